@@ -1,0 +1,40 @@
+//! Understands a terminal's byte stream in fixed memory, from a microcontroller to a server.
+//!
+//! Bytes flow one way: the [`scanner`] turns them into events, and sinks consume those.
+//! [`metrics`] counts how a stream redraws, and the [`protocol`]'s endpoint lets applications
+//! revise Blocks of text. Each works in the [`storage`] that its caller supplies. Nothing here
+//! allocates by itself, does I/O, recurses on input or panics on input.
+//!
+//! ```
+//! use glasstty::metrics::Metrics;
+//! use glasstty::scanner::Scanner;
+//!
+//! let mut scanner = Scanner::new();
+//! let mut metrics = Metrics::new([0; 256]);
+//! scanner.feed(b"\x1b[2J\x1b[HHello", &mut metrics);
+//! scanner.finish(&mut metrics);
+//! assert_eq!(metrics.report().full_screen_clears.total, 1);
+//! ```
+//!
+//! # Features
+//!
+//! None is on by default, and none changes a type, a limit or a result.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `alloc` | Storage on the heap: `CappedVec` and `Endpoint::on_heap` |
+//! | `std` | `alloc`, and vector code chosen at run time, which speeds up non-ASCII text on x86-64 |
+//! | `serde` | `Serialize` for the metrics report |
+#![no_std]
+
+#[cfg(any(feature = "alloc", test))]
+extern crate alloc;
+
+mod decimal;
+mod ids;
+pub mod metrics;
+mod pool;
+pub mod protocol;
+pub mod scanner;
+pub mod storage;
+mod word;

@@ -1,0 +1,218 @@
+//! The counting rules: what a terminal would do with each event.
+
+use super::report::{Report, Zero};
+use crate::ids::Insertion;
+use crate::scanner::{Csi, Escape};
+
+const CURSOR_VISIBLE_MODE: u16 = 25;
+const SYNCHRONIZED_OUTPUT_MODE: u16 = 2026;
+
+#[derive(Clone, Debug)]
+pub(super) struct Counter {
+    /// Totals and other derived fields stay zero here; `report` fills them in.
+    counts: Report,
+    /// Begins that no end has matched yet.
+    open_updates: u64,
+    /// Unlike `open_updates`, a switch: any end turns it off, as in a terminal.
+    synchronized: bool,
+    cursor_hidden: bool,
+    /// The event before this one moved the cursor to row 1, column 1.
+    just_homed: bool,
+    marker_lost: bool,
+}
+
+impl Counter {
+    pub(super) const fn new() -> Self {
+        Self {
+            counts: Report::ZERO,
+            open_updates: 0,
+            synchronized: false,
+            cursor_hidden: false,
+            just_homed: false,
+            marker_lost: false,
+        }
+    }
+
+    pub(super) fn report(&self) -> Report {
+        let mut report = self.counts;
+        let clears = &mut report.full_screen_clears;
+        clears.total = clears.csi_2j + clears.csi_3j + clears.ris;
+        let erases = &mut report.line_erases;
+        erases.total = erases.to_end + erases.to_start + erases.whole;
+        report.dec2026.unbalanced += self.open_updates;
+        let events = &mut report.events;
+        events.total = events.covered + events.unwrapped;
+        events.unique = events.total - events.duplicates;
+        events.markers_present = events.total > 0;
+        events.duplicates_exact = !self.marker_lost;
+        report
+    }
+
+    #[inline]
+    pub(super) fn consumed(&mut self, bytes: usize) {
+        self.counts.bytes += bytes as u64;
+    }
+
+    #[inline(always)]
+    pub(super) fn text(&mut self, chars: usize) {
+        self.just_homed = false;
+        self.counts.printable_chars += chars as u64;
+    }
+
+    #[inline(always)]
+    pub(super) fn control(&mut self, code: u8) {
+        self.just_homed = false;
+        let controls = &mut self.counts.control_chars;
+        *match code {
+            b'\r' => &mut controls.cr,
+            b'\n' => &mut controls.lf,
+            0x08 => &mut controls.bs,
+            b'\t' => &mut controls.tab,
+            0x07 => &mut controls.bel,
+            ..b' ' => &mut controls.other,
+            _ => return,
+        } += 1;
+    }
+
+    #[inline(always)]
+    pub(super) fn csi(&mut self, csi: Csi<'_>) {
+        self.counts.sequences.csi += 1;
+        let after_home = core::mem::take(&mut self.just_homed);
+        let first = csi.values().first().copied().unwrap_or(0);
+        if csi.private_marker().is_some() || !csi.intermediates().is_empty() {
+            self.rare_csi(csi, first, after_home);
+        } else if csi.final_byte() == b'm' {
+            self.counts.sgr_changes += 1;
+        } else {
+            match csi.final_byte() {
+                b'K' => self.erase_in_line(first),
+                b'J' => self.erase_in_display(first, after_home),
+                b'A'..=b'G' | b'd' => self.cursor_move(),
+                b'H' | b'f' => {
+                    self.cursor_move();
+                    self.just_homed = first <= 1 && second_param(csi) <= 1;
+                }
+                _ => {}
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn escape(&mut self, escape: Escape<'_>) {
+        if escape.final_byte() == b'c' && escape.intermediates().is_empty() {
+            self.counts.full_screen_clears.ris += 1;
+            self.counts.flicker.clears_inside_sync += u64::from(self.synchronized);
+            self.synchronized = false;
+            self.cursor_hidden = false;
+            self.just_homed = false;
+        } else {
+            self.other_escape();
+        }
+    }
+
+    #[inline]
+    pub(super) fn other_escape(&mut self) {
+        self.just_homed = false;
+        self.counts.sequences.other_esc += 1;
+    }
+
+    pub(super) fn osc(&mut self, marker: Option<Insertion>) {
+        self.just_homed = false;
+        self.counts.sequences.osc += 1;
+        let Some(insertion) = marker else { return };
+        let events = &mut self.counts.events;
+        if self.synchronized {
+            events.covered += 1;
+        } else {
+            events.unwrapped += 1;
+        }
+        events.duplicates += u64::from(insertion == Insertion::Duplicate);
+        self.marker_lost |= insertion == Insertion::Full;
+    }
+
+    #[inline]
+    fn rare_csi(&mut self, csi: Csi<'_>, first: u16, after_home: bool) {
+        match (csi.private_marker(), csi.intermediates(), csi.final_byte()) {
+            (Some(b'?'), [], b'K') => self.erase_in_line(first),
+            (Some(b'?'), [], b'J') => self.erase_in_display(first, after_home),
+            (Some(b'?'), [], b'h' | b'l') => self.set_modes(csi, csi.final_byte() == b'h'),
+            (None, [b' '], b'q') => self.counts.flicker.cursor_style_changes += 1,
+            // DECSTR, the soft reset.
+            (None, [b'!'], b'p') => self.cursor_hidden = false,
+            _ => {}
+        }
+    }
+
+    #[inline]
+    fn cursor_move(&mut self) {
+        self.counts.cursor_moves += 1;
+        let visible = !(self.cursor_hidden | self.synchronized);
+        self.counts.flicker.visible_cursor_moves += u64::from(visible);
+    }
+
+    #[inline]
+    fn erase_in_line(&mut self, mode: u16) {
+        let erases = &mut self.counts.line_erases;
+        *match mode {
+            0 => &mut erases.to_end,
+            1 => &mut erases.to_start,
+            2 => &mut erases.whole,
+            _ => return,
+        } += 1;
+        self.counts.flicker.unsynced_erases += u64::from(!self.synchronized);
+    }
+
+    fn erase_in_display(&mut self, mode: u16, after_home: bool) {
+        let counts = &mut self.counts;
+        *match mode {
+            0 | 1 => &mut counts.partial_screen_erases,
+            2 => &mut counts.full_screen_clears.csi_2j,
+            3 => &mut counts.full_screen_clears.csi_3j,
+            _ => return,
+        } += 1;
+        let home_erase = mode == 0 && after_home;
+        counts.flicker.home_erases += u64::from(home_erase);
+        if !self.synchronized {
+            counts.flicker.unsynced_erases += 1;
+        } else if home_erase || mode >= 2 {
+            counts.flicker.clears_inside_sync += 1;
+        }
+    }
+
+    #[inline]
+    fn set_modes(&mut self, csi: Csi<'_>, on: bool) {
+        let mut names_sync = false;
+        for param in csi.params() {
+            match param.value() {
+                Some(CURSOR_VISIBLE_MODE) => self.cursor_hidden = !on,
+                Some(SYNCHRONIZED_OUTPUT_MODE) => names_sync = true,
+                _ => {}
+            }
+        }
+        if names_sync {
+            self.synchronize(on);
+        }
+    }
+
+    fn synchronize(&mut self, on: bool) {
+        self.synchronized = on;
+        let counts = &mut self.counts.dec2026;
+        if on {
+            counts.begin += 1;
+            self.open_updates += 1;
+        } else {
+            counts.end += 1;
+            match self.open_updates.checked_sub(1) {
+                Some(open) => self.open_updates = open,
+                None => counts.unbalanced += 1,
+            }
+        }
+    }
+}
+
+#[inline]
+fn second_param(csi: Csi<'_>) -> u16 {
+    let mut params = csi.params();
+    params.next();
+    params.next().and_then(|param| param.value()).unwrap_or(0)
+}

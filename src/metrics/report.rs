@@ -1,0 +1,159 @@
+//! The counts, as a caller reads them.
+
+/// Declares a group of counts: plain public data, open to new fields, in camel case as JSON.
+macro_rules! counts {
+    ($(
+        $(#[$doc:meta])* $name:ident {
+            $($(#[$field_doc:meta])* $field:ident: $type:ty $(as $json:literal)?,)*
+        }
+    )*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "camelCase"))]
+        #[non_exhaustive]
+        pub struct $name {$(
+            $(#[$field_doc])*
+            $(#[cfg_attr(feature = "serde", serde(rename = $json))])?
+            pub $field: $type,
+        )*}
+
+        impl Zero for $name {
+            const ZERO: Self = Self { $($field: <$type>::ZERO,)* };
+        }
+    )*};
+}
+
+/// `Default`, but usable in a `const fn`.
+pub(super) trait Zero {
+    const ZERO: Self;
+}
+
+impl Zero for u64 {
+    const ZERO: Self = 0;
+}
+
+impl Zero for bool {
+    const ZERO: Self = false;
+}
+
+counts! {
+    /// How a stream redraws.
+    Report {
+        /// Raw bytes.
+        bytes: u64,
+        /// Unicode scalars of text.
+        printable_chars: u64,
+        /// C0 controls.
+        control_chars: ControlChars,
+        /// Completed sequences.
+        sequences: Sequences,
+        /// Erasures of the whole screen or the scrollback.
+        full_screen_clears: FullScreenClears,
+        /// `CSI J` in modes 0 and 1.
+        partial_screen_erases: u64,
+        /// `CSI K`.
+        line_erases: LineErases,
+        /// Synchronized output, private mode 2026.
+        dec2026: Dec2026,
+        /// Markers, `OSC 697;<id>;<seq>`.
+        events: Events,
+        /// Control sequences that end in `A` to `H`, `d` or `f`.
+        cursor_moves: u64,
+        /// `CSI m`, one for each sequence.
+        sgr_changes: u64,
+        /// Flicker that the other counts miss.
+        flicker: Flicker,
+    }
+
+    /// C0 controls. DEL, C1 and the bytes of a string are none.
+    ControlChars {
+        /// Carriage returns.
+        cr: u64,
+        /// Line feeds.
+        lf: u64,
+        /// Backspaces.
+        bs: u64,
+        /// Horizontal tabs.
+        tab: u64,
+        /// Bells.
+        bel: u64,
+        /// All the others.
+        other: u64,
+    }
+
+    /// Completed sequences. A malformed or aborted one counts as nothing.
+    Sequences {
+        /// Control sequences.
+        csi: u64,
+        /// Operating system commands.
+        osc: u64,
+        /// Escapes other than RIS, and strings other than OSC.
+        other_esc: u64,
+    }
+
+    /// Erasures of the whole screen or the scrollback.
+    FullScreenClears {
+        /// `CSI 2 J`, the screen.
+        csi_2j: u64 as "csi2J",
+        /// `CSI 3 J`, the scrollback.
+        csi_3j: u64 as "csi3J",
+        /// `ESC c`, a full reset.
+        ris: u64,
+        /// The sum of the three.
+        total: u64,
+    }
+
+    /// `CSI K`, by mode.
+    LineErases {
+        /// Mode 0.
+        to_end: u64,
+        /// Mode 1.
+        to_start: u64,
+        /// Mode 2.
+        whole: u64,
+        /// The sum of the three.
+        total: u64,
+    }
+
+    /// Synchronized output, private mode 2026.
+    Dec2026 {
+        /// Sequences that set the mode.
+        begin: u64,
+        /// Sequences that reset it.
+        end: u64,
+        /// Ends with no open begin, plus begins still open. Begins nest.
+        unbalanced: u64,
+    }
+
+    /// Markers, which a program under test prints to name what it draws.
+    Events {
+        /// Whether there was any. Without markers, duplicates are not measurable.
+        markers_present: bool,
+        /// All markers.
+        total: u64,
+        /// Those that are not known to be duplicates.
+        unique: u64,
+        /// Those that repeat the id and seq of an earlier one.
+        duplicates: u64,
+        /// False once a marker was too long or the storage full: `duplicates` may then be too low.
+        duplicates_exact: bool,
+        /// Those printed while mode 2026 was on.
+        covered: u64,
+        /// Those printed while it was off.
+        unwrapped: u64,
+    }
+
+    /// Flicker of programs that print no markers and avoid `CSI 2 J`.
+    Flicker {
+        /// `CSI J` in mode 0 straight after a move to row 1, column 1.
+        home_erases: u64,
+        /// Full clears and home erases while mode 2026 is on.
+        clears_inside_sync: u64,
+        /// `CSI J` and `CSI K` while mode 2026 is off.
+        unsynced_erases: u64,
+        /// Cursor moves while the cursor is shown and mode 2026 is off.
+        visible_cursor_moves: u64,
+        /// DECSCUSR, which restarts the cursor's blink.
+        cursor_style_changes: u64,
+    }
+}

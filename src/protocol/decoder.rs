@@ -1,0 +1,61 @@
+//! Messages out of a byte stream, with no session.
+
+use super::frame::{Assembler, FrameSink, Receiver};
+use super::{Diagnostic, Message};
+use crate::scanner::{Flow, Sink};
+use crate::storage::Storage;
+
+/// Reads the Messages of either direction among the scanner's events.
+///
+/// ```
+/// use glasstty::protocol::{Decoder, Message};
+/// use glasstty::scanner::{Flow, Scanner};
+///
+/// let mut frames = [0; 128];
+/// let len = Message::CapabilityQuery { request_id: "r1" }.encode(1, &mut frames)?;
+///
+/// let mut queries = 0;
+/// let mut decoder = Decoder::new([0; 1024]);
+/// Scanner::new().feed(&frames[..len], &mut decoder.sink(|message| {
+///     queries += u32::from(matches!(message, Ok(Message::CapabilityQuery { .. })));
+///     Flow::Continue
+/// }));
+/// assert_eq!(queries, 1);
+/// # Ok::<(), glasstty::protocol::EncodeError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Decoder<M> {
+    assembler: Assembler,
+    message_buffer: M,
+}
+
+impl<M: Storage> Decoder<M> {
+    /// `message_buffer` holds the JSON of one Message.
+    pub const fn new(message_buffer: M) -> Self {
+        Self { assembler: Assembler::new(), message_buffer }
+    }
+
+    /// A sink that shows `receive` each Message, or what was wrong with it.
+    pub fn sink(
+        &mut self,
+        receive: impl FnMut(Result<Message<'_>, Diagnostic>) -> Flow,
+    ) -> impl Sink {
+        FrameSink {
+            assembler: &mut self.assembler,
+            buffer: &mut self.message_buffer,
+            receiver: Callback(receive),
+        }
+    }
+}
+
+struct Callback<F>(F);
+
+impl<F: FnMut(Result<Message<'_>, Diagnostic>) -> Flow> Receiver for Callback<F> {
+    fn message(&mut self, json: &mut [u8], whole: bool) -> Flow {
+        (self.0)(if whole { Message::decode(json) } else { Err(Diagnostic::MessageBufferFull) })
+    }
+
+    fn diagnostic(&mut self, diagnostic: Diagnostic) -> Flow {
+        (self.0)(Err(diagnostic))
+    }
+}

@@ -1,0 +1,342 @@
+//! The terminal's end of the protocol: scanner events in; changes, replies and diagnostics out.
+
+use core::fmt;
+
+use super::frame::{Assembler, FrameSink, Receiver};
+use super::message::{self, Envelope, Kind, Reading};
+use super::replies::Replies;
+use super::session::{AcceptFailed, Session};
+use super::{
+    Adapter, ContentTypes, ContextId, ContextState, Diagnostic, ErrorCode, Failure, Limits, Message,
+};
+use crate::scanner::{Flow, Sink};
+use crate::storage::{Storage, grown};
+
+/// Why an endpoint takes no input.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum EndpointError {
+    /// The reply buffer is full. Send some of [`Endpoint::replies`] and try again.
+    RepliesFull,
+    /// The input has ended.
+    Finished,
+    /// The adapter failed to accept a change, or the host aborted. That is final.
+    Stopped,
+}
+
+impl fmt::Display for EndpointError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::RepliesFull => "the endpoint's replies must be sent first",
+            Self::Finished => "the endpoint's input has ended",
+            Self::Stopped => "the endpoint has stopped",
+        })
+    }
+}
+
+impl core::error::Error for EndpointError {}
+
+/// The terminal's end of the protocol.
+///
+/// In a loop: give its [`sink`](Self::sink) to the scanner, send its [`replies`](Self::replies),
+/// and say how much was sent with [`consume_replies`](Self::consume_replies). The sink pauses the
+/// scanner when the replies must be sent first. Finishing the scanner closes the open Contexts.
+///
+/// ```
+/// use glasstty::protocol::{Endpoint, Limits, Message};
+/// use glasstty::scanner::Scanner;
+///
+/// const LIMITS: Limits = Limits::FIRMWARE;
+/// let mut endpoint = Endpoint::new([0; 1024], [0; LIMITS.session_bytes(4)], [0; 400], LIMITS);
+/// let mut scanner = Scanner::new();
+///
+/// let mut request = [0; 128];
+/// let len = Message::ContextOpen { request_id: "r1" }.encode(1, &mut request)?;
+/// let (mut input, mut sent) = (&request[..len], Vec::new());
+/// while !input.is_empty() {
+///     let consumed = scanner.feed(input, &mut endpoint.sink(&mut ())?);
+///     input = &input[consumed..];
+///     sent.extend_from_slice(endpoint.replies());
+///     endpoint.consume_replies(endpoint.replies().len());
+/// }
+/// scanner.finish(&mut endpoint.sink(&mut ())?);
+/// assert!(sent.starts_with(b"\x1b]9002;1;1;0;0;"));
+/// # Ok::<(), Box<dyn core::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Endpoint<M, S = M, R = M> {
+    assembler: Assembler,
+    state: State,
+    message_buffer: M,
+    session_storage: S,
+    reply_buffer: R,
+}
+
+impl<M: Storage, S: Storage, R: Storage> Endpoint<M, S, R> {
+    /// An endpoint with no Context yet, which answers "unsupported".
+    ///
+    /// - `message_buffer` holds the JSON of one Message. [`MAX_MESSAGE_BYTES`](super::MAX_MESSAGE_BYTES)
+    ///   is enough for any.
+    /// - `session_storage` holds Contexts and ids; see [`Limits::session_bytes`].
+    /// - `reply_buffer` holds frames until they are sent. A reply takes up to 224 bytes, plus four
+    ///   thirds of its ids as JSON spells them.
+    pub const fn new(
+        message_buffer: M,
+        session_storage: S,
+        reply_buffer: R,
+        limits: Limits,
+    ) -> Self {
+        Self {
+            assembler: Assembler::new(),
+            state: State {
+                session: Session::new(&limits),
+                replies: Replies::new(limits.id_bytes),
+                id_bytes: limits.id_bytes,
+                supported: false,
+                ended: None,
+            },
+            message_buffer,
+            session_storage,
+            reply_buffer,
+        }
+    }
+
+    /// Answers "supported", which promises applications that the host really shows their Blocks.
+    #[must_use]
+    pub const fn with_support(mut self) -> Self {
+        self.state.supported = true;
+        self
+    }
+
+    /// The sink for one call to the scanner, alone or in a tuple with others.
+    pub fn sink<'a>(
+        &'a mut self,
+        adapter: &'a mut dyn Adapter,
+    ) -> Result<impl Sink + use<'a, M, S, R>, EndpointError> {
+        let mut sink = self.borrow(adapter);
+        sink.receiver.check_ready()?;
+        Ok(sink)
+    }
+
+    /// Takes a Message that is already decoded, as if its frames had arrived.
+    pub fn handle(
+        &mut self,
+        message: &Message<'_>,
+        adapter: &mut dyn Adapter,
+    ) -> Result<(), EndpointError> {
+        let mut call = self.borrow(adapter).receiver;
+        call.check_ready()?;
+        let envelope = message.envelope();
+        if !envelope.has_its_ids() {
+            call.diagnostic(Diagnostic::MissingId);
+        } else if message.has_valid_body() {
+            call.receive(&Reading::Valid(*message));
+        } else {
+            call.receive(&Reading::Invalid(envelope, Default::default()));
+        }
+        self.state.ended.map_or(Ok(()), Err)
+    }
+
+    /// The frames that wait to be sent to the application.
+    pub fn replies(&self) -> &[u8] {
+        self.state.replies.unsent(self.reply_buffer.slice())
+    }
+
+    /// Drops the first `len` bytes of [`replies`](Self::replies), which have been sent.
+    pub fn consume_replies(&mut self, len: usize) {
+        self.state.replies.consume(len);
+    }
+
+    /// Gives up an open Context for good, because ordinary output has destroyed its rendering.
+    ///
+    /// Nothing is sent and nothing is sealed. Returns whether the Context was open.
+    pub fn invalidate(
+        &mut self,
+        context: ContextId,
+        adapter: &mut dyn Adapter,
+    ) -> Result<bool, EndpointError> {
+        self.state.ended.map_or(Ok(()), Err)?;
+        Ok(self.state.session.invalidate(self.session_storage.slice_mut(), context, adapter))
+    }
+
+    /// Stops for good. Nothing is sealed or rolled back, and the state stays readable.
+    pub fn abort(&mut self) {
+        self.state.ended = Some(EndpointError::Stopped);
+    }
+
+    /// The state of a Context, or `None` if it was never opened.
+    pub fn context_state(&self, context: ContextId) -> Option<ContextState> {
+        self.state.session.context_state(self.session_storage.slice(), context)
+    }
+
+    fn borrow<'a>(&'a mut self, adapter: &'a mut dyn Adapter) -> FrameSink<'a, Call<'a>> {
+        FrameSink {
+            assembler: &mut self.assembler,
+            buffer: &mut self.message_buffer,
+            receiver: Call {
+                state: &mut self.state,
+                session_storage: &mut self.session_storage,
+                reply_buffer: &mut self.reply_buffer,
+                adapter,
+            },
+        }
+    }
+}
+
+#[cfg(feature = "alloc")]
+impl Endpoint<crate::storage::CappedVec> {
+    /// An endpoint with [`Limits::HOST`] that takes any Message, and grows to 256 MiB of session
+    /// storage and 64 KiB of replies.
+    pub const fn on_heap() -> Self {
+        use crate::storage::CappedVec;
+        let message_buffer = CappedVec::new(super::MAX_MESSAGE_BYTES);
+        Self::new(message_buffer, CappedVec::new(256 << 20), CappedVec::new(64 << 10), Limits::HOST)
+    }
+}
+
+#[derive(Clone, Debug)]
+struct State {
+    session: Session,
+    replies: Replies,
+    id_bytes: u16,
+    supported: bool,
+    ended: Option<EndpointError>,
+}
+
+/// The endpoint for the length of a call, with its types erased so that flash holds it once.
+struct Call<'a> {
+    state: &'a mut State,
+    session_storage: &'a mut dyn Storage,
+    reply_buffer: &'a mut dyn Storage,
+    adapter: &'a mut dyn Adapter,
+}
+
+impl Call<'_> {
+    #[inline]
+    fn check_ready(&mut self) -> Result<(), EndpointError> {
+        self.state.ended.map_or(Ok(()), Err)?;
+        if self.state.replies.is_full(self.reply_buffer) {
+            return Err(EndpointError::RepliesFull);
+        }
+        Ok(())
+    }
+
+    fn receive(&mut self, reading: &Reading<'_>) {
+        let envelope = match reading {
+            Reading::Valid(message) => &message.envelope(),
+            Reading::Invalid(envelope, _) | Reading::Partial(envelope) => envelope,
+        };
+        if let Err(diagnostic) = self.admit(reading, envelope) {
+            return self.adapter.diagnostic(diagnostic);
+        }
+        if let Reading::Invalid(..) = reading {
+            self.adapter.diagnostic(Diagnostic::InvalidMessage);
+        }
+        let session = &mut self.state.session;
+        let memory = grown(self.session_storage, session.bytes_wanted(self.state.id_bytes.into()));
+        let outcome = if memory.len() < session.tables_end() {
+            self.adapter.diagnostic(Diagnostic::SessionStorageTooSmall);
+            Err(ErrorCode::ResourceExhausted)
+        } else if envelope.kind.is_request() {
+            match *reading {
+                Reading::Valid(_) => session.request(memory, envelope, None, self.adapter),
+                Reading::Invalid(_, digest) => {
+                    session.request(memory, envelope, Some(digest), self.adapter)
+                }
+                Reading::Partial(_) => Err(ErrorCode::ResourceExhausted),
+            }
+        } else {
+            let operation = match reading {
+                Reading::Valid(Message::Operation(operation)) => Ok(operation),
+                Reading::Partial(_) => Err(ErrorCode::ResourceExhausted),
+                _ => Err(ErrorCode::InvalidMessage),
+            };
+            match session.operate(memory, envelope, operation, self.adapter) {
+                Ok(Ok(())) => return,
+                Ok(Err(AcceptFailed)) => {
+                    self.state.ended = Some(EndpointError::Stopped);
+                    return self.adapter.diagnostic(Diagnostic::AcceptFailed);
+                }
+                Err(code) => Err(code),
+            }
+        };
+        self.reply(envelope, outcome.map_err(Failure::from));
+    }
+
+    /// Refuses what gets no reply and changes nothing.
+    #[inline]
+    fn admit(&mut self, reading: &Reading<'_>, envelope: &Envelope<'_>) -> Result<(), Diagnostic> {
+        if !envelope.kind.is_request() && !envelope.kind.is_operation() {
+            return Err(match reading {
+                Reading::Valid(_) => Diagnostic::WrongDirection,
+                Reading::Invalid(..) => Diagnostic::InvalidMessage,
+                Reading::Partial(_) => Diagnostic::MessageBufferFull,
+            });
+        }
+        let mut longest = envelope.id.len().max(envelope.context_id.map_or(0, str::len));
+        if let Reading::Valid(Message::Operation(operation)) = reading {
+            let base = operation.edit.base_operation_id().map_or(0, str::len);
+            longest = longest.max(operation.block_id.len()).max(base);
+        }
+        if longest > self.state.id_bytes.into() {
+            Err(Diagnostic::IdTooLong)
+        } else if !self.state.replies.can_answer(self.reply_buffer, envelope) {
+            Err(Diagnostic::ReplyBufferFull)
+        } else {
+            Ok(())
+        }
+    }
+
+    #[inline(never)]
+    fn reply(&mut self, envelope: &Envelope<'_>, outcome: Result<Option<ContextId>, Failure<'_>>) {
+        let (request_id, context_id) = (envelope.id, envelope.context_id.unwrap_or_default());
+        let opened = outcome.ok().flatten().map(ContextId::name).unwrap_or_default();
+        let reply = match (envelope.kind, outcome) {
+            (Kind::CapabilityQuery, _) => Message::CapabilityResponse {
+                request_id,
+                outcome: outcome.map(|_| self.state.supported.then_some(ContentTypes::NONE)),
+            },
+            (Kind::ContextOpen, _) => Message::ContextOpenResponse {
+                request_id,
+                outcome: outcome.map(|_| opened.as_str()),
+            },
+            (Kind::ContextClose, _) => Message::ContextCloseResponse {
+                request_id,
+                context_id,
+                outcome: outcome.map(|_| ()),
+            },
+            (_, Err(failure)) => {
+                Message::OperationError { operation_id: envelope.id, context_id, failure }
+            }
+            (_, Ok(_)) => return,
+        };
+        self.state.replies.push(self.reply_buffer, &reply);
+    }
+}
+
+/// A caller may keep feeding a sink that has paused, so each method looks at `ended` again.
+impl Receiver for Call<'_> {
+    fn message(&mut self, json: &mut [u8], whole: bool) -> Flow {
+        if self.state.ended.is_none() {
+            match message::read(json, whole) {
+                Ok(reading) => self.receive(&reading),
+                Err(diagnostic) => self.adapter.diagnostic(diagnostic),
+            }
+        }
+        self.check_ready().map_or(Flow::Pause, |()| Flow::Continue)
+    }
+
+    fn diagnostic(&mut self, diagnostic: Diagnostic) -> Flow {
+        if self.state.ended.is_none() {
+            self.adapter.diagnostic(diagnostic);
+        }
+        Flow::Continue
+    }
+
+    fn finished(&mut self) {
+        if self.state.ended.is_none() {
+            self.state.ended = Some(EndpointError::Finished);
+            self.state.session.close_all(self.session_storage.slice_mut(), self.adapter);
+        }
+    }
+}

@@ -1,0 +1,213 @@
+//! A strict RFC 8259 reader for one object, with no recursion and no heap.
+//!
+//! serde-json-core cannot do this job: it refuses valid surrogate pairs, accepts raw controls,
+//! `[,1]` and duplicate names, and recurses without limit. The reader leaves UTF-8 to its caller,
+//! who checks the whole text in one pass.
+
+mod digest;
+mod number;
+mod string;
+
+pub(super) use digest::{Digest, digest, digest_parts};
+pub(super) use number::integer;
+pub(super) use string::{Str, strings_of, unescape_in_place};
+
+use nom::bytes::streaming::tag;
+use nom::{IResult, Parser};
+
+use super::{Diagnostic, MAX_MESSAGE_BYTES};
+
+const MAX_DEPTH: usize = 32;
+/// Member names across the objects that are open at one time.
+pub(super) const MAX_NAMES: usize = 128;
+const OFFSET_BITS: u32 = MAX_MESSAGE_BYTES.ilog2();
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Token {
+    Null,
+    Bool,
+    Number,
+    String {
+        escaped: bool,
+    },
+    Array,
+    Object,
+    /// Of an array or an object.
+    End,
+}
+
+/// A token with the name it stands under, and its place. A string's place includes its quotes.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Item<'a> {
+    pub(super) name: Option<Str<'a>>,
+    pub(super) token: Token,
+    pub(super) start: usize,
+    pub(super) end: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum JsonError {
+    /// All is well so far, but the text stops.
+    CutShort,
+    Invalid(Diagnostic),
+}
+
+const SYNTAX: JsonError = JsonError::Invalid(Diagnostic::InvalidJson);
+
+impl From<nom::Err<()>> for JsonError {
+    fn from(error: nom::Err<()>) -> Self {
+        if error.is_incomplete() { Self::CutShort } else { SYNTAX }
+    }
+}
+
+impl From<JsonError> for Diagnostic {
+    fn from(error: JsonError) -> Self {
+        match error {
+            JsonError::CutShort => Self::InvalidJson,
+            JsonError::Invalid(diagnostic) => diagnostic,
+        }
+    }
+}
+
+/// Shows `visit` every item inside the one object that `json` must be.
+#[inline]
+pub(super) fn read<'a>(json: &'a [u8], mut visit: impl FnMut(Item<'a>)) -> Result<(), JsonError> {
+    if json.len() > MAX_MESSAGE_BYTES {
+        return Err(JsonError::Invalid(Diagnostic::MessageTooLarge));
+    }
+    let mut nesting = Nesting::new();
+    let mut rest = expect(json, b'{')?;
+    let mut is_first = true;
+    loop {
+        let in_object = nesting.in_object();
+        let mut name = None;
+        let (mut byte, mut after) = next_byte(rest)?;
+        let token;
+        if byte == if in_object { b'}' } else { b']' } {
+            if !nesting.close() {
+                return if next_byte(after).is_ok() { Err(SYNTAX) } else { Ok(()) };
+            }
+            (rest, token) = (after, Token::End);
+        } else {
+            if !is_first {
+                (byte, after) = next_byte(expect(rest, b',')?)?;
+            }
+            if in_object {
+                if byte != b'"' {
+                    return Err(SYNTAX);
+                }
+                let (after_name, text) = string::string(after)?;
+                nesting.add_name(json, json.len() - after.len(), text)?;
+                name = Some(text);
+                (byte, after) = next_byte(expect(after_name, b':')?)?;
+            }
+            (rest, token) = value(byte, &json[json.len() - after.len() - 1..])?;
+        }
+        is_first = matches!(token, Token::Object | Token::Array);
+        if is_first {
+            nesting.open(token == Token::Object)?;
+        }
+        let (start, end) = (json.len() - after.len() - 1, json.len() - rest.len());
+        visit(Item { name, token, start, end });
+    }
+}
+
+/// The open arrays and objects, and the names in them.
+struct Nesting {
+    /// A few bits of each name's hash, above its offset in the text.
+    names: heapless::Vec<u32, MAX_NAMES>,
+    /// For each level inside the outermost, where the names of the level around it begin.
+    outer_starts: heapless::Vec<u8, { MAX_DEPTH - 1 }>,
+    names_start: u8,
+    /// One bit a level, the innermost lowest.
+    objects: u32,
+}
+
+impl Nesting {
+    #[inline]
+    fn new() -> Self {
+        Self {
+            names: heapless::Vec::new(),
+            outer_starts: heapless::Vec::new(),
+            names_start: 0,
+            objects: 1,
+        }
+    }
+
+    #[inline]
+    fn in_object(&self) -> bool {
+        self.objects & 1 != 0
+    }
+
+    #[inline]
+    fn open(&mut self, object: bool) -> Result<(), JsonError> {
+        let pushed = self.outer_starts.push(self.names_start);
+        self.names_start = self.names.len() as u8;
+        self.objects = self.objects << 1 | u32::from(object);
+        pushed.map_err(|_| JsonError::Invalid(Diagnostic::JsonTooDeep))
+    }
+
+    /// Returns whether anything is still open.
+    #[inline]
+    fn close(&mut self) -> bool {
+        self.names.truncate(self.names_start.into());
+        self.objects >>= 1;
+        let outer_start = self.outer_starts.pop();
+        self.names_start = outer_start.unwrap_or(0);
+        outer_start.is_some()
+    }
+
+    #[inline]
+    fn add_name(&mut self, json: &[u8], offset: usize, name: Str<'_>) -> Result<(), JsonError> {
+        let entry = name.quick_hash() << OFFSET_BITS | offset as u32;
+        for other in &self.names[self.names_start.into()..] {
+            let other_offset = *other as usize & (MAX_MESSAGE_BYTES - 1);
+            if (other ^ entry) >> OFFSET_BITS == 0 && name.is_at(&json[other_offset..]) {
+                return Err(JsonError::Invalid(Diagnostic::DuplicateMember));
+            }
+        }
+        let pushed = self.names.push(entry);
+        pushed.map_err(|_| JsonError::Invalid(Diagnostic::JsonTooWide))
+    }
+}
+
+/// Reads a scalar, or the bracket that opens anything else. `input` starts with `first`.
+#[inline(always)]
+fn value(first: u8, input: &[u8]) -> IResult<&[u8], Token, ()> {
+    let literal = |word: &'static [u8], token| tag(word).map(|_| token).parse(input);
+    match first {
+        b'"' => {
+            let (rest, Str { escaped, .. }) = string::string(&input[1..])?;
+            Ok((rest, Token::String { escaped }))
+        }
+        b'{' => Ok((&input[1..], Token::Object)),
+        b'[' => Ok((&input[1..], Token::Array)),
+        b't' => literal(b"true", Token::Bool),
+        b'f' => literal(b"false", Token::Bool),
+        b'n' => literal(b"null", Token::Null),
+        _ => Ok((number::number(input)?.0, Token::Number)),
+    }
+}
+
+#[inline(always)]
+fn expect(input: &[u8], wanted: u8) -> Result<&[u8], JsonError> {
+    match input {
+        [byte, rest @ ..] if *byte == wanted => Ok(rest),
+        _ => match next_byte(input)? {
+            (byte, rest) if byte == wanted => Ok(rest),
+            _ => Err(SYNTAX),
+        },
+    }
+}
+
+/// The first byte that is not whitespace, and what follows it.
+#[inline(always)]
+fn next_byte(mut input: &[u8]) -> Result<(u8, &[u8]), JsonError> {
+    while let [byte, rest @ ..] = input {
+        if *byte > b' ' || !matches!(byte, b' ' | b'\t' | b'\n' | b'\r') {
+            return Ok((*byte, rest));
+        }
+        input = rest;
+    }
+    Err(JsonError::CutShort)
+}

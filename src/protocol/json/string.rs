@@ -1,0 +1,186 @@
+//! JSON strings: the token, and its meaning once the escapes are undone.
+
+use core::iter;
+
+use nom::bytes::streaming::{tag, take};
+use nom::combinator::{map_opt, verify};
+use nom::sequence::preceded;
+use nom::{IResult, Needed, Parser};
+
+use crate::word::{self, WordBytes};
+
+/// The text between the quotes of a string that [`string`] has accepted.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::protocol) struct Str<'a> {
+    pub(in crate::protocol) raw: &'a [u8],
+    pub(in crate::protocol) escaped: bool,
+}
+
+impl<'a> Str<'a> {
+    /// The UTF-8 that the string stands for.
+    pub(in crate::protocol) fn bytes(self) -> impl Iterator<Item = u8> + 'a {
+        unescaped(self.raw)
+    }
+
+    /// The same as a slice, using `scratch` if there are escapes; empty if that is too short.
+    #[inline]
+    pub(in crate::protocol) fn short<'s, const N: usize>(
+        self,
+        scratch: &'s mut heapless::Vec<u8, N>,
+    ) -> &'s [u8]
+    where
+        'a: 's,
+    {
+        if !self.escaped {
+            return self.raw;
+        }
+        scratch.clear();
+        if self.bytes().all(|byte| scratch.push(byte).is_ok()) { scratch } else { &[] }
+    }
+
+    /// Equal for equal strings, and different for the names of a Message.
+    #[inline]
+    pub(super) fn quick_hash(self) -> u32 {
+        let (len, first, last) = if self.escaped {
+            self.escaped_outline()
+        } else {
+            (self.raw.len(), self.raw.first().copied(), self.raw.last().copied())
+        };
+        (len as u32) << 7 ^ u32::from(first.unwrap_or(0)) << 3 ^ u32::from(last.unwrap_or(0))
+    }
+
+    /// Whether this equals the string whose text `json` starts with.
+    #[cold]
+    pub(super) fn is_at(self, json: &[u8]) -> bool {
+        self.bytes().eq(unescaped(json))
+    }
+
+    #[cold]
+    fn escaped_outline(self) -> (usize, Option<u8>, Option<u8>) {
+        self.bytes().fold((0, None, None), |(len, first, _), byte| {
+            (len + 1, first.or(Some(byte)), Some(byte))
+        })
+    }
+}
+
+/// Reads a string from after its opening quote.
+#[inline(always)]
+pub(super) fn string(input: &[u8]) -> IResult<&[u8], Str<'_>, ()> {
+    let (mut rest, mut escaped) = (input, false);
+    loop {
+        rest = skip_plain(rest);
+        match rest {
+            [b'"', after @ ..] => {
+                let raw = &input[..input.len() - rest.len()];
+                return Ok((after, Str { raw, escaped }));
+            }
+            [] => return Err(nom::Err::Incomplete(Needed::Unknown)),
+            _ => (rest, escaped) = (escape(rest)?.0, true),
+        }
+    }
+}
+
+/// The strings in a JSON text that has been read already.
+pub(in crate::protocol) fn strings_of(mut json: &[u8]) -> impl Iterator<Item = Str<'_>> + Clone {
+    iter::from_fn(move || {
+        let quote = json.iter().position(|&byte| byte == b'"')?;
+        let text;
+        (json, text) = string(&json[quote + 1..]).ok()?;
+        Some(text)
+    })
+}
+
+/// Undoes the escapes in a string's text and returns its new length.
+///
+/// Spaces fill the bytes left over, so that a buffer that was UTF-8 stays UTF-8. One that was not
+/// stays broken, since an escape gives a whole character.
+pub(in crate::protocol) fn unescape_in_place(raw: &mut [u8]) -> usize {
+    let (mut read, mut written) = (0, 0);
+    loop {
+        let plain_end = raw.len() - skip_plain(&raw[read..]).len();
+        raw.copy_within(read..plain_end, written);
+        written += plain_end - read;
+        let Ok((rest, character)) = escape(&raw[plain_end..]) else {
+            raw[written..].fill(b' ');
+            return written;
+        };
+        read = raw.len() - rest.len();
+        written += character.encode_utf8(&mut raw[written..]).len();
+    }
+}
+
+/// The bytes of a string's text, up to its closing quote if that is there.
+fn unescaped(mut raw: &[u8]) -> impl Iterator<Item = u8> {
+    let (mut encoded, mut unsent) = ([0; 4], 0..0);
+    iter::from_fn(move || {
+        if unsent.is_empty() {
+            if let [byte, rest @ ..] = raw
+                && is_plain(*byte)
+            {
+                raw = rest;
+                return Some(*byte);
+            }
+            let character;
+            (raw, character) = escape(raw).ok()?;
+            unsent = 0..character.encode_utf8(&mut encoded).len();
+        }
+        encoded.get(unsent.next()?).copied()
+    })
+}
+
+#[inline(always)]
+fn skip_plain(mut input: &[u8]) -> &[u8] {
+    while let Some((bytes, rest)) = input.split_first_chunk::<{ size_of::<WordBytes>() }>() {
+        let bytes = usize::from_le_bytes(*bytes);
+        let marks = word::below(bytes, b' ') | word::equal(bytes, b'"') | word::equal(bytes, b'\\');
+        if let Some(offset) = word::first(marks) {
+            return &input[offset..];
+        }
+        input = rest;
+    }
+    while let [byte, rest @ ..] = input
+        && is_plain(*byte)
+    {
+        input = rest;
+    }
+    input
+}
+
+#[inline(always)]
+fn is_plain(byte: u8) -> bool {
+    byte >= b' ' && byte != b'"' && byte != b'\\'
+}
+
+#[inline(never)]
+fn escape(input: &[u8]) -> IResult<&[u8], char, ()> {
+    let (rest, letter) = preceded(tag(&b"\\"[..]), take(1_usize)).parse(input)?;
+    let character = match letter {
+        [letter @ (b'"' | b'\\' | b'/')] => char::from(*letter),
+        b"b" => '\u{8}',
+        b"f" => '\u{C}',
+        b"n" => '\n',
+        b"r" => '\r',
+        b"t" => '\t',
+        _ => return unicode_escape(input),
+    };
+    Ok((rest, character))
+}
+
+/// One `\uXXXX`, or two that make a surrogate pair.
+fn unicode_escape(input: &[u8]) -> IResult<&[u8], char, ()> {
+    let (mut rest, mut code) = code_unit(input)?;
+    if (0xD800..0xDC00).contains(&code) {
+        let low;
+        (rest, low) = verify(code_unit, |unit| (0xDC00..0xE000).contains(unit)).parse(rest)?;
+        code = 0x1_0000 + ((code & 0x3FF) << 10 | low & 0x3FF);
+    }
+    Ok((rest, char::from_u32(code).ok_or(nom::Err::Error(()))?))
+}
+
+fn code_unit(input: &[u8]) -> IResult<&[u8], u32, ()> {
+    let hex = |digits: &[u8]| {
+        let mut digits = digits.iter().map(|&digit| char::from(digit).to_digit(16));
+        digits.try_fold(0, |unit, digit| Some(unit << 4 | digit?))
+    };
+    preceded(tag(&b"\\u"[..]), map_opt(take(4_usize), hex)).parse(input)
+}

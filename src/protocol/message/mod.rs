@@ -1,0 +1,278 @@
+//! The twelve Messages, and their way to and from JSON.
+
+mod fields;
+mod names;
+mod read;
+mod write;
+
+pub use names::{ErrorCode, Lifecycle};
+pub use write::EncodeError;
+
+pub(super) use names::Kind;
+pub(super) use read::{Reading, read};
+
+use super::json::{MAX_NAMES, strings_of};
+
+const PLAIN_TEXT: &str = "text/plain";
+/// The largest integer that every JSON implementation holds exactly.
+const MAX_RETAIN: u64 = (1 << 53) - 1;
+
+/// One Message of the protocol's version 1. Every id is a non-empty opaque string.
+///
+/// The fields of each variant are fixed, because the protocol's schemas are closed.
+///
+/// ```
+/// use glasstty::protocol::Message;
+///
+/// let mut json = *br#"{"body":{},"kind":"context.open","request_id":"r1","version":1}"#;
+/// let message = Message::decode(&mut json)?;
+/// assert_eq!(message, Message::ContextOpen { request_id: "r1" });
+///
+/// let mut frames = [0; 128];
+/// let len = message.encode(1, &mut frames)?;
+/// assert!(frames[..len].starts_with(b"\x1b]9002;1;1;0;0;eyJ2"));
+/// # Ok::<(), Box<dyn core::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the fields are the protocol's members, under their names")]
+pub enum Message<'a> {
+    /// `capability.query`: does the terminal support the protocol?
+    CapabilityQuery { request_id: &'a str },
+    /// `context.open`: asks for a new Context.
+    ContextOpen { request_id: &'a str },
+    /// `context.close`: seals a Context's Blocks and ends it.
+    ContextClose { request_id: &'a str, context_id: &'a str },
+    /// One of the five `block.*` Messages.
+    Operation(Operation<'a>),
+    /// `capability.response`. `Ok(None)` is "unsupported".
+    CapabilityResponse {
+        request_id: &'a str,
+        outcome: Result<Option<ContentTypes<'a>>, Failure<'a>>,
+    },
+    /// `context.open.response`, with the new Context's id.
+    ContextOpenResponse { request_id: &'a str, outcome: Result<&'a str, Failure<'a>> },
+    /// `context.close.response`.
+    ContextCloseResponse {
+        request_id: &'a str,
+        context_id: &'a str,
+        outcome: Result<(), Failure<'a>>,
+    },
+    /// `protocol.error`: an Operation failed.
+    OperationError { operation_id: &'a str, context_id: &'a str, failure: Failure<'a> },
+}
+
+/// An atomic change to one Block.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(clippy::exhaustive_structs, reason = "the schema is closed")]
+pub struct Operation<'a> {
+    /// Unique in its Context, and used up even if the Operation fails.
+    pub operation_id: &'a str,
+    /// The Context that holds the Block.
+    pub context_id: &'a str,
+    /// Unique in its Context.
+    pub block_id: &'a str,
+    /// What happens to the Block.
+    pub edit: Edit<'a>,
+}
+
+/// What an [`Operation`] does. A `base_operation_id` names the Block's last successful edit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the fields are the protocol's members, under their names")]
+pub enum Edit<'a> {
+    /// `block.append`: adds a Block at the end of the history.
+    Append { lifecycle: Lifecycle, content: Content<'a> },
+    /// `block.update`: replaces all of the content.
+    Update { content: Content<'a> },
+    /// `block.extend`: adds a fragment, which is not empty, to the content.
+    Extend { base_operation_id: &'a str, fragment: Content<'a> },
+    /// `block.replace_suffix`: keeps `retain` Unicode scalars, fewer than there are, and replaces
+    /// the rest.
+    ReplaceSuffix { base_operation_id: &'a str, retain: u64, replacement: Content<'a> },
+    /// `block.seal`: makes the Block immutable.
+    Seal,
+}
+
+impl<'a> Edit<'a> {
+    /// What the edit adds to the Block. Only a Seal has nothing.
+    pub fn content(&self) -> Option<Content<'a>> {
+        match *self {
+            Self::Append { content, .. }
+            | Self::Update { content }
+            | Self::Extend { fragment: content, .. }
+            | Self::ReplaceSuffix { replacement: content, .. } => Some(content),
+            Self::Seal => None,
+        }
+    }
+
+    pub(super) fn base_operation_id(&self) -> Option<&'a str> {
+        match *self {
+            Self::Extend { base_operation_id, .. }
+            | Self::ReplaceSuffix { base_operation_id, .. } => Some(base_operation_id),
+            _ => None,
+        }
+    }
+}
+
+/// A Block's content, or a part of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Content<'a> {
+    /// `None` for plain text.
+    other_type: Option<&'a str>,
+    /// The text, or for another type its JSON.
+    data: &'a str,
+}
+
+impl<'a> Content<'a> {
+    /// Content of type `text/plain`.
+    pub const fn plain(text: &'a str) -> Self {
+        Self { other_type: None, data: text }
+    }
+
+    /// The text, if the type is `text/plain`.
+    pub fn as_plain(&self) -> Option<&'a str> {
+        self.other_type.is_none().then_some(self.data)
+    }
+
+    /// The name of the type.
+    pub fn content_type(&self) -> &'a str {
+        self.other_type.unwrap_or(PLAIN_TEXT)
+    }
+}
+
+/// The optional content types that a terminal supports. `text/plain` is never among them.
+#[derive(Clone, Copy, Debug)]
+pub struct ContentTypes<'a> {
+    /// An array of strings.
+    json: &'a str,
+}
+
+impl ContentTypes<'_> {
+    /// Plain text only.
+    pub const NONE: Self = Self { json: "[]" };
+
+    /// Whether the list holds this type.
+    pub fn contains(&self, name: &str) -> bool {
+        self.count_of(|| name.bytes()) > 0
+    }
+
+    fn count_of<I: Iterator<Item = u8>>(&self, name: impl Fn() -> I) -> usize {
+        strings_of(self.json.as_bytes()).filter(|other| other.bytes().eq(name())).count()
+    }
+
+    fn is_valid(&self) -> bool {
+        let mut names = strings_of(self.json.as_bytes());
+        // Finding a repeat takes time that grows with the square of the count, hence a limit.
+        names.clone().count() <= MAX_NAMES
+            && !self.contains(PLAIN_TEXT)
+            && names.all(|name| !name.raw.is_empty() && self.count_of(|| name.bytes()) == 1)
+    }
+}
+
+/// Lists are equal if they hold the same names in the same order, however those are spelt.
+impl PartialEq for ContentTypes<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        let mut others = strings_of(other.json.as_bytes());
+        let mut names = strings_of(self.json.as_bytes());
+        names.all(|name| others.next().is_some_and(|other| other.bytes().eq(name.bytes())))
+            && others.next().is_none()
+    }
+}
+
+impl Eq for ContentTypes<'_> {}
+
+/// Why a request or an Operation failed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(clippy::exhaustive_structs, reason = "the schema is closed")]
+pub struct Failure<'a> {
+    /// The cause, for programs.
+    pub code: ErrorCode,
+    /// The cause, for people. The endpoint sends none.
+    pub message: Option<&'a str>,
+}
+
+impl From<ErrorCode> for Failure<'_> {
+    fn from(code: ErrorCode) -> Self {
+        Self { code, message: None }
+    }
+}
+
+/// The kind of a Message and the ids on its envelope: all that a reply needs.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Envelope<'a> {
+    pub(super) kind: Kind,
+    /// The request's id or the Operation's.
+    pub(super) id: &'a str,
+    pub(super) context_id: Option<&'a str>,
+}
+
+impl<'a> Message<'a> {
+    #[inline]
+    pub(super) fn envelope(&self) -> Envelope<'a> {
+        let (kind, id, context_id) = match *self {
+            Self::CapabilityQuery { request_id } => (Kind::CapabilityQuery, request_id, None),
+            Self::ContextOpen { request_id } => (Kind::ContextOpen, request_id, None),
+            Self::ContextClose { request_id, context_id } => {
+                (Kind::ContextClose, request_id, Some(context_id))
+            }
+            Self::Operation(Operation { operation_id, context_id, edit, .. }) => {
+                let kind = match edit {
+                    Edit::Append { .. } => Kind::Append,
+                    Edit::Update { .. } => Kind::Update,
+                    Edit::Extend { .. } => Kind::Extend,
+                    Edit::ReplaceSuffix { .. } => Kind::ReplaceSuffix,
+                    Edit::Seal => Kind::Seal,
+                };
+                (kind, operation_id, Some(context_id))
+            }
+            Self::CapabilityResponse { request_id, .. } => {
+                (Kind::CapabilityResponse, request_id, None)
+            }
+            Self::ContextOpenResponse { request_id, outcome } => {
+                (Kind::ContextOpenResponse, request_id, outcome.ok())
+            }
+            Self::ContextCloseResponse { request_id, context_id, .. } => {
+                (Kind::ContextCloseResponse, request_id, Some(context_id))
+            }
+            Self::OperationError { operation_id, context_id, .. } => {
+                (Kind::OperationError, operation_id, Some(context_id))
+            }
+        };
+        Envelope { kind, id, context_id }
+    }
+
+    /// Whether the body keeps the rules that its types do not express.
+    #[inline]
+    pub(super) fn has_valid_body(&self) -> bool {
+        match *self {
+            Self::Operation(Operation { block_id, edit, .. }) => {
+                let is_valid = match edit {
+                    Edit::Extend { fragment, .. } => {
+                        fragment.as_plain().is_some_and(|text| !text.is_empty())
+                    }
+                    Edit::ReplaceSuffix { retain, replacement, .. } => {
+                        retain <= MAX_RETAIN && replacement.as_plain().is_some()
+                    }
+                    _ => edit.content().is_none_or(|content| content.other_type != Some("")),
+                };
+                is_valid && !block_id.is_empty() && edit.base_operation_id() != Some("")
+            }
+            Self::CapabilityResponse { outcome: Ok(Some(types)), .. } => types.is_valid(),
+            Self::CapabilityResponse { outcome: Err(failure), .. }
+            | Self::ContextOpenResponse { outcome: Err(failure), .. }
+            | Self::ContextCloseResponse { outcome: Err(failure), .. } => {
+                failure.code.answers_requests()
+            }
+            Self::OperationError { failure, .. } => failure.code != ErrorCode::RequestIdConflict,
+            _ => true,
+        }
+    }
+}
+
+impl Envelope<'_> {
+    #[inline]
+    pub(super) fn has_its_ids(&self) -> bool {
+        !self.id.is_empty() && self.context_id != Some("")
+    }
+}

@@ -1,0 +1,133 @@
+//! The frames that wait for the host to send them.
+
+use super::Message;
+use super::frame::{MAX_FRAME_ID, most_frame_bytes};
+use super::message::Envelope;
+use crate::storage::{Storage, grown};
+
+/// The JSON of the longest reply without its ids: a `context.close.response` with a conflict.
+const LONGEST_FIXED_JSON: usize = 143;
+/// The length of `\u001F`.
+const LONGEST_ESCAPE: usize = 6;
+
+#[derive(Clone, Debug)]
+pub(super) struct Replies {
+    /// The unsent bytes.
+    start: usize,
+    end: usize,
+    last_frame_id: u32,
+    /// The size of the longest reply that the limits allow.
+    longest: usize,
+}
+
+impl Replies {
+    pub(super) const fn new(id_bytes: u16) -> Self {
+        Self {
+            start: 0,
+            end: 0,
+            last_frame_id: 0,
+            longest: most_frame_bytes(LONGEST_FIXED_JSON + 2 * LONGEST_ESCAPE * id_bytes as usize),
+        }
+    }
+
+    pub(super) fn unsent<'a>(&self, buffer: &'a [u8]) -> &'a [u8] {
+        buffer.get(self.start..self.end).unwrap_or_default()
+    }
+
+    pub(super) fn consume(&mut self, len: usize) {
+        self.start += len.min(self.end - self.start);
+        if self.start == self.end {
+            (self.start, self.end) = (0, 0);
+        }
+    }
+
+    /// Whether sending must come first, because it would make room that the next reply may need.
+    #[inline]
+    pub(super) fn is_full(&mut self, storage: &mut dyn Storage) -> bool {
+        self.end > 0 && self.room(storage).len() < self.longest
+    }
+
+    /// Whether every reply that this Message could get would fit.
+    #[inline]
+    pub(super) fn can_answer(
+        &mut self,
+        storage: &mut dyn Storage,
+        envelope: &Envelope<'_>,
+    ) -> bool {
+        let room = self.room(storage).len();
+        room >= self.longest || {
+            let ids = escaped_len(envelope.id) + envelope.context_id.map_or(0, escaped_len);
+            room >= most_frame_bytes(LONGEST_FIXED_JSON + ids)
+        }
+    }
+
+    /// Adds the reply to a Message for which [`can_answer`](Self::can_answer) held.
+    pub(super) fn push(&mut self, storage: &mut dyn Storage, reply: &Message<'_>) {
+        self.last_frame_id =
+            if self.last_frame_id < MAX_FRAME_ID { self.last_frame_id + 1 } else { 1 };
+        let written = reply.encode(self.last_frame_id, self.room(storage));
+        debug_assert!(written.is_ok());
+        self.end += written.unwrap_or(0);
+    }
+
+    #[inline]
+    fn room<'a>(&mut self, storage: &'a mut dyn Storage) -> &'a mut [u8] {
+        let buffer = grown(storage, self.end + self.longest);
+        if buffer.len() < self.end + self.longest && self.start > 0 {
+            buffer.copy_within(self.start..self.end, 0);
+            (self.start, self.end) = (0, self.end - self.start);
+        }
+        &mut buffer[self.end..]
+    }
+}
+
+fn escaped_len(id: &str) -> usize {
+    let len_of = |byte| match byte {
+        ..b' ' => LONGEST_ESCAPE,
+        b'"' | b'\\' => 2,
+        _ => 1,
+    };
+    id.bytes().map(len_of).sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::protocol::ErrorCode;
+
+    #[test]
+    fn frame_ids_wrap_to_one() {
+        let (mut replies, mut storage) = (Replies::new(8), [0; 1024]);
+        replies.last_frame_id = MAX_FRAME_ID - 1;
+        let reply = Message::CapabilityResponse { request_id: "r", outcome: Ok(None) };
+        for header in ["\x1b]9002;1;2147483647;0;0;", "\x1b]9002;1;1;0;0;", "\x1b]9002;1;2;0;0;"] {
+            replies.push(&mut storage, &reply);
+            assert!(replies.unsent(&storage).starts_with(header.as_bytes()));
+            replies.consume(usize::MAX);
+        }
+    }
+
+    #[test]
+    fn no_reply_is_longer_than_the_bound() {
+        let mut longest = 0;
+        for &code in ErrorCode::ALL {
+            let (failure, last_context) = (code.into(), "context-18446744073709551615");
+            let (request_id, operation_id, context_id) = ("r", "o", "c");
+            for (reply, id_bytes) in [
+                (Message::CapabilityResponse { request_id, outcome: Err(failure) }, 1),
+                (Message::ContextOpenResponse { request_id, outcome: Ok(last_context) }, 1),
+                (Message::ContextOpenResponse { request_id, outcome: Err(failure) }, 1),
+                (
+                    Message::ContextCloseResponse { request_id, context_id, outcome: Err(failure) },
+                    2,
+                ),
+                (Message::OperationError { operation_id, context_id, failure }, 2),
+            ] {
+                if let Ok(len) = reply.encode_json(&mut [0; 256]) {
+                    longest = longest.max(len - id_bytes);
+                }
+            }
+        }
+        assert_eq!(longest, LONGEST_FIXED_JSON);
+    }
+}

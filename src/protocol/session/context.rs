@@ -1,0 +1,170 @@
+//! One open Context: its used ids, its mutable Blocks, and the rules of the five Operations.
+//!
+//! A used Block ID without a record is a sealed Block, so sealing frees all but the id.
+
+use super::table::Table;
+use crate::ids::{IdSet, Insertion};
+use crate::pool::{Chain, Key, Pool, Slot, Tree};
+use crate::protocol::{Edit, ErrorCode, Lifecycle, Operation};
+
+/// The fields of a Context's row.
+pub(super) const NUMBER: usize = 0;
+const ROOTS: [usize; 3] = [8, 12, 16];
+const EXHAUSTED: usize = 20;
+pub(super) const WIDTH: u8 = 21;
+
+/// The words of a mutable Block's record.
+const SERIAL: usize = Tree::VALUE;
+const CHAR_COUNT: usize = Tree::VALUE + 2;
+const CONTENT_STATE: usize = Tree::VALUE + 3;
+
+/// A copy of a row, to be written back.
+#[derive(Debug)]
+pub(super) struct Context {
+    operation_ids: IdSet,
+    block_ids: IdSet,
+    mutable_blocks: Tree,
+    /// An Operation ID could not be kept, so no later one can be told from a repeat.
+    exhausted: bool,
+}
+
+/// An Operation that is certain to succeed.
+#[derive(Debug)]
+pub(super) struct Plan<'a> {
+    key: Key<'a>,
+    /// The Block's record, unless this is an Append.
+    record: Option<Slot>,
+    pub(super) serial: u64,
+    pub(super) removed_chars: u32,
+    char_count: u32,
+}
+
+impl Context {
+    /// The most slots that one Operation takes: two ids, a record and its content state.
+    pub(super) const fn most_slots_for(id_bytes: usize) -> usize {
+        3 * IdSet::most_slots_for(id_bytes) + Chain::most_slots_for(id_bytes)
+    }
+
+    #[inline]
+    pub(super) fn load(table: &Table, memory: &[u8], row: usize) -> Self {
+        let tree = |field| Tree(Slot(u32::from_le_bytes(table.read(memory, row, field))));
+        Self {
+            operation_ids: IdSet(tree(ROOTS[0])),
+            block_ids: IdSet(tree(ROOTS[1])),
+            mutable_blocks: tree(ROOTS[2]),
+            exhausted: table.read(memory, row, EXHAUSTED) != [0],
+        }
+    }
+
+    #[inline]
+    pub(super) fn save(&self, table: &Table, memory: &mut [u8], row: usize) {
+        let trees = [self.operation_ids.0, self.block_ids.0, self.mutable_blocks];
+        for (field, Tree(Slot(root))) in ROOTS.into_iter().zip(trees) {
+            table.write(memory, row, field, &root.to_le_bytes());
+        }
+        table.write(memory, row, EXHAUSTED, &[self.exhausted.into()]);
+    }
+
+    pub(super) fn free(self, pool: &mut Pool<'_>) {
+        self.operation_ids.free(pool);
+        self.block_ids.free(pool);
+        self.mutable_blocks.free(pool, |pool, record| content_state(pool, record).free(pool));
+    }
+
+    #[inline]
+    pub(super) fn use_operation_id(
+        &mut self,
+        pool: &mut Pool<'_>,
+        id: &str,
+    ) -> Result<(), ErrorCode> {
+        if !self.exhausted {
+            match self.operation_ids.insert(pool, id.as_bytes()) {
+                Insertion::Added => return Ok(()),
+                Insertion::Duplicate => return Err(ErrorCode::OperationIdReused),
+                Insertion::Full => self.exhausted = true,
+            }
+        }
+        Err(ErrorCode::ResourceExhausted)
+    }
+
+    /// Makes every check that follows the Operation ID's, in the protocol's order.
+    #[inline]
+    pub(super) fn plan<'a>(
+        &mut self,
+        pool: &mut Pool<'_>,
+        operation: &Operation<'a>,
+        next_serial: u64,
+    ) -> Result<Plan<'a>, ErrorCode> {
+        let (block_id, edit) = (operation.block_id.as_bytes(), &operation.edit);
+        let key = Key::text(block_id);
+        let state_slots = Chain::slots_for(operation.operation_id.as_bytes());
+        let (record, slots_needed) = if let Edit::Append { lifecycle, .. } = *edit {
+            let id_slots = self.block_ids.cost(pool, block_id).ok_or(ErrorCode::BlockIdReused)?;
+            let is_mutable = lifecycle == Lifecycle::Mutable;
+            (None, id_slots + if is_mutable { key.slots() + state_slots } else { 0 })
+        } else if let Some(record) = self.mutable_blocks.find(pool, &key) {
+            let reused = content_state(pool, record).pieces(pool.slots).count();
+            let needed = if let Edit::Seal = edit { 0 } else { state_slots.saturating_sub(reused) };
+            (Some(record), needed)
+        } else if self.block_ids.cost(pool, block_id).is_none() {
+            return Err(ErrorCode::BlockSealed);
+        } else {
+            return Err(ErrorCode::BlockNotFound);
+        };
+
+        let text = edit.content().map_or(Some(""), |content| content.as_plain());
+        let text = text.ok_or(ErrorCode::UnsupportedContentType)?;
+        if let (Some(base), Some(record)) = (edit.base_operation_id(), record)
+            && content_state(pool, record).compare(pool.slots, base.as_bytes()).is_ne()
+        {
+            return Err(ErrorCode::ContentStateMismatch);
+        }
+        let old_count = record.map_or(0, |record| record.word(pool.slots, CHAR_COUNT));
+        let kept = match *edit {
+            Edit::Update { .. } => 0,
+            Edit::ReplaceSuffix { retain, .. } if retain < old_count.into() => retain as u32,
+            Edit::ReplaceSuffix { .. } => return Err(ErrorCode::InvalidContentBoundary),
+            _ => old_count,
+        };
+
+        let added = u32::try_from(crate::scanner::char_count(text)).ok();
+        match added.and_then(|added| kept.checked_add(added)) {
+            Some(char_count) if slots_needed <= pool.available() => Ok(Plan {
+                key,
+                record,
+                serial: record.map_or(next_serial, |record| record.number(pool.slots, SERIAL)),
+                removed_chars: old_count - kept,
+                char_count,
+            }),
+            _ => Err(ErrorCode::ResourceExhausted),
+        }
+    }
+
+    #[inline]
+    pub(super) fn commit(
+        &mut self,
+        pool: &mut Pool<'_>,
+        operation: &Operation<'_>,
+        plan: &Plan<'_>,
+    ) {
+        match plan.record {
+            Some(record) => content_state(pool, record).free(pool),
+            None => _ = self.block_ids.insert(pool, operation.block_id.as_bytes()),
+        }
+        let record = match (operation.edit, plan.record) {
+            (Edit::Append { lifecycle: Lifecycle::Sealed, .. }, _) => return,
+            (Edit::Seal, _) => return self.mutable_blocks.remove_found(pool, &plan.key),
+            (_, Some(record)) => record,
+            (_, None) => self.mutable_blocks.insert(pool, &plan.key),
+        };
+        let state = Chain::new(pool, operation.operation_id.as_bytes());
+        pool.set_number(record, SERIAL, plan.serial);
+        pool.set_word(record, CHAR_COUNT, plan.char_count);
+        pool.set_link(record, CONTENT_STATE, state.0);
+    }
+}
+
+#[inline]
+fn content_state(pool: &Pool<'_>, record: Slot) -> Chain {
+    Chain(record.link(pool.slots, CONTENT_STATE))
+}

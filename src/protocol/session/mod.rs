@@ -1,0 +1,241 @@
+//! The terminal's side of a session: Contexts, replay and Operations. It knows nothing of frames.
+//!
+//! Its storage starts with three tables whose size the limits fix. The rest is a pool of slots that
+//! all the Contexts share.
+
+mod context;
+mod limits;
+mod replay;
+mod table;
+
+pub use limits::Limits;
+
+use super::json::{Digest, digest_parts};
+use super::message::{Envelope, Kind};
+use super::{
+    Adapter, AdapterError, Change, ContextId, ContextState, Diagnostic, Edit, ErrorCode, Operation,
+};
+use crate::pool::{Ledger, Pool};
+use context::Context;
+use replay::{Outcome, Replays};
+use table::Table;
+
+#[derive(Clone, Debug)]
+pub(super) struct Session {
+    /// The open ones, in the order of their numbers.
+    contexts: Table,
+    invalidated: Table,
+    replays: Replays,
+    ledger: Ledger,
+    last_context: u64,
+    last_serial: u64,
+}
+
+/// The adapter failed to accept a change that was already committed.
+#[derive(Debug)]
+pub(super) struct AcceptFailed;
+
+/// Every method takes the same `memory`. Those that change it need [`tables_end`](Self::tables_end)
+/// bytes or more.
+impl Session {
+    pub(super) const fn new(limits: &Limits) -> Self {
+        let contexts = Table::new(0, limits.open_contexts as usize, context::WIDTH);
+        let invalidated = Table::new(contexts.end(), limits.invalidated_contexts as usize, 8);
+        Self {
+            replays: Replays::new(invalidated.end(), limits.open_contexts, limits.replay_records),
+            contexts,
+            invalidated,
+            ledger: Ledger::new(),
+            last_context: 0,
+            last_serial: 0,
+        }
+    }
+
+    #[inline]
+    pub(super) const fn tables_end(&self) -> usize {
+        self.replays.end()
+    }
+
+    /// Storage that is enough for any next Message.
+    #[inline]
+    pub(super) fn bytes_wanted(&self, id_bytes: usize) -> usize {
+        let pool = self.ledger.bytes_with(Context::most_slots_for(id_bytes));
+        self.tables_end().saturating_add(pool)
+    }
+
+    pub(super) fn context_state(&self, memory: &[u8], context: ContextId) -> Option<ContextState> {
+        if self.row_of(memory, context).is_some() {
+            Some(ContextState::Open)
+        } else if self.invalidated.position(memory, 0, context.0.to_le_bytes()).is_some() {
+            Some(ContextState::Invalidated)
+        } else {
+            (context.0 <= self.last_context).then_some(ContextState::Closed)
+        }
+    }
+
+    /// Answers a request. One that breaks its schema comes with the digest of its JSON.
+    pub(super) fn request(
+        &mut self,
+        memory: &mut [u8],
+        &Envelope { kind, id, context_id }: &Envelope<'_>,
+        invalid: Option<Digest>,
+        adapter: &mut dyn Adapter,
+    ) -> Outcome {
+        let context_id = context_id.unwrap_or_default();
+        let id = digest_parts(0, id);
+        // The kind and the Context are all that a valid request says.
+        let request = invalid.unwrap_or_else(|| digest_parts(kind as u8, context_id));
+        if let Some(outcome) = self.replays.recall(memory, id, request) {
+            return outcome;
+        }
+        let outcome = match kind {
+            _ if invalid.is_some() => Err(ErrorCode::InvalidMessage),
+            Kind::ContextOpen => self.open(memory, adapter).map(Some),
+            Kind::ContextClose => self.close(memory, context_id, adapter).map(|()| None),
+            _ => Ok(None),
+        };
+        self.replays.record(memory, [id, request], outcome, self.contexts.len());
+        outcome
+    }
+
+    /// Uses up an Operation's id, then applies it. One that could not be read comes as its error.
+    #[inline]
+    pub(super) fn operate(
+        &mut self,
+        memory: &mut [u8],
+        envelope: &Envelope<'_>,
+        operation: Result<&Operation<'_>, ErrorCode>,
+        adapter: &mut dyn Adapter,
+    ) -> Result<Result<(), AcceptFailed>, ErrorCode> {
+        let id = envelope.context_id.and_then(ContextId::from_name);
+        let Some((id, row)) = id.and_then(|id| Some((id, self.row_of(memory, id)?))) else {
+            return Err(match operation {
+                Err(ErrorCode::InvalidMessage) => ErrorCode::InvalidMessage,
+                _ => ErrorCode::ContextNotOpen,
+            });
+        };
+        let (tables, slots) = memory.split_at_mut(self.tables_end());
+        let pool = &mut Pool::new(slots, &mut self.ledger);
+        let mut context = Context::load(&self.contexts, tables, row);
+        let committed =
+            context.use_operation_id(pool, envelope.id).and(operation).and_then(|operation| {
+                let plan = context.plan(pool, operation, self.last_serial + 1)?;
+                let change = Change {
+                    operation,
+                    context: id,
+                    serial: plan.serial,
+                    removed_chars: plan.removed_chars as usize,
+                };
+                adapter.prepare(&change).map_err(|error| refusal(error, adapter))?;
+                context.commit(pool, operation, &plan);
+                self.last_serial += u64::from(matches!(operation.edit, Edit::Append { .. }));
+                Ok(change)
+            });
+        context.save(&self.contexts, tables, row);
+        Ok(adapter.accept(&committed?).or(Err(AcceptFailed)))
+    }
+
+    /// Returns whether the Context was open.
+    pub(super) fn invalidate(
+        &mut self,
+        memory: &mut [u8],
+        context: ContextId,
+        adapter: &mut dyn Adapter,
+    ) -> bool {
+        let Some(row) = self.row_of(memory, context) else {
+            return false;
+        };
+        if self.invalidated.is_full() && self.invalidated.len() > 0 {
+            self.invalidated.remove(memory, 0);
+        }
+        if !self.invalidated.is_full() {
+            let newest = self.invalidated.push(memory);
+            self.invalidated.write(memory, newest, 0, &context.0.to_le_bytes());
+        }
+        self.end_context(memory, row, ContextState::Invalidated, adapter);
+        true
+    }
+
+    pub(super) fn close_all(&mut self, memory: &mut [u8], adapter: &mut dyn Adapter) {
+        while self.contexts.len() > 0 {
+            self.end_context(memory, 0, ContextState::Closed, adapter);
+        }
+    }
+
+    fn open(
+        &mut self,
+        memory: &mut [u8],
+        adapter: &mut dyn Adapter,
+    ) -> Result<ContextId, ErrorCode> {
+        if self.contexts.is_full() {
+            return Err(ErrorCode::ResourceExhausted);
+        }
+        let context = ContextId(self.last_context + 1);
+        adapter.prepare_context(context).map_err(|error| refusal(error, adapter))?;
+        self.last_context = context.0;
+        let row = self.contexts.push(memory);
+        self.contexts.write(memory, row, context::NUMBER, &context.0.to_le_bytes());
+        adapter.context_changed(context, ContextState::Open);
+        Ok(context)
+    }
+
+    fn close(
+        &mut self,
+        memory: &mut [u8],
+        name: &str,
+        adapter: &mut dyn Adapter,
+    ) -> Result<(), ErrorCode> {
+        let context = ContextId::from_name(name).ok_or(ErrorCode::ContextNotOpen)?;
+        if let Some(row) = self.row_of(memory, context) {
+            self.end_context(memory, row, ContextState::Closed, adapter);
+        }
+        match self.context_state(memory, context) {
+            Some(ContextState::Closed) => Ok(()),
+            _ => Err(ErrorCode::ContextNotOpen),
+        }
+    }
+
+    fn end_context(
+        &mut self,
+        memory: &mut [u8],
+        row: usize,
+        state: ContextState,
+        adapter: &mut dyn Adapter,
+    ) {
+        let id = self.id_at(memory, row);
+        let (tables, slots) = memory.split_at_mut(self.tables_end());
+        Context::load(&self.contexts, tables, row).free(&mut Pool::new(slots, &mut self.ledger));
+        self.contexts.remove(tables, row);
+        self.replays.unpin(tables, id);
+        adapter.context_changed(id, state);
+    }
+
+    #[inline]
+    fn row_of(&self, memory: &[u8], context: ContextId) -> Option<usize> {
+        let (mut low, mut high) = (0, self.contexts.len());
+        while low < high {
+            let middle = (low + high) / 2;
+            match context.cmp(&self.id_at(memory, middle)) {
+                core::cmp::Ordering::Less => high = middle,
+                core::cmp::Ordering::Equal => return Some(middle),
+                core::cmp::Ordering::Greater => low = middle + 1,
+            }
+        }
+        None
+    }
+
+    #[inline]
+    fn id_at(&self, memory: &[u8], row: usize) -> ContextId {
+        ContextId(u64::from_le_bytes(self.contexts.read(memory, row, context::NUMBER)))
+    }
+}
+
+fn refusal(error: AdapterError, adapter: &mut dyn Adapter) -> ErrorCode {
+    match error {
+        AdapterError::ResourceExhausted => ErrorCode::ResourceExhausted,
+        AdapterError::Failed => {
+            adapter.diagnostic(Diagnostic::AdapterFailed);
+            ErrorCode::InternalError
+        }
+    }
+}

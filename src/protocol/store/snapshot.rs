@@ -1,0 +1,111 @@
+//! Read-only views of a store.
+
+use core::{fmt, iter};
+
+use super::{FIRST_BLOCK, ID, NEXT, NUMBER, SEALED, STATE, TEXT};
+use crate::pool::{Chain, Slot, SlotBytes};
+use crate::protocol::{ContextId, ContextState, Lifecycle};
+
+/// A Context in a [`Store`](super::Store).
+#[derive(Clone, Copy)]
+pub struct ContextSnapshot<'a> {
+    slots: &'a [SlotBytes],
+    context: Slot,
+}
+
+impl<'a> ContextSnapshot<'a> {
+    /// The Context's id.
+    pub fn id(&self) -> ContextId {
+        ContextId(self.context.number(self.slots, NUMBER))
+    }
+
+    /// Whether it is open, closed or invalidated.
+    pub fn state(&self) -> ContextState {
+        let stored = self.context.word(self.slots, STATE);
+        let mut ended = [ContextState::Closed, ContextState::Invalidated].into_iter();
+        ended.find(|&state| state as u32 == stored).unwrap_or(ContextState::Open)
+    }
+
+    /// Its Blocks, in the order of their Appends.
+    pub fn blocks(&self) -> impl Iterator<Item = BlockSnapshot<'a>> + use<'a> {
+        let (slots, closed) = (self.slots, self.state() == ContextState::Closed);
+        list(slots, self.context.link(slots, FIRST_BLOCK)).map(move |block| {
+            let chain = |field| StoredText { slots, chain: Chain(block.link(slots, field)) };
+            let sealed = closed || block.word(slots, SEALED) != 0;
+            BlockSnapshot {
+                id: chain(ID),
+                lifecycle: if sealed { Lifecycle::Sealed } else { Lifecycle::Mutable },
+                text: chain(TEXT),
+            }
+        })
+    }
+}
+
+impl fmt::Debug for ContextSnapshot<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} ({}) ", self.id(), self.state().as_str())?;
+        f.debug_list().entries(self.blocks()).finish()
+    }
+}
+
+/// A Block in a [`Store`](super::Store).
+#[derive(Clone, Copy, Debug)]
+pub struct BlockSnapshot<'a> {
+    id: StoredText<'a>,
+    lifecycle: Lifecycle,
+    text: StoredText<'a>,
+}
+
+impl<'a> BlockSnapshot<'a> {
+    /// The id that the application gave it.
+    pub fn id(&self) -> StoredText<'a> {
+        self.id
+    }
+
+    /// Whether it is sealed, by an Operation or by the closing of its Context.
+    pub fn lifecycle(&self) -> Lifecycle {
+        self.lifecycle
+    }
+
+    /// Its content, if the type is `text/plain`. The endpoint accepts no other type so far.
+    pub fn text(&self) -> Option<StoredText<'a>> {
+        Some(self.text)
+    }
+}
+
+/// Text that is stored in pieces. It displays as the whole.
+#[derive(Clone, Copy)]
+pub struct StoredText<'a> {
+    slots: &'a [SlotBytes],
+    chain: Chain,
+}
+
+impl<'a> StoredText<'a> {
+    /// The pieces, in order.
+    pub fn pieces(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.chain.pieces(self.slots).map(|piece| str::from_utf8(piece).unwrap_or_default())
+    }
+}
+
+impl fmt::Display for StoredText<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.pieces().try_for_each(|piece| f.write_str(piece))
+    }
+}
+
+impl fmt::Debug for StoredText<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.pieces()).finish()
+    }
+}
+
+pub(super) fn contexts(
+    slots: &[SlotBytes],
+    first: Slot,
+) -> impl Iterator<Item = ContextSnapshot<'_>> {
+    list(slots, first).map(|context| ContextSnapshot { slots, context })
+}
+
+fn list(slots: &[SlotBytes], first: Slot) -> impl Iterator<Item = Slot> {
+    iter::successors(first.get(), |slot| slot.link(slots, NEXT).get())
+}

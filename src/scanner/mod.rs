@@ -1,0 +1,146 @@
+//! A streaming ECMA-48 parser over UTF-8, with constant state and no buffer for text or strings.
+//!
+//! Splitting the input anywhere, or pausing at any event, gives the same events once adjacent
+//! slices are joined.
+//!
+//! ```
+//! use glasstty::scanner::{Flow, Scanner, Sink, Text};
+//!
+//! struct Strip(String);
+//!
+//! impl Sink for Strip {
+//!     fn text(&mut self, text: Text<'_>) -> Flow {
+//!         self.0.push_str(text.as_str());
+//!         Flow::Continue
+//!     }
+//! }
+//!
+//! let mut plain = Strip(String::new());
+//! let mut scanner = Scanner::new();
+//! scanner.feed(b"\x1b[1;31mred\x1b[", &mut plain);
+//! scanner.feed(b"m and plain", &mut plain);
+//! scanner.finish(&mut plain);
+//! assert_eq!(plain.0, "red and plain");
+//! ```
+
+mod event;
+#[expect(unsafe_code, reason = "lends checked bytes as text")]
+mod ground;
+mod machine;
+#[expect(unsafe_code, reason = "vector and word loads")]
+mod search;
+mod sink;
+mod split_character;
+
+pub use event::{Csi, Discard, Escape, Param, Params, StringEnd, StringStart, Text};
+pub use sink::{Flow, Sink};
+
+pub(crate) use search::char_count;
+
+use machine::{Machine, State, Step};
+use split_character::SplitCharacter;
+
+const BEL: u8 = 0x07;
+const CAN: u8 = 0x18;
+const SUB: u8 = 0x1A;
+const ESC: u8 = 0x1B;
+const DEL: u8 = 0x7F;
+
+/// Turns bytes into events for a [`Sink`].
+///
+/// Call [`feed`](Self::feed) with each read, then [`finish`](Self::finish) once.
+#[derive(Clone, Debug)]
+pub struct Scanner {
+    machine: Machine,
+    character: SplitCharacter,
+}
+
+impl Scanner {
+    /// A scanner at the start of a stream.
+    pub const fn new() -> Self {
+        Self { machine: Machine::new(), character: SplitCharacter::new() }
+    }
+
+    /// Scans `input` and returns how many bytes it consumed.
+    ///
+    /// That is all of them unless the sink paused; then call again with the rest. The count can be
+    /// zero, when the event was the end of something that an earlier call began.
+    pub fn feed<S: Sink + ?Sized>(&mut self, input: &[u8], sink: &mut S) -> usize {
+        let mut at = 0;
+        let mut valid_end = 0;
+        while let Some(&byte) = input.get(at) {
+            let flow;
+            (at, flow) = match self.machine.state {
+                State::Ground => self.ground(input, at, &mut valid_end, sink),
+                State::Character => self.continue_character(byte, at, sink),
+                State::String | State::Osc if !self.may_end_string(byte) => {
+                    self.string_data(input, at, sink)
+                }
+                _ => self.step(byte, at, sink),
+            };
+            if flow == Flow::Pause {
+                break;
+            }
+        }
+        sink.consumed(at);
+        at
+    }
+
+    /// Ends the stream, reporting whatever was left unfinished. The scanner can then start another.
+    pub fn finish<S: Sink + ?Sized>(&mut self, sink: &mut S) {
+        match (self.machine.state, self.machine.abort()) {
+            (State::Ground, _) => Flow::Continue,
+            (State::Character, _) => sink.text(Text::REPLACEMENT),
+            (_, Step::StringAborted) => sink.string_end(StringEnd::EndOfInput),
+            _ => sink.discarded(Discard::Aborted),
+        };
+        sink.finished();
+    }
+
+    #[inline]
+    fn step<S: Sink + ?Sized>(&mut self, byte: u8, at: usize, sink: &mut S) -> (usize, Flow) {
+        let flow = match self.machine.step(byte) {
+            Step::Nothing => Flow::Continue,
+            Step::Control => sink.control(byte),
+            Step::Csi => sink.csi(self.machine.csi(byte)),
+            Step::Escape => sink.escape(self.machine.escape(byte)),
+            Step::StringStart => sink.string_start(self.machine.string_start(byte)),
+            Step::StringEnd(end) => sink.string_end(end),
+            Step::Malformed => sink.discarded(Discard::Malformed),
+            Step::Aborted => return (at, sink.discarded(Discard::Aborted)),
+            Step::StringAborted => return (at, sink.string_end(StringEnd::Aborted)),
+        };
+        (at + 1, flow)
+    }
+
+    #[inline]
+    fn may_end_string(&self, byte: u8) -> bool {
+        matches!(byte, CAN | SUB | ESC) || (byte == BEL && self.machine.state == State::Osc)
+    }
+
+    #[inline]
+    fn string_data<S: Sink + ?Sized>(
+        &mut self,
+        input: &[u8],
+        start: usize,
+        sink: &mut S,
+    ) -> (usize, Flow) {
+        let mut end = start;
+        loop {
+            end = search::text_end(input, end + 1);
+            if input.get(end).is_none_or(|&byte| self.may_end_string(byte)) {
+                break;
+            }
+        }
+        match input.get(start..end) {
+            Some(data) if !self.machine.malformed => (end, sink.string_data(data)),
+            _ => (end, Flow::Continue),
+        }
+    }
+}
+
+impl Default for Scanner {
+    fn default() -> Self {
+        Self::new()
+    }
+}

@@ -1,0 +1,45 @@
+//! With fixed storage the core allocates nothing.
+
+mod support;
+
+use std::hint::black_box;
+
+use glasstty::metrics::{Metrics, Thresholds};
+use glasstty::protocol::{Endpoint, Limits, Store};
+use glasstty::scanner::Scanner;
+
+#[test]
+fn the_corpus_and_the_vectors_run_without_one_allocation() {
+    let control = allocation_counter::measure(|| drop(black_box(Box::new(0))));
+    assert_eq!(control.count_total, 1, "the counter works");
+
+    let vectors = ["metrics", "protocol"].into_iter().flat_map(support::vectors);
+    let inputs: Vec<Vec<u8>> = vectors.map(|(_, input)| input).chain(support::corpus()).collect();
+    let mut memory = [(); 5].map(|()| vec![0; 1 << 19]);
+    let (mut replied, mut stored, mut violations) = (0, 0, 0);
+    let mut thresholds = Thresholds::new();
+    thresholds.max_full_screen_clears = Some(0);
+
+    let counted = allocation_counter::measure(|| {
+        for (input, read_size) in inputs.iter().flat_map(|input| [(input, 4096), (input, 7)]) {
+            let [markers, message, session, replies, content] =
+                memory.each_mut().map(Vec::as_mut_slice);
+            let (mut scanner, mut metrics) = (Scanner::new(), Metrics::new(markers));
+            let mut endpoint =
+                Endpoint::new(message, session, replies, Limits::HOST).with_support();
+            let mut store = Store::new(content);
+            let mut sinks = (&mut metrics, endpoint.sink(&mut store).unwrap());
+            for read in input.chunks(read_size) {
+                assert_eq!(scanner.feed(read, &mut sinks), read.len());
+            }
+            scanner.finish(&mut sinks);
+            drop(sinks);
+            replied += endpoint.replies().len();
+            let blocks = store.contexts().flat_map(|context| context.blocks());
+            stored += blocks.flat_map(|block| block.text().unwrap().pieces()).count();
+            violations += thresholds.check(&metrics.report(), None).count();
+        }
+    });
+    assert!(replied > 0 && stored > 0 && violations > 0);
+    assert_eq!(counted.count_total, 0);
+}
