@@ -7,7 +7,6 @@
 pub(crate) const MAX_DIGITS: usize = 20;
 
 /// The value of a canonical decimal, if it fits.
-#[inline]
 pub(crate) fn parse(digits: &[u8]) -> Option<u64> {
     if matches!(digits, [] | [b'0', _, ..]) {
         return None;
@@ -16,7 +15,7 @@ pub(crate) fn parse(digits: &[u8]) -> Option<u64> {
 }
 
 /// `number` with one more digit after it, if that is a digit and the result fits.
-#[inline]
+#[cfg_attr(target_os = "none", inline(never))]
 pub(crate) fn push_digit(number: u64, digit: u8) -> Option<u64> {
     if number > u64::MAX / 10 || !digit.is_ascii_digit() {
         return None;

@@ -125,6 +125,18 @@ pub(crate) fn grown<T>(storage: &mut (impl Storage<T> + ?Sized), len: usize) -> 
     storage.slice_mut()
 }
 
+/// `copy_within`, but on bare metal a plain loop: `memmove` takes 1.3 KB of a Cortex-M0's flash.
+#[cfg_attr(target_os = "none", inline(never))]
+pub(crate) fn move_within(bytes: &mut [u8], from: core::ops::Range<usize>, to: usize) {
+    if !cfg!(any(target_os = "none", glasstty_portable)) {
+        return bytes.copy_within(from, to);
+    }
+    for step in 0..from.len() {
+        let offset = if to < from.start { step } else { from.len() - 1 - step };
+        bytes[to + offset] = bytes[from.start + offset];
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -20,7 +20,6 @@ pub(crate) struct Chain(pub(crate) Slot);
 impl Chain {
     pub(crate) const EMPTY: Self = Self(Slot::NONE);
 
-    #[inline]
     pub(crate) fn new(pool: &mut Pool<'_>, bytes: &[u8]) -> Self {
         let mut chain = Self::EMPTY;
         chain.push(pool, bytes);
@@ -28,7 +27,6 @@ impl Chain {
     }
 
     /// The slots that `bytes` take as a chain of their own. Pushing them never takes more.
-    #[inline]
     pub(crate) fn slots_for(mut bytes: &[u8]) -> usize {
         let mut count = 0;
         while !bytes.is_empty() {
@@ -44,7 +42,7 @@ impl Chain {
     }
 
     pub(crate) fn push(&mut self, pool: &mut Pool<'_>, mut bytes: &[u8]) {
-        let mut last = self.0.link(pool.slots, PREVIOUS);
+        let mut last = pool.link(self.0, PREVIOUS);
         loop {
             if let Some(slot) = pool.slots.get_mut(last.index()) {
                 let used = usize::from(slot[LEN_BYTE]);
@@ -71,7 +69,7 @@ impl Chain {
     /// Removes the last `count` characters of UTF-8, in time that depends on `count` alone.
     pub(crate) fn pop_chars(&mut self, pool: &mut Pool<'_>, mut count: usize) {
         while count > 0 && self.0 != Slot::NONE {
-            let last = self.0.link(pool.slots, PREVIOUS);
+            let last = pool.link(self.0, PREVIOUS);
             let mut kept = piece(pool.slots, last);
             while let (1.., [rest @ .., byte]) = (count, kept) {
                 count -= usize::from(starts_char(*byte));
@@ -85,7 +83,7 @@ impl Chain {
             if last == self.0 {
                 self.0 = Slot::NONE;
             } else {
-                let previous = last.link(pool.slots, PREVIOUS);
+                let previous = pool.link(last, PREVIOUS);
                 pool.set_link(previous, NEXT, Slot::NONE);
                 pool.set_link(self.0, PREVIOUS, previous);
             }
@@ -110,23 +108,20 @@ impl Chain {
         true
     }
 
-    #[inline]
     pub(crate) fn free(self, pool: &mut Pool<'_>) {
         let mut next = self.0;
         while let Some(slot) = next.get() {
-            next = slot.link(pool.slots, NEXT);
+            next = pool.link(slot, NEXT);
             pool.free(slot);
         }
     }
 
-    #[inline]
     pub(crate) fn pieces(self, slots: &[SlotBytes]) -> impl Iterator<Item = &[u8]> + Clone {
         iter::successors(self.0.get(), |slot| slot.link(slots, NEXT).get())
             .map(|slot| piece(slots, slot))
     }
 
     /// How `bytes` compare with the chain's.
-    #[inline]
     pub(crate) fn compare(self, slots: &[SlotBytes], bytes: &[u8]) -> Ordering {
         // Ids are short: a plain loop beats a call to `memcmp`.
         let mut bytes = bytes.iter();
@@ -142,7 +137,6 @@ impl Chain {
     }
 }
 
-#[inline]
 fn piece(slots: &[SlotBytes], slot: Slot) -> &[u8] {
     let piece = slots.get(slot.index()).and_then(|bytes| {
         let len = usize::from(bytes[LEN_BYTE]);
@@ -152,7 +146,6 @@ fn piece(slots: &[SlotBytes], slot: Slot) -> &[u8] {
 }
 
 /// Cuts off at most `room` bytes, and up to three fewer to keep a character whole.
-#[inline]
 fn split(bytes: &[u8], room: usize) -> (&[u8], &[u8]) {
     let mut cut = room;
     while cut > room.saturating_sub(3) && bytes.get(cut).is_some_and(|&byte| !starts_char(byte)) {
@@ -161,7 +154,6 @@ fn split(bytes: &[u8], room: usize) -> (&[u8], &[u8]) {
     bytes.split_at_checked(cut).unwrap_or((bytes, &[]))
 }
 
-#[inline]
 fn starts_char(byte: u8) -> bool {
     byte & 0xC0 != 0x80
 }

@@ -1,4 +1,4 @@
-//! Equal slots carved from caller-supplied bytes, and the two structures built of them.
+//! Equal slots carved from caller-supplied bytes, and the structures built of them.
 //!
 //! With one size there is no fragmentation: whatever is freed can serve whatever comes next, for
 //! ever. Slots are named by index, so the bytes may move when their storage grows.
@@ -7,13 +7,18 @@
 //! anything, which is how full storage leaves no half-done work.
 
 mod chain;
+mod forest;
 mod tree;
 
 pub(crate) use chain::Chain;
+pub(crate) use forest::Forest;
 pub(crate) use tree::{Key, Tree};
 
 /// Room for a tree node, and a power of two, so that no division is needed.
 pub(crate) const SLOT_BYTES: usize = 32;
+
+/// A link's top bit is a tag, which leaves 64 GiB.
+const MAX_SLOTS: usize = i32::MAX as usize;
 
 pub(crate) type SlotBytes = [u8; SLOT_BYTES];
 
@@ -24,30 +29,20 @@ pub(crate) struct Slot(pub(crate) u32);
 impl Slot {
     pub(crate) const NONE: Self = Self(0);
 
-    #[inline]
     pub(crate) fn get(self) -> Option<Self> {
         (self != Self::NONE).then_some(self)
     }
 
     /// One of the slot's eight 32-bit words.
-    #[inline]
     pub(crate) fn word(self, slots: &[SlotBytes], field: usize) -> u32 {
         let word = slots.get(self.index()).and_then(|bytes| bytes.as_chunks().0.get(field));
         word.map_or(0, |word| u32::from_le_bytes(*word))
     }
 
-    #[inline]
     pub(crate) fn link(self, slots: &[SlotBytes], field: usize) -> Self {
         Self(self.word(slots, field))
     }
 
-    /// The words `field` and `field + 1` as one number.
-    #[inline]
-    pub(crate) fn number(self, slots: &[SlotBytes], field: usize) -> u64 {
-        u64::from(self.word(slots, field)) | u64::from(self.word(slots, field + 1)) << 32
-    }
-
-    #[inline]
     fn index(self) -> usize {
         (self.0 as usize).wrapping_sub(1)
     }
@@ -69,7 +64,6 @@ impl Ledger {
     }
 
     /// The bytes it takes to have `spare` slots available.
-    #[inline]
     pub(crate) fn bytes_with(&self, spare: usize) -> usize {
         let slots = (self.in_use as usize).saturating_add(spare);
         slots.min(usize::MAX / SLOT_BYTES) * SLOT_BYTES
@@ -77,6 +71,8 @@ impl Ledger {
 }
 
 /// The bytes and their ledger, brought together for the length of a call.
+///
+/// A Cortex-M0 moves an unaligned word a byte at a time, so on bare metal the accessors are calls.
 #[derive(Debug)]
 pub(crate) struct Pool<'a> {
     pub(crate) slots: &'a mut [SlotBytes],
@@ -84,20 +80,16 @@ pub(crate) struct Pool<'a> {
 }
 
 impl<'a> Pool<'a> {
-    #[inline]
     pub(crate) fn new(bytes: &'a mut [u8], ledger: &'a mut Ledger) -> Self {
         let slots = bytes.as_chunks_mut().0;
         Self { slots, ledger }
     }
 
-    #[inline]
     pub(crate) fn available(&self) -> usize {
-        let total = u32::try_from(self.slots.len()).unwrap_or(u32::MAX);
-        total.saturating_sub(self.ledger.in_use) as usize
+        self.slots.len().min(MAX_SLOTS).saturating_sub(self.ledger.in_use as usize)
     }
 
     /// A slot of zeros.
-    #[inline]
     pub(crate) fn allocate(&mut self) -> Slot {
         debug_assert!(self.available() > 0, "the caller checks for room first");
         let mut slot = self.ledger.free;
@@ -105,7 +97,7 @@ impl<'a> Pool<'a> {
             self.ledger.touched += 1;
             slot = Slot(self.ledger.touched);
         } else {
-            self.ledger.free = slot.link(self.slots, 0);
+            self.ledger.free = self.link(slot, 0);
         }
         self.ledger.in_use += 1;
         if let Some(bytes) = self.slots.get_mut(slot.index()) {
@@ -114,14 +106,28 @@ impl<'a> Pool<'a> {
         slot
     }
 
-    #[inline]
     pub(crate) fn free(&mut self, slot: Slot) {
         self.set_link(slot, 0, self.ledger.free);
         self.ledger.free = slot;
         self.ledger.in_use -= 1;
     }
 
-    #[inline]
+    #[cfg_attr(target_os = "none", inline(never))]
+    pub(crate) fn word(&self, slot: Slot, field: usize) -> u32 {
+        slot.word(self.slots, field)
+    }
+
+    pub(crate) fn link(&self, slot: Slot, field: usize) -> Slot {
+        Slot(self.word(slot, field))
+    }
+
+    /// The words `field` and `field + 1` as one number.
+    #[cfg_attr(target_os = "none", inline(never))]
+    pub(crate) fn number(&self, slot: Slot, field: usize) -> u64 {
+        u64::from(self.word(slot, field)) | u64::from(self.word(slot, field + 1)) << 32
+    }
+
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(crate) fn set_word(&mut self, slot: Slot, field: usize, value: u32) {
         if let Some(bytes) = self.slots.get_mut(slot.index())
             && let Some(word) = bytes.as_chunks_mut().0.get_mut(field)
@@ -130,12 +136,11 @@ impl<'a> Pool<'a> {
         }
     }
 
-    #[inline]
     pub(crate) fn set_link(&mut self, slot: Slot, field: usize, target: Slot) {
         self.set_word(slot, field, target.0);
     }
 
-    #[inline]
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(crate) fn set_number(&mut self, slot: Slot, field: usize, value: u64) {
         self.set_word(slot, field, value as u32);
         self.set_word(slot, field + 1, (value >> 32) as u32);

@@ -6,7 +6,7 @@
 
 use core::cmp::Ordering;
 
-use super::{Chain, Pool, Slot, SlotBytes};
+use super::{Chain, Pool, Slot};
 
 const LEFT: usize = 0;
 const RIGHT: usize = 1;
@@ -17,7 +17,7 @@ const HASH: usize = 3;
 /// What to look for: a node with this text whose range overlaps `low..=high`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Key<'a> {
-    hash: u32,
+    pub(super) hash: u32,
     text: &'a [u8],
     low: u64,
     high: u64,
@@ -25,7 +25,6 @@ pub(crate) struct Key<'a> {
 
 impl<'a> Key<'a> {
     /// A key that overlaps every range, so that the words of the range are free to hold a value.
-    #[inline]
     pub(crate) fn text(text: &'a [u8]) -> Self {
         // FNV-1a. A collision costs one comparison of text, and nothing else.
         let mix = |hash: u32, byte: &u8| (hash ^ u32::from(*byte)).wrapping_mul(0x0100_0193);
@@ -33,26 +32,23 @@ impl<'a> Key<'a> {
     }
 
     /// A key for the nodes that hold a range. It never matches the node of a key for text alone.
-    #[inline]
     pub(crate) fn overlapping(self, low: u64, high: u64) -> Self {
         let hash = self.hash & !1;
         Self { hash, low, high, ..self }
     }
 
     /// The slots that inserting this key takes.
-    #[inline]
     pub(crate) fn slots(&self) -> usize {
         1 + Chain::slots_for(self.text)
     }
 
-    #[inline]
-    fn compare(&self, slots: &[SlotBytes], node: Slot) -> Ordering {
-        let by_hash = self.hash.cmp(&node.word(slots, HASH));
-        by_hash.then_with(|| Chain(node.link(slots, TEXT)).compare(slots, self.text)).then_with(
+    fn compare(&self, pool: &Pool<'_>, node: Slot) -> Ordering {
+        let by_hash = self.hash.cmp(&pool.word(node, HASH));
+        by_hash.then_with(|| Chain(pool.link(node, TEXT)).compare(pool.slots, self.text)).then_with(
             || {
-                if self.high < node.number(slots, Tree::FIRST) {
+                if self.high < pool.number(node, Tree::FIRST) {
                     Ordering::Less
-                } else if self.low > node.number(slots, Tree::LAST) {
+                } else if self.low > pool.number(node, Tree::LAST) {
                     Ordering::Greater
                 } else {
                     Ordering::Equal
@@ -74,8 +70,12 @@ impl Tree {
     /// The first of the four words that are free in the node of a [`Key::text`].
     pub(crate) const VALUE: usize = Self::FIRST;
 
+    /// The hash of the root's key.
+    pub(super) fn hash(self, pool: &Pool<'_>) -> Option<u32> {
+        self.0.get().map(|root| pool.word(root, HASH))
+    }
+
     /// The node that matches, which is now the root.
-    #[inline]
     pub(crate) fn find(&mut self, pool: &mut Pool<'_>, key: &Key<'_>) -> Option<Slot> {
         self.splay(pool, key).is_eq().then_some(self.0)
     }
@@ -87,7 +87,7 @@ impl Tree {
         let text = Chain::new(pool, key.text);
         pool.set_link(node, TEXT, text.0);
         pool.set_word(node, HASH, key.hash);
-        pool.set_link(node, side, old_root.link(pool.slots, side));
+        pool.set_link(node, side, pool.link(old_root, side));
         pool.set_link(node, side ^ 1, old_root);
         pool.set_link(old_root, side, Slot::NONE);
         self.0 = node;
@@ -97,8 +97,8 @@ impl Tree {
     /// Removes the node that [`find`](Self::find) has just given for `key`.
     pub(crate) fn remove_found(&mut self, pool: &mut Pool<'_>, key: &Key<'_>) {
         let node = self.0;
-        let right = node.link(pool.slots, RIGHT);
-        self.0 = node.link(pool.slots, LEFT);
+        let right = pool.link(node, RIGHT);
+        self.0 = pool.link(node, LEFT);
         // Everything on the left is smaller, so this raises a node with nothing on its right.
         self.splay(pool, key);
         pool.set_link(self.0, RIGHT, right);
@@ -109,10 +109,10 @@ impl Tree {
     /// If `key` also matches the root's neighbour above or below, makes one range of the two.
     pub(crate) fn absorb_neighbour(&mut self, pool: &mut Pool<'_>, key: &Key<'_>, above: bool) {
         let (side, end) = if above { (RIGHT, Self::LAST) } else { (LEFT, Self::FIRST) };
-        let mut subtree = Self(self.0.link(pool.slots, side));
+        let mut subtree = Self(pool.link(self.0, side));
         if let Some(neighbour) = subtree.find(pool, key) {
-            pool.set_number(self.0, end, neighbour.number(pool.slots, end));
-            subtree.0 = neighbour.link(pool.slots, side);
+            pool.set_number(self.0, end, pool.number(neighbour, end));
+            subtree.0 = pool.link(neighbour, side);
             free_node(pool, neighbour);
         }
         pool.set_link(self.0, side, subtree.0);
@@ -122,10 +122,10 @@ impl Tree {
     pub(crate) fn free(self, pool: &mut Pool<'_>, release: fn(&mut Pool<'_>, Slot)) {
         let mut next = self.0;
         while let Some(node) = next.get() {
-            if let Some(left) = node.link(pool.slots, LEFT).get() {
+            if let Some(left) = pool.link(node, LEFT).get() {
                 next = rotate(pool, node, left, LEFT);
             } else {
-                next = node.link(pool.slots, RIGHT);
+                next = pool.link(node, RIGHT);
                 release(pool, node);
                 free_node(pool, node);
             }
@@ -137,7 +137,7 @@ impl Tree {
         let Some(mut node) = self.0.get() else {
             return Ordering::Less;
         };
-        let mut order = key.compare(pool.slots, node);
+        let mut order = key.compare(pool, node);
         if order.is_eq() {
             return order;
         }
@@ -146,17 +146,17 @@ impl Tree {
         let (mut tops, mut bottoms) = ([Slot::NONE; 2], [Slot::NONE; 2]);
         while order.is_ne() {
             let side = side(order);
-            let Some(mut child) = node.link(pool.slots, side).get() else {
+            let Some(mut child) = pool.link(node, side).get() else {
                 break;
             };
-            let mut child_order = key.compare(pool.slots, child);
+            let mut child_order = key.compare(pool, child);
             if child_order == order {
                 node = rotate(pool, node, child, side);
-                child = node.link(pool.slots, side);
+                child = pool.link(node, side);
                 if child == Slot::NONE {
                     break;
                 }
-                child_order = key.compare(pool.slots, child);
+                child_order = key.compare(pool, child);
             }
             pool.set_link(bottoms[side], side, node);
             tops[side] = tops[side].get().unwrap_or(node);
@@ -165,7 +165,7 @@ impl Tree {
         }
         for side in [LEFT, RIGHT] {
             if tops[side] != Slot::NONE {
-                pool.set_link(bottoms[side], side, node.link(pool.slots, side ^ 1));
+                pool.set_link(bottoms[side], side, pool.link(node, side ^ 1));
                 pool.set_link(node, side ^ 1, tops[side]);
             }
         }
@@ -174,20 +174,18 @@ impl Tree {
     }
 }
 
-#[inline]
 fn side(order: Ordering) -> usize {
     if order.is_gt() { RIGHT } else { LEFT }
 }
 
 /// Raises `child`, which hangs on `side` of `parent`, and returns it.
-#[inline]
 fn rotate(pool: &mut Pool<'_>, parent: Slot, child: Slot, side: usize) -> Slot {
-    pool.set_link(parent, side, child.link(pool.slots, side ^ 1));
+    pool.set_link(parent, side, pool.link(child, side ^ 1));
     pool.set_link(child, side ^ 1, parent);
     child
 }
 
 fn free_node(pool: &mut Pool<'_>, node: Slot) {
-    Chain(node.link(pool.slots, TEXT)).free(pool);
+    Chain(pool.link(node, TEXT)).free(pool);
     pool.free(node);
 }

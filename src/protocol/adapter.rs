@@ -13,10 +13,17 @@ impl ContextId {
     const PREFIX: &str = "context-";
 
     /// The id that has exactly this name.
-    #[inline]
     pub fn from_name(name: &str) -> Option<Self> {
         let digits = name.as_bytes().strip_prefix(Self::PREFIX.as_bytes())?;
         decimal::parse(digits).filter(|&number| number > 0).map(Self)
+    }
+
+    pub(super) fn from_words([low, high]: [u32; 2]) -> Self {
+        Self(u64::from(low) | u64::from(high) << 32)
+    }
+
+    pub(super) fn words(self) -> [u32; 2] {
+        [self.0 as u32, (self.0 >> 32) as u32]
     }
 
     pub(super) fn name(self) -> heapless::String<{ Self::PREFIX.len() + decimal::MAX_DIGITS }> {

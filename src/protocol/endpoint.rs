@@ -78,8 +78,8 @@ impl<M: Storage, S: Storage, R: Storage> Endpoint<M, S, R> {
     /// - `message_buffer` holds the JSON of one Message. [`MAX_MESSAGE_BYTES`](super::MAX_MESSAGE_BYTES)
     ///   is enough for any.
     /// - `session_storage` holds Contexts and ids; see [`Limits::session_bytes`].
-    /// - `reply_buffer` holds frames until they are sent. A reply takes up to 224 bytes, plus four
-    ///   thirds of its ids as JSON spells them.
+    /// - `reply_buffer` holds frames until they are sent. A reply needs 224 bytes, plus 1.35
+    ///   times its ids as JSON spells them.
     pub const fn new(
         message_buffer: M,
         session_storage: S,
@@ -212,7 +212,6 @@ struct Call<'a> {
 }
 
 impl Call<'_> {
-    #[inline]
     fn check_ready(&mut self) -> Result<(), EndpointError> {
         self.state.ended.map_or(Ok(()), Err)?;
         if self.state.replies.is_full(self.reply_buffer) {
@@ -238,7 +237,7 @@ impl Call<'_> {
             self.adapter.diagnostic(Diagnostic::SessionStorageTooSmall);
             Err(ErrorCode::ResourceExhausted)
         } else if envelope.kind.is_request() {
-            match *reading {
+            match reading {
                 Reading::Valid(_) => session.request(memory, envelope, None, self.adapter),
                 Reading::Invalid(_, digest) => {
                     session.request(memory, envelope, Some(digest), self.adapter)
@@ -264,7 +263,6 @@ impl Call<'_> {
     }
 
     /// Refuses what gets no reply and changes nothing.
-    #[inline]
     fn admit(&mut self, reading: &Reading<'_>, envelope: &Envelope<'_>) -> Result<(), Diagnostic> {
         if !envelope.kind.is_request() && !envelope.kind.is_operation() {
             return Err(match reading {

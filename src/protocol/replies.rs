@@ -3,7 +3,7 @@
 use super::Message;
 use super::frame::{MAX_FRAME_ID, most_frame_bytes};
 use super::message::Envelope;
-use crate::storage::{Storage, grown};
+use crate::storage::{Storage, grown, move_within};
 
 /// The JSON of the longest reply without its ids: a `context.close.response` with a conflict.
 const LONGEST_FIXED_JSON: usize = 143;
@@ -42,13 +42,11 @@ impl Replies {
     }
 
     /// Whether sending must come first, because it would make room that the next reply may need.
-    #[inline]
     pub(super) fn is_full(&mut self, storage: &mut dyn Storage) -> bool {
         self.end > 0 && self.room(storage).len() < self.longest
     }
 
     /// Whether every reply that this Message could get would fit.
-    #[inline]
     pub(super) fn can_answer(
         &mut self,
         storage: &mut dyn Storage,
@@ -70,11 +68,10 @@ impl Replies {
         self.end += written.unwrap_or(0);
     }
 
-    #[inline]
     fn room<'a>(&mut self, storage: &'a mut dyn Storage) -> &'a mut [u8] {
         let buffer = grown(storage, self.end + self.longest);
         if buffer.len() < self.end + self.longest && self.start > 0 {
-            buffer.copy_within(self.start..self.end, 0);
+            move_within(buffer, self.start..self.end, 0);
             (self.start, self.end) = (0, self.end - self.start);
         }
         &mut buffer[self.end..]

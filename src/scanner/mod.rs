@@ -27,7 +27,7 @@ mod event;
 #[expect(unsafe_code, reason = "lends checked bytes as text")]
 mod ground;
 mod machine;
-#[expect(unsafe_code, reason = "vector and word loads")]
+#[allow(unsafe_code, reason = "vector loads")]
 mod search;
 mod sink;
 mod split_character;

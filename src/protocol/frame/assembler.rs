@@ -1,8 +1,8 @@
 //! Finds frames among the scanner's events and joins them into Messages.
 
+use super::base64::Base64Decoder;
 use super::header::{Header, header, is_frame};
-use super::payload::Payload;
-use super::{MAX_HEADER_BYTES, MAX_MESSAGE_BYTES, PIECE_BYTES};
+use super::{MAX_HEADER_BYTES, MAX_MESSAGE_BYTES, PIECE_BYTES, PIECE_CHARS};
 use crate::protocol::Diagnostic;
 use crate::scanner::{Csi, Discard, Escape, Flow, Sink, StringEnd, StringStart, Text};
 use crate::storage::{Storage, grown};
@@ -18,85 +18,110 @@ pub(in crate::protocol) trait Receiver {
 #[derive(Clone, Debug)]
 pub(in crate::protocol) struct Assembler {
     string: OpenString,
-    /// The last frame of an unfinished Message.
-    previous: Option<Header>,
+    /// The start of the open OSC, as much as a header can take.
+    start: heapless::Vec<u8, MAX_HEADER_BYTES, u8>,
+    /// The open frame's header; between frames, that of the one before.
+    header: Header,
+    payload: Base64Decoder,
+    payload_chars: usize,
+    /// Whether a Message waits for its next frame.
+    assembling: bool,
 }
 
 /// What the string being scanned has turned out to be.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 enum OpenString {
     Ordinary,
     /// An OSC whose start may yet become a header.
-    Undecided(heapless::Vec<u8, MAX_HEADER_BYTES, u8>),
-    Frame(Header, Payload),
+    Undecided,
+    Frame,
     /// It is reported once, at its end.
     BadFrame(Diagnostic),
 }
 
 impl Assembler {
     pub(in crate::protocol) const fn new() -> Self {
-        Self { string: OpenString::Ordinary, previous: None }
+        Self {
+            string: OpenString::Ordinary,
+            start: heapless::Vec::new(),
+            header: Header { frame_id: 0, index: 0, more: false },
+            payload: Base64Decoder::new(),
+            payload_chars: 0,
+            assembling: false,
+        }
     }
 
-    fn push(&mut self, data: &[u8], buffer: &mut dyn Storage) {
-        let data = self.read_header(data);
-        if let OpenString::Frame(header, payload) = &mut self.string {
-            let start = usize::from(header.index) * PIECE_BYTES;
-            // Beyond the piece's end the payload finds room for whole groups.
-            let piece = grown(buffer, start + PIECE_BYTES * 4 / 3).get_mut(start..);
-            if let Err(diagnostic) = payload.push(data, piece.unwrap_or_default()) {
-                self.string = OpenString::BadFrame(diagnostic);
-            }
+    #[inline(never)]
+    fn push(&mut self, mut data: &[u8], buffer: &mut dyn Storage) {
+        if self.string == OpenString::Undecided {
+            data = self.read_header(data);
+        }
+        if self.string != OpenString::Frame {
+            return;
+        }
+        self.payload_chars += data.len();
+        let piece_start = self.piece_start();
+        let piece = grown(buffer, piece_start + PIECE_BYTES).get_mut(piece_start..);
+        if self.payload_chars > PIECE_CHARS {
+            self.string = OpenString::BadFrame(Diagnostic::InvalidPieceSize);
+        } else if self.payload.push(data, piece.unwrap_or_default()).is_none() {
+            self.string = OpenString::BadFrame(Diagnostic::InvalidBase64);
         }
     }
 
     /// Takes what belongs to the header, and returns the rest of `data`.
     fn read_header<'a>(&mut self, data: &'a [u8]) -> &'a [u8] {
-        let OpenString::Undecided(start) = &mut self.string else {
-            return data;
-        };
-        let held = start.len();
-        let taken = &data[..data.len().min(MAX_HEADER_BYTES - held)];
-        let _always_fits = start.extend_from_slice(taken);
-        let content = if held == 0 { taken } else { start.as_slice() };
-        self.string = match header(content) {
+        let taken = data.len().min(MAX_HEADER_BYTES - self.start.len());
+        let _always_fits = self.start.extend_from_slice(&data[..taken]);
+        match header(&self.start) {
             Ok((rest, header)) => {
-                let payload = &data[taken.len() - rest.len()..];
-                let continues = self.previous.is_some_and(|previous| {
-                    previous.frame_id == header.frame_id && previous.index + 1 == header.index
-                });
+                let continues = self.assembling
+                    && self.header.frame_id == header.frame_id
+                    && self.header.index + 1 == header.index;
                 self.string = if header.index == 0 || continues {
-                    OpenString::Frame(header, Payload::new())
+                    OpenString::Frame
                 } else {
                     OpenString::BadFrame(Diagnostic::UnexpectedFrame)
                 };
-                return payload;
+                (self.header, self.payload, self.payload_chars) = (header, Base64Decoder::new(), 0);
+                return &data[taken - rest.len()..];
             }
-            Err(nom::Err::Incomplete(_)) if !start.is_full() => return &[],
-            Err(_) if is_frame(start) => OpenString::BadFrame(Diagnostic::InvalidHeader),
-            Err(_) => OpenString::Ordinary,
-        };
+            Err(nom::Err::Incomplete(_)) if !self.start.is_full() => {}
+            Err(_) => self.give_up_header(),
+        }
         &[]
     }
 
-    /// The frame that has just ended and the size of its Message so far, or `None` if it was none.
-    fn end_frame(&mut self, end: StringEnd) -> Result<Option<(Header, usize)>, Diagnostic> {
-        let frame = match core::mem::replace(&mut self.string, OpenString::Ordinary) {
-            OpenString::Frame(header, payload) => Ok((header, payload.end(header.more))),
-            OpenString::BadFrame(diagnostic) => Err(diagnostic),
-            OpenString::Undecided(start) if is_frame(&start) => Err(Diagnostic::InvalidHeader),
-            _ => return Ok(None),
-        };
-        let (header, piece_len) = match end {
-            StringEnd::St => frame?,
-            StringEnd::EndOfInput => return Err(Diagnostic::Unfinished),
-            _ => return Err(Diagnostic::InvalidTerminator),
-        };
-        let len = usize::from(header.index) * PIECE_BYTES + piece_len?;
-        if len > MAX_MESSAGE_BYTES {
-            return Err(Diagnostic::MessageTooLarge);
+    fn give_up_header(&mut self) {
+        let bad = OpenString::BadFrame(Diagnostic::InvalidHeader);
+        self.string = if is_frame(&self.start) { bad } else { OpenString::Ordinary };
+    }
+
+    /// The size of the Message so far, or `None` if the string that has just ended was no frame.
+    fn end_string(&mut self, end: StringEnd) -> Result<Option<usize>, Diagnostic> {
+        if self.string == OpenString::Undecided {
+            self.give_up_header();
         }
-        Ok(Some((header, len)))
+        match (core::mem::replace(&mut self.string, OpenString::Ordinary), end) {
+            (OpenString::Ordinary, _) => return Ok(None),
+            (_, StringEnd::EndOfInput) => return Err(Diagnostic::Unfinished),
+            (OpenString::BadFrame(diagnostic), _) => return Err(diagnostic),
+            (_, StringEnd::St) => {}
+            _ => return Err(Diagnostic::InvalidTerminator),
+        }
+        let piece_len = self.payload.decoded_len().ok_or(Diagnostic::InvalidBase64)?;
+        let len = self.piece_start() + piece_len;
+        if piece_len == 0 || (self.header.more && piece_len < PIECE_BYTES) {
+            Err(Diagnostic::InvalidPieceSize)
+        } else if len > MAX_MESSAGE_BYTES {
+            Err(Diagnostic::MessageTooLarge)
+        } else {
+            Ok(Some(len))
+        }
+    }
+
+    fn piece_start(&self) -> usize {
+        usize::from(self.header.index) * PIECE_BYTES
     }
 }
 
@@ -111,21 +136,23 @@ impl<R: Receiver> FrameSink<'_, R> {
     /// Drops the unfinished Message, if there is one.
     #[inline]
     fn interrupt(&mut self) -> Flow {
-        if self.assembler.previous.is_none() {
+        if !self.assembler.assembling {
             return Flow::Continue;
         }
         self.fail(Diagnostic::Interrupted)
     }
 
     #[cold]
+    #[inline(never)]
     fn fail(&mut self, diagnostic: Diagnostic) -> Flow {
-        self.assembler.previous = None;
+        self.assembler.assembling = false;
         self.receiver.diagnostic(diagnostic)
     }
 
-    fn frame(&mut self, header: Header, len: usize) -> Flow {
+    fn frame(&mut self, len: usize) -> Flow {
+        let header = self.assembler.header;
         let flow = if header.index == 0 { self.interrupt() } else { Flow::Continue };
-        self.assembler.previous = header.more.then_some(header);
+        self.assembler.assembling = header.more;
         if header.more {
             return flow;
         }
@@ -164,7 +191,8 @@ impl<R: Receiver> Sink for FrameSink<'_, R> {
     #[inline]
     fn string_start(&mut self, start: StringStart<'_>) -> Flow {
         if let StringStart::Osc = start {
-            self.assembler.string = OpenString::Undecided(heapless::Vec::new());
+            self.assembler.string = OpenString::Undecided;
+            self.assembler.start.clear();
         }
         Flow::Continue
     }
@@ -176,15 +204,15 @@ impl<R: Receiver> Sink for FrameSink<'_, R> {
     }
 
     fn string_end(&mut self, end: StringEnd) -> Flow {
-        match self.assembler.end_frame(end) {
-            Ok(Some((header, len))) => self.frame(header, len),
+        match self.assembler.end_string(end) {
+            Ok(Some(len)) => self.frame(len),
             Ok(None) => self.interrupt(),
             Err(diagnostic) => self.fail(diagnostic),
         }
     }
 
     fn finished(&mut self) {
-        if self.assembler.previous.is_some() {
+        if self.assembler.assembling {
             self.fail(Diagnostic::Unfinished);
         }
         self.receiver.finished();

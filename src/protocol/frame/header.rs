@@ -16,7 +16,6 @@ pub(super) struct Header {
 }
 
 /// Reads a header from the start of an OSC's content, or says that it needs more bytes.
-#[inline]
 pub(super) fn header(content: &[u8]) -> IResult<&[u8], Header, ()> {
     let (rest, _) = (tag(OSC_NUMBER), separator, tag(VERSION), separator).parse(content)?;
     let (rest, frame_id) = field(rest, 1, MAX_FRAME_ID)?;
@@ -31,7 +30,6 @@ pub(super) fn is_frame(content: &[u8]) -> bool {
     matches!(content.strip_prefix(OSC_NUMBER), Some([] | [b';', ..]))
 }
 
-#[inline]
 fn field(input: &[u8], lowest: u32, highest: u32) -> IResult<&[u8], u32, ()> {
     let digits = terminated(take_while1(|byte: u8| byte.is_ascii_digit()), separator);
     let in_range = |digits| {
@@ -41,7 +39,6 @@ fn field(input: &[u8], lowest: u32, highest: u32) -> IResult<&[u8], u32, ()> {
     map_opt(digits, in_range).parse(input)
 }
 
-#[inline]
 fn separator(input: &[u8]) -> IResult<&[u8], &[u8], ()> {
     tag(&b";"[..]).parse(input)
 }

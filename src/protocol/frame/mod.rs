@@ -1,8 +1,8 @@
 //! Frames: `ESC ] 9002 ; 1 ; frame_id ; index ; more ; base64 ESC \`, in both directions.
 
 mod assembler;
+mod base64;
 mod header;
-mod payload;
 mod write;
 
 pub(super) use assembler::{Assembler, FrameSink, Receiver};
@@ -14,8 +14,9 @@ const VERSION: &[u8] = b"1";
 
 /// The most JSON that one Message may hold.
 pub const MAX_MESSAGE_BYTES: usize = 1 << 20;
-/// The JSON in every frame but a Message's last: 4,096 bytes of Base64.
+/// The JSON in every frame but a Message's last.
 const PIECE_BYTES: usize = 3072;
+const PIECE_CHARS: usize = PIECE_BYTES / 3 * 4;
 const MAX_INDEX: u16 = (MAX_MESSAGE_BYTES / PIECE_BYTES) as u16;
 pub(super) const MAX_FRAME_ID: u32 = i32::MAX as u32;
 /// The length of `9002;1;2147483647;341;1;`.

@@ -1,20 +1,18 @@
 //! Turns a Message's JSON into frames within the same buffer.
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
-
+use super::base64::encode_group;
 use super::{MAX_HEADER_BYTES, OSC_NUMBER, PIECE_BYTES, VERSION};
 use crate::decimal;
+use crate::storage::move_within;
 
 const OSC: &[u8] = b"\x1b]";
 const ST: &[u8] = b"\x1b\\";
-/// Whole Base64 groups, and a divisor of the piece.
-const STEP: usize = 48;
 
 /// An upper bound of the frames' size for `json_len` bytes of JSON.
 pub(in crate::protocol) const fn most_frame_bytes(json_len: usize) -> usize {
     let overhead = OSC.len() + MAX_HEADER_BYTES + ST.len();
-    json_len.div_ceil(3) * 4 + json_len.div_ceil(PIECE_BYTES) * overhead
+    // A Cortex-M0 cannot divide: 11/32 is just above a third, and 2,048 is below a piece.
+    json_len + json_len * 11 / 32 + 4 + (json_len / 2048 + 1) * overhead
 }
 
 /// Replaces the JSON at the start of `buffer` with its frames, and returns their size if they fit.
@@ -25,7 +23,7 @@ pub(in crate::protocol) fn frame_in_place(
 ) -> Option<usize> {
     // With the JSON at the far end, frames that fit never overtake the part still unread.
     let unread = buffer.len().checked_sub(json_len)?;
-    buffer.copy_within(..json_len, unread);
+    move_within(buffer, 0..json_len, unread);
     let mut cursor = Cursor { buffer, written: 0, unread };
     let frame_id = decimal::format(frame_id.into());
     let mut index = 0;
@@ -39,11 +37,9 @@ pub(in crate::protocol) fn frame_in_place(
             cursor.write(b";")?;
         }
         while cursor.unread < end {
-            let step = &cursor.buffer[cursor.unread..end.min(cursor.unread + STEP)];
-            let mut encoded = [0; STEP / 3 * 4];
-            let len = STANDARD.encode_slice(step, &mut encoded).ok()?;
-            cursor.unread += step.len();
-            cursor.write(&encoded[..len])?;
+            let group = encode_group(&cursor.buffer[cursor.unread..end]);
+            cursor.unread = end.min(cursor.unread + 3);
+            cursor.write(&group)?;
         }
         cursor.write(ST)?;
         index += 1;

@@ -1,66 +1,83 @@
 //! A 128-bit digest that is equal for equal JSON values, however they are spelt or ordered.
 //!
 //! Every value is hashed with the path that leads to it, and the hashes are added up, so the order
-//! of members drops out. The key is fixed: a peer that forges a collision only fools its own retry.
-
-use core::hash::Hasher;
-
-use siphasher::sip128::{Hasher128, SipHasher13};
+//! of members drops out. It guards against accidents only: a peer that forges a collision fools
+//! nothing but its own retry.
 
 use super::{Item, JsonError, MAX_DEPTH, Str, Token, number::number, read};
 
-pub(in crate::protocol) type Digest = [u8; 16];
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(in crate::protocol) struct Digest(pub(in crate::protocol) [u32; 4]);
 
-#[inline(never)]
-pub(in crate::protocol) fn digest(json: &[u8]) -> Result<Digest, JsonError> {
-    // In an array, the level's path moves on with each element.
-    let mut paths = [[0; 16]; MAX_DEPTH];
-    let (mut depth, mut sum) = (0, 0_u128);
-    read(json, |Item { name, token, start, end }| {
-        if token == Token::End {
-            depth -= 1;
-            return;
-        }
-        let path = match name {
-            Some(name) => hash(&paths[depth], b'.', &mut name.bytes()),
-            None => {
-                paths[depth] = hash(&paths[depth], b',', &mut core::iter::empty());
-                paths[depth]
-            }
-        };
-        let value = match (token, number(&json[start..])) {
-            (Token::String { escaped }, _) => {
-                let raw = &json[start + 1..end - 1];
-                hash(&path, b'"', &mut Str { raw, escaped }.bytes())
-            }
-            (Token::Number, Ok((_, number))) => {
-                let (negative, mut digits, power) = number.canonical();
-                let sign = if negative { b'-' } else { b'+' };
-                let scaled = hash(&path, b'e', &mut power.to_le_bytes().into_iter());
-                hash(&scaled, sign, &mut digits)
-            }
-            // The first byte tells the literals and the brackets apart.
-            _ => hash(&path, json[start], &mut core::iter::empty()),
-        };
-        sum = sum.wrapping_add(u128::from_le_bytes(value));
-        if matches!(token, Token::Array | Token::Object) {
-            depth += 1;
-            paths[depth] = path;
-        }
-    })?;
-    Ok(sum.to_le_bytes())
-}
+/// Ends a name, or stands for an array's next element. No byte equals it.
+const STEP: u32 = 0x100;
 
-/// The digest of a string under a tag, for what needs no JSON to tell it apart.
-pub(in crate::protocol) fn digest_parts(tag: u8, text: &str) -> Digest {
-    hash(&[0xFF; 16], tag, &mut text.bytes())
-}
-
-fn hash(seed: &Digest, tag: u8, bytes: &mut dyn Iterator<Item = u8>) -> Digest {
-    let mut hasher = SipHasher13::new_with_key(seed);
-    hasher.write(&[tag]);
-    for byte in bytes {
-        hasher.write(&[byte]);
+impl Digest {
+    #[inline(never)]
+    pub(in crate::protocol) fn of_json(json: &[u8]) -> Result<Self, JsonError> {
+        // In an array, the level's path moves on with each element.
+        let mut paths = [Self::default(); MAX_DEPTH];
+        let (mut depth, mut sum) = (0, Self::default());
+        read(json, &mut |&Item { name, token, start, end }| {
+            if token == Token::End {
+                depth -= 1;
+                return;
+            }
+            let mut hash = paths[depth];
+            name.into_iter().flat_map(Str::bytes).for_each(|byte| hash.absorb(byte.into()));
+            hash.absorb(STEP);
+            if name.is_none() {
+                paths[depth] = hash;
+            }
+            if let Ok((_, number)) = number(&json[start..]) {
+                hash.absorb(number.negative.into());
+                hash.absorb(number.power as u32);
+                number.digits().for_each(|digit| hash.absorb(digit.into()));
+            } else {
+                // The first byte tells literals, brackets and strings apart.
+                hash.absorb(json[start].into());
+            }
+            if let Token::String { escaped } = token {
+                let text = Str { raw: &json[start + 1..end - 1], escaped };
+                text.bytes().for_each(|byte| hash.absorb(byte.into()));
+            } else if let Token::Array | Token::Object = token {
+                depth += 1;
+                paths[depth] = hash;
+            }
+            for (total, word) in sum.0.iter_mut().zip(hash.0) {
+                *total = total.wrapping_add(word);
+            }
+        })?;
+        Ok(sum)
     }
-    hasher.finish128().as_bytes()
+
+    /// The digest of a string under a tag, for what needs no JSON to tell it apart.
+    #[inline(never)]
+    pub(in crate::protocol) fn of_text(tag: u8, text: &str) -> Self {
+        let mut hash = Self::default();
+        hash.absorb(STEP + 1 + u32::from(tag));
+        text.bytes().for_each(|byte| hash.absorb(byte.into()));
+        hash
+    }
+
+    /// Eight rounds of the permutation of Chaskey (Mouha and others, 2014), with the input fed
+    /// forward. It was made for 32-bit CPUs: SipHash takes ten times the flash on a Cortex-M0.
+    #[inline(never)]
+    fn absorb(&mut self, value: u32) {
+        self.0[0] ^= value;
+        let [mut a, mut b, mut c, mut d] = self.0;
+        // The count keeps zeros from staying zeros.
+        for round in 1..9 {
+            a = a.wrapping_add(b) ^ round;
+            c = c.wrapping_add(d);
+            (b, d) = (b.rotate_left(5) ^ a, d.rotate_left(8) ^ c);
+            a = a.rotate_left(16).wrapping_add(d);
+            c = c.wrapping_add(b);
+            (b, d) = (b.rotate_left(7) ^ c, d.rotate_left(13) ^ a);
+            c = c.rotate_left(16);
+        }
+        for (word, mixed) in self.0.iter_mut().zip([a, b, c, d]) {
+            *word ^= mixed;
+        }
+    }
 }

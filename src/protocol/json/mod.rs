@@ -8,7 +8,7 @@ mod digest;
 mod number;
 mod string;
 
-pub(super) use digest::{Digest, digest, digest_parts};
+pub(super) use digest::Digest;
 pub(super) use number::integer;
 pub(super) use string::{Str, strings_of, unescape_in_place};
 
@@ -70,8 +70,7 @@ impl From<JsonError> for Diagnostic {
 }
 
 /// Shows `visit` every item inside the one object that `json` must be.
-#[inline]
-pub(super) fn read<'a>(json: &'a [u8], mut visit: impl FnMut(Item<'a>)) -> Result<(), JsonError> {
+pub(super) fn read<'a>(json: &'a [u8], visit: &mut dyn FnMut(&Item<'a>)) -> Result<(), JsonError> {
     if json.len() > MAX_MESSAGE_BYTES {
         return Err(JsonError::Invalid(Diagnostic::MessageTooLarge));
     }
@@ -108,7 +107,7 @@ pub(super) fn read<'a>(json: &'a [u8], mut visit: impl FnMut(Item<'a>)) -> Resul
             nesting.open(token == Token::Object)?;
         }
         let (start, end) = (json.len() - after.len() - 1, json.len() - rest.len());
-        visit(Item { name, token, start, end });
+        visit(&Item { name, token, start, end });
     }
 }
 
@@ -124,7 +123,6 @@ struct Nesting {
 }
 
 impl Nesting {
-    #[inline]
     fn new() -> Self {
         Self {
             names: heapless::Vec::new(),
@@ -134,12 +132,10 @@ impl Nesting {
         }
     }
 
-    #[inline]
     fn in_object(&self) -> bool {
         self.objects & 1 != 0
     }
 
-    #[inline]
     fn open(&mut self, object: bool) -> Result<(), JsonError> {
         let pushed = self.outer_starts.push(self.names_start);
         self.names_start = self.names.len() as u8;
@@ -148,7 +144,6 @@ impl Nesting {
     }
 
     /// Returns whether anything is still open.
-    #[inline]
     fn close(&mut self) -> bool {
         self.names.truncate(self.names_start.into());
         self.objects >>= 1;
@@ -157,7 +152,6 @@ impl Nesting {
         outer_start.is_some()
     }
 
-    #[inline]
     fn add_name(&mut self, json: &[u8], offset: usize, name: Str<'_>) -> Result<(), JsonError> {
         let entry = name.quick_hash() << OFFSET_BITS | offset as u32;
         for other in &self.names[self.names_start.into()..] {
@@ -172,7 +166,7 @@ impl Nesting {
 }
 
 /// Reads a scalar, or the bracket that opens anything else. `input` starts with `first`.
-#[inline(always)]
+#[inline]
 fn value(first: u8, input: &[u8]) -> IResult<&[u8], Token, ()> {
     let literal = |word: &'static [u8], token| tag(word).map(|_| token).parse(input);
     match first {
@@ -189,7 +183,8 @@ fn value(first: u8, input: &[u8]) -> IResult<&[u8], Token, ()> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(target_os = "none", inline(never))]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 fn expect(input: &[u8], wanted: u8) -> Result<&[u8], JsonError> {
     match input {
         [byte, rest @ ..] if *byte == wanted => Ok(rest),
@@ -201,7 +196,8 @@ fn expect(input: &[u8], wanted: u8) -> Result<&[u8], JsonError> {
 }
 
 /// The first byte that is not whitespace, and what follows it.
-#[inline(always)]
+#[cfg_attr(target_os = "none", inline(never))]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 fn next_byte(mut input: &[u8]) -> Result<(u8, &[u8]), JsonError> {
     while let [byte, rest @ ..] = input {
         if *byte > b' ' || !matches!(byte, b' ' | b'\t' | b'\n' | b'\r') {

@@ -1,6 +1,7 @@
 //! JSON strings: the token, and its meaning once the escapes are undone.
 
 use core::iter;
+use core::ops::Range;
 
 use nom::bytes::streaming::{tag, take};
 use nom::combinator::{map_opt, verify};
@@ -18,12 +19,11 @@ pub(in crate::protocol) struct Str<'a> {
 
 impl<'a> Str<'a> {
     /// The UTF-8 that the string stands for.
-    pub(in crate::protocol) fn bytes(self) -> impl Iterator<Item = u8> + 'a {
-        unescaped(self.raw)
+    pub(in crate::protocol) fn bytes(self) -> Unescaped<'a> {
+        Unescaped::new(self.raw)
     }
 
     /// The same as a slice, using `scratch` if there are escapes; empty if that is too short.
-    #[inline]
     pub(in crate::protocol) fn short<'s, const N: usize>(
         self,
         scratch: &'s mut heapless::Vec<u8, N>,
@@ -39,7 +39,6 @@ impl<'a> Str<'a> {
     }
 
     /// Equal for equal strings, and different for the names of a Message.
-    #[inline]
     pub(super) fn quick_hash(self) -> u32 {
         let (len, first, last) = if self.escaped {
             self.escaped_outline()
@@ -50,9 +49,9 @@ impl<'a> Str<'a> {
     }
 
     /// Whether this equals the string whose text `json` starts with.
-    #[cold]
-    pub(super) fn is_at(self, json: &[u8]) -> bool {
-        self.bytes().eq(unescaped(json))
+    #[inline(never)]
+    pub(in crate::protocol) fn is_at(self, json: &[u8]) -> bool {
+        self.bytes().eq(Unescaped::new(json))
     }
 
     #[cold]
@@ -64,7 +63,8 @@ impl<'a> Str<'a> {
 }
 
 /// Reads a string from after its opening quote.
-#[inline(always)]
+#[cfg_attr(target_os = "none", inline(never))]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 pub(super) fn string(input: &[u8]) -> IResult<&[u8], Str<'_>, ()> {
     let (mut rest, mut escaped) = (input, false);
     loop {
@@ -96,39 +96,61 @@ pub(in crate::protocol) fn strings_of(mut json: &[u8]) -> impl Iterator<Item = S
 /// stays broken, since an escape gives a whole character.
 pub(in crate::protocol) fn unescape_in_place(raw: &mut [u8]) -> usize {
     let (mut read, mut written) = (0, 0);
-    loop {
-        let plain_end = raw.len() - skip_plain(&raw[read..]).len();
-        raw.copy_within(read..plain_end, written);
-        written += plain_end - read;
-        let Ok((rest, character)) = escape(&raw[plain_end..]) else {
-            raw[written..].fill(b' ');
-            return written;
-        };
-        read = raw.len() - rest.len();
-        written += character.encode_utf8(&mut raw[written..]).len();
+    while let Some(&byte) = raw.get(read) {
+        if byte == b'\\'
+            && let Ok((rest, character)) = escape(&raw[read..])
+        {
+            read = raw.len() - rest.len();
+            written += encode(character, &mut raw[written..]);
+        } else {
+            raw[written] = byte;
+            (read, written) = (read + 1, written + 1);
+        }
     }
+    raw[written..].fill(b' ');
+    written
 }
 
 /// The bytes of a string's text, up to its closing quote if that is there.
-fn unescaped(mut raw: &[u8]) -> impl Iterator<Item = u8> {
-    let (mut encoded, mut unsent) = ([0; 4], 0..0);
-    iter::from_fn(move || {
-        if unsent.is_empty() {
-            if let [byte, rest @ ..] = raw
+#[derive(Clone)]
+pub(in crate::protocol) struct Unescaped<'a> {
+    raw: &'a [u8],
+    encoded: [u8; 4],
+    unsent: Range<usize>,
+}
+
+impl<'a> Unescaped<'a> {
+    fn new(raw: &'a [u8]) -> Self {
+        Self { raw, encoded: [0; 4], unsent: 0..0 }
+    }
+}
+
+impl Iterator for Unescaped<'_> {
+    type Item = u8;
+
+    #[inline(never)]
+    fn next(&mut self) -> Option<u8> {
+        if self.unsent.is_empty() {
+            if let [byte, rest @ ..] = self.raw
                 && is_plain(*byte)
             {
-                raw = rest;
+                self.raw = rest;
                 return Some(*byte);
             }
             let character;
-            (raw, character) = escape(raw).ok()?;
-            unsent = 0..character.encode_utf8(&mut encoded).len();
+            (self.raw, character) = escape(self.raw).ok()?;
+            self.unsent = 0..encode(character, &mut self.encoded);
         }
-        encoded.get(unsent.next()?).copied()
-    })
+        self.encoded.get(self.unsent.next()?).copied()
+    }
 }
 
-#[inline(always)]
+#[inline(never)]
+fn encode(character: char, room: &mut [u8]) -> usize {
+    character.encode_utf8(room).len()
+}
+
+#[inline]
 fn skip_plain(mut input: &[u8]) -> &[u8] {
     while let Some((bytes, rest)) = input.split_first_chunk::<{ size_of::<WordBytes>() }>() {
         let bytes = usize::from_le_bytes(*bytes);
@@ -146,7 +168,7 @@ fn skip_plain(mut input: &[u8]) -> &[u8] {
     input
 }
 
-#[inline(always)]
+#[inline]
 fn is_plain(byte: u8) -> bool {
     byte >= b' ' && byte != b'"' && byte != b'\\'
 }

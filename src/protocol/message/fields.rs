@@ -7,34 +7,44 @@ use crate::protocol::json::{self, Item, JsonError, Str, Token};
 /// Room for the longest member name or kind.
 pub(super) type Scratch = heapless::Vec<u8, 24>;
 
-/// Every member of every schema.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Field {
-    Version,
-    Kind,
-    RequestId,
-    OperationId,
-    ContextId,
-    Body,
-    BlockId,
-    Lifecycle,
-    Content,
-    ContentType,
-    Data,
-    Base,
-    Fragment,
-    Retain,
-    Replacement,
-    Outcome,
-    ContentTypes,
-    Error,
-    ErrorCode,
-    ErrorMessage,
-    Code,
-    Message,
+macro_rules! fields {
+    (@parent) => { None };
+    (@parent $parent:ident) => { Some(Field::$parent) };
+    ($($field:ident $name:literal $(in $parent:ident)?,)*) => {
+        /// Every member of every schema.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(super) enum Field { $($field,)* }
+
+        /// Each field with the field that holds it, and its name. An Extend's come first.
+        const FIELDS: &[(Field, Option<Field>, &[u8])] =
+            &[$((Field::$field, fields!(@parent $($parent)?), $name),)*];
+    };
 }
 
-const FIELD_COUNT: usize = Field::Message as usize + 1;
+fields! {
+    Version b"version",
+    Kind b"kind",
+    OperationId b"operation_id",
+    ContextId b"context_id",
+    Body b"body",
+    BlockId b"block_id" in Body,
+    Base b"base_operation_id" in Body,
+    Fragment b"fragment" in Body,
+    Retain b"retain" in Body,
+    Replacement b"replacement" in Body,
+    Lifecycle b"lifecycle" in Body,
+    Content b"content" in Body,
+    ContentType b"type" in Content,
+    Data b"data" in Content,
+    RequestId b"request_id",
+    Outcome b"outcome" in Body,
+    ContentTypes b"optional_content_types" in Body,
+    Error b"error" in Body,
+    ErrorCode b"code" in Error,
+    ErrorMessage b"message" in Error,
+    Code b"code" in Body,
+    Message b"message" in Body,
+}
 
 /// The set of the named fields, as bits.
 macro_rules! set {
@@ -43,41 +53,14 @@ macro_rules! set {
 pub(super) use set;
 
 impl Field {
-    #[inline]
     pub(super) fn bit(self) -> u32 {
         1 << self as u32
     }
 
-    #[inline]
     fn named(parent: Option<Self>, name: &[u8]) -> Option<Self> {
-        Some(match (parent, name) {
-            (None, b"version") => Self::Version,
-            (None, b"kind") => Self::Kind,
-            (None, b"request_id") => Self::RequestId,
-            (None, b"operation_id") => Self::OperationId,
-            (None, b"context_id") => Self::ContextId,
-            (None, b"body") => Self::Body,
-            (Some(Self::Body), b"block_id") => Self::BlockId,
-            (Some(Self::Body), b"base_operation_id") => Self::Base,
-            (Some(Self::Body), b"fragment") => Self::Fragment,
-            (Some(Self::Body), b"lifecycle") => Self::Lifecycle,
-            (Some(Self::Body), b"content") => Self::Content,
-            (Some(Self::Body), b"retain") => Self::Retain,
-            (Some(Self::Body), b"replacement") => Self::Replacement,
-            (Some(Self::Body), b"outcome") => Self::Outcome,
-            (Some(Self::Body), b"optional_content_types") => Self::ContentTypes,
-            (Some(Self::Body), b"error") => Self::Error,
-            (Some(Self::Body), b"code") => Self::Code,
-            (Some(Self::Body), b"message") => Self::Message,
-            (Some(Self::Content), b"type") => Self::ContentType,
-            (Some(Self::Content), b"data") => Self::Data,
-            (Some(Self::Error), b"code") => Self::ErrorCode,
-            (Some(Self::Error), b"message") => Self::ErrorMessage,
-            _ => return None,
-        })
+        FIELDS.iter().find(|known| known.1 == parent && known.2 == name).map(|known| known.0)
     }
 
-    #[inline]
     fn takes(self, token: Token) -> bool {
         let fields: u32 = match token {
             Token::Number => set!(Version, Retain, Data),
@@ -101,13 +84,12 @@ pub(super) struct Fields {
     pub(super) stray: bool,
     /// The end of the last whole token.
     pub(super) end: usize,
-    spans: [[u32; 2]; FIELD_COUNT],
+    spans: [[u32; 2]; FIELDS.len()],
 }
 
 impl Fields {
-    #[inline]
     pub(super) fn new() -> Self {
-        Self { present: 0, escaped: 0, stray: false, end: 0, spans: [[0; 2]; FIELD_COUNT] }
+        Self { present: 0, escaped: 0, stray: false, end: 0, spans: [[0; 2]; FIELDS.len()] }
     }
 
     /// Notes the members of `json`. After an error, those before it have been noted.
@@ -116,7 +98,7 @@ impl Fields {
         // The known field being read, and how many levels of unknown content are open in it.
         let (mut parent, mut unknown_depth) = (None, 0_u8);
         let mut scratch = Scratch::new();
-        json::read(json, |Item { name, token, start, end }| {
+        json::read(json, &mut |&Item { name, token, start, end }| {
             self.end = end;
             let opens = matches!(token, Token::Object | Token::Array);
             if token == Token::End {
@@ -124,11 +106,7 @@ impl Fields {
                     unknown_depth -= 1;
                 } else if let Some(field) = parent {
                     self.spans[field as usize][1] = end as u32;
-                    parent = match field {
-                        Field::Body => None,
-                        Field::Data => Some(Field::Content),
-                        _ => Some(Field::Body),
-                    };
+                    parent = FIELDS[field as usize].1;
                 }
             } else if unknown_depth == 0
                 && let Some(name) = name
@@ -154,31 +132,26 @@ impl Fields {
         })
     }
 
-    #[inline]
     pub(super) fn has(&self, field: Field) -> bool {
         self.present & field.bit() != 0
     }
 
     /// The place of the whole value. It is empty for an absent field.
-    #[inline]
     pub(super) fn span(&self, field: Field) -> Range<usize> {
         let [start, end] = self.spans[field as usize];
         start as usize..end as usize
     }
 
     /// The place of a string's text, without the quotes.
-    #[inline]
     pub(super) fn text_span(&self, field: Field) -> Range<usize> {
         text_span(self.spans[field as usize])
     }
 
-    #[inline]
     pub(super) fn string<'a>(&self, json: &'a [u8], field: Field) -> Str<'a> {
         Str { raw: &json[self.text_span(field)], escaped: self.escaped & field.bit() != 0 }
     }
 
     /// Undoes the escapes of the strings in `escaped`, and shortens their spans to match.
-    #[inline]
     pub(super) fn unescape(&mut self, json: &mut [u8]) {
         for span in &mut self.spans {
             if self.escaped == 0 {
@@ -192,7 +165,6 @@ impl Fields {
     }
 }
 
-#[inline]
 fn text_span([start, end]: [u32; 2]) -> Range<usize> {
     if end < start + 2 { 0..0 } else { start as usize + 1..end as usize - 1 }
 }

@@ -11,7 +11,7 @@ pub use write::EncodeError;
 pub(super) use names::Kind;
 pub(super) use read::{Reading, read};
 
-use super::json::{MAX_NAMES, strings_of};
+use super::json::{MAX_NAMES, Str, strings_of};
 
 const PLAIN_TEXT: &str = "text/plain";
 /// The largest integer that every JSON implementation holds exactly.
@@ -154,28 +154,35 @@ impl ContentTypes<'_> {
 
     /// Whether the list holds this type.
     pub fn contains(&self, name: &str) -> bool {
-        self.count_of(|| name.bytes()) > 0
+        self.names().any(|known| known.bytes().eq(name.bytes()))
     }
 
-    fn count_of<I: Iterator<Item = u8>>(&self, name: impl Fn() -> I) -> usize {
-        strings_of(self.json.as_bytes()).filter(|other| other.bytes().eq(name())).count()
+    fn names(&self) -> impl Iterator<Item = Str<'_>> + Clone {
+        strings_of(self.json.as_bytes())
     }
 
     fn is_valid(&self) -> bool {
-        let mut names = strings_of(self.json.as_bytes());
+        let mut names = self.names();
         // Finding a repeat takes time that grows with the square of the count, hence a limit.
-        names.clone().count() <= MAX_NAMES
-            && !self.contains(PLAIN_TEXT)
-            && names.all(|name| !name.raw.is_empty() && self.count_of(|| name.bytes()) == 1)
+        for _ in 0..=MAX_NAMES {
+            let Some(name) = names.next() else { return true };
+            let mut later = names.clone().take(MAX_NAMES);
+            if name.raw.is_empty()
+                || name.is_at(PLAIN_TEXT.as_bytes())
+                || later.any(|other| name.is_at(other.raw))
+            {
+                break;
+            }
+        }
+        false
     }
 }
 
 /// Lists are equal if they hold the same names in the same order, however those are spelt.
 impl PartialEq for ContentTypes<'_> {
     fn eq(&self, other: &Self) -> bool {
-        let mut others = strings_of(other.json.as_bytes());
-        let mut names = strings_of(self.json.as_bytes());
-        names.all(|name| others.next().is_some_and(|other| other.bytes().eq(name.bytes())))
+        let mut others = other.names();
+        self.names().all(|name| others.next().is_some_and(|other| name.is_at(other.raw)))
             && others.next().is_none()
     }
 }
@@ -208,7 +215,6 @@ pub(super) struct Envelope<'a> {
 }
 
 impl<'a> Message<'a> {
-    #[inline]
     pub(super) fn envelope(&self) -> Envelope<'a> {
         let (kind, id, context_id) = match *self {
             Self::CapabilityQuery { request_id } => (Kind::CapabilityQuery, request_id, None),
@@ -243,7 +249,6 @@ impl<'a> Message<'a> {
     }
 
     /// Whether the body keeps the rules that its types do not express.
-    #[inline]
     pub(super) fn has_valid_body(&self) -> bool {
         match *self {
             Self::Operation(Operation { block_id, edit, .. }) => {
@@ -271,7 +276,6 @@ impl<'a> Message<'a> {
 }
 
 impl Envelope<'_> {
-    #[inline]
     pub(super) fn has_its_ids(&self) -> bool {
         !self.id.is_empty() && self.context_id != Some("")
     }

@@ -19,7 +19,6 @@ macro_rules! wire_names {
                 match self { $(Self::$variant => $name,)* }
             }
 
-            #[inline]
             pub(super) fn named(name: &[u8]) -> Option<Self> {
                 Self::ALL.iter().copied().find(|known| known.as_str().as_bytes() == name)
             }
@@ -91,7 +90,6 @@ wire_names! {
 }
 
 impl Kind {
-    #[inline]
     pub(in crate::protocol) fn is_operation(self) -> bool {
         matches!(
             self,
@@ -99,19 +97,16 @@ impl Kind {
         )
     }
 
-    #[inline]
     pub(in crate::protocol) fn is_request(self) -> bool {
         matches!(self, Self::CapabilityQuery | Self::ContextOpen | Self::ContextClose)
     }
 
     /// Whether the envelope has an `operation_id`; all other kinds have a `request_id`.
-    #[inline]
     pub(super) fn has_operation_id(self) -> bool {
         self.is_operation() || self == Self::OperationError
     }
 
     /// Whether the envelope always has a `context_id`.
-    #[inline]
     pub(super) fn has_context_id(self) -> bool {
         self.has_operation_id() || matches!(self, Self::ContextClose | Self::ContextCloseResponse)
     }

@@ -29,7 +29,6 @@ impl<'a> Message<'a> {
 }
 
 /// Reads all of a Message's JSON, or unless it is `whole` the start of it.
-#[inline]
 pub(in crate::protocol) fn read(json: &mut [u8], whole: bool) -> Result<Reading<'_>, Diagnostic> {
     let mut fields = Fields::new();
     match fields.collect(json) {
@@ -47,7 +46,7 @@ pub(in crate::protocol) fn read(json: &mut [u8], whole: bool) -> Result<Reading<
     }
     let mut digest = Digest::default();
     if whole && kind.is_some_and(|kind| kind.is_request() && !has_shape(&fields, kind, 0)) {
-        digest = json::digest(json)?;
+        digest = Digest::of_json(json)?;
     }
     fields.unescape(json);
     // The buffer's end may have cut a character.
@@ -71,14 +70,12 @@ pub(in crate::protocol) fn read(json: &mut [u8], whole: bool) -> Result<Reading<
 }
 
 /// Whether there are the envelope of `kind` and the fields in `body`, and nothing else.
-#[inline]
 fn has_shape(fields: &Fields, kind: Kind, body: u32) -> bool {
     let id = if kind.has_operation_id() { set!(OperationId) } else { set!(RequestId) };
     let context_id = if kind.has_context_id() { set!(ContextId) } else { 0 };
     !fields.stray && fields.present == set!(Version, Kind, Body) | id | context_id | body
 }
 
-#[inline]
 fn integer(fields: &Fields, json: &[u8], field: Field) -> Option<u64> {
     fields.has(field).then(|| json::integer(&json[fields.span(field).start..]))?
 }
@@ -91,7 +88,6 @@ struct Values<'a, 'f> {
 }
 
 impl<'a> Values<'a, '_> {
-    #[inline]
     fn envelope(&self, kind: Kind) -> Option<Envelope<'a>> {
         let id = if kind.has_operation_id() { Field::OperationId } else { Field::RequestId };
         let envelope = Envelope {
@@ -102,7 +98,6 @@ impl<'a> Values<'a, '_> {
         envelope.has_its_ids().then_some(envelope)
     }
 
-    #[inline]
     fn message(&self, Envelope { kind, id, .. }: Envelope<'a>) -> Option<Message<'a>> {
         let (request_id, context_id) = (id, self.string(Field::ContextId));
         let (message, body) = match kind {
@@ -125,7 +120,6 @@ impl<'a> Values<'a, '_> {
     }
 
     /// Like the methods below, gives a value and the fields that it stands for.
-    #[inline]
     fn edit(&self, kind: Kind) -> Option<(Edit<'a>, u32)> {
         let base_operation_id = self.string(Field::Base);
         Some(match kind {
@@ -205,7 +199,6 @@ impl<'a> Values<'a, '_> {
     }
 
     /// Empty for an absent field.
-    #[inline]
     fn string(&self, field: Field) -> &'a str {
         self.text.get(self.fields.text_span(field)).unwrap_or_default()
     }

@@ -2,16 +2,13 @@
 //!
 //! A used Block ID without a record is a sealed Block, so sealing frees all but the id.
 
-use super::table::Table;
 use crate::ids::{IdSet, Insertion};
 use crate::pool::{Chain, Key, Pool, Slot, Tree};
-use crate::protocol::{Edit, ErrorCode, Lifecycle, Operation};
+use crate::protocol::{ContextId, Edit, ErrorCode, Lifecycle, Operation};
 
-/// The fields of a Context's row.
-pub(super) const NUMBER: usize = 0;
-const ROOTS: [usize; 3] = [8, 12, 16];
-const EXHAUSTED: usize = 20;
-pub(super) const WIDTH: u8 = 21;
+/// A Context as a row of its table, which starts with its id.
+pub(super) type Row = [u32; ROW_WORDS];
+pub(super) const ROW_WORDS: usize = 6;
 
 /// The words of a mutable Block's record.
 const SERIAL: usize = Tree::VALUE;
@@ -21,6 +18,7 @@ const CONTENT_STATE: usize = Tree::VALUE + 3;
 /// A copy of a row, to be written back.
 #[derive(Debug)]
 pub(super) struct Context {
+    pub(super) id: ContextId,
     operation_ids: IdSet,
     block_ids: IdSet,
     mutable_blocks: Tree,
@@ -45,24 +43,26 @@ impl Context {
         3 * IdSet::most_slots_for(id_bytes) + Chain::most_slots_for(id_bytes)
     }
 
-    #[inline]
-    pub(super) fn load(table: &Table, memory: &[u8], row: usize) -> Self {
-        let tree = |field| Tree(Slot(u32::from_le_bytes(table.read(memory, row, field))));
+    pub(super) fn empty_row(id: ContextId) -> Row {
+        let [low, high] = id.words();
+        [low, high, 0, 0, 0, 0]
+    }
+
+    pub(super) fn from_row([low, high, operations, blocks, mutable, exhausted]: Row) -> Self {
         Self {
-            operation_ids: IdSet(tree(ROOTS[0])),
-            block_ids: IdSet(tree(ROOTS[1])),
-            mutable_blocks: tree(ROOTS[2]),
-            exhausted: table.read(memory, row, EXHAUSTED) != [0],
+            id: ContextId::from_words([low, high]),
+            operation_ids: IdSet(Slot(operations)),
+            block_ids: IdSet(Slot(blocks)),
+            mutable_blocks: Tree(Slot(mutable)),
+            exhausted: exhausted != 0,
         }
     }
 
-    #[inline]
-    pub(super) fn save(&self, table: &Table, memory: &mut [u8], row: usize) {
-        let trees = [self.operation_ids.0, self.block_ids.0, self.mutable_blocks];
-        for (field, Tree(Slot(root))) in ROOTS.into_iter().zip(trees) {
-            table.write(memory, row, field, &root.to_le_bytes());
-        }
-        table.write(memory, row, EXHAUSTED, &[self.exhausted.into()]);
+    pub(super) fn to_row(&self) -> Row {
+        let [low, high] = self.id.words();
+        let (IdSet(Slot(operations)), IdSet(Slot(blocks))) = (self.operation_ids, self.block_ids);
+        let Tree(Slot(mutable)) = self.mutable_blocks;
+        [low, high, operations, blocks, mutable, self.exhausted.into()]
     }
 
     pub(super) fn free(self, pool: &mut Pool<'_>) {
@@ -71,7 +71,6 @@ impl Context {
         self.mutable_blocks.free(pool, |pool, record| content_state(pool, record).free(pool));
     }
 
-    #[inline]
     pub(super) fn use_operation_id(
         &mut self,
         pool: &mut Pool<'_>,
@@ -88,7 +87,6 @@ impl Context {
     }
 
     /// Makes every check that follows the Operation ID's, in the protocol's order.
-    #[inline]
     pub(super) fn plan<'a>(
         &mut self,
         pool: &mut Pool<'_>,
@@ -119,7 +117,7 @@ impl Context {
         {
             return Err(ErrorCode::ContentStateMismatch);
         }
-        let old_count = record.map_or(0, |record| record.word(pool.slots, CHAR_COUNT));
+        let old_count = record.map_or(0, |record| pool.word(record, CHAR_COUNT));
         let kept = match *edit {
             Edit::Update { .. } => 0,
             Edit::ReplaceSuffix { retain, .. } if retain < old_count.into() => retain as u32,
@@ -132,7 +130,7 @@ impl Context {
             Some(char_count) if slots_needed <= pool.available() => Ok(Plan {
                 key,
                 record,
-                serial: record.map_or(next_serial, |record| record.number(pool.slots, SERIAL)),
+                serial: record.map_or(next_serial, |record| pool.number(record, SERIAL)),
                 removed_chars: old_count - kept,
                 char_count,
             }),
@@ -140,7 +138,6 @@ impl Context {
         }
     }
 
-    #[inline]
     pub(super) fn commit(
         &mut self,
         pool: &mut Pool<'_>,
@@ -164,7 +161,6 @@ impl Context {
     }
 }
 
-#[inline]
 fn content_state(pool: &Pool<'_>, record: Slot) -> Chain {
-    Chain(record.link(pool.slots, CONTENT_STATE))
+    Chain(pool.link(record, CONTENT_STATE))
 }

@@ -10,7 +10,7 @@ mod table;
 
 pub use limits::Limits;
 
-use super::json::{Digest, digest_parts};
+use super::json::Digest;
 use super::message::{Envelope, Kind};
 use super::{
     Adapter, AdapterError, Change, ContextId, ContextState, Diagnostic, Edit, ErrorCode, Operation,
@@ -39,8 +39,8 @@ pub(super) struct AcceptFailed;
 /// bytes or more.
 impl Session {
     pub(super) const fn new(limits: &Limits) -> Self {
-        let contexts = Table::new(0, limits.open_contexts as usize, context::WIDTH);
-        let invalidated = Table::new(contexts.end(), limits.invalidated_contexts as usize, 8);
+        let contexts = Table::new(0, limits.open_contexts as usize, context::ROW_WORDS);
+        let invalidated = Table::new(contexts.end(), limits.invalidated_contexts as usize, 2);
         Self {
             replays: Replays::new(invalidated.end(), limits.open_contexts, limits.replay_records),
             contexts,
@@ -51,13 +51,11 @@ impl Session {
         }
     }
 
-    #[inline]
     pub(super) const fn tables_end(&self) -> usize {
         self.replays.end()
     }
 
     /// Storage that is enough for any next Message.
-    #[inline]
     pub(super) fn bytes_wanted(&self, id_bytes: usize) -> usize {
         let pool = self.ledger.bytes_with(Context::most_slots_for(id_bytes));
         self.tables_end().saturating_add(pool)
@@ -66,7 +64,7 @@ impl Session {
     pub(super) fn context_state(&self, memory: &[u8], context: ContextId) -> Option<ContextState> {
         if self.row_of(memory, context).is_some() {
             Some(ContextState::Open)
-        } else if self.invalidated.position(memory, 0, context.0.to_le_bytes()).is_some() {
+        } else if self.invalidated.position(memory, 0, &context.words()).is_some() {
             Some(ContextState::Invalidated)
         } else {
             (context.0 <= self.last_context).then_some(ContextState::Closed)
@@ -78,14 +76,14 @@ impl Session {
         &mut self,
         memory: &mut [u8],
         &Envelope { kind, id, context_id }: &Envelope<'_>,
-        invalid: Option<Digest>,
+        invalid: Option<&Digest>,
         adapter: &mut dyn Adapter,
     ) -> Outcome {
         let context_id = context_id.unwrap_or_default();
-        let id = digest_parts(0, id);
         // The kind and the Context are all that a valid request says.
-        let request = invalid.unwrap_or_else(|| digest_parts(kind as u8, context_id));
-        if let Some(outcome) = self.replays.recall(memory, id, request) {
+        let request = invalid.copied().unwrap_or_else(|| Digest::of_text(kind as u8, context_id));
+        let digests = [Digest::of_text(0, id), request];
+        if let Some(outcome) = self.replays.recall(memory, &digests) {
             return outcome;
         }
         let outcome = match kind {
@@ -94,12 +92,11 @@ impl Session {
             Kind::ContextClose => self.close(memory, context_id, adapter).map(|()| None),
             _ => Ok(None),
         };
-        self.replays.record(memory, [id, request], outcome, self.contexts.len());
+        self.replays.record(memory, &digests, outcome, self.contexts.len());
         outcome
     }
 
     /// Uses up an Operation's id, then applies it. One that could not be read comes as its error.
-    #[inline]
     pub(super) fn operate(
         &mut self,
         memory: &mut [u8],
@@ -116,7 +113,7 @@ impl Session {
         };
         let (tables, slots) = memory.split_at_mut(self.tables_end());
         let pool = &mut Pool::new(slots, &mut self.ledger);
-        let mut context = Context::load(&self.contexts, tables, row);
+        let mut context = Context::from_row(self.contexts.read(tables, row));
         let committed =
             context.use_operation_id(pool, envelope.id).and(operation).and_then(|operation| {
                 let plan = context.plan(pool, operation, self.last_serial + 1)?;
@@ -131,7 +128,7 @@ impl Session {
                 self.last_serial += u64::from(matches!(operation.edit, Edit::Append { .. }));
                 Ok(change)
             });
-        context.save(&self.contexts, tables, row);
+        self.contexts.write(tables, row, &context.to_row());
         Ok(adapter.accept(&committed?).or(Err(AcceptFailed)))
     }
 
@@ -149,8 +146,7 @@ impl Session {
             self.invalidated.remove(memory, 0);
         }
         if !self.invalidated.is_full() {
-            let newest = self.invalidated.push(memory);
-            self.invalidated.write(memory, newest, 0, &context.0.to_le_bytes());
+            self.invalidated.push(memory, &context.words());
         }
         self.end_context(memory, row, ContextState::Invalidated, adapter);
         true
@@ -173,8 +169,7 @@ impl Session {
         let context = ContextId(self.last_context + 1);
         adapter.prepare_context(context).map_err(|error| refusal(error, adapter))?;
         self.last_context = context.0;
-        let row = self.contexts.push(memory);
-        self.contexts.write(memory, row, context::NUMBER, &context.0.to_le_bytes());
+        self.contexts.push(memory, &Context::empty_row(context));
         adapter.context_changed(context, ContextState::Open);
         Ok(context)
     }
@@ -202,31 +197,25 @@ impl Session {
         state: ContextState,
         adapter: &mut dyn Adapter,
     ) {
-        let id = self.id_at(memory, row);
-        let (tables, slots) = memory.split_at_mut(self.tables_end());
-        Context::load(&self.contexts, tables, row).free(&mut Pool::new(slots, &mut self.ledger));
+        let context = Context::from_row(self.contexts.read(memory, row));
+        let (id, (tables, slots)) = (context.id, memory.split_at_mut(self.tables_end()));
+        context.free(&mut Pool::new(slots, &mut self.ledger));
         self.contexts.remove(tables, row);
         self.replays.unpin(tables, id);
         adapter.context_changed(id, state);
     }
 
-    #[inline]
     fn row_of(&self, memory: &[u8], context: ContextId) -> Option<usize> {
         let (mut low, mut high) = (0, self.contexts.len());
         while low < high {
             let middle = (low + high) / 2;
-            match context.cmp(&self.id_at(memory, middle)) {
+            match context.cmp(&ContextId::from_words(self.contexts.read(memory, middle))) {
                 core::cmp::Ordering::Less => high = middle,
                 core::cmp::Ordering::Equal => return Some(middle),
                 core::cmp::Ordering::Greater => low = middle + 1,
             }
         }
         None
-    }
-
-    #[inline]
-    fn id_at(&self, memory: &[u8], row: usize) -> ContextId {
-        ContextId(u64::from_le_bytes(self.contexts.read(memory, row, context::NUMBER)))
     }
 }
 

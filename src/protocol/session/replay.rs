@@ -4,14 +4,16 @@ use super::table::Table;
 use crate::protocol::json::Digest;
 use crate::protocol::{ContextId, ErrorCode};
 
-const ID: usize = 0;
-const REQUEST: usize = 16;
-const CONTEXT: usize = 32;
-/// Zero for success, else the error code plus one.
-const FAILURE: usize = 40;
-/// One while the Context that this request opened is open.
-const PINNED: usize = 41;
-const WIDTH: u8 = 42;
+/// The words of a record. The first is one of the two marks, or else an error code.
+const STATUS: usize = 0;
+const CONTEXT: usize = 1;
+const ID: usize = 3;
+const REQUEST: usize = 7;
+const WORDS: usize = 11;
+
+const SUCCEEDED: u32 = 0x100;
+/// The request opened a Context that is still open.
+const PINNED: u32 = 0x101;
 
 /// What a request came to. Only a `context.open` has a Context to report.
 pub(in crate::protocol) type Outcome = Result<Option<ContextId>, ErrorCode>;
@@ -26,7 +28,7 @@ pub(super) struct Replays {
 impl Replays {
     pub(super) const fn new(start: usize, pinned_limit: u16, unpinned_limit: u16) -> Self {
         let capacity = pinned_limit as usize + unpinned_limit as usize;
-        Self { table: Table::new(start, capacity, WIDTH), unpinned_limit }
+        Self { table: Table::new(start, capacity, WORDS), unpinned_limit }
     }
 
     pub(super) const fn end(&self) -> usize {
@@ -34,16 +36,13 @@ impl Replays {
     }
 
     /// The answer that an earlier request with this id dictates, if there was one.
-    pub(super) fn recall(&self, memory: &[u8], id: Digest, request: Digest) -> Option<Outcome> {
-        let row = self.table.position(memory, ID, id)?;
-        if self.table.read(memory, row, REQUEST) != request {
-            return Some(Err(ErrorCode::RequestIdConflict));
-        }
-        let [failure] = self.table.read(memory, row, FAILURE);
-        let context = u64::from_le_bytes(self.table.read(memory, row, CONTEXT));
-        Some(match ErrorCode::ALL.get(usize::from(failure).wrapping_sub(1)) {
+    pub(super) fn recall(&self, memory: &[u8], [id, request]: &[Digest; 2]) -> Option<Outcome> {
+        let record: [u32; WORDS] = self.table.read(memory, self.table.position(memory, ID, &id.0)?);
+        let context = ContextId::from_words([record[CONTEXT], record[CONTEXT + 1]]);
+        Some(match ErrorCode::ALL.get(record[STATUS] as usize) {
+            _ if record[REQUEST..] != request.0 => Err(ErrorCode::RequestIdConflict),
             Some(&code) => Err(code),
-            None => Ok((context > 0).then_some(ContextId(context))),
+            None => Ok((context.0 > 0).then_some(context)),
         })
     }
 
@@ -51,33 +50,35 @@ impl Replays {
     pub(super) fn record(
         &mut self,
         memory: &mut [u8],
-        [id, request]: [Digest; 2],
+        [id, request]: &[Digest; 2],
         outcome: Outcome,
         open_contexts: usize,
     ) {
         while self.table.len() >= open_contexts + usize::from(self.unpinned_limit) {
-            let Some(oldest) = self.table.position(memory, PINNED, [0]) else {
+            let mut rows = 0..self.table.len();
+            let Some(oldest) = rows.find(|&row| self.table.read(memory, row) != [PINNED]) else {
                 return;
             };
             self.table.remove(memory, oldest);
         }
-        let row = self.table.push(memory);
-        self.table.write(memory, row, ID, &id);
-        self.table.write(memory, row, REQUEST, &request);
+        let mut record = [0; WORDS];
+        record[ID..REQUEST].copy_from_slice(&id.0);
+        record[REQUEST..].copy_from_slice(&request.0);
         match outcome {
-            Ok(None) => {}
+            Ok(None) => record[STATUS] = SUCCEEDED,
             Ok(Some(context)) => {
-                self.table.write(memory, row, CONTEXT, &context.0.to_le_bytes());
-                self.table.write(memory, row, PINNED, &[1]);
+                record[STATUS] = PINNED;
+                record[CONTEXT..ID].copy_from_slice(&context.words());
             }
-            Err(code) => self.table.write(memory, row, FAILURE, &[code as u8 + 1]),
+            Err(code) => record[STATUS] = code as u32,
         }
+        self.table.push(memory, &record);
     }
 
     /// Lets the record of the request that opened `context` be dropped in its turn.
     pub(super) fn unpin(&self, memory: &mut [u8], context: ContextId) {
-        if let Some(row) = self.table.position(memory, CONTEXT, context.0.to_le_bytes()) {
-            self.table.write(memory, row, PINNED, &[0]);
+        if let Some(row) = self.table.position(memory, CONTEXT, &context.words()) {
+            self.table.write(memory, row, &[SUCCEEDED]);
         }
     }
 }

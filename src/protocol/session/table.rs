@@ -1,70 +1,84 @@
-//! Rows of one width at a fixed place in the session storage, oldest first.
+//! Rows of 32-bit words at a fixed place in the session storage, oldest first.
+
+use crate::storage::move_within;
+
+const WORD: usize = 4;
 
 #[derive(Clone, Debug)]
 pub(super) struct Table {
     start: u32,
     len: u32,
     capacity: u32,
-    width: u8,
+    row_bytes: u8,
 }
 
 impl Table {
-    pub(super) const fn new(start: usize, capacity: usize, width: u8) -> Self {
-        Self { start: start as u32, len: 0, capacity: capacity as u32, width }
+    pub(super) const fn new(start: usize, capacity: usize, row_words: usize) -> Self {
+        let row_bytes = (row_words * WORD) as u8;
+        Self { start: start as u32, len: 0, capacity: capacity as u32, row_bytes }
     }
 
     /// Where the room for the table ends.
-    #[inline]
     pub(super) const fn end(&self) -> usize {
         self.offset(self.capacity as usize)
     }
 
-    #[inline]
     pub(super) fn len(&self) -> usize {
         self.len as usize
     }
 
-    #[inline]
     pub(super) fn is_full(&self) -> bool {
         self.len == self.capacity
     }
 
-    #[inline]
-    pub(super) fn read<const N: usize>(&self, memory: &[u8], row: usize, field: usize) -> [u8; N] {
-        let bytes = memory.get(self.offset(row) + field..).and_then(<[u8]>::first_chunk);
-        bytes.copied().unwrap_or([0; N])
+    pub(super) fn read<const N: usize>(&self, memory: &[u8], row: usize) -> [u32; N] {
+        let mut words = [0; N];
+        self.read_into(memory, row, &mut words);
+        words
     }
 
-    #[inline]
-    pub(super) fn write(&self, memory: &mut [u8], row: usize, field: usize, value: &[u8]) {
-        memory[self.offset(row) + field..][..value.len()].copy_from_slice(value);
+    #[cfg_attr(target_os = "none", inline(never))]
+    pub(super) fn write(&self, memory: &mut [u8], row: usize, words: &[u32]) {
+        let stored = memory.get_mut(self.offset(row)..).unwrap_or_default().as_chunks_mut().0;
+        for (stored, word) in stored.iter_mut().zip(words) {
+            *stored = word.to_le_bytes();
+        }
     }
 
-    /// The first row that has `value` in this field.
-    pub(super) fn position<const N: usize>(
-        &self,
-        memory: &[u8],
-        field: usize,
-        value: [u8; N],
-    ) -> Option<usize> {
-        (0..self.len()).find(|&row| self.read(memory, row, field) == value)
+    /// The first row that has `words` from this field on.
+    #[cfg_attr(target_os = "none", inline(never))]
+    pub(super) fn position(&self, memory: &[u8], field: usize, words: &[u32]) -> Option<usize> {
+        (0..self.len()).find(|&row| {
+            let stored = self.words_from(memory, self.offset(row) + field * WORD);
+            stored.zip(words).all(|(stored, &word)| stored == word)
+        })
     }
 
-    /// Adds a row of zeros to a table that is not full, and returns its index.
-    pub(super) fn push(&mut self, memory: &mut [u8]) -> usize {
-        let row = self.len();
-        memory[self.offset(row)..self.offset(row + 1)].fill(0);
+    /// Adds a row to a table that is not full.
+    pub(super) fn push(&mut self, memory: &mut [u8], words: &[u32]) {
+        self.write(memory, self.len(), words);
         self.len += 1;
-        row
     }
 
+    #[inline(never)]
     pub(super) fn remove(&mut self, memory: &mut [u8], row: usize) {
-        memory.copy_within(self.offset(row + 1)..self.offset(self.len()), self.offset(row));
+        move_within(memory, self.offset(row + 1)..self.offset(self.len()), self.offset(row));
         self.len -= 1;
     }
 
-    #[inline]
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn read_into(&self, memory: &[u8], row: usize, words: &mut [u32]) {
+        for (word, stored) in words.iter_mut().zip(self.words_from(memory, self.offset(row))) {
+            *word = stored;
+        }
+    }
+
+    fn words_from(&self, memory: &[u8], offset: usize) -> impl Iterator<Item = u32> {
+        let stored = memory.get(offset..).unwrap_or_default().as_chunks().0;
+        stored.iter().map(|&bytes| u32::from_le_bytes(bytes))
+    }
+
     const fn offset(&self, row: usize) -> usize {
-        self.start as usize + row * self.width as usize
+        self.start as usize + row * self.row_bytes as usize
     }
 }

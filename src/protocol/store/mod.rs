@@ -98,7 +98,7 @@ impl<S: Storage> Adapter for Store<S> {
         let (mut pool, contexts) = self.pool(needed);
         let (_, block) = contexts.target(&mut pool, change)?;
         let lacking = needed.saturating_sub(pool.available());
-        let text = Chain(block.link(pool.slots, TEXT));
+        let text = Chain(pool.link(block, TEXT));
         require(text.frees(pool.slots, change.removed_chars(), lacking))
     }
 
@@ -133,7 +133,7 @@ impl Contexts {
     fn end(&mut self, pool: &mut Pool<'_>, id: ContextId, state: ContextState) {
         if let Some(context) = take_entry(pool, &mut self.open, id.0) {
             pool.set_word(context, STATE, state as u32);
-            Tree(context.link(pool.slots, MUTABLE_BLOCKS)).free(pool, |_, _| {});
+            Tree(pool.link(context, MUTABLE_BLOCKS)).free(pool, |_, _| {});
         }
     }
 
@@ -181,7 +181,7 @@ fn apply(pool: &mut Pool<'_>, context: Slot, mut block: Slot, change: &Change<'_
             block = pool.allocate();
             let id = Chain::new(pool, change.operation().block_id.as_bytes());
             pool.set_link(block, ID, id.0);
-            match context.link(pool.slots, LAST_BLOCK).get() {
+            match pool.link(context, LAST_BLOCK).get() {
                 Some(last) => pool.set_link(last, NEXT, block),
                 None => pool.set_link(context, FIRST_BLOCK, block),
             }
@@ -198,7 +198,7 @@ fn apply(pool: &mut Pool<'_>, context: Slot, mut block: Slot, change: &Change<'_
         }
         _ => {}
     }
-    let mut text = Chain(block.link(pool.slots, TEXT));
+    let mut text = Chain(pool.link(block, TEXT));
     text.pop_chars(pool, change.removed_chars());
     text.push(pool, added_text(change));
     pool.set_link(block, TEXT, text.0);
@@ -209,7 +209,7 @@ fn with_index<T>(
     context: Slot,
     work: impl FnOnce(&mut Pool<'_>, &mut Tree) -> T,
 ) -> T {
-    let mut index = Tree(context.link(pool.slots, MUTABLE_BLOCKS));
+    let mut index = Tree(pool.link(context, MUTABLE_BLOCKS));
     let result = work(pool, &mut index);
     pool.set_link(context, MUTABLE_BLOCKS, index.0);
     result
@@ -222,7 +222,7 @@ fn add_entry(pool: &mut Pool<'_>, index: &mut Tree, number: u64, target: Slot) {
 
 fn entry(pool: &mut Pool<'_>, index: &mut Tree, number: u64) -> Option<Slot> {
     let node = index.find(pool, &Key::text(&number.to_le_bytes()))?;
-    Some(node.link(pool.slots, Tree::VALUE))
+    Some(pool.link(node, Tree::VALUE))
 }
 
 fn take_entry(pool: &mut Pool<'_>, index: &mut Tree, number: u64) -> Option<Slot> {

@@ -16,7 +16,7 @@ pub struct ContextSnapshot<'a> {
 impl<'a> ContextSnapshot<'a> {
     /// The Context's id.
     pub fn id(&self) -> ContextId {
-        ContextId(self.context.number(self.slots, NUMBER))
+        ContextId::from_words([NUMBER, NUMBER + 1].map(|word| self.context.word(self.slots, word)))
     }
 
     /// Whether it is open, closed or invalidated.

@@ -1,0 +1,99 @@
+//! Canonical padded Base64 (RFC 4648), decoded as it arrives.
+//!
+//! The base64 crate cannot resume inside a group, and takes 2.4 KB more of a Cortex-M0's flash than
+//! this, which the endpoint's budget does not have. The tests use it as their oracle.
+
+const ALPHABET: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+const PAD: u8 = b'=';
+
+/// Each character's value, and -1 for a byte outside the alphabet.
+const VALUES: [i8; 256] = {
+    let (mut values, mut value) = ([-1; 256], 0);
+    while value < ALPHABET.len() {
+        values[ALPHABET[value] as usize] = value as i8;
+        value += 1;
+    }
+    values
+};
+
+/// Encodes the first one to three of `bytes`.
+pub(super) fn encode_group(bytes: &[u8]) -> [u8; 4] {
+    let bits = (0..3).fold(0, |bits, index| bits << 8 | u32::from(*bytes.get(index).unwrap_or(&0)));
+    let mut group = [PAD; 4];
+    for (index, character) in group.iter_mut().enumerate().take(bytes.len() + 1) {
+        *character = ALPHABET[(bits >> (18 - 6 * index)) as usize & 63];
+    }
+    group
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Base64Decoder {
+    /// The characters of the unfinished group, and how many there are.
+    bits: u32,
+    held: u8,
+    padding: u8,
+    decoded: usize,
+}
+
+impl Base64Decoder {
+    pub(super) const fn new() -> Self {
+        Self { bits: 0, held: 0, padding: 0, decoded: 0 }
+    }
+
+    /// The bytes decoded so far, unless a group is unfinished.
+    pub(super) fn decoded_len(&self) -> Option<usize> {
+        (self.held == 0).then_some(self.decoded)
+    }
+
+    /// Decodes more text into `out`, which starts where it did in the calls before. What does not
+    /// fit is checked and dropped. Returns `None` if the text is invalid.
+    pub(super) fn push(&mut self, mut text: &[u8], out: &mut [u8]) -> Option<()> {
+        loop {
+            if self.held == 0 && self.padding == 0 {
+                let groups = whole_groups(text, out.get_mut(self.decoded..).unwrap_or_default());
+                text = text.get(groups * 4..)?;
+                self.decoded += groups * 3;
+            }
+            let [character, rest @ ..] = text else { return Some(()) };
+            self.push_character(*character, out)?;
+            text = rest;
+        }
+    }
+
+    fn push_character(&mut self, character: u8, out: &mut [u8]) -> Option<()> {
+        self.bits <<= 6;
+        match VALUES[usize::from(character)] {
+            value @ 0.. if self.padding == 0 => self.bits |= value as u32,
+            _ if character == PAD && self.held >= 2 => self.padding += 1,
+            _ => return None,
+        }
+        self.held = (self.held + 1) % 4;
+        if self.held > 0 {
+            return Some(());
+        }
+        self.bits <<= 8;
+        for _ in self.padding..3 {
+            if let Some(byte) = out.get_mut(self.decoded) {
+                *byte = (self.bits >> 24) as u8;
+            }
+            self.bits <<= 8;
+            self.decoded += 1;
+        }
+        // Bits left over would give the same bytes a second spelling.
+        (self.bits == 0).then_some(())
+    }
+}
+
+/// Decodes groups without padding for as long as they fit, and returns how many.
+fn whole_groups(text: &[u8], mut out: &mut [u8]) -> usize {
+    let mut groups = 0;
+    for group in text.as_chunks::<4>().0 {
+        let value = |index: usize| i32::from(VALUES[usize::from(group[index])]);
+        let bits = value(0) << 18 | value(1) << 12 | value(2) << 6 | value(3);
+        let (0.., Some((bytes, rest))) = (bits, out.split_first_chunk_mut()) else { break };
+        *bytes = [(bits >> 16) as u8, (bits >> 8) as u8, bits as u8];
+        out = rest;
+        groups += 1;
+    }
+    groups
+}
