@@ -41,7 +41,7 @@ fn content_types_are_compared_by_their_names() {
     let [mut a, mut b, mut c] = [r#"["a/b","c"]"#, r#"[ "a\/b", "c" ]"#, r#"["a/b"]"#]
         .map(|types| response(types).into_bytes());
     let [a, b, c] = [&mut a, &mut b, &mut c].map(|json| Message::decode(json).unwrap());
-    assert!(a == b && a != c && c != a);
+    assert_eq!([a == b, a == c, c == a], [true, false, false]);
     let Message::CapabilityResponse { outcome: Ok(Some(types)), .. } = b else { panic!("{b:?}") };
     assert!(types.contains("a/b") && !types.contains("a"));
     assert_eq!(decode(&response(r#"["a","\u0061"]"#)), Err(Diagnostic::InvalidMessage));

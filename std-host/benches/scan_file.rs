@@ -1,0 +1,81 @@
+//! The whole `glasstty scan FILE` command beside bare vte, and the command's peak memory.
+
+#[path = "../tests/support/mod.rs"]
+mod process;
+#[path = "../../benches/support/mod.rs"]
+mod support;
+
+use std::fs::{self, File};
+use std::hint::black_box;
+use std::io::{Read, Write};
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use support::{Digest, READ, megabytes_per_second, race};
+
+/// Each recording is repeated to this size, so that starting the process counts for little.
+const FILE_BYTES: usize = 64 << 20;
+
+fn main() {
+    let recordings =
+        support::corpus(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../benches/corpus"));
+    let file = tempfile::NamedTempFile::new().unwrap();
+    println!(
+        "\n`glasstty scan FILE` on 64 MiB, from start to exit, beside vte on the same file (MB/s)\n"
+    );
+    println!("| File | vte | reading alone | glasstty scan | x vte |\n|---|--:|--:|--:|--:|");
+    let mut ratios = Vec::new();
+    for support::Recording { name, bytes } in &recordings {
+        let bytes = bytes.repeat(FILE_BYTES.div_ceil(bytes.len()));
+        fs::write(&file, &bytes).unwrap();
+        let [vte, reading, ours] = race([
+            &mut || {
+                let (mut parser, mut digest) = (vte::Parser::new(), Digest::default());
+                read(file.path(), |bytes| {
+                    bytes.chunks(READ).for_each(|read| parser.advance(&mut digest, read))
+                });
+                black_box(digest);
+            },
+            &mut || read(file.path(), |bytes| _ = black_box(bytes)),
+            &mut || assert!(scan().arg(file.path()).status().unwrap().success()),
+        ])
+        .map(|seconds| megabytes_per_second(bytes.len(), seconds));
+        println!("| {name} | {vte:.0} | {reading:.0} | {ours:.0} | {:.1} |", ours / vte);
+        ratios.push(ours / vte);
+    }
+    println!();
+    support::summarize("glasstty scan over bare vte", &ratios, 4.0, 2.5);
+
+    let corpus: Vec<u8> = recordings.into_iter().flat_map(|recording| recording.bytes).collect();
+    peak_memory("1 GB of the corpus", b"", &corpus);
+    peak_memory("one OSC of 1 GB", b"\x1b]697;", &vec![b'x'; 1 << 20]);
+}
+
+fn scan() -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_glasstty"));
+    command.arg("scan").stdout(Stdio::null());
+    command
+}
+
+fn read(path: &Path, mut take: impl FnMut(&[u8])) {
+    let (mut file, mut buffer) = (File::open(path).unwrap(), vec![0; 64 << 10]);
+    while let len @ 1.. = file.read(&mut buffer).unwrap() {
+        take(&buffer[..len]);
+    }
+}
+
+fn peak_memory(what: &str, start: &[u8], repeated: &[u8]) {
+    let mut child = scan().stdin(Stdio::piped()).spawn().unwrap();
+    let stdin = child.stdin.as_mut().unwrap();
+    stdin.write_all(start).unwrap();
+    for _ in 0..1_000_000_000_usize.div_ceil(repeated.len()) {
+        stdin.write_all(repeated).unwrap();
+    }
+    match process::peak_bytes(child.id()) {
+        Some(peak) => {
+            println!("peak memory on {what}: {:.1} MB (target under 16 MB)", peak as f64 / 1e6)
+        }
+        None => println!("peak memory on {what}: not measured on this system"),
+    }
+    assert!(child.wait().unwrap().success());
+}

@@ -1,0 +1,174 @@
+//! `glasstty scan`.
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::value_parser;
+use glasstty::metrics::{Metrics, Report, Thresholds};
+use glasstty::scanner::{Flow, Scanner};
+use glasstty::storage::CappedVec;
+use glasstty_host::Size;
+use serde::Serialize;
+
+use crate::capture::Capture;
+use crate::input::Input;
+use crate::{check_output, table};
+
+/// Room for any number of counted markers, or some 70,000 others, within 16 MB for the process.
+const MARKER_BYTES: usize = 8 << 20;
+
+/// Print the redraw metrics of a recording, or of a command run in a PTY
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  glasstty scan session.cast
+  glasstty scan --max-full-screen-clears 0 -- ./my-app --demo
+
+Exit code: 0; 1 if a threshold fails; 2 for a usage error, unreadable input or a command that cannot start.")]
+pub struct Args {
+    #[command(flatten)]
+    input: Input,
+
+    /// A command to run instead, with its arguments
+    #[arg(last = true, conflicts_with = "input")]
+    command: Vec<OsString>,
+
+    /// Print JSON instead of a table
+    #[arg(long)]
+    json: bool,
+
+    /// The terminal's height [default for a command: 24]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1000))]
+    rows: Option<u16>,
+
+    /// The terminal's width [default for a command: 80]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1000))]
+    cols: Option<u16>,
+
+    /// Stop the command after this long [default: never]
+    #[arg(long, value_name = "MS", value_parser = value_parser!(u64).range(1..))]
+    timeout_ms: Option<u64>,
+
+    /// Keep the command's output: as an asciicast if FILE ends in .cast, else the exact bytes
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+
+    #[command(flatten)]
+    thresholds: ThresholdFlags,
+}
+
+#[derive(Debug, clap::Args)]
+#[command(
+    next_help_heading = "Thresholds (with any of them, a command must also exit with code 0 in time)"
+)]
+struct ThresholdFlags {
+    /// CSI 2 J, CSI 3 J and ESC c together
+    #[arg(long, value_name = "N")]
+    max_full_screen_clears: Option<u64>,
+    /// CSI 3 J
+    #[arg(long, value_name = "N")]
+    max_scrollback_clears: Option<u64>,
+    /// CSI J in modes 0 and 1
+    #[arg(long, value_name = "N")]
+    max_partial_screen_erases: Option<u64>,
+    /// CSI J straight after a move to the top left
+    #[arg(long, value_name = "N")]
+    max_home_erases: Option<u64>,
+    /// CSI K
+    #[arg(long, value_name = "N")]
+    max_line_erases: Option<u64>,
+    /// CSI J and CSI K outside a synchronized update
+    #[arg(long, value_name = "N")]
+    max_unsynced_erases: Option<u64>,
+    /// Begins and ends of synchronized updates without a partner
+    #[arg(long, value_name = "N")]
+    max_dec2026_unbalanced: Option<u64>,
+    /// OSC 697 markers that repeat an earlier one
+    #[arg(long, value_name = "N")]
+    max_duplicate_events: Option<u64>,
+    /// Need a synchronized update, none unbalanced, and no marker outside one
+    #[arg(long)]
+    require_sync: bool,
+    /// Need at least one OSC 697 marker
+    #[arg(long)]
+    require_event_markers: bool,
+}
+
+impl ThresholdFlags {
+    fn thresholds(&self) -> Option<Thresholds> {
+        let mut thresholds = Thresholds::new();
+        thresholds.max_full_screen_clears = self.max_full_screen_clears;
+        thresholds.max_scrollback_clears = self.max_scrollback_clears;
+        thresholds.max_partial_screen_erases = self.max_partial_screen_erases;
+        thresholds.max_home_erases = self.max_home_erases;
+        thresholds.max_line_erases = self.max_line_erases;
+        thresholds.max_unsynced_erases = self.max_unsynced_erases;
+        thresholds.max_dec2026_unbalanced = self.max_dec2026_unbalanced;
+        thresholds.max_duplicate_events = self.max_duplicate_events;
+        thresholds.require_sync = self.require_sync;
+        thresholds.require_event_markers = self.require_event_markers;
+        (thresholds != Thresholds::new()).then_some(thresholds)
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub struct Scan {
+    pub metrics: Report,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub capture: Option<Capture>,
+    #[serde(flatten)]
+    pub judgement: Option<Judgement>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Judgement {
+    pub verdict: &'static str,
+    pub reasons: Vec<String>,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let (metrics, capture) = measure(args)?;
+    let judgement = args.thresholds.thresholds().map(|thresholds| {
+        // A program that crashed before it drew anything must not pass for one without flicker.
+        let failure = capture.as_ref().and_then(Capture::failure);
+        let violations = thresholds.check(&metrics, None).map(|violation| violation.to_string());
+        let reasons: Vec<String> = failure.into_iter().chain(violations).collect();
+        Judgement { verdict: if reasons.is_empty() { "pass" } else { "fail" }, reasons }
+    });
+    let scan = Scan { metrics, capture, judgement };
+
+    check_output(if args.json {
+        writeln!(io::stdout(), "{}", serde_json::to_string(&scan)?)
+    } else {
+        table::write(&mut anstream::stdout(), &scan)
+    })?;
+    let failed = scan.judgement.is_some_and(|judgement| !judgement.reasons.is_empty());
+    let interrupt = scan.capture.and_then(|capture| capture.interrupted_by);
+    Ok(interrupt.map_or(u8::from(failed), |signal| 128 + signal).into())
+}
+
+fn measure(args: &Args) -> anyhow::Result<(Report, Option<Capture>)> {
+    let (mut scanner, mut metrics) = (Scanner::new(), Metrics::new(CappedVec::new(MARKER_BYTES)));
+    let mut feed = |bytes: &[u8]| {
+        for chunk in bytes.chunks(args.input.chunk_size.get()) {
+            scanner.feed(chunk, &mut metrics);
+        }
+    };
+    let mut capture = None;
+    if let Some(command) = args.command.split_first() {
+        let default = Size::default();
+        let size =
+            Size::new(args.rows.unwrap_or(default.rows), args.cols.unwrap_or(default.columns));
+        capture = Some(Capture::run(command, size, args.timeout_ms, args.record.as_deref(), feed)?);
+    } else {
+        let for_a_command = args.timeout_ms.is_some() || args.record.is_some();
+        anyhow::ensure!(!for_a_command, "--timeout-ms and --record need a command after `--`");
+        args.input.read(|bytes| {
+            feed(bytes);
+            Ok(Flow::Continue)
+        })?;
+    }
+    scanner.finish(&mut metrics);
+    Ok((metrics.report(), capture))
+}

@@ -1,0 +1,160 @@
+//! What to run, checked beforehand: portable-pty falls back silently, or fails without a cause.
+
+use std::ffi::{OsStr, OsString};
+use std::path::{self, Path, PathBuf};
+use std::{env, fs};
+
+use portable_pty::CommandBuilder;
+
+use super::{Error, Session, platform};
+use crate::Size;
+
+/// Programs choose their rendering by these, and they describe the terminal that we run in.
+const OUTER_TERMINAL_NAMES: [&str; 13] = [
+    "COLORFGBG",
+    "COLORTERM",
+    "COLUMNS",
+    "LINES",
+    "SSH_TTY",
+    "STY",
+    "TERMCAP",
+    "TERMINAL_EMULATOR",
+    "TMUX",
+    "TMUX_PANE",
+    "VTE_VERSION",
+    "WINDOWID",
+    "XTERM_VERSION",
+];
+const OUTER_TERMINAL_PREFIXES: [&str; 11] = [
+    "ALACRITTY_",
+    "GHOSTTY_",
+    "GNOME_TERMINAL_",
+    "ITERM_",
+    "KITTY_",
+    "KONSOLE_",
+    "LC_TERMINAL",
+    "TERM_",
+    "WEZTERM_",
+    "WT_",
+    "ZELLIJ",
+];
+
+/// A program to run in a new pseudo-terminal.
+///
+/// By default it runs in the current directory, on 24 rows by 80 columns, with
+/// `TERM=xterm-256color` and our environment, less the variables that describe our own terminal.
+#[derive(Clone, Debug)]
+pub struct Command {
+    program: OsString,
+    args: Vec<OsString>,
+    directory: PathBuf,
+    inherits_env: bool,
+    env: Vec<(OsString, OsString)>,
+    size: Size,
+}
+
+impl Command {
+    /// A bare name is looked for in `PATH`; any other path is taken from the program's directory.
+    pub fn new(program: impl Into<OsString>) -> Self {
+        Self {
+            program: program.into(),
+            args: Vec::new(),
+            directory: ".".into(),
+            inherits_env: true,
+            env: Vec::new(),
+            size: Size::default(),
+        }
+    }
+
+    /// Adds arguments.
+    pub fn args(&mut self, args: impl IntoIterator<Item = impl Into<OsString>>) -> &mut Self {
+        self.args.extend(args.into_iter().map(Into::into));
+        self
+    }
+
+    /// Sets the directory to run in, which must exist.
+    pub fn current_dir(&mut self, directory: impl Into<PathBuf>) -> &mut Self {
+        self.directory = directory.into();
+        self
+    }
+
+    /// Sets a variable.
+    pub fn env(&mut self, name: impl Into<OsString>, value: impl Into<OsString>) -> &mut Self {
+        self.env.push((name.into(), value.into()));
+        self
+    }
+
+    /// Drops the inherited variables and those set so far. `TERM` and `SHELL` are always set.
+    pub fn env_clear(&mut self) -> &mut Self {
+        self.inherits_env = false;
+        self.env.clear();
+        self
+    }
+
+    /// Sets the terminal's size.
+    pub fn size(&mut self, size: Size) -> &mut Self {
+        self.size = size;
+        self
+    }
+
+    /// Starts the program, as the leader of a new session and process group.
+    pub fn spawn(&self) -> Result<Session, Error> {
+        let program = self.program.to_string_lossy().into_owned();
+        match self.builder() {
+            Ok(builder) => Session::start(program, builder, self.size),
+            Err(reason) => Err(Error::Spawn { program, reason }),
+        }
+    }
+
+    fn builder(&self) -> Result<CommandBuilder, String> {
+        // Given a missing directory, portable-pty runs the program in the home directory.
+        let directory = path::absolute(&self.directory).ok().filter(|path| path.is_dir());
+        let directory =
+            directory.ok_or_else(|| format!("{} is not a directory", self.directory.display()))?;
+
+        let mut builder = CommandBuilder::new(&self.program);
+        builder.env_clear();
+        // Left unset, it would be the user's login shell even in a cleared environment.
+        #[cfg(unix)]
+        builder.env("SHELL", "/bin/sh");
+        let inherited =
+            env::vars_os().filter(|(name, _)| self.inherits_env && !describes_outer_terminal(name));
+        let terminal = ("TERM".into(), "xterm-256color".into());
+        for (name, value) in inherited.chain([terminal]).chain(self.env.iter().cloned()) {
+            builder.env(name, value);
+        }
+
+        let search_path =
+            builder.get_env("PATH").map(OsStr::to_owned).or_else(|| env::var_os("PATH"));
+        let program = resolve(Path::new(&self.program), search_path, &directory)?;
+        platform::check_interpreter(&program, &directory)?;
+        builder.get_argv_mut()[0] = program.into();
+        builder.args(&self.args);
+        builder.cwd(directory);
+        Ok(builder)
+    }
+}
+
+/// An absolute path, because portable-pty would look for `sub/program` in `PATH`.
+fn resolve(
+    program: &Path,
+    search_path: Option<OsString>,
+    directory: &Path,
+) -> Result<PathBuf, String> {
+    if let Ok(found) = which::which_in(program, search_path, directory) {
+        return path::absolute(found).map_err(|error| error.to_string());
+    }
+    Err(match fs::metadata(directory.join(program)) {
+        _ if program.components().count() < 2 => "no such program in PATH".into(),
+        Ok(metadata) if metadata.is_dir() => "it is a directory".into(),
+        Ok(_) => "it is not executable".into(),
+        Err(error) => error.to_string(),
+    })
+}
+
+fn describes_outer_terminal(name: &OsStr) -> bool {
+    name.to_str().is_some_and(|name| {
+        OUTER_TERMINAL_NAMES.contains(&name)
+            || OUTER_TERMINAL_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
+    })
+}

@@ -1,0 +1,54 @@
+//! Runs a program in a pseudo-terminal. Nothing else in this crate spawns, signals or reaps.
+//!
+//! ```
+//! # #[cfg(unix)] {
+//! use glasstty_host::pty::{Command, Output};
+//!
+//! let mut session = Command::new("echo").args(["hello"]).spawn()?;
+//! let mut output = Vec::new();
+//! while let Output::Bytes(bytes) = session.read(None)? {
+//!     output.extend_from_slice(bytes);
+//! }
+//! let status = session.finish(|_| {})?;
+//! assert_eq!((&output[..], status.code()), (&b"hello\r\n"[..], Some(0)));
+//! # }
+//! # Ok::<(), glasstty_host::pty::Error>(())
+//! ```
+
+mod command;
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod platform;
+mod session;
+
+pub use command::Command;
+pub use session::{ExitStatus, Output, Session};
+
+/// Why a program could not be run, or its terminal not be used.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The program never started.
+    #[error("cannot run `{program}`: {reason}")]
+    #[non_exhaustive]
+    Spawn {
+        /// The program as it was named.
+        program: String,
+        /// The cause, for people.
+        reason: String,
+    },
+    /// The system gave no pseudo-terminal.
+    #[error("cannot open a PTY: {reason}")]
+    #[non_exhaustive]
+    Unavailable {
+        /// The cause, for people.
+        reason: String,
+    },
+    /// More than 16 MiB of input would wait for a program that does not read it.
+    #[error("the program does not read its input")]
+    InputFull,
+    /// A system call on the terminal or the process failed.
+    #[error("the PTY failed: {0}")]
+    #[non_exhaustive]
+    Io(std::io::Error),
+}

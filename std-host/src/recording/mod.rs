@@ -1,0 +1,116 @@
+//! Recordings of a program's output: raw bytes, or an [asciicast].
+//!
+//! [asciicast]: https://docs.asciinema.org/manual/asciicast/v2/
+//!
+//! ```
+//! use std::time::Duration;
+//! use glasstty_host::Size;
+//! use glasstty_host::recording::{CastWriter, Event, Reader};
+//!
+//! let mut cast = CastWriter::new(Vec::new(), Size::new(24, 80))?;
+//! cast.output(Duration::ZERO, b"hello")?;
+//! let file = cast.finish()?;
+//!
+//! let mut reader = Reader::new(&file[..])?;
+//! assert_eq!(reader.size(), Some(Size::new(24, 80)));
+//! assert_eq!(reader.next_event()?, Some(Event::Output(b"hello")));
+//! assert_eq!(reader.next_event()?, None);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod cast_events;
+mod cast_header;
+mod cast_writer;
+
+pub use cast_writer::CastWriter;
+
+use std::io::{self, BufRead, BufReader, Chain, Cursor, Read};
+
+use crate::Size;
+use cast_events::CastEvents;
+
+/// Large enough to make system calls cheap, and small enough to stay in the CPU's cache.
+const BUFFER_BYTES: usize = 64 << 10;
+
+/// Streams a recording in constant memory. Its content tells raw bytes from asciicast v2 or v3.
+#[derive(Debug)]
+pub struct Reader<R> {
+    /// What was read to tell the format, then the rest.
+    source: BufReader<Chain<Cursor<Vec<u8>>, R>>,
+    /// How much of the source's buffer the last event has lent out.
+    lent: usize,
+    cast: Option<(Size, CastEvents)>,
+}
+
+/// One step of a recording.
+#[derive(Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// Output of the program. A long stretch comes in several pieces.
+    Output(&'a [u8]),
+    /// The terminal changed its size.
+    Resize(Size),
+}
+
+/// Why a recording cannot be read.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ReadError {
+    /// The source failed.
+    #[error(transparent)]
+    #[non_exhaustive]
+    Io(#[from] io::Error),
+    /// It is an asciicast, but not one that can be read.
+    #[error("line {line}: {reason}")]
+    #[non_exhaustive]
+    InvalidCast {
+        /// The line at fault, from 1.
+        line: u64,
+        /// The cause, for people.
+        reason: String,
+    },
+}
+
+impl<R: Read> Reader<R> {
+    /// Reads as much of `source` as it takes to tell the format.
+    pub fn new(mut source: R) -> Result<Self, ReadError> {
+        let mut start = Cursor::new(cast_header::read_start(&mut source)?);
+        let header = cast_header::parse(start.get_ref())?;
+        let cast = header.map(|header| {
+            start.set_position(header.len as u64);
+            (header.size, CastEvents::new(header.line))
+        });
+        Ok(Self {
+            source: BufReader::with_capacity(BUFFER_BYTES, start.chain(source)),
+            lent: 0,
+            cast,
+        })
+    }
+
+    /// The terminal's size at the start, which only an asciicast knows.
+    pub fn size(&self) -> Option<Size> {
+        self.cast.as_ref().map(|(size, _)| *size)
+    }
+
+    /// The next event, or `None` at the end. Raw bytes come as soon as the source has any.
+    pub fn next_event(&mut self) -> Result<Option<Event<'_>>, ReadError> {
+        if let Some((_, events)) = &mut self.cast {
+            return events.next(&mut self.source);
+        }
+        self.source.consume(self.lent);
+        self.lent = 0;
+        let bytes = fill(&mut self.source)?;
+        self.lent = bytes.len();
+        Ok((!bytes.is_empty()).then_some(Event::Output(bytes)))
+    }
+}
+
+/// `fill_buf`, tried again when a signal interrupts it.
+fn fill<R: Read>(source: &mut BufReader<R>) -> io::Result<&[u8]> {
+    while let Err(error) = source.fill_buf() {
+        if error.kind() != io::ErrorKind::Interrupted {
+            return Err(error);
+        }
+    }
+    Ok(source.buffer())
+}

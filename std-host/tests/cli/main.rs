@@ -1,0 +1,49 @@
+//! The `glasstty` command, as its users run it.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod endpoint;
+#[cfg(unix)]
+mod live;
+mod scan;
+
+use std::io::Write;
+use std::process::{Child, Command, Stdio};
+
+use serde_json::Value;
+
+struct Ran {
+    code: Option<i32>,
+    stdout: String,
+    stderr: String,
+}
+
+impl Ran {
+    fn json(&self) -> Value {
+        self.stdout.parse().unwrap_or_else(|_| panic!("{:?}, {:?}", self.stdout, self.stderr))
+    }
+}
+
+fn command(args: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_glasstty"));
+    command.args(args).env_remove("CLICOLOR_FORCE");
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+}
+
+fn wait(child: Child) -> Ran {
+    let output = child.wait_with_output().unwrap();
+    let [stdout, stderr] =
+        [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    Ran { code: output.status.code(), stdout, stderr }
+}
+
+fn glasstty(args: &[&str], input: impl AsRef<[u8]>) -> Ran {
+    let (mut child, input) = (command(args).spawn().unwrap(), input.as_ref());
+    let mut stdin = child.stdin.take().unwrap();
+    std::thread::scope(|scope| {
+        scope.spawn(move || stdin.write_all(input));
+        wait(child)
+    })
+}

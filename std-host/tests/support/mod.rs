@@ -1,0 +1,21 @@
+//! Looks at other processes.
+#![allow(dead_code, reason = "each test uses a part")]
+
+/// A process that has died but that nobody has reaped yet counts as gone.
+pub fn is_running(pid: &str) -> bool {
+    assert!(pid.parse::<u32>().is_ok(), "{pid:?}");
+    if cfg!(target_os = "linux") {
+        // A minimal Linux has no `ps`.
+        let stat = std::fs::read_to_string(format!("/proc/{pid}/stat"));
+        return stat.is_ok_and(|stat| !stat.contains(") Z "));
+    }
+    let state = std::process::Command::new("ps").args(["-o", "stat=", "-p", pid]).output().unwrap();
+    state.stdout.trim_ascii().first().is_some_and(|&state| state != b'Z')
+}
+
+/// The most memory that a running process has held so far. Only Linux tells.
+pub fn peak_bytes(pid: u32) -> Option<u64> {
+    let status = std::fs::read_to_string(format!("/proc/{pid}/status")).ok()?;
+    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
+    Some(peak.trim().strip_suffix(" kB")?.parse::<u64>().ok()? * 1024)
+}
