@@ -23,28 +23,35 @@ pub(crate) fn push_digit(number: u64, digit: u8) -> Option<u64> {
     (number * 10).checked_add(u64::from(digit - b'0'))
 }
 
-pub(crate) fn format(mut number: u64) -> heapless::String<MAX_DIGITS> {
-    const POWERS: [u64; MAX_DIGITS] = {
-        let mut powers = [1; MAX_DIGITS];
-        let mut index = MAX_DIGITS - 1;
-        while index > 0 {
-            powers[index - 1] = powers[index] * 10;
-            index -= 1;
-        }
-        powers
-    };
-    let mut digits = heapless::String::new();
-    for &power in &POWERS {
-        let mut digit = b'0';
-        while number >= power {
-            number -= power;
-            digit += 1;
-        }
-        if digit != b'0' || !digits.is_empty() || power == 1 {
-            let _always_fits = digits.push(char::from(digit & 0x7F));
+/// Writes `number` at the end of `room`, and returns the digits.
+#[inline(never)]
+pub(crate) fn format(mut number: u64, room: &mut [u8]) -> &str {
+    let mut start = room.len();
+    for digit in room.iter_mut().rev() {
+        let remainder;
+        (number, remainder) = divide_by_ten(number);
+        (*digit, start) = (b'0' + remainder, start - 1);
+        if number == 0 {
+            break;
         }
     }
-    digits
+    str::from_utf8(&room[start..]).unwrap_or_default()
+}
+
+fn divide_by_ten(mut number: u64) -> (u64, u8) {
+    if !crate::BARE_METAL {
+        return (number / 10, (number % 10) as u8);
+    }
+    // Long division, with the quotient shifted in as the dividend is shifted out.
+    let mut remainder = 0;
+    for _ in 0..u64::BITS {
+        remainder = remainder << 1 | (number >> 63) as u8;
+        number <<= 1;
+        if remainder >= 10 {
+            (remainder, number) = (remainder - 10, number | 1);
+        }
+    }
+    (number, remainder)
 }
 
 #[cfg(test)]
@@ -57,7 +64,7 @@ mod tests {
     fn both_directions_agree_with_the_standard_library() {
         let around_powers = (0..20).flat_map(|n| [10_u64.pow(n) - 1, 10_u64.pow(n)]);
         for number in around_powers.chain([1_203_004, u64::MAX]) {
-            assert_eq!(format(number).as_str(), number.to_string());
+            assert_eq!(format(number, &mut [0; MAX_DIGITS]), number.to_string());
             assert_eq!(parse(number.to_string().as_bytes()), Some(number));
         }
     }

@@ -38,3 +38,6 @@ pub mod protocol;
 pub mod scanner;
 pub mod storage;
 mod word;
+
+/// Where flash counts for more than speed. Results are the same either way.
+const BARE_METAL: bool = cfg!(any(target_os = "none", glasstty_portable));

@@ -128,7 +128,7 @@ pub(crate) fn grown<T>(storage: &mut (impl Storage<T> + ?Sized), len: usize) -> 
 /// `copy_within`, but on bare metal a plain loop: `memmove` takes 1.3 KB of a Cortex-M0's flash.
 #[cfg_attr(target_os = "none", inline(never))]
 pub(crate) fn move_within(bytes: &mut [u8], from: core::ops::Range<usize>, to: usize) {
-    if !cfg!(any(target_os = "none", glasstty_portable)) {
+    if !crate::BARE_METAL {
         return bytes.copy_within(from, to);
     }
     for step in 0..from.len() {

@@ -20,22 +20,13 @@ pub(crate) fn equal(word: usize, byte: u8) -> usize {
     below(word ^ repeat(byte), 1)
 }
 
+#[inline(always)]
+pub(crate) fn any(marks: usize) -> bool {
+    marks & repeat(0x80) != 0
+}
+
 /// The index of the lowest marked byte.
 #[inline(always)]
 pub(crate) fn first(marks: usize) -> Option<usize> {
-    let marks = marks & repeat(0x80);
-    (marks != 0).then(|| {
-        if usize::BITS == 64 {
-            marks.trailing_zeros() as usize / 8
-        } else {
-            // Small CPUs have no instruction that counts zeros.
-            count_low_bits((marks.wrapping_sub(1) & !marks) >> 7)
-        }
-    })
-}
-
-/// How many bytes have their lowest bit set.
-#[inline(always)]
-pub(crate) fn count_low_bits(word: usize) -> usize {
-    (word & repeat(1)).wrapping_mul(repeat(1)) >> (usize::BITS - 8)
+    any(marks).then(|| (marks & repeat(0x80)).trailing_zeros() as usize / 8)
 }

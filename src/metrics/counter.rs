@@ -7,18 +7,20 @@ use crate::scanner::{Csi, Escape};
 const CURSOR_VISIBLE_MODE: u16 = 25;
 const SYNCHRONIZED_OUTPUT_MODE: u16 = 2026;
 
+/// The flags come first, because a Cortex-M0 reaches only 32 bytes in one instruction.
 #[derive(Clone, Debug)]
+#[repr(C)]
 pub(super) struct Counter {
-    /// Totals and other derived fields stay zero here; `report` fills them in.
-    counts: Report,
-    /// Begins that no end has matched yet.
-    open_updates: u64,
     /// Unlike `open_updates`, a switch: any end turns it off, as in a terminal.
     synchronized: bool,
     cursor_hidden: bool,
     /// The event before this one moved the cursor to row 1, column 1.
     just_homed: bool,
     marker_lost: bool,
+    /// Begins that no end has matched yet.
+    open_updates: u64,
+    /// Totals and other derived fields stay zero here; `report` fills them in.
+    counts: Report,
 }
 
 impl Counter {
@@ -33,6 +35,7 @@ impl Counter {
         }
     }
 
+    #[inline(never)]
     pub(super) fn report(&self) -> Report {
         let mut report = self.counts;
         let clears = &mut report.full_screen_clears;
@@ -53,13 +56,13 @@ impl Counter {
         self.counts.bytes += bytes as u64;
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn text(&mut self, chars: usize) {
         self.just_homed = false;
         self.counts.printable_chars += chars as u64;
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn control(&mut self, code: u8) {
         self.just_homed = false;
         let controls = &mut self.counts.control_chars;
@@ -74,7 +77,7 @@ impl Counter {
         } += 1;
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn csi(&mut self, csi: Csi<'_>) {
         self.counts.sequences.csi += 1;
         let after_home = core::mem::take(&mut self.just_homed);
@@ -97,7 +100,7 @@ impl Counter {
         }
     }
 
-    #[inline]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn escape(&mut self, escape: Escape<'_>) {
         if escape.final_byte() == b'c' && escape.intermediates().is_empty() {
             self.counts.full_screen_clears.ris += 1;

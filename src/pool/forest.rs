@@ -8,7 +8,7 @@
 
 use super::{Key, Pool, Slot, Tree};
 
-const ENABLED: bool = !cfg!(any(target_os = "none", glasstty_portable));
+const ENABLED: bool = !crate::BARE_METAL;
 /// Tags a link that leads to a directory.
 const DIRECTORY: u32 = 1 << 31;
 const BITS: u32 = 3;

@@ -100,9 +100,7 @@ impl<'a> Pool<'a> {
             self.ledger.free = self.link(slot, 0);
         }
         self.ledger.in_use += 1;
-        if let Some(bytes) = self.slots.get_mut(slot.index()) {
-            *bytes = [0; SLOT_BYTES];
-        }
+        (0..SLOT_BYTES / 4).for_each(|field| self.set_word(slot, field, 0));
         slot
     }
 

@@ -25,6 +25,7 @@ pub(crate) struct Key<'a> {
 
 impl<'a> Key<'a> {
     /// A key that overlaps every range, so that the words of the range are free to hold a value.
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(crate) fn text(text: &'a [u8]) -> Self {
         // FNV-1a. A collision costs one comparison of text, and nothing else.
         let mix = |hash: u32, byte: &u8| (hash ^ u32::from(*byte)).wrapping_mul(0x0100_0193);

@@ -26,18 +26,20 @@ impl ContextId {
         [self.0 as u32, (self.0 >> 32) as u32]
     }
 
-    pub(super) fn name(self) -> heapless::String<{ Self::PREFIX.len() + decimal::MAX_DIGITS }> {
-        let mut name = heapless::String::new();
-        for part in [Self::PREFIX, &decimal::format(self.0)] {
-            let _always_fits = name.push_str(part);
-        }
-        name
+    /// Writes the name at the end of `room`, and returns it.
+    pub(super) fn name(self, room: &mut NameBuffer) -> &str {
+        let digits = decimal::format(self.0, room).len();
+        let name = &mut room[decimal::MAX_DIGITS - digits..];
+        name.iter_mut().zip(Self::PREFIX.bytes()).for_each(|(to, from)| *to = from);
+        str::from_utf8(name).unwrap_or_default()
     }
 }
 
+pub(super) type NameBuffer = [u8; ContextId::PREFIX.len() + decimal::MAX_DIGITS];
+
 impl fmt::Display for ContextId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.name())
+        f.write_str(self.name(&mut NameBuffer::default()))
     }
 }
 

@@ -2,12 +2,13 @@
 
 use core::fmt;
 
+use super::adapter::NameBuffer;
 use super::frame::{Assembler, FrameSink, Receiver};
-use super::message::{self, Envelope, Kind, Reading};
+use super::message::{self, Answer, Envelope, Kind, Reading};
 use super::replies::Replies;
-use super::session::{AcceptFailed, Session};
+use super::session::{AcceptFailed, Outcome, Session};
 use super::{
-    Adapter, ContentTypes, ContextId, ContextState, Diagnostic, ErrorCode, Failure, Limits, Message,
+    Adapter, ContentTypes, ContextId, ContextState, Diagnostic, ErrorCode, Limits, Message,
 };
 use crate::scanner::{Flow, Sink};
 use crate::storage::{Storage, grown};
@@ -220,6 +221,7 @@ impl Call<'_> {
         Ok(())
     }
 
+    #[inline(never)]
     fn receive(&mut self, reading: &Reading<'_>) {
         let envelope = match reading {
             Reading::Valid(message) => &message.envelope(),
@@ -259,7 +261,7 @@ impl Call<'_> {
                 Err(code) => Err(code),
             }
         };
-        self.reply(envelope, outcome.map_err(Failure::from));
+        self.reply(envelope, outcome);
     }
 
     /// Refuses what gets no reply and changes nothing.
@@ -271,7 +273,7 @@ impl Call<'_> {
                 Reading::Partial(_) => Diagnostic::MessageBufferFull,
             });
         }
-        let mut longest = envelope.id.len().max(envelope.context_id.map_or(0, str::len));
+        let mut longest = envelope.id.len().max(envelope.context_id.len());
         if let Reading::Valid(Message::Operation(operation)) = reading {
             let base = operation.edit.base_operation_id().map_or(0, str::len);
             longest = longest.max(operation.block_id.len()).max(base);
@@ -286,29 +288,25 @@ impl Call<'_> {
     }
 
     #[inline(never)]
-    fn reply(&mut self, envelope: &Envelope<'_>, outcome: Result<Option<ContextId>, Failure<'_>>) {
-        let (request_id, context_id) = (envelope.id, envelope.context_id.unwrap_or_default());
-        let opened = outcome.ok().flatten().map(ContextId::name).unwrap_or_default();
-        let reply = match (envelope.kind, outcome) {
-            (Kind::CapabilityQuery, _) => Message::CapabilityResponse {
-                request_id,
-                outcome: outcome.map(|_| self.state.supported.then_some(ContentTypes::NONE)),
-            },
-            (Kind::ContextOpen, _) => Message::ContextOpenResponse {
-                request_id,
-                outcome: outcome.map(|_| opened.as_str()),
-            },
-            (Kind::ContextClose, _) => Message::ContextCloseResponse {
-                request_id,
-                context_id,
-                outcome: outcome.map(|_| ()),
-            },
-            (_, Err(failure)) => {
-                Message::OperationError { operation_id: envelope.id, context_id, failure }
+    fn reply(&mut self, request: &Envelope<'_>, outcome: Outcome) {
+        let (mut envelope, opened) = (*request, &mut NameBuffer::default());
+        let mut answer;
+        (envelope.kind, answer) = match request.kind {
+            Kind::CapabilityQuery => {
+                let types = self.state.supported.then_some(ContentTypes::NONE);
+                (Kind::CapabilityResponse, Answer::Capability(types))
             }
-            (_, Ok(_)) => return,
+            Kind::ContextOpen => (Kind::ContextOpenResponse, Answer::Opened),
+            Kind::ContextClose => (Kind::ContextCloseResponse, Answer::Closed),
+            // An Operation is answered only when it fails.
+            _ => (Kind::OperationError, Answer::Failed(ErrorCode::InternalError.into())),
         };
-        self.state.replies.push(self.reply_buffer, &reply);
+        match outcome {
+            Ok(None) => {}
+            Ok(Some(context)) => envelope.context_id = context.name(opened),
+            Err(code) => answer = Answer::Failed(code.into()),
+        }
+        self.state.replies.push(self.reply_buffer, &envelope, &answer);
     }
 }
 

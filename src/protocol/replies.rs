@@ -1,8 +1,7 @@
 //! The frames that wait for the host to send them.
 
-use super::Message;
-use super::frame::{MAX_FRAME_ID, most_frame_bytes};
-use super::message::Envelope;
+use super::frame::{MAX_FRAME_ID, frame_in_place, most_frame_bytes};
+use super::message::{Answer, Envelope, write_answer};
 use crate::storage::{Storage, grown, move_within};
 
 /// The JSON of the longest reply without its ids: a `context.close.response` with a conflict.
@@ -54,17 +53,24 @@ impl Replies {
     ) -> bool {
         let room = self.room(storage).len();
         room >= self.longest || {
-            let ids = escaped_len(envelope.id) + envelope.context_id.map_or(0, escaped_len);
+            let ids = escaped_len(envelope.id) + escaped_len(envelope.context_id);
             room >= most_frame_bytes(LONGEST_FIXED_JSON + ids)
         }
     }
 
     /// Adds the reply to a Message for which [`can_answer`](Self::can_answer) held.
-    pub(super) fn push(&mut self, storage: &mut dyn Storage, reply: &Message<'_>) {
+    pub(super) fn push(
+        &mut self,
+        storage: &mut dyn Storage,
+        envelope: &Envelope<'_>,
+        answer: &Answer<'_>,
+    ) {
         self.last_frame_id =
             if self.last_frame_id < MAX_FRAME_ID { self.last_frame_id + 1 } else { 1 };
-        let written = reply.encode(self.last_frame_id, self.room(storage));
-        debug_assert!(written.is_ok());
+        let room = self.room(storage);
+        let json_len = write_answer(envelope, answer, room);
+        let written = json_len.and_then(|len| frame_in_place(room, len, self.last_frame_id));
+        debug_assert!(written.is_some());
         self.end += written.unwrap_or(0);
     }
 
@@ -90,7 +96,7 @@ fn escaped_len(id: &str) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::protocol::ErrorCode;
+    use crate::protocol::{ErrorCode, Message};
 
     #[test]
     fn frame_ids_wrap_to_one() {
@@ -98,7 +104,7 @@ mod tests {
         replies.last_frame_id = MAX_FRAME_ID - 1;
         let reply = Message::CapabilityResponse { request_id: "r", outcome: Ok(None) };
         for header in ["\x1b]9002;1;2147483647;0;0;", "\x1b]9002;1;1;0;0;", "\x1b]9002;1;2;0;0;"] {
-            replies.push(&mut storage, &reply);
+            replies.push(&mut storage, &reply.envelope(), &Answer::Capability(None));
             assert!(replies.unsent(&storage).starts_with(header.as_bytes()));
             replies.consume(usize::MAX);
         }

@@ -11,7 +11,10 @@ pub struct Text<'a> {
 
 impl<'a> Text<'a> {
     /// What invalid UTF-8 becomes.
-    pub(super) const REPLACEMENT: Self = Self { text: "\u{FFFD}", ascii: false };
+    #[inline]
+    pub(super) fn replacement() -> Self {
+        Self { text: "\u{FFFD}", ascii: false }
+    }
 
     /// The run: never empty, and free of C0, DEL and C1.
     #[inline]

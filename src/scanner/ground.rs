@@ -9,6 +9,9 @@ use super::{Csi, DEL, ESC, Escape, Flow, Params, Scanner, Sink, Text, search};
 /// How far ahead UTF-8 is validated in one go. A pause throws that work away, so it is bounded.
 const VALIDATION_WINDOW: usize = 4096;
 
+/// Bare metal does without the shortcuts that gain least.
+const HAS_FLASH_TO_SPARE: bool = !crate::BARE_METAL;
+
 impl Scanner {
     /// Scans from `at` until the input ends, the sink pauses or the state changes.
     ///
@@ -30,7 +33,9 @@ impl Scanner {
                 {
                     flow = sink.csi(csi);
                     at = end;
-                } else if let Some((escape, end)) = whole_designation(input, at + 1) {
+                } else if HAS_FLASH_TO_SPARE
+                    && let Some((escape, end)) = whole_designation(input, at + 1)
+                {
                     flow = sink.escape(escape);
                     at = end;
                 } else {
@@ -82,7 +87,7 @@ fn valid_len(bytes: &[u8]) -> usize {
     // An error costs a second, scalar pass, so leave out a character that the end has split.
     for (back, needs_more) in [(1, 0xC0), (2, 0xE0), (3, 0xF0)] {
         let lead = len.wrapping_sub(back);
-        if bytes.get(lead).is_some_and(|&byte| byte >= needs_more) {
+        if HAS_FLASH_TO_SPARE && bytes.get(lead).is_some_and(|&byte| byte >= needs_more) {
             len = lead;
             break;
         }

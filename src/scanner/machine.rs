@@ -41,22 +41,24 @@ pub(super) enum Step {
     StringAborted,
 }
 
+/// The bytes come first, because a Cortex-M0 reaches only 32 of them in one instruction.
 #[derive(Clone, Debug)]
+#[repr(C)]
 pub(super) struct Machine {
     pub(super) state: State,
-    pub(super) values: [u16; MAX_VALUES],
-    omitted: u32,
-    joined: u32,
-    /// Values begun, counting one past the limit.
-    value_count: u8,
-    intermediates: [u8; 2],
-    /// Intermediates seen, counting one past the limit.
-    intermediate_count: u8,
-    marker: u8,
     /// The sequence broke the grammar. A string with such a header is swallowed whole.
     pub(super) malformed: bool,
     /// The final byte of the escape that opened the current string.
     introducer: u8,
+    marker: u8,
+    /// Values begun, counting one past the limit.
+    value_count: u8,
+    /// Intermediates seen, counting one past the limit.
+    intermediate_count: u8,
+    intermediates: [u8; 2],
+    omitted: u32,
+    joined: u32,
+    pub(super) values: [u16; MAX_VALUES],
 }
 
 impl Machine {
@@ -88,6 +90,7 @@ impl Machine {
     }
 
     /// Takes a byte of a sequence, or one that may end a string.
+    #[inline(never)]
     pub(super) fn step(&mut self, byte: u8) -> Step {
         match (self.state, byte) {
             (State::StringEscape, b'\\') => self.end_string(StringEnd::St),

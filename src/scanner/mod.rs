@@ -27,9 +27,10 @@ mod event;
 #[expect(unsafe_code, reason = "lends checked bytes as text")]
 mod ground;
 mod machine;
-#[allow(unsafe_code, reason = "vector loads")]
+#[expect(unsafe_code, reason = "vector and word loads")]
 mod search;
 mod sink;
+#[expect(unsafe_code, reason = "lends checked bytes as text")]
 mod split_character;
 
 pub use event::{Csi, Discard, Escape, Param, Params, StringEnd, StringStart, Text};
@@ -50,9 +51,10 @@ const DEL: u8 = 0x7F;
 ///
 /// Call [`feed`](Self::feed) with each read, then [`finish`](Self::finish) once.
 #[derive(Clone, Debug)]
+#[repr(C)]
 pub struct Scanner {
-    machine: Machine,
     character: SplitCharacter,
+    machine: Machine,
 }
 
 impl Scanner {
@@ -90,7 +92,7 @@ impl Scanner {
     pub fn finish<S: Sink + ?Sized>(&mut self, sink: &mut S) {
         match (self.machine.state, self.machine.abort()) {
             (State::Ground, _) => Flow::Continue,
-            (State::Character, _) => sink.text(Text::REPLACEMENT),
+            (State::Character, _) => sink.text(Text::replacement()),
             (_, Step::StringAborted) => sink.string_end(StringEnd::EndOfInput),
             _ => sink.discarded(Discard::Aborted),
         };

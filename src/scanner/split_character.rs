@@ -1,38 +1,55 @@
 //! Decodes one UTF-8 character a byte at a time: one that a read has split, an invalid one, or C1.
 
 use super::machine::State;
+use super::search::C1_LEAD;
 use super::{Flow, Scanner, Sink, Text};
 
 #[derive(Clone, Debug)]
 pub(super) struct SplitCharacter {
-    /// The bits read so far.
-    code: u32,
-    missing: u8,
-    /// The range of the next byte, which is narrower after some first bytes: Unicode's table 3-7.
-    lowest: u8,
-    highest: u8,
+    bytes: [u8; 4],
+    len: u8,
+}
+
+/// What the next byte makes of a split character.
+enum Progress<'a> {
+    Unfinished,
+    Text(&'a str),
+    C1,
+    /// The byte does not belong to the character, and must be read again.
+    Broken,
 }
 
 impl SplitCharacter {
     pub(super) const fn new() -> Self {
-        Self { code: 0, missing: 0, lowest: 0, highest: 0 }
+        Self { bytes: [0; 4], len: 0 }
     }
 
-    fn starting_with(byte: u8) -> Option<Self> {
-        let missing = match byte {
-            0xC2..=0xDF => 1,
-            0xE0..=0xEF => 2,
-            0xF0..=0xF4 => 3,
-            _ => return None,
+    #[inline(never)]
+    fn push(&mut self, byte: u8) -> Progress<'_> {
+        let lead = self.bytes[0];
+        // Unicode's table 3-7: after four first bytes the second has a narrower range.
+        let is_excluded = match lead {
+            0xE0 => byte < 0xA0,
+            0xED => byte >= 0xA0,
+            0xF0 => byte < 0x90,
+            0xF4 => byte >= 0x90,
+            _ => false,
         };
-        let (lowest, highest) = match byte {
-            0xE0 => (0xA0, 0xBF),
-            0xED => (0x80, 0x9F),
-            0xF0 => (0x90, 0xBF),
-            0xF4 => (0x80, 0x8F),
-            _ => (0x80, 0xBF),
-        };
-        Some(Self { code: u32::from(byte & 0x3F >> missing), missing, lowest, highest })
+        if byte & 0xC0 != 0x80 || (self.len == 1 && is_excluded) {
+            return Progress::Broken;
+        }
+        self.bytes[usize::from(self.len & 3)] = byte;
+        self.len += 1;
+        // A first byte starts with as many ones as its character has bytes.
+        if lead << (self.len & 7) >= 0x80 {
+            return Progress::Unfinished;
+        }
+        match self.bytes.get(..self.len.into()) {
+            Some([C1_LEAD, ..0xA0]) | None => Progress::C1,
+            // SAFETY: `begin_character` checked the first byte, and the lines above each later one
+            // and their number, against the table of well-formed UTF-8.
+            Some(bytes) => Progress::Text(unsafe { str::from_utf8_unchecked(bytes) }),
+        }
     }
 }
 
@@ -40,10 +57,10 @@ impl Scanner {
     /// Takes a byte beyond ASCII that does not start a run of text.
     #[inline]
     pub(super) fn begin_character<S: Sink + ?Sized>(&mut self, byte: u8, sink: &mut S) -> Flow {
-        let Some(character) = SplitCharacter::starting_with(byte) else {
-            return sink.text(Text::REPLACEMENT);
-        };
-        self.character = character;
+        if !(0xC2..=0xF4).contains(&byte) {
+            return sink.text(Text::replacement());
+        }
+        (self.character.bytes[0], self.character.len) = (byte, 1);
         self.machine.state = State::Character;
         Flow::Continue
     }
@@ -55,26 +72,16 @@ impl Scanner {
         at: usize,
         sink: &mut S,
     ) -> (usize, Flow) {
-        let character = &mut self.character;
-        if byte < character.lowest || byte > character.highest {
-            self.machine.state = State::Ground;
-            return (at, sink.text(Text::REPLACEMENT));
-        }
-        character.code = character.code << 6 | u32::from(byte & 0x3F);
-        character.missing -= 1;
-        (character.lowest, character.highest) = (0x80, 0xBF);
-        if character.missing > 0 {
-            return (at + 1, Flow::Continue);
-        }
-        self.machine.state = State::Ground;
-        let flow = match char::from_u32(character.code) {
-            Some(decoded @ '\u{A0}'..) => {
-                let mut buffer = [0; 4];
-                let text = decoded.encode_utf8(&mut buffer);
-                sink.text(Text { text, ascii: false })
-            }
-            _ => sink.control(byte),
+        let (next, text) = match self.character.push(byte) {
+            Progress::Unfinished => return (at + 1, Flow::Continue),
+            Progress::Text(text) => (at + 1, Some(Text { text, ascii: false })),
+            Progress::C1 => (at + 1, None),
+            Progress::Broken => (at, Some(Text::replacement())),
         };
-        (at + 1, flow)
+        self.machine.state = State::Ground;
+        match text {
+            Some(text) => (next, sink.text(text)),
+            None => (next, sink.control(byte)),
+        }
     }
 }

@@ -134,7 +134,7 @@ pub(in crate::protocol) struct FrameSink<'a, R> {
 
 impl<R: Receiver> FrameSink<'_, R> {
     /// Drops the unfinished Message, if there is one.
-    #[inline]
+    #[cfg_attr(target_os = "none", inline(never))]
     fn interrupt(&mut self) -> Flow {
         if !self.assembler.assembling {
             return Flow::Continue;

@@ -30,6 +30,7 @@ pub(super) fn is_frame(content: &[u8]) -> bool {
     matches!(content.strip_prefix(OSC_NUMBER), Some([] | [b';', ..]))
 }
 
+#[cfg_attr(target_os = "none", inline(never))]
 fn field(input: &[u8], lowest: u32, highest: u32) -> IResult<&[u8], u32, ()> {
     let digits = terminated(take_while1(|byte: u8| byte.is_ascii_digit()), separator);
     let in_range = |digits| {

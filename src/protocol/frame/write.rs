@@ -25,15 +25,17 @@ pub(in crate::protocol) fn frame_in_place(
     let unread = buffer.len().checked_sub(json_len)?;
     move_within(buffer, 0..json_len, unread);
     let mut cursor = Cursor { buffer, written: 0, unread };
-    let frame_id = decimal::format(frame_id.into());
     let mut index = 0;
     while cursor.unread < cursor.buffer.len() {
         let end = cursor.buffer.len().min(cursor.unread + PIECE_BYTES);
-        let more = if end < cursor.buffer.len() { b"1" } else { b"0" };
+        let more = end < cursor.buffer.len();
         cursor.write(OSC)?;
-        let index_digits = decimal::format(index);
-        for field in [OSC_NUMBER, VERSION, frame_id.as_bytes(), index_digits.as_bytes(), more] {
+        for field in [OSC_NUMBER, VERSION] {
             cursor.write(field)?;
+            cursor.write(b";")?;
+        }
+        for field in [frame_id, index, more.into()] {
+            cursor.write(decimal::format(field.into(), &mut [0; 10]).as_bytes())?;
             cursor.write(b";")?;
         }
         while cursor.unread < end {

@@ -92,8 +92,8 @@ pub(in crate::protocol) fn strings_of(mut json: &[u8]) -> impl Iterator<Item = S
 
 /// Undoes the escapes in a string's text and returns its new length.
 ///
-/// Spaces fill the bytes left over, so that a buffer that was UTF-8 stays UTF-8. One that was not
-/// stays broken, since an escape gives a whole character.
+/// Spaces cover the rest of a character that was half overwritten, so that a buffer that was UTF-8
+/// stays UTF-8. One that was not stays broken, since an escape gives a whole character.
 pub(in crate::protocol) fn unescape_in_place(raw: &mut [u8]) -> usize {
     let (mut read, mut written) = (0, 0);
     while let Some(&byte) = raw.get(read) {
@@ -107,7 +107,10 @@ pub(in crate::protocol) fn unescape_in_place(raw: &mut [u8]) -> usize {
             (read, written) = (read + 1, written + 1);
         }
     }
-    raw[written..].fill(b' ');
+    raw[written..]
+        .iter_mut()
+        .take_while(|byte| **byte & 0xC0 == 0x80)
+        .for_each(|byte| *byte = b' ');
     written
 }
 
@@ -152,7 +155,10 @@ fn encode(character: char, room: &mut [u8]) -> usize {
 
 #[inline]
 fn skip_plain(mut input: &[u8]) -> &[u8] {
-    while let Some((bytes, rest)) = input.split_first_chunk::<{ size_of::<WordBytes>() }>() {
+    // On a microcontroller an unaligned word costs more than its bytes.
+    while !crate::BARE_METAL
+        && let Some((bytes, rest)) = input.split_first_chunk::<{ size_of::<WordBytes>() }>()
+    {
         let bytes = usize::from_le_bytes(*bytes);
         let marks = word::below(bytes, b' ') | word::equal(bytes, b'"') | word::equal(bytes, b'\\');
         if let Some(offset) = word::first(marks) {

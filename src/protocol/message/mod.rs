@@ -10,6 +10,7 @@ pub use write::EncodeError;
 
 pub(super) use names::Kind;
 pub(super) use read::{Reading, read};
+pub(super) use write::{Answer, write_answer};
 
 use super::json::{MAX_NAMES, Str, strings_of};
 
@@ -211,16 +212,17 @@ pub(super) struct Envelope<'a> {
     pub(super) kind: Kind,
     /// The request's id or the Operation's.
     pub(super) id: &'a str,
-    pub(super) context_id: Option<&'a str>,
+    /// Empty if there is none.
+    pub(super) context_id: &'a str,
 }
 
 impl<'a> Message<'a> {
     pub(super) fn envelope(&self) -> Envelope<'a> {
         let (kind, id, context_id) = match *self {
-            Self::CapabilityQuery { request_id } => (Kind::CapabilityQuery, request_id, None),
-            Self::ContextOpen { request_id } => (Kind::ContextOpen, request_id, None),
+            Self::CapabilityQuery { request_id } => (Kind::CapabilityQuery, request_id, ""),
+            Self::ContextOpen { request_id } => (Kind::ContextOpen, request_id, ""),
             Self::ContextClose { request_id, context_id } => {
-                (Kind::ContextClose, request_id, Some(context_id))
+                (Kind::ContextClose, request_id, context_id)
             }
             Self::Operation(Operation { operation_id, context_id, edit, .. }) => {
                 let kind = match edit {
@@ -230,19 +232,19 @@ impl<'a> Message<'a> {
                     Edit::ReplaceSuffix { .. } => Kind::ReplaceSuffix,
                     Edit::Seal => Kind::Seal,
                 };
-                (kind, operation_id, Some(context_id))
+                (kind, operation_id, context_id)
             }
             Self::CapabilityResponse { request_id, .. } => {
-                (Kind::CapabilityResponse, request_id, None)
+                (Kind::CapabilityResponse, request_id, "")
             }
             Self::ContextOpenResponse { request_id, outcome } => {
-                (Kind::ContextOpenResponse, request_id, outcome.ok())
+                (Kind::ContextOpenResponse, request_id, outcome.unwrap_or(""))
             }
             Self::ContextCloseResponse { request_id, context_id, .. } => {
-                (Kind::ContextCloseResponse, request_id, Some(context_id))
+                (Kind::ContextCloseResponse, request_id, context_id)
             }
             Self::OperationError { operation_id, context_id, .. } => {
-                (Kind::OperationError, operation_id, Some(context_id))
+                (Kind::OperationError, operation_id, context_id)
             }
         };
         Envelope { kind, id, context_id }
@@ -269,6 +271,7 @@ impl<'a> Message<'a> {
             | Self::ContextCloseResponse { outcome: Err(failure), .. } => {
                 failure.code.answers_requests()
             }
+            Self::ContextOpenResponse { outcome: Ok(context_id), .. } => !context_id.is_empty(),
             Self::OperationError { failure, .. } => failure.code != ErrorCode::RequestIdConflict,
             _ => true,
         }
@@ -277,6 +280,6 @@ impl<'a> Message<'a> {
 
 impl Envelope<'_> {
     pub(super) fn has_its_ids(&self) -> bool {
-        !self.id.is_empty() && self.context_id != Some("")
+        !self.id.is_empty() && !(self.kind.has_context_id() && self.context_id.is_empty())
     }
 }

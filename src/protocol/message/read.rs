@@ -88,12 +88,13 @@ struct Values<'a, 'f> {
 }
 
 impl<'a> Values<'a, '_> {
+    #[cfg_attr(target_os = "none", inline(never))]
     fn envelope(&self, kind: Kind) -> Option<Envelope<'a>> {
         let id = if kind.has_operation_id() { Field::OperationId } else { Field::RequestId };
         let envelope = Envelope {
             kind,
             id: self.string(id),
-            context_id: kind.has_context_id().then(|| self.string(Field::ContextId)),
+            context_id: if kind.has_context_id() { self.string(Field::ContextId) } else { "" },
         };
         envelope.has_its_ids().then_some(envelope)
     }
@@ -158,9 +159,7 @@ impl<'a> Values<'a, '_> {
                 (Err(failure), body | set!(Error))
             }
             (Kind::CapabilityResponse, "supported") => (Ok(()), set!(ContentTypes)),
-            (Kind::ContextOpenResponse, "opened") if !context_id.is_empty() => {
-                (Ok(()), set!(ContextId))
-            }
+            (Kind::ContextOpenResponse, "opened") => (Ok(()), set!(ContextId)),
             (Kind::CapabilityResponse, "unsupported") | (Kind::ContextCloseResponse, "closed") => {
                 (Ok(()), 0)
             }
@@ -189,12 +188,13 @@ impl<'a> Values<'a, '_> {
     }
 
     fn content(&self) -> Option<Content<'a>> {
-        let data = self.json(Field::Data);
         if self.is_plain {
-            data.starts_with('"').then(|| Content::plain(self.string(Field::Data)))
+            let is_string =
+                self.text.as_bytes().get(self.fields.span(Field::Data).start) == Some(&b'"');
+            is_string.then(|| Content::plain(self.string(Field::Data)))
         } else {
             let other_type = Some(self.string(Field::ContentType));
-            Some(Content { other_type, data })
+            Some(Content { other_type, data: self.json(Field::Data) })
         }
     }
 

@@ -4,7 +4,7 @@ use core::fmt;
 
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
-use super::{Content, Edit, Envelope, Failure, Message, Operation};
+use super::{Content, ContentTypes, Edit, Envelope, Failure, Kind, Message, Operation};
 use crate::decimal;
 use crate::protocol::MAX_MESSAGE_BYTES;
 use crate::protocol::frame::{MAX_FRAME_ID, frame_in_place};
@@ -57,22 +57,116 @@ impl Message<'_> {
         } else {
             (MAX_MESSAGE_BYTES, EncodeError::MessageTooLarge)
         };
-        serde_json_core::to_slice(&Value::Root(self, &envelope), &mut buffer[..limit])
-            .or(Err(error))
+        let buffer = &mut buffer[..limit];
+        let outcome = match *self {
+            Self::CapabilityQuery { .. } | Self::ContextOpen { .. } | Self::ContextClose { .. } => {
+                return write(&envelope, &[], buffer).ok_or(error);
+            }
+            Self::Operation(operation) => {
+                return write_operation(&envelope, &operation, buffer).ok_or(error);
+            }
+            Self::CapabilityResponse { outcome, .. } => outcome.map(Answer::Capability),
+            Self::ContextOpenResponse { outcome, .. } => outcome.map(|_| Answer::Opened),
+            Self::ContextCloseResponse { outcome, .. } => outcome.map(|()| Answer::Closed),
+            Self::OperationError { failure, .. } => Err(failure),
+        };
+        write_answer(&envelope, &outcome.unwrap_or_else(Answer::Failed), buffer).ok_or(error)
     }
 }
+
+/// The body of a Message that a terminal sends.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::protocol) enum Answer<'a> {
+    Capability(Option<ContentTypes<'a>>),
+    Opened,
+    Closed,
+    Failed(Failure<'a>),
+}
+
+/// Like the functions below, gives the size of the JSON if it fits.
+pub(in crate::protocol) fn write_answer(
+    envelope: &Envelope<'_>,
+    answer: &Answer<'_>,
+    buffer: &mut [u8],
+) -> Option<usize> {
+    let failure;
+    let (outcome, detail) = match *answer {
+        Answer::Capability(Some(types)) => {
+            ("supported", ("optional_content_types", Value::Raw(types.json)))
+        }
+        Answer::Capability(None) => ("unsupported", ("", Value::Absent)),
+        Answer::Opened => ("opened", ("", Value::Absent)),
+        Answer::Closed => ("closed", ("", Value::Absent)),
+        Answer::Failed(Failure { code, message }) => {
+            failure =
+                [("code", Value::String(code.as_str())), ("message", Value::optional(message))];
+            if envelope.kind == Kind::OperationError {
+                return write(envelope, &failure, buffer);
+            }
+            ("error", ("error", Value::Object(&failure)))
+        }
+    };
+    write(envelope, &[("outcome", Value::String(outcome)), detail], buffer)
+}
+
+fn write_operation(
+    envelope: &Envelope<'_>,
+    operation: &Operation<'_>,
+    buffer: &mut [u8],
+) -> Option<usize> {
+    let content = operation.edit.content().unwrap_or(Content::plain(""));
+    let data = content.as_plain().map_or(Value::Raw(content.data), Value::String);
+    let typed = [("type", Value::String(content.content_type())), ("data", data)];
+    let (nothing, digits) = (("", Value::Absent), &mut [0; decimal::MAX_DIGITS]);
+    let (detail, last) = match operation.edit {
+        Edit::Append { lifecycle, .. } => {
+            (("lifecycle", Value::String(lifecycle.as_str())), ("content", Value::Object(&typed)))
+        }
+        Edit::Update { .. } => (nothing, ("content", Value::Object(&typed))),
+        Edit::Extend { .. } => (nothing, ("fragment", data)),
+        Edit::ReplaceSuffix { retain, .. } => {
+            (("retain", Value::Raw(decimal::format(retain, digits))), ("replacement", data))
+        }
+        Edit::Seal => (nothing, nothing),
+    };
+    let block_id = ("block_id", Value::String(operation.block_id));
+    let base = ("base_operation_id", Value::optional(operation.edit.base_operation_id()));
+    write(envelope, &[block_id, base, detail, last], buffer)
+}
+
+#[inline(never)]
+fn write(
+    &Envelope { kind, id, context_id }: &Envelope<'_>,
+    body: &[Member<'_>],
+    buffer: &mut [u8],
+) -> Option<usize> {
+    let members = [
+        ("version", Value::Raw("1")),
+        ("kind", Value::String(kind.as_str())),
+        (if kind.has_operation_id() { "operation_id" } else { "request_id" }, Value::String(id)),
+        ("context_id", Value::optional(Some(context_id).filter(|id| !id.is_empty()))),
+        ("body", Value::Object(body)),
+    ];
+    serde_json_core::to_slice(&Value::Object(&members), buffer).ok()
+}
+
+type Member<'a> = (&'static str, Value<'a>);
 
 /// Any part of a Message. One type, so that flash holds the serializer once.
 #[derive(Clone, Copy)]
 enum Value<'a> {
+    /// The member is left out.
     Absent,
     String(&'a str),
     /// JSON that is written as it is.
     Raw(&'a str),
-    Root(&'a Message<'a>, &'a Envelope<'a>),
-    Body(&'a Message<'a>),
-    Content(&'a Content<'a>),
-    Failure(&'a Failure<'a>),
+    Object(&'a [Member<'a>]),
+}
+
+impl<'a> Value<'a> {
+    fn optional(text: Option<&'a str>) -> Self {
+        text.map_or(Self::Absent, Self::String)
+    }
 }
 
 impl Serialize for Value<'_> {
@@ -82,98 +176,15 @@ impl Serialize for Value<'_> {
             Self::String(text) => serializer.serialize_str(text),
             // serde-json-core writes bytes without quotes or escapes.
             Self::Raw(json) => serializer.serialize_bytes(json.as_bytes()),
-            Self::Root(message, &Envelope { kind, id, context_id }) => {
-                let id_name = if kind.has_operation_id() { "operation_id" } else { "request_id" };
-                let members = [
-                    ("version", Self::Raw("1")),
-                    ("kind", Self::String(kind.as_str())),
-                    (id_name, Self::String(id)),
-                    ("context_id", context_id.map_or(Self::Absent, Self::String)),
-                    ("body", Self::Body(message)),
-                ];
-                object(serializer, &members)
-            }
-            Self::Body(message) => body(serializer, message),
-            Self::Content(content) => {
-                let data = content.as_plain().map_or(Self::Raw(content.data), Self::String);
-                object(
-                    serializer,
-                    &[("type", Self::String(content.content_type())), ("data", data)],
-                )
-            }
-            Self::Failure(Failure { code, message }) => {
-                let message = message.map_or(Self::Absent, Self::String);
-                object(serializer, &[("code", Self::String(code.as_str())), ("message", message)])
+            Self::Object(members) => {
+                let mut object = serializer.serialize_struct("", members.len())?;
+                for (name, value) in
+                    members.iter().filter(|(_, value)| !matches!(value, Self::Absent))
+                {
+                    object.serialize_field(name, value)?;
+                }
+                object.end()
             }
         }
     }
-}
-
-fn body<S: Serializer>(serializer: S, message: &Message<'_>) -> Result<S::Ok, S::Error> {
-    const NOTHING: (&str, Value<'_>) = ("", Value::Absent);
-    let (outcome, detail) = match message {
-        Message::CapabilityQuery { .. }
-        | Message::ContextOpen { .. }
-        | Message::ContextClose { .. } => {
-            return object(serializer, &[]);
-        }
-        Message::Operation(operation) => return operation_body(serializer, operation),
-        Message::OperationError { failure, .. } => {
-            return Value::Failure(failure).serialize(serializer);
-        }
-        Message::CapabilityResponse { outcome: Err(failure), .. }
-        | Message::ContextOpenResponse { outcome: Err(failure), .. }
-        | Message::ContextCloseResponse { outcome: Err(failure), .. } => {
-            ("error", ("error", Value::Failure(failure)))
-        }
-        Message::CapabilityResponse { outcome: Ok(Some(types)), .. } => {
-            ("supported", ("optional_content_types", Value::Raw(types.json)))
-        }
-        Message::CapabilityResponse { .. } => ("unsupported", NOTHING),
-        Message::ContextOpenResponse { .. } => ("opened", NOTHING),
-        Message::ContextCloseResponse { .. } => ("closed", NOTHING),
-    };
-    object(serializer, &[("outcome", Value::String(outcome)), detail])
-}
-
-fn operation_body<S: Serializer>(
-    serializer: S,
-    operation: &Operation<'_>,
-) -> Result<S::Ok, S::Error> {
-    let base = operation.edit.base_operation_id().map_or(Value::Absent, Value::String);
-    let mut members = [
-        ("block_id", Value::String(operation.block_id)),
-        ("base_operation_id", base),
-        ("", Value::Absent),
-        ("", Value::Absent),
-    ];
-    let digits;
-    match &operation.edit {
-        Edit::Append { lifecycle, content } => {
-            members[2] = ("lifecycle", Value::String(lifecycle.as_str()));
-            members[3] = ("content", Value::Content(content));
-        }
-        Edit::Update { content } => members[3] = ("content", Value::Content(content)),
-        Edit::Extend { fragment, .. } => members[3] = ("fragment", Value::String(fragment.data)),
-        Edit::ReplaceSuffix { retain, replacement, .. } => {
-            digits = decimal::format(*retain);
-            members[2] = ("retain", Value::Raw(&digits));
-            members[3] = ("replacement", Value::String(replacement.data));
-        }
-        Edit::Seal => {}
-    }
-    object(serializer, &members)
-}
-
-fn object<S: Serializer>(
-    serializer: S,
-    members: &[(&'static str, Value<'_>)],
-) -> Result<S::Ok, S::Error> {
-    let mut object = serializer.serialize_struct("", members.len())?;
-    for (name, value) in members {
-        if !matches!(value, Value::Absent) {
-            object.serialize_field(name, value)?;
-        }
-    }
-    object.end()
 }

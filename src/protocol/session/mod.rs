@@ -9,6 +9,7 @@ mod replay;
 mod table;
 
 pub use limits::Limits;
+pub(super) use replay::Outcome;
 
 use super::json::Digest;
 use super::message::{Envelope, Kind};
@@ -17,7 +18,7 @@ use super::{
 };
 use crate::pool::{Ledger, Pool};
 use context::Context;
-use replay::{Outcome, Replays};
+use replay::Replays;
 use table::Table;
 
 #[derive(Clone, Debug)]
@@ -79,7 +80,6 @@ impl Session {
         invalid: Option<&Digest>,
         adapter: &mut dyn Adapter,
     ) -> Outcome {
-        let context_id = context_id.unwrap_or_default();
         // The kind and the Context are all that a valid request says.
         let request = invalid.copied().unwrap_or_else(|| Digest::of_text(kind as u8, context_id));
         let digests = [Digest::of_text(0, id), request];
@@ -104,7 +104,7 @@ impl Session {
         operation: Result<&Operation<'_>, ErrorCode>,
         adapter: &mut dyn Adapter,
     ) -> Result<Result<(), AcceptFailed>, ErrorCode> {
-        let id = envelope.context_id.and_then(ContextId::from_name);
+        let id = ContextId::from_name(envelope.context_id);
         let Some((id, row)) = id.and_then(|id| Some((id, self.row_of(memory, id)?))) else {
             return Err(match operation {
                 Err(ErrorCode::InvalidMessage) => ErrorCode::InvalidMessage,

@@ -3,6 +3,7 @@
 #![no_main]
 
 use core::hint::black_box;
+use core::mem::MaybeUninit;
 
 use footprint::{in_static, input};
 use glasstty::protocol::{Adapter, ContextId, Endpoint, Limits};
@@ -18,8 +19,8 @@ fn main() -> ! {
     let message: &mut [u8] = in_static!([u8; MESSAGE] = [0; MESSAGE]);
     let session: &mut [u8] = in_static!([u8; SESSION] = [0; SESSION]);
     let replies: &mut [u8] = in_static!([u8; REPLIES] = [0; REPLIES]);
-    let endpoint = in_static!(Option<Endpoint<&mut [u8]>> = None);
-    let endpoint = black_box(endpoint.insert(Endpoint::new(message, session, replies, Limits::FIRMWARE)));
+    let endpoint = in_static!(MaybeUninit<Endpoint<&mut [u8]>> = MaybeUninit::uninit());
+    let endpoint = black_box(endpoint.write(Endpoint::new(message, session, replies, Limits::FIRMWARE)));
     let mut nothing = ();
     let adapter = black_box::<&mut dyn Adapter>(&mut nothing);
     loop {
