@@ -1,19 +1,17 @@
 //! What the scanner reports. Every view borrows from the input or the scanner for one callback.
 
-use super::search;
-
 /// A run of printable characters.
 #[derive(Clone, Copy, Debug)]
 pub struct Text<'a> {
     pub(super) text: &'a str,
-    pub(super) ascii: bool,
+    pub(super) chars: usize,
 }
 
 impl<'a> Text<'a> {
     /// What invalid UTF-8 becomes.
     #[inline]
     pub(super) fn replacement() -> Self {
-        Self { text: "\u{FFFD}", ascii: false }
+        Self { text: "\u{FFFD}", chars: 1 }
     }
 
     /// The run: never empty, and free of C0, DEL and C1.
@@ -22,16 +20,16 @@ impl<'a> Text<'a> {
         self.text
     }
 
-    /// Whether every character is ASCII. The scanner knows already, so this is free.
+    /// Whether every character is ASCII.
     #[inline]
     pub fn is_ascii(&self) -> bool {
-        self.ascii
+        self.chars == self.text.len()
     }
 
-    /// The number of Unicode scalars, faster than `chars().count()`.
+    /// The number of Unicode scalars, which the scanner counted on its way.
     #[inline]
     pub fn char_count(&self) -> usize {
-        if self.ascii { self.text.len() } else { search::char_count(self.text) }
+        self.chars
     }
 }
 

@@ -5,180 +5,177 @@
 
 use super::machine::MAX_VALUES;
 use super::{Csi, DEL, ESC, Escape, Flow, Params, Scanner, Sink, Text, search};
+use crate::BARE_METAL;
 
 /// How far ahead UTF-8 is validated in one go. A pause throws that work away, so it is bounded.
 const VALIDATION_WINDOW: usize = 4096;
-
-/// Bare metal does without the shortcuts that gain least.
-const HAS_FLASH_TO_SPARE: bool = !crate::BARE_METAL;
+/// Enough for every mode and colour, and too few to overflow.
+const FAST_DIGITS: usize = 4;
 
 impl Scanner {
-    /// Scans from `at` until the input ends, the sink pauses or the state changes.
+    /// Scans until the input ends, the sink pauses or the state changes.
     ///
-    /// `valid_end` lasts for one `input` and starts at zero. If it lies beyond `at`, the bytes from
-    /// an earlier position up to it are valid UTF-8.
-    #[inline(always)]
+    /// `unchecked` lasts for one read and starts as its length. It counts the bytes at the read's
+    /// end that UTF-8 validation has not reached; all between here and those are valid.
+    #[inline(never)]
     pub(super) fn ground<S: Sink + ?Sized>(
         &mut self,
         input: &[u8],
-        mut at: usize,
-        valid_end: &mut usize,
+        unchecked: &mut usize,
         sink: &mut S,
     ) -> (usize, Flow) {
-        while let Some(&byte) = input.get(at) {
+        let mut rest = input;
+        while let [byte, after @ ..] = rest {
             let flow;
-            if byte == ESC {
-                if input.get(at + 1) == Some(&b'[')
-                    && let Some((csi, end)) = whole_csi(input, at + 2, &mut self.machine.values)
-                {
-                    flow = sink.csi(csi);
-                    at = end;
-                } else if HAS_FLASH_TO_SPARE
-                    && let Some((escape, end)) = whole_designation(input, at + 1)
-                {
-                    flow = sink.escape(escape);
-                    at = end;
+            if *byte == ESC {
+                if let Some((csi, after)) = whole_csi(after, &mut self.machine.values) {
+                    (rest, flow) = (after, sink.csi(csi));
+                } else if let Some((escape, after)) = whole_designation(after) {
+                    (rest, flow) = (after, sink.escape(escape));
                 } else {
                     self.machine.begin_escape();
-                    return (at + 1, Flow::Continue);
+                    return (input.len() - after.len(), Flow::Continue);
                 }
-            } else if byte < b' ' || byte == DEL {
-                flow = sink.control(byte);
-                at += 1;
-            } else if let Some(text) = text_run(input, at, valid_end) {
-                flow = sink.text(text);
-                at += text.text.len();
+            } else if *byte >= b' '
+                && let Some((text, after)) = text_run(rest, unchecked)
+            {
+                (rest, flow) = (after, sink.text(text));
+            } else if *byte <= DEL {
+                (rest, flow) = (after, sink.control(*byte));
             } else {
-                return (at + 1, self.begin_character(byte, sink));
+                return (input.len() - after.len(), self.begin_character(*byte, sink));
             }
             if flow == Flow::Pause {
-                return (at, flow);
+                return (input.len() - rest.len(), flow);
             }
         }
-        (at, Flow::Continue)
+        (input.len(), Flow::Continue)
     }
 }
 
-/// The run at `start`, where no C0 or DEL stands; `None` if its first character is no whole text.
+/// The run that `input` starts with, unless that is empty, and what follows it.
 #[inline(always)]
-fn text_run<'a>(input: &'a [u8], start: usize, valid_end: &mut usize) -> Option<Text<'a>> {
-    let ascii_end = search::ascii_end(input, start);
-    let mut end = ascii_end;
-    if input.get(ascii_end).is_some_and(|&byte| byte > DEL) {
-        if *valid_end <= ascii_end {
-            *valid_end = ascii_end + valid_len(input.get(ascii_end..)?);
-        }
-        end = unicode_end(input.get(..*valid_end)?, ascii_end);
-        if end == start {
-            return None;
-        }
+fn text_run<'a>(input: &'a [u8], unchecked: &mut usize) -> Option<(Text<'a>, &'a [u8])> {
+    let (len, chars) = match input {
+        // Pictures and borders colour one character at a time. A branch sees that sooner than a
+        // vector search, whose result the next sequence would have to wait for.
+        [0xE0..=0xEF, _, _, ESC, ..] if !BARE_METAL && *unchecked < input.len() => (3, 1),
+        _ => measure_run(input, unchecked)?,
+    };
+    let (run, rest) = input.split_at_checked(len).filter(|_| len > 0)?;
+    // SAFETY: the run is ASCII, validated UTF-8, or the one and then the other. It is cut between
+    // characters: in what is validated, the scanner steps only over whole characters or past an
+    // ASCII byte, and a run ends before an ASCII byte, before a C1 or where validation did.
+    let text = unsafe { str::from_utf8_unchecked(run) };
+    Some((Text { text, chars }, rest))
+}
+
+/// The bytes and the characters of the run that `input` starts with.
+#[inline(always)]
+fn measure_run(input: &[u8], unchecked: &mut usize) -> Option<(usize, usize)> {
+    let ascii_len = search::ascii_len(input);
+    let Some(tail @ [0x80..=0xFF, ..]) = input.get(ascii_len..) else {
+        return Some((ascii_len, ascii_len));
+    };
+    if *unchecked >= tail.len() {
+        *unchecked = tail.len() - valid_len(tail);
     }
-    // SAFETY: `start..ascii_end` is ASCII. `ascii_end..end` lies in validated UTF-8 and is cut at
-    // character boundaries: the scanner only steps over whole characters there, and `unicode_end`
-    // stops at an ASCII byte, at the first byte of a character or at the end of what is valid.
-    let text = unsafe { str::from_utf8_unchecked(input.get_unchecked(start..end)) };
-    Some(Text { text, ascii: end == ascii_end })
+    let tail_len = unicode_len(tail.get(..tail.len() - *unchecked)?);
+    Some((ascii_len + tail_len, ascii_len + search::char_count(tail, tail_len)))
 }
 
 /// The length of the valid UTF-8 that `bytes` start with, up to the window.
 #[inline(never)]
 fn valid_len(bytes: &[u8]) -> usize {
-    let mut len = bytes.len().min(VALIDATION_WINDOW);
-    // An error costs a second, scalar pass, so leave out a character that the end has split.
-    for (back, needs_more) in [(1, 0xC0), (2, 0xE0), (3, 0xF0)] {
-        let lead = len.wrapping_sub(back);
-        if HAS_FLASH_TO_SPARE && bytes.get(lead).is_some_and(|&byte| byte >= needs_more) {
-            len = lead;
-            break;
-        }
+    let mut window = bytes.get(..VALIDATION_WINDOW).unwrap_or(bytes);
+    // An error costs vector code a second, scalar pass, so leave out a character that is split.
+    if !BARE_METAL
+        && let [whole @ .., 0xC0..=0xFF]
+        | [whole @ .., 0xE0..=0xFF, _]
+        | [whole @ .., 0xF0..=0xFF, _, _] = window
+    {
+        window = whole;
     }
-    match simdutf8::compat::from_utf8(bytes.get(..len).unwrap_or_default()) {
-        Ok(text) => text.len(),
-        Err(error) => error.valid_up_to(),
-    }
+    simdutf8::compat::from_utf8(window).map_or_else(|error| error.valid_up_to(), str::len)
 }
 
-/// The position of the first C0, DEL or C1 at or after `at`, in valid UTF-8.
+/// How much of valid UTF-8 comes before the first C0, DEL or C1.
 #[inline(always)]
-fn unicode_end(valid: &[u8], mut at: usize) -> usize {
+fn unicode_len(valid: &[u8]) -> usize {
+    let mut rest = valid;
     loop {
-        at = search::text_end(valid, at);
-        match valid.get(at..) {
-            Some([search::C1_LEAD, 0xA0..=0xFF, ..]) => at += 2,
-            _ => return at,
+        rest = rest.get(search::text_len(rest)..).unwrap_or_default();
+        match rest {
+            [search::C1_LEAD, 0xA0..=0xFF, after @ ..] => rest = after,
+            _ => return valid.len() - rest.len(),
         }
     }
 }
 
-/// Reads a control sequence from after `ESC [`, and gives the position after it.
+/// Reads a control sequence from after its ESC, and gives what follows it.
 #[inline(always)]
-fn whole_csi<'a>(
-    input: &[u8],
-    mut at: usize,
-    values: &'a mut [u16; MAX_VALUES],
-) -> Option<(Csi<'a>, usize)> {
-    let mut byte = *input.get(at)?;
+fn whole_csi<'a, 'v>(
+    input: &'a [u8],
+    values: &'v mut [u16; MAX_VALUES],
+) -> Option<(Csi<'v>, &'a [u8])> {
+    let [b'[', first, after_first @ ..] = input else { return None };
+    let (mut byte, mut rest) = (*first, after_first);
     let (mut marker, mut count, mut omitted, mut joined) = (0, 0, 0, 0);
     if byte < b'@' {
         if byte > b';' {
             marker = byte;
-            at += 1;
-            byte = *input.get(at)?;
+        } else {
+            rest = &input[1..];
         }
-        if byte < b'@' {
-            loop {
-                let slot = values.get_mut(count)?;
-                let mut value = u32::from(byte).wrapping_sub(b'0'.into());
-                if value < 10 {
-                    loop {
-                        at += 1;
-                        byte = *input.get(at)?;
-                        let digit = u32::from(byte).wrapping_sub(b'0'.into());
-                        if digit >= 10 {
-                            break;
-                        }
-                        value = value * 10 + digit;
-                        if value > u16::MAX.into() {
-                            return None;
-                        }
-                    }
-                    *slot = value as u16;
-                } else {
-                    *slot = 0;
-                    omitted |= 1 << count;
-                }
-                count += 1;
-                if byte != b';' {
-                    if byte != b':' {
-                        break;
-                    }
-                    joined |= 1 << (count - 1);
-                }
-                at += 1;
-                byte = *input.get(at)?;
+        loop {
+            let (slot, window) = (values.get_mut(count)?, rest.first_chunk()?);
+            let len;
+            if let Some(number) = digits(window) {
+                (*slot, len, byte) = number;
+            } else {
+                (*slot, len, byte) = (0, 0, window[0]);
+                omitted |= 1 << count;
+            }
+            rest = rest.get(len + 1..)?;
+            count += 1;
+            if byte >= b'@' {
+                break;
+            } else if byte != b';' {
+                joined |= (byte == b':').then(|| 1 << (count - 1))?;
             }
         }
+        // `CSI ? h` has no parameter, not an omitted one.
+        if marker != 0 && count == 1 && omitted == 1 {
+            return None;
+        }
     }
-    if !(b'@'..DEL).contains(&byte) {
-        return None;
-    }
-    let csi = Csi {
-        params: Params { values: values.get(..count)?, omitted, joined },
-        intermediates: &[],
-        marker,
-        final_byte: byte,
-        overflowed: false,
-    };
-    Some((csi, at + 1))
+    let params = Params { values: values.get(..count)?, omitted, joined };
+    let csi = Csi { params, intermediates: &[], marker, final_byte: byte, overflowed: false };
+    (b'@'..DEL).contains(&byte).then_some((csi, rest))
 }
 
-/// Reads an escape with one intermediate, from after ESC: terminfo's `sgr0` holds `ESC ( B`.
+/// The value and the number of the digits that `window` starts with, and the byte after them.
 #[inline(always)]
-fn whole_designation(input: &[u8], at: usize) -> Option<(Escape<'_>, usize)> {
-    let [intermediate @ b' '..b'0', final_byte @ b'0'..DEL, ..] = input.get(at..)? else {
-        return None;
+fn digits(window: &[u8; FAST_DIGITS + 1]) -> Option<(u16, usize, u8)> {
+    let digit_at = |at: usize| {
+        Some(u32::from(window[at]).wrapping_sub(b'0'.into())).filter(|&digit| digit <= 9)
     };
-    let escape =
-        Escape { intermediates: core::slice::from_ref(intermediate), final_byte: *final_byte };
-    Some((escape, at + 2))
+    let mut value = digit_at(0)?;
+    for len in 1..FAST_DIGITS {
+        let Some(digit) = digit_at(len) else { return Some((value as u16, len, window[len])) };
+        value = value * 10 + digit;
+    }
+    Some((value as u16, FAST_DIGITS, window[FAST_DIGITS]))
+}
+
+/// Reads an escape with one intermediate, from after its ESC: terminfo's `sgr0` holds `ESC ( B`.
+#[inline(always)]
+fn whole_designation(input: &[u8]) -> Option<(Escape<'_>, &[u8])> {
+    match input {
+        [intermediate @ b' '..b'0', final_byte @ b'0'..DEL, rest @ ..] if !BARE_METAL => {
+            let intermediates = core::slice::from_ref(intermediate);
+            Some((Escape { intermediates, final_byte: *final_byte }, rest))
+        }
+        _ => None,
+    }
 }

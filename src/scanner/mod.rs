@@ -68,24 +68,24 @@ impl Scanner {
     /// That is all of them unless the sink paused; then call again with the rest. The count can be
     /// zero, when the event was the end of something that an earlier call began.
     pub fn feed<S: Sink + ?Sized>(&mut self, input: &[u8], sink: &mut S) -> usize {
-        let mut at = 0;
-        let mut valid_end = 0;
-        while let Some(&byte) = input.get(at) {
-            let flow;
-            (at, flow) = match self.machine.state {
-                State::Ground => self.ground(input, at, &mut valid_end, sink),
-                State::Character => self.continue_character(byte, at, sink),
+        let (mut rest, mut unchecked) = (input, input.len());
+        while let Some(&byte) = rest.first() {
+            let (taken, flow) = match self.machine.state {
+                State::Ground => self.ground(rest, &mut unchecked, sink),
+                State::Character => self.continue_character(byte, sink),
                 State::String | State::Osc if !self.may_end_string(byte) => {
-                    self.string_data(input, at, sink)
+                    self.string_data(rest, sink)
                 }
-                _ => self.step(byte, at, sink),
+                _ => self.step(byte, sink),
             };
+            rest = rest.get(taken..).unwrap_or_default();
             if flow == Flow::Pause {
                 break;
             }
         }
-        sink.consumed(at);
-        at
+        let consumed = input.len() - rest.len();
+        sink.consumed(consumed);
+        consumed
     }
 
     /// Ends the stream, reporting whatever was left unfinished. The scanner can then start another.
@@ -99,8 +99,9 @@ impl Scanner {
         sink.finished();
     }
 
+    /// Like the method of each other state, returns how many bytes it took.
     #[inline]
-    fn step<S: Sink + ?Sized>(&mut self, byte: u8, at: usize, sink: &mut S) -> (usize, Flow) {
+    fn step<S: Sink + ?Sized>(&mut self, byte: u8, sink: &mut S) -> (usize, Flow) {
         let flow = match self.machine.step(byte) {
             Step::Nothing => Flow::Continue,
             Step::Control => sink.control(byte),
@@ -109,10 +110,10 @@ impl Scanner {
             Step::StringStart => sink.string_start(self.machine.string_start(byte)),
             Step::StringEnd(end) => sink.string_end(end),
             Step::Malformed => sink.discarded(Discard::Malformed),
-            Step::Aborted => return (at, sink.discarded(Discard::Aborted)),
-            Step::StringAborted => return (at, sink.string_end(StringEnd::Aborted)),
+            Step::Aborted => return (0, sink.discarded(Discard::Aborted)),
+            Step::StringAborted => return (0, sink.string_end(StringEnd::Aborted)),
         };
-        (at + 1, flow)
+        (1, flow)
     }
 
     #[inline]
@@ -121,22 +122,17 @@ impl Scanner {
     }
 
     #[inline]
-    fn string_data<S: Sink + ?Sized>(
-        &mut self,
-        input: &[u8],
-        start: usize,
-        sink: &mut S,
-    ) -> (usize, Flow) {
-        let mut end = start;
-        loop {
-            end = search::text_end(input, end + 1);
-            if input.get(end).is_none_or(|&byte| self.may_end_string(byte)) {
-                break;
-            }
+    fn string_data<S: Sink + ?Sized>(&mut self, input: &[u8], sink: &mut S) -> (usize, Flow) {
+        let mut rest = input;
+        while let [byte, after @ ..] = rest
+            && !self.may_end_string(*byte)
+        {
+            rest = after.get(search::text_len(after)..).unwrap_or_default();
         }
-        match input.get(start..end) {
-            Some(data) if !self.machine.malformed => (end, sink.string_data(data)),
-            _ => (end, Flow::Continue),
+        let len = input.len() - rest.len();
+        match input.get(..len) {
+            Some(data) if !self.machine.malformed => (len, sink.string_data(data)),
+            _ => (len, Flow::Continue),
         }
     }
 }

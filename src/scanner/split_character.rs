@@ -69,19 +69,18 @@ impl Scanner {
     pub(super) fn continue_character<S: Sink + ?Sized>(
         &mut self,
         byte: u8,
-        at: usize,
         sink: &mut S,
     ) -> (usize, Flow) {
-        let (next, text) = match self.character.push(byte) {
-            Progress::Unfinished => return (at + 1, Flow::Continue),
-            Progress::Text(text) => (at + 1, Some(Text { text, ascii: false })),
-            Progress::C1 => (at + 1, None),
-            Progress::Broken => (at, Some(Text::replacement())),
+        let (taken, text) = match self.character.push(byte) {
+            Progress::Unfinished => return (1, Flow::Continue),
+            Progress::Text(text) => (1, Some(Text { text, chars: 1 })),
+            Progress::C1 => (1, None),
+            Progress::Broken => (0, Some(Text::replacement())),
         };
         self.machine.state = State::Ground;
         match text {
-            Some(text) => (next, sink.text(text)),
-            None => (next, sink.control(byte)),
+            Some(text) => (taken, sink.text(text)),
+            None => (taken, sink.control(byte)),
         }
     }
 }

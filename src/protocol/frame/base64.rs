@@ -6,12 +6,23 @@
 const ALPHABET: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 const PAD: u8 = b'=';
 
-/// Each character's value, and -1 for a byte outside the alphabet.
-const VALUES: [i8; 256] = {
-    let (mut values, mut value) = ([-1; 256], 0);
+/// Each ASCII character's value, and -1 for one outside the alphabet.
+const VALUES: [i8; 128] = {
+    let (mut values, mut value) = ([-1; 128], 0);
     while value < ALPHABET.len() {
         values[ALPHABET[value] as usize] = value as i8;
         value += 1;
+    }
+    values
+};
+
+/// For each place in a group, each byte's value shifted to that place, or -1. Not for bare metal.
+static PLACED_VALUES: [[i32; 256]; 4] = {
+    let (mut values, mut index) = ([[-1; 256]; 4], 0);
+    while index < 4 * ALPHABET.len() {
+        let (place, value) = (index % 4, index / 4);
+        values[place][ALPHABET[value] as usize] = (value as i32) << (18 - 6 * place);
+        index += 1;
     }
     values
 };
@@ -49,7 +60,7 @@ impl Base64Decoder {
     /// fit is checked and dropped. Returns `None` if the text is invalid.
     pub(super) fn push(&mut self, mut text: &[u8], out: &mut [u8]) -> Option<()> {
         loop {
-            if self.held == 0 && self.padding == 0 {
+            if !crate::BARE_METAL && self.held == 0 && self.padding == 0 {
                 let groups = whole_groups(text, out.get_mut(self.decoded..).unwrap_or_default());
                 text = text.get(groups * 4..)?;
                 self.decoded += groups * 3;
@@ -62,7 +73,7 @@ impl Base64Decoder {
 
     fn push_character(&mut self, character: u8, out: &mut [u8]) -> Option<()> {
         self.bits <<= 6;
-        match VALUES[usize::from(character)] {
+        match *VALUES.get(usize::from(character))? {
             value @ 0.. if self.padding == 0 => self.bits |= value as u32,
             _ if character == PAD && self.held >= 2 => self.padding += 1,
             _ => return None,
@@ -85,14 +96,13 @@ impl Base64Decoder {
 }
 
 /// Decodes groups without padding for as long as they fit, and returns how many.
-fn whole_groups(text: &[u8], mut out: &mut [u8]) -> usize {
+fn whole_groups(text: &[u8], out: &mut [u8]) -> usize {
     let mut groups = 0;
-    for group in text.as_chunks::<4>().0 {
-        let value = |index: usize| i32::from(VALUES[usize::from(group[index])]);
-        let bits = value(0) << 18 | value(1) << 12 | value(2) << 6 | value(3);
-        let (0.., Some((bytes, rest))) = (bits, out.split_first_chunk_mut()) else { break };
-        *bytes = [(bits >> 16) as u8, (bits >> 8) as u8, bits as u8];
-        out = rest;
+    for (group, bytes) in text.as_chunks::<4>().0.iter().zip(out.as_chunks_mut::<3>().0) {
+        let bits =
+            (0..4).fold(0, |bits, place| bits | PLACED_VALUES[place][usize::from(group[place])]);
+        let [0, decoded @ ..] = bits.to_be_bytes() else { break };
+        *bytes = decoded;
         groups += 1;
     }
     groups

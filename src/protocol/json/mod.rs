@@ -153,7 +153,9 @@ impl Nesting {
     }
 
     fn add_name(&mut self, json: &[u8], offset: usize, name: Str<'_>) -> Result<(), JsonError> {
-        let entry = name.quick_hash() << OFFSET_BITS | offset as u32;
+        // A microcontroller's Messages are too short for the hash to earn its flash.
+        let hash = if crate::BARE_METAL { 0 } else { name.quick_hash() };
+        let entry = hash << OFFSET_BITS | offset as u32;
         for other in &self.names[self.names_start.into()..] {
             let other_offset = *other as usize & (MAX_MESSAGE_BYTES - 1);
             if (other ^ entry) >> OFFSET_BITS == 0 && name.is_at(&json[other_offset..]) {

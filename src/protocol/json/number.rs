@@ -60,6 +60,10 @@ pub(super) fn number(input: &[u8]) -> IResult<&[u8], Number<'_>, ()> {
 /// The value of the number that `json` starts with, if it is a whole one that fits: `1.0`, `1e0`
 /// and `-0` all are.
 pub(in crate::protocol) fn integer(json: &[u8]) -> Option<u64> {
+    // Every Message has a version, and it is nearly always spelt like this.
+    if !crate::BARE_METAL && json.starts_with(b"1,") {
+        return Some(1);
+    }
     let number = number(json).ok()?.1;
     if number.negative || number.power < 0 {
         return None;

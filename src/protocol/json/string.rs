@@ -24,6 +24,7 @@ impl<'a> Str<'a> {
     }
 
     /// The same as a slice, using `scratch` if there are escapes; empty if that is too short.
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(in crate::protocol) fn short<'s, const N: usize>(
         self,
         scratch: &'s mut heapless::Vec<u8, N>,
@@ -31,11 +32,7 @@ impl<'a> Str<'a> {
     where
         'a: 's,
     {
-        if !self.escaped {
-            return self.raw;
-        }
-        scratch.clear();
-        if self.bytes().all(|byte| scratch.push(byte).is_ok()) { scratch } else { &[] }
+        if self.escaped { self.unescape_into(scratch) } else { self.raw }
     }
 
     /// Equal for equal strings, and different for the names of a Message.
@@ -52,6 +49,12 @@ impl<'a> Str<'a> {
     #[inline(never)]
     pub(in crate::protocol) fn is_at(self, json: &[u8]) -> bool {
         self.bytes().eq(Unescaped::new(json))
+    }
+
+    #[cold]
+    fn unescape_into<const N: usize>(self, scratch: &mut heapless::Vec<u8, N>) -> &[u8] {
+        scratch.clear();
+        if self.bytes().all(|byte| scratch.push(byte).is_ok()) { scratch } else { &[] }
     }
 
     #[cold]

@@ -57,8 +57,11 @@ impl Field {
         1 << self as u32
     }
 
-    fn named(parent: Option<Self>, name: &[u8]) -> Option<Self> {
-        FIELDS.iter().find(|known| known.1 == parent && known.2 == name).map(|known| known.0)
+    /// `expected` is the index of the field that most likely comes now.
+    fn named(parent: Option<Self>, name: &[u8], expected: usize) -> Option<Self> {
+        let matches = |known: &&(Self, Option<Self>, &[u8])| known.1 == parent && known.2 == name;
+        let guess = FIELDS.get(expected).filter(|known| !crate::BARE_METAL && matches(known));
+        guess.or_else(|| FIELDS.iter().find(matches)).map(|known| known.0)
     }
 
     fn takes(self, token: Token) -> bool {
@@ -97,7 +100,7 @@ impl Fields {
     pub(super) fn collect(&mut self, json: &[u8]) -> Result<(), JsonError> {
         // The known field being read, and how many levels of unknown content are open in it.
         let (mut parent, mut unknown_depth) = (None, 0_u8);
-        let mut scratch = Scratch::new();
+        let (mut scratch, mut expected) = (Scratch::new(), 0);
         json::read(json, &mut |&Item { name, token, start, end }| {
             self.end = end;
             let opens = matches!(token, Token::Object | Token::Array);
@@ -110,10 +113,11 @@ impl Fields {
                 }
             } else if unknown_depth == 0
                 && let Some(name) = name
-                && let Some(field) = Field::named(parent, name.short(&mut scratch))
+                && let Some(field) = Field::named(parent, name.short(&mut scratch), expected)
                 && field.takes(token)
             {
                 self.present |= field.bit();
+                expected = field as usize + 1;
                 if token == (Token::String { escaped: true }) {
                     self.escaped |= field.bit();
                 }

@@ -1,9 +1,8 @@
 //! Finds where a run of bytes ends, many bytes at a time. Each kind of CPU has the same three:
 //!
-//! - `ascii_end(bytes, at)`: the position of the first byte from `at` on that is not printable
-//!   ASCII, else the length;
-//! - `text_end(bytes, at)`: the same for the first C0, DEL or [`C1_LEAD`];
-//! - `char_count(text)`.
+//! - `ascii_len(bytes)`: how many bytes at the start are printable ASCII;
+//! - `text_len(bytes)`: how many come before the first C0, DEL or [`C1_LEAD`];
+//! - `char_count(bytes, len)`: how many characters the first `len` bytes hold.
 
 #[cfg_attr(
     all(
@@ -18,7 +17,7 @@
 mod wide;
 
 pub(crate) use wide::char_count;
-pub(super) use wide::{ascii_end, text_end};
+pub(super) use wide::{ascii_len, text_len};
 
 use super::DEL;
 
@@ -35,7 +34,7 @@ fn ends_text(byte: u8) -> bool {
     matches!(byte, ..b' ' | DEL | C1_LEAD)
 }
 
-#[inline(always)]
-fn count_chars_bytewise(bytes: &[u8]) -> usize {
-    bytes.iter().filter(|&&byte| byte & 0xC0 != 0x80).count()
+#[inline(never)]
+fn count_chars_bytewise(bytes: &[u8], len: usize) -> usize {
+    bytes.iter().take(len).filter(|&&byte| byte & 0xC0 != 0x80).count()
 }

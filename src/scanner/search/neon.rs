@@ -2,34 +2,49 @@
 
 use core::arch::aarch64::*;
 
-use super::{C1_LEAD, DEL};
+use super::{Block, C1_LEAD, DEL};
 
-pub(super) type Block = [u8; 16];
+/// All ones in the lane of each byte that stops a run.
+pub(super) type Marks = uint8x16_t;
 
 #[inline(always)]
-pub(super) fn ascii_end(block: &Block) -> Option<usize> {
+pub(super) fn mark_ascii(block: &Block) -> Marks {
     // SAFETY: this module is compiled only where NEON is enabled.
-    first(unsafe { vcgeq_u8(vsubq_u8(load(block), vdupq_n_u8(b' ')), vdupq_n_u8(DEL - b' ')) })
+    unsafe { vcgeq_u8(vsubq_u8(load(block), vdupq_n_u8(b' ')), vdupq_n_u8(DEL - b' ')) }
 }
 
 #[inline(always)]
-pub(super) fn text_end(block: &Block) -> Option<usize> {
+pub(super) fn mark_text(block: &Block) -> Marks {
     let bytes = load(block);
     // SAFETY: this module is compiled only where NEON is enabled.
-    first(unsafe {
+    unsafe {
         let c0 = vcltq_u8(bytes, vdupq_n_u8(b' '));
         let del = vceqq_u8(bytes, vdupq_n_u8(DEL));
         let c1 = vceqq_u8(bytes, vdupq_n_u8(C1_LEAD));
         vorrq_u8(c0, vorrq_u8(del, c1))
-    })
+    }
 }
 
+/// The offset of the first stop in two blocks.
 #[inline(always)]
-pub(super) fn char_count(block: &Block) -> usize {
+pub(super) fn first(low: Marks, high: Marks) -> Option<usize> {
+    // NEON has no move-mask; a narrowing shift leaves four bits a lane instead.
+    // SAFETY: this module is compiled only where NEON is enabled.
+    let nibbles = |marks| unsafe {
+        vget_lane_u64(vreinterpret_u64_u8(vshrn_n_u16(vreinterpretq_u16_u8(marks), 4)), 0)
+    };
+    let stops = u128::from(nibbles(low)) | u128::from(nibbles(high)) << 64;
+    (stops != 0).then(|| stops.trailing_zeros() as usize / 4)
+}
+
+/// The characters that start in the first `len` bytes.
+#[inline(always)]
+pub(super) fn char_count(block: &Block, len: u8) -> usize {
     // SAFETY: this module is compiled only where NEON is enabled.
     unsafe {
         let starts = vcgtq_s8(vreinterpretq_s8_u8(load(block)), vdupq_n_s8(0xBF_u8 as i8));
-        vaddvq_u8(vshrq_n_u8(starts, 7)).into()
+        let inside = vcltq_u8(load(&super::OFFSETS), vdupq_n_u8(len));
+        vaddvq_u8(vshrq_n_u8(vandq_u8(starts, inside), 7)).into()
     }
 }
 
@@ -37,15 +52,4 @@ pub(super) fn char_count(block: &Block) -> usize {
 fn load(block: &Block) -> uint8x16_t {
     // SAFETY: the block is 16 readable bytes, and this load needs no alignment.
     unsafe { vld1q_u8(block.as_ptr()) }
-}
-
-#[inline(always)]
-fn first(lanes: uint8x16_t) -> Option<usize> {
-    // NEON has no move-mask; a narrowing shift leaves four bits a lane instead.
-    // SAFETY: this module is compiled only where NEON is enabled.
-    let mask = unsafe {
-        let nibbles = vshrn_n_u16(vreinterpretq_u16_u8(lanes), 4);
-        vget_lane_u64(vreinterpret_u64_u8(nibbles), 0)
-    };
-    (mask != 0).then(|| mask.trailing_zeros() as usize / 4)
 }

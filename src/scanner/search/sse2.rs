@@ -2,38 +2,50 @@
 
 use core::arch::x86_64::*;
 
-use super::{C1_LEAD, DEL};
+use super::{Block, C1_LEAD, DEL};
 
-pub(super) type Block = [u8; 16];
+/// A bit for each byte that does not stop a run.
+pub(super) type Marks = u32;
 
 #[inline(always)]
-pub(super) fn ascii_end(block: &Block) -> Option<usize> {
+pub(super) fn mark_ascii(block: &Block) -> Marks {
     // SAFETY: this module is compiled only where SSE2 is enabled.
-    first(unsafe {
+    unsafe {
         // Adding one turns DEL and everything above it negative, or for 0xFF zero.
         let raised = _mm_add_epi8(load(block), _mm_set1_epi8(1));
-        _mm_movemask_epi8(_mm_cmplt_epi8(raised, _mm_set1_epi8(0x21)))
-    })
+        _mm_movemask_epi8(_mm_cmpgt_epi8(raised, _mm_set1_epi8(0x20))) as u32
+    }
 }
 
 #[inline(always)]
-pub(super) fn text_end(block: &Block) -> Option<usize> {
+pub(super) fn mark_text(block: &Block) -> Marks {
     let bytes = load(block);
     // SAFETY: this module is compiled only where SSE2 is enabled.
-    first(unsafe {
-        let c0 = _mm_cmpeq_epi8(_mm_min_epu8(bytes, _mm_set1_epi8(0x1F)), bytes);
+    unsafe {
+        // Only the top bits count, and the sum has its own set for all but C0.
+        let not_c0 = _mm_adds_epu8(bytes, _mm_set1_epi8(0x60));
         let del = _mm_cmpeq_epi8(bytes, _mm_set1_epi8(DEL as i8));
         let c1 = _mm_cmpeq_epi8(bytes, _mm_set1_epi8(C1_LEAD as i8));
-        _mm_movemask_epi8(_mm_or_si128(c0, _mm_or_si128(del, c1)))
-    })
+        _mm_movemask_epi8(_mm_andnot_si128(_mm_or_si128(del, c1), not_c0)) as u32
+    }
 }
 
+/// The offset of the first stop in two blocks.
 #[inline(always)]
-pub(super) fn char_count(block: &Block) -> usize {
+pub(super) fn first(low: Marks, high: Marks) -> Option<usize> {
+    let stops = !(low | high << 16);
+    (stops != 0).then(|| stops.trailing_zeros() as usize)
+}
+
+/// The characters that start in the first `len` bytes.
+#[inline(always)]
+pub(super) fn char_count(block: &Block, len: u8) -> usize {
     // SAFETY: this module is compiled only where SSE2 is enabled.
     unsafe {
         let starts = _mm_cmpgt_epi8(load(block), _mm_set1_epi8(0xBF_u8 as i8));
-        let halves = _mm_sad_epu8(_mm_and_si128(starts, _mm_set1_epi8(1)), _mm_setzero_si128());
+        let inside = _mm_cmpgt_epi8(_mm_set1_epi8(len as i8), load(&super::OFFSETS));
+        let ones = _mm_and_si128(_mm_and_si128(starts, inside), _mm_set1_epi8(1));
+        let halves = _mm_sad_epu8(ones, _mm_setzero_si128());
         (_mm_cvtsi128_si32(halves) + _mm_extract_epi16(halves, 4)) as usize
     }
 }
@@ -42,9 +54,4 @@ pub(super) fn char_count(block: &Block) -> usize {
 fn load(block: &Block) -> __m128i {
     // SAFETY: the block is 16 readable bytes, and this load needs no alignment.
     unsafe { _mm_loadu_si128(block.as_ptr().cast()) }
-}
-
-#[inline(always)]
-fn first(mask: i32) -> Option<usize> {
-    (mask != 0).then(|| mask.trailing_zeros() as usize)
 }

@@ -5,39 +5,45 @@
 mod block;
 
 use super::{C1_LEAD, DEL, count_chars_bytewise, ends_ascii, ends_text};
-use block::Block;
+
+const BLOCK: usize = 16;
+type Block = [u8; BLOCK];
+const OFFSETS: Block = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
 
 #[inline(always)]
-pub(crate) fn ascii_end(bytes: &[u8], at: usize) -> usize {
-    find(bytes, at, block::ascii_end, ends_ascii)
+pub(crate) fn ascii_len(bytes: &[u8]) -> usize {
+    find(bytes, block::mark_ascii, ends_ascii)
 }
 
 #[inline(always)]
-pub(crate) fn text_end(bytes: &[u8], at: usize) -> usize {
-    find(bytes, at, block::text_end, ends_text)
-}
-
-#[inline]
-pub(crate) fn char_count(text: &str) -> usize {
-    let (blocks, rest) = text.as_bytes().as_chunks();
-    blocks.iter().map(block::char_count).sum::<usize>() + count_chars_bytewise(rest)
+pub(crate) fn text_len(bytes: &[u8]) -> usize {
+    find(bytes, block::mark_text, ends_text)
 }
 
 #[inline(always)]
-fn find(
-    bytes: &[u8],
-    mut at: usize,
-    in_block: impl Fn(&Block) -> Option<usize>,
-    stops: impl Fn(u8) -> bool,
-) -> usize {
-    while let Some(block) = bytes.get(at..).and_then(<[u8]>::first_chunk) {
-        if let Some(offset) = in_block(block) {
-            return at + offset;
+pub(crate) fn char_count(mut bytes: &[u8], mut len: usize) -> usize {
+    let mut count = 0;
+    while let Some((block, rest)) = bytes.split_first_chunk() {
+        if len <= BLOCK {
+            return count + block::char_count(block, len as u8);
         }
-        at += size_of::<Block>();
+        count += block::char_count(block, BLOCK as u8);
+        (bytes, len) = (rest, len - BLOCK);
     }
-    while bytes.get(at).is_some_and(|&byte| !stops(byte)) {
-        at += 1;
+    count + count_chars_bytewise(bytes, len)
+}
+
+/// Two blocks a step: most runs then end in the first, where the branch is easy to predict.
+#[inline(always)]
+fn find(bytes: &[u8], marks: impl Fn(&Block) -> block::Marks, stops: fn(u8) -> bool) -> usize {
+    let mut rest = bytes;
+    while let Some((low, after)) = rest.split_first_chunk()
+        && let Some((high, after)) = after.split_first_chunk()
+    {
+        if let Some(offset) = block::first(marks(low), marks(high)) {
+            return bytes.len() - rest.len() + offset;
+        }
+        rest = after;
     }
-    at
+    bytes.len() - rest.len() + rest.iter().take_while(|&&byte| !stops(byte)).count()
 }

@@ -7,23 +7,23 @@ use super::{C1_LEAD, DEL, count_chars_bytewise, ends_ascii, ends_text};
 use crate::word::{any, below, equal, repeat};
 
 #[inline(never)]
-pub(crate) fn ascii_end(bytes: &[u8], at: usize) -> usize {
+pub(crate) fn ascii_len(bytes: &[u8]) -> usize {
     let marks = |word: usize| word.wrapping_sub(repeat(b' ')) | word.wrapping_add(repeat(1));
-    find(bytes, at, marks, ends_ascii)
+    find(bytes, marks, ends_ascii)
 }
 
 #[inline(never)]
-pub(crate) fn text_end(bytes: &[u8], at: usize) -> usize {
-    find(bytes, at, |word| below(word, b' ') | equal(word, DEL) | equal(word, C1_LEAD), ends_text)
+pub(crate) fn text_len(bytes: &[u8]) -> usize {
+    find(bytes, |word| below(word, b' ') | equal(word, DEL) | equal(word, C1_LEAD), ends_text)
 }
 
-pub(crate) fn char_count(text: &str) -> usize {
-    count_chars_bytewise(text.as_bytes())
+pub(crate) fn char_count(bytes: &[u8], len: usize) -> usize {
+    count_chars_bytewise(bytes, len)
 }
 
 #[inline(always)]
-fn find(bytes: &[u8], at: usize, marks: impl Fn(usize) -> usize, stops: fn(u8) -> bool) -> usize {
-    let mut rest = bytes.get(at..).unwrap_or_default();
+fn find(bytes: &[u8], marks: impl Fn(usize) -> usize, stops: fn(u8) -> bool) -> usize {
+    let mut rest = bytes;
     loop {
         while rest.as_ptr().cast::<usize>().is_aligned()
             && let Some((word, after)) = rest.split_first_chunk::<{ size_of::<usize>() }>()
