@@ -39,5 +39,11 @@ pub mod scanner;
 pub mod storage;
 mod word;
 
+/// Compiles and runs the examples in the manual.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/scanner-and-metrics.md")]
+struct Manual;
+
 /// Where flash counts for more than speed. Results are the same either way.
 const BARE_METAL: bool = cfg!(any(target_os = "none", glasstty_portable));

@@ -161,11 +161,13 @@ fn digits(window: &[u8; FAST_DIGITS + 1]) -> Option<(u16, usize, u8)> {
         Some(u32::from(window[at]).wrapping_sub(b'0'.into())).filter(|&digit| digit <= 9)
     };
     let mut value = digit_at(0)?;
-    for len in 1..FAST_DIGITS {
-        let Some(digit) = digit_at(len) else { return Some((value as u16, len, window[len])) };
-        value = value * 10 + digit;
+    let mut len = 1;
+    while len < FAST_DIGITS
+        && let Some(digit) = digit_at(len)
+    {
+        (value, len) = (value * 10 + digit, len + 1);
     }
-    Some((value as u16, FAST_DIGITS, window[FAST_DIGITS]))
+    Some((value as u16, len, window[len]))
 }
 
 /// Reads an escape with one intermediate, from after its ESC: terminfo's `sgr0` holds `ESC ( B`.

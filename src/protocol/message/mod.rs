@@ -280,6 +280,7 @@ impl<'a> Message<'a> {
 
 impl Envelope<'_> {
     pub(super) fn has_its_ids(&self) -> bool {
-        !self.id.is_empty() && !(self.kind.has_context_id() && self.context_id.is_empty())
+        let lacks_context = self.kind.has_context_id() && self.context_id.is_empty();
+        !self.id.is_empty() && !lacks_context
     }
 }
