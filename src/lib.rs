@@ -31,11 +31,13 @@
 extern crate alloc;
 
 mod decimal;
+pub mod history;
 mod ids;
 pub mod metrics;
 mod pool;
 pub mod protocol;
 pub mod scanner;
+pub mod screen;
 pub mod storage;
 mod word;
 

@@ -127,13 +127,14 @@ pub(crate) fn grown<T>(storage: &mut (impl Storage<T> + ?Sized), len: usize) -> 
 
 /// `copy_within`, but on bare metal a plain loop: `memmove` takes 1.3 KB of a Cortex-M0's flash.
 #[cfg_attr(target_os = "none", inline(never))]
-pub(crate) fn move_within(bytes: &mut [u8], from: core::ops::Range<usize>, to: usize) {
+pub(crate) fn move_within<T: Copy>(items: &mut [T], from: core::ops::Range<usize>, to: usize) {
     if !crate::BARE_METAL {
-        return bytes.copy_within(from, to);
+        return items.copy_within(from, to);
     }
     for step in 0..from.len() {
         let offset = if to < from.start { step } else { from.len() - 1 - step };
-        bytes[to + offset] = bytes[from.start + offset];
+        // Left to itself, the compiler moves a large item with `memmove` after all.
+        items[to + offset] = core::hint::black_box(items[from.start + offset]);
     }
 }
 

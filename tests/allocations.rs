@@ -4,17 +4,23 @@ mod support;
 
 use std::hint::black_box;
 
+use glasstty::history::History;
 use glasstty::metrics::{Metrics, Thresholds};
 use glasstty::protocol::{Endpoint, Limits, Store};
 use glasstty::scanner::Scanner;
+use glasstty::screen::{Cell, FlickerCells, Options, Screen, Size};
+
+fn inputs() -> Vec<Vec<u8>> {
+    let vectors = ["metrics", "protocol", "screen"].into_iter().flat_map(support::vectors);
+    vectors.map(|(_, input)| input).chain(support::corpus()).collect()
+}
 
 #[test]
 fn the_corpus_and_the_vectors_run_without_one_allocation() {
     let control = allocation_counter::measure(|| drop(black_box(Box::new(0))));
     assert_eq!(control.count_total, 1, "the counter works");
 
-    let vectors = ["metrics", "protocol"].into_iter().flat_map(support::vectors);
-    let inputs: Vec<Vec<u8>> = vectors.map(|(_, input)| input).chain(support::corpus()).collect();
+    let inputs = inputs();
     let mut memory = [(); 5].map(|()| vec![0; 1 << 19]);
     let (mut replied, mut stored, mut violations) = (0, 0, 0);
     let mut thresholds = Thresholds::new();
@@ -41,5 +47,28 @@ fn the_corpus_and_the_vectors_run_without_one_allocation() {
         }
     });
     assert!(replied > 0 && stored > 0 && violations > 0);
+    assert_eq!(counted.count_total, 0);
+}
+
+#[test]
+fn a_screen_is_fed_resized_and_read_without_one_allocation() {
+    const SIZE: Size = Size::new(24, 80);
+    let mut cells = vec![Cell::BLANK; Options::HOST.cells(SIZE)];
+    let (inputs, mut bytes, mut glyphs) = (inputs(), vec![0; 1 << 16], 0);
+    let counted = allocation_counter::measure(|| {
+        for input in &inputs {
+            let (mut screen, mut history) = (
+                Screen::new(&mut cells[..], SIZE, Options::HOST),
+                History::new(&mut bytes[..], 500),
+            );
+            let mut flicker = FlickerCells::new([0; SIZE.flicker_words()]);
+            Scanner::new()
+                .feed(input, &mut screen.sink_with_flicker(&mut history, &mut flicker).unwrap());
+            screen.resize(Size::new(40, 33), &mut history).unwrap();
+            glyphs += screen.rows().flat_map(|row| row.glyphs()).count();
+            glyphs += history.lines().flat_map(|line| line.glyphs()).count();
+        }
+    });
+    assert!(glyphs > inputs.len() * 40 * 30);
     assert_eq!(counted.count_total, 0);
 }

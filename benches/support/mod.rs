@@ -1,6 +1,8 @@
 //! What the benchmarks share: the corpus, the clock, the peers' sink and the way to show a target.
 #![allow(dead_code, reason = "each benchmark uses a part")]
 
+pub mod screens;
+
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 use std::{env, fs};

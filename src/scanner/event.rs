@@ -63,6 +63,12 @@ impl<'a> Csi<'a> {
         self.params.values
     }
 
+    /// Bit `n`: a colon follows value `n`.
+    #[inline]
+    pub(crate) fn colons(&self) -> u32 {
+        self.params.joined
+    }
+
     /// The intermediate bytes, at most two.
     #[inline]
     pub fn intermediates(&self) -> &'a [u8] {

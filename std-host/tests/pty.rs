@@ -8,7 +8,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use glasstty_host::Size;
+use glasstty::screen::Size;
 use glasstty_host::pty::{Command, Error, ExitStatus, Output, Session};
 use support::is_running;
 

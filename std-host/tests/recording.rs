@@ -3,7 +3,7 @@
 use std::io::{self, Read};
 use std::time::Duration;
 
-use glasstty_host::Size;
+use glasstty::screen::Size;
 use glasstty_host::recording::{CastWriter, Event, ReadError, Reader};
 
 const V2: &str = r#"{"version": 2, "width": 100, "height": 30, "env": {"TERM": "xterm"}}"#;
@@ -69,6 +69,7 @@ fn both_versions_give_their_size_output_and_resizes_as_editors_save_them() {
         [3, "o", "\ud83e\udd80\udd80\ud83e!"]
         [4, "x", "0"]"##;
     let output = "\x1b[2J\"\\/\x08\x0c\n\r\té<10 rows, 50 columns>🦀\u{FFFD}\u{FFFD}!";
+    assert_eq!(read(format!("{V2}\r[0,\"o\",\"a\"]\r[1,\"o\",\"b\"]\r")).unwrap().1, b"ab");
     for header in [V2, V3] {
         let file = format!("{header}{events}");
         for saved in [

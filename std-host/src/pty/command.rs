@@ -7,7 +7,7 @@ use std::{env, fs};
 use portable_pty::CommandBuilder;
 
 use super::{Error, Session, platform};
-use crate::Size;
+use glasstty::screen::Size;
 
 /// Programs choose their rendering by these, and they describe the terminal that we run in.
 const OUTER_TERMINAL_NAMES: [&str; 13] = [

@@ -8,7 +8,7 @@ use portable_pty::{CommandBuilder, MasterPty, PtySize};
 
 use super::Error;
 use super::platform::{Channel, Process};
-use crate::Size;
+use glasstty::screen::Size;
 
 const BUFFER_BYTES: usize = 64 << 10;
 const MAX_PENDING_INPUT: usize = 16 << 20;

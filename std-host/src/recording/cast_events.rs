@@ -6,7 +6,7 @@
 use std::io::{BufRead, BufReader, Read};
 
 use super::{BUFFER_BYTES, Event, ReadError, fill};
-use crate::Size;
+use glasstty::screen::Size;
 
 /// Far more than a time and a code take.
 const MAX_HEAD_BYTES: usize = 1024;

@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, Read};
 use serde_json::Value;
 
 use super::{BUFFER_BYTES, ReadError, fill};
-use crate::Size;
+use glasstty::screen::Size;
 
 const UTF8_BOM: &[u8] = b"\xEF\xBB\xBF";
 const UTF16_STARTS: [&[u8]; 2] = [b"\xFF\xFE{\0", b"\xFE\xFF\0{"];
@@ -29,7 +29,7 @@ pub(super) fn read_start(source: impl Read) -> io::Result<Vec<u8>> {
         let may_be_a_bom =
             [UTF8_BOM].iter().chain(&UTF16_STARTS).any(|bom| bom.starts_with(&start));
         let may_be_a_header =
-            matches!(text, [] | [b'{', ..]) && memchr::memchr2(b'\n', 0x1B, text).is_none();
+            matches!(text, [] | [b'{', ..]) && memchr::memchr3(b'\n', b'\r', 0x1B, text).is_none();
         if len == 0 || start.len() >= BUFFER_BYTES || !(may_be_a_bom || may_be_a_header) {
             return Ok(start);
         }
@@ -45,7 +45,7 @@ pub(super) fn parse(start: &[u8]) -> Result<Option<Header>, ReadError> {
     if UTF16_STARTS.iter().any(|utf16| start.starts_with(utf16)) {
         return invalid("the file is UTF-16, but an asciicast must be saved as UTF-8");
     }
-    let first_line = text.split(|&byte| byte == b'\n').next().unwrap_or_default();
+    let first_line = text.split(|byte| b"\r\n".contains(byte)).next().unwrap_or_default();
     let header: Value = serde_json::from_slice(first_line).unwrap_or_default();
     let (rows, columns) = match &header["term"] {
         Value::Object(_) => (&header["term"]["rows"], &header["term"]["cols"]),

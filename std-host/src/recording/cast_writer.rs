@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::time::Duration;
 
-use crate::Size;
+use glasstty::screen::Size;
 
 /// Writes a program's output as asciicast v2.
 ///
@@ -19,7 +19,7 @@ pub struct CastWriter<W> {
 
 impl<W: Write> CastWriter<W> {
     /// Writes the header.
-    pub fn new(mut file: W, Size { rows, columns }: Size) -> io::Result<Self> {
+    pub fn new(mut file: W, Size { rows, columns, .. }: Size) -> io::Result<Self> {
         writeln!(file, r#"{{"version":2,"width":{columns},"height":{rows}}}"#)?;
         Ok(Self { file, held: Vec::new(), time: Duration::ZERO })
     }

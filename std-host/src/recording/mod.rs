@@ -4,7 +4,7 @@
 //!
 //! ```
 //! use std::time::Duration;
-//! use glasstty_host::Size;
+//! use glasstty::screen::Size;
 //! use glasstty_host::recording::{CastWriter, Event, Reader};
 //!
 //! let mut cast = CastWriter::new(Vec::new(), Size::new(24, 80))?;
@@ -26,8 +26,8 @@ pub use cast_writer::CastWriter;
 
 use std::io::{self, BufRead, BufReader, Chain, Cursor, Read};
 
-use crate::Size;
 use cast_events::CastEvents;
+use glasstty::screen::Size;
 
 /// Large enough to make system calls cheap, and small enough to stay in the CPU's cache.
 const BUFFER_BYTES: usize = 64 << 10;

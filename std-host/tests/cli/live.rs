@@ -28,6 +28,16 @@ fn a_command_is_measured_on_a_terminal_and_its_output_is_not_echoed() {
 }
 
 #[test]
+fn the_commands_queries_are_answered() {
+    let script = r#"stty raw -echo; printf '\033[3;4H\033[6n'; test "$(head -c 6)" = "$(printf '\033[3;4R')""#;
+    let ran = glasstty(&["scan", "--json", "--timeout-ms=60000", "--", "sh", "-c", script], "");
+    assert_eq!(
+        (&ran.json()["capture"]["exitCode"], &ran.json()["flickerCells"]),
+        (&json!(0), &json!(0))
+    );
+}
+
+#[test]
 fn a_command_that_fails_or_hangs_passes_no_threshold() {
     for (script, timeout, reason) in [
         ("exit 3", "60000", "exit code 3"),

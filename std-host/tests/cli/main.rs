@@ -7,6 +7,7 @@ mod endpoint;
 #[cfg(unix)]
 mod live;
 mod scan;
+mod screen;
 
 use std::io::Write;
 use std::process::{Child, Command, Stdio};

@@ -22,9 +22,10 @@ fn a_file_standard_input_and_a_cast_give_the_same_metrics_in_any_chunks() {
     assert_eq!(expected["metrics"]["fullScreenClears"]["csi2J"], raw.matches("\x1b[2J").count());
     assert_eq!(glasstty(&["scan", "--json"], &raw).json(), expected);
     assert_eq!(glasstty(&["scan", "--json", "-", "--chunk-size", "1"], &raw).json(), expected);
+    let from_cast = glasstty(&["scan", "--json", "--chunk-size=7"], &cast).json();
     assert_eq!(
-        glasstty(&["scan", "--json", "--chunk-size=7", "--rows=5", "--cols=5"], &cast).json(),
-        expected
+        (&from_cast["metrics"], &from_cast["flickerCells"]),
+        (&expected["metrics"], &json!(0))
     );
 }
 
@@ -71,6 +72,24 @@ fn each_threshold_flag_gives_a_verdict_and_an_exit_code() {
     }
     assert_eq!(glasstty(&["scan", "--require-event-markers"], input).code, Some(0));
     assert_eq!(glasstty(&["scan", "--require-event-markers"], "").code, Some(1));
+}
+
+#[test]
+fn flicker_cells_are_measured_only_where_the_size_is_known() {
+    let scan = |args: &[&str]| {
+        glasstty(
+            &[&["scan", "--json", "--max-flicker-cells=4"], args].concat(),
+            "hello\r\x1b[Khello",
+        )
+        .json()
+    };
+    let (known, unknown) = (scan(&["--rows=2", "--cols=9"]), scan(&[]));
+    assert_eq!(
+        (&known["flickerCells"], &known["reasons"]),
+        (&json!(5), &json!(["flickerCells=5 is above the maximum of 4"]))
+    );
+    assert!(unknown.get("flickerCells").is_none());
+    assert!(unknown["reasons"][0].as_str().unwrap().starts_with("flickerCells is not measurable"));
 }
 
 #[test]

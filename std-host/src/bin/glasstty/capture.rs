@@ -9,8 +9,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::Context;
-use glasstty_host::Size;
-use glasstty_host::pty::{Command, Output};
+use glasstty::screen::Size;
+use glasstty_host::pty::{self, Command, Output};
 use glasstty_host::recording::CastWriter;
 use serde::Serialize;
 use signal_hook::consts::TERM_SIGNALS;
@@ -50,12 +50,13 @@ struct Tty {
 
 impl Capture {
     /// Runs the command to its end, the timeout or an interrupt, and shows `take` all its output.
+    /// What `take` adds to its second argument is typed into the command.
     pub fn run(
         (program, args): (&OsString, &[OsString]),
         size: Size,
         timeout_ms: Option<u64>,
         record: Option<&Path>,
-        mut take: impl FnMut(&[u8]),
+        mut take: impl FnMut(&[u8], &mut Vec<u8>) -> anyhow::Result<()>,
     ) -> anyhow::Result<Self> {
         let record_name = || record.unwrap_or(Path::new("")).display().to_string();
         // Opened first, so that nothing runs in vain, but emptied only once the command has started.
@@ -71,22 +72,31 @@ impl Capture {
         let mut stdout_bytes = 0;
         let mut take = |bytes: &[u8]| {
             stdout_bytes += bytes.len() as u64;
-            take(bytes);
-            recorder.as_mut().map_or(Ok(()), |recorder| recorder.write(began.elapsed(), bytes))
+            let recorded = recorder.as_mut().map(|recorder| recorder.write(began.elapsed(), bytes));
+            recorded.transpose().with_context(record_name)?;
+            let mut replies = Vec::new();
+            take(bytes, &mut replies).map(|()| replies)
         };
         let mut timed_out = false;
         while !timed_out && interrupt.load(Ordering::Relaxed) == 0 {
             let check = Instant::now() + INTERRUPT_CHECK_INTERVAL;
             match session.read(Some(deadline.map_or(check, |deadline| deadline.min(check))))? {
-                Output::Bytes(bytes) => take(bytes).with_context(record_name)?,
+                Output::Bytes(bytes) => {
+                    let replies = take(bytes)?;
+                    match session.write(&replies) {
+                        // A program that never reads its answers does not need more of them.
+                        Ok(()) | Err(pty::Error::InputFull) => {}
+                        Err(error) => return Err(error.into()),
+                    }
+                }
                 Output::End => break,
                 _ => timed_out = deadline.is_some_and(|deadline| deadline <= Instant::now()),
             }
         }
-        let mut recorded = Ok(());
-        let status = session
-            .finish(|bytes| recorded = std::mem::replace(&mut recorded, Ok(())).and(take(bytes)))?;
-        recorded.and(recorder.map_or(Ok(()), Recorder::finish)).with_context(record_name)?;
+        let mut failure = None;
+        let status = session.finish(|bytes| failure = failure.take().or(take(bytes).err()))?;
+        failure.map_or(Ok(()), Err)?;
+        recorder.map_or(Ok(()), Recorder::finish).with_context(record_name)?;
 
         let Size { rows, columns, .. } = size;
         let name = |signal| signal_name(signal).map_or(format!("signal {signal}"), str::to_owned);

@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use glasstty::protocol::{Adapter, ContextSnapshot, Decoder, Diagnostic, Endpoint, Store};
 use glasstty::scanner::{Flow, Scanner};
 use glasstty::storage::CappedVec;
+use glasstty_host::recording::Event;
 use serde_json::{Value, json};
 
 use crate::check_output;
@@ -88,7 +89,8 @@ fn serve(
     let (mut scanner, endpoint) = (Scanner::new(), Endpoint::on_heap());
     let mut endpoint = if args.unsupported { endpoint } else { endpoint.with_support() };
     let mut wanted = true;
-    args.input.read(|mut bytes| {
+    args.input.open()?.play(|event| {
+        let Event::Output(mut bytes) = event else { return Ok(Flow::Continue) };
         while wanted && !bytes.is_empty() {
             bytes = &bytes[scanner.feed(bytes, &mut endpoint.sink(adapter)?)..];
             let replies = endpoint.replies();

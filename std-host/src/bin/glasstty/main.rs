@@ -3,7 +3,9 @@
 mod capture;
 mod endpoint;
 mod input;
+mod meter;
 mod scan;
+mod screen;
 mod table;
 
 use std::io::{self, Write};
@@ -11,11 +13,12 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-/// Measures how terminal programs redraw, and stands in for a terminal that speaks the Block protocol
+/// Measures how terminal programs redraw, shows their screens, and stands in for a terminal that speaks the Block protocol
 #[derive(Debug, Parser)]
 #[command(name = "glasstty", version)]
 enum Cli {
     Scan(Box<scan::Args>),
+    Screen(screen::Args),
     Endpoint(endpoint::Args),
 }
 
@@ -25,6 +28,7 @@ const UNUSABLE: u8 = 2;
 fn main() -> ExitCode {
     let result = match Cli::parse() {
         Cli::Scan(args) => scan::run(&args),
+        Cli::Screen(args) => screen::run(&args),
         Cli::Endpoint(args) => endpoint::run(&args),
     };
     result.unwrap_or_else(|error| {

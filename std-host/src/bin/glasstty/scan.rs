@@ -6,18 +6,16 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::value_parser;
-use glasstty::metrics::{Metrics, Report, Thresholds};
-use glasstty::scanner::{Flow, Scanner};
-use glasstty::storage::CappedVec;
-use glasstty_host::Size;
+use glasstty::metrics::{Report, Thresholds};
+use glasstty::scanner::Flow;
+use glasstty::screen::Options;
+use glasstty_host::recording::Event;
 use serde::Serialize;
 
 use crate::capture::Capture;
-use crate::input::Input;
+use crate::input::{Input, SizeFlags, checked};
+use crate::meter::Meter;
 use crate::{check_output, table};
-
-/// Room for any number of counted markers, or some 70,000 others, within 16 MB for the process.
-const MARKER_BYTES: usize = 8 << 20;
 
 /// Print the redraw metrics of a recording, or of a command run in a PTY
 #[derive(Debug, clap::Args)]
@@ -38,13 +36,8 @@ pub struct Args {
     #[arg(long)]
     json: bool,
 
-    /// The terminal's height [default for a command: 24]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1000))]
-    rows: Option<u16>,
-
-    /// The terminal's width [default for a command: 80]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1000))]
-    cols: Option<u16>,
+    #[command(flatten)]
+    size: SizeFlags,
 
     /// Stop the command after this long [default: never]
     #[arg(long, value_name = "MS", value_parser = value_parser!(u64).range(1..))]
@@ -81,6 +74,9 @@ struct ThresholdFlags {
     /// CSI J and CSI K outside a synchronized update
     #[arg(long, value_name = "N")]
     max_unsynced_erases: Option<u64>,
+    /// Characters that were erased and came back unchanged; needs the terminal's size
+    #[arg(long, value_name = "N")]
+    max_flicker_cells: Option<u64>,
     /// Begins and ends of synchronized updates without a partner
     #[arg(long, value_name = "N")]
     max_dec2026_unbalanced: Option<u64>,
@@ -106,6 +102,7 @@ impl ThresholdFlags {
         thresholds.max_unsynced_erases = self.max_unsynced_erases;
         thresholds.max_dec2026_unbalanced = self.max_dec2026_unbalanced;
         thresholds.max_duplicate_events = self.max_duplicate_events;
+        thresholds.max_flicker_cells = self.max_flicker_cells;
         thresholds.require_sync = self.require_sync;
         thresholds.require_event_markers = self.require_event_markers;
         (thresholds != Thresholds::new()).then_some(thresholds)
@@ -113,8 +110,11 @@ impl ThresholdFlags {
 }
 
 #[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Scan {
     pub metrics: Report,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub flicker_cells: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub capture: Option<Capture>,
     #[serde(flatten)]
@@ -128,15 +128,17 @@ pub struct Judgement {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let (metrics, capture) = measure(args)?;
+    let (meter, capture) = measure(args)?;
+    let (metrics, flicker_cells) = meter.finish()?;
     let judgement = args.thresholds.thresholds().map(|thresholds| {
         // A program that crashed before it drew anything must not pass for one without flicker.
         let failure = capture.as_ref().and_then(Capture::failure);
-        let violations = thresholds.check(&metrics, None).map(|violation| violation.to_string());
+        let violations =
+            thresholds.check(&metrics, flicker_cells).map(|violation| violation.to_string());
         let reasons: Vec<String> = failure.into_iter().chain(violations).collect();
         Judgement { verdict: if reasons.is_empty() { "pass" } else { "fail" }, reasons }
     });
-    let scan = Scan { metrics, capture, judgement };
+    let scan = Scan { metrics, flicker_cells, capture, judgement };
 
     check_output(if args.json {
         writeln!(io::stdout(), "{}", serde_json::to_string(&scan)?)
@@ -148,27 +150,34 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     Ok(interrupt.map_or(u8::from(failed), |signal| 128 + signal).into())
 }
 
-fn measure(args: &Args) -> anyhow::Result<(Report, Option<Capture>)> {
-    let (mut scanner, mut metrics) = (Scanner::new(), Metrics::new(CappedVec::new(MARKER_BYTES)));
-    let mut feed = |bytes: &[u8]| {
-        for chunk in bytes.chunks(args.input.chunk_size.get()) {
-            scanner.feed(chunk, &mut metrics);
-        }
-    };
-    let mut capture = None;
+fn measure(args: &Args) -> anyhow::Result<(Meter, Option<Capture>)> {
     if let Some(command) = args.command.split_first() {
-        let default = Size::default();
-        let size =
-            Size::new(args.rows.unwrap_or(default.rows), args.cols.unwrap_or(default.columns));
-        capture = Some(Capture::run(command, size, args.timeout_ms, args.record.as_deref(), feed)?);
-    } else {
-        let for_a_command = args.timeout_ms.is_some() || args.record.is_some();
-        anyhow::ensure!(!for_a_command, "--timeout-ms and --record need a command after `--`");
-        args.input.read(|bytes| {
-            feed(bytes);
-            Ok(Flow::Continue)
-        })?;
+        let size = args.size.or(None).unwrap_or_default();
+        let mut meter = Meter::new(Some(size), Options::HOST.answering_queries(), false);
+        let capture = Capture::run(
+            command,
+            size,
+            args.timeout_ms,
+            args.record.as_deref(),
+            |bytes, replies| {
+                Ok(bytes
+                    .chunks(args.input.chunk_size.get())
+                    .try_for_each(|chunk| meter.feed(chunk, replies))?)
+            },
+        )?;
+        return Ok((meter, Some(capture)));
     }
-    scanner.finish(&mut metrics);
-    Ok((metrics.report(), capture))
+    let for_a_command = args.timeout_ms.is_some() || args.record.is_some();
+    anyhow::ensure!(!for_a_command, "--timeout-ms and --record need a command after `--`");
+    let source = args.input.open()?;
+    let mut meter = Meter::new(source.size(&args.size)?, Options::HOST, source.can_resize());
+    source.play(|event| {
+        match event {
+            Event::Output(bytes) => meter.feed(bytes, &mut Vec::new())?,
+            Event::Resize(size) => meter.resize(checked(size)?)?,
+            _ => {}
+        }
+        Ok(Flow::Continue)
+    })?;
+    Ok((meter, None))
 }

@@ -9,6 +9,9 @@ use crate::scan::Scan;
 
 pub fn write(out: &mut impl Write, scan: &Scan) -> io::Result<()> {
     write_metrics(out, &scan.metrics)?;
+    let unknown = || " not measurable (no size: give --rows and --cols)".into();
+    let flicker_cells = scan.flicker_cells.map_or_else(unknown, |count| format!("{count:>15}"));
+    writeln!(out, "Flicker cells     {flicker_cells}")?;
     if let Some(capture) = &scan.capture {
         writeln!(out, "\nCommand: {}", capture.summary())?;
     }

@@ -1,4 +1,4 @@
-//! The whole `glasstty scan FILE` command beside bare vte, and the command's peak memory.
+//! The whole `glasstty scan` and `glasstty screen` commands beside the peers, and their peak memory.
 
 #[path = "../tests/support/mod.rs"]
 mod process;
@@ -11,6 +11,7 @@ use std::io::{Read, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
 
+use support::screens::{COLUMNS, ROWS, run_alacritty, run_avt, run_vt100};
 use support::{Digest, READ, megabytes_per_second, race};
 
 /// Each recording is repeated to this size, so that starting the process counts for little.
@@ -46,9 +47,41 @@ fn main() {
     println!();
     support::summarize("glasstty scan over bare vte", &ratios, 4.0, 2.5);
 
+    screen_command(&recordings, file.path());
+
     let corpus: Vec<u8> = recordings.into_iter().flat_map(|recording| recording.bytes).collect();
     peak_memory("1 GB of the corpus", b"", &corpus);
     peak_memory("one OSC of 1 GB", b"\x1b]697;", &vec![b'x'; 1 << 20]);
+}
+
+fn screen_command(recordings: &[support::Recording], file: &Path) {
+    println!(
+        "\n`glasstty screen FILE` on 16 MiB, from start to exit, beside the peers in memory (MB/s)\n"
+    );
+    println!("| File | the fastest peer | glasstty screen | x the fastest |\n|---|--:|--:|--:|");
+    let mut ratios = Vec::new();
+    for support::Recording { name, bytes } in recordings {
+        let bytes = bytes.repeat((FILE_BYTES / 4).div_ceil(bytes.len()));
+        let text = String::from_utf8_lossy(&bytes);
+        fs::write(file, &bytes).unwrap();
+        let mut screen = Command::new(env!("CARGO_BIN_EXE_glasstty"));
+        screen
+            .args(["screen", &format!("--rows={ROWS}"), &format!("--cols={COLUMNS}")])
+            .arg(file)
+            .stdout(Stdio::null());
+        let [avt, alacritty, vt100, ours] = race([
+            &mut || _ = black_box(run_avt(&text, 0)),
+            &mut || _ = black_box(run_alacritty(&bytes, 0)),
+            &mut || _ = black_box(run_vt100(&bytes, 0)),
+            &mut || assert!(screen.status().unwrap().success()),
+        ])
+        .map(|seconds| megabytes_per_second(bytes.len(), seconds));
+        let fastest = avt.max(alacritty).max(vt100);
+        println!("| {name} | {fastest:.0} | {ours:.0} | {:.1} |", ours / fastest);
+        ratios.push(ours / fastest);
+    }
+    println!();
+    support::summarize("glasstty screen over the peers", &ratios, 2.0, 1.3);
 }
 
 fn scan() -> Command {

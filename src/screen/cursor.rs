@@ -1,0 +1,104 @@
+//! Moving the cursor, and the scrolling that it can cause.
+
+use super::state::{Cursor, Live, Saved};
+
+impl Live<'_> {
+    /// Goes to the nearest place that the cursor may be in, which also cancels a pending wrap.
+    pub(super) fn go_to(&mut self, row: usize, column: usize) {
+        let state = &mut *self.state;
+        let rows =
+            if state.modes.origin { state.active.region.clone() } else { 0..self.grid.height() };
+        state.cursor = Cursor {
+            row: row.max(rows.start).min(rows.end - 1),
+            column: column.min(self.grid.columns - 1),
+        };
+    }
+
+    /// The row that CUP and VPA call the first.
+    pub(super) fn origin_row(&self) -> usize {
+        if self.state.modes.origin { self.state.active.region.start } else { 0 }
+    }
+
+    /// The cursor, with a pending wrap cancelled.
+    pub(super) fn settle_cursor(&mut self) -> Cursor {
+        self.go_to(self.state.cursor.row, self.state.cursor.column);
+        self.state.cursor
+    }
+
+    /// Stops at the top margin, unless the cursor is above that already.
+    pub(super) fn move_up(&mut self, count: usize) {
+        let (Cursor { row, column }, top) = (self.state.cursor, self.state.active.region.start);
+        self.go_to(row.saturating_sub(count).max(if row >= top { top } else { 0 }), column);
+    }
+
+    pub(super) fn move_down(&mut self, count: usize) {
+        let (Cursor { row, column }, end) = (self.state.cursor, self.state.active.region.end);
+        self.go_to(if row < end { (row + count).min(end - 1) } else { row + count }, column);
+    }
+
+    pub(super) fn move_left(&mut self, count: usize) {
+        self.state.cursor.column = self.settle_cursor().column.saturating_sub(count);
+    }
+
+    pub(super) fn line_feed(&mut self) {
+        let row = self.state.cursor.row;
+        self.move_down_or_scroll();
+        if self.state.cursor.row != row {
+            self.grid.set_continues(row + 1, false);
+        }
+        let column = &mut self.state.cursor.column;
+        *column = if self.state.modes.newline { 0 } else { (*column).min(self.grid.columns - 1) };
+    }
+
+    pub(super) fn move_down_or_scroll(&mut self) {
+        let (row, region) = (self.state.cursor.row, self.state.active.region.clone());
+        if row + 1 == region.end {
+            if region.start == 0 && !self.state.in_alternate {
+                self.push_to_scrollback(0);
+            }
+            self.scroll_up(region, 1);
+        } else if row + 1 < self.grid.height() {
+            self.state.cursor.row += 1;
+        }
+    }
+
+    pub(super) fn reverse_index(&mut self) {
+        let (Cursor { row, column }, region) =
+            (self.settle_cursor(), self.state.active.region.clone());
+        if row == region.start {
+            self.scroll_down(region, 1);
+        } else {
+            self.go_to(row.saturating_sub(1), column);
+        }
+    }
+
+    /// Does nothing while a wrap is pending.
+    pub(super) fn tab(&mut self, count: usize, forward: bool) {
+        let (column, last) = (&mut self.state.cursor.column, self.grid.columns - 1);
+        let mut left = if *column > last { 0 } else { count };
+        while left > 0 && *column != if forward { last } else { 0 } {
+            *column = if forward { *column + 1 } else { *column - 1 };
+            left -= usize::from(self.state.active.tab_stops.has(*column));
+        }
+    }
+
+    pub(super) fn set_region(&mut self, top: usize, bottom: usize) {
+        let end = if bottom == 0 { self.grid.height() } else { bottom.min(self.grid.height()) };
+        if top < end {
+            self.state.active.region = top - 1..end;
+            self.go_to(0, 0);
+        }
+    }
+
+    pub(super) fn save_cursor(&mut self) {
+        let state = &mut *self.state;
+        state.active.saved =
+            Saved { cursor: state.cursor, pen: state.pen, charsets: state.charsets };
+    }
+
+    pub(super) fn restore_cursor(&mut self) {
+        let Saved { cursor, pen, charsets } = self.state.active.saved;
+        (self.state.pen, self.state.charsets) = (pen, charsets);
+        self.go_to(cursor.row, cursor.column);
+    }
+}

@@ -1,0 +1,206 @@
+//! Which event does what.
+
+use super::MouseTracking;
+use super::state::{Cursor, Live, TabStops};
+use crate::scanner::{Csi, Discard, Escape, Flow, Sink, StringEnd, StringStart, Text};
+
+impl Sink for Live<'_> {
+    #[cfg_attr(not(target_os = "none"), inline)]
+    fn text(&mut self, text: Text<'_>) -> Flow {
+        self.print(text);
+        Flow::Continue
+    }
+
+    #[cfg_attr(not(target_os = "none"), inline)]
+    fn control(&mut self, code: u8) -> Flow {
+        self.state.after_text = false;
+        match code {
+            b'\r' => self.state.cursor.column = 0,
+            b'\n' | 0x0B | 0x0C => self.line_feed(),
+            _ => self.rare_control(code),
+        }
+        Flow::Continue
+    }
+
+    #[cfg_attr(not(target_os = "none"), inline)]
+    fn csi(&mut self, csi: Csi<'_>) -> Flow {
+        let after_text = core::mem::take(&mut self.state.after_text);
+        match (csi.private_marker(), csi.intermediates(), csi.final_byte()) {
+            (None, [], b'm') => self.state.pen.apply_sgr(csi),
+            (None | Some(b'?'), [], b'K') => self.erase_in_line(parameter(csi, 0)),
+            (None, [], _) => return self.plain_csi(csi, after_text),
+            (Some(b'?'), [], b'J') => self.erase_in_display(parameter(csi, 0)),
+            (Some(b'?'), [], b'h' | b'l') => self.set_modes(csi),
+            (None, [b'!'], b'p') => self.soft_reset(),
+            _ => return self.query(csi),
+        }
+        Flow::Continue
+    }
+
+    fn escape(&mut self, escape: Escape<'_>) -> Flow {
+        let state = &mut *self.state;
+        state.after_text = false;
+        match (escape.intermediates(), escape.final_byte()) {
+            ([set @ (b'(' | b')')], name) => {
+                state.charsets.line_drawing[usize::from(set & 1)] = name == b'0'
+            }
+            ([b'#'], b'8') => self.fill_with_e(),
+            ([], b'7') => self.save_cursor(),
+            ([], b'8') => self.restore_cursor(),
+            ([], mode @ (b'=' | b'>')) => state.modes.application_keypad = mode == b'=',
+            ([], b'c') => self.reset(),
+            // These stand for C1 controls.
+            ([], letter @ b'@'..=b'_') => self.rare_control(letter + 0x40),
+            _ => {}
+        }
+        Flow::Continue
+    }
+
+    fn string_start(&mut self, start: StringStart<'_>) -> Flow {
+        self.state.after_text = false;
+        self.state.dialogue.osc.clear();
+        self.state.dialogue.in_osc = matches!(start, StringStart::Osc);
+        if let StringStart::Dcs(header) = start {
+            self.device_control(header)
+        } else {
+            Flow::Continue
+        }
+    }
+
+    fn string_data(&mut self, data: &[u8]) -> Flow {
+        let osc = &mut self.state.dialogue.osc;
+        let _cut_to_fit =
+            osc.extend_from_slice(&data[..data.len().min(osc.capacity() - osc.len())]);
+        Flow::Continue
+    }
+
+    fn string_end(&mut self, end: StringEnd) -> Flow {
+        match (self.state.dialogue.in_osc, end) {
+            (true, StringEnd::Bel) => self.operating_system_command(b"\x07"),
+            (true, StringEnd::St) => self.operating_system_command(b"\x1b\\"),
+            _ => Flow::Continue,
+        }
+    }
+
+    fn discarded(&mut self, _: Discard) -> Flow {
+        self.state.after_text = false;
+        Flow::Continue
+    }
+
+    fn finished(&mut self) {
+        if let Some(plane) = &mut self.flicker {
+            plane.begin_erase(true, &self.grid, self.marks);
+        }
+    }
+}
+
+impl Live<'_> {
+    #[inline(never)]
+    fn rare_control(&mut self, code: u8) {
+        match code {
+            0x08 => self.move_left(1),
+            b'\t' => self.tab(1, true),
+            // SO and SI.
+            0x0E | 0x0F => self.state.charsets.shifted = code == 0x0E,
+            // IND and NEL.
+            0x84 | 0x85 => {
+                let column = self.settle_cursor().column;
+                self.state.cursor.column = if code == 0x85 { 0 } else { column };
+                self.move_down_or_scroll();
+            }
+            // HTS.
+            0x88 => self.state.active.tab_stops.set(self.state.cursor.column, true),
+            0x8D => self.reverse_index(),
+            _ => {}
+        }
+    }
+
+    /// A control sequence with no private marker and no intermediate.
+    #[inline(never)]
+    fn plain_csi(&mut self, csi: Csi<'_>, after_text: bool) -> Flow {
+        let (Cursor { row, column }, first) = (self.state.cursor, parameter(csi, 0));
+        let (count, region) = (usize::from(first.max(1)), self.state.active.region.clone());
+        match csi.final_byte() {
+            b'A' => self.move_up(count),
+            b'B' => self.move_down(count),
+            b'C' | b'a' => self.go_to(row, column + count),
+            b'D' => self.move_left(count),
+            b'E' | b'F' => {
+                if csi.final_byte() == b'E' {
+                    self.move_down(count)
+                } else {
+                    self.move_up(count)
+                }
+                self.state.cursor.column = 0;
+            }
+            b'G' | b'`' => self.go_to(row, count - 1),
+            b'H' | b'f' => {
+                self.go_to(self.origin_row() + count - 1, usize::from(parameter(csi, 1).max(1)) - 1)
+            }
+            b'd' => self.go_to(self.origin_row() + count - 1, column),
+            b'e' => self.go_to(row + count, column),
+            b'I' => self.tab(count, true),
+            b'Z' => self.tab(count, false),
+            b'J' => self.erase_in_display(first),
+            b'X' => self.erase_characters(count),
+            b'L' => self.shift_lines(count, true),
+            b'M' => self.shift_lines(count, false),
+            b'@' | b'P' => {
+                let (Cursor { row, column }, blank) = (self.settle_cursor(), self.blank());
+                if csi.final_byte() == b'@' {
+                    self.grid.insert(row, column, count, blank);
+                } else {
+                    self.grid.delete(row, column, count, blank);
+                }
+            }
+            b'S' => self.scroll_up(region, count),
+            b'T' => self.scroll_down(region, count),
+            b'b' if after_text => self.repeat(count),
+            b'g' if first == 0 => self.state.active.tab_stops.set(column, false),
+            b'g' if first == 3 => self.state.active.tab_stops = TabStops([0; 64]),
+            b'h' | b'l' => self.set_modes(csi),
+            b'r' => self.set_region(count, parameter(csi, 1).into()),
+            b's' => self.save_cursor(),
+            b'u' => self.restore_cursor(),
+            _ => return self.query(csi),
+        }
+        Flow::Continue
+    }
+
+    #[inline(never)]
+    fn set_modes(&mut self, csi: Csi<'_>) {
+        let (private, on) = (csi.private_marker().is_some(), csi.final_byte() == b'h');
+        for number in csi.params().filter_map(|param| param.value()) {
+            if let Some(switch) = self.state.modes.switch(private, number) {
+                *switch = on;
+            }
+            match (number, on, MouseTracking::of_mode(number)) {
+                _ if !private => {}
+                (6, ..) => self.go_to(0, 0),
+                (47 | 1047, ..) => self.use_alternate(on),
+                (1048, true, _) => self.save_cursor(),
+                (1048, false, _) => self.restore_cursor(),
+                (1049, true, _) => {
+                    self.save_cursor();
+                    self.use_alternate(true);
+                }
+                (1049, false, _) => {
+                    self.use_alternate(false);
+                    self.restore_cursor();
+                }
+                (_, _, Some(tracking)) => {
+                    self.state.modes.mouse = if on { tracking } else { MouseTracking::Off }
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
+/// The parameter at `index`, or 0 if it is omitted.
+fn parameter(csi: Csi<'_>, index: usize) -> u16 {
+    if index == 0 || csi.colons() == 0 {
+        return csi.values().get(index).copied().unwrap_or(0);
+    }
+    csi.params().nth(index).and_then(|param| param.value()).unwrap_or(0)
+}

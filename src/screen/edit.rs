@@ -1,0 +1,190 @@
+//! Erasing, scrolling, switching buffers and resetting.
+
+use core::mem::swap;
+use core::ops::Range;
+
+use super::Modes;
+use super::cell::Cell;
+use super::state::{BufferState, Cursor, Live, Saved, TabStops};
+
+impl Live<'_> {
+    pub(super) fn erase_in_display(&mut self, mode: u16) {
+        let (Cursor { row, column }, height, columns) =
+            (self.state.cursor, self.grid.height(), self.grid.columns);
+        let whole_rows = match mode {
+            0 => row + 1..height,
+            1 => 0..row,
+            2 => 0..height,
+            3 if !self.state.in_alternate => return self.drop_scrollback(),
+            _ => return,
+        };
+        if mode < 2 {
+            self.erase_in_line(mode);
+        } else {
+            self.begin_erase();
+        }
+        if mode == 1 {
+            self.grid.set_continues(row, false);
+            if column + 1 >= columns && row + 1 < height {
+                self.grid.set_continues(row + 1, false);
+            }
+        }
+        for row in whole_rows {
+            self.erase(row, 0..columns);
+            self.grid.set_continues(row, false);
+        }
+    }
+
+    pub(super) fn erase_in_line(&mut self, mode: u16) {
+        let (Cursor { row, column }, columns) = (self.state.cursor, self.grid.columns);
+        let erased = match mode {
+            0 => column..columns,
+            1 => 0..columns.min(column + 1),
+            2 => 0..columns,
+            _ => return,
+        };
+        if mode != 1 && erased.start == 0 {
+            self.grid.set_continues(row, false);
+        }
+        self.begin_erase();
+        self.erase(row, erased);
+    }
+
+    pub(super) fn erase_characters(&mut self, count: usize) {
+        let Cursor { row, column } = self.settle_cursor();
+        self.begin_erase();
+        self.erase(row, column..self.grid.columns.min(column + count));
+    }
+
+    /// IL, or DL. Outside the scroll region they do nothing.
+    pub(super) fn shift_lines(&mut self, count: usize, insert: bool) {
+        let (row, region) = (self.settle_cursor().row, self.state.active.region.clone());
+        if region.contains(&row) {
+            if insert {
+                self.scroll_down(row..region.end, count);
+            } else {
+                self.scroll_up(row..region.end, count);
+            }
+            self.state.cursor.column = 0;
+        }
+    }
+
+    pub(super) fn scroll_up(&mut self, rows: Range<usize>, count: usize) {
+        let count = count.min(rows.len());
+        self.grid.rotate_up(rows.clone(), count);
+        self.clear_rows(rows.end - count..rows.end);
+        self.note_moved(rows);
+    }
+
+    pub(super) fn scroll_down(&mut self, rows: Range<usize>, count: usize) {
+        let count = count.min(rows.len());
+        self.grid.rotate_up(rows.clone(), rows.len() - count);
+        self.clear_rows(rows.start..rows.start + count);
+        self.note_moved(rows);
+    }
+
+    /// DECALN.
+    pub(super) fn fill_with_e(&mut self) {
+        let cell = Cell::new('E'.into(), self.state.pen);
+        for row in 0..self.grid.height() {
+            self.grid.clear(row, cell);
+        }
+        self.go_to(0, 0);
+    }
+
+    pub(super) fn use_alternate(&mut self, alternate: bool) {
+        if self.state.in_alternate == alternate {
+            return;
+        }
+        let (height, shares_grid) = (self.grid.height(), !self.state.options.alternate_buffer);
+        if alternate {
+            self.state.normal_cursor = self.state.cursor;
+        } else {
+            self.state.active.region = 0..height;
+            self.state.active.tab_stops = TabStops::EVERY_EIGHTH;
+            (0..height).for_each(|row| self.grid.clear(row, Cell::BLANK));
+        }
+        match (shares_grid, alternate) {
+            (false, _) => swap(&mut self.grid, &mut self.hidden),
+            (true, true) => self.park_rows(),
+            (true, false) => self.unpark_rows(),
+        }
+        swap(&mut self.state.active, &mut self.state.inactive);
+        self.state.in_alternate = alternate;
+        if alternate {
+            self.clear_rows(0..height);
+        }
+        self.note_moved(0..height);
+    }
+
+    /// DECSTR.
+    pub(super) fn soft_reset(&mut self) {
+        let state = &mut *self.state;
+        state.modes.soft_reset();
+        (state.pen, state.charsets) = (Saved::INITIAL.pen, Saved::INITIAL.charsets);
+        (state.active.region, state.active.saved) = (0..self.grid.height(), Saved::INITIAL);
+    }
+
+    /// RIS.
+    pub(super) fn reset(&mut self) {
+        self.state.pen = Saved::INITIAL.pen;
+        self.erase_in_display(2);
+        self.drop_scrollback();
+        self.use_alternate(false);
+        self.clear_rows(0..self.grid.height());
+        let state = &mut *self.state;
+        state.modes = Modes::INITIAL;
+        state.active = BufferState::new(state.size.rows);
+        state.inactive = state.active.clone();
+        self.restore_cursor();
+    }
+
+    /// Fills an empty row, or the gap at its start, with the scrollback's newest row if there is one.
+    pub(super) fn pull_from_scrollback(&mut self, row: usize) -> bool {
+        let Some(scrollback) = self.scrollback.take() else { return false };
+        let mut column = 0;
+        let continues = scrollback
+            .pop(self.grid.columns, &mut |glyph| column = self.restore_glyph(row, column, glyph));
+        self.scrollback = Some(scrollback);
+        continues.map(|continues| self.grid.set_continues(row, continues)).is_some()
+    }
+
+    /// Once for each ED, EL, ECH or RIS, before it erases anything.
+    fn begin_erase(&mut self) {
+        if let Some(plane) = &mut self.flicker {
+            plane.begin_erase(core::mem::take(&mut self.state.printed), &self.grid, self.marks);
+        }
+    }
+
+    fn erase(&mut self, row: usize, columns: Range<usize>) {
+        if let Some(plane) = &mut self.flicker {
+            let remember = !self.state.modes.synchronized_output;
+            plane.erase(&self.grid.row(row, self.marks), row, columns.clone(), remember);
+        }
+        self.grid.erase(row, columns, self.blank());
+    }
+
+    fn clear_rows(&mut self, rows: Range<usize>) {
+        let blank = self.blank();
+        rows.for_each(|row| self.grid.clear(row, blank));
+    }
+
+    fn drop_scrollback(&mut self) {
+        if let Some(scrollback) = &mut self.scrollback {
+            scrollback.drop_rows();
+        }
+    }
+
+    fn park_rows(&mut self) {
+        let is_in_use = |&row: &usize| !self.grid.used(row).is_empty() || self.grid.continues(row);
+        self.state.parked_rows =
+            (0..self.grid.height()).rfind(is_in_use).map_or(0, |last| last + 1);
+        (0..self.state.parked_rows).for_each(|row| self.push_to_scrollback(row));
+    }
+
+    fn unpark_rows(&mut self) {
+        for row in (0..self.state.parked_rows.min(self.grid.height())).rev() {
+            self.pull_from_scrollback(row);
+        }
+    }
+}

@@ -1,0 +1,276 @@
+//! An xterm-compatible screen in caller-supplied storage, from 1 by 1 up.
+//!
+//! ```
+//! use glasstty::scanner::Scanner;
+//! use glasstty::screen::{Cell, Color, Options, Screen, Size};
+//!
+//! const SIZE: Size = Size::new(3, 20);
+//! let mut screen = Screen::new([Cell::BLANK; Options::FIRMWARE.cells(SIZE)], SIZE, Options::FIRMWARE);
+//! Scanner::new().feed(b"Loading\r\x1b[K\x1b[32mDone\r\n$ ", &mut screen.sink(&mut ())?);
+//!
+//! assert_eq!(screen.to_string(), "Done\n$");
+//! let first = screen.row(0).and_then(|row| row.glyph(0)).unwrap();
+//! assert_eq!(first.style().foreground(), Color::Indexed(2));
+//! # Ok::<(), glasstty::screen::ScreenError>(())
+//! ```
+
+pub(crate) mod cell;
+mod cursor;
+mod dispatch;
+mod edit;
+mod flicker;
+mod geometry;
+mod grid;
+mod input;
+pub(crate) mod marks;
+mod modes;
+mod print;
+mod queries;
+mod resize;
+mod row;
+mod scrollback;
+mod state;
+mod style;
+mod width;
+
+pub use cell::{Cell, Glyph};
+pub use flicker::FlickerCells;
+pub use geometry::{Options, Position, Size};
+pub use input::{Encoded, Key, Modifiers, MouseButton, MouseEvent};
+pub use modes::{Modes, MouseTracking};
+pub use row::Row;
+pub use scrollback::Scrollback;
+pub use style::{Color, Style};
+
+pub(crate) use scrollback::Rows;
+
+use core::fmt;
+
+use crate::scanner::Sink;
+use crate::storage::{Storage, grown, move_within};
+use cell::Trimmed;
+use grid::{CHANGED, CONTINUES, FLAGS, used_cells};
+use state::{Live, State};
+
+/// Why a screen takes no input, or keeps its size.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ScreenError {
+    /// The rows or the columns are not from 1 to [`Size::MAX`].
+    InvalidSize,
+    /// The storage is smaller than [`Options::cells`], or the flicker's than [`Size::flicker_words`].
+    StorageTooSmall,
+    /// Send some of [`Screen::replies`] and try again.
+    RepliesFull,
+}
+
+impl fmt::Display for ScreenError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::InvalidSize => "a screen has 1 to 4,096 rows and columns",
+            Self::StorageTooSmall => "the storage is too small for the screen's size",
+            Self::RepliesFull => "the screen's replies must be sent first",
+        })
+    }
+}
+
+impl core::error::Error for ScreenError {}
+
+/// What a terminal shows. It displays as its rows of text, without spaces and empty rows at the end.
+///
+/// Give its [`sink`](Self::sink) to the scanner. It never pauses, unless it is to
+/// [answer queries](Options::answers_queries): then send its [`replies`](Self::replies) after each
+/// call to the scanner, and go on with the unread bytes.
+#[derive(Clone, Debug)]
+pub struct Screen<S> {
+    state: State,
+    storage: S,
+}
+
+impl<S: Storage<Cell>> Screen<S> {
+    /// A blank screen. `storage` needs [`Options::cells`] cells, which the first use checks.
+    pub const fn new(storage: S, size: Size, options: Options) -> Self {
+        Self { state: State::new(size, options), storage }
+    }
+
+    /// The sink for one call to the scanner. Rows that scroll off go to `scrollback`: a
+    /// [`History`](crate::history::History), or `&mut ()` for none.
+    pub fn sink<'a>(
+        &'a mut self,
+        scrollback: &'a mut dyn Scrollback,
+    ) -> Result<impl Sink + use<'a, S>, ScreenError> {
+        self.live(scrollback)
+    }
+
+    /// The same, also counting flicker.
+    pub fn sink_with_flicker<'a, F: Storage<u32>>(
+        &'a mut self,
+        scrollback: &'a mut dyn Scrollback,
+        flicker: &'a mut FlickerCells<F>,
+    ) -> Result<impl Sink + use<'a, S, F>, ScreenError> {
+        let mut live = self.live(scrollback)?;
+        flicker.prepare(live.state.size).ok_or(ScreenError::StorageTooSmall)?;
+        live.flicker = Some(flicker);
+        Ok(live)
+    }
+
+    /// Changes the size, and reflows the normal buffer. After an error nothing has changed.
+    pub fn resize(
+        &mut self,
+        size: Size,
+        scrollback: &mut dyn Scrollback,
+    ) -> Result<(), ScreenError> {
+        if size != self.state.size {
+            self.reserve(self.state.size)?;
+            self.reserve(size)?;
+            resize::resize(&mut self.state, self.storage.slice_mut(), scrollback, size);
+        }
+        Ok(())
+    }
+
+    /// The size.
+    pub fn size(&self) -> Size {
+        self.state.size
+    }
+
+    /// The options that it was made with.
+    pub fn options(&self) -> Options {
+        self.state.options
+    }
+
+    /// The rows that are shown, from the top.
+    pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {
+        (0..self.state.size.rows).filter_map(|row| self.row(row))
+    }
+
+    /// One of them, counted from 0.
+    pub fn row(&self, row: u16) -> Option<Row<'_>> {
+        (row < self.state.size.rows).then(|| self.row_of(self.shown_buffer(), row.into()))
+    }
+
+    /// Where the cursor is. While a wrap is pending, that is the last column.
+    pub fn cursor(&self) -> Position {
+        let column =
+            (self.state.cursor.column as u16).min(self.state.size.columns.saturating_sub(1));
+        Position::new(self.state.cursor.row as u16, column)
+    }
+
+    /// Whether the alternate buffer is shown.
+    pub fn is_alternate(&self) -> bool {
+        self.state.in_alternate
+    }
+
+    /// The modes.
+    pub fn modes(&self) -> Modes {
+        self.state.modes
+    }
+
+    /// The first 128 bytes of the title, without any control characters.
+    pub fn title(&self) -> &str {
+        str::from_utf8(&self.state.dialogue.title).unwrap_or_default()
+    }
+
+    /// Starts afresh with [`Row::has_changed`]. Call it after drawing.
+    pub fn forget_changes(&mut self) {
+        self.state.moved = 0..0;
+        let start = self.buffer_start(self.shown_buffer());
+        if self.state.formatted {
+            let table = &mut self.storage.slice_mut()[start..][..self.state.size.rows.into()];
+            table.iter_mut().for_each(|Cell(entry)| entry[FLAGS] &= !CHANGED);
+        }
+    }
+
+    /// The answers that wait to be sent to the program.
+    pub fn replies(&self) -> &[u8] {
+        &self.state.dialogue.replies
+    }
+
+    /// Drops the first `len` bytes of [`replies`](Self::replies), which have been sent.
+    pub fn consume_replies(&mut self, len: usize) {
+        let replies = &mut self.state.dialogue.replies;
+        let len = len.min(replies.len());
+        let end = replies.len();
+        move_within(replies, len..end, 0);
+        replies.truncate(end - len);
+    }
+
+    /// How many queries came that the screen has no answer to.
+    pub fn unanswered_queries(&self) -> u64 {
+        self.state.dialogue.unanswered
+    }
+
+    /// What the last of them asked for, in words for people.
+    pub fn last_unanswered_query(&self) -> Option<&'static str> {
+        self.state.dialogue.last_unanswered
+    }
+
+    /// The normal buffer's rows, unless they are parked in the scrollback.
+    pub(crate) fn normal_rows(&self) -> impl Iterator<Item = Row<'_>> {
+        let is_parked = self.state.in_alternate && !self.state.options.alternate_buffer;
+        (0..if is_parked { 0 } else { self.state.size.rows.into() }).map(|row| self.row_of(0, row))
+    }
+
+    fn live<'a>(&'a mut self, scrollback: &'a mut dyn Scrollback) -> Result<Live<'a>, ScreenError> {
+        self.reserve(self.state.size)?;
+        if self.state.dialogue.is_full() {
+            return Err(ScreenError::RepliesFull);
+        }
+        Ok(Live::new(&mut self.state, self.storage.slice_mut(), scrollback))
+    }
+
+    fn reserve(&mut self, size: Size) -> Result<(), ScreenError> {
+        if !size.is_valid() {
+            return Err(ScreenError::InvalidSize);
+        }
+        let needed = self.state.options.cells(size);
+        grown(&mut self.storage, needed).get(..needed).map(drop).ok_or(ScreenError::StorageTooSmall)
+    }
+
+    fn shown_buffer(&self) -> usize {
+        usize::from(self.state.in_alternate && self.state.options.alternate_buffer)
+    }
+
+    fn buffer_start(&self, buffer: usize) -> usize {
+        self.state.options.pool_cells() + buffer * self.state.size.buffer_cells()
+    }
+
+    fn row_of(&self, buffer: usize, row: usize) -> Row<'_> {
+        let (columns, changed) = (self.state.size.columns.into(), self.state.moved.contains(&row));
+        if !self.state.formatted {
+            return Row { cells: &[], marks: &[], columns, continues: false, changed };
+        }
+        let (marks, buffer) = self.storage.slice().split_at(self.buffer_start(buffer));
+        let (table, cells) = buffer.split_at(self.state.size.rows.into());
+        let has = |flag| table[row].0[FLAGS] & flag != 0;
+        Row {
+            cells: used_cells(table[row], cells),
+            marks,
+            columns,
+            continues: has(CONTINUES),
+            changed: changed || has(CHANGED),
+        }
+    }
+}
+
+#[cfg(feature = "alloc")]
+impl Screen<crate::storage::CappedVec<Cell>> {
+    /// A screen whose storage grows to fit any size.
+    pub const fn on_heap(size: Size, options: Options) -> Self {
+        Self::new(
+            crate::storage::CappedVec::new(options.cells(Size::new(Size::MAX, Size::MAX))),
+            size,
+            options,
+        )
+    }
+}
+
+impl<S: Storage<Cell>> fmt::Display for Screen<S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut text = Trimmed::new(f);
+        self.rows().try_for_each(|row| {
+            text.write(row.glyphs().map(|(_, glyph)| glyph))?;
+            text.line_break();
+            Ok(())
+        })
+    }
+}

@@ -1,0 +1,99 @@
+//! The modes that a program sets, by their numbers.
+
+/// Which mouse events the program wants.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum MouseTracking {
+    /// None.
+    Off,
+    /// Presses, mode 9.
+    Presses,
+    /// Presses and releases, mode 1000.
+    Clicks,
+    /// Also motion while a button is down, mode 1002.
+    Drags,
+    /// Also any motion, mode 1003.
+    Motion,
+}
+
+/// The modes of a screen. They also say how to [encode input](Self::encode_key) for its program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Modes {
+    /// Mode 25.
+    pub cursor_visible: bool,
+    /// Mode 1: the arrows send `ESC O A` and so on.
+    pub application_cursor_keys: bool,
+    /// Mode 66, also set by `ESC =`.
+    pub application_keypad: bool,
+    /// Mode 2004.
+    pub bracketed_paste: bool,
+    /// Mode 1004.
+    pub focus_events: bool,
+    /// Mode 2026: the program is in the middle of a frame.
+    pub synchronized_output: bool,
+    /// Modes 9, 1000, 1002 and 1003.
+    pub mouse: MouseTracking,
+    /// Mode 1006.
+    pub sgr_mouse: bool,
+    /// Mode 7.
+    pub autowrap: bool,
+    /// Mode 6: rows count from the top of the scroll region.
+    pub origin: bool,
+    /// ANSI mode 4.
+    pub insert: bool,
+    /// ANSI mode 20: a line feed also returns the carriage.
+    pub newline: bool,
+}
+
+impl Modes {
+    pub(super) const INITIAL: Self = Self {
+        cursor_visible: true,
+        application_cursor_keys: false,
+        application_keypad: false,
+        bracketed_paste: false,
+        focus_events: false,
+        synchronized_output: false,
+        mouse: MouseTracking::Off,
+        sgr_mouse: false,
+        autowrap: true,
+        origin: false,
+        insert: false,
+        newline: false,
+    };
+
+    /// A mode that is nothing but a switch.
+    pub(super) fn switch(&mut self, private: bool, number: u16) -> Option<&mut bool> {
+        Some(match (private, number) {
+            (false, 4) => &mut self.insert,
+            (false, 20) => &mut self.newline,
+            (true, 1) => &mut self.application_cursor_keys,
+            (true, 6) => &mut self.origin,
+            (true, 7) => &mut self.autowrap,
+            (true, 25) => &mut self.cursor_visible,
+            (true, 66) => &mut self.application_keypad,
+            (true, 1004) => &mut self.focus_events,
+            (true, 1006) => &mut self.sgr_mouse,
+            (true, 2004) => &mut self.bracketed_paste,
+            (true, 2026) => &mut self.synchronized_output,
+            _ => return None,
+        })
+    }
+
+    pub(super) fn soft_reset(&mut self) {
+        let Self { mouse, sgr_mouse, newline, .. } = *self;
+        *self = Self { mouse, sgr_mouse, newline, ..Self::INITIAL };
+    }
+}
+
+impl MouseTracking {
+    pub(super) fn of_mode(number: u16) -> Option<Self> {
+        Some(match number {
+            9 => Self::Presses,
+            1000 => Self::Clicks,
+            1002 => Self::Drags,
+            1003 => Self::Motion,
+            _ => return None,
+        })
+    }
+}

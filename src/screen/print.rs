@@ -1,0 +1,172 @@
+//! Text: whole runs go into a row at a time, with one look at the modes.
+
+use super::cell::{Cell, Glyph, TAIL, WIDE};
+use super::state::Live;
+use super::width::{line_drawing, width};
+use crate::scanner::Text;
+
+/// The cells decoded before they are written.
+const BATCH: usize = if crate::BARE_METAL { 16 } else { 128 };
+
+impl Live<'_> {
+    #[cfg_attr(not(target_os = "none"), inline)]
+    pub(super) fn print(&mut self, text: Text<'_>) {
+        (self.state.after_text, self.state.printed) = (true, true);
+        let charsets = self.state.charsets;
+        let draws_lines = charsets.line_drawing[usize::from(charsets.shifted)];
+        if text.is_ascii() && !draws_lines {
+            self.print_ascii(text.as_str().as_bytes());
+        } else {
+            self.print_any(text.as_str(), draws_lines);
+        }
+    }
+
+    /// REP. A huge count is cut down to one that leaves the same screen.
+    pub(super) fn repeat(&mut self, mut count: usize) {
+        let Some(column) = self.column_before_cursor() else { return };
+        let cell = self.grid.used(self.state.cursor.row).get(column).copied().unwrap_or_default();
+        let shift = usize::from(cell.is(WIDE));
+        let per_row = self.grid.columns >> shift;
+        // Enough to reach the bottom and then to scroll everything else away.
+        let enough = (per_row * (2 * self.grid.height() + 1)).max(64);
+        // Whole rows go, many at a time: a Cortex-M0 cannot divide.
+        for rows in (0..16).rev().map(|power| per_row << power) {
+            count -= if count >= enough + rows { rows } else { 0 };
+        }
+        while count > 0 && cell.content() != 0 && self.make_room(1 << shift) {
+            let fitting = count.min(self.room() >> shift);
+            for (index, target) in self.advance(fitting << shift).iter_mut().enumerate() {
+                *target = if index & shift == 0 { cell } else { Cell::new(TAIL, cell.style()) };
+            }
+            count -= fitting;
+        }
+    }
+
+    /// Writes a glyph from the scrollback, and returns the column after it.
+    pub(super) fn restore_glyph(&mut self, row: usize, column: usize, glyph: &Glyph) -> usize {
+        let end = self.grid.columns.min(column + usize::from(glyph.width()));
+        let mut chars = glyph.chars();
+        let mut content =
+            chars.next().map_or(0, u32::from) | if end - column == 2 { WIDE } else { 0 };
+        for mark in chars {
+            content = self.state.marks.add(self.marks, [&self.grid, &self.hidden], content, mark);
+        }
+        if column < end {
+            let cells = self.grid.overwrite(row, column..end, Cell::BLANK);
+            cells.fill(Cell::new(TAIL, glyph.style));
+            cells[0] = Cell::new(content, glyph.style);
+        }
+        end
+    }
+
+    #[cfg_attr(not(target_os = "none"), inline)]
+    fn print_ascii(&mut self, mut text: &[u8]) {
+        let pen = self.state.pen;
+        while !text.is_empty() {
+            self.make_room(1);
+            let run;
+            (run, text) = text.split_at(text.len().min(self.room()));
+            for (cell, &byte) in self.advance(run.len()).iter_mut().zip(run) {
+                *cell = Cell::new(byte.into(), pen);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn print_any(&mut self, text: &str, draws_lines: bool) {
+        let mut batch = heapless::Vec::<u32, BATCH>::new();
+        let (mut room, widest) = (0, self.grid.columns.min(2));
+        for character in text.chars() {
+            let character = if draws_lines { line_drawing(character) } else { character };
+            let width = width(character).min(widest);
+            if width == 0 {
+                room -= self.flush(&mut batch);
+                self.add_mark(character);
+                continue;
+            }
+            if batch.len() + width > room {
+                self.flush(&mut batch);
+                let fits = self.make_room(width);
+                room = self.room().min(BATCH);
+                if !fits {
+                    continue;
+                }
+            }
+            let _room_was_made = if width == 2 {
+                batch.extend_from_slice(&[u32::from(character) | WIDE, TAIL]).is_ok()
+            } else {
+                batch.push(character.into()).is_ok()
+            };
+        }
+        self.flush(&mut batch);
+    }
+
+    /// Returns how many cells it wrote.
+    fn flush(&mut self, batch: &mut heapless::Vec<u32, BATCH>) -> usize {
+        let (pen, len) = (self.state.pen, batch.len());
+        if len > 0 {
+            for (cell, &content) in self.advance(len).iter_mut().zip(&*batch) {
+                *cell = Cell::new(content, pen);
+            }
+            batch.clear();
+        }
+        len
+    }
+
+    /// A mark at the start of a row has nothing to join, and one on an empty cell joins a space.
+    fn add_mark(&mut self, mark: char) {
+        let Some(column) = self.column_before_cursor() else { return };
+        let row = self.state.cursor.row;
+        let cell = self.grid.used(row).get(column).copied().unwrap_or_default();
+        let base = if cell.content() == 0 { ' '.into() } else { cell.content() };
+        let content = self.state.marks.add(self.marks, [&self.grid, &self.hidden], base, mark);
+        let columns = column..column + 1 + usize::from(cell.is(WIDE));
+        let cells = self.grid.overwrite(row, columns, Cell::BLANK);
+        cells[0] = Cell::new(content, cell.style());
+    }
+
+    /// Where the character before the cursor starts.
+    fn column_before_cursor(&self) -> Option<usize> {
+        let column = self.state.cursor.column.checked_sub(1)?;
+        let is_tail =
+            self.grid.used(self.state.cursor.row).get(column).is_some_and(|cell| cell.is(TAIL));
+        Some(column - usize::from(is_tail))
+    }
+
+    fn room(&self) -> usize {
+        self.grid.columns - self.state.cursor.column
+    }
+
+    /// Returns whether a character this wide now fits at the cursor.
+    fn make_room(&mut self, width: usize) -> bool {
+        width <= self.room() || self.wrap(width)
+    }
+
+    #[inline(never)]
+    fn wrap(&mut self, width: usize) -> bool {
+        let (cursor, columns) = (self.state.cursor, self.grid.columns);
+        if !self.state.modes.autowrap {
+            self.state.cursor.column = columns - 1;
+            return width == 1;
+        }
+        if cursor.column < columns {
+            let blank = Cell::new(0, self.state.pen);
+            self.grid.overwrite(cursor.row, cursor.column..columns, blank).fill(blank);
+        }
+        self.state.cursor.column = 0;
+        self.move_down_or_scroll();
+        self.grid.set_continues(self.state.cursor.row, true);
+        true
+    }
+
+    /// Moves the cursor over `len` cells, which fit, and gives them to be written.
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    fn advance(&mut self, len: usize) -> &mut [Cell] {
+        let (cursor, blank) = (self.state.cursor, Cell::new(0, self.state.pen));
+        if self.state.modes.insert {
+            self.grid.insert(cursor.row, cursor.column, len, blank);
+        }
+        self.state.cursor.column += len;
+        self.grid.overwrite(cursor.row, cursor.column..cursor.column + len, blank)
+    }
+}

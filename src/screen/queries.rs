@@ -1,0 +1,165 @@
+//! The title, and the answers to a program's queries. No answer repeats text from the stream.
+
+use super::MouseTracking;
+use super::input::Encoded;
+use super::state::Live;
+use crate::scanner::{Csi, Flow};
+
+/// A title is cut here, or where it stops being UTF-8.
+const TITLE_BYTES: usize = 128;
+/// Both colours, which one OSC can ask for.
+const LONGEST_ANSWER: usize = 2 * "\x1b]10;rgb:0000/0000/0000\x1b\\".len();
+const VERSION: &str = concat!("\x1bP>|glasstty ", env!("CARGO_PKG_VERSION"), "\x1b\\");
+
+#[derive(Clone, Debug)]
+pub(super) struct Dialogue {
+    pub(super) replies: heapless::Vec<u8, { 2 * LONGEST_ANSWER }, u8>,
+    pub(super) unanswered: u64,
+    pub(super) last_unanswered: Option<&'static str>,
+    pub(super) title: heapless::Vec<u8, TITLE_BYTES, u8>,
+    /// The start of the open OSC.
+    pub(super) osc: heapless::Vec<u8, { TITLE_BYTES + 2 }, u8>,
+    pub(super) in_osc: bool,
+}
+
+impl Dialogue {
+    pub(super) const fn new() -> Self {
+        Self {
+            replies: heapless::Vec::new(),
+            unanswered: 0,
+            last_unanswered: None,
+            title: heapless::Vec::new(),
+            osc: heapless::Vec::new(),
+            in_osc: false,
+        }
+    }
+
+    pub(super) fn is_full(&self) -> bool {
+        self.replies.len() > LONGEST_ANSWER
+    }
+
+    fn leave_unanswered(&mut self, query: &'static str) -> Flow {
+        self.unanswered += 1;
+        self.last_unanswered = Some(query);
+        Flow::Continue
+    }
+}
+
+impl Live<'_> {
+    /// Any control sequence that changes nothing. Most are queries.
+    #[inline(never)]
+    pub(super) fn query(&mut self, csi: Csi<'_>) -> Flow {
+        let first = csi.values().first().copied().unwrap_or(0);
+        let (size, cursor) = (self.state.size, self.state.cursor);
+        let position = [
+            cursor.row.saturating_sub(self.origin_row()),
+            cursor.column.min(self.grid.columns - 1),
+        ];
+        let position = position.map(|index| index as u32 + 1);
+        let unanswered = match (csi.private_marker(), csi.intermediates(), csi.final_byte(), first)
+        {
+            // A VT220 with colour.
+            (None, [], b'c', 0) => return self.answer(b"\x1b[?62;22c", &[]),
+            // The version is xterm.js's; programs take it for xterm's patch number.
+            (Some(b'>'), [], b'c', 0) => return self.answer(b"\x1b[>0;276;0c", &[]),
+            (Some(b'>'), [], b'q', 0) => return self.answer(VERSION.as_bytes(), &[]),
+            (None, [], b'n', 5) => return self.answer(b"\x1b[0n", &[]),
+            (None, [], b'n', 6) => return self.answer(b"\x1b[#;#R", &position),
+            (Some(b'?'), [], b'n', 6) => return self.answer(b"\x1b[?#;#R", &position),
+            (None, [], b't', 18) => {
+                return self.answer(b"\x1b[8;#;#t", &[size.rows.into(), size.columns.into()]);
+            }
+            (marker @ (None | Some(b'?')), [b'$'], b'p', _) => {
+                let status = self.mode(marker.is_some(), first).map_or(0, |set| 2 - u32::from(set));
+                let pattern: &[u8] = if marker.is_some() { b"\x1b[?#;#$y" } else { b"\x1b[#;#$y" };
+                return self.answer(pattern, &[first.into(), status]);
+            }
+            (Some(b'='), [], b'c', _) => "DA3 (CSI = c)",
+            (None | Some(b'?'), [], b'n', _) => "a status (CSI n)",
+            (Some(b'?'), [], b'u', _) => "kitty keyboard flags (CSI ? u)",
+            (Some(b'?'), [], b'm', _) => "key modifier options (CSI ? m)",
+            (Some(b'?'), [], b'S', _) => "graphics attributes (CSI ? S)",
+            (None, [], b't', 11 | 13..=16 | 19..=21) => "a window report (CSI t)",
+            _ => return Flow::Continue,
+        };
+        self.state.dialogue.leave_unanswered(unanswered)
+    }
+
+    pub(super) fn device_control(&mut self, header: Csi<'_>) -> Flow {
+        match (header.intermediates(), header.final_byte()) {
+            ([b'$'], b'q') => self.state.dialogue.leave_unanswered("a setting (DECRQSS)"),
+            ([b'+'], b'q') => self.state.dialogue.leave_unanswered("a capability (XTGETTCAP)"),
+            _ => Flow::Continue,
+        }
+    }
+
+    /// The OSC has ended, with this terminator.
+    pub(super) fn operating_system_command(&mut self, terminator: &[u8]) -> Flow {
+        let dialogue = &mut self.state.dialogue;
+        let colors = match &dialogue.osc[..] {
+            [b'0' | b'2', b';', title @ ..] => {
+                let valid =
+                    str::from_utf8(title).map_or_else(|error| error.valid_up_to(), str::len);
+                dialogue.title.clear();
+                let mut rest = &title[..valid];
+                while let [byte, after @ ..] = rest {
+                    rest = match (byte, after) {
+                        (..b' ' | 0x7F, rest) | (0xC2, [..0xA0, rest @ ..]) => rest,
+                        _ => {
+                            let _always_fits = dialogue.title.push(*byte);
+                            after
+                        }
+                    };
+                }
+                return Flow::Continue;
+            }
+            b"10;?" => 0..1,
+            b"10;?;?" => 0..2,
+            b"11;?" => 1..2,
+            [b'5', b'2', b';', .., b'?'] => {
+                return dialogue.leave_unanswered("the clipboard (OSC 52)");
+            }
+            [b'4', b';', .., b'?'] | [b'1', b'0'..=b'9', b';', .., b'?'] => {
+                return dialogue.leave_unanswered("a colour (OSC 4, or 12 to 19)");
+            }
+            _ => return Flow::Continue,
+        };
+        colors.fold(Flow::Continue, |flow, index| {
+            let mut answer = Encoded::format(b"\x1b]#;rgb", &[10 + index]);
+            let color = if index == 0 {
+                self.state.options.foreground
+            } else {
+                self.state.options.background
+            };
+            for (&separator, level) in b"://".iter().zip(color) {
+                let [high, low] =
+                    [level >> 4, level & 15].map(|digit| b"0123456789abcdef"[usize::from(digit)]);
+                answer.push(&[separator, high, low, high, low]);
+            }
+            answer.push(terminator);
+            flow | self.answer(&answer, &[])
+        })
+    }
+
+    fn mode(&mut self, private: bool, number: u16) -> Option<bool> {
+        match (private, number, MouseTracking::of_mode(number)) {
+            (true, 47 | 1047 | 1049, _) => Some(self.state.in_alternate),
+            (true, 1048, _) => Some(true),
+            (true, _, Some(tracking)) => Some(self.state.modes.mouse == tracking),
+            _ => self.state.modes.switch(private, number).copied(),
+        }
+    }
+
+    /// Pauses, so that the answer is sent before the program's next output takes effect.
+    #[inline(never)]
+    fn answer(&mut self, pattern: &[u8], numbers: &[u32]) -> Flow {
+        if !self.state.options.answers_queries {
+            return Flow::Continue;
+        }
+        let dialogue = &mut self.state.dialogue;
+        if dialogue.replies.extend_from_slice(&Encoded::format(pattern, numbers)).is_err() {
+            dialogue.leave_unanswered("a query that came while the replies were full");
+        }
+        Flow::Pause
+    }
+}

@@ -1,0 +1,313 @@
+//! Resizing in place, with no memory but the screen's own.
+//!
+//! Each buffer is packed into a stream of its cells, in which a flag marks where the new rows
+//! start. The streams are cut to the new height, moved to the ends of their buffers' new places,
+//! and unpacked from there, so that writing never overtakes reading.
+
+use core::ops::Range;
+
+use super::cell::{Cell, TAIL, WIDE};
+use super::grid::{CHANGED, Grid, START};
+use super::state::{Cursor, Live, State};
+use super::{Row, Scrollback, Size};
+
+/// Flags in a stream's cells.
+const ROW_START: u32 = 1 << 24;
+const CONTINUATION: u32 = 1 << 25;
+
+/// `memory` is long enough for the old size and for the new one.
+pub(super) fn resize(
+    state: &mut State,
+    memory: &mut [Cell],
+    scrollback: &mut dyn Scrollback,
+    size: Size,
+) {
+    let old_size = state.size;
+    let streams = Live::new(state, memory, scrollback).pack(size);
+    let buffers = &mut memory[state.options.pool_cells()..];
+    move_streams(buffers, &streams, old_size, size);
+    let count = 1 + usize::from(state.options.alternate_buffer);
+    for (memory, stream) in buffers.chunks_mut(size.buffer_cells()).zip(&streams).take(count) {
+        stream.unpack(&mut Grid::new(memory, size.rows.into(), size.columns.into()));
+    }
+    state.size = size;
+    state.moved = 0..size.rows.into();
+    state.active.region = state.moved.clone();
+    state.inactive.region = state.moved.clone();
+    Live::new(state, memory, scrollback).complete(&streams);
+}
+
+impl Live<'_> {
+    /// The streams of the grids, in the order of memory. A hidden alternate buffer is blank.
+    fn pack(mut self, size: Size) -> [Stream; 2] {
+        let state = &*self.state;
+        let alternate = |grid, marks| Stream::new(grid, marks, state.cursor, size, None);
+        if state.in_alternate && !state.options.alternate_buffer {
+            return [alternate(&mut self.grid, self.marks), Stream::default()];
+        }
+        let mut nothing = ();
+        let scrollback: &mut dyn Scrollback =
+            self.scrollback.take().map_or(&mut nothing, |kept| kept);
+        if state.in_alternate {
+            let normal = Stream::new(
+                &mut self.hidden,
+                self.marks,
+                state.normal_cursor,
+                size,
+                Some(scrollback),
+            );
+            [normal, alternate(&mut self.grid, self.marks)]
+        } else {
+            [
+                Stream::new(&mut self.grid, self.marks, state.cursor, size, Some(scrollback)),
+                Stream::default(),
+            ]
+        }
+    }
+
+    /// Pulls rows back from the scrollback, and lets the cursors follow their text.
+    fn complete(mut self, [first, second]: &[Stream; 2]) {
+        let is_hidden = self.state.in_alternate && self.state.options.alternate_buffer;
+        if is_hidden {
+            core::mem::swap(&mut self.grid, &mut self.hidden);
+        }
+        if first.gap > 0 {
+            self.pull_from_scrollback(0);
+        }
+        let (mut cursor, height) = (first.cursor, self.grid.height());
+        // The rows to pull into are blank, and at the bottom until all are known.
+        let pulled = (0..first.rows_wanted)
+            .take_while(|count| self.pull_from_scrollback(height - 1 - count))
+            .count();
+        self.grid.rotate_up(0..height, height - pulled);
+        cursor.row += pulled;
+
+        let state = &mut *self.state;
+        let follow = |saved: &mut Cursor, old: Cursor, new: Cursor| {
+            *saved = if *saved == old {
+                new
+            } else {
+                Cursor { row: (saved.row + new.row).saturating_sub(old.row), ..*saved }
+            };
+        };
+        if is_hidden {
+            follow(&mut state.inactive.saved.cursor, state.normal_cursor, cursor);
+            (state.normal_cursor, cursor) = (cursor, second.cursor);
+        }
+        follow(&mut state.active.saved.cursor, state.cursor, cursor);
+        state.cursor = cursor;
+    }
+}
+
+/// Moves each stream to the end of its buffer's new place.
+fn move_streams(buffers: &mut [Cell], [first, second]: &[Stream; 2], old: Size, new: Size) {
+    let (first_len, second_len) = (first.cells.len(), second.cells.len());
+    let table = usize::from(old.rows);
+    // First together at the start, so that neither is in the other's way.
+    buffers.copy_within(table + first.cells.start..table + first.cells.end, 0);
+    if second_len > 0 {
+        let start = old.buffer_cells() + table + second.cells.start;
+        buffers.copy_within(start..start + second_len, first_len);
+        buffers.copy_within(first_len..first_len + second_len, 2 * new.buffer_cells() - second_len);
+    }
+    buffers.copy_within(..first_len, new.buffer_cells() - first_len);
+}
+
+#[derive(Debug, Default)]
+struct Stream {
+    /// The rows that stay on the screen, among the old grid's cells.
+    cells: Range<usize>,
+    /// The columns at the start of the first row that the scrollback holds.
+    gap: usize,
+    cursor: Cursor,
+    /// How many rows of the scrollback should come back above these.
+    rows_wanted: usize,
+}
+
+impl Stream {
+    /// Packs a grid. Only the normal buffer comes with a scrollback, and only it reflows.
+    fn new(
+        grid: &mut Grid<'_>,
+        marks: &[Cell],
+        cursor: Cursor,
+        size: Size,
+        scrollback: Option<&mut dyn Scrollback>,
+    ) -> Self {
+        let (rows, columns, old_rows) =
+            (usize::from(size.rows), usize::from(size.columns), grid.height());
+        let reflows = scrollback.is_some() && columns != grid.columns;
+        let mut nothing = ();
+        let scrollback: &mut dyn Scrollback = scrollback.map_or(&mut nothing, |kept| kept);
+
+        let mut gap = 0;
+        if reflows && grid.continues(0) {
+            let starts_wide = grid.row(0, marks).starts_wide();
+            gap = scrollback.continue_line(starts_wide, columns);
+            gap = if gap + usize::from(starts_wide) < columns { gap } else { 0 };
+        }
+        // A shorter screen loses the rows below the cursor first.
+        let kept_rows = old_rows.min(rows.max(cursor.row + 1));
+        let packed = Packer::run(grid, kept_rows, cursor, columns, reflows, gap);
+
+        // The bottom stays put, so a taller screen gets rows from above only if the cursor is there.
+        let new_blank_rows =
+            if cursor.row + 1 < old_rows { rows.saturating_sub(old_rows) } else { 0 };
+        let mut total = packed.rows + new_blank_rows;
+        if !scrollback.holds_rows() && kept_rows <= rows {
+            total = packed.rows_in_use.max(packed.cursor.row + 1);
+        }
+        let leaving = total.saturating_sub(rows).min(packed.cursor.row);
+
+        let mut kept = 0..0;
+        for index in 0..leaving + rows {
+            let Some(len) = first_row_len(&grid.cells[kept.end..packed.len]) else { break };
+            let range = kept.end..kept.end + len;
+            kept.end = range.end;
+            if index < leaving {
+                kept.start = range.end;
+                let cells = &mut grid.cells[range];
+                let continues = take_flags(&mut cells[0]);
+                let row = Row { cells, marks, columns: columns - gap, continues, changed: false };
+                scrollback.push(&row, core::mem::take(&mut gap) > 0);
+            }
+        }
+        let cursor = Cursor { row: packed.cursor.row - leaving, ..packed.cursor };
+        Self {
+            cells: kept,
+            gap,
+            cursor,
+            rows_wanted: rows.saturating_sub(packed.rows + new_blank_rows),
+        }
+    }
+
+    /// The stream stands at the end of the grid's cells.
+    fn unpack(&self, grid: &mut Grid<'_>) {
+        grid.format();
+        let (mut start, mut gap) = (grid.cells.len() - self.cells.len(), self.gap);
+        for row in 0..grid.height() {
+            let Some(len) = first_row_len(&grid.cells[start..]) else { break };
+            let continues = take_flags(&mut grid.cells[start]);
+            let place = row * grid.columns;
+            grid.cells.copy_within(start..start + len, place + gap);
+            grid.cells[place..place + gap].fill(Cell::BLANK);
+            grid.table[row] = Cell([place as u32, (gap + len) as u32, CHANGED]);
+            grid.set_continues(row, continues);
+            (start, gap) = (start + len, 0);
+        }
+    }
+}
+
+/// Writes a grid's rows over its own cells, broken for a new width.
+#[derive(Default)]
+struct Packer {
+    len: usize,
+    rows: usize,
+    /// Up to the last row that holds a character.
+    rows_in_use: usize,
+    column: usize,
+    /// The flags for the next cell, which starts a row.
+    flags: u32,
+    cursor: Cursor,
+}
+
+impl Packer {
+    fn run(
+        grid: &mut Grid<'_>,
+        rows: usize,
+        cursor: Cursor,
+        columns: usize,
+        reflows: bool,
+        gap: usize,
+    ) -> Self {
+        put_in_order(grid);
+        let mut packer = Self::default();
+        for row in 0..rows {
+            let old = grid.row(row, &[]);
+            if row == 0 || !(reflows && old.continues) {
+                packer.begin_row(old.continues);
+                packer.column = if row == 0 { gap } else { 0 };
+            }
+            let next = (reflows && row + 1 < rows)
+                .then(|| grid.row(row + 1, &[]))
+                .filter(|next| next.continues);
+            // Blanks after a line's end may have a colour, but they start no new row.
+            let line_len = next.map_or(old.text_len(), |next| old.wrapped_len(next.starts_wide()));
+            let (used, goes_on) = (old.cells.len(), next.is_some());
+            let mut taken = 0;
+            while taken < if goes_on { line_len } else { used } {
+                let mut cell =
+                    if taken < used { grid.cells[row * grid.columns + taken] } else { Cell::BLANK };
+                if columns == 1 {
+                    cell.0[0] &= !WIDE;
+                }
+                let is_dropped = cell.is(TAIL) && columns == 1;
+                if !is_dropped && packer.column + 1 + usize::from(cell.is(WIDE)) > columns {
+                    if !reflows || taken >= line_len {
+                        break;
+                    }
+                    packer.begin_row(true);
+                }
+                if cursor == (Cursor { row, column: taken }) {
+                    packer.place_cursor(0, columns - 1);
+                }
+                if !is_dropped {
+                    packer.put(grid.cells, cell);
+                }
+                taken += 1;
+            }
+            if cursor.row == row && cursor.column >= taken {
+                // Straight after a line that now fills its row, a wrap is pending.
+                let may_pend = reflows && cursor.column == line_len;
+                packer.place_cursor(cursor.column - taken, columns - usize::from(!may_pend));
+            }
+            if packer.flags != 0 && !goes_on {
+                packer.put(grid.cells, Cell::BLANK);
+            }
+        }
+        packer
+    }
+
+    fn begin_row(&mut self, continues: bool) {
+        self.flags = ROW_START | if continues { CONTINUATION } else { 0 };
+        (self.rows, self.column) = (self.rows + 1, 0);
+    }
+
+    fn put(&mut self, cells: &mut [Cell], mut cell: Cell) {
+        if cell.content() != 0 {
+            self.rows_in_use = self.rows;
+        }
+        cell.0[0] |= core::mem::take(&mut self.flags);
+        cells[self.len] = cell;
+        (self.len, self.column) = (self.len + 1, self.column + 1);
+    }
+
+    fn place_cursor(&mut self, beyond: usize, last_column: usize) {
+        self.cursor = Cursor { row: self.rows - 1, column: last_column.min(self.column + beyond) };
+    }
+}
+
+/// Moves the cells so that the rows stand in memory as they do on the screen.
+fn put_in_order(grid: &mut Grid<'_>) {
+    // Each row is swapped to its place; the row that stood there is looked up among those left.
+    for row in 0..grid.height() {
+        let (place, start) = ((row * grid.columns) as u32, grid.table[row].0[START]);
+        if let Some(other) = grid.table[row + 1..].iter_mut().find(|other| other.0[START] == place)
+        {
+            other.0[START] = start;
+            let (before, after) = grid.cells.split_at_mut(start as usize);
+            before[place as usize..][..grid.columns].swap_with_slice(&mut after[..grid.columns]);
+            grid.table[row].0[START] = place;
+        }
+    }
+}
+
+fn first_row_len(stream: &[Cell]) -> Option<usize> {
+    Some(1 + stream.get(1..)?.iter().take_while(|cell| !cell.is(ROW_START)).count())
+}
+
+/// Clears a stream's flags in a row's first cell, and returns whether the row is a continuation.
+fn take_flags(cell: &mut Cell) -> bool {
+    let continues = cell.is(CONTINUATION);
+    cell.0[0] &= !(ROW_START | CONTINUATION);
+    continues
+}

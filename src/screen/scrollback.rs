@@ -1,0 +1,45 @@
+//! How the screen reaches the rows that have left it.
+
+/// Takes the rows that scroll off the top of the normal buffer, and gives them back on a resize.
+///
+/// [`History`](crate::history::History) keeps them, and `()` drops them. No other type can
+/// implement this. Give a screen the same one in every call.
+pub trait Scrollback: Rows {}
+
+pub(crate) use sealed::Rows;
+
+mod sealed {
+    use crate::screen::{Glyph, Row};
+
+    #[allow(unused_variables, reason = "the names document the arguments")]
+    pub trait Rows {
+        /// Whether `push` keeps anything at all.
+        fn keeps_rows(&self) -> bool {
+            false
+        }
+
+        fn holds_rows(&self) -> bool {
+            false
+        }
+
+        /// With `partial`, the row is only the end of one that the newest row began.
+        fn push(&mut self, row: &Row<'_>, partial: bool) {}
+
+        /// Notes that the newest line goes on in the screen's first row, and returns the column
+        /// where it would stop on a screen this wide.
+        fn continue_line(&mut self, next_starts_wide: bool, columns: usize) -> usize {
+            0
+        }
+
+        /// Removes the newest row of a screen this wide, shows `put` its glyphs, and returns
+        /// whether it is a continuation.
+        fn pop(&mut self, columns: usize, put: &mut dyn FnMut(&Glyph)) -> Option<bool> {
+            None
+        }
+
+        fn drop_rows(&mut self) {}
+    }
+}
+
+impl Rows for () {}
+impl Scrollback for () {}

@@ -1,0 +1,191 @@
+//! Everything about a screen but its cells, and the two brought together for the length of a call.
+
+use core::ops::Range;
+
+use super::cell::Cell;
+use super::flicker::EraseWatcher;
+use super::grid::Grid;
+use super::queries::Dialogue;
+use super::{Modes, Options, Row, Scrollback, Size, Style, marks};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Cursor {
+    pub(super) row: usize,
+    /// One past the last while a wrap is pending.
+    pub(super) column: usize,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Charsets {
+    /// Whether G0 and G1 draw lines.
+    pub(super) line_drawing: [bool; 2],
+    pub(super) shifted: bool,
+}
+
+/// What DECSC keeps.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Saved {
+    pub(super) cursor: Cursor,
+    pub(super) pen: Style,
+    pub(super) charsets: Charsets,
+}
+
+impl Saved {
+    pub(super) const INITIAL: Self = Self {
+        cursor: Cursor { row: 0, column: 0 },
+        pen: Style::PLAIN,
+        charsets: Charsets { line_drawing: [false; 2], shifted: false },
+    };
+}
+
+/// A bit for each of the first 512 columns. The stops beyond them repeat those of the last 8.
+#[derive(Clone, Debug)]
+pub(super) struct TabStops(pub(super) [u8; 64]);
+
+impl TabStops {
+    pub(super) const EVERY_EIGHTH: Self = Self([1; 64]);
+
+    pub(super) fn has(&self, column: usize) -> bool {
+        self.0[(column / 8).min(63)] >> (column % 8) & 1 != 0
+    }
+
+    pub(super) fn set(&mut self, column: usize, stop: bool) {
+        if let Some(bits) = self.0.get_mut(column / 8) {
+            *bits = *bits & !(1 << (column % 8)) | u8::from(stop) << (column % 8);
+        }
+    }
+}
+
+/// What each of the two buffers has of its own.
+#[derive(Clone, Debug)]
+pub(super) struct BufferState {
+    /// The scroll region.
+    pub(super) region: Range<usize>,
+    pub(super) saved: Saved,
+    pub(super) tab_stops: TabStops,
+}
+
+impl BufferState {
+    pub(super) const fn new(rows: u16) -> Self {
+        Self { region: 0..rows as usize, saved: Saved::INITIAL, tab_stops: TabStops::EVERY_EIGHTH }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct State {
+    pub(super) cursor: Cursor,
+    pub(super) pen: Style,
+    pub(super) charsets: Charsets,
+    pub(super) modes: Modes,
+    /// The event before this one was text, which REP can repeat.
+    pub(super) after_text: bool,
+    /// There has been text since the last erase.
+    pub(super) printed: bool,
+    pub(super) in_alternate: bool,
+    pub(super) formatted: bool,
+    pub(super) size: Size,
+    /// Rows that have changed by moving. Any other change sets a flag on its row.
+    pub(super) moved: Range<usize>,
+    pub(super) active: BufferState,
+    pub(super) inactive: BufferState,
+    /// Where the normal buffer's cursor was when the alternate one took over.
+    pub(super) normal_cursor: Cursor,
+    /// The normal buffer's rows that wait in the scrollback, if the two share one grid.
+    pub(super) parked_rows: usize,
+    pub(super) marks: marks::Ledger,
+    pub(super) options: Options,
+    pub(super) dialogue: Dialogue,
+}
+
+impl State {
+    pub(super) const fn new(size: Size, options: Options) -> Self {
+        Self {
+            cursor: Saved::INITIAL.cursor,
+            pen: Style::PLAIN,
+            charsets: Saved::INITIAL.charsets,
+            modes: Modes::INITIAL,
+            after_text: false,
+            printed: false,
+            in_alternate: false,
+            formatted: false,
+            size,
+            moved: 0..size.rows as usize,
+            active: BufferState::new(size.rows),
+            inactive: BufferState::new(size.rows),
+            normal_cursor: Saved::INITIAL.cursor,
+            parked_rows: 0,
+            marks: marks::Ledger::new(),
+            options,
+            dialogue: Dialogue::new(),
+        }
+    }
+}
+
+/// A screen with its memory taken apart and its types erased, so that flash holds it once.
+pub(super) struct Live<'a> {
+    pub(super) state: &'a mut State,
+    pub(super) grid: Grid<'a>,
+    /// The buffer that is not shown. It has no rows if the two share one grid.
+    pub(super) hidden: Grid<'a>,
+    pub(super) marks: &'a mut [Cell],
+    /// `None` if it keeps nothing.
+    pub(super) scrollback: Option<&'a mut dyn Scrollback>,
+    pub(super) flicker: Option<&'a mut dyn EraseWatcher>,
+}
+
+impl<'a> Live<'a> {
+    /// `memory` is long enough. It holds the marks, the normal buffer and then the alternate one.
+    pub(super) fn new(
+        state: &'a mut State,
+        memory: &'a mut [Cell],
+        scrollback: &'a mut dyn Scrollback,
+    ) -> Self {
+        let (rows, columns) = (usize::from(state.size.rows), usize::from(state.size.columns));
+        let memory = &mut memory[..state.options.cells(state.size)];
+        let (marks, buffers) = memory.split_at_mut(state.options.pool_cells());
+        let (normal, alternate) = buffers.split_at_mut(state.size.buffer_cells());
+        let (mut grid, mut hidden) =
+            (Grid::new(normal, rows, columns), Grid::new(alternate, rows, columns));
+        if !core::mem::replace(&mut state.formatted, true) {
+            grid.format();
+            hidden.format();
+        }
+        if state.in_alternate && state.options.alternate_buffer {
+            core::mem::swap(&mut grid, &mut hidden);
+        }
+        let scrollback = scrollback.keeps_rows().then_some(scrollback);
+        Self { state, grid, hidden, marks, scrollback, flicker: None }
+    }
+
+    /// A cell as an erase leaves it.
+    pub(super) fn blank(&self) -> Cell {
+        Cell::new(0, self.state.pen.erased())
+    }
+
+    pub(super) fn push_to_scrollback(&mut self, row: usize) {
+        if let Some(scrollback) = &mut self.scrollback {
+            scrollback.push(&self.grid.row(row, self.marks), false);
+        }
+    }
+
+    pub(super) fn note_moved(&mut self, rows: Range<usize>) {
+        let moved = &mut self.state.moved;
+        *moved = if moved.start == moved.end {
+            rows
+        } else {
+            moved.start.min(rows.start)..moved.end.max(rows.end)
+        };
+    }
+}
+
+impl Grid<'_> {
+    pub(super) fn row<'r>(&'r self, row: usize, marks: &'r [Cell]) -> Row<'r> {
+        Row {
+            cells: self.used(row),
+            marks,
+            columns: self.columns,
+            continues: self.continues(row),
+            changed: false,
+        }
+    }
+}

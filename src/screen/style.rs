@@ -1,0 +1,193 @@
+//! Colours and attributes, and SGR, which sets them.
+
+use core::fmt;
+
+use crate::scanner::Csi;
+
+/// A colour as the program named it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Color {
+    /// The terminal's own foreground or background.
+    Default,
+    /// One of 256. The 16 basic colours are the first, however they were spelt.
+    Indexed(u8),
+    /// Red, green and blue.
+    Rgb(u8, u8, u8),
+}
+
+impl Color {
+    /// Red, green and blue in xterm's palette, or `None` for the default colour.
+    pub fn to_rgb(self) -> Option<[u8; 3]> {
+        const BASIC: [u32; 16] = [
+            0x000000, 0xCD0000, 0x00CD00, 0xCDCD00, 0x0000EE, 0xCD00CD, 0x00CDCD, 0xE5E5E5,
+            0x7F7F7F, 0xFF0000, 0x00FF00, 0xFFFF00, 0x5C5CFF, 0xFF00FF, 0x00FFFF, 0xFFFFFF,
+        ];
+        const CUBE: [u8; 6] = [0, 95, 135, 175, 215, 255];
+        Some(match self {
+            Self::Default => return None,
+            Self::Rgb(red, green, blue) => [red, green, blue],
+            Self::Indexed(index @ ..16) => {
+                let [_, rgb @ ..] = BASIC[usize::from(index)].to_be_bytes();
+                rgb
+            }
+            Self::Indexed(index @ 232..) => [8 + 10 * (index - 232); 3],
+            Self::Indexed(index) => {
+                [36, 6, 1].map(|step| CUBE[usize::from((index - 16) / step % 6)])
+            }
+        })
+    }
+
+    fn from_word(word: u32) -> Self {
+        let [_, red, green, blue] = word.to_be_bytes();
+        match word & (INDEXED | RGB) {
+            0 => Self::Default,
+            INDEXED => Self::Indexed(blue),
+            _ => Self::Rgb(red, green, blue),
+        }
+    }
+}
+
+const INDEXED: u32 = 1 << 24;
+const RGB: u32 = 1 << 25;
+const COLOR: u32 = (1 << 26) - 1;
+
+/// The attributes in the foreground's word.
+const BOLD: u32 = 1 << 26;
+const FAINT: u32 = 1 << 27;
+const ITALIC: u32 = 1 << 28;
+const UNDERLINE: u32 = 1 << 29;
+/// Those in the background's.
+const BLINK: u32 = 1 << 26;
+const INVERSE: u32 = 1 << 27;
+const HIDDEN: u32 = 1 << 28;
+const STRIKETHROUGH: u32 = 1 << 29;
+
+/// The colours and attributes of a cell. The default has none.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Style(pub(crate) [u32; 2]);
+
+macro_rules! attributes {
+    ($($method:ident $word:literal $bit:ident $doc:literal,)*) => {
+        impl Style {$(
+            #[doc = $doc]
+            pub fn $method(self) -> bool {
+                self.0[$word] & $bit != 0
+            }
+        )*}
+
+        impl fmt::Debug for Style {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                write!(f, "{:?} on {:?}", self.foreground(), self.background())?;
+                $(if self.$method() { f.write_str(concat!(", ", stringify!($method)))?; })*
+                Ok(())
+            }
+        }
+    };
+}
+
+attributes! {
+    is_bold 0 BOLD "SGR 1.",
+    is_faint 0 FAINT "SGR 2.",
+    is_italic 0 ITALIC "SGR 3.",
+    is_underlined 0 UNDERLINE "SGR 4 or 21, in any shape.",
+    is_blinking 1 BLINK "SGR 5.",
+    is_inverse 1 INVERSE "SGR 7. The colours are given before the swap.",
+    is_hidden 1 HIDDEN "SGR 8.",
+    is_struck_through 1 STRIKETHROUGH "SGR 9.",
+}
+
+impl Style {
+    pub(crate) const PLAIN: Self = Self([0; 2]);
+
+    /// The colour of the text.
+    pub fn foreground(self) -> Color {
+        Color::from_word(self.0[0])
+    }
+
+    /// The colour behind it.
+    pub fn background(self) -> Color {
+        Color::from_word(self.0[1])
+    }
+
+    /// What an erase leaves behind: the background colour alone.
+    pub(super) fn erased(self) -> Self {
+        Self([0, self.0[1] & COLOR])
+    }
+
+    #[cfg_attr(not(target_os = "none"), inline)]
+    pub(super) fn apply_sgr(&mut self, csi: Csi<'_>) {
+        let (mut values, mut joined) = (csi.values(), csi.colons());
+        if values.is_empty() {
+            *self = Self::PLAIN;
+        }
+        let [foreground, background] = &mut self.0;
+        while let [code, rest @ ..] = values {
+            let mut taken = 0;
+            while joined >> taken & 1 != 0 && taken < rest.len() {
+                taken += 1;
+            }
+            let (subs, code) = (&rest[..taken], u32::from(*code));
+            match code {
+                0 => (*foreground, *background) = (0, 0),
+                1 => *foreground |= BOLD,
+                2 => *foreground |= FAINT,
+                3 => *foreground |= ITALIC,
+                4 if subs.first() == Some(&0) => *foreground &= !UNDERLINE,
+                4 | 21 => *foreground |= UNDERLINE,
+                5 => *background |= BLINK,
+                7 => *background |= INVERSE,
+                8 => *background |= HIDDEN,
+                9 => *background |= STRIKETHROUGH,
+                22 => *foreground &= !(BOLD | FAINT),
+                23 => *foreground &= !ITALIC,
+                24 => *foreground &= !UNDERLINE,
+                25 => *background &= !BLINK,
+                27 => *background &= !INVERSE,
+                28 => *background &= !HIDDEN,
+                29 => *background &= !STRIKETHROUGH,
+                30..=37 => paint(foreground, INDEXED | (code - 30)),
+                39 => paint(foreground, 0),
+                40..=47 => paint(background, INDEXED | (code - 40)),
+                49 => paint(background, 0),
+                90..=97 => paint(foreground, INDEXED | (code - 82)),
+                100..=107 => paint(background, INDEXED | (code - 92)),
+                38 | 48 | 58 => {
+                    let color;
+                    (color, taken) = extended_color(subs, rest);
+                    match (code, color) {
+                        (38, Some(color)) => paint(foreground, color),
+                        (48, Some(color)) => paint(background, color),
+                        // The underline's own colour is not kept.
+                        _ => {}
+                    }
+                }
+                _ => {}
+            }
+            values = rest.get(taken..).unwrap_or_default();
+            joined = joined >> 1 >> taken;
+        }
+    }
+}
+
+fn paint(word: &mut u32, color: u32) {
+    *word = *word & !COLOR | color;
+}
+
+/// The colour after 38, 48 or 58, and how many values it takes. Missing ones count as zero.
+fn extended_color(subs: &[u16], rest: &[u16]) -> (Option<u32>, usize) {
+    let byte =
+        |values: &[u16], index: usize| u32::from(values.get(index).map_or(0, |&value| value as u8));
+    let rgb =
+        |values: &[u16]| Some(RGB | byte(values, 0) << 16 | byte(values, 1) << 8 | byte(values, 2));
+    match (subs, rest) {
+        ([], [2, values @ ..]) => (rgb(values), 4),
+        ([], [5, values @ ..]) => (Some(INDEXED | byte(values, 0)), 2),
+        ([], _) => (None, 4),
+        // Many programs leave out the colour space that should come first.
+        ([2, values @ ..], _) if values.len() == 3 => (rgb(values), 4),
+        ([2, _, values @ ..], _) => (rgb(values), subs.len()),
+        ([5, values @ ..], _) => (Some(INDEXED | byte(values, 0)), subs.len()),
+        _ => (None, subs.len()),
+    }
+}

@@ -1,0 +1,115 @@
+//! `glasstty screen`.
+
+use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Context;
+use glasstty::history::History;
+use glasstty::scanner::{Flow, Scanner};
+use glasstty::screen::{Cell, Options, Screen};
+use glasstty::storage::CappedVec;
+use glasstty_host::recording::Event;
+use glasstty_host::svg::Svg;
+use serde::Serialize;
+
+use crate::check_output;
+use crate::input::{Input, SizeFlags, checked};
+
+/// The rows kept for `--history`.
+const HISTORY_ROWS: usize = 100_000;
+/// Without it, only what a resize can bring back.
+const RESIZE_ROWS: usize = 1000;
+const HISTORY_BYTES: usize = 64 << 20;
+
+/// Print the screen that a recording ends on
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    input: Input,
+
+    #[command(flatten)]
+    size: SizeFlags,
+
+    /// Print all the text that is kept: the last 100,000 rows that scrolled off, then the normal buffer
+    #[arg(long)]
+    history: bool,
+
+    /// Also draw the screen as a picture
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+
+    /// Print JSON instead of text
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Report<'a> {
+    cols: u16,
+    rows: u16,
+    buffer_type: &'static str,
+    cursor: Cursor,
+    lines: Vec<&'a str>,
+    text: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    history: Option<Vec<&'a str>>,
+}
+
+/// Counted from 1.
+#[derive(Serialize)]
+struct Cursor {
+    row: u16,
+    column: u16,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let (screen, history) = play(args)?;
+    if let Some(path) = &args.svg {
+        std::fs::write(path, Svg::new(&screen).to_string())
+            .with_context(|| path.display().to_string())?;
+    }
+    let text = screen.to_string();
+    let whole_text = args.history.then(|| history.text_with(&screen).to_string());
+
+    let mut out = BufWriter::new(io::stdout().lock());
+    let written = if args.json {
+        let report = Report {
+            cols: screen.size().columns,
+            rows: screen.size().rows,
+            buffer_type: if screen.is_alternate() { "alternate" } else { "normal" },
+            cursor: Cursor { row: screen.cursor().row + 1, column: screen.cursor().column + 1 },
+            lines: text.lines().collect(),
+            text: &text,
+            history: whole_text.as_ref().map(|text| text.lines().collect()),
+        };
+        serde_json::to_writer(&mut out, &report)
+            .map_err(io::Error::from)
+            .and_then(|()| writeln!(out))
+    } else {
+        whole_text.as_ref().unwrap_or(&text).lines().try_for_each(|line| writeln!(out, "{line}"))
+    };
+    check_output(written.and_then(|()| out.flush())).map(|_| ExitCode::SUCCESS)
+}
+
+fn play(args: &Args) -> anyhow::Result<(Screen<CappedVec<Cell>>, History<CappedVec>)> {
+    let source = args.input.open()?;
+    let mut screen = Screen::on_heap(source.size(&args.size)?.unwrap_or_default(), Options::HOST);
+    let unasked_rows = if source.can_resize() { RESIZE_ROWS } else { 0 };
+    let mut history = History::new(
+        CappedVec::new(HISTORY_BYTES),
+        if args.history { HISTORY_ROWS } else { unasked_rows },
+    );
+    let mut scanner = Scanner::new();
+    source.play(|event| {
+        match event {
+            Event::Output(bytes) => _ = scanner.feed(bytes, &mut screen.sink(&mut history)?),
+            Event::Resize(size) => screen.resize(checked(size)?, &mut history)?,
+            _ => {}
+        }
+        Ok(Flow::Continue)
+    })?;
+    scanner.finish(&mut screen.sink(&mut history)?);
+    Ok((screen, history))
+}

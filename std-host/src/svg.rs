@@ -1,0 +1,206 @@
+//! A screen as a picture.
+//!
+//! ```
+//! use glasstty::scanner::Scanner;
+//! use glasstty::screen::{Options, Screen, Size};
+//! use glasstty_host::svg::Svg;
+//!
+//! let mut screen = Screen::on_heap(Size::new(2, 10), Options::HOST);
+//! Scanner::new().feed(b"a<b", &mut screen.sink(&mut ())?);
+//! assert!(Svg::new(&screen).to_string().contains("a&lt;b"));
+//! # Ok::<(), glasstty::screen::ScreenError>(())
+//! ```
+
+use std::fmt::{self, Write};
+
+use glasstty::screen::{Cell, Glyph, Options, Row, Screen, Style};
+use glasstty::storage::Storage;
+
+/// A cell in pixels. Most monospaced fonts advance by 0.6 of their size.
+const WIDTH: u32 = 9;
+const HEIGHT: u32 = 18;
+const FONT_SIZE: u32 = 15;
+const BASELINE: u32 = 14;
+
+/// Displays a screen as an SVG document, with colours and the cursor.
+///
+/// Every character is put in its own cell, and the common lines and blocks are drawn as shapes, so
+/// the picture lines up whichever fonts the viewer has.
+#[derive(Debug)]
+pub struct Svg<'a, S> {
+    screen: &'a Screen<S>,
+}
+
+impl<'a, S: Storage<Cell>> Svg<'a, S> {
+    /// A picture of what `screen` shows.
+    pub fn new(screen: &'a Screen<S>) -> Self {
+        Self { screen }
+    }
+}
+
+impl<S: Storage<Cell>> fmt::Display for Svg<'_, S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (size, options) = (self.screen.size(), self.screen.options());
+        let (width, height) = (u32::from(size.columns) * WIDTH, u32::from(size.rows) * HEIGHT);
+        writeln!(
+            f,
+            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="'DejaVu Sans Mono',Menlo,Consolas,monospace" font-size="{FONT_SIZE}" shape-rendering="crispEdges" xml:space="preserve">"#
+        )?;
+        rectangle(f, [0, 0, width, height], Rgb(options.background))?;
+        // All backgrounds first, so that none covers a letter that reaches into the next row.
+        for draw in [backgrounds, foregrounds] {
+            for (row, top) in self.screen.rows().zip((0..).step_by(HEIGHT as usize)) {
+                draw(f, row, top, &options)?;
+            }
+        }
+        if self.screen.modes().cursor_visible {
+            let cursor = self.screen.cursor();
+            let (left, top) = (u32::from(cursor.column) * WIDTH, u32::from(cursor.row) * HEIGHT);
+            let color = Rgb(options.foreground);
+            writeln!(
+                f,
+                r#"<rect x="{left}" y="{top}" width="{WIDTH}" height="{HEIGHT}" fill="{color}" opacity="0.5"/>"#
+            )?;
+        }
+        writeln!(f, "</svg>")
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Rgb([u8; 3]);
+
+impl fmt::Display for Rgb {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [red, green, blue] = self.0;
+        write!(f, "#{red:02x}{green:02x}{blue:02x}")
+    }
+}
+
+/// The ink and the paper.
+fn colors(style: Style, options: &Options) -> (Rgb, Rgb) {
+    let foreground = style.foreground().to_rgb().unwrap_or(options.foreground);
+    let background = style.background().to_rgb().unwrap_or(options.background);
+    let (mut ink, paper) =
+        if style.is_inverse() { (background, foreground) } else { (foreground, background) };
+    if style.is_faint() {
+        ink = [0, 1, 2].map(|channel| ink[channel].midpoint(paper[channel]));
+    }
+    (Rgb(ink), Rgb(paper))
+}
+
+/// The left edge and the width of adjacent glyphs.
+fn span(run: &[(u16, Glyph)]) -> (u32, u32) {
+    let columns: u16 = run.iter().map(|(_, glyph)| glyph.width()).sum();
+    (u32::from(run[0].0) * WIDTH, u32::from(columns) * WIDTH)
+}
+
+fn backgrounds(
+    f: &mut fmt::Formatter<'_>,
+    row: Row<'_>,
+    top: u32,
+    options: &Options,
+) -> fmt::Result {
+    let paper = |(_, glyph): &(u16, Glyph)| colors(glyph.style(), options).1;
+    for run in Vec::from_iter(row.glyphs()).chunk_by(|a, b| paper(a) == paper(b)) {
+        let (left, width) = span(run);
+        if paper(&run[0]) != Rgb(options.background) {
+            rectangle(f, [left, top, width, HEIGHT], paper(&run[0]))?;
+        }
+    }
+    Ok(())
+}
+
+fn foregrounds(
+    f: &mut fmt::Formatter<'_>,
+    row: Row<'_>,
+    top: u32,
+    options: &Options,
+) -> fmt::Result {
+    for run in Vec::from_iter(row.glyphs()).chunk_by(|(_, a), (_, b)| a.style() == b.style()) {
+        let (style, (left, width)) = (run[0].1.style(), span(run));
+        let ink = colors(style, options).0;
+        if style.is_hidden() {
+            continue;
+        }
+        for (is_drawn, offset) in
+            [(style.is_underlined(), BASELINE + 2), (style.is_struck_through(), HEIGHT / 2)]
+        {
+            if is_drawn {
+                rectangle(f, [left, top + offset, width, 1], ink)?;
+            }
+        }
+        // Any other character may come from another font, with a width of its own.
+        let is_ascii = |(_, glyph): &(u16, Glyph)| {
+            glyph.chars().next().is_some() && glyph.chars().all(|c| c.is_ascii_graphic())
+        };
+        for word in run.chunk_by(|a, b| is_ascii(a) && is_ascii(b)) {
+            draw_word(f, word, top, ink)?;
+        }
+    }
+    Ok(())
+}
+
+fn draw_word(f: &mut fmt::Formatter<'_>, word: &[(u16, Glyph)], top: u32, ink: Rgb) -> fmt::Result {
+    let ((left, width), style) = (span(word), word[0].1.style());
+    let text: String = word.iter().flat_map(|(_, glyph)| glyph.chars()).collect();
+    if text.is_empty() || text == " " {
+        return Ok(());
+    }
+    if let Some(shapes) = text.parse().ok().and_then(shapes) {
+        return shapes.into_iter().try_for_each(|[x, y, width, height]| {
+            rectangle(f, [left + x, top + y, width, height], ink)
+        });
+    }
+    if text.is_ascii() {
+        let places: Vec<String> =
+            word.iter().map(|(column, _)| (u32::from(*column) * WIDTH).to_string()).collect();
+        write!(f, r#"<text x="{}""#, places.join(" "))?;
+    } else {
+        write!(f, r#"<text x="{}" text-anchor="middle""#, f64::from(2 * left + width) / 2.0)?;
+    }
+    let bold = if style.is_bold() { r#" font-weight="bold""# } else { "" };
+    let italic = if style.is_italic() { r#" font-style="italic""# } else { "" };
+    write!(f, r#" y="{}" fill="{ink}"{bold}{italic}>"#, top + BASELINE)?;
+    for character in text.chars() {
+        match character {
+            '&' => f.write_str("&amp;"),
+            '<' => f.write_str("&lt;"),
+            '>' => f.write_str("&gt;"),
+            // XML has no way to hold these two.
+            '\u{FFFE}' | '\u{FFFF}' => f.write_char(char::REPLACEMENT_CHARACTER),
+            _ => f.write_char(character),
+        }?;
+    }
+    writeln!(f, "</text>")
+}
+
+/// The rectangles of a light line or a block, within its cell.
+fn shapes(character: char) -> Option<Vec<[u32; 4]>> {
+    let (x, y) = (WIDTH / 2, HEIGHT / 2);
+    let arms = [
+        ("─┐┘┤┬┴┼╮╯╴", [0, y, x + 1, 1]),
+        ("─┌└├┬┴┼╭╰╶", [x, y, WIDTH - x, 1]),
+        ("│└┘├┤┴┼╰╯╵", [x, 0, 1, y + 1]),
+        ("│┌┐├┤┬┼╭╮╷", [x, y, 1, HEIGHT - y]),
+    ];
+    let eighths =
+        |of: u32, from: char| (of * u32::from(character).abs_diff(from.into())).div_ceil(8);
+    Some(match character {
+        '▀' => vec![[0, 0, WIDTH, y]],
+        '▁'..='█' => vec![[0, HEIGHT - eighths(HEIGHT, '▀'), WIDTH, eighths(HEIGHT, '▀')]],
+        '▉'..='▏' => vec![[0, 0, eighths(WIDTH, '▐'), HEIGHT]],
+        '▐' => vec![[x, 0, WIDTH - x, HEIGHT]],
+        _ => {
+            let drawn = arms.into_iter().filter(|(characters, _)| characters.contains(character));
+            Some(Vec::from_iter(drawn.map(|(_, arm)| arm))).filter(|arms| !arms.is_empty())?
+        }
+    })
+}
+
+fn rectangle(
+    f: &mut fmt::Formatter<'_>,
+    [left, top, width, height]: [u32; 4],
+    color: Rgb,
+) -> fmt::Result {
+    writeln!(f, r#"<rect x="{left}" y="{top}" width="{width}" height="{height}" fill="{color}"/>"#)
+}

@@ -1,0 +1,171 @@
+//! The vectors, and rules that xterm.js cannot vouch for.
+
+use glasstty::history::History;
+use glasstty::scanner::Scanner;
+use glasstty::screen::{Cell, Color, Options, Screen, ScreenError, Size};
+use serde_json::json;
+
+use crate::{Terminal, support};
+
+#[test]
+fn every_vector_gives_its_screen_in_any_reads() {
+    let vectors = support::vectors("screen");
+    assert_eq!(vectors.len(), 257);
+    for (case, input) in &vectors {
+        let [rows, columns] = ["rows", "cols"].map(|key| case[key].as_u64().unwrap() as u16);
+        for (options, read_size) in support::READ_SIZES
+            .map(|size| (Options::HOST, size))
+            .into_iter()
+            .chain([(Options::FIRMWARE, 64)])
+        {
+            let mut terminal = Terminal::with(Size::new(rows, columns), options, 1 << 16);
+            input.chunks(read_size).for_each(|read| _ = terminal.feed(read));
+            let (text, (row, column)) = (terminal.text(), terminal.cursor());
+            let buffer = if terminal.screen.is_alternate() { "alternate" } else { "normal" };
+            assert_eq!(
+                json!([Vec::from_iter(text.lines()), {"row": row + 1, "column": column + 1}, buffer]),
+                json!([case["lines"], case["cursor"], case["bufferType"]]),
+                "{}",
+                case["name"]
+            );
+        }
+    }
+}
+
+#[test]
+fn an_80_by_24_buffer_fits_24_kib() {
+    assert_eq!(size_of::<Cell>(), 12);
+    assert!(
+        size_of::<Screen<[Cell; Options::FIRMWARE.cells(Size::new(24, 80))]>>() <= 24 * 1024 + 256
+    );
+    assert!(Options::FIRMWARE.cells(Size::new(24, 80)) * size_of::<Cell>() <= 24 * 1024);
+}
+
+#[test]
+fn a_size_that_does_not_fit_is_an_error_that_changes_nothing() {
+    const SIZE: Size = Size::new(2, 5);
+    let mut screen =
+        Screen::new([Cell::BLANK; Options::FIRMWARE.cells(SIZE)], SIZE, Options::FIRMWARE);
+    Scanner::new().feed(b"hello", &mut screen.sink(&mut ()).unwrap());
+    assert_eq!(screen.resize(Size::new(2, 6), &mut ()), Err(ScreenError::StorageTooSmall));
+    assert_eq!(screen.resize(Size::new(0, 6), &mut ()), Err(ScreenError::InvalidSize));
+    assert_eq!((screen.size(), screen.to_string()), (SIZE, "hello".into()));
+    screen.resize(Size::new(3, 3), &mut ()).unwrap();
+    assert_eq!(screen.to_string(), "hel\nlo");
+
+    let mut small = Screen::new([Cell::BLANK; 3], SIZE, Options::FIRMWARE);
+    assert_eq!(small.sink(&mut ()).err(), Some(ScreenError::StorageTooSmall));
+    small.forget_changes();
+    assert_eq!(small.to_string(), "");
+}
+
+#[test]
+fn a_cell_keeps_eight_marks_and_the_pool_is_reused() {
+    let mut options = Options::HOST;
+    options.marks = 10;
+    let mut terminal = Terminal::with(Size::new(1, 9), options, 0);
+    for _ in 0..50 {
+        terminal.feed(format!("\r\x1b[Ka{}b\u{302}\u{302}\u{302}", "\u{301}".repeat(20)));
+        assert_eq!(terminal.text(), format!("a{}b\u{302}\u{302}", "\u{301}".repeat(8)));
+    }
+}
+
+#[test]
+fn a_huge_count_leaves_the_screen_that_its_repetition_would() {
+    for (modes, glyph) in
+        [("", "x"), ("", "世"), ("\x1b[4h", "e\u{301}"), ("\x1b[?7l", "x"), ("\x1b[2;3r", "世")]
+    {
+        let [mut repeated, mut spelt] = [(); 2].map(|()| Terminal::new(4, 7));
+        repeated.feed(format!("{modes}ab{glyph}\x1b[65535b"));
+        spelt.feed(format!("{modes}ab{}", glyph.repeat(65536)));
+        assert_eq!((repeated.text(), repeated.cursor()), (spelt.text(), spelt.cursor()));
+        assert!(repeated.whole_text().len() < 400);
+    }
+}
+
+#[test]
+fn decsc_keeps_the_style_and_the_charsets_for_each_buffer() {
+    let mut terminal = Terminal::new(2, 9);
+    terminal.feed("\x1b)0\x0e\x1b[31m\x1b7\x0f\x1b[m\x1b[?47h\x1b[2;5H\x1b7\x1b[?47l\x1b8q");
+    let glyph = terminal.screen.row(0).unwrap().glyph(0).unwrap();
+    assert_eq!((glyph.to_string(), glyph.style().foreground()), ("─".into(), Color::Indexed(1)));
+}
+
+#[test]
+fn every_scroll_fills_with_the_background_and_a_colour_needs_no_colour_space() {
+    for scroll in ["\x1b[T", "\x1b[S", "\x1b[L", "\x1bM"] {
+        let mut terminal = Terminal::new(1, 2);
+        let glyph = terminal
+            .feed(format!("\x1b[48:2:1:2:3m{scroll}"))
+            .screen
+            .row(0)
+            .unwrap()
+            .glyph(1)
+            .unwrap();
+        assert_eq!(glyph.style().background(), Color::Rgb(1, 2, 3), "{scroll:?}");
+    }
+    let rgb = [1, 67, 196, 244].map(|index| Color::Indexed(index).to_rgb().unwrap());
+    assert_eq!(rgb, [[205, 0, 0], [95, 135, 175], [255, 0, 0], [128, 128, 128]]);
+}
+
+#[test]
+fn a_reset_restores_every_mode_and_leaves_the_alternate_buffer() {
+    let mut terminal = Terminal::new(2, 9);
+    let initial = terminal.screen.modes();
+    terminal.feed("a\n\n\nb\x1b[?1;6;1003;1004;1006;1049;2004;2026h\x1b[4;20h\x1b[?7;25l\x1b=c");
+    assert_ne!(terminal.screen.modes(), initial);
+    terminal.feed("\x1bc");
+    assert_eq!((terminal.screen.modes(), terminal.screen.is_alternate()), (initial, false));
+    assert_eq!(terminal.whole_text(), "");
+}
+
+#[test]
+fn only_the_rows_that_were_touched_have_changed() {
+    let mut terminal = Terminal::new(4, 9);
+    let mut changed_by = |input: &str| {
+        terminal.feed(input);
+        let rows: Vec<usize> = terminal
+            .screen
+            .rows()
+            .enumerate()
+            .filter(|(_, row)| row.has_changed())
+            .map(|(index, _)| index)
+            .collect();
+        terminal.screen.forget_changes();
+        rows
+    };
+    assert_eq!(changed_by("a"), [0, 1, 2, 3]);
+    assert_eq!(changed_by("\x1b[3H\x1b[31m\x1b[K"), [0; 0]);
+    assert_eq!(changed_by("b"), [2]);
+    assert_eq!(changed_by("\x1b[2;3r\x1b[S"), [1, 2]);
+}
+
+#[test]
+fn a_history_holds_at_most_its_rows_and_gives_them_back_to_a_taller_screen() {
+    let (mut screen, mut history) =
+        (Screen::on_heap(Size::new(2, 9), Options::HOST), History::new([0; 999], 3));
+    Scanner::new()
+        .feed(b"1\r\n2\r\n3\r\n\x1b[31m4\r\n5\r\n6\r\n7", &mut screen.sink(&mut history).unwrap());
+    assert_eq!(Vec::from_iter(history.lines().map(|line| line.to_string())), ["3", "4", "5"]);
+    screen.resize(Size::new(4, 9), &mut history).unwrap();
+    assert_eq!((screen.to_string(), history.lines().count()), ("4\n5\n6\n7".into(), 1));
+    assert_eq!(screen.row(0).unwrap().glyph(0).unwrap().style().foreground(), Color::Indexed(1));
+}
+
+#[test]
+fn parked_rows_come_back_as_far_as_they_fit() {
+    let mut terminal = Terminal::with(Size::new(4, 9), Options::FIRMWARE, 34);
+    terminal.feed("one\r\ntwo\r\nthree\x1b[?1049h\x1b[3Jvim");
+    assert_eq!(terminal.text(), "\n\n     vim");
+    assert_eq!(terminal.feed("\x1b[?1049l!").text(), "\ntwo\nthree!");
+}
+
+#[test]
+fn the_normal_buffer_reflows_while_it_is_hidden() {
+    for options in [Options::HOST, Options::FIRMWARE] {
+        let mut terminal = Terminal::with(Size::new(5, 8), options, 4096);
+        terminal.feed("abcdefg\r\n$ \x1b[?1049h\x1b[Hfull one").resize(5, 4);
+        assert_eq!(terminal.text(), "full");
+        assert_eq!(terminal.feed("\x1b[?1049lx").whole_text(), "abcdefg\n$ x");
+    }
+}

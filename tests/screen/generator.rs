@@ -1,0 +1,50 @@
+//! Random terminal output, one sequence or run of text a step.
+
+use proptest::prelude::*;
+use proptest::strategy::Union;
+
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+#[serde(untagged)]
+pub enum Step {
+    Write(String),
+    /// Rows and columns.
+    Resize(u16, u16),
+}
+
+pub const TEXT: &str = "([a-h`qx~ ]|[世界🦀]|[é─]|[e世][\u{301}\u{FE0F}]{1,2}){1,14}";
+
+/// Each with its weight.
+const PATTERNS: [(u32, &str); 19] = [
+    (14, TEXT),
+    (10, "[a-z ]{1,25}"),
+    (8, "\r\n"),
+    (5, "[\r\n\x08\t\x0B\x0C\x07]"),
+    (5, r"\x1B\[[0-9]?[A-G`ade]"),
+    (5, r"\x1B\[[0-7]?(;1?[0-9])?[Hf]"),
+    (5, r"\x1B\[\??[0-3]?[JK]"),
+    (6, r"\x1B\[[0-4]?[LM@PXST]"),
+    (2, r"\x1B[DEM]"),
+    (1, r"\x1B(H|\[[03]?g|\[[0-3]?[IZ])"),
+    (2, r"\x1B\[[0-3]?(;[0-7])?r"),
+    (2, r"\x1B([78]|\[[su]|\[\?1048[hl])"),
+    (2, r"\x1B\[\?(47|1047|1049)[hll]"),
+    (3, r"\x1B\[(4|20|\?6|\?7)[hl]"),
+    (1, r"\x1B([=>]|\[\?(1|25|66|1000|1002|1004|2004|2026)[hl])"),
+    (1, r"\x1B[()][0B]|[\x0E\x0F]"),
+    (1, r"\x1B(c|#8|\[!p)|[x世]\x1B\[[0-9]?b"),
+    (4, r"\x1B\[(([0-9]|2[1-9]|[349][0-79]|10[0-7]|4:[03]);?){0,1}(;[0-9])?m"),
+    (2, r"\x1B\[[345]8(;5;1?[0-9]{2}|;2(;1?[0-9]{2}){3}|:5:[0-9]{2}|:2:(:1?[0-9]{2}){3})(;1)?m"),
+];
+
+/// Sizes are from `smallest` up; with `resizes`, about one step in ten is one.
+pub fn steps(smallest: u16, resizes: bool) -> impl Strategy<Value = Vec<Step>> {
+    let writes =
+        PATTERNS.iter().map(|&(weight, pattern)| (weight, pattern.prop_map(Step::Write).boxed()));
+    let resize = size(smallest).prop_map(|(rows, columns)| Step::Resize(rows, columns)).boxed();
+    let step = Union::new_weighted(writes.chain(resizes.then_some((8, resize))).collect());
+    prop::collection::vec(step, 1..60)
+}
+
+pub fn size(fewest_columns: u16) -> impl Strategy<Value = (u16, u16)> {
+    (1_u16..8, fewest_columns..20)
+}

@@ -1,0 +1,133 @@
+//! What must hold after every step, whatever the input, from 1 by 1 up.
+
+use glasstty::screen::{Glyph, Options, Size};
+use proptest::prelude::*;
+
+use crate::generator::{self, Step};
+use crate::{Terminal, support};
+
+type Picture = Vec<(bool, Vec<(u16, Glyph)>)>;
+
+fn picture(terminal: &Terminal) -> Picture {
+    terminal.screen.rows().map(|row| (row.is_continuation(), row.glyphs().collect())).collect()
+}
+
+/// `before` is the picture when the changes were last forgotten.
+fn check(terminal: &Terminal, before: &Picture) {
+    let (size, (row, column)) = (terminal.screen.size(), terminal.cursor());
+    assert!(row < size.rows && column < size.columns);
+    let now = picture(terminal);
+    assert_eq!(now.len(), usize::from(size.rows));
+    for (index, (row, (_, glyphs))) in terminal.screen.rows().zip(&now).enumerate() {
+        // The glyphs tile the row: no half of a wide character is alone.
+        let mut next = 0;
+        for (column, glyph) in glyphs {
+            assert_eq!(*column, next, "{row:?}");
+            next += glyph.width();
+            assert!(glyph.chars().count() <= 9 && !glyph.chars().any(char::is_control));
+            assert!(glyph.width() == 1 || glyph.chars().next().is_some());
+        }
+        assert_eq!(next, size.columns, "{row:?}");
+        assert!(
+            row.has_changed() || before.get(index) == now.get(index),
+            "row {index} changed unnoticed"
+        );
+    }
+    assert!(
+        !terminal
+            .whole_text()
+            .contains(|character: char| character.is_control() && character != '\n')
+    );
+}
+
+fn run(mut terminal: Terminal, steps: &[Step]) -> Terminal {
+    for step in steps {
+        let before = picture(&terminal);
+        terminal.screen.forget_changes();
+        check(terminal.step(step), &before);
+    }
+    terminal
+}
+
+prop_compose! {
+    fn any_terminal()(
+        (rows, columns) in generator::size(1),
+        alternate_buffer: bool,
+        marks in prop_oneof![0_u32..6, Just(500)],
+        history_bytes in prop_oneof![0_usize..400, Just(1 << 20)],
+    ) -> (Size, Options, usize) {
+        let mut options = Options::HOST;
+        (options.alternate_buffer, options.marks) = (alternate_buffer, marks);
+        (Size::new(rows, columns), options, history_bytes)
+    }
+}
+
+fn hostile_steps() -> impl Strategy<Value = Vec<Step>> {
+    let write = prop_oneof![
+        r"[a世]?\x1B\[[?>]?((|[0-9]|2|5|38|65535)[;:]?){0,5}[$!]?[@-~]",
+        r"[\x00-\x9F\u{301}\u{200D}世]{1,20}",
+        r"\x1B\](0|2|10|11|52);[?é\n]{0,90}\x07",
+    ];
+    let resize = generator::size(1).prop_map(|(rows, columns)| Step::Resize(rows, columns));
+    prop::collection::vec(prop_oneof![6 => write.prop_map(Step::Write), 1 => resize], 1..40)
+}
+
+proptest! {
+    #![proptest_config(support::seeded(400))]
+
+    #[test]
+    fn the_invariants_hold_after_every_step(
+        (size, options, history_bytes) in any_terminal(),
+        steps in generator::steps(1, true),
+        hostile in hostile_steps(),
+    ) {
+        run(run(Terminal::with(size, options, history_bytes), &steps), &hostile);
+    }
+
+    #[test]
+    fn the_size_of_reads_changes_nothing((size, options, history_bytes) in any_terminal(), steps in generator::steps(1, true)) {
+        let [mut whole, mut bytewise] = [(); 2].map(|()| Terminal::with(size, options, history_bytes));
+        for step in &steps {
+            whole.step(step);
+            match step {
+                Step::Write(text) => text.bytes().for_each(|byte| _ = bytewise.feed([byte])),
+                resize => _ = bytewise.step(resize),
+            }
+            prop_assert_eq!(picture(&whole), picture(&bytewise));
+        }
+        prop_assert_eq!((whole.cursor(), whole.whole_text()), (bytewise.cursor(), bytewise.whole_text()));
+    }
+
+    #[test]
+    fn resizes_lose_no_text_and_typing_goes_on_where_it_was(
+        first in generator::size(1),
+        parts in prop::collection::vec((generator::TEXT, prop::bool::weighted(0.3), generator::size(1)), 1..12),
+    ) {
+        let (mut terminal, mut expected) = (Terminal::new(first.0, first.1), String::new());
+        for (text, ends_line, (rows, columns)) in parts {
+            let text = text.replace(' ', "-") + if ends_line { "\r\n" } else { "" };
+            expected += &text.replace('\r', "");
+            // A resize that changes only the height cancels a pending wrap, as in xterm.js.
+            let columns = columns + u16::from(columns == terminal.screen.size().columns);
+            terminal.feed(text).resize(rows, columns);
+            prop_assert_eq!(terminal.whole_text(), expected.trim_end());
+        }
+    }
+
+    #[test]
+    fn one_grid_with_a_history_shows_what_two_grids_do((rows, columns) in generator::size(1), steps in generator::steps(1, false)) {
+        let mut shared = Options::HOST;
+        shared.alternate_buffer = false;
+        let [mut one, mut two] = [shared, Options::HOST].map(|options| Terminal::with(Size::new(rows, columns), options, 1 << 20));
+        for step in &steps {
+            prop_assert_eq!(picture(one.step(step)), picture(two.step(step)));
+            prop_assert_eq!((one.cursor(), one.whole_text()), (two.cursor(), two.whole_text()));
+        }
+    }
+
+    #[test]
+    fn a_small_history_keeps_the_end_of_what_a_large_one_does(history_bytes in 0_usize..600, steps in generator::steps(1, false)) {
+        let [small, large] = [history_bytes, 1 << 20].map(|bytes| run(Terminal::with(Size::new(2, 9), Options::HOST, bytes), &steps));
+        prop_assert!(large.whole_text().ends_with(&small.whole_text()));
+    }
+}
