@@ -1,8 +1,9 @@
 //! Understands a terminal's byte stream in fixed memory, from a microcontroller to a server.
 //!
 //! Bytes flow one way: the [`scanner`] turns them into events, and sinks consume those.
-//! [`metrics`] counts how a stream redraws, and the [`protocol`]'s endpoint lets applications
-//! revise Blocks of text. Each works in the [`storage`] that its caller supplies. Nothing here
+//! [`metrics`] counts how a stream redraws, a [`screen`] with its [`history`] shows what a terminal
+//! would, and the [`protocol`]'s endpoint lets applications revise Blocks of text. Each works in
+//! the [`storage`] that its caller supplies. Nothing here
 //! allocates by itself, does I/O, recurses on input or panics on input.
 //!
 //! ```
@@ -22,7 +23,7 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `alloc` | Storage on the heap: `CappedVec` and `Endpoint::on_heap` |
+//! | `alloc` | Storage on the heap: `CappedVec`, `Screen::on_heap` and `Endpoint::on_heap` |
 //! | `std` | `alloc`, and vector code chosen at run time, which speeds up non-ASCII text on x86-64 |
 //! | `serde` | `Serialize` for the metrics report |
 #![no_std]
@@ -45,6 +46,7 @@ mod word;
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/scanner-and-metrics.md")]
+#[doc = include_str!("../docs/screen.md")]
 struct Manual;
 
 /// Where flash counts for more than speed. Results are the same either way.

@@ -14,7 +14,8 @@ pub const COLUMNS: u16 = 120;
 
 #[inline(never)]
 pub fn run_avt(mut text: &str, scrollback: usize) -> (usize, usize) {
-    let mut terminal = avt::Terminal::with_scrollback(COLUMNS.into(), ROWS.into(), Some(scrollback)).unwrap();
+    let mut terminal =
+        avt::Terminal::with_scrollback(COLUMNS.into(), ROWS.into(), Some(scrollback)).unwrap();
     while !text.is_empty() {
         let read;
         (read, text) =
@@ -40,7 +41,8 @@ pub fn run_alacritty(bytes: &[u8], scrollback: usize) -> (usize, usize) {
 
 #[inline(never)]
 pub fn run_vt100(bytes: &[u8], scrollback: usize) -> (usize, usize) {
-    let mut terminal = vt100::Parser::new(ROWS.try_into().unwrap(), COLUMNS.try_into().unwrap(), scrollback);
+    let mut terminal =
+        vt100::Parser::new(ROWS.try_into().unwrap(), COLUMNS.try_into().unwrap(), scrollback);
     for read in bytes.chunks(READ) {
         terminal.process(read);
     }

@@ -25,12 +25,12 @@ use core::fmt;
 
 use crate::screen::{Cell, Glyph, Row, Rows, Screen, Scrollback};
 use crate::storage::Storage;
-use record::{CONTINUES, HEADER_BYTES, OPEN, PARTIAL, Record, Records, TRAILER_BYTES};
+use record::{CONTINUES, HEADER_BYTES, PARTIAL, Record, Records, TRAILER_BYTES};
 use ring::Ring;
 
 /// Keeps the rows that leave a screen, with their styles. When it is full the oldest go.
 ///
-/// A row takes 12 bytes, its text in UTF-8, and 9 bytes for each change of style.
+/// A row takes 12 bytes, 1 for each ASCII character, 3 for each other, and 9 for each change of style.
 #[derive(Clone, Debug)]
 pub struct History<S> {
     log: Log,
@@ -136,10 +136,7 @@ impl Log {
         let records = self.records(bytes);
         let newest = records.before(self.ring.len)?;
         let len = records.line_len(newest, Some(next_starts_wide));
-        self.make_newest(
-            bytes,
-            Record { info: newest.info & CONTINUES | OPEN | PARTIAL | len as u32, ..newest },
-        );
+        self.make_newest(bytes, newest.opened(len));
         Some(self.records(bytes).last_row(columns)?.1)
     }
 
@@ -154,15 +151,18 @@ impl Log {
         records.walk(start, &mut |_, glyph, _| put(glyph));
         let removed =
             core::iter::successors(Some(start.record), |record| records.at(record.end)).count();
-        self.rows -= removed;
+        // What stays of the line is noted as going on, unless it is a row of this width anyway.
+        let stays = if start.column > 0 {
+            Some(Record { end: start.offset + TRAILER_BYTES, ..start.record }.opened(start.column))
+        } else {
+            let before = records.before(start.record.start).filter(|_| start.continues);
+            let before = before.filter(|before| !before.is_row_of(columns));
+            before.map(|before| before.opened(records.stored_line_len(before)))
+        };
+        self.rows -= removed - usize::from(start.column > 0);
         self.ring.len = start.record.start;
-        if start.column > 0 {
-            let info = start.record.info & CONTINUES | OPEN | PARTIAL | start.column as u32;
-            self.make_newest(
-                bytes,
-                Record { end: start.offset + TRAILER_BYTES, info, ..start.record },
-            );
-            self.rows += 1;
+        if let Some(record) = stays {
+            self.make_newest(bytes, record);
         }
         Some(start.continues)
     }

@@ -1,23 +1,27 @@
 //! A row as bytes: a header, the glyphs, and the record's length again for walking backwards.
 //!
-//! A glyph is its character in UTF-8, or a zero byte for none. No text holds a C0 control, so those
-//! serve as prefixes: for a new style, for a wide character, and for each combining mark.
+//! An ASCII character is its byte, and an empty cell a zero. Any other character or mark takes three
+//! bytes, with flags above its code: unlike UTF-8 that can be written without a branch, which mixed
+//! scripts would mispredict. No text holds a C0 control, so one of those announces a new style.
 
+use core::hint::select_unpredictable;
 use core::ops::Range;
 
 use super::ring::Ring;
 use crate::screen::cell::{MARKED, TAIL, VALUE, WIDE};
-use crate::screen::{Glyph, Row, Style, marks};
+use crate::screen::{Cell, Glyph, Row, Style, marks};
 
 const STYLE: u8 = 1;
-const WIDE_CHARACTER: u8 = 2;
-const MARK: u8 = 3;
+/// The flags in a character of three bytes. `WIDE` is the cell's own.
+const LONG: u32 = 1 << 23;
+const JOINS: u32 = 1 << 21;
 
 /// The length, and a word with the columns and the flags.
 pub(super) const HEADER_BYTES: usize = 8;
 pub(super) const TRAILER_BYTES: usize = 4;
-/// A style, and a wide character with all its marks.
-const LONGEST_GLYPH: usize = 9 + 9 * 5;
+const STYLE_BYTES: usize = 9;
+/// A wide character with all its marks.
+const LONGEST_GLYPH: usize = 9 * 3 + 1;
 const CHUNK_BYTES: usize = if crate::BARE_METAL { 96 } else { 512 };
 
 const COLUMNS: u32 = 0xFFFF;
@@ -32,43 +36,55 @@ pub(super) fn encode(row: &Row<'_>, mut write: impl FnMut(&[u8])) {
     let (mut chunk, mut len, mut style) = ([0; CHUNK_BYTES], 0, Style::PLAIN);
     let mut cells = row.cells;
     while let [cell, rest @ ..] = cells {
-        if len + LONGEST_GLYPH > CHUNK_BYTES {
+        if len + STYLE_BYTES + LONGEST_GLYPH > CHUNK_BYTES {
             write(&chunk[..core::mem::take(&mut len)]);
         }
-        if cell.style() != style && !cell.is(TAIL) {
+        if cell.style() != style {
             style = cell.style();
             chunk[len] = STYLE;
             chunk[len + 1..len + 5].copy_from_slice(&style.0[0].to_le_bytes());
             chunk[len + 5..len + 9].copy_from_slice(&style.0[1].to_le_bytes());
-            len += 9;
+            len += STYLE_BYTES;
         }
-        if cell.content() < 0x80 {
-            let mut run = 0;
-            for (byte, cell) in chunk[len..].iter_mut().zip(cells) {
-                if cell.content() >= 0x80 || cell.style() != style {
-                    break;
-                }
-                (*byte, run) = (cell.content() as u8, run + 1);
+        if cell.is(MARKED) {
+            let mut flags = cell.content() & WIDE;
+            for character in marks::glyph(row.marks, *cell).chars() {
+                len += put(
+                    &mut chunk,
+                    len,
+                    core::mem::replace(&mut flags, JOINS) | u32::from(character),
+                );
             }
-            (len, cells) = (len + run, &cells[run..]);
+            cells = rest;
             continue;
         }
-        cells = rest;
-        let mut put = |prefix: Option<u8>, character: char| {
-            chunk[len] = prefix.unwrap_or(0);
-            len += usize::from(prefix.is_some());
-            len += character.encode_utf8(&mut chunk[len..]).len();
-        };
-        let mut prefix = cell.is(WIDE).then_some(WIDE_CHARACTER);
-        if cell.is(MARKED) {
-            for character in marks::glyph(row.marks, *cell).chars() {
-                put(prefix.replace(MARK), character);
-            }
-        } else if !cell.is(TAIL) {
-            put(prefix, char::from_u32(cell.content() & VALUE).unwrap_or_default());
+        // A run in one style. Most are ASCII, which has a loop of its own.
+        let is_ascii = |cell: &Cell| cell.content() < 0x80 && cell.style() == style;
+        let mut run = 0;
+        for (byte, cell) in
+            chunk[len..].iter_mut().zip(cells).take_while(|(_, cell)| is_ascii(cell))
+        {
+            (*byte, run) = (cell.content() as u8, run + 1);
+        }
+        (len, cells) = (len + run, &cells[run..]);
+        while let [cell, rest @ ..] = cells
+            && !cell.is(MARKED)
+            && cell.style() == style
+            && len + 4 <= CHUNK_BYTES
+        {
+            (len, cells) = (len + put(&mut chunk, len, cell.content()), rest);
         }
     }
     write(&chunk[..len]);
+}
+
+/// Writes a character with its flags, and returns its size: nothing for the right half of one.
+#[inline]
+fn put(chunk: &mut [u8; CHUNK_BYTES], at: usize, content: u32) -> usize {
+    let is_ascii = content < 0x80;
+    let word = select_unpredictable(is_ascii, content << 24, (content | LONG) << 8);
+    chunk[at..at + 4].copy_from_slice(&word.to_be_bytes());
+    select_unpredictable(is_ascii, 1, 3) * usize::from(content != TAIL)
 }
 
 /// The bytes of a history, for reading.
@@ -92,6 +108,16 @@ impl Record {
 
     pub(super) fn is(self, flag: u32) -> bool {
         self.info & flag != 0
+    }
+
+    /// Whether it is a whole row of a screen this wide.
+    pub(super) fn is_row_of(self, columns: usize) -> bool {
+        self.columns() == columns && !self.is(PARTIAL)
+    }
+
+    /// The same record, as a part of this many columns of a line that goes on.
+    pub(super) fn opened(self, columns: usize) -> Self {
+        Self { info: self.info & CONTINUES | OPEN | PARTIAL | columns as u32, ..self }
     }
 }
 
@@ -159,22 +185,15 @@ impl Glyphs<'_> {
         self.next().unwrap_or_else(|| Glyph::blank(Style::PLAIN))
     }
 
-    fn skip_prefix(&mut self, prefix: u8) -> bool {
-        let is_there = !self.unread.is_empty()
-            && self.records.ring.byte(self.records.bytes, self.unread.start) == prefix;
-        self.unread.start += usize::from(is_there);
-        is_there
+    fn peek(&self) -> Option<u8> {
+        let offset = self.unread.clone().next()?;
+        Some(self.records.ring.byte(self.records.bytes, offset))
     }
 
-    fn character(&mut self) -> Option<char> {
-        let Records { ring, bytes } = self.records;
-        let first = ring.byte(bytes, self.unread.next()?);
-        let following = first.leading_ones().saturating_sub(1);
-        let mut code = u32::from(first & 0x7F >> following);
-        for _ in 0..following {
-            code = code << 6 | u32::from(ring.byte(bytes, self.unread.next()?) & 0x3F);
-        }
-        char::from_u32(code)
+    fn byte(&mut self) -> Option<u32> {
+        let byte = self.peek()?;
+        self.unread.start += 1;
+        Some(byte.into())
     }
 }
 
@@ -183,19 +202,23 @@ impl Iterator for Glyphs<'_> {
 
     #[inline(never)]
     fn next(&mut self) -> Option<Glyph> {
-        if self.skip_prefix(STYLE) {
+        if self.peek()? == STYLE {
             let Records { ring, bytes } = self.records;
-            self.style = Style([0, 4].map(|offset| ring.word(bytes, self.unread.start + offset)));
-            self.unread.start += 8;
+            self.style = Style([1, 5].map(|offset| ring.word(bytes, self.unread.start + offset)));
+            self.unread.start += STYLE_BYTES;
         }
         let mut glyph = Glyph::blank(self.style);
-        glyph.wide = self.skip_prefix(WIDE_CHARACTER);
         loop {
-            let character = self.character()?;
-            if character != '\0' {
-                let _at_most_nine = glyph.chars.push(character);
+            let mut content = self.byte()?;
+            if content >= 0x80 {
+                content = content << 16 | self.byte()? << 8 | self.byte()?;
             }
-            if !self.skip_prefix(MARK) {
+            glyph.wide |= content & WIDE != 0;
+            if content != 0 {
+                let _at_most_nine = glyph.chars.push(char::from_u32(content & VALUE)?);
+            }
+            if self.peek().is_none_or(|byte| u32::from(byte) << 16 & (LONG | JOINS) != LONG | JOINS)
+            {
                 return Some(glyph);
             }
         }

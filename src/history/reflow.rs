@@ -3,7 +3,7 @@
 //! Records keep the width at which they left the screen. A line is the same at any width, so a
 //! resize rewrites nothing and costs only the rows that come back.
 
-use super::record::{CONTINUES, OPEN, PARTIAL, Record, Records};
+use super::record::{CONTINUES, OPEN, Record, Records};
 use crate::screen::Glyph;
 
 /// A line of more rows than this is laid out from there, which keeps a resize quick.
@@ -23,8 +23,7 @@ impl Records<'_> {
     /// The start of the newest row on a screen this wide, and the columns that its text takes.
     pub(super) fn last_row(self, columns: usize) -> Option<(RowStart, usize)> {
         let mut first = self.before(self.ring.len)?;
-        let is_as_it_was = first.columns() == columns && !first.is(PARTIAL);
-        for _ in 0..if is_as_it_was { 0 } else { LONGEST_LINE } {
+        for _ in 0..if first.is_row_of(columns) { 0 } else { LONGEST_LINE } {
             let Some(earlier) = self.before(first.start).filter(|_| first.is(CONTINUES)) else {
                 break;
             };

@@ -101,7 +101,7 @@ impl Live<'_> {
             self.state.normal_cursor = self.state.cursor;
         } else {
             self.state.active.region = 0..height;
-            self.state.active.tab_stops = TabStops::EVERY_EIGHTH;
+            self.state.active.tab_stops = TabStops::every_eighth(self.state.size.columns);
             (0..height).for_each(|row| self.grid.clear(row, Cell::BLANK));
         }
         match (shares_grid, alternate) {
@@ -134,7 +134,7 @@ impl Live<'_> {
         self.clear_rows(0..self.grid.height());
         let state = &mut *self.state;
         state.modes = Modes::INITIAL;
-        state.active = BufferState::new(state.size.rows);
+        state.active = BufferState::new(state.size);
         state.inactive = state.active.clone();
         self.restore_cursor();
     }

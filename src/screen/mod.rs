@@ -15,6 +15,7 @@
 //! ```
 
 pub(crate) mod cell;
+mod characters;
 mod cursor;
 mod dispatch;
 mod edit;
@@ -31,7 +32,6 @@ mod row;
 mod scrollback;
 mod state;
 mod style;
-mod width;
 
 pub use cell::{Cell, Glyph};
 pub use flicker::FlickerCells;

@@ -1,12 +1,13 @@
 //! Text: whole runs go into a row at a time, with one look at the modes.
 
 use super::cell::{Cell, Glyph, TAIL, WIDE};
+use super::characters::{common_width, line_drawing, width};
 use super::state::Live;
-use super::width::{line_drawing, width};
+use crate::BARE_METAL;
 use crate::scanner::Text;
 
-/// The cells decoded before they are written.
-const BATCH: usize = if crate::BARE_METAL { 16 } else { 128 };
+/// The cells decoded before they are written. A power of two, so that `%` is cheap.
+const BATCH: usize = if BARE_METAL { 16 } else { 64 };
 
 impl Live<'_> {
     #[cfg_attr(not(target_os = "none"), inline)]
@@ -74,43 +75,48 @@ impl Live<'_> {
 
     #[inline(never)]
     fn print_any(&mut self, text: &str, draws_lines: bool) {
-        let mut batch = heapless::Vec::<u32, BATCH>::new();
+        // One entry to spare, so that every character can write a right half after itself.
+        let (mut batch, mut len) = ([0; BATCH + 1], 0);
         let (mut room, widest) = (0, self.grid.columns.min(2));
-        for character in text.chars() {
+        let mut characters = text.chars();
+        while let Some(character) = characters.next() {
             let character = if draws_lines { line_drawing(character) } else { character };
             let width = width(character).min(widest);
-            if width == 0 {
-                room -= self.flush(&mut batch);
-                self.add_mark(character);
-                continue;
-            }
-            if batch.len() + width > room {
-                self.flush(&mut batch);
-                let fits = self.make_room(width);
+            if width == 0 || len + width > room {
+                self.flush(&batch[..core::mem::take(&mut len)]);
+                let fits = if width == 0 {
+                    self.add_mark(character);
+                    false
+                } else {
+                    self.make_room(width)
+                };
                 room = self.room().min(BATCH);
                 if !fits {
                     continue;
                 }
             }
-            let _room_was_made = if width == 2 {
-                batch.extend_from_slice(&[u32::from(character) | WIDE, TAIL]).is_ok()
-            } else {
-                batch.push(character.into()).is_ok()
-            };
+            len += put(&mut batch, len, character, width);
+            // Those that follow mostly need none of the above.
+            let mut ahead = characters.clone();
+            while !(BARE_METAL || draws_lines)
+                && len + 2 <= room
+                && let Some(character) = ahead.next()
+                && let width @ 1.. = if character.is_ascii() { 1 } else { common_width(character) }
+            {
+                len += put(&mut batch, len, character, width);
+                characters = ahead.clone();
+            }
         }
-        self.flush(&mut batch);
+        self.flush(&batch[..len]);
     }
 
-    /// Returns how many cells it wrote.
-    fn flush(&mut self, batch: &mut heapless::Vec<u32, BATCH>) -> usize {
-        let (pen, len) = (self.state.pen, batch.len());
-        if len > 0 {
-            for (cell, &content) in self.advance(len).iter_mut().zip(&*batch) {
+    fn flush(&mut self, batch: &[u32]) {
+        let pen = self.state.pen;
+        if !batch.is_empty() {
+            for (cell, &content) in self.advance(batch.len()).iter_mut().zip(batch) {
                 *cell = Cell::new(content, pen);
             }
-            batch.clear();
         }
-        len
     }
 
     /// A mark at the start of a row has nothing to join, and one on an empty cell joins a space.
@@ -169,4 +175,12 @@ impl Live<'_> {
         self.state.cursor.column += len;
         self.grid.overwrite(cursor.row, cursor.column..cursor.column + len, blank)
     }
+}
+
+/// Writes a character and a right half, which counts only if it is wide, and returns the width.
+#[inline(always)]
+fn put(batch: &mut [u32; BATCH + 1], at: usize, character: char, width: usize) -> usize {
+    (batch[at % BATCH], batch[at % BATCH + 1]) =
+        (u32::from(character) | ((width as u32 >> 1) * WIDE), TAIL);
+    width
 }

@@ -32,8 +32,10 @@ pub(super) fn resize(
     }
     state.size = size;
     state.moved = 0..size.rows.into();
-    state.active.region = state.moved.clone();
-    state.inactive.region = state.moved.clone();
+    for buffer in [&mut state.active, &mut state.inactive] {
+        buffer.region = state.moved.clone();
+        buffer.tab_stops.extend(size.columns.into());
+    }
     Live::new(state, memory, scrollback).complete(&streams);
 }
 

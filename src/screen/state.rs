@@ -43,7 +43,20 @@ impl Saved {
 pub(super) struct TabStops(pub(super) [u8; 64]);
 
 impl TabStops {
-    pub(super) const EVERY_EIGHTH: Self = Self([1; 64]);
+    pub(super) const fn every_eighth(columns: u16) -> Self {
+        let (mut stops, mut index) = ([0; 64], 0);
+        while index < stops.len() {
+            stops[index] = (index * 8 < columns as usize) as u8;
+            index += 1;
+        }
+        Self(stops)
+    }
+
+    /// Goes on from the last stop in steps of eight, for a new width.
+    pub(super) fn extend(&mut self, columns: usize) {
+        let last = (0..=columns).rfind(|&column| self.has(column)).unwrap_or(0);
+        (last..columns).step_by(8).for_each(|column| self.set(column, true));
+    }
 
     pub(super) fn has(&self, column: usize) -> bool {
         self.0[(column / 8).min(63)] >> (column % 8) & 1 != 0
@@ -66,8 +79,12 @@ pub(super) struct BufferState {
 }
 
 impl BufferState {
-    pub(super) const fn new(rows: u16) -> Self {
-        Self { region: 0..rows as usize, saved: Saved::INITIAL, tab_stops: TabStops::EVERY_EIGHTH }
+    pub(super) const fn new(Size { rows, columns }: Size) -> Self {
+        Self {
+            region: 0..rows as usize,
+            saved: Saved::INITIAL,
+            tab_stops: TabStops::every_eighth(columns),
+        }
     }
 }
 
@@ -110,8 +127,8 @@ impl State {
             formatted: false,
             size,
             moved: 0..size.rows as usize,
-            active: BufferState::new(size.rows),
-            inactive: BufferState::new(size.rows),
+            active: BufferState::new(size),
+            inactive: BufferState::new(size),
             normal_cursor: Saved::INITIAL.cursor,
             parked_rows: 0,
             marks: marks::Ledger::new(),

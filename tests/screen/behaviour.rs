@@ -153,6 +153,12 @@ fn a_history_holds_at_most_its_rows_and_gives_them_back_to_a_taller_screen() {
 }
 
 #[test]
+fn the_blank_before_a_wrapped_wide_character_never_becomes_text() {
+    let mut terminal = Terminal::new(1, 2);
+    assert_eq!(terminal.feed("abc世de").resize(3, 1).whole_text(), "abc世de");
+}
+
+#[test]
 fn parked_rows_come_back_as_far_as_they_fit() {
     let mut terminal = Terminal::with(Size::new(4, 9), Options::FIRMWARE, 34);
     terminal.feed("one\r\ntwo\r\nthree\x1b[?1049h\x1b[3Jvim");

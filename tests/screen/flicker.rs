@@ -78,7 +78,6 @@ fn a_log_has_none_and_ink_without_its_updates_has_plenty() {
     assert_eq!([count_on(size, &corpus("plain-log")), count_on(size, &ink)], [0, 0]);
     let unsynchronized = count_on(size, &ink.replace(BEGIN, "").replace(END, ""));
     assert!(unsynchronized.abs_diff(317_000) < 31_700, "{unsynchronized}");
-    println!("{unsynchronized}");
 }
 
 #[test]

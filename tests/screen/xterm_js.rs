@@ -184,6 +184,7 @@ fn differences() -> Vec<Case> {
         vec![write("e\x1b[m\u{301}x\x1b[2Gy")],
         vec![write("\n\n\nabcde"), Step::Resize(4, 3)],
         vec![write("\x1b[?1049habcde\r"), Step::Resize(4, 3), Step::Resize(4, 6)],
+        vec![write("\x1b[20h\x1bca\nb")],
         vec![write("\u{1FAE0}\x1b[3Gx")],
     ];
     steps.into_iter().map(|steps| Case { rows: 4, columns: 6, steps, avoid: false }).collect()

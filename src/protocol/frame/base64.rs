@@ -1,7 +1,7 @@
 //! Canonical padded Base64 (RFC 4648), decoded as it arrives.
 //!
-//! The base64 crate cannot resume inside a group, and takes 2.4 KB more of a Cortex-M0's flash than
-//! this, which the endpoint's budget does not have. The tests use it as their oracle.
+//! The base64 crate cannot resume inside a group, and takes kilobytes of a Cortex-M0's flash,
+//! which the endpoint's budget does not have. The tests use it as their oracle.
 
 const ALPHABET: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 const PAD: u8 = b'=';

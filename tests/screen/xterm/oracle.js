@@ -26,7 +26,7 @@ function meetsDifference(terminal, step, saves) {
     // An alternate buffer that was hidden during a resize has a scrollback.
     if (buffer === buffers.alt && buffer.lines.maxLength > terminal.rows) return true;
     // The alternate buffer keeps what is cut off, and shows it again.
-    return buffer === buffers.alt && columns < terminal.cols || x >= columns || saves.tabsChanged;
+    return buffer === buffers.alt && columns < terminal.cols || x >= columns;
   }
   const drawsLines = charsets.glevel > 0 || charsets._charsets.some(Boolean);
   if (SAVE.test(step)) return drawsLines;
@@ -103,7 +103,7 @@ function run({ rows, columns, steps, avoid }) {
   const terminal = new Terminal({ rows, cols: columns, scrollback: 30000, allowProposedApi: true, logLevel: "off" });
   terminal.loadAddon(new Unicode11Addon());
   terminal.unicode.activeVersion = "11";
-  const saves = { bases: new Map(), resized: false, tabsChanged: false };
+  const saves = { bases: new Map(), resized: false };
   const ran = steps.filter((step) => {
     if (avoid && meetsDifference(terminal, step, saves)) return false;
     if (Array.isArray(step)) {
@@ -112,7 +112,6 @@ function run({ rows, columns, steps, avoid }) {
       return true;
     }
     if (SAVE.test(step) || step === "\x1b[!p") saves.bases.set(terminal._core.buffer, terminal._core.buffer.ybase);
-    saves.tabsChanged ||= /^\x1b(H|\[\d*g)$/.test(step);
     terminal._core._inputHandler.parse(step);
     return true;
   });

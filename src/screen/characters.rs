@@ -1,0 +1,112 @@
+//! The columns that a character takes, and DEC line drawing.
+
+use unicode_width::UnicodeWidthChar;
+
+/// unicode-width gives the soft hyphen and these spacing marks no width, since they are part of a
+/// cluster. Programs count with `wcwidth`, which gives them a column.
+const SPACING: &[(u16, u16)] = &[
+    (0x00AD, 0x00AD),
+    (0x09BE, 0x09BE),
+    (0x09D7, 0x09D7),
+    (0x0B3E, 0x0B3E),
+    (0x0B57, 0x0B57),
+    (0x0BBE, 0x0BBE),
+    (0x0BD7, 0x0BD7),
+    (0x0CC0, 0x0CC0),
+    (0x0CC2, 0x0CC2),
+    (0x0CC7, 0x0CCB),
+    (0x0CD5, 0x0CD6),
+    (0x0D3E, 0x0D3E),
+    (0x0D4E, 0x0D4E),
+    (0x0D57, 0x0D57),
+    (0x0DCF, 0x0DCF),
+    (0x0DDF, 0x0DDF),
+    (0x1B35, 0x1B35),
+    (0x1B3B, 0x1B3B),
+    (0x1B3D, 0x1B3D),
+    (0x1B43, 0x1B44),
+    (0x1BAA, 0x1BAA),
+    (0x1BF2, 0x1BF3),
+    (0xA953, 0xA953),
+    (0xA9C0, 0xA9C0),
+    (0xFF9E, 0xFF9F),
+];
+
+/// Common scripts of one width: the first character, the one after the last, and the width.
+const UNIFORM: [(usize, usize, u8); 10] = [
+    (0x0020, 0x0300, 1),
+    (0x0370, 0x0480, 1),
+    (0x2500, 0x25F0, 1),
+    (0x2710, 0x2720, 1),
+    (0x2800, 0x2900, 1),
+    (0x3040, 0x3090, 2),
+    (0x30A0, 0x3100, 2),
+    (0x3400, 0xA000, 2),
+    (0xAC00, 0xD7A0, 2),
+    (0x1_F600, 0x1_F650, 2),
+];
+
+/// The same for each 16 characters, or zero. Not for bare metal.
+static BLOCK_WIDTHS: [u8; 0x2000] = {
+    let (mut widths, mut index) = ([0; 0x2000], 0);
+    while index < UNIFORM.len() {
+        let (mut code, end, width) = UNIFORM[index];
+        while code < end {
+            widths[code / 16] = width;
+            code += 16;
+        }
+        index += 1;
+    }
+    widths
+};
+
+/// 1 or 2 for a character of a common script, else 0.
+#[inline]
+pub(super) fn common_width(character: char) -> usize {
+    BLOCK_WIDTHS.get(character as usize / 16).map_or(0, |&width| width.into())
+}
+
+/// 0, 1 or 2.
+pub(super) fn width(character: char) -> usize {
+    match (character.width(), character) {
+        (Some(0), _) => usize::from(is_spacing(character)),
+        // This Khmer sign is measured as the two letters that it stands for.
+        (_, '\u{17A4}') => 1,
+        // The first is unassigned, at the start of the hiragana.
+        (_, '\u{3040}') | (Some(2), _) => 2,
+        _ => 1,
+    }
+}
+
+fn is_spacing(character: char) -> bool {
+    let code = u32::from(character);
+    let is_candidate = !matches!(code, 0x0300..0x0900 | 0x2000..0xA000 | 0xFE00..0xFF00);
+    is_candidate
+        && SPACING.iter().any(|&(first, last)| (first.into()..=last.into()).contains(&code))
+}
+
+/// DEC Special Graphics, which replaces `` ` `` to `~`.
+pub(super) fn line_drawing(character: char) -> char {
+    const GRAPHICS: [char; 31] = [
+        '◆', '▒', '␉', '␌', '␍', '␊', '°', '±', '␤', '␋', '┘', '┐', '┌', '└', '┼', '⎺', '⎻', '─',
+        '⎼', '⎽', '├', '┤', '┴', '┬', '│', '≤', '≥', 'π', '≠', '£', '·',
+    ];
+    let index = (character as usize).wrapping_sub('`' as usize);
+    GRAPHICS.get(index).copied().unwrap_or(character)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_table_of_common_widths_agrees_on_every_character() {
+        for character in ' '..=char::MAX {
+            assert!([0, width(character)].contains(&common_width(character)), "{character:?}");
+        }
+        assert_eq!(
+            ['\u{AD}', '\u{9BE}', '\u{301}', '\u{200D}', '\u{17D8}', '🦀'].map(width),
+            [1, 1, 0, 0, 1, 2]
+        );
+    }
+}
