@@ -179,6 +179,7 @@ fn differences() -> Vec<Case> {
     let write = |text: &str| Step::Write(text.into());
     let steps = [
         vec![write("\x1b[2;4r\x1b[?6h\x1b[Cx")],
+        vec![write("\x1b[2;4r\x1b[?6h\x1b#8")],
         vec![write("\x1b[3H\x1b7\n\n\n\x1b8x")],
         vec![write("\x1b7\x1b(0\x1b8\x0fq")],
         vec![write("e\x1b[m\u{301}x\x1b[2Gy")],

@@ -21,7 +21,6 @@ function meetsDifference(terminal, step, saves) {
       if (row >= ybase + y && (reflows || (row > ybase + y && line.getTrimmedLength() > 0))) return true;
       // It also mixes up the cells that have combining marks.
       if (reflows && /[\u0301\ufe0f]/.test(line.translateToString() + (lines.get(row - 1)?.translateToString() ?? ""))) return true;
-      if (line.isWrapped && line.getTrimmedLength() === 0) return true;
     }
     // An alternate buffer that was hidden during a resize has a scrollback.
     if (buffer === buffers.alt && buffer.lines.maxLength > terminal.rows) return true;
@@ -34,7 +33,7 @@ function meetsDifference(terminal, step, saves) {
     const target = step.includes("1049") ? buffers.normal : buffer;
     return drawsLines || saves.resized || target.ybase !== (saves.bases.get(target) ?? 0);
   }
-  if (/^\x1b\[\d*[A-G`ae]$/.test(step)) return terminal.modes.originMode && buffer.scrollTop > 0;
+  if (/^\x1b(\[\d*[A-G`ae]|#8)$/.test(step)) return terminal.modes.originMode && buffer.scrollTop > 0;
   if (/^\x1b\[\d*T$/.test(step)) return !handler._curAttrData.isBgDefault();
   if (/^\x1b\[\??1J$/.test(step)) return buffer.x + 1 >= terminal.cols && (buffer.ybase > 0 || buffer.y + 1 === terminal.rows);
   if (step === "\x1bc") return coreService.isCursorHidden || terminal.options.convertEol;
@@ -44,8 +43,6 @@ function meetsDifference(terminal, step, saves) {
   if (/^\x1b\[\d*@$/.test(step) || (isText && terminal.modes.insertMode)) {
     if (line.getWidth(Math.min(buffer.x, terminal.cols - 1)) === 0) return true;
   }
-  // A row that loses its first part would join a line that is no longer laid out as it was.
-  if (/^\x1b\[\d*[SM]$/.test(step) && saves.resized) return buffer === buffers.normal && buffer.ybase > 0;
   // With one row and no scrollback, the blank that a wide character leaves lands in the new row.
   if (buffer === buffers.alt && terminal.rows === 1 && /[世界🦀]/u.test(step)) return true;
   if (isText && !terminal.modes.wraparoundMode) {
