@@ -6,6 +6,7 @@
 
 use core::ops::Range;
 
+use super::Row;
 use super::cell::{Cell, TAIL, WIDE};
 use crate::storage::move_within;
 
@@ -45,6 +46,16 @@ impl<'a> Grid<'a> {
 
     pub(super) fn used(&self, row: usize) -> &[Cell] {
         used_cells(self.table[row], self.cells)
+    }
+
+    pub(super) fn row<'r>(&'r self, row: usize, marks: &'r [Cell]) -> Row<'r> {
+        Row {
+            cells: self.used(row),
+            marks,
+            columns: self.columns,
+            continues: self.continues(row),
+            changed: false,
+        }
     }
 
     pub(super) fn continues(&self, row: usize) -> bool {

@@ -206,7 +206,7 @@ impl<S: Storage<Cell>> Screen<S> {
 
     /// The normal buffer's rows, unless they are parked in the scrollback.
     pub(crate) fn normal_rows(&self) -> impl Iterator<Item = Row<'_>> {
-        let is_parked = self.state.in_alternate && !self.state.options.alternate_buffer;
+        let is_parked = self.state.rows_are_parked();
         (0..if is_parked { 0 } else { self.state.size.rows.into() }).map(|row| self.row_of(0, row))
     }
 
@@ -227,7 +227,7 @@ impl<S: Storage<Cell>> Screen<S> {
     }
 
     fn shown_buffer(&self) -> usize {
-        usize::from(self.state.in_alternate && self.state.options.alternate_buffer)
+        usize::from(self.state.shows_second_grid())
     }
 
     fn buffer_start(&self, buffer: usize) -> usize {

@@ -10,6 +10,7 @@ use super::cell::{Cell, TAIL, WIDE};
 use super::grid::{CHANGED, Grid, START};
 use super::state::{Cursor, Live, State};
 use super::{Row, Scrollback, Size};
+use crate::storage::move_within;
 
 /// Flags in a stream's cells.
 const ROW_START: u32 = 1 << 24;
@@ -44,7 +45,7 @@ impl Live<'_> {
     fn pack(mut self, size: Size) -> [Stream; 2] {
         let state = &*self.state;
         let alternate = |grid, marks| Stream::new(grid, marks, state.cursor, size, None);
-        if state.in_alternate && !state.options.alternate_buffer {
+        if state.rows_are_parked() {
             return [alternate(&mut self.grid, self.marks), Stream::default()];
         }
         let mut nothing = ();
@@ -69,7 +70,7 @@ impl Live<'_> {
 
     /// Pulls rows back from the scrollback, and lets the cursors follow their text.
     fn complete(mut self, [first, second]: &[Stream; 2]) {
-        let is_hidden = self.state.in_alternate && self.state.options.alternate_buffer;
+        let is_hidden = self.state.shows_second_grid();
         if is_hidden {
             core::mem::swap(&mut self.grid, &mut self.hidden);
         }
@@ -106,13 +107,17 @@ fn move_streams(buffers: &mut [Cell], [first, second]: &[Stream; 2], old: Size, 
     let (first_len, second_len) = (first.cells.len(), second.cells.len());
     let table = usize::from(old.rows);
     // First together at the start, so that neither is in the other's way.
-    buffers.copy_within(table + first.cells.start..table + first.cells.end, 0);
+    move_within(buffers, table + first.cells.start..table + first.cells.end, 0);
     if second_len > 0 {
         let start = old.buffer_cells() + table + second.cells.start;
-        buffers.copy_within(start..start + second_len, first_len);
-        buffers.copy_within(first_len..first_len + second_len, 2 * new.buffer_cells() - second_len);
+        move_within(buffers, start..start + second_len, first_len);
+        move_within(
+            buffers,
+            first_len..first_len + second_len,
+            2 * new.buffer_cells() - second_len,
+        );
     }
-    buffers.copy_within(..first_len, new.buffer_cells() - first_len);
+    move_within(buffers, 0..first_len, new.buffer_cells() - first_len);
 }
 
 #[derive(Debug, Default)]
@@ -190,7 +195,7 @@ impl Stream {
             let Some(len) = first_row_len(&grid.cells[start..]) else { break };
             let continues = take_flags(&mut grid.cells[start]);
             let place = row * grid.columns;
-            grid.cells.copy_within(start..start + len, place + gap);
+            move_within(grid.cells, start..start + len, place + gap);
             grid.cells[place..place + gap].fill(Cell::BLANK);
             grid.table[row] = Cell([place as u32, (gap + len) as u32, CHANGED]);
             grid.set_continues(row, continues);

@@ -6,7 +6,7 @@ use super::cell::Cell;
 use super::flicker::EraseWatcher;
 use super::grid::Grid;
 use super::queries::Dialogue;
-use super::{Modes, Options, Row, Scrollback, Size, Style, marks};
+use super::{Modes, Options, Scrollback, Size, Style, marks};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Cursor {
@@ -136,6 +136,16 @@ impl State {
             dialogue: Dialogue::new(),
         }
     }
+
+    /// The alternate buffer is shown in a grid of its own, and the normal one is hidden.
+    pub(super) fn shows_second_grid(&self) -> bool {
+        self.in_alternate && self.options.alternate_buffer
+    }
+
+    /// The alternate buffer is shown in the only grid, and the normal rows wait in the scrollback.
+    pub(super) fn rows_are_parked(&self) -> bool {
+        self.in_alternate && !self.options.alternate_buffer
+    }
 }
 
 /// A screen with its memory taken apart and its types erased, so that flash holds it once.
@@ -167,7 +177,7 @@ impl<'a> Live<'a> {
             grid.format();
             hidden.format();
         }
-        if state.in_alternate && state.options.alternate_buffer {
+        if state.shows_second_grid() {
             core::mem::swap(&mut grid, &mut hidden);
         }
         let scrollback = scrollback.keeps_rows().then_some(scrollback);
@@ -192,17 +202,5 @@ impl<'a> Live<'a> {
         } else {
             moved.start.min(rows.start)..moved.end.max(rows.end)
         };
-    }
-}
-
-impl Grid<'_> {
-    pub(super) fn row<'r>(&'r self, row: usize, marks: &'r [Cell]) -> Row<'r> {
-        Row {
-            cells: self.used(row),
-            marks,
-            columns: self.columns,
-            continues: self.continues(row),
-            changed: false,
-        }
     }
 }

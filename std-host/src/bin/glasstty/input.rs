@@ -80,9 +80,9 @@ impl Source {
         flags.or(self.reader.size()).map(checked).transpose().with_context(|| self.name.clone())
     }
 
-    /// Only an asciicast can.
-    pub fn can_resize(&self) -> bool {
-        self.reader.size().is_some()
+    /// The rows of history that a resize could bring back. Only an asciicast has resizes.
+    pub fn rows_for_resizes(&self) -> usize {
+        if self.reader.size().is_some() { LARGEST.into() } else { 0 }
     }
 
     /// Shows `take` each event as it arrives, until the end or until `take` pauses.

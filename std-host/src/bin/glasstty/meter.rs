@@ -8,8 +8,7 @@ use glasstty::storage::CappedVec;
 
 /// Room for any number of counted markers, or some 60,000 UUIDs, within 16 MB for the process.
 const MARKER_BYTES: usize = 8 << 20;
-/// What a resize can bring back onto the screen.
-const HISTORY_ROWS: usize = 1000;
+/// For the rows that a resize can bring back onto the screen.
 const HISTORY_BYTES: usize = 2 << 20;
 
 pub struct Meter {
@@ -21,15 +20,12 @@ pub struct Meter {
 }
 
 impl Meter {
-    pub fn new(size: Option<Size>, options: Options, can_resize: bool) -> Self {
+    pub fn new(size: Option<Size>, options: Options, history_rows: usize) -> Self {
         Self {
             scanner: Scanner::new(),
             metrics: Metrics::new(CappedVec::new(MARKER_BYTES)),
             screen: size.map(|size| Screen::on_heap(size, options)),
-            history: History::new(
-                CappedVec::new(HISTORY_BYTES),
-                if can_resize { HISTORY_ROWS } else { 0 },
-            ),
+            history: History::new(CappedVec::new(HISTORY_BYTES), history_rows),
             flicker: FlickerCells::new(CappedVec::new(
                 Size::new(Size::MAX, Size::MAX).flicker_words(),
             )),

@@ -153,7 +153,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
 fn measure(args: &Args) -> anyhow::Result<(Meter, Option<Capture>)> {
     if let Some(command) = args.command.split_first() {
         let size = args.size.or(None).unwrap_or_default();
-        let mut meter = Meter::new(Some(size), Options::HOST.answering_queries(), false);
+        let mut meter = Meter::new(Some(size), Options::HOST.answering_queries(), 0);
         let capture = Capture::run(
             command,
             size,
@@ -170,7 +170,7 @@ fn measure(args: &Args) -> anyhow::Result<(Meter, Option<Capture>)> {
     let for_a_command = args.timeout_ms.is_some() || args.record.is_some();
     anyhow::ensure!(!for_a_command, "--timeout-ms and --record need a command after `--`");
     let source = args.input.open()?;
-    let mut meter = Meter::new(source.size(&args.size)?, Options::HOST, source.can_resize());
+    let mut meter = Meter::new(source.size(&args.size)?, Options::HOST, source.rows_for_resizes());
     source.play(|event| {
         match event {
             Event::Output(bytes) => meter.feed(bytes, &mut Vec::new())?,

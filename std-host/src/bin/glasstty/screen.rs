@@ -18,8 +18,6 @@ use crate::input::{Input, SizeFlags, checked};
 
 /// The rows kept for `--history`.
 const HISTORY_ROWS: usize = 100_000;
-/// Without it, only what a resize can bring back.
-const RESIZE_ROWS: usize = 1000;
 const HISTORY_BYTES: usize = 64 << 20;
 
 /// Print the screen that a recording ends on
@@ -96,10 +94,9 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
 fn play(args: &Args) -> anyhow::Result<(Screen<CappedVec<Cell>>, History<CappedVec>)> {
     let source = args.input.open()?;
     let mut screen = Screen::on_heap(source.size(&args.size)?.unwrap_or_default(), Options::HOST);
-    let unasked_rows = if source.can_resize() { RESIZE_ROWS } else { 0 };
     let mut history = History::new(
         CappedVec::new(HISTORY_BYTES),
-        if args.history { HISTORY_ROWS } else { unasked_rows },
+        if args.history { HISTORY_ROWS } else { source.rows_for_resizes() },
     );
     let mut scanner = Scanner::new();
     source.play(|event| {
