@@ -1,10 +1,10 @@
 //! Understands a terminal's byte stream in fixed memory, from a microcontroller to a server.
 //!
 //! Bytes flow one way: the [`scanner`] turns them into events, and sinks consume those.
-//! [`metrics`] counts how a stream redraws, a [`screen`] with its [`history`] shows what a terminal
-//! would, and the [`protocol`]'s endpoint lets applications revise Blocks of text. Each works in
-//! the [`storage`] that its caller supplies. Nothing here
-//! allocates by itself, does I/O, recurses on input or panics on input.
+//! [`metrics`] counts how a stream redraws, [`detect`] tells when a full-screen program takes over,
+//! a [`screen`] with its [`history`] shows what a terminal would, and the [`protocol`]'s endpoint
+//! lets applications revise Blocks of text. Each works in the [`storage`] that its caller supplies.
+//! Nothing here allocates by itself, does I/O, recurses on input or panics on input.
 //!
 //! ```
 //! use glasstty::metrics::Metrics;
@@ -32,6 +32,7 @@
 extern crate alloc;
 
 mod decimal;
+pub mod detect;
 pub mod history;
 mod ids;
 pub mod metrics;

@@ -21,6 +21,7 @@ impl Scanner {
     pub(super) fn ground<S: Sink + ?Sized>(
         &mut self,
         input: &[u8],
+        read_len: usize,
         unchecked: &mut usize,
         sink: &mut S,
     ) -> (usize, Flow) {
@@ -28,6 +29,7 @@ impl Scanner {
         while let [byte, after @ ..] = rest {
             let flow;
             if *byte == ESC {
+                sink.escape_byte(read_len - rest.len());
                 if let Some((csi, after)) = whole_csi(after, &mut self.machine.values) {
                     (rest, flow) = (after, sink.csi(csi));
                 } else if let Some((escape, after)) = whole_designation(after) {

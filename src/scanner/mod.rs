@@ -71,12 +71,18 @@ impl Scanner {
         let (mut rest, mut unchecked) = (input, input.len());
         while let Some(&byte) = rest.first() {
             let (taken, flow) = match self.machine.state {
-                State::Ground => self.ground(rest, &mut unchecked, sink),
+                State::Ground => self.ground(rest, input.len(), &mut unchecked, sink),
                 State::Character => self.continue_character(byte, sink),
                 State::String | State::Osc if !self.may_end_string(byte) => {
                     self.string_data(rest, sink)
                 }
-                _ => self.step(byte, sink),
+                state => {
+                    // In any other state, it aborts the sequence and is read again.
+                    if byte == ESC && matches!(state, State::String | State::Osc) {
+                        sink.escape_byte(input.len() - rest.len());
+                    }
+                    self.step(byte, sink)
+                }
             };
             rest = rest.get(taken..).unwrap_or_default();
             if flow == Flow::Pause {
@@ -97,6 +103,12 @@ impl Scanner {
             _ => sink.discarded(Discard::Aborted),
         };
         sink.finished();
+    }
+
+    /// Whether the input so far ends outside any sequence, string or character, so that other
+    /// output could be put here.
+    pub fn is_idle(&self) -> bool {
+        self.machine.state == State::Ground
     }
 
     /// Like the method of each other state, returns how many bytes it took.

@@ -77,6 +77,12 @@ pub trait Sink {
         Flow::Continue
     }
 
+    /// An ESC is at this index of the current call's input. It begins the next escape, control
+    /// sequence or string, or it ends a string. With [`consumed`](Self::consumed), that gives a
+    /// sequence's place in the stream.
+    #[inline]
+    fn escape_byte(&mut self, index: usize) {}
+
     /// A call to `feed` is about to return, having consumed this many bytes.
     #[inline]
     fn consumed(&mut self, bytes: usize) {}
@@ -97,6 +103,11 @@ macro_rules! forward_to {
         forward_to!(@event $this, string_data, &[u8], $($member),+);
         forward_to!(@event $this, string_end, StringEnd, $($member),+);
         forward_to!(@event $this, discarded, Discard, $($member),+);
+
+        #[inline(always)]
+        fn escape_byte(&mut $this, index: usize) {
+            $($member.escape_byte(index);)+
+        }
 
         #[inline]
         fn consumed(&mut $this, bytes: usize) {
