@@ -64,7 +64,8 @@ impl Rules {
 pub enum Evidence {
     /// Private mode 47, 1047 or 1049 was set or reset.
     AlternateScreen,
-    /// Within 4 KiB of a screen clear came a scroll region or three absolutely addressed rows.
+    /// Within 4 KiB of a screen clear came a scroll region or three absolutely addressed rows; or,
+    /// with the cursor hidden or the keypad taken, five lines of text whose rest was erased.
     Repaint,
     /// After 15 or more lines, the output ends in a lone `:` or in standout text.
     PagerPrompt,
@@ -87,8 +88,8 @@ impl Evidence {
 pub struct Finding {
     /// The rule that matched.
     pub evidence: Evidence,
-    /// The bytes that came before the mode sequence, or before the clear and its move to the top
-    /// left. For a pager's prompt, all the bytes so far.
+    /// The bytes that came before the mode sequence; or before the clear, and any scroll region and
+    /// move to the top left that led up to it. For a pager's prompt, all the bytes so far.
     pub offset: u64,
 }
 
@@ -143,11 +144,11 @@ impl Detector {
     }
 
     /// The bytes that can be shown now. Those after them may yet turn out to be evidence: an
-    /// unfinished sequence, or a recent clear with what followed it.
+    /// unfinished sequence, or a recent clear or scroll region with what followed it.
     pub fn undecided_from(&self) -> u64 {
         let whole = if self.in_sequence { self.sequence_start } else { self.read_start };
-        let clear = self.repaint.open_clear(whole).filter(|_| self.rules.repaint);
-        self.finding().map(|finding| finding.offset).or(clear).unwrap_or(whole)
+        let undecided = if self.rules.repaint { self.repaint.earliest_start(whole) } else { whole };
+        self.finding().map_or(undecided, |finding| finding.offset)
     }
 
     #[inline]
@@ -183,6 +184,7 @@ impl Sink for Detector {
         if code != 0 {
             self.repaint.leave_home();
         }
+        self.repaint.line_erased &= code != b'\n';
         self.pager.control(code);
         Flow::Continue
     }
@@ -190,22 +192,31 @@ impl Sink for Detector {
     #[cfg_attr(not(target_os = "none"), inline)]
     fn csi(&mut self, csi: Csi<'_>) -> Flow {
         self.in_sequence = false;
-        match (csi.private_marker(), csi.intermediates(), csi.final_byte()) {
-            (None, [], b'm') => self.pager.select_graphic_rendition(csi),
-            (None, [], b'K') => {}
+        let start = self.sequence_start;
+        let clear = match (csi.private_marker(), csi.intermediates(), csi.final_byte()) {
+            (None, [], b'm') => {
+                self.pager.select_graphic_rendition(csi);
+                None
+            }
+            (None, [], b'K') if self.pager.line_has_text() => self.repaint.erase_after_text(start),
             (None, [], _) => {
                 self.pager.interrupt();
-                let clear = self.repaint.control_sequence(csi, self.sequence_start);
-                if let (Some(start), true) = (clear, self.rules.repaint) {
-                    self.found(Evidence::Repaint, start);
-                }
+                self.repaint.control_sequence(csi, start)
             }
-            (Some(b'?'), [], b'h' | b'l')
-                if csi.values().iter().any(|mode| matches!(mode, 47 | 1047 | 1049)) =>
-            {
-                self.found(Evidence::AlternateScreen, self.sequence_start)
+            (Some(b'?'), [], letter @ (b'h' | b'l')) => {
+                for mode in csi.values() {
+                    match mode {
+                        25 => self.repaint.cursor_hidden = letter == b'l',
+                        47 | 1047 | 1049 => self.found(Evidence::AlternateScreen, start),
+                        _ => {}
+                    }
+                }
+                return self.other_sequence();
             }
             _ => return self.other_sequence(),
+        };
+        if let (Some(clear), true) = (clear, self.rules.repaint) {
+            self.found(Evidence::Repaint, clear);
         }
         Flow::Continue
     }
@@ -214,7 +225,12 @@ impl Sink for Detector {
     fn escape(&mut self, escape: Escape<'_>) -> Flow {
         self.in_sequence = false;
         // terminfo's way to end standout often chooses a character set too.
-        if escape.intermediates().is_empty() { self.other_sequence() } else { Flow::Continue }
+        if !escape.intermediates().is_empty() {
+            return Flow::Continue;
+        } else if let mode @ (b'=' | b'>') = escape.final_byte() {
+            self.repaint.application_keypad = mode == b'=';
+        }
+        self.other_sequence()
     }
 
     #[inline]

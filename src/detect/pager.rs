@@ -35,6 +35,11 @@ impl Pager {
     }
 
     #[inline]
+    pub(super) fn line_has_text(&self) -> bool {
+        self.line != Line::Empty
+    }
+
+    #[inline]
     pub(super) fn text(&mut self, text: &str) {
         let is_colon = self.line == Line::Empty && matches!(text.as_bytes(), [b':']);
         self.line = if is_colon { Line::Colon } else { Line::Other };

@@ -86,12 +86,6 @@ impl Sink for Live<'_> {
         self.state.after_text = false;
         Flow::Continue
     }
-
-    fn finished(&mut self) {
-        if let Some(plane) = &mut self.flicker {
-            plane.begin_erase(true, &self.grid, self.marks);
-        }
-    }
 }
 
 impl Live<'_> {

@@ -4,7 +4,7 @@ use core::ops::Range;
 
 use super::cell::{Cell, MARKED, TAIL, VALUE};
 use super::grid::Grid;
-use super::{Row, Size, marks};
+use super::{Row, Screen, Size, marks};
 use crate::storage::{Storage, grown};
 
 /// Counts the redrawing that the user saw and that changed nothing.
@@ -19,11 +19,9 @@ use crate::storage::{Storage, grown};
 /// const SIZE: Size = Size::new(2, 10);
 /// let mut screen = Screen::new([Cell::BLANK; 64], SIZE, Options::FIRMWARE);
 /// let (mut flicker, mut nothing) = (FlickerCells::new([0; SIZE.flicker_words()]), ());
-/// let (mut scanner, mut sink) = (Scanner::new(), screen.sink_with_flicker(&mut nothing, &mut flicker)?);
-/// scanner.feed(b"tick 1\r\x1b[Ktick 2", &mut sink);
-/// scanner.finish(&mut sink);
-/// drop(sink);
-/// assert_eq!(flicker.count(), 4);
+/// let input = b"tick 1\r\x1b[Ktick 2";
+/// Scanner::new().feed(input, &mut screen.sink_with_flicker(&mut nothing, &mut flicker)?);
+/// assert_eq!(flicker.count(&screen), 4);
 /// # Ok::<(), glasstty::screen::ScreenError>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -43,7 +41,7 @@ struct Tally {
 
 /// What the screen tells of its erases. As a trait object, it takes no flash unless it is used.
 pub(super) trait EraseWatcher {
-    /// Once for each ED, EL, ECH or RIS, before it erases anything; and at the end of input.
+    /// Once for each ED, EL, ECH or RIS, before it erases anything.
     fn begin_erase(&mut self, follows_text: bool, grid: &Grid<'_>, marks: &[Cell]);
     fn erase(&mut self, cells: &Row<'_>, row: usize, columns: Range<usize>, remember: bool);
 }
@@ -54,9 +52,24 @@ impl<S: Storage<u32>> FlickerCells<S> {
         Self { tally: Tally { count: 0, size: None, forgets: false }, storage }
     }
 
-    /// The count so far. Characters that came back after the last erase count once the input ends.
-    pub fn count(&self) -> u64 {
-        self.tally.count
+    /// The count so far, with the characters that have come back on `screen` since its last erase.
+    pub fn count(&self, screen: &Screen<impl Storage<Cell>>) -> u64 {
+        let Some(size) = self.tally.size.filter(|&size| size == screen.size()) else {
+            return self.tally.count;
+        };
+        let (row_counts, places) = self.storage.slice().split_at(size.rows.into());
+        let rows = screen.rows().zip(places.chunks(size.columns.into())).zip(row_counts);
+        let came_back = rows.filter(|(_, count)| **count > 0).map(|((row, places), _)| {
+            let shown = row.cells.iter().map(|&cell| identity(cell, row.marks));
+            shown.zip(places).filter(|(shown, place)| *shown == Some(**place)).count() as u64
+        });
+        self.tally.count + came_back.sum::<u64>()
+    }
+
+    /// Keeps the count so far, and forgets what was erased. Call it before a resize, which would
+    /// otherwise lose what has come back since the last erase.
+    pub fn settle(&mut self, screen: &Screen<impl Storage<Cell>>) {
+        (self.tally.count, self.tally.size) = (self.count(screen), None);
     }
 
     /// A new size forgets what was erased, since the places are no longer the same.

@@ -1,6 +1,21 @@
-//! The parts of [glasstty] for a host: running a real program in a [`pty`], reading and writing a
-//! [`recording`] of its output, and drawing a screen as [`svg`].
+//! The parts of [glasstty] for a host.
+//!
+//! - [`parity`] compares two builds of a program for flicker.
+//! - [`guard`] keeps full-screen programs out of a console that can only show lines.
+//!
+//! They stand on [`pty`], which runs a real program, and on [`capture`], [`meter`], [`recording`],
+//! [`snapshot`] and [`svg`].
 
+pub mod capture;
+mod document;
+pub mod guard;
+pub mod meter;
+pub mod parity;
 pub mod pty;
 pub mod recording;
+pub mod snapshot;
 pub mod svg;
+mod text;
+
+pub use document::InvalidFile;
+pub use text::visible;

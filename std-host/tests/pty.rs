@@ -82,7 +82,7 @@ fn an_exit_code_and_a_signal_are_told_apart() {
 fn nothing_is_typed_that_we_did_not_write_not_even_while_stopping() {
     let mut session = shell("trap '' TERM; echo ready; read line; echo typed").spawn().unwrap();
     read_until(&mut session, Some("ready\r\n"));
-    let status = session.finish(|bytes| panic!("{}", bytes.escape_ascii())).unwrap();
+    let status = session.finish(|output| panic!("{output:?}")).unwrap();
     assert_eq!(status.signal(), Some(9));
 }
 
@@ -189,7 +189,11 @@ fn a_program_may_print_a_lot_while_it_stops() {
     let mut session = shell(script).spawn().unwrap();
     read_until(&mut session, Some("ready\r\n"));
     let mut last = Vec::new();
-    assert_eq!(session.finish(|bytes| last.extend_from_slice(bytes)).unwrap().code(), Some(7));
+    let status = session.finish(|output| {
+        let Output::Bytes(bytes) = output else { panic!("{output:?}") };
+        last.extend_from_slice(bytes);
+    });
+    assert_eq!(status.unwrap().code(), Some(7));
     assert!(last.len() == 200_003 && last.ends_with(b"bye"));
 }
 

@@ -15,7 +15,7 @@ fn count_on(size: Size, input: &str) -> u64 {
             scanner.feed(read, &mut screen.sink_with_flicker(&mut (), &mut flicker).unwrap());
         }
         scanner.finish(&mut screen.sink_with_flicker(&mut (), &mut flicker).unwrap());
-        flicker.count()
+        flicker.count(&screen)
     });
     assert_eq!(whole, bytewise);
     whole

@@ -2,6 +2,7 @@
 
 use std::ffi::{OsStr, OsString};
 use std::path::{self, Path, PathBuf};
+use std::process::{self, Stdio};
 use std::{env, fs};
 
 use portable_pty::CommandBuilder;
@@ -50,7 +51,9 @@ pub struct Command {
     directory: PathBuf,
     inherits_env: bool,
     env: Vec<(OsString, OsString)>,
-    size: Size,
+    pub(crate) size: Size,
+    /// Whether the terminal starts out showing what is typed.
+    pub(crate) echoes: bool,
 }
 
 impl Command {
@@ -63,6 +66,7 @@ impl Command {
             inherits_env: true,
             env: Vec::new(),
             size: Size::default(),
+            echoes: true,
         }
     }
 
@@ -97,41 +101,79 @@ impl Command {
         self
     }
 
-    /// Starts the program, as the leader of a new session and process group.
-    pub fn spawn(&self) -> Result<Session, Error> {
-        let program = self.program.to_string_lossy().into_owned();
-        match self.builder() {
-            Ok(builder) => Session::start(program, builder, self.size),
-            Err(reason) => Err(Error::Spawn { program, reason }),
-        }
+    /// Says what a spawn would, of a program or a directory that is not there.
+    pub fn check(&self) -> Result<(), Error> {
+        self.locate().map(drop)
     }
 
-    fn builder(&self) -> Result<CommandBuilder, String> {
-        // Given a missing directory, portable-pty runs the program in the home directory.
-        let directory = path::absolute(&self.directory).ok().filter(|path| path.is_dir());
-        let directory =
-            directory.ok_or_else(|| format!("{} is not a directory", self.directory.display()))?;
+    /// Runs the program in place of this process, with its terminal and its whole environment.
+    /// It returns only if that fails.
+    pub fn replace_this_process(&self) -> Error {
+        self.locate().map_or_else(std::convert::identity, |(program, directory)| {
+            let mut command = process::Command::new(program);
+            command.args(&self.args).current_dir(directory).envs(self.env.iter().cloned());
+            self.cannot_run(platform::replace_this_process(&mut command).to_string())
+        })
+    }
 
-        let mut builder = CommandBuilder::new(&self.program);
+    /// Starts the program, as the leader of a new session and process group.
+    pub fn spawn(&self) -> Result<Session, Error> {
+        let (program, directory) = self.locate()?;
+        let mut builder = CommandBuilder::new(program);
+        builder.args(&self.args);
+        builder.cwd(directory);
         builder.env_clear();
         // Left unset, it would be the user's login shell even in a cleared environment.
         #[cfg(unix)]
         builder.env("SHELL", "/bin/sh");
+        self.variables().for_each(|(name, value)| builder.env(name, value));
+        Session::start(self.name(), builder, self.size, self.echoes)
+    }
+
+    /// Starts the program with pipes in place of a terminal, as the leader of a new process group.
+    pub fn spawn_piped(&self) -> Result<Session, Error> {
+        self.spawn_with_stdin(Stdio::piped())
+    }
+
+    pub(crate) fn spawn_with_stdin(&self, stdin: Stdio) -> Result<Session, Error> {
+        let (program, directory) = self.locate()?;
+        let mut command = process::Command::new(program);
+        command.args(&self.args).current_dir(directory).env_clear().envs(self.variables());
+        command.stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped());
+        platform::lead_new_group(&mut command);
+        let child = command.spawn().map_err(|error| self.cannot_run(error.to_string()))?;
+        Session::start_piped(self.name(), child)
+    }
+
+    fn name(&self) -> String {
+        self.program.to_string_lossy().into_owned()
+    }
+
+    fn cannot_run(&self, reason: String) -> Error {
+        Error::Spawn { program: self.name(), reason }
+    }
+
+    /// Of two with one name, the later counts.
+    fn variables(&self) -> impl Iterator<Item = (OsString, OsString)> {
         let inherited =
             env::vars_os().filter(|(name, _)| self.inherits_env && !describes_outer_terminal(name));
         let terminal = ("TERM".into(), "xterm-256color".into());
-        for (name, value) in inherited.chain([terminal]).chain(self.env.iter().cloned()) {
-            builder.env(name, value);
-        }
+        inherited.chain([terminal]).chain(self.env.iter().cloned())
+    }
 
-        let search_path =
-            builder.get_env("PATH").map(OsStr::to_owned).or_else(|| env::var_os("PATH"));
-        let program = resolve(Path::new(&self.program), search_path, &directory)?;
-        platform::check_interpreter(&program, &directory)?;
-        builder.get_argv_mut()[0] = program.into();
-        builder.args(&self.args);
-        builder.cwd(directory);
-        Ok(builder)
+    /// The program and its directory, as absolute paths.
+    fn locate(&self) -> Result<(PathBuf, PathBuf), Error> {
+        // Given a missing directory, portable-pty runs the program in the home directory.
+        let directory = path::absolute(&self.directory).ok().filter(|path| path.is_dir());
+        let directory = directory.ok_or_else(|| {
+            self.cannot_run(format!("{} is not a directory", self.directory.display()))
+        })?;
+        let search_path = self.env.iter().rfind(|(name, _)| name == "PATH");
+        let search_path = search_path.map(|(_, path)| path.clone()).or_else(|| env::var_os("PATH"));
+        let program = resolve(Path::new(&self.program), search_path, &directory)
+            .and_then(|program| platform::check_interpreter(&program, &directory).map(|()| program))
+            .map_err(|reason| self.cannot_run(reason))?;
+        Ok((program, directory))
     }
 }
 

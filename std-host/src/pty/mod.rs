@@ -16,12 +16,17 @@
 //! ```
 
 mod command;
+#[cfg_attr(unix, path = "console_unix.rs")]
+#[cfg_attr(windows, path = "console_windows.rs")]
+pub(crate) mod console;
+mod interrupts;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod platform;
 mod session;
 
 pub use command::Command;
+pub use interrupts::{catch_interrupts, interrupt};
 pub use session::{ExitStatus, Output, Session};
 
 /// Why a program could not be run, or its terminal not be used.
@@ -47,8 +52,7 @@ pub enum Error {
     /// More than 16 MiB of input would wait for a program that does not read it.
     #[error("the program does not read its input")]
     InputFull,
-    /// A system call on the terminal or the process failed.
-    #[error("the PTY failed: {0}")]
-    #[non_exhaustive]
+    /// A system call on the terminal, the process or the output failed.
+    #[error(transparent)]
     Io(std::io::Error),
 }

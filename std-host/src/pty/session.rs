@@ -1,13 +1,15 @@
 //! A running program and its terminal.
 
 use std::collections::VecDeque;
+use std::process::Child;
 use std::time::{Duration, Instant};
 use std::{fmt, io, thread};
 
 use portable_pty::{CommandBuilder, MasterPty, PtySize};
+use signal_hook::low_level::signal_name;
 
-use super::Error;
-use super::platform::{Channel, Process};
+use super::platform::{self, Channel, Process};
+use super::{Error, interrupt};
 use glasstty::screen::Size;
 
 const BUFFER_BYTES: usize = 64 << 10;
@@ -21,15 +23,17 @@ const DRAIN_BYTES: usize = 1 << 20;
 /// From SIGTERM to SIGKILL, and from there to giving up.
 const GRACE: Duration = Duration::from_secs(1);
 
-/// A program in a pseudo-terminal. Dropping it ends the program's whole process group.
+/// A program in a pseudo-terminal, or on pipes. Dropping it ends the program's whole process group.
 ///
 /// The program blocks when nobody takes its output, so keep calling [`read`](Self::read).
 pub struct Session {
     program: String,
-    master: Box<dyn MasterPty + Send>,
+    /// `None` for pipes.
+    master: Option<Box<dyn MasterPty + Send>>,
     channel: Channel,
     process: Process,
     input: VecDeque<u8>,
+    closes_input: bool,
     buffer: Vec<u8>,
     last_exit_check: Instant,
     /// Once the program has exited: the time and the bytes that reads may still take.
@@ -43,10 +47,36 @@ pub struct Session {
 pub enum Output<'a> {
     /// The program's next bytes, as the terminal's driver passed them on.
     Bytes(&'a [u8]),
+    /// The next bytes of its standard error, if it was [spawned on pipes](super::Command::spawn_piped).
+    Stderr(&'a [u8]),
     /// The deadline has passed.
     TimedOut,
+    /// This process has [caught a signal](super::catch_interrupts) that asks it to stop.
+    Interrupted,
     /// The program has exited, and all its output has been read.
     End,
+}
+
+/// What a channel has put into the buffer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Received {
+    Nothing,
+    Stdout(usize),
+    Stderr(usize),
+    Closed,
+}
+
+impl Received {
+    fn len(self) -> usize {
+        if let Self::Stdout(len) | Self::Stderr(len) = self { len } else { 0 }
+    }
+
+    fn output(self, buffer: &[u8]) -> Output<'_> {
+        match self {
+            Self::Stderr(len) => Output::Stderr(&buffer[..len]),
+            _ => Output::Bytes(&buffer[..self.len()]),
+        }
+    }
 }
 
 /// How a program ended: with a code, or by a signal.
@@ -66,6 +96,21 @@ impl ExitStatus {
     pub fn signal(&self) -> Option<i32> {
         self.signal
     }
+
+    /// Such as `SIGKILL`.
+    pub(crate) fn signal_name(&self) -> Option<String> {
+        let name = |signal| signal_name(signal).map_or(format!("signal {signal}"), str::to_owned);
+        self.signal.map(name)
+    }
+}
+
+impl fmt::Display for ExitStatus {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.signal_name() {
+            Some(name) => write!(f, "killed by {name}"),
+            None => write!(f, "exit code {}", self.code.unwrap_or_default()),
+        }
+    }
 }
 
 impl Session {
@@ -73,28 +118,47 @@ impl Session {
         program: String,
         command: CommandBuilder,
         size: Size,
+        echoes: bool,
     ) -> Result<Self, Error> {
         let unavailable = |error| Error::Unavailable { reason: format!("{error:#}") };
         let pair =
             portable_pty::native_pty_system().openpty(pty_size(size)).map_err(unavailable)?;
         let channel = Channel::new(&*pair.master).map_err(unavailable)?;
+        if !echoes {
+            channel.stop_echo().map_err(Error::Io)?;
+        }
         let child = match pair.slave.spawn_command(command) {
             Ok(child) => child,
             Err(error) => return Err(Error::Spawn { program, reason: format!("{error:#}") }),
         };
         // While we hold the program's end, its output has no end.
         drop(pair.slave);
-        Ok(Self {
+        Ok(Self::new(program, Some(pair.master), channel, Process::new(child).map_err(Error::Io)?))
+    }
+
+    pub(super) fn start_piped(program: String, mut child: Child) -> Result<Self, Error> {
+        let channel = Channel::piped(&mut child).map_err(Error::Io)?;
+        Ok(Self::new(program, None, channel, Process::new(Box::new(child)).map_err(Error::Io)?))
+    }
+
+    fn new(
+        program: String,
+        master: Option<Box<dyn MasterPty + Send>>,
+        channel: Channel,
+        process: Process,
+    ) -> Self {
+        Self {
             program,
-            master: pair.master,
+            master,
             channel,
-            process: Process::new(child).map_err(Error::Io)?,
+            process,
             input: VecDeque::new(),
+            closes_input: false,
             buffer: vec![0; BUFFER_BYTES],
             last_exit_check: Instant::now(),
             drain: None,
             stopped: false,
-        })
+        }
     }
 
     /// Waits for output, and meanwhile sends the input that is waiting.
@@ -108,31 +172,29 @@ impl Session {
                 .map_or(Duration::MAX, |deadline| deadline.saturating_duration_since(began));
             if matches!(self.drain, Some((Duration::ZERO, _) | (_, 0))) {
                 return Ok(Output::End);
+            } else if interrupt().is_some() && !self.stopped {
+                return Ok(Output::Interrupted);
             } else if left.is_zero() {
                 return Ok(Output::TimedOut);
             }
             let wait = left.min(EXIT_CHECK_INTERVAL);
-            let read = self
-                .channel
-                .exchange(&mut self.input, &mut self.buffer, wait)
-                .map_err(Error::Io)?;
-            match (&mut self.drain, read) {
-                (Some((time, _)), Some(0)) => *time = Duration::ZERO,
-                (Some((time, bytes)), _) => {
+            let received = self.exchange(wait).map_err(Error::Io)?;
+            match &mut self.drain {
+                Some((time, _)) if received == Received::Closed => *time = Duration::ZERO,
+                Some((time, bytes)) => {
                     *time = time.saturating_sub(began.elapsed().min(wait));
-                    *bytes = bytes.saturating_sub(read.unwrap_or(0));
+                    *bytes = bytes.saturating_sub(received.len());
                 }
-                (None, Some(1..)) if began - self.last_exit_check < EXIT_CHECK_INTERVAL => {}
-                (None, _) => self.check_exit().map_err(Error::Io)?,
+                None if received.len() > 0
+                    && began - self.last_exit_check < EXIT_CHECK_INTERVAL => {}
+                None => self.check_exit().map_err(Error::Io)?,
             }
-            match read {
-                Some(len @ 1..) => return Ok(Output::Bytes(&self.buffer[..len])),
-                // The terminal is closed, which an exit normally follows within microseconds.
-                Some(0) if self.drain.is_none() => {
-                    thread::sleep(pause.min(wait));
-                    pause = wait.min(pause * 2);
-                }
-                _ => {}
+            if received.len() > 0 {
+                return Ok(received.output(&self.buffer));
+            } else if received == Received::Closed && self.drain.is_none() {
+                // An exit normally follows within microseconds.
+                thread::sleep(pause.min(wait));
+                pause = wait.min(pause * 2);
             }
         }
     }
@@ -149,21 +211,35 @@ impl Session {
         self.channel.send(&mut self.input).map_err(Error::Io)
     }
 
-    /// Changes the terminal's size, which the program learns by SIGWINCH.
-    pub fn resize(&mut self, size: Size) -> Result<(), Error> {
-        self.master.resize(pty_size(size)).map_err(|error| Error::Io(io::Error::other(error)))
+    /// Closes a piped standard input, once what is waiting has been sent. A terminal stays open.
+    pub fn close_input(&mut self) {
+        self.closes_input = self.master.is_none();
     }
 
-    /// Ends whatever is left of the process group, and says how the program ended.
-    ///
-    /// The group gets SIGTERM, and after a second SIGKILL. Input that is still waiting is dropped,
-    /// and `last_output` gets all the output that has not been read. A program that the system
-    /// refused to execute shows only now, as [`Error::Spawn`].
-    pub fn finish(mut self, mut last_output: impl FnMut(&[u8])) -> Result<ExitStatus, Error> {
-        let status = self.stop(&mut last_output).map_err(Error::Io)?;
-        while let Output::Bytes(bytes) = self.read(None)? {
-            last_output(bytes);
-        }
+    /// Changes the terminal's size, which the program learns by SIGWINCH.
+    pub fn resize(&mut self, size: Size) -> Result<(), Error> {
+        let resized = self.master.as_ref().map_or(Ok(()), |master| master.resize(pty_size(size)));
+        resized.map_err(|error| Error::Io(io::Error::other(error)))
+    }
+
+    /// Whether the program takes its input key by key, not in lines.
+    pub(crate) fn is_raw(&self) -> bool {
+        self.channel.is_raw()
+    }
+
+    /// Whether some input has yet to be sent to the terminal.
+    pub(crate) fn has_pending_input(&self) -> bool {
+        !self.input.is_empty()
+    }
+
+    /// Whether the program has yet to read something that it could.
+    pub(crate) fn has_unread_input(&self) -> bool {
+        self.has_pending_input() || self.master.as_deref().is_some_and(platform::has_unread_input)
+    }
+
+    /// How the program ended, if it has. The rest of its group is left running.
+    pub(crate) fn exit_status(&mut self) -> Result<Option<ExitStatus>, Error> {
+        let status = self.process.peek().map_err(Error::Io)?;
         if self.process.never_executed() {
             let reason = "the system refused to execute it; is its loader or interpreter missing?";
             return Err(Error::Spawn { program: self.program.clone(), reason: reason.into() });
@@ -171,15 +247,35 @@ impl Session {
         Ok(status)
     }
 
+    /// Ends whatever is left of the process group, and says how the program ended.
+    ///
+    /// The group gets SIGTERM, and after a second SIGKILL. Input that is still waiting is dropped,
+    /// and `last_output` gets all the output that has not been read. A program that the system
+    /// refused to execute shows only now, as [`Error::Spawn`].
+    pub fn finish(mut self, mut last_output: impl FnMut(Output<'_>)) -> Result<ExitStatus, Error> {
+        let status = self.stop(&mut last_output).map_err(Error::Io)?;
+        while let output @ (Output::Bytes(_) | Output::Stderr(_)) = self.read(None)? {
+            last_output(output);
+        }
+        self.exit_status().map(|_| status)
+    }
+
+    fn exchange(&mut self, wait: Duration) -> io::Result<Received> {
+        if self.closes_input && self.input.is_empty() {
+            self.channel.close_input();
+        }
+        self.channel.exchange(&mut self.input, &mut self.buffer, wait)
+    }
+
     fn check_exit(&mut self) -> io::Result<()> {
         self.last_exit_check = Instant::now();
-        if self.process.has_exited()? {
+        if self.process.peek()?.is_some() {
             self.drain = Some((DRAIN_TIME, DRAIN_BYTES));
         }
         Ok(())
     }
 
-    fn stop(&mut self, output: &mut dyn FnMut(&[u8])) -> io::Result<ExitStatus> {
+    fn stop(&mut self, output: &mut dyn FnMut(Output<'_>)) -> io::Result<ExitStatus> {
         self.stopped = true;
         self.input.clear();
         for force in [false, true] {
@@ -193,10 +289,10 @@ impl Session {
                 }
                 // A program may print as it exits, and must not block on that.
                 let wait = Duration::from_millis(1);
-                match self.channel.exchange(&mut self.input, &mut self.buffer, wait) {
-                    Ok(Some(len @ 1..)) => output(&self.buffer[..len]),
-                    Ok(None) => {}
-                    Ok(Some(0)) | Err(_) => thread::sleep(wait),
+                match self.exchange(wait) {
+                    Ok(Received::Nothing) => {}
+                    Ok(Received::Closed) | Err(_) => thread::sleep(wait),
+                    Ok(received) => output(received.output(&self.buffer)),
                 }
             }
         }

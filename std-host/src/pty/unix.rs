@@ -1,71 +1,138 @@
-//! The terminal's descriptor and the process group, on Unix.
+//! The descriptors and the process group, on Unix.
 
 use std::collections::VecDeque;
 use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, Read};
+use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::process::ExitStatusExt;
+use std::os::unix::process::CommandExt;
 use std::path::Path;
-use std::process::Child;
+use std::process::{Child, Command};
 use std::time::Duration;
 
 use filedescriptor::FileDescriptor;
 use portable_pty::MasterPty;
 use rustix::event::{PollFd, PollFlags, poll};
+use rustix::fs::{Mode, OFlags};
 use rustix::io::Errno;
 use rustix::process::{self, Pid, Signal, WaitId, WaitIdOptions};
+use rustix::termios::{self, LocalModes, OptionalActions};
 
 use super::ExitStatus;
+use super::session::Received;
 
-/// Both directions over one descriptor that never blocks.
+/// Descriptors that never block: a terminal's one, twice, or three pipes.
 ///
 /// portable-pty's own writer is not used: dropping it types a newline and ^D into the program.
-pub(super) struct Channel(FileDescriptor);
+pub(super) struct Channel {
+    input: Option<OwnedFd>,
+    /// Standard output and standard error. A pipe is dropped at its end.
+    outputs: [Option<OwnedFd>; 2],
+    /// The output that is read first. They take turns, so that neither starves the other.
+    turn: usize,
+}
 
 impl Channel {
     pub(super) fn new(master: &dyn MasterPty) -> anyhow::Result<Self> {
         let raw = master.as_raw_fd().ok_or_else(|| anyhow::anyhow!("it has no descriptor"))?;
-        let mut descriptor = FileDescriptor::dup(&raw)?;
-        descriptor.set_non_blocking(true)?;
-        Ok(Self(descriptor))
+        let descriptor = FileDescriptor::dup(&raw)?;
+        let copy = || descriptor.as_fd().try_clone_to_owned().map(Some);
+        Ok(Self::of(copy()?, [copy()?, None])?)
     }
 
-    /// Sends as much of `input` as the terminal takes now.
+    pub(super) fn piped(child: &mut Child) -> io::Result<Self> {
+        let outputs = [child.stdout.take().map(Into::into), child.stderr.take().map(Into::into)];
+        Self::of(child.stdin.take().map(Into::into), outputs)
+    }
+
+    fn of(input: Option<OwnedFd>, outputs: [Option<OwnedFd>; 2]) -> io::Result<Self> {
+        for descriptor in outputs.iter().chain([&input]).flatten() {
+            rustix::io::ioctl_fionbio(descriptor, true)?;
+        }
+        Ok(Self { input, outputs, turn: 0 })
+    }
+
+    /// Sends as much of `input` as is taken now.
     pub(super) fn send(&mut self, input: &mut VecDeque<u8>) -> io::Result<()> {
         while !input.is_empty() {
-            match rustix::io::write(&self.0, input.as_slices().0) {
+            let write = |descriptor| rustix::io::write(descriptor, input.as_slices().0);
+            match self.input.as_ref().map_or(Err(Errno::PIPE), write) {
                 Ok(0) | Err(Errno::AGAIN | Errno::INTR) => break,
                 Ok(len) => drop(input.drain(..len)),
                 // Nobody is left to read it.
-                Err(Errno::IO) => input.clear(),
+                Err(Errno::IO | Errno::PIPE) => input.clear(),
                 Err(error) => return Err(error.into()),
             }
         }
         Ok(())
     }
 
-    /// Sends input, and reads what comes within `wait`. A length of zero is the end of output.
+    pub(super) fn close_input(&mut self) {
+        self.input = None;
+    }
+
+    /// Sends input, and reads what comes within `wait`.
     pub(super) fn exchange(
         &mut self,
         input: &mut VecDeque<u8>,
         buffer: &mut [u8],
         wait: Duration,
-    ) -> io::Result<Option<usize>> {
-        let events = if input.is_empty() { PollFlags::IN } else { PollFlags::IN | PollFlags::OUT };
-        let wait = wait.try_into().map_err(io::Error::other)?;
-        match poll(&mut [PollFd::new(&self.0, events)], Some(&wait)) {
+    ) -> io::Result<Received> {
+        let writable = self.input.iter().filter(|_| !input.is_empty());
+        let readable = self.outputs.iter().flatten().map(|output| (output, PollFlags::IN));
+        let events = readable.chain(writable.map(|input| (input, PollFlags::OUT)));
+        let mut events = Vec::from_iter(events.map(|(fd, events)| PollFd::new(fd, events)));
+        if events.is_empty() {
+            return Ok(Received::Closed);
+        }
+        match poll(&mut events, Some(&wait.try_into().map_err(io::Error::other)?)) {
             Ok(_) | Err(Errno::INTR) => self.send(input)?,
             Err(error) => return Err(error.into()),
         }
-        match rustix::io::read(&self.0, buffer) {
-            Ok(len) => Ok(Some(len)),
-            Err(Errno::AGAIN | Errno::INTR) => Ok(None),
-            // Linux says this, not end of file, once the other end is closed.
-            Err(Errno::IO) => Ok(Some(0)),
-            Err(error) => Err(error.into()),
+        self.turn ^= 1;
+        for index in [self.turn, self.turn ^ 1] {
+            let Some(output) = &self.outputs[index] else { continue };
+            match rustix::io::read(output, &mut *buffer) {
+                Ok(0) => self.outputs[index] = None,
+                Ok(len) if index == 0 => return Ok(Received::Stdout(len)),
+                Ok(len) => return Ok(Received::Stderr(len)),
+                Err(Errno::AGAIN | Errno::INTR) => {}
+                // Linux says this of a terminal whose other end is closed, and may be opened again.
+                Err(Errno::IO) => return Ok(Received::Closed),
+                Err(error) => return Err(error.into()),
+            }
         }
+        let is_open = self.outputs.iter().any(Option::is_some);
+        Ok(if is_open { Received::Nothing } else { Received::Closed })
     }
+
+    pub(super) fn is_raw(&self) -> bool {
+        let settings = self.input.as_ref().and_then(|input| termios::tcgetattr(input).ok());
+        settings.is_some_and(|settings| !settings.local_modes.contains(LocalModes::ICANON))
+    }
+
+    pub(super) fn stop_echo(&self) -> io::Result<()> {
+        let Some(terminal) = &self.input else { return Ok(()) };
+        let mut settings = termios::tcgetattr(terminal)?;
+        settings.local_modes -= LocalModes::ECHO;
+        Ok(termios::tcsetattr(terminal, OptionalActions::Now, &settings)?)
+    }
+}
+
+/// Only the program's end of a terminal tells what waits there.
+pub(super) fn has_unread_input(master: &(dyn MasterPty + Send)) -> bool {
+    let flags = OFlags::RDONLY | OFlags::NOCTTY | OFlags::NONBLOCK | OFlags::CLOEXEC;
+    let end = master.tty_name().and_then(|name| rustix::fs::open(name, flags, Mode::empty()).ok());
+    end.is_some_and(|end| super::console::is_readable(&end, Duration::ZERO).unwrap_or(false))
+}
+
+pub(super) fn lead_new_group(command: &mut Command) {
+    command.process_group(0);
+}
+
+pub(super) fn replace_this_process(command: &mut Command) -> io::Error {
+    command.exec()
 }
 
 /// The program, which leads its process group.
@@ -75,6 +142,7 @@ pub(super) struct Process {
     /// portable-pty's own methods hide the signal of an exit, and kill only the leader.
     child: Child,
     status: Option<ExitStatus>,
+    is_reaped: bool,
     never_executed: bool,
 }
 
@@ -83,20 +151,26 @@ impl Process {
         let child: Box<dyn portable_pty::Child> = child;
         let child =
             child.downcast::<Child>().map_err(|_| io::Error::other("unknown kind of child"))?;
-        Ok(Self { child: *child, status: None, never_executed: false })
+        Ok(Self { child: *child, status: None, is_reaped: false, never_executed: false })
     }
 
-    pub(super) fn has_exited(&mut self) -> io::Result<bool> {
+    pub(super) fn peek(&mut self) -> io::Result<Option<ExitStatus>> {
         let peek = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
-        Ok(self.status.is_some() || process::waitid(WaitId::Pid(self.pid()), peek)?.is_some())
+        if self.status.is_none()
+            && let Some(status) = process::waitid(WaitId::Pid(self.pid()), peek)?
+        {
+            let signal = status.terminating_signal();
+            self.never_executed =
+                signal == Some(Signal::ABORT.as_raw()) && is_still_a_fork(self.child.id());
+            self.status = Some(ExitStatus { code: status.exit_status(), signal });
+        }
+        Ok(self.status)
     }
 
     pub(super) fn reap(&mut self) -> io::Result<Option<ExitStatus>> {
-        if self.status.is_none() && self.has_exited()? {
-            let still_a_fork = is_still_a_fork(self.child.id());
-            let status = self.child.wait()?;
-            self.never_executed = still_a_fork && status.signal() == Some(Signal::ABORT.as_raw());
-            self.status = Some(ExitStatus { code: status.code(), signal: status.signal() });
+        if self.peek()?.is_some() {
+            self.child.wait()?;
+            self.is_reaped = true;
         }
         Ok(self.status)
     }
@@ -108,7 +182,7 @@ impl Process {
 
     pub(super) fn signal_group(&mut self, force: bool) {
         // After the leader is reaped, only a living member keeps the number from being reused.
-        if self.status.is_none() || self.group_is_alive() {
+        if !self.is_reaped || self.group_is_alive() {
             let signal = if force { Signal::KILL } else { Signal::TERM };
             // A stopped process acts on SIGTERM only once it runs again.
             for signal in [signal, Signal::CONT] {

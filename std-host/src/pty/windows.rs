@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::io::{self, Read, Write};
 use std::path::Path;
+use std::process::{self, Command};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender, TrySendError};
 use std::thread;
 use std::time::Duration;
@@ -10,41 +11,52 @@ use std::time::Duration;
 use portable_pty::{Child, MasterPty};
 
 use super::ExitStatus;
+use super::session::Received;
 
 const PIECE_BYTES: usize = 4096;
 /// ConPTY asks for the cursor's position first, and starts the program only after an answer.
 const CURSOR_QUERY: &[u8] = b"\x1b[6n";
 const CURSOR_AT_HOME: &[u8] = b"\x1b[1;1R";
 
+/// A piece of output, and whether it is from standard error.
+type Piece = (Vec<u8>, bool);
+
 /// A thread for each direction, since the pipes block.
 pub(super) struct Channel {
-    input: SyncSender<Vec<u8>>,
-    output: Receiver<Vec<u8>>,
-    has_read: bool,
+    input: Option<SyncSender<Vec<u8>>>,
+    output: Receiver<Piece>,
+    awaits_cursor_query: bool,
 }
 
 impl Channel {
     pub(super) fn new(master: &dyn MasterPty) -> anyhow::Result<Self> {
-        let (mut reader, mut writer) = (master.try_clone_reader()?, master.take_writer()?);
-        let (input, to_write) = mpsc::sync_channel::<Vec<u8>>(16);
         let (was_read, output) = mpsc::sync_channel(16);
-        thread::spawn(move || to_write.iter().try_for_each(|piece| writer.write_all(&piece)));
-        thread::spawn(move || {
-            let mut buffer = [0; PIECE_BYTES];
-            // Closing the console blocks unless its output is still being read.
-            while let Ok(len @ 1..) = reader.read(&mut buffer) {
-                let _session_may_be_gone = was_read.send(buffer[..len].to_vec());
-            }
-        });
-        Ok(Self { input, output, has_read: false })
+        read_in_thread(master.try_clone_reader()?, was_read, false);
+        Ok(Self {
+            input: Some(write_in_thread(master.take_writer()?)),
+            output,
+            awaits_cursor_query: true,
+        })
+    }
+
+    pub(super) fn piped(child: &mut process::Child) -> io::Result<Self> {
+        let (was_read, output) = mpsc::sync_channel(16);
+        let missing = || io::Error::other("the program has no pipes");
+        read_in_thread(child.stdout.take().ok_or_else(missing)?, was_read.clone(), false);
+        read_in_thread(child.stderr.take().ok_or_else(missing)?, was_read, true);
+        Ok(Self {
+            input: child.stdin.take().map(write_in_thread),
+            output,
+            awaits_cursor_query: false,
+        })
     }
 
     pub(super) fn send(&mut self, input: &mut VecDeque<u8>) -> io::Result<()> {
         while !input.is_empty() {
             let len = input.len().min(PIECE_BYTES);
-            if let Err(TrySendError::Full(_)) =
-                self.input.try_send(input.range(..len).copied().collect())
-            {
+            let piece = input.range(..len).copied().collect();
+            let sent = self.input.as_ref().map(|sender| sender.try_send(piece));
+            if let Some(Err(TrySendError::Full(_))) = sent {
                 break;
             }
             input.drain(..len);
@@ -52,26 +64,80 @@ impl Channel {
         Ok(())
     }
 
+    pub(super) fn close_input(&mut self) {
+        self.input = None;
+    }
+
     pub(super) fn exchange(
         &mut self,
         input: &mut VecDeque<u8>,
         buffer: &mut [u8],
         wait: Duration,
-    ) -> io::Result<Option<usize>> {
+    ) -> io::Result<Received> {
         self.send(input)?;
-        let piece = match self.output.recv_timeout(wait) {
+        let (piece, is_stderr) = match self.output.recv_timeout(wait) {
             Ok(piece) => piece,
-            Err(RecvTimeoutError::Timeout) => return Ok(None),
-            Err(RecvTimeoutError::Disconnected) => return Ok(Some(0)),
+            Err(RecvTimeoutError::Timeout) => return Ok(Received::Nothing),
+            Err(RecvTimeoutError::Disconnected) => return Ok(Received::Closed),
         };
         let mut piece = piece.as_slice();
-        if let (false, Some(rest)) = (self.has_read, piece.strip_prefix(CURSOR_QUERY)) {
+        if std::mem::take(&mut self.awaits_cursor_query)
+            && let Some(rest) = piece.strip_prefix(CURSOR_QUERY)
+        {
             input.extend(CURSOR_AT_HOME);
             piece = rest;
         }
-        self.has_read = true;
         buffer[..piece.len()].copy_from_slice(piece);
-        Ok(Some(piece.len()).filter(|&len| len > 0))
+        Ok(match piece.len() {
+            0 => Received::Nothing,
+            len if is_stderr => Received::Stderr(len),
+            len => Received::Stdout(len),
+        })
+    }
+
+    /// ConPTY does not show the program's input mode.
+    pub(super) fn is_raw(&self) -> bool {
+        false
+    }
+
+    /// Nor does it let us set that mode.
+    pub(super) fn stop_echo(&self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+pub(super) fn read_in_thread(
+    mut reader: impl Read + Send + 'static,
+    was_read: SyncSender<Piece>,
+    is_stderr: bool,
+) {
+    thread::spawn(move || {
+        let mut buffer = [0; PIECE_BYTES];
+        // Closing the console blocks unless its output is still being read.
+        while let Ok(len @ 1..) = reader.read(&mut buffer) {
+            let _session_may_be_gone = was_read.send((buffer[..len].to_vec(), is_stderr));
+        }
+    });
+}
+
+fn write_in_thread(mut writer: impl Write + Send + 'static) -> SyncSender<Vec<u8>> {
+    let (input, to_write) = mpsc::sync_channel::<Vec<u8>>(16);
+    thread::spawn(move || to_write.iter().try_for_each(|piece| writer.write_all(&piece)));
+    input
+}
+
+/// ConPTY does not tell.
+pub(super) fn has_unread_input(_master: &(dyn MasterPty + Send)) -> bool {
+    false
+}
+
+pub(super) fn lead_new_group(_command: &mut Command) {}
+
+/// Windows has no `exec`, so we wait and pass the code on.
+pub(super) fn replace_this_process(command: &mut Command) -> io::Error {
+    match command.status() {
+        Ok(status) => process::exit(status.code().unwrap_or(1)),
+        Err(error) => error,
     }
 }
 
@@ -83,8 +149,8 @@ impl Process {
         Ok(Self(child))
     }
 
-    pub(super) fn has_exited(&mut self) -> io::Result<bool> {
-        Ok(self.reap()?.is_some())
+    pub(super) fn peek(&mut self) -> io::Result<Option<ExitStatus>> {
+        self.reap()
     }
 
     pub(super) fn reap(&mut self) -> io::Result<Option<ExitStatus>> {

@@ -1,14 +1,12 @@
 //! `glasstty scan -- command`, on real PTYs.
 
-use std::time::Duration;
-use std::{fs, thread};
+use std::fs;
 
 use glasstty_host::pty::{self, Output};
-use rustix::process::{Pid, Signal, kill_process};
 use serde_json::json;
 
-use crate::support::is_running;
-use crate::{command, glasstty, wait};
+use crate::support::{is_running, wait_until};
+use crate::{command, glasstty, interrupt, wait};
 
 #[test]
 fn a_command_is_measured_on_a_terminal_and_its_output_is_not_echoed() {
@@ -101,14 +99,11 @@ fn an_interrupt_ends_the_commands_processes_and_still_reports() {
         .current_dir(&folder)
         .spawn()
         .unwrap();
-    let pids = (0..6000).find_map(|_| {
-        thread::sleep(Duration::from_millis(10));
-        fs::read_to_string(folder.path().join("pids")).ok()
-    });
-    kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+    let pids = wait_until(|| fs::read_to_string(folder.path().join("pids")).ok());
+    interrupt(&child);
     let ran = wait(child);
     assert_eq!((ran.code, &ran.json()["metrics"]["printableChars"]), (Some(130), &json!(5)));
-    assert!(!pids.unwrap().split_whitespace().any(is_running));
+    assert!(!pids.split_whitespace().any(is_running));
 }
 
 #[test]

@@ -5,14 +5,23 @@ mod support;
 
 mod endpoint;
 #[cfg(unix)]
+mod guard;
+#[cfg(unix)]
 mod live;
+#[cfg(unix)]
+mod parity;
 mod scan;
+#[cfg(unix)]
+mod scenarios;
 mod screen;
 
 use std::io::Write;
 use std::process::{Child, Command, Stdio};
 
 use serde_json::Value;
+
+const GLASSTTY: &str = env!("CARGO_BIN_EXE_glasstty");
+const REPOSITORY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 
 struct Ran {
     code: Option<i32>,
@@ -27,7 +36,7 @@ impl Ran {
 }
 
 fn command(args: &[&str]) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_glasstty"));
+    let mut command = Command::new(GLASSTTY);
     command.args(args).env_remove("CLICOLOR_FORCE");
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
@@ -47,4 +56,10 @@ fn glasstty(args: &[&str], input: impl AsRef<[u8]>) -> Ran {
         scope.spawn(move || stdin.write_all(input));
         wait(child)
     })
+}
+
+#[cfg(unix)]
+fn interrupt(child: &Child) {
+    use rustix::process::{Pid, Signal, kill_process};
+    kill_process(Pid::from_child(child), Signal::INT).unwrap();
 }

@@ -19,3 +19,12 @@ pub fn peak_bytes(pid: u32) -> Option<u64> {
     let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
     Some(peak.trim().strip_suffix(" kB")?.parse::<u64>().ok()? * 1024)
 }
+
+/// Asks again and again until there is an answer, for up to a minute.
+pub fn wait_until<T>(mut ask: impl FnMut() -> Option<T>) -> T {
+    let attempt = |_| {
+        std::thread::sleep(std::time::Duration::from_millis(10));
+        ask()
+    };
+    (0..6000).find_map(attempt).expect("it never happened")
+}

@@ -1,9 +1,12 @@
 //! The `glasstty` command.
 
-mod capture;
+mod detect;
+mod emit;
 mod endpoint;
+mod guard;
 mod input;
-mod meter;
+mod live;
+mod parity;
 mod scan;
 mod screen;
 mod table;
@@ -12,14 +15,20 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
+use glasstty_host::{pty, visible};
 
-/// Measures how terminal programs redraw, shows their screens, and stands in for a terminal that speaks the Block protocol
+/// Measures how terminal programs redraw, shows their screens, compares builds and drives UI tests
 #[derive(Debug, Parser)]
 #[command(name = "glasstty", version)]
 enum Cli {
     Scan(Box<scan::Args>),
     Screen(screen::Args),
+    Parity(parity::Args),
+    Detect(detect::Args),
+    Guard(guard::Args),
     Endpoint(endpoint::Args),
+    Emit(emit::Args),
+    Handshake(parity::HandshakeArgs),
 }
 
 /// The code for usage errors and unreadable input, as clap's own.
@@ -29,26 +38,26 @@ fn main() -> ExitCode {
     let result = match Cli::parse() {
         Cli::Scan(args) => scan::run(&args),
         Cli::Screen(args) => screen::run(&args),
+        Cli::Parity(args) => parity::run(&args),
+        Cli::Detect(args) => detect::run(&args),
+        Cli::Guard(args) => guard::run(&args),
         Cli::Endpoint(args) => endpoint::run(&args),
+        Cli::Emit(args) => emit::run(&args),
+        Cli::Handshake(args) => parity::handshake(&args),
     };
     result.unwrap_or_else(|error| {
-        let _nowhere_to_say_so =
-            writeln!(io::stderr(), "glasstty: {}", visible(&format!("{error:#}")));
+        complain(&error);
         ExitCode::from(UNUSABLE)
     })
 }
 
-/// Spells out control characters, so that a file's or a program's name cannot act on the terminal.
-fn visible(text: &str) -> String {
-    let mut shown = String::new();
-    for character in text.chars() {
-        if character.is_control() {
-            shown.extend(character.escape_default());
-        } else {
-            shown.push(character);
-        }
-    }
-    shown
+fn complain(error: &anyhow::Error) {
+    let _nowhere_to_say_so = writeln!(io::stderr(), "glasstty: {}", visible(&format!("{error:#}")));
+}
+
+/// `code`, unless a signal has interrupted us.
+fn exit_code(code: u8) -> ExitCode {
+    pty::interrupt().map_or(code, |signal| 128 + signal as u8).into()
 }
 
 /// Returns whether standard output is still open. A reader that has left is no error.

@@ -6,16 +6,17 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::value_parser;
-use glasstty::metrics::{Report, Thresholds};
-use glasstty::scanner::Flow;
+use glasstty::metrics::{Metrics, Report, Thresholds};
+use glasstty::scanner::{Flow, Scanner};
 use glasstty::screen::Options;
+use glasstty::storage::CappedVec;
+use glasstty_host::capture::Summary;
+use glasstty_host::meter::Meter;
 use glasstty_host::recording::Event;
 use serde::Serialize;
 
-use crate::capture::Capture;
-use crate::input::{Input, SizeFlags, checked};
-use crate::meter::Meter;
-use crate::{check_output, table};
+use crate::input::{Input, SizeFlags, Source, checked};
+use crate::{check_output, exit_code, live, table};
 
 /// Print the redraw metrics of a recording, or of a command run in a PTY
 #[derive(Debug, clap::Args)]
@@ -116,7 +117,7 @@ pub struct Scan {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub flicker_cells: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub capture: Option<Capture>,
+    pub capture: Option<Summary>,
     #[serde(flatten)]
     pub judgement: Option<Judgement>,
 }
@@ -128,56 +129,65 @@ pub struct Judgement {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let (meter, capture) = measure(args)?;
-    let (metrics, flicker_cells) = meter.finish()?;
-    let judgement = args.thresholds.thresholds().map(|thresholds| {
+    let mut scan = measure(args)?;
+    scan.judgement = args.thresholds.thresholds().map(|thresholds| {
         // A program that crashed before it drew anything must not pass for one without flicker.
-        let failure = capture.as_ref().and_then(Capture::failure);
-        let violations =
-            thresholds.check(&metrics, flicker_cells).map(|violation| violation.to_string());
+        let failure = scan.capture.as_ref().and_then(live::failure);
+        let violations = thresholds
+            .check(&scan.metrics, scan.flicker_cells)
+            .map(|violation| violation.to_string());
         let reasons: Vec<String> = failure.into_iter().chain(violations).collect();
         Judgement { verdict: if reasons.is_empty() { "pass" } else { "fail" }, reasons }
     });
-    let scan = Scan { metrics, flicker_cells, capture, judgement };
 
     check_output(if args.json {
         writeln!(io::stdout(), "{}", serde_json::to_string(&scan)?)
     } else {
         table::write(&mut anstream::stdout(), &scan)
     })?;
-    let failed = scan.judgement.is_some_and(|judgement| !judgement.reasons.is_empty());
-    let interrupt = scan.capture.and_then(|capture| capture.interrupted_by);
-    Ok(interrupt.map_or(u8::from(failed), |signal| 128 + signal).into())
+    Ok(exit_code(scan.judgement.is_some_and(|judgement| !judgement.reasons.is_empty()).into()))
 }
 
-fn measure(args: &Args) -> anyhow::Result<(Meter, Option<Capture>)> {
+fn measure(args: &Args) -> anyhow::Result<Scan> {
+    let (mut meter, capture);
     if let Some(command) = args.command.split_first() {
         let size = args.size.or(None).unwrap_or_default();
-        let mut meter = Meter::new(Some(size), Options::HOST.answering_queries(), 0);
-        let capture = Capture::run(
-            command,
-            size,
-            args.timeout_ms,
-            args.record.as_deref(),
-            |bytes, replies| {
-                Ok(bytes
-                    .chunks(args.input.chunk_size.get())
-                    .try_for_each(|chunk| meter.feed(chunk, replies))?)
-            },
-        )?;
-        return Ok((meter, Some(capture)));
+        meter = Meter::new(size, Options::HOST.answering_queries())?;
+        let take = |bytes: &[u8], replies: &mut Vec<u8>| {
+            let mut chunks = bytes.chunks(args.input.chunk_size.get());
+            chunks.try_for_each(|chunk| meter.feed(chunk, replies)).map_err(io::Error::other)
+        };
+        capture = Some(live::run(command, size, args.timeout_ms, args.record.as_deref(), take)?);
+    } else {
+        let for_a_command = args.timeout_ms.is_some() || args.record.is_some();
+        anyhow::ensure!(!for_a_command, "--timeout-ms and --record need a command after `--`");
+        let source = args.input.open()?;
+        let Some(size) = source.size(&args.size)? else { return measure_without_screen(source) };
+        (meter, capture) =
+            (Meter::with_history(size, Options::HOST, source.rows_for_resizes())?, None);
+        source.play(|event| {
+            match event {
+                Event::Output(bytes) => meter.feed(bytes, &mut Vec::new())?,
+                Event::Resize(size) => meter.resize(checked(size)?)?,
+                _ => {}
+            }
+            Ok(Flow::Continue)
+        })?;
     }
-    let for_a_command = args.timeout_ms.is_some() || args.record.is_some();
-    anyhow::ensure!(!for_a_command, "--timeout-ms and --record need a command after `--`");
-    let source = args.input.open()?;
-    let mut meter = Meter::new(source.size(&args.size)?, Options::HOST, source.rows_for_resizes());
+    meter.finish()?;
+    let (metrics, flicker_cells) = (meter.report(), Some(meter.flicker_cells()));
+    Ok(Scan { metrics, flicker_cells, capture, judgement: None })
+}
+
+fn measure_without_screen(source: Source) -> anyhow::Result<Scan> {
+    let (mut scanner, mut metrics) =
+        (Scanner::new(), Metrics::new(CappedVec::new(Meter::MARKER_BYTES)));
     source.play(|event| {
-        match event {
-            Event::Output(bytes) => meter.feed(bytes, &mut Vec::new())?,
-            Event::Resize(size) => meter.resize(checked(size)?)?,
-            _ => {}
+        if let Event::Output(bytes) = event {
+            scanner.feed(bytes, &mut metrics);
         }
         Ok(Flow::Continue)
     })?;
-    Ok((meter, None))
+    scanner.finish(&mut metrics);
+    Ok(Scan { metrics: metrics.report(), flicker_cells: None, capture: None, judgement: None })
 }

@@ -10,6 +10,7 @@ use glasstty::scanner::{Flow, Scanner};
 use glasstty::screen::{Cell, Options, Screen};
 use glasstty::storage::CappedVec;
 use glasstty_host::recording::Event;
+use glasstty_host::snapshot::Snapshot;
 use glasstty_host::svg::Svg;
 use serde::Serialize;
 
@@ -43,23 +44,11 @@ pub struct Args {
 }
 
 #[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
 struct Report<'a> {
-    cols: u16,
-    rows: u16,
-    buffer_type: &'static str,
-    cursor: Cursor,
-    lines: Vec<&'a str>,
-    text: &'a str,
+    #[serde(flatten)]
+    screen: Snapshot,
     #[serde(skip_serializing_if = "Option::is_none")]
     history: Option<Vec<&'a str>>,
-}
-
-/// Counted from 1.
-#[derive(Serialize)]
-struct Cursor {
-    row: u16,
-    column: u16,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
@@ -74,12 +63,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let mut out = BufWriter::new(io::stdout().lock());
     let written = if args.json {
         let report = Report {
-            cols: screen.size().columns,
-            rows: screen.size().rows,
-            buffer_type: if screen.is_alternate() { "alternate" } else { "normal" },
-            cursor: Cursor { row: screen.cursor().row + 1, column: screen.cursor().column + 1 },
-            lines: text.lines().collect(),
-            text: &text,
+            screen: Snapshot::of(&screen),
             history: whole_text.as_ref().map(|text| text.lines().collect()),
         };
         serde_json::to_writer(&mut out, &report)

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use anstyle::AnsiColor;
 use glasstty::metrics::Report;
 
+use crate::live;
 use crate::scan::Scan;
 
 pub fn write(out: &mut impl Write, scan: &Scan) -> io::Result<()> {
@@ -13,7 +14,9 @@ pub fn write(out: &mut impl Write, scan: &Scan) -> io::Result<()> {
     let flicker_cells = scan.flicker_cells.map_or_else(unknown, |count| format!("{count:>15}"));
     writeln!(out, "Flicker cells     {flicker_cells}")?;
     if let Some(capture) = &scan.capture {
-        writeln!(out, "\nCommand: {}", capture.summary())?;
+        let ending = live::failure(capture).unwrap_or_else(|| "exit code 0".into());
+        let (ms, rows, columns) = (capture.duration_ms, capture.tty.rows, capture.tty.columns);
+        writeln!(out, "\nCommand: {ending} ({ms} ms, {rows} rows by {columns} columns)")?;
     }
     if let Some(judgement) = &scan.judgement {
         let colour = if judgement.reasons.is_empty() { AnsiColor::Green } else { AnsiColor::Red };

@@ -1,0 +1,73 @@
+//! `glasstty guard`.
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use glasstty::detect::{self, Rules};
+use glasstty_host::guard::{Ending, Guard};
+use glasstty_host::pty::{self, Command};
+
+use crate::{check_output, complain, exit_code};
+
+/// As `env` and `timeout` have them.
+const STOPPED: u8 = 125;
+const CANNOT_RUN: u8 = 127;
+/// What a shell reports when SIGPIPE ends a command.
+const OUTPUT_CLOSED: u8 = 141;
+
+/// Run a command, and stop it with a clear message if it needs a full-screen terminal
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Exit code: the command's; 125 if it was stopped; 127 if it cannot be run.")]
+pub struct Args {
+    /// Stop only for the alternate screen, not for a repaint or a pager's prompt
+    #[arg(long)]
+    alt_screen_only: bool,
+
+    /// Run to the end on pipes, then print either all the output or only the message
+    #[arg(long)]
+    buffered: bool,
+
+    /// The command, with its arguments
+    #[arg(required = true, trailing_var_arg = true)]
+    command: Vec<OsString>,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let mut command = Command::new(&args.command[0]);
+    command.args(&args.command[1..]);
+    let mut rules = if args.alt_screen_only { Rules::EXACT } else { Rules::HEURISTIC };
+    // With no real TERM, full-screen programs would not show themselves, but hang or ask questions.
+    let term =
+        std::env::var("TERM").ok().filter(|term| !["", "dumb", "unknown"].contains(&&**term));
+    rules.italic_is_standout = term.as_ref().is_some_and(|term| term.starts_with("screen"));
+    if let Some(term) = term {
+        command.env("TERM", term);
+    }
+    let mut guard = Guard::new(command);
+    guard.rules(rules).attach();
+
+    pty::catch_interrupts()?;
+    let ending = if args.buffered {
+        guard.run_buffered(&mut io::stdout(), &mut io::stderr())
+    } else {
+        guard.run(&mut io::stdout())
+    };
+    Ok(exit_code(match ending {
+        Ok(Ending::Exited(status)) => {
+            status.code().unwrap_or(128 + status.signal().unwrap_or(0)) as u8
+        }
+        Ok(_) => {
+            let words = Vec::from_iter(args.command.iter().map(|word| word.to_string_lossy()));
+            let message = detect::message(words.iter().map(|word| &**word));
+            check_output(writeln!(anstream::stdout(), "{message:#}"))?;
+            STOPPED
+        }
+        Err(pty::Error::Io(error)) if error.kind() == io::ErrorKind::BrokenPipe => OUTPUT_CLOSED,
+        Err(error @ pty::Error::Spawn { .. }) => {
+            complain(&error.into());
+            CANNOT_RUN
+        }
+        Err(error) => return Err(error.into()),
+    }))
+}

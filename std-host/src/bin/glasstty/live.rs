@@ -1,0 +1,77 @@
+//! Runs a command for `scan`, and keeps its recording.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::Context;
+use glasstty::screen::Size;
+use glasstty_host::capture::{Capture, Summary};
+use glasstty_host::pty::{self, Command, Output};
+use glasstty_host::recording::CastWriter;
+
+/// Shows `take` all the output. What it adds to its second argument is typed into the command.
+pub fn run(
+    (program, args): (&OsString, &[OsString]),
+    size: Size,
+    timeout_ms: Option<u64>,
+    record: Option<&Path>,
+    mut take: impl FnMut(&[u8], &mut Vec<u8>) -> io::Result<()>,
+) -> anyhow::Result<Summary> {
+    let record_name = || record.map_or("the command".into(), |path| path.display().to_string());
+    let mut command = Command::new(program);
+    // An earlier recording is not emptied for a command that cannot start.
+    command.args(args).size(size).check()?;
+    let mut recorder =
+        record.map(|path| Recorder::new(path, size)).transpose().with_context(record_name)?;
+    let mut capture = Capture::new(command);
+    if let Some(timeout_ms) = timeout_ms {
+        capture.timeout_ms(timeout_ms);
+    }
+    pty::catch_interrupts()?;
+    let summary = capture.run(|time, output, replies| {
+        let Output::Bytes(bytes) = output else { return Ok(()) };
+        recorder.as_mut().map_or(Ok(()), |recorder| recorder.write(time, bytes))?;
+        take(bytes, replies)
+    });
+    let summary = summary.with_context(record_name)?;
+    recorder.map_or(Ok(()), Recorder::finish).with_context(record_name)?;
+    summary.spawn_error.clone().map_or(Ok(summary), |error| Err(anyhow::anyhow!(error)))
+}
+
+/// How the command ended, unless that was by itself and with code 0.
+pub fn failure(summary: &Summary) -> Option<String> {
+    pty::interrupt().map(|_| "interrupted".into()).or(summary.failures(true).into_iter().next())
+}
+
+enum Recorder {
+    Raw(BufWriter<File>),
+    Cast(CastWriter<BufWriter<File>>),
+}
+
+impl Recorder {
+    fn new(path: &Path, size: Size) -> io::Result<Self> {
+        let file = BufWriter::new(File::create(path)?);
+        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("cast")) {
+            CastWriter::new(file, size).map(Self::Cast)
+        } else {
+            Ok(Self::Raw(file))
+        }
+    }
+
+    fn write(&mut self, time: Duration, bytes: &[u8]) -> io::Result<()> {
+        match self {
+            Self::Raw(file) => file.write_all(bytes),
+            Self::Cast(cast) => cast.output(time, bytes),
+        }
+    }
+
+    fn finish(self) -> io::Result<()> {
+        match self {
+            Self::Raw(mut file) => file.flush(),
+            Self::Cast(cast) => cast.finish().map(drop),
+        }
+    }
+}

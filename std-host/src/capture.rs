@@ -1,0 +1,249 @@
+//! Runs a command to its end under a time limit, and says how that went.
+//!
+//! ```
+//! # #[cfg(unix)] {
+//! use glasstty_host::capture::Capture;
+//! use glasstty_host::pty::Command;
+//!
+//! let mut command = Command::new("sleep");
+//! command.args(["10"]);
+//! let summary = Capture::new(command).timeout_ms(50).run(|_time, _output, _replies| Ok(()))?;
+//! assert!(summary.timed_out);
+//! # }
+//! # Ok::<(), std::io::Error>(())
+//! ```
+
+use std::io;
+use std::time::{Duration, Instant};
+
+use serde::Serialize;
+
+use crate::pty::{self, Command, ExitStatus, Output, Session};
+
+/// A command, and the conditions to run it under.
+#[derive(Clone, Debug)]
+pub struct Capture {
+    command: Command,
+    timeout_ms: Option<u64>,
+    pub(crate) mode: Mode,
+    /// What to type, each after a delay from the one before.
+    pub(crate) input: Vec<(Duration, String)>,
+    pub(crate) max_bytes: u64,
+}
+
+/// How a command's output is taken.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Mode {
+    /// In a PTY.
+    Native,
+    /// On pipes, which says nothing of how a real program behaves in a terminal.
+    Fixture,
+    /// On pipes around the caller's own PTY wrapper, which must prove itself by a handshake.
+    Wrapped,
+}
+
+/// How a capture went. As JSON, it has the fields of tui-parity's.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Summary {
+    /// Whether the program started.
+    pub spawned: bool,
+    /// Why it did not.
+    pub spawn_error: Option<String>,
+    /// Its exit code, unless a signal ended it.
+    pub exit_code: Option<i32>,
+    /// The signal that ended it, such as `SIGKILL`.
+    pub signal: Option<String>,
+    /// Whether it was stopped for taking too long.
+    pub timed_out: bool,
+    /// The time that it had.
+    pub timeout_ms: Option<u64>,
+    /// The time that it took, with the ending of its process group.
+    pub duration_ms: u64,
+    /// Its output; in a PTY, all of it.
+    pub stdout_bytes: u64,
+    /// Its standard error, on pipes.
+    pub stderr_bytes: u64,
+    /// Whether it was stopped for printing too much.
+    pub output_limit_exceeded: bool,
+    /// The evidence that it had a terminal.
+    pub tty: Tty,
+}
+
+/// The terminal of a capture.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Tty {
+    /// How the output was taken.
+    pub mode: Mode,
+    /// `portable-pty`, if a PTY was opened.
+    pub backend: Option<&'static str>,
+    /// Whether one was.
+    pub allocated: bool,
+    /// Its height.
+    pub rows: u16,
+    /// Its width.
+    pub columns: u16,
+    /// For a wrapped capture, `verified` or `missing`.
+    pub handshake: Option<&'static str>,
+}
+
+impl Capture {
+    /// A capture in a PTY, with no input and no time limit.
+    pub fn new(command: Command) -> Self {
+        Self {
+            command,
+            timeout_ms: None,
+            mode: Mode::Native,
+            input: Vec::new(),
+            max_bytes: u64::MAX,
+        }
+    }
+
+    /// Stops the command after this long.
+    pub fn timeout_ms(&mut self, timeout_ms: u64) -> &mut Self {
+        self.timeout_ms = Some(timeout_ms);
+        self
+    }
+
+    /// Runs the command to its end, the timeout or an interrupt, and then ends its process group.
+    ///
+    /// `take` is shown all output, with the time since the start. What it adds to its last argument
+    /// is typed into the command. A command that cannot start is no error: the summary says so.
+    pub fn run(
+        &self,
+        mut take: impl FnMut(Duration, Output<'_>, &mut Vec<u8>) -> io::Result<()>,
+    ) -> io::Result<Summary> {
+        let began = Instant::now();
+        let mut run =
+            Run { capture: self, began, summary: self.not_started(None), take: &mut take };
+        let session = match self.mode {
+            Mode::Native => self.command.spawn(),
+            Mode::Fixture | Mode::Wrapped => self.command.spawn_piped(),
+        };
+        match session.and_then(|session| run.follow(session)) {
+            Ok(status) => {
+                let mut summary = run.summary;
+                (summary.exit_code, summary.signal) = (status.code(), status.signal_name());
+                (summary.spawned, summary.tty.allocated) = (true, self.mode == Mode::Native);
+                summary.tty.backend = summary.tty.allocated.then_some("portable-pty");
+                summary.duration_ms = began.elapsed().as_millis() as u64;
+                Ok(summary)
+            }
+            Err(pty::Error::Io(error)) => Err(error),
+            Err(error @ pty::Error::Unavailable { .. }) => Ok(self.refused(&error.to_string())),
+            Err(error) => Ok(self.not_started(Some(error.to_string()))),
+        }
+    }
+
+    pub(crate) fn refused(&self, reason: &str) -> Summary {
+        self.not_started(Some(format!("native TTY capture refused: {reason}")))
+    }
+
+    pub(crate) fn not_started(&self, spawn_error: Option<String>) -> Summary {
+        let (mode, rows, columns) = (self.mode, self.command.size.rows, self.command.size.columns);
+        Summary {
+            spawned: false,
+            spawn_error,
+            exit_code: None,
+            signal: None,
+            timed_out: false,
+            timeout_ms: self.timeout_ms,
+            duration_ms: 0,
+            stdout_bytes: 0,
+            stderr_bytes: 0,
+            output_limit_exceeded: false,
+            tty: Tty { mode, backend: None, allocated: false, rows, columns, handshake: None },
+        }
+    }
+}
+
+impl Summary {
+    /// Why the command did not end by itself, and with code 0 if that is required, as reasons for
+    /// a verdict.
+    pub fn failures(&self, requires_exit_code_zero: bool) -> Vec<String> {
+        if let Some(error) = &self.spawn_error {
+            return vec![format!("spawn failed: {error}")];
+        }
+        let timeout = self.timeout_ms.filter(|_| self.timed_out);
+        let bytes = self.output_limit_exceeded.then_some(self.stdout_bytes + self.stderr_bytes);
+        let no_handshake = "PTY wrapper handshake missing: the output lacks the marker with this run's nonce, so nothing shows that the program had a terminal";
+        let exit = match (self.exit_code, &self.signal) {
+            (_, Some(signal)) => Some(format!("exit code missing: killed by {signal}")),
+            (code, None) => code.filter(|&code| code != 0).map(|code| format!("exit code {code}")),
+        };
+        let failures = [
+            timeout.map(|ms| format!("timed out after {ms} ms")),
+            bytes.map(|bytes| format!("output limit of {bytes} bytes exceeded")),
+            (self.tty.handshake == Some("missing")).then(|| no_handshake.into()),
+            exit.filter(|_| requires_exit_code_zero),
+        ];
+        failures.into_iter().flatten().collect()
+    }
+}
+
+type Take<'a> = dyn FnMut(Duration, Output<'_>, &mut Vec<u8>) -> io::Result<()> + 'a;
+
+struct Run<'a> {
+    capture: &'a Capture,
+    began: Instant,
+    summary: Summary,
+    take: &'a mut Take<'a>,
+}
+
+impl Run<'_> {
+    fn follow(&mut self, mut session: Session) -> Result<ExitStatus, pty::Error> {
+        let timeout = self.capture.timeout_ms.map(Duration::from_millis);
+        let deadline = timeout.and_then(|timeout| self.began.checked_add(timeout));
+        let (mut steps, mut last_step) = (self.capture.input.as_slice(), Instant::now());
+        while !self.summary.timed_out && !self.summary.output_limit_exceeded {
+            let due = steps.first().and_then(|(delay, _)| last_step.checked_add(*delay));
+            let mut typed = Vec::new();
+            if steps.is_empty() {
+                session.close_input();
+            }
+            match session.read(deadline.into_iter().chain(due).min())? {
+                Output::End | Output::Interrupted => break,
+                Output::TimedOut if deadline.is_some_and(|end| end <= Instant::now()) => {
+                    // A program that has exited is not late because a descendant holds its output.
+                    self.summary.timed_out = session.exit_status()?.is_none();
+                    break;
+                }
+                Output::TimedOut => {
+                    typed.extend(steps.split_off_first().map_or("", |(_, data)| data).bytes());
+                    last_step = Instant::now();
+                }
+                output => self.take(output, &mut typed).map_err(pty::Error::Io)?,
+            }
+            match session.write(&typed) {
+                // A program that never reads its answers does not need more of them.
+                Ok(()) | Err(pty::Error::InputFull) => {}
+                Err(error) => return Err(error),
+            }
+        }
+        let mut taken = Ok(());
+        let status = session.finish(|output| {
+            if taken.is_ok() {
+                taken = self.take(output, &mut Vec::new());
+            }
+        })?;
+        taken.map(|()| status).map_err(pty::Error::Io)
+    }
+
+    fn take(&mut self, output: Output<'_>, replies: &mut Vec<u8>) -> io::Result<()> {
+        let summary = &mut self.summary;
+        let room = self.capture.max_bytes - summary.stdout_bytes - summary.stderr_bytes;
+        let (bytes, count, stream): (_, _, fn(_) -> _) = match output {
+            Output::Bytes(bytes) => (bytes, &mut summary.stdout_bytes, Output::Bytes),
+            Output::Stderr(bytes) => (bytes, &mut summary.stderr_bytes, Output::Stderr),
+            _ => return Ok(()),
+        };
+        let kept = &bytes[..room.min(bytes.len() as u64) as usize];
+        *count += kept.len() as u64;
+        summary.output_limit_exceeded |= kept.len() < bytes.len();
+        (self.take)(self.began.elapsed(), stream(kept), replies)
+    }
+}

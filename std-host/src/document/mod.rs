@@ -1,0 +1,91 @@
+//! Reads scenario and flow files as editors save them, and collects every problem with its place.
+
+mod decode;
+mod node;
+pub(crate) mod thresholds;
+
+pub(crate) use node::{Node, Object};
+
+use std::cell::RefCell;
+use std::path::Path;
+
+use serde_json::value::RawValue;
+
+use crate::visible;
+
+/// Finding a problem's line takes a pass over the file, and nobody reads more.
+const MAX_PROBLEMS: usize = 100;
+
+/// What is wrong with a scenario or a flow. It displays as one problem a line.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}", .problems.join("\n"))]
+#[non_exhaustive]
+pub struct InvalidFile {
+    /// Each as `file:line:column: field: cause`, in the order of the file, and safe to print.
+    pub problems: Vec<String>,
+}
+
+struct Document<'a> {
+    text: &'a str,
+    /// With their offsets in the text.
+    problems: RefCell<Vec<(usize, String)>>,
+}
+
+/// Gives the file's value to `interpret`, which reports problems through the nodes and goes on.
+pub(crate) fn read<T>(
+    path: &Path,
+    interpret: impl FnOnce(Node<'_>) -> Option<T>,
+) -> Result<T, InvalidFile> {
+    let name = path.display();
+    let invalid =
+        |cause: String| InvalidFile { problems: vec![visible(&format!("{name}{cause}"))] };
+    let text = decode::read(path).map_err(invalid)?;
+    let root: &RawValue =
+        serde_json::from_str(&text).map_err(|error| invalid(syntax_error(&text, &error)))?;
+
+    let document = Document { text: &text, problems: RefCell::default() };
+    let value = interpret(Node::root(&document, root.get()));
+    let mut problems = document.problems.into_inner();
+    problems.sort_by_key(|(offset, _)| *offset);
+    let describe = |(offset, cause): &(usize, String)| {
+        visible(&format!("{name}{}: {cause}", place(&text[..*offset])))
+    };
+    value
+        .filter(|_| problems.is_empty())
+        .ok_or_else(|| InvalidFile { problems: problems.iter().map(describe).collect() })
+}
+
+/// `:line:column` of what comes after `before`, counted in characters from 1.
+fn place(before: &str) -> String {
+    let line = before.rsplit('\n').next().unwrap_or_default();
+    format!(":{}:{}", before.matches('\n').count() + 1, line.chars().count() + 1)
+}
+
+/// serde_json's words, or plainer ones for what people write in the belief that it is JSON.
+fn syntax_error(text: &str, error: &serde_json::Error) -> String {
+    let lines = text.split_inclusive('\n').take(error.line().saturating_sub(1));
+    let end = (lines.map(str::len).sum::<usize>() + error.column()).min(text.len());
+    let offset = (0..end).rfind(|&offset| text.is_char_boundary(offset)).unwrap_or(0);
+    let (before, after) = text.split_at(offset);
+    let message = error.to_string();
+    let cause = match after.chars().next() {
+        _ if text.trim().is_empty() => "the file is empty",
+        _ if error.is_eof() => "the file ends in the middle of its JSON",
+        _ if message.starts_with("invalid escape") => {
+            r"invalid escape: write a backslash as \\ and ESC as \u001b"
+        }
+        Some('`') => "a Markdown fence is no part of JSON",
+        Some('N' | 'I') if after.starts_with("NaN") || after.starts_with("Infinity") => {
+            "JSON has no NaN or Infinity"
+        }
+        Some('/' | '#') => "JSON has no comments",
+        Some('}' | ']') if before.trim_end().ends_with(',') => {
+            let comma = before.trim_end().len() - 1;
+            return format!("{}: JSON allows no trailing comma", place(&text[..comma]));
+        }
+        Some('\'' | '“' | '”' | '‘') => "JSON strings need straight double quotes",
+        Some('\u{A0}') => "JSON allows no no-break space here",
+        _ => message.split(" at line ").next().unwrap_or_default(),
+    };
+    format!("{}: {cause}", place(before))
+}

@@ -1,0 +1,127 @@
+//! Runs a command for a console that can only show lines, and stops it if it takes over the screen.
+//!
+//! ```
+//! # #[cfg(unix)] {
+//! use glasstty_host::guard::{Ending, Guard};
+//! use glasstty_host::pty::Command;
+//!
+//! let mut command = Command::new("printf");
+//! command.args([r"starting\n\033[?1049h"]);
+//! let mut shown = Vec::new();
+//! let ending = Guard::new(command).run(&mut shown)?;
+//! assert!(matches!(ending, Ending::Stopped(_)));
+//! assert_eq!(shown, b"starting\r\n");
+//! # }
+//! # Ok::<(), glasstty_host::pty::Error>(())
+//! ```
+
+mod buffered;
+mod filter;
+mod input;
+mod undo;
+
+use std::io::{self, IsTerminal, Write};
+use std::time::{Duration, Instant};
+
+use glasstty::detect::{Finding, Rules};
+
+use crate::pty::{Command, Error, ExitStatus, Output, console};
+use filter::Filter;
+use input::Input;
+
+/// How often keys and the window's size are looked at.
+const TICK: Duration = Duration::from_millis(10);
+
+/// A command under watch.
+#[derive(Clone, Debug)]
+pub struct Guard {
+    command: Command,
+    rules: Rules,
+    is_attached: bool,
+}
+
+/// How a guarded command ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Ending {
+    /// By itself, or by an [interrupt](crate::pty::catch_interrupts).
+    Exited(ExitStatus),
+    /// It showed itself to be full-screen. [`glasstty::detect::message`] is what to tell the user.
+    Stopped(Finding),
+}
+
+impl Guard {
+    /// A guard with every heuristic, for a command that gets no input.
+    pub fn new(command: Command) -> Self {
+        Self { command, rules: Rules::HEURISTIC, is_attached: false }
+    }
+
+    /// Sets the rules that hold while the command's terminal is in raw mode. At other times only
+    /// the alternate screen counts, because stopping a command is drastic.
+    pub fn rules(&mut self, rules: Rules) -> &mut Self {
+        self.rules = rules;
+        self
+    }
+
+    /// Gives the command this process's standard input, and the size of its terminal.
+    pub fn attach(&mut self) -> &mut Self {
+        self.is_attached = true;
+        self
+    }
+
+    /// Runs the command in a PTY, and passes its output on as it comes.
+    ///
+    /// On evidence it passes on nothing further, ends the process group, undoes the modes and the
+    /// style that were left on, and leaves the cursor at the start of a line.
+    pub fn run(&self, out: &mut dyn Write) -> Result<Ending, Error> {
+        let is_interactive =
+            self.is_attached && io::stdin().is_terminal() && io::stdout().is_terminal();
+        let raw_mode = is_interactive.then(console::RawMode::enter).and_then(Result::ok);
+        let own_size = || self.is_attached.then(console::size).flatten();
+        let mut command = self.command.clone();
+        // Input that does not come key by key has been shown already, or is not meant to be.
+        (command.size, command.echoes) = (own_size().unwrap_or(command.size), raw_mode.is_some());
+
+        let mut session = command.spawn()?;
+        let (mut filter, mut input) = (Filter::new(out), Input::new(self.is_attached));
+        let mut next_tick = Instant::now();
+        while filter.finding().is_none() {
+            match session.read(Some(next_tick))? {
+                Output::Bytes(bytes) => {
+                    filter.receive(bytes);
+                    filter.judge(if session.is_raw() { self.rules } else { Rules::EXACT })
+                }
+                Output::TimedOut => {
+                    next_tick = Instant::now() + TICK;
+                    input.forward(&mut session)?;
+                    if let Some(size) = own_size().filter(|&size| size != command.size) {
+                        command.size = size;
+                        session.resize(size)?;
+                    }
+                    filter.tick(if session.is_raw() { self.rules } else { Rules::EXACT })
+                }
+                _ => break,
+            }
+            .map_err(Error::Io)?;
+        }
+        let mut written = Ok(());
+        let status = session.finish(|output| {
+            if let (Output::Bytes(bytes), None, Ok(())) = (output, filter.finding(), &written) {
+                filter.receive(bytes);
+                written = filter.judge(Rules::EXACT);
+            }
+        })?;
+        written.and_then(|()| filter.finish()).map_err(Error::Io)?;
+        Ok(filter.finding().map_or(Ending::Exited(status), Ending::Stopped))
+    }
+
+    /// Runs the command to its end on pipes, and then writes all its output, or none if it used the
+    /// alternate screen. Meanwhile the output waits in a temporary file.
+    pub fn run_buffered(
+        &self,
+        out: &mut dyn Write,
+        errors: &mut dyn Write,
+    ) -> Result<Ending, Error> {
+        buffered::run(&self.command, self.is_attached, [out, errors])
+    }
+}

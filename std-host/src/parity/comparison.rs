@@ -1,0 +1,203 @@
+//! The results, and the rules that lead from verdicts to an outcome.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::time::SystemTime;
+
+use glasstty::metrics::Report;
+use serde::Serialize;
+
+use super::scenario::Scenario;
+use super::timeline::Timeline;
+use crate::capture::Summary;
+
+/// Declares an enum that displays, and is written as JSON, by the words of the artifacts.
+macro_rules! worded {
+    ($($(#[$doc:meta])* $name:ident { $($(#[$variant_doc:meta])* $variant:ident = $word:literal,)* })*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+        #[non_exhaustive]
+        pub enum $name { $($(#[$variant_doc])* #[serde(rename = $word)] $variant,)* }
+
+        impl fmt::Display for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str(match self { $(Self::$variant => $word,)* })
+            }
+        }
+    )*};
+}
+
+worded! {
+    /// The judgement of one side.
+    Verdict {
+        /// There is no reason against it.
+        Pass = "pass",
+        /// There is.
+        Fail = "fail",
+    }
+
+    /// What a scenario came to. The first that applies counts.
+    Outcome {
+        /// A side did not start, timed out, printed too much or gave no handshake.
+        CaptureError = "capture-error",
+        /// The fixed side fails.
+        FixedFails = "fixed-fails",
+        /// The fix works.
+        BaseFailsFixedPasses = "base-fails-fixed-passes",
+        /// The base side shows no fault to fix.
+        BothPass = "both-pass",
+    }
+
+    /// What a whole run came to.
+    Overall {
+        /// Every scenario passes.
+        Pass = "pass",
+        /// One does not.
+        Fail = "fail",
+        /// A scenario is invalid, an artifact could not be written, or the run was interrupted.
+        Error = "error",
+    }
+}
+
+/// The result of [`Harness::run`](super::Harness::run).
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Run {
+    /// The whole in a word.
+    pub overall: Overall,
+    /// Why it is an error. They are safe to print.
+    pub errors: Vec<String>,
+    /// One for each scenario that was run.
+    pub comparisons: Vec<Comparison>,
+}
+
+/// The result of one scenario.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Comparison {
+    /// The scenario's id.
+    pub scenario_id: String,
+    /// The build before the fix.
+    pub base: Side,
+    /// The build with it.
+    pub fixed: Side,
+    /// What the two verdicts come to.
+    pub outcome: Outcome,
+    /// Whether the scenario accepts that outcome. With `expectBaseFailure`, `both-pass` fails.
+    pub passes: bool,
+    /// Its `report.md`.
+    pub report: PathBuf,
+    pub(super) generated_at: String,
+    pub(super) proves: String,
+    pub(super) does_not_prove: String,
+}
+
+/// The result of one command.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Side {
+    /// The command as it was run.
+    pub command: Vec<String>,
+    /// How the run went.
+    pub capture: Summary,
+    /// The metrics of its output.
+    pub metrics: Report,
+    /// Characters that were erased and came back unchanged.
+    pub flicker_cells: u64,
+    /// The text of its last screen.
+    pub screen: String,
+    /// Whether it passes.
+    pub verdict: Verdict,
+    /// Why it does not.
+    pub reasons: Vec<String>,
+    #[serde(skip)]
+    pub(super) timeline: Timeline,
+}
+
+impl Run {
+    pub(super) fn new(errors: Vec<String>, comparisons: Vec<Comparison>) -> Self {
+        let overall = match comparisons.iter().all(|comparison| comparison.passes) {
+            _ if !errors.is_empty() => Overall::Error,
+            true => Overall::Pass,
+            false => Overall::Fail,
+        };
+        Self { overall, errors, comparisons }
+    }
+}
+
+impl Comparison {
+    pub(super) fn new(scenario: &Scenario, base: Side, fixed: Side, report: PathBuf) -> Self {
+        let is_captured = |side: &Side| side.capture.failures(false).is_empty();
+        let outcome = match (base.verdict, fixed.verdict) {
+            _ if !is_captured(&base) || !is_captured(&fixed) => Outcome::CaptureError,
+            (_, Verdict::Fail) => Outcome::FixedFails,
+            (Verdict::Fail, _) => Outcome::BaseFailsFixedPasses,
+            _ => Outcome::BothPass,
+        };
+        Self {
+            scenario_id: scenario.id.clone(),
+            passes: outcome == Outcome::BaseFailsFixedPasses
+                || (outcome == Outcome::BothPass && !scenario.expects_base_failure),
+            base,
+            fixed,
+            outcome,
+            report,
+            generated_at: now(),
+            proves: scenario.proves.clone(),
+            does_not_prove: scenario.does_not_prove.clone(),
+        }
+    }
+
+    /// What the outcome means, in a sentence.
+    pub fn explanation(&self) -> &'static str {
+        let only_exited = self.base.reasons.iter().all(|reason| reason.starts_with("exit code"));
+        match self.outcome {
+            Outcome::CaptureError => "A side was not captured whole, so nothing can be concluded.",
+            Outcome::FixedFails => "The fixed side fails its thresholds.",
+            Outcome::BaseFailsFixedPasses if only_exited => {
+                "The base side fails only by its exit, which is no evidence of a flicker fix."
+            }
+            Outcome::BaseFailsFixedPasses => {
+                "The base side shows the fault, and the fixed side does not."
+            }
+            Outcome::BothPass if self.passes => "Neither side shows a fault.",
+            Outcome::BothPass => {
+                "The scenario sets expectBaseFailure, but the base side passes, so no fix is shown."
+            }
+        }
+    }
+
+    pub(super) fn sides(&self) -> [&Side; 2] {
+        [&self.base, &self.fixed]
+    }
+
+    /// Each count that is compared, with its value for base and for fixed.
+    pub(super) fn counts(&self) -> impl Iterator<Item = (&'static str, u64, u64)> {
+        let [base, fixed] = self.sides().map(|Side { metrics, flicker_cells, .. }| {
+            [
+                ("flickerCells", *flicker_cells),
+                ("fullScreenClears", metrics.full_screen_clears.total),
+                ("scrollbackClears", metrics.full_screen_clears.csi_3j),
+                ("partialScreenErases", metrics.partial_screen_erases),
+                ("homeErases", metrics.flicker.home_erases),
+                ("lineErases", metrics.line_erases.total),
+                ("unsyncedErases", metrics.flicker.unsynced_erases),
+                ("clearsInsideSync", metrics.flicker.clears_inside_sync),
+                ("dec2026Unbalanced", metrics.dec2026.unbalanced),
+                ("visibleCursorMoves", metrics.flicker.visible_cursor_moves),
+                ("cursorStyleChanges", metrics.flicker.cursor_style_changes),
+                ("duplicateEvents", metrics.events.duplicates),
+                ("eventMarkers", metrics.events.total),
+                ("unwrappedEvents", metrics.events.unwrapped),
+                ("printableChars", metrics.printable_chars),
+                ("stdoutBytes", metrics.bytes),
+            ]
+        });
+        base.into_iter().zip(fixed).map(|((name, base), (_, fixed))| (name, base, fixed))
+    }
+}
+
+pub(super) fn now() -> String {
+    humantime::format_rfc3339_millis(SystemTime::now()).to_string()
+}

@@ -1,0 +1,124 @@
+//! Captures one side of a scenario, streaming its output to disk, and judges it.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use glasstty::screen::Options;
+
+use super::comparison::{Side, Verdict};
+use super::handshake::{Challenge, NONCE_VARIABLE};
+use super::scenario::{SIDES, Scenario};
+use super::timeline::Timeline;
+use super::{Harness, artifacts};
+use crate::capture::{Capture, Mode};
+use crate::meter::Meter;
+use crate::pty::{Command, Output};
+use crate::recording::CastWriter;
+use crate::svg::Svg;
+
+pub(super) const FILES: [&str; 6] =
+    ["raw.ansi", "stderr.txt", "recording.cast", "screen.txt", "screen.svg", "summary.json"];
+
+pub(super) fn run(
+    harness: &Harness,
+    scenario: &Scenario,
+    index: usize,
+    folder: &Path,
+) -> io::Result<Side> {
+    let [raw, stderr, cast, screen_text, picture, summary] = FILES.map(|name| folder.join(name));
+    let (mut raw, mut stderr) = (artifacts::create(&raw)?, artifacts::create(&stderr)?);
+    let mut cast = CastWriter::new(artifacts::create(&cast)?, scenario.size)?;
+    let mut options = Options::HOST;
+    options.answers_queries = scenario.answers_queries;
+    let mut meter = Meter::new(scenario.size, options).map_err(io::Error::other)?;
+    let mut timeline = Timeline::new();
+
+    let mode = scenario.commands[index].mode;
+    let (argv, missing_script) = resolve(harness, &scenario.commands[index].argv)?;
+    let mut challenge = (mode == Mode::Wrapped).then(Challenge::new).transpose()?;
+    let mut plan = Capture::new(command(scenario, &argv, challenge.as_ref()));
+    plan.timeout_ms(scenario.timeout_ms);
+    (plan.mode, plan.input, plan.max_bytes) =
+        (mode, scenario.input.clone(), harness.max_output_bytes);
+
+    let mut capture = if mode == Mode::Native
+        && std::env::var("TUI_PARITY_NO_PTY").is_ok_and(|value| value == "1")
+    {
+        plan.refused("TUI_PARITY_NO_PTY=1 is set")
+    } else if missing_script {
+        // node would start and exit with 1, which would pass for a base side that shows the fault.
+        plan.not_started(Some(format!("cannot run `node`: there is no script {}", argv[1])))
+    } else {
+        let captured = plan.run(|time, output, replies| match output {
+            Output::Stderr(bytes) => stderr.write_all(bytes),
+            Output::Bytes(bytes) => {
+                challenge.iter_mut().for_each(|challenge| challenge.watch(bytes));
+                meter.feed(bytes, replies).map_err(io::Error::other)?;
+                timeline.record(
+                    time,
+                    meter.report().full_screen_clears.total,
+                    meter.flicker_cells(),
+                );
+                raw.write_all(bytes).and_then(|()| cast.output(time, bytes))
+            }
+            _ => Ok(()),
+        });
+        captured.map_err(artifacts::at(folder))?
+    };
+    raw.flush().and(stderr.flush()).and(cast.finish()).map_err(artifacts::at(folder))?;
+    meter.finish().map_err(io::Error::other)?;
+    timeline.end_at(capture.duration_ms);
+    capture.tty.handshake =
+        challenge.map(|challenge| if challenge.is_met { "verified" } else { "missing" });
+
+    let (metrics, flicker_cells) = (meter.report(), meter.flicker_cells());
+    let mut reasons = capture.failures(scenario.requires_exit_code_zero);
+    if capture.spawned {
+        let violations = scenario.thresholds.check(&metrics, Some(flicker_cells));
+        reasons.extend(violations.map(|violation| violation.to_string()));
+    }
+    let verdict = if reasons.is_empty() { Verdict::Pass } else { Verdict::Fail };
+    let screen = meter.screen().to_string();
+    let side =
+        Side { command: argv, capture, metrics, flicker_cells, screen, verdict, reasons, timeline };
+    artifacts::write(
+        &screen_text,
+        String::from_iter(side.screen.lines().flat_map(|line| [line, "\n"])),
+    )?;
+    artifacts::write(&picture, Svg::new(meter.screen()))?;
+    artifacts::write_json(&summary, &artifacts::side_summary(scenario, SIDES[index], &side))?;
+    Ok(side)
+}
+
+/// The words to run, and whether they name a script for node that is not there.
+fn resolve(harness: &Harness, argv: &[String]) -> io::Result<(Vec<String>, bool)> {
+    let is_script = |word: &str| {
+        !word.starts_with('-') && [".js", ".mjs", ".cjs"].iter().any(|end| word.ends_with(end))
+    };
+    let (mut argv, mut missing_script) = (argv.to_vec(), false);
+    match (&mut argv[..], &harness.glasstty) {
+        ([program, ..], Some(glasstty)) if program == "glasstty" => {
+            *program = glasstty.display().to_string()
+        }
+        ([program, script, ..], _) if program == "node" && is_script(script) => {
+            let path = harness.script_root()?.join(&*script);
+            (*script, missing_script) = (path.display().to_string(), !path.exists());
+        }
+        _ => {}
+    }
+    Ok((argv, missing_script))
+}
+
+fn command(scenario: &Scenario, argv: &[String], challenge: Option<&Challenge>) -> Command {
+    let mut command = Command::new(&argv[0]);
+    command.args(&argv[1..]).size(scenario.size);
+    for (name, value) in &scenario.env {
+        command.env(name, value);
+    }
+    command.env("LINES", scenario.size.rows.to_string());
+    command.env("COLUMNS", scenario.size.columns.to_string()).env("TUI_PARITY", "1");
+    if let Some(challenge) = challenge {
+        command.env(NONCE_VARIABLE, &challenge.nonce);
+    }
+    command
+}

@@ -1,0 +1,86 @@
+//! This process's own standard input and terminal, on Unix.
+
+use std::io;
+use std::os::fd::AsFd;
+use std::time::Duration;
+
+use glasstty::screen::Size;
+use rustix::event::{PollFd, PollFlags, poll};
+use rustix::io::Errno;
+use rustix::termios::{self, OptionalActions, Termios};
+
+/// Standard input, without a buffer and without blocking.
+#[derive(Debug)]
+pub(crate) struct Keyboard(io::Stdin);
+
+impl Keyboard {
+    pub(crate) fn new() -> Self {
+        Self(io::stdin())
+    }
+
+    /// Reads what comes within `wait`. A length of zero is the end of input.
+    pub(crate) fn read(&mut self, buffer: &mut [u8], wait: Duration) -> io::Result<Option<usize>> {
+        if is_in_background() || !is_readable(&self.0, wait)? {
+            return Ok(None);
+        }
+        match rustix::io::read(&self.0, buffer) {
+            Ok(len) => Ok(Some(len)),
+            Err(Errno::AGAIN | Errno::INTR) => Ok(None),
+            // A terminal that has hung up, or the write-only input that `nohup` gives.
+            Err(Errno::IO | Errno::BADF) => Ok(Some(0)),
+            Err(error) => Err(error.into()),
+        }
+    }
+}
+
+/// While it lives, the terminal on standard input passes every byte on as it is, in both directions.
+#[derive(Debug)]
+pub(crate) struct RawMode(Termios);
+
+impl RawMode {
+    pub(crate) fn enter() -> io::Result<Self> {
+        if is_in_background() {
+            return Err(io::Error::other("the process is in the background"));
+        }
+        make_raw(io::stdin()).map(Self)
+    }
+}
+
+impl Drop for RawMode {
+    fn drop(&mut self) {
+        let _terminal_may_be_gone = termios::tcsetattr(io::stdin(), OptionalActions::Now, &self.0);
+    }
+}
+
+/// The size of the terminal on standard output.
+pub(crate) fn size() -> Option<Size> {
+    size_of(io::stdout())
+}
+
+pub(super) fn size_of(terminal: impl AsFd) -> Option<Size> {
+    let size = termios::tcgetwinsize(terminal).ok()?;
+    (size.ws_row > 0 && size.ws_col > 0).then_some(Size::new(size.ws_row, size.ws_col))
+}
+
+/// Returns the settings from before.
+pub(super) fn make_raw(terminal: impl AsFd) -> io::Result<Termios> {
+    let before = termios::tcgetattr(&terminal)?;
+    let mut raw = before.clone();
+    raw.make_raw();
+    termios::tcsetattr(&terminal, OptionalActions::Now, &raw)?;
+    Ok(before)
+}
+
+pub(super) fn is_readable(source: impl AsFd, wait: Duration) -> io::Result<bool> {
+    let wait = wait.try_into().map_err(io::Error::other)?;
+    match poll(&mut [PollFd::new(&source, PollFlags::IN)], Some(&wait)) {
+        Ok(ready) => Ok(ready > 0),
+        Err(Errno::INTR) => Ok(false),
+        Err(error) => Err(error.into()),
+    }
+}
+
+/// A job in the background is stopped if it reads its terminal or changes the settings.
+fn is_in_background() -> bool {
+    termios::tcgetpgrp(io::stdin()).is_ok_and(|group| group != rustix::process::getpgrp())
+}

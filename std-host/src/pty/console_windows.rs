@@ -1,0 +1,41 @@
+//! This process's own standard input, on Windows, where its console is left as it is.
+
+use std::io;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::Duration;
+
+use glasstty::screen::Size;
+
+/// Standard input, without blocking.
+#[derive(Debug)]
+pub(crate) struct Keyboard(Receiver<(Vec<u8>, bool)>);
+
+impl Keyboard {
+    pub(crate) fn new() -> Self {
+        let (was_read, pieces) = mpsc::sync_channel(1);
+        super::platform::read_in_thread(io::stdin(), was_read, false);
+        Self(pieces)
+    }
+
+    /// Reads what comes within `wait`, into 4 KiB or more. A length of zero is the end of input.
+    pub(crate) fn read(&mut self, buffer: &mut [u8], wait: Duration) -> io::Result<Option<usize>> {
+        match self.0.recv_timeout(wait) {
+            Ok((piece, _)) => io::Read::read(&mut piece.as_slice(), buffer).map(Some),
+            Err(RecvTimeoutError::Timeout) => Ok(None),
+            Err(RecvTimeoutError::Disconnected) => Ok(Some(0)),
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) enum RawMode {}
+
+impl RawMode {
+    pub(crate) fn enter() -> io::Result<Self> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+}
+
+pub(crate) fn size() -> Option<Size> {
+    None
+}

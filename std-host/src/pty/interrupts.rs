@@ -1,0 +1,31 @@
+//! Turns Ctrl-C and its kin into an orderly stop.
+
+use std::io;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
+
+use signal_hook::consts::TERM_SIGNALS;
+
+static CAUGHT: OnceLock<Arc<AtomicUsize>> = OnceLock::new();
+
+/// From now on Ctrl-C, SIGTERM, SIGQUIT and SIGHUP do not end this process, but every read, with
+/// [`Output::Interrupted`](super::Output::Interrupted).
+///
+/// A program in a PTY has a session of its own, so those signals do not reach it. Call this in
+/// `main`, so that an interrupt leaves no process behind.
+pub fn catch_interrupts() -> io::Result<()> {
+    #[cfg(unix)]
+    let hang_up = Some(&signal_hook::consts::SIGHUP);
+    #[cfg(not(unix))]
+    let hang_up = None;
+    for &signal in TERM_SIGNALS.iter().chain(hang_up) {
+        let caught = Arc::clone(CAUGHT.get_or_init(Arc::default));
+        signal_hook::flag::register_usize(signal, caught, signal as usize)?;
+    }
+    Ok(())
+}
+
+/// The number of the signal that has been caught, if any.
+pub fn interrupt() -> Option<i32> {
+    CAUGHT.get().map(|caught| caught.load(Ordering::Relaxed) as i32).filter(|&signal| signal > 0)
+}

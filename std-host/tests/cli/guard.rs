@@ -1,0 +1,177 @@
+//! `glasstty guard` and `glasstty detect`.
+
+use std::time::{Duration, Instant};
+
+use glasstty::screen::{Options, Screen, Size};
+use glasstty_host::meter::Meter;
+use glasstty_host::pty::{Command, Output};
+use serde_json::json;
+
+use crate::support::is_running;
+use crate::{GLASSTTY, REPOSITORY, Ran, glasstty};
+
+const WARNING: &str = "needs a full-screen terminal, which is not available here.\n";
+const REPAINT: &str = r"\033[H\033[2J\033[2;1Ha\033[3;1Hb";
+
+fn guard(flags: &[&str], script: &str) -> Ran {
+    glasstty(&[&["guard"], flags, &["--", "sh", "-c", script]].concat(), "")
+}
+
+/// Runs the guard in a terminal, checks that it leaves the modes and settings as they were, and
+/// returns the screen's text, whose last line is the exit code. `keys` answer the prompt `name? `.
+fn in_terminal(term: &str, command: &str, keys: &str) -> String {
+    let script = format!(
+        "a=$(stty -g); echo before; {GLASSTTY} guard -- {command}; echo $?; test $a = $(stty -g)"
+    );
+    let size = Size::new(30, 100);
+    let mut sh = Command::new("sh");
+    let mut session = sh
+        .args(["-c", &script])
+        .size(size)
+        .env("TERM", term)
+        .current_dir(REPOSITORY)
+        .spawn()
+        .unwrap();
+    let (mut meter, mut keys) =
+        (Meter::new(size, Options::HOST.answering_queries()).unwrap(), Some(keys));
+    let deadline = Instant::now() + Duration::from_secs(30);
+    while let Output::Bytes(bytes) = session.read(Some(deadline)).unwrap() {
+        let mut typed = Vec::new();
+        meter.feed(bytes, &mut typed).unwrap();
+        typed.extend(
+            keys.take_if(|_| meter.screen().to_string().ends_with("name?")).unwrap_or("").bytes(),
+        );
+        session.write(&typed).unwrap();
+    }
+    assert_eq!(session.finish(|_| {}).unwrap().code(), Some(0), "{command}");
+    let screen = meter.screen();
+    assert!(!screen.is_alternate());
+    assert_eq!(screen.modes(), Screen::on_heap(size, Options::HOST).modes(), "{command}");
+    screen.to_string()
+}
+
+#[test]
+fn detect_reports_evidence_offset_and_suggestion() {
+    let ran = glasstty(
+        &["detect", "--json", "--chunk-size=1", "--command", "vim 'a b'"],
+        "hi\x1b[?1049h",
+    );
+    let expected = json!({"fullScreen": true, "evidence": "alternate-screen", "offset": 2, "suggestion": "cat 'a b'"});
+    assert_eq!((ran.code, ran.json()), (Some(1), expected));
+
+    let page = "\n".repeat(20) + ":";
+    let ran = glasstty(&["detect", "--json", "--command=less"], &page);
+    let expected =
+        json!({"fullScreen": false, "evidence": null, "offset": null, "suggestion": null});
+    assert_eq!((ran.code, ran.json()), (Some(0), expected));
+    let ran = glasstty(&["detect", "--heuristics", "--command=less"], &page);
+    assert_eq!(
+        ran.stdout,
+        format!(
+            "Full-screen: pager-prompt at byte 21\n⚠ `less` {WARNING}→ Try instead: cat <file>\n"
+        )
+    );
+}
+
+#[test]
+fn no_part_of_a_split_sequence_is_shown_and_modes_are_undone() {
+    let ran = guard(
+        &[],
+        r"sleep 600 & printf '%s\n\033[?25l\033[?2004h\033[?2004l\033[1mx\033[?10' $!; sleep 0.3; printf '49hy'; wait",
+    );
+    let (pid, rest) = ran.stdout.split_once("\r\n").unwrap();
+    assert_eq!(
+        rest,
+        format!("\x1b[?25l\x1b[?2004h\x1b[?2004l\x1b[1mx\x1b[?25h\x1b[m\r\n⚠ `sh` {WARNING}")
+    );
+    assert!(ran.code == Some(125) && !is_running(pid));
+}
+
+#[test]
+fn a_heuristic_counts_only_in_raw_mode() {
+    let repaint = format!("printf '{REPAINT}'; sleep 1");
+    let ran = guard(&[], &format!("echo first; stty -icanon; {repaint}"));
+    assert_eq!((ran.code, ran.stdout), (Some(125), format!("first\r\n⚠ `sh` {WARNING}")));
+    for ran in
+        [guard(&[], &repaint), guard(&["--alt-screen-only"], &format!("stty -icanon; {repaint}"))]
+    {
+        assert_eq!((ran.code, ran.stdout), (Some(0), REPAINT.replace(r"\033", "\x1b")));
+    }
+
+    let page = "seq 20; printf :; sleep 1";
+    let ran = guard(&[], &format!("stty -icanon; {page}"));
+    assert!(ran.code == Some(125) && ran.stdout.ends_with(&format!("\n20\r\n⚠ `sh` {WARNING}")));
+    assert!(guard(&[], page).stdout.ends_with("20\r\n:"));
+}
+
+#[test]
+fn a_clear_in_raw_mode_is_held_only_for_a_moment() {
+    let script =
+        r#"sh -c 'stty -icanon; printf "\033[H\033[2Jname? "; read name; echo hello $name'"#;
+    assert_eq!(in_terminal("xterm", script, "you\r"), "name? you\nhello you\n0");
+}
+
+#[test]
+fn ordinary_commands_pass_with_their_status() {
+    let ran = guard(&[], r"printf '\033[H\033[2J\033[?25l10%%\r\033[K\033[32m100%%\033['; exit 7");
+    assert_eq!(
+        (ran.code, &*ran.stdout),
+        (Some(7), "\x1b[H\x1b[2J\x1b[?25l10%\r\x1b[K\x1b[32m100%\x1b[")
+    );
+    let ran = guard(&[], "sleep 3");
+    assert_eq!((ran.code, &*ran.stdout), (Some(0), ""));
+    assert_eq!(guard(&[], "kill -KILL $$").code, Some(137));
+    assert_eq!(glasstty(&["guard", "no-such-program"], "").code, Some(127));
+    assert_eq!(glasstty(&["guard", "--", "sh", "-c", "cat; cat"], "a\nb").stdout, "a\r\nb");
+    assert_eq!(in_terminal("xterm", "stty size", ""), "before\n30 100\n0");
+    assert_eq!(
+        in_terminal("xterm", "sh -c 'printf name?; exec sleep 600'", "\x03"),
+        "before\nname?^C130"
+    );
+}
+
+#[test]
+fn buffered_output_is_all_or_nothing() {
+    let ran = glasstty(
+        &["guard", "--buffered", "sh", "-c", "cat; echo oops >&2; test -t 1 || exit 3"],
+        "in\n",
+    );
+    assert_eq!((ran.code, &*ran.stdout, &*ran.stderr), (Some(3), "in\n", "oops\n"));
+    for redirect in ["", ">&2"] {
+        let ran = guard(
+            &["--buffered"],
+            &format!(r"seq 99999; echo oops >&2; printf '\033[?47h' {redirect}"),
+        );
+        assert_eq!(
+            (ran.code, ran.stdout, ran.stderr),
+            (Some(125), format!("⚠ `sh` {WARNING}"), String::new())
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs vim, less, nano, top, clear and GNU ls"]
+fn real_programs_are_stopped_without_garbage_or_let_through() {
+    let message = |program: &str, instead: &str| {
+        format!("⚠ `{program}` {WARNING}→ Try instead: {instead}\n125")
+    };
+    for term in ["xterm-256color", "screen", "vt100", "linux", "dumb"] {
+        for (program, args, instead) in [
+            ("vim", "-n -R README.md", "cat README.md"),
+            ("nano", "-v README.md", "cat README.md"),
+            ("top", "", "top -b -n 1"),
+        ] {
+            let screen = in_terminal(term, &format!("{program} {args}"), "");
+            assert_eq!(screen, format!("before\n{}", message(program, instead)), "{term}");
+        }
+        // Without an alternate screen, the first page has been shown by the time of the prompt.
+        let screen = in_terminal(term, "less LICENSE-APACHE", "");
+        assert!(
+            screen.ends_with(&format!("\n{}", message("less", "cat LICENSE-APACHE"))),
+            "{screen}"
+        );
+        assert_eq!(screen.matches("LICENSE-APACHE").count(), 1, "{screen}");
+        assert_eq!(in_terminal(term, "clear", ""), "0");
+        assert_eq!(in_terminal(term, "ls --color -d src", ""), "before\nsrc\n0");
+    }
+}
