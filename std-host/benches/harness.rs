@@ -1,4 +1,4 @@
-//! What a capture costs beyond the program that it runs.
+//! What a capture and a flow cost beyond the program that they run.
 
 #[path = "../tests/support/mod.rs"]
 mod process;
@@ -8,7 +8,10 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
+use glasstty::screen::Size;
+use glasstty_host::driver::Driver;
 use glasstty_host::parity::{Harness, Overall};
+use glasstty_host::pty;
 use serde_json::{Value, json};
 
 const GLASSTTY: &str = env!("CARGO_BIN_EXE_glasstty");
@@ -18,6 +21,8 @@ fn main() {
     let folder = tempfile::tempdir().unwrap();
     capture_overhead(folder.path());
     capture_memory(folder.path());
+    wait_latency();
+    flow_memory(folder.path());
 }
 
 fn write_scenario(file: &Path, base: Value) {
@@ -60,18 +65,56 @@ fn capture_memory(folder: &Path) {
     );
     let mut parity = Command::new(GLASSTTY);
     parity.arg("parity").arg("--scenario").arg(&file).arg("--out").arg(folder.join("out"));
-    let (began, mut peak) = (Instant::now(), None);
-    let mut child = parity.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    let began = Instant::now();
+    let peak = peak_memory(&mut parity, 0);
+    let megabytes = fs::metadata(folder.join("out/bench/base/raw.ansi")).unwrap().len() / 1_000_000;
+    println!(
+        "peak memory on {megabytes} MB through a PTY, in {:.1?}: {peak} (target under 32 MB)",
+        began.elapsed()
+    );
+}
+
+/// The terminal echoes a key as it is written, so this is an upper bound on the wait's own delay.
+fn wait_latency() {
+    for size in [Size::new(24, 80), Size::new(120, 300)] {
+        let mut app = Driver::spawn(pty::Command::new("cat").size(size)).unwrap();
+        let mut count = 0;
+        let [median, slow] = spread(|| {
+            count += 1;
+            app.send_text(&format!("<{count}>")).unwrap();
+            timed(|| app.wait_for_text(&format!("<{count}>")).unwrap())
+        });
+        println!(
+            "a wait on {}x{} returns {median:.2} ms after its output ({slow:.2} ms at the 99th percentile; target under 5 ms)",
+            size.columns, size.rows
+        );
+    }
+}
+
+fn flow_memory(folder: &Path) {
+    let file = folder.join("flood.flow.json");
+    for ms in [1000, 10_000] {
+        let step = json!({"action": "waitForText", "text": "never", "timeoutMs": ms});
+        let flow = json!({"target": {"command": {"argv": ["seq", "9999999999"]}}, "steps": [step]});
+        fs::write(&file, flow.to_string()).unwrap();
+        let mut flow = Command::new(GLASSTTY);
+        flow.args(["flow", "--allow=seq", "--out"]).arg(folder.join(ms.to_string())).arg(&file);
+        let began = Instant::now();
+        let peak = peak_memory(&mut flow, 1);
+        println!(
+            "a flow that waits {ms} ms under a flood ends after {:.0?}, with a peak of {peak}",
+            began.elapsed()
+        );
+    }
+}
+
+fn peak_memory(command: &mut Command, code: i32) -> String {
+    let (mut child, mut peak) =
+        (command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap(), None);
     while child.try_wait().unwrap().is_none() {
         peak = process::peak_bytes(child.id()).or(peak);
         std::thread::sleep(Duration::from_millis(2));
     }
-    assert!(child.wait().unwrap().success());
-    let bytes = fs::metadata(folder.join("out/bench/base/raw.ansi")).unwrap().len();
-    let peak = peak.map_or("not measured".into(), |peak| format!("{:.1} MB", peak as f64 / 1e6));
-    println!(
-        "peak memory on {} MB through a PTY, in {:.1?}: {peak} (target under 32 MB)",
-        bytes / 1_000_000,
-        began.elapsed()
-    );
+    assert_eq!(child.wait().unwrap().code(), Some(code));
+    peak.map_or("not measured".into(), |peak| format!("{:.1} MB", peak as f64 / 1e6))
 }

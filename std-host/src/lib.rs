@@ -1,6 +1,7 @@
 //! The parts of [glasstty] for a host.
 //!
 //! - [`parity`] compares two builds of a program for flicker.
+//! - [`driver`] tests a terminal program from Rust, and [`flow`] from a JSON file.
 //! - [`guard`] keeps full-screen programs out of a console that can only show lines.
 //!
 //! They stand on [`pty`], which runs a real program, and on [`capture`], [`meter`], [`recording`],
@@ -8,6 +9,8 @@
 
 pub mod capture;
 mod document;
+pub mod driver;
+pub mod flow;
 pub mod guard;
 pub mod meter;
 pub mod parity;

@@ -54,4 +54,10 @@ impl Snapshot {
             text,
         }
     }
+
+    /// The line above the rows of a text file.
+    pub(crate) fn heading(&self) -> String {
+        let Self { cols, rows, buffer_type, cursor: Cursor { row, column }, .. } = self;
+        format!("# terminal {cols}x{rows} buffer={buffer_type} cursor={row}:{column}")
+    }
 }

@@ -48,6 +48,10 @@ impl<'a> Node<'a> {
         self.json.starts_with('[')
     }
 
+    pub(crate) fn is_string(&self) -> bool {
+        self.json.starts_with('"')
+    }
+
     pub(crate) fn is_object(&self) -> bool {
         self.json.starts_with('{')
     }
@@ -73,15 +77,14 @@ impl<'a> Node<'a> {
         let number = number.and_then(|number| T::try_from(number as u64).ok());
         number.filter(|number| range.contains(number)).or_else(|| {
             let (least, most) = (range.start(), range.end());
-            let hint = if self.json.starts_with('"') { ", without quotes" } else { "" };
+            let hint = if self.is_string() { ", without quotes" } else { "" };
             self.reject(format_args!("must be a whole number from {least} to {most}{hint}"))
         })
     }
 
     pub(crate) fn string(&self) -> Option<String> {
         serde_json::from_str(self.json).ok().or_else(|| {
-            let is_string = self.json.starts_with('"');
-            self.reject(if is_string {
+            self.reject(if self.is_string() {
                 "holds half of a surrogate pair"
             } else {
                 "must be a string"

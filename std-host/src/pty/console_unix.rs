@@ -1,11 +1,13 @@
-//! This process's own standard input and terminal, on Unix.
+//! Terminals that are not ours to make, on Unix: this process's own, and that of a window.
 
 use std::io;
-use std::os::fd::AsFd;
+use std::os::fd::{AsFd, OwnedFd};
+use std::path::Path;
 use std::time::Duration;
 
 use glasstty::screen::Size;
 use rustix::event::{PollFd, PollFlags, poll};
+use rustix::fs::{Mode, OFlags};
 use rustix::io::Errno;
 use rustix::termios::{self, OptionalActions, Termios};
 
@@ -20,16 +22,50 @@ impl Keyboard {
 
     /// Reads what comes within `wait`. A length of zero is the end of input.
     pub(crate) fn read(&mut self, buffer: &mut [u8], wait: Duration) -> io::Result<Option<usize>> {
-        if is_in_background() || !is_readable(&self.0, wait)? {
-            return Ok(None);
+        if is_in_background() { Ok(None) } else { read_within(&self.0, buffer, wait) }
+    }
+}
+
+/// The program's end of a terminal emulator's PTY, in raw mode.
+#[derive(Debug)]
+pub(crate) struct WindowTerminal(OwnedFd);
+
+impl WindowTerminal {
+    pub(crate) fn open(path: &Path) -> io::Result<Self> {
+        let flags = OFlags::RDWR | OFlags::NOCTTY | OFlags::NONBLOCK | OFlags::CLOEXEC;
+        let terminal = rustix::fs::open(path, flags, Mode::empty())?;
+        make_raw(&terminal).map(|_| Self(terminal))
+    }
+
+    pub(crate) fn size(&self) -> Option<Size> {
+        size_of(&self.0)
+    }
+
+    /// Reads what comes within `wait`. A length of zero says that the emulator has gone.
+    pub(crate) fn read(&self, buffer: &mut [u8], wait: Duration) -> io::Result<Option<usize>> {
+        read_within(&self.0, buffer, wait)
+    }
+
+    /// Writes as much as is taken within `wait`.
+    pub(crate) fn write(&self, bytes: &[u8], wait: Duration) -> io::Result<usize> {
+        is_ready(&self.0, PollFlags::OUT, wait)?;
+        match rustix::io::write(&self.0, bytes) {
+            Err(Errno::AGAIN | Errno::INTR) => Ok(0),
+            written => Ok(written?),
         }
-        match rustix::io::read(&self.0, buffer) {
-            Ok(len) => Ok(Some(len)),
-            Err(Errno::AGAIN | Errno::INTR) => Ok(None),
-            // A terminal that has hung up, or the write-only input that `nohup` gives.
-            Err(Errno::IO | Errno::BADF) => Ok(Some(0)),
-            Err(error) => Err(error.into()),
-        }
+    }
+}
+
+fn read_within(source: impl AsFd, buffer: &mut [u8], wait: Duration) -> io::Result<Option<usize>> {
+    if !is_ready(&source, PollFlags::IN, wait)? {
+        return Ok(None);
+    }
+    match rustix::io::read(source, buffer) {
+        Ok(len) => Ok(Some(len)),
+        Err(Errno::AGAIN | Errno::INTR) => Ok(None),
+        // A terminal that has hung up, or the write-only input that `nohup` gives.
+        Err(Errno::IO | Errno::BADF) => Ok(Some(0)),
+        Err(error) => Err(error.into()),
     }
 }
 
@@ -57,13 +93,13 @@ pub(crate) fn size() -> Option<Size> {
     size_of(io::stdout())
 }
 
-pub(super) fn size_of(terminal: impl AsFd) -> Option<Size> {
+fn size_of(terminal: impl AsFd) -> Option<Size> {
     let size = termios::tcgetwinsize(terminal).ok()?;
     (size.ws_row > 0 && size.ws_col > 0).then_some(Size::new(size.ws_row, size.ws_col))
 }
 
 /// Returns the settings from before.
-pub(super) fn make_raw(terminal: impl AsFd) -> io::Result<Termios> {
+fn make_raw(terminal: impl AsFd) -> io::Result<Termios> {
     let before = termios::tcgetattr(&terminal)?;
     let mut raw = before.clone();
     raw.make_raw();
@@ -71,9 +107,9 @@ pub(super) fn make_raw(terminal: impl AsFd) -> io::Result<Termios> {
     Ok(before)
 }
 
-pub(super) fn is_readable(source: impl AsFd, wait: Duration) -> io::Result<bool> {
+pub(super) fn is_ready(source: impl AsFd, events: PollFlags, wait: Duration) -> io::Result<bool> {
     let wait = wait.try_into().map_err(io::Error::other)?;
-    match poll(&mut [PollFd::new(&source, PollFlags::IN)], Some(&wait)) {
+    match poll(&mut [PollFd::new(&source, events)], Some(&wait)) {
         Ok(ready) => Ok(ready > 0),
         Err(Errno::INTR) => Ok(false),
         Err(error) => Err(error.into()),

@@ -1,6 +1,7 @@
 //! This process's own standard input, on Windows, where its console is left as it is.
 
 use std::io;
+use std::path::Path;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
@@ -38,4 +39,26 @@ impl RawMode {
 
 pub(crate) fn size() -> Option<Size> {
     None
+}
+
+/// Windows has no X11 window to mirror into.
+#[derive(Debug)]
+pub(crate) enum WindowTerminal {}
+
+impl WindowTerminal {
+    pub(crate) fn open(_: &Path) -> io::Result<Self> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    pub(crate) fn size(&self) -> Option<Size> {
+        match *self {}
+    }
+
+    pub(crate) fn read(&self, _: &mut [u8], _: Duration) -> io::Result<Option<usize>> {
+        match *self {}
+    }
+
+    pub(crate) fn write(&self, _: &[u8], _: Duration) -> io::Result<usize> {
+        match *self {}
+    }
 }

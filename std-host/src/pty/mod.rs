@@ -29,6 +29,8 @@ pub use command::Command;
 pub use interrupts::{catch_interrupts, interrupt};
 pub use session::{ExitStatus, Output, Session};
 
+pub(crate) use session::check_available;
+
 /// Why a program could not be run, or its terminal not be used.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]

@@ -5,7 +5,7 @@ use std::process::Child;
 use std::time::{Duration, Instant};
 use std::{fmt, io, thread};
 
-use portable_pty::{CommandBuilder, MasterPty, PtySize};
+use portable_pty::{CommandBuilder, MasterPty, PtyPair, PtySize};
 use signal_hook::low_level::signal_name;
 
 use super::platform::{self, Channel, Process};
@@ -120,9 +120,7 @@ impl Session {
         size: Size,
         echoes: bool,
     ) -> Result<Self, Error> {
-        let unavailable = |error| Error::Unavailable { reason: format!("{error:#}") };
-        let pair =
-            portable_pty::native_pty_system().openpty(pty_size(size)).map_err(unavailable)?;
+        let pair = open(size)?;
         let channel = Channel::new(&*pair.master).map_err(unavailable)?;
         if !echoes {
             channel.stop_echo().map_err(Error::Io)?;
@@ -312,6 +310,18 @@ impl fmt::Debug for Session {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Session").field("program", &self.program).finish_non_exhaustive()
     }
+}
+
+pub(crate) fn check_available() -> Result<(), Error> {
+    open(Size::default()).map(drop)
+}
+
+fn open(size: Size) -> Result<PtyPair, Error> {
+    portable_pty::native_pty_system().openpty(pty_size(size)).map_err(unavailable)
+}
+
+fn unavailable(error: anyhow::Error) -> Error {
+    Error::Unavailable { reason: format!("{error:#}") }
 }
 
 fn pty_size(size: Size) -> PtySize {

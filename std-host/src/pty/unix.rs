@@ -124,7 +124,9 @@ impl Channel {
 pub(super) fn has_unread_input(master: &(dyn MasterPty + Send)) -> bool {
     let flags = OFlags::RDONLY | OFlags::NOCTTY | OFlags::NONBLOCK | OFlags::CLOEXEC;
     let end = master.tty_name().and_then(|name| rustix::fs::open(name, flags, Mode::empty()).ok());
-    end.is_some_and(|end| super::console::is_readable(&end, Duration::ZERO).unwrap_or(false))
+    end.is_some_and(|end| {
+        super::console::is_ready(&end, PollFlags::IN, Duration::ZERO).unwrap_or(false)
+    })
 }
 
 pub(super) fn lead_new_group(command: &mut Command) {

@@ -33,6 +33,17 @@ impl<W: Write> CastWriter<W> {
         self.write_held(self.held.len() - if is_split { last.len() } else { 0 })
     }
 
+    /// Writes that the terminal changed its size.
+    pub fn resize(&mut self, time: Duration, Size { rows, columns, .. }: Size) -> io::Result<()> {
+        self.time = time;
+        writeln!(self.file, r#"[{:.6},"r","{columns}x{rows}"]"#, time.as_secs_f64())
+    }
+
+    /// Forgets a split character whose end will not be recorded.
+    pub(crate) fn cut(&mut self) {
+        self.held.clear();
+    }
+
     /// Writes what is held back, flushes, and returns the file.
     pub fn finish(mut self) -> io::Result<W> {
         self.write_held(self.held.len())?;

@@ -5,7 +5,15 @@ mod support;
 
 mod endpoint;
 #[cfg(unix)]
+mod flow;
+#[cfg(unix)]
+mod flow_files;
+#[cfg(unix)]
+mod flow_programs;
+#[cfg(unix)]
 mod guard;
+#[cfg(unix)]
+mod lab;
 #[cfg(unix)]
 mod live;
 #[cfg(unix)]

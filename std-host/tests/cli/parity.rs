@@ -1,53 +1,28 @@
 //! `glasstty parity`: outcomes, captures and artifacts, on real PTYs.
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use pulldown_cmark::{Event, Options, Parser, Tag};
 use serde_json::{Value, json};
-use tempfile::TempDir;
 
+use crate::lab::Lab;
 use crate::support::{is_running, wait_until};
 use crate::{GLASSTTY, REPOSITORY, Ran, command, glasstty, interrupt, wait};
 
-pub struct Lab(TempDir);
-
 impl Lab {
-    pub fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
-    }
-
-    pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    pub fn command(&self, args: &[&str]) -> std::process::Command {
-        let mut command = command(&[&["parity", "--out", "out"], args].concat());
-        command.current_dir(&self.0);
-        command
-    }
-
-    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
-        fs::write(self.path(name), content).unwrap();
+    pub fn parity(&self, args: &[&str]) -> std::process::Command {
+        self.command(&[&["parity", "--out", "out"], args].concat())
     }
 
     pub fn run_with(&self, scenario: &Value, args: &[&str]) -> Ran {
         self.write("s.json", format!("{scenario:#}"));
-        wait(self.command(&[&["--scenario", "s.json"], args].concat()).spawn().unwrap())
+        wait(self.parity(&[&["--scenario", "s.json"], args].concat()).spawn().unwrap())
     }
 
     pub fn run(&self, scenario: &Value) -> Ran {
         self.run_with(scenario, &[])
-    }
-
-    pub fn text(&self, name: &str) -> String {
-        fs::read_to_string(self.path("out").join(name)).unwrap()
-    }
-
-    pub fn json(&self, name: &str) -> Value {
-        self.text(name).parse().unwrap()
     }
 
     fn base(&self) -> Value {
@@ -93,7 +68,7 @@ fn pid_after(label: &str, text: &str) -> Option<String> {
 fn the_readmes_scenario_gives_every_artifact() {
     let lab = Lab::new();
     let file = format!("{REPOSITORY}/examples/parity");
-    let ran = wait(lab.command(&["--scenario", &file]).spawn().unwrap());
+    let ran = wait(lab.parity(&["--scenario", &file]).spawn().unwrap());
     assert_eq!(
         ran.stdout,
         "redraw: outcome=base-fails-fixed-passes base=fail fixed=pass\noverall: pass\n"
@@ -184,7 +159,7 @@ fn without_a_pty_a_native_capture_is_refused_and_a_fixture_is_marked() {
     let fixture = piped(sh("test -t 1 || echo piped; echo oops >&2"));
     lab.write("s.json", scenario(sh("touch ran"), fixture, json!({})).to_string());
     let ran =
-        wait(lab.command(&["--scenario", "s.json"]).env("TUI_PARITY_NO_PTY", "1").spawn().unwrap());
+        wait(lab.parity(&["--scenario", "s.json"]).env("TUI_PARITY_NO_PTY", "1").spawn().unwrap());
     assert!(
         ran.code == Some(1) && ran.stdout.contains("capture-error") && !lab.path("ran").exists()
     );
@@ -268,7 +243,7 @@ fn the_environment_describes_our_terminal_and_queries_are_answered_unless_declin
             json!({"env": {"MINE": "a", "TERM": "vt100", "LINES": "9"}, "answerQueries": answers});
         lab.write("s.json", scenario(show.clone(), ask.clone(), more).to_string());
         wait(
-            lab.command(&["--scenario", "s.json"])
+            lab.parity(&["--scenario", "s.json"])
                 .env("TMUX", "x")
                 .env("INHERITED", "b")
                 .spawn()
@@ -319,7 +294,7 @@ fn ctrl_c_leaves_no_process_and_no_verdict() {
     lab.run(&scenario(emit(""), emit(""), json!({})));
     let base = sh(&format!("{GLASSTTY} emit --stubborn-hang > pid"));
     lab.write("s.json", scenario(base, sh("touch ran"), json!({"timeoutMs": 600_000})).to_string());
-    let child = lab.command(&["--scenario", "s.json"]).spawn().unwrap();
+    let child = lab.parity(&["--scenario", "s.json"]).spawn().unwrap();
     let pid = wait_until(|| pid_after("STUBBORN=", &fs::read_to_string(lab.path("pid")).ok()?));
     interrupt(&child);
     assert_eq!(wait(child).code, Some(130));
@@ -333,8 +308,7 @@ fn ctrl_c_leaves_no_process_and_no_verdict() {
 #[test]
 fn a_program_that_never_ran_is_no_evidence() {
     let lab = Lab::new();
-    lab.write("script", "#!/no/such/interpreter\n");
-    fs::set_permissions(lab.path("script"), fs::Permissions::from_mode(0o755)).unwrap();
+    lab.write_program("script", "#!/no/such/interpreter\n");
     for base in [
         json!(["glastty"]),
         json!(["./script"]),
@@ -402,7 +376,7 @@ fn a_script_for_node_is_found_from_the_root() {
     for (args, script) in [(&[][..], "app.mjs"), (&["--root", "../other"], "sub/../other/app.mjs")]
     {
         wait(
-            lab.command(&["--scenario", "s.json"])
+            lab.parity(&["--scenario", "s.json"])
                 .args(args)
                 .current_dir(lab.path("sub"))
                 .spawn()
@@ -475,7 +449,7 @@ fn emit_writes_its_frames() {
 #[ignore = "needs node, and `npm install` in examples/parity/ink"]
 fn thresholds_tell_the_two_forms_of_an_ink_app_apart() {
     let (lab, file) = (Lab::new(), format!("{REPOSITORY}/examples/parity/ink"));
-    let ran = wait(lab.command(&["--scenario", &file, "--root", REPOSITORY]).spawn().unwrap());
+    let ran = wait(lab.parity(&["--scenario", &file, "--root", REPOSITORY]).spawn().unwrap());
     assert!(ran.stdout.contains("base-fails-fixed-passes"), "{}", ran.stderr);
     let base = lab.json("ink-log/base/summary.json");
     assert_reasons(&base, &["fullScreenClears=", "scrollbackClears=", "flickerCells="]);

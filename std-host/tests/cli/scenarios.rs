@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::parity::{Lab, emit, scenario, sh};
+use crate::lab::Lab;
+use crate::parity::{emit, scenario, sh};
 use crate::{Ran, wait};
 
 /// A command that leaves a trace if it runs.
@@ -72,7 +73,7 @@ fn all_problems_of_all_files_are_reported_together() {
     lab.write("._a.scenario.json", "\0\x05");
     std::fs::create_dir(lab.path("empty")).unwrap();
     let ran = wait(
-        lab.command(&["--scenario", ".", "empty", "--scenario", "missing.json", "--base=x"])
+        lab.parity(&["--scenario", ".", "empty", "--scenario", "missing.json", "--base=x"])
             .spawn()
             .unwrap(),
     );
@@ -118,7 +119,7 @@ fn files_are_read_as_editors_save_them() {
     ] {
         let lab = Lab::new();
         lab.write("s.json", bytes);
-        assert_eq!(wait(lab.command(&["--scenario", "s.json"]).spawn().unwrap()).code, Some(0));
+        assert_eq!(wait(lab.parity(&["--scenario", "s.json"]).spawn().unwrap()).code, Some(0));
         assert_eq!(lab.json("s/comparison.json")["description"], "é");
     }
 }
@@ -149,7 +150,7 @@ fn other_files_get_the_cause_and_the_place() {
         lab.write("s.json", bytes);
         assert_refused(
             &lab,
-            &wait(lab.command(&["--scenario", "s.json"]).spawn().unwrap()),
+            &wait(lab.parity(&["--scenario", "s.json"]).spawn().unwrap()),
             &[cause],
         );
     }

@@ -28,3 +28,11 @@ pub fn wait_until<T>(mut ask: impl FnMut() -> Option<T>) -> T {
     };
     (0..6000).find_map(attempt).expect("it never happened")
 }
+
+/// A program from `examples`, which a plain `cargo test` builds.
+pub fn example(name: &str) -> std::path::PathBuf {
+    let path =
+        std::path::Path::new(env!("CARGO_BIN_EXE_glasstty")).with_file_name("examples").join(name);
+    assert!(path.exists(), "run `cargo test` without `--test`, so that it builds the examples");
+    path
+}

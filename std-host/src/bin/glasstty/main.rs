@@ -3,6 +3,7 @@
 mod detect;
 mod emit;
 mod endpoint;
+mod flow;
 mod guard;
 mod input;
 mod live;
@@ -24,6 +25,7 @@ enum Cli {
     Scan(Box<scan::Args>),
     Screen(screen::Args),
     Parity(parity::Args),
+    Flow(flow::Args),
     Detect(detect::Args),
     Guard(guard::Args),
     Endpoint(endpoint::Args),
@@ -39,6 +41,7 @@ fn main() -> ExitCode {
         Cli::Scan(args) => scan::run(&args),
         Cli::Screen(args) => screen::run(&args),
         Cli::Parity(args) => parity::run(&args),
+        Cli::Flow(args) => flow::run(&args),
         Cli::Detect(args) => detect::run(&args),
         Cli::Guard(args) => guard::run(&args),
         Cli::Endpoint(args) => endpoint::run(&args),

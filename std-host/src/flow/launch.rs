@@ -1,0 +1,179 @@
+//! What a flow file may start. These rules guard against accidents, and are no sandbox.
+
+use std::path::{self, Component, Path, PathBuf};
+use std::{env, fs};
+
+use super::Runner;
+use super::file::read_string;
+use crate::document::{Node, Object};
+use crate::pty::Command;
+
+const SHELLS: [&str; 12] = [
+    "sh",
+    "bash",
+    "zsh",
+    "fish",
+    "dash",
+    "ksh",
+    "cmd",
+    "powershell",
+    "pwsh",
+    "osascript",
+    "wscript",
+    "cscript",
+];
+const INTERPRETERS: [&str; 6] = ["node", "bun", "python", "python3", "ruby", "perl"];
+const INLINE_FLAGS: [&str; 8] =
+    ["-c", "-e", "--eval", "-p", "--print", "-command", "--command", "/c"];
+const INHERITED: [&str; 9] =
+    ["PATH", "HOME", "TMPDIR", "TEMP", "TMP", "SystemRoot", "WINDIR", "USERPROFILE", "ComSpec"];
+const SETTABLE: [&str; 7] = ["CI", "NO_COLOR", "FORCE_COLOR", "LANG", "LC_ALL", "TERM", "TZ"];
+const SETTABLE_PREFIXES: [&str; 2] = ["PI_UI_QA_", "GLASSTTY_"];
+
+/// The command, and its program's name if that is to be found in `PATH`.
+pub(super) fn read(target: &Object<'_>, runner: &Runner) -> Option<(Command, Option<String>)> {
+    let variables = target.optional("env").and_then(|node| read_env(&node));
+    let argv_node = target.required("argv")?;
+    let argv = argv_node.list(1..=64, read_string);
+    let mut place = match Place::new(&runner.root) {
+        Ok(place) => place,
+        Err(cause) => return argv_node.reject(cause),
+    };
+    if let Some(node) = target.optional("cwd") {
+        let directory = place.find(&read_string(node.clone())?, Path::is_dir, "a directory");
+        place.cwd = directory.map_or_else(|cause| node.reject(cause), Some)?;
+    }
+    let argv = argv?;
+    let program = admit(&argv, &place, runner).map_or_else(
+        |cause| {
+            argv_node
+                .reject(format_args!("{cause}; to admit it, pass --allow {}", name_of(&argv[0])))
+        },
+        Some,
+    )?;
+    let installed = (program.components().count() == 1).then(|| argv[0].clone());
+    let mut command = Command::new(program);
+    command.args(&argv[1..]).current_dir(place.cwd).env_clear().env("PI_UI_QA", "1");
+    let inherited =
+        INHERITED.into_iter().filter_map(|name| Some((name.to_owned(), env::var_os(name)?)));
+    let set = variables.into_iter().flatten().map(|(name, value)| (name, value.into()));
+    for (name, value) in inherited.chain(set) {
+        command.env(name, value);
+    }
+    Some((command, installed))
+}
+
+fn read_env(node: &Node<'_>) -> Option<Vec<(String, String)>> {
+    let read = |(name, value): (&str, &Node<'_>)| {
+        let has_prefix = SETTABLE_PREFIXES.iter().any(|prefix| name.starts_with(prefix));
+        if !SETTABLE.contains(&name) && (!has_prefix || name.contains(['=', '\0'])) {
+            let (names, prefixes) = (SETTABLE.join(", "), SETTABLE_PREFIXES.join(" or "));
+            return value.reject(format_args!(
+                "a flow may set only {names}, and names that start with {prefixes}"
+            ));
+        }
+        Some((name.to_owned(), read_string(value.clone())?))
+    };
+    Some(node.open_object()?.members().filter_map(read).collect())
+}
+
+/// A program's name without its directory, its case and a Windows ending.
+fn name_of(program: &str) -> String {
+    let name = program.rsplit(['/', '\\']).next().unwrap_or_default().to_lowercase();
+    [".exe", ".cmd"].iter().find_map(|end| name.strip_suffix(end)).unwrap_or(&name).to_owned()
+}
+
+/// The program to run, or the rule that forbids it.
+fn admit(argv: &[String], place: &Place, runner: &Runner) -> Result<PathBuf, String> {
+    let (program, name) = (argv[0].as_str(), name_of(&argv[0]));
+    let args = Vec::from_iter(argv[1..].iter().map(String::as_str));
+    let as_named =
+        runner.glasstty.clone().filter(|_| program == "glasstty").unwrap_or(program.into());
+    let first_flag =
+        args.first().and_then(|arg| arg.split('=').next()).unwrap_or_default().to_lowercase();
+    if runner.allowed.iter().any(|allowed| name_of(allowed) == name) {
+        return Ok(as_named);
+    } else if SHELLS.contains(&&*name) {
+        return Err(format!("`{program}` is a shell or a scripting host"));
+    } else if INTERPRETERS.contains(&&*name) && INLINE_FLAGS.contains(&&*first_flag) {
+        return Err(format!("`{program} {}` runs inline code", args[0]));
+    }
+    let is_executable = |path: &Path| path.is_file() && which::which(path).is_ok();
+    let own_program = place.find(program, is_executable, "an executable file");
+    if program.contains(['/', '\\']) {
+        return own_program;
+    }
+    let script = |path: &str| place.find(path, Path::is_file, "a script file").map(drop);
+    let is_task = |task: &str| {
+        !task.starts_with('-')
+            && task.bytes().all(|byte| byte.is_ascii_alphanumeric() || b":_-".contains(&byte))
+    };
+    match (&*name, &args[..]) {
+        ("npm" | "pnpm" | "yarn", ["start" | "test", ..])
+        | ("cargo" | "go" | "dotnet", ["run", ..]) => Ok(()),
+        ("npm" | "pnpm" | "yarn" | "bun", ["run", task, ..]) if is_task(task) => Ok(()),
+        ("java", ["-jar", file, ..]) | ("bun", ["run", file, ..]) => script(file),
+        ("deno", ["run", rest @ ..]) => {
+            script(rest.iter().find(|arg| !arg.starts_with('-')).unwrap_or(&""))
+        }
+        (_, [file, ..]) if INTERPRETERS.contains(&&*name) && !file.starts_with('-') => script(file),
+        // Its other commands start programs of their own.
+        ("glasstty", ["emit" | "screen" | "detect" | "endpoint" | "--help" | "--version", ..]) => {
+            Ok(())
+        }
+        ("glasstty", ["scan", rest @ ..]) if !rest.contains(&"--") => Ok(()),
+        _ => {
+            return own_program.map_err(|_| {
+                format!("`{program}` with these arguments is not a program of the project")
+            });
+        }
+    }
+    .map(|()| as_named)
+}
+
+/// The project's folder, and the folder in it that the program runs in.
+struct Place {
+    root: PathBuf,
+    /// The root as it was given, which may itself lead through a symlink.
+    given_root: PathBuf,
+    cwd: PathBuf,
+}
+
+impl Place {
+    fn new(root: &Path) -> Result<Self, String> {
+        let real =
+            root.canonicalize().ok().filter(|root| root.is_dir()).zip(path::absolute(root).ok());
+        let (root, given_root) =
+            real.ok_or_else(|| format!("the root {} is not a directory", root.display()))?;
+        Ok(Self { cwd: root.clone(), root, given_root })
+    }
+
+    /// Follows `path` a step at a time, so that it can neither leave the root nor pass a symlink.
+    fn find(
+        &self,
+        path: &str,
+        is_wanted: impl Fn(&Path) -> bool,
+        what: &str,
+    ) -> Result<PathBuf, String> {
+        let from_root = [&self.root, &self.given_root]
+            .into_iter()
+            .find_map(|root| Path::new(path).strip_prefix(root).ok());
+        let mut found = if from_root.is_some() { &self.root } else { &self.cwd }.clone();
+        for part in from_root.unwrap_or(Path::new(path)).components() {
+            match part {
+                Component::CurDir => {}
+                Component::ParentDir if found != self.root => _ = found.pop(),
+                Component::Normal(name) => found.push(name),
+                _ => return Err(format!("`{path}` is outside the root {}", self.root.display())),
+            }
+            match fs::symlink_metadata(&found) {
+                Ok(metadata) if metadata.is_symlink() => {
+                    return Err(format!("`{path}` leads through a symlink"));
+                }
+                Ok(_) => {}
+                Err(_) => return Err(format!("`{path}` does not exist")),
+            }
+        }
+        if is_wanted(&found) { Ok(found) } else { Err(format!("`{path}` is not {what}")) }
+    }
+}

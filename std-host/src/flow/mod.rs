@@ -1,0 +1,117 @@
+//! Runs a UI test from a JSON file, and keeps its evidence. It is a thin layer over the
+//! [`driver`](crate::driver); the format is that of pi-ui-extend's terminal flows.
+//!
+//! ```no_run
+//! use glasstty_host::flow::{Runner, Status};
+//!
+//! let outcome = Runner::new().allow("vim").run("tests/edit.flow.json", "target/edit")?;
+//! assert_eq!(outcome.status, Status::Passed, "{outcome}");
+//! # Ok::<(), glasstty_host::flow::Error>(())
+//! ```
+
+mod evidence;
+mod file;
+mod launch;
+mod outcome;
+mod recorder;
+mod run;
+mod step;
+mod style;
+mod video;
+mod window;
+
+pub use outcome::{Assertion, Outcome, Status, Support};
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use crate::InvalidFile;
+use file::Flow;
+
+/// The rules and limits that flows run under.
+#[derive(Clone, Debug)]
+pub struct Runner {
+    root: PathBuf,
+    allowed: Vec<String>,
+    glasstty: Option<PathBuf>,
+    timeout: Duration,
+    max_transcript_bytes: u64,
+}
+
+/// Why a flow was not run, or left no result.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The file is invalid, or breaks a launch rule.
+    #[error(transparent)]
+    Invalid(#[from] InvalidFile),
+    /// The folder for the evidence holds an earlier run, or cannot be written.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
+impl Runner {
+    /// The default of [`timeout`](Self::timeout): two minutes.
+    pub const TIMEOUT: Duration = Duration::from_secs(120);
+    /// The default of [`max_transcript_bytes`](Self::max_transcript_bytes): 1 MiB.
+    pub const MAX_TRANSCRIPT_BYTES: u64 = 1 << 20;
+
+    /// A runner that starts only the programs of the project in the current directory.
+    pub fn new() -> Self {
+        Self {
+            root: ".".into(),
+            allowed: Vec::new(),
+            glasstty: None,
+            timeout: Self::TIMEOUT,
+            max_transcript_bytes: Self::MAX_TRANSCRIPT_BYTES,
+        }
+    }
+
+    /// The project's folder.
+    pub fn root(&mut self, root: impl Into<PathBuf>) -> &mut Self {
+        self.root = root.into();
+        self
+    }
+
+    /// Admits any program of this name, with any arguments.
+    pub fn allow(&mut self, program: impl Into<String>) -> &mut Self {
+        self.allowed.push(program.into());
+        self
+    }
+
+    /// The program that the name `glasstty` means. By default it is looked for in `PATH`.
+    pub fn glasstty(&mut self, program: impl Into<PathBuf>) -> &mut Self {
+        self.glasstty = Some(program.into());
+        self
+    }
+
+    /// The time for a whole flow.
+    pub fn timeout(&mut self, timeout: Duration) -> &mut Self {
+        self.timeout = timeout;
+        self
+    }
+
+    /// How much of the output the transcript and the recording keep.
+    pub fn max_transcript_bytes(&mut self, bytes: u64) -> &mut Self {
+        self.max_transcript_bytes = bytes;
+        self
+    }
+
+    /// Checks the whole file, runs it, and writes the evidence into `out`.
+    pub fn run(&self, file: impl AsRef<Path>, out: impl AsRef<Path>) -> Result<Outcome, Error> {
+        Ok(run::run(self, &Flow::read(file.as_ref(), self)?, out.as_ref())?)
+    }
+
+    /// What this machine supports. With a file, that is checked, and what it needs is marked.
+    pub fn probe(&self, file: Option<&Path>) -> Result<Vec<Support>, Error> {
+        let flow = file.map(|file| Flow::read(file, self)).transpose()?;
+        Ok(run::probe(flow.as_ref()))
+    }
+}
+
+impl Default for Runner {
+    fn default() -> Self {
+        Self::new()
+    }
+}

@@ -1,0 +1,133 @@
+//! What a flow came to.
+
+use std::fmt;
+
+use glasstty::metrics::Report;
+use serde::Serialize;
+use serde_json::Value;
+
+/// The content of `result.json`. It displays as the status, the reason and the screen at a failure.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Outcome {
+    /// The whole in a word.
+    pub status: Status,
+    /// Why it did not pass.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    /// What to do about being blocked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub remediation: Option<String>,
+    /// One for each assertion and each wait for text that was reached.
+    pub assertions: Vec<Assertion>,
+    /// What else a reader should know, such as that the transcript is cut short.
+    pub observations: Vec<String>,
+    pub(super) artifacts: Artifacts,
+    /// The metrics of the output up to the last step, if the program started.
+    pub metrics: Option<Report>,
+    /// Its flicker cells.
+    pub flicker_cells: Option<u64>,
+    #[serde(skip)]
+    pub(super) failure_screen: String,
+}
+
+/// The verdict on a flow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "UPPERCASE")]
+#[non_exhaustive]
+pub enum Status {
+    /// Every step passed.
+    Passed,
+    /// One did not.
+    Failed,
+    /// This machine lacks something, so nothing was tested.
+    Blocked,
+}
+
+/// One step that checked something.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Assertion {
+    /// Its number, from 1.
+    pub step: usize,
+    /// Its action, such as `assertText`.
+    pub action: &'static str,
+    pub(super) expected: Value,
+    #[serde(skip_serializing_if = "Value::is_null")]
+    pub(super) actual: Value,
+    /// Whether it held.
+    pub passed: bool,
+}
+
+/// The names of the files in the evidence folder.
+#[derive(Clone, Debug, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Artifacts {
+    pub(super) captures: Vec<Capture>,
+    pub(super) transcript: Option<&'static str>,
+    pub(super) transcript_truncated: bool,
+    pub(super) recording: Option<&'static str>,
+    pub(super) video: Option<&'static str>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct Capture {
+    pub(super) name: String,
+    pub(super) files: Vec<String>,
+}
+
+/// Something that a flow can need of a machine.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Support {
+    /// `pty`, `native-terminal`, `video` or `program`.
+    pub name: &'static str,
+    /// Whether the flow that was probed is blocked without it.
+    pub is_needed: bool,
+    /// What is missing and what to do about it; `None` if all is there.
+    pub missing: Option<(String, String)>,
+}
+
+impl Outcome {
+    pub(super) fn new() -> Self {
+        Self {
+            status: Status::Passed,
+            reason: None,
+            remediation: None,
+            assertions: Vec::new(),
+            observations: Vec::new(),
+            artifacts: Artifacts::default(),
+            metrics: None,
+            flicker_cells: None,
+            failure_screen: String::new(),
+        }
+    }
+
+    /// The first failure is the one that counts.
+    pub(super) fn fail(&mut self, reason: String) {
+        if self.status == Status::Passed {
+            (self.status, self.reason) = (Status::Failed, Some(reason));
+        }
+    }
+
+    pub(super) fn block(&mut self, (reason, remediation): (String, String)) {
+        self.status = Status::Blocked;
+        (self.reason, self.remediation) = (Some(reason), Some(remediation));
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self.status {
+            Status::Passed => "PASSED",
+            Status::Failed => "FAILED",
+            Status::Blocked => "BLOCKED",
+        })?;
+        self.reason.iter().try_for_each(|reason| write!(f, ": {}", crate::visible(reason)))?;
+        let notes =
+            self.remediation.iter().chain(&self.observations).map(|note| crate::visible(note));
+        let screen = Some(self.failure_screen.clone()).filter(|screen| !screen.is_empty());
+        screen.into_iter().chain(notes).try_for_each(|part| write!(f, "\n{part}"))
+    }
+}

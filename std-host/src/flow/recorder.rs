@@ -1,0 +1,85 @@
+//! Keeps the start of the output, as raw bytes and as an asciicast. A failure here is only noted.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::time::Instant;
+
+use glasstty::screen::Size;
+
+use super::evidence::{Evidence, RECORDING, TRANSCRIPT};
+use super::outcome::Outcome;
+use crate::recording::CastWriter;
+
+pub(super) struct Recorder {
+    began: Instant,
+    limit: u64,
+    room: u64,
+    is_truncated: bool,
+    transcript: io::Result<BufWriter<File>>,
+    cast: io::Result<CastWriter<BufWriter<File>>>,
+}
+
+impl Recorder {
+    /// It fails if the folder cannot be written at all, or another run has just taken it.
+    pub(super) fn new(evidence: &Evidence, size: Size, limit: u64) -> io::Result<Self> {
+        Ok(Self {
+            began: Instant::now(),
+            limit,
+            room: limit,
+            is_truncated: false,
+            transcript: Ok(BufWriter::new(evidence.create(TRANSCRIPT)?)),
+            cast: evidence
+                .create(RECORDING)
+                .and_then(|file| CastWriter::new(BufWriter::new(file), size)),
+        })
+    }
+
+    pub(super) fn output(&mut self, bytes: &[u8]) {
+        let kept = &bytes[..self.room.min(bytes.len() as u64) as usize];
+        self.room -= kept.len() as u64;
+        self.is_truncated |= kept.len() < bytes.len();
+        attempt(&mut self.transcript, |file| file.write_all(kept));
+        attempt(&mut self.cast, |cast| cast.output(self.began.elapsed(), kept));
+    }
+
+    pub(super) fn resized(&mut self, size: Size) {
+        if !self.is_truncated {
+            attempt(&mut self.cast, |cast| cast.resize(self.began.elapsed(), size));
+        }
+    }
+
+    pub(super) fn finish(mut self, outcome: &mut Outcome) {
+        if self.is_truncated {
+            self.cast.iter_mut().for_each(CastWriter::cut);
+            let limit = self.limit;
+            outcome.observations.push(format!(
+                "The transcript and the recording keep only the first {limit} bytes."
+            ));
+        }
+        outcome.artifacts.transcript_truncated = self.is_truncated;
+        for (name, written, listed) in [
+            (
+                TRANSCRIPT,
+                self.transcript.and_then(|mut file| file.flush()),
+                &mut outcome.artifacts.transcript,
+            ),
+            (
+                RECORDING,
+                self.cast.and_then(CastWriter::finish).map(drop),
+                &mut outcome.artifacts.recording,
+            ),
+        ] {
+            match written {
+                Ok(()) => *listed = Some(name),
+                Err(error) => outcome.observations.push(format!("{name} is incomplete: {error}")),
+            }
+        }
+    }
+}
+
+/// Writes to a file that has not failed yet.
+fn attempt<W>(file: &mut io::Result<W>, write: impl FnOnce(&mut W) -> io::Result<()>) {
+    if let Ok(Err(error)) = file.as_mut().map(write) {
+        *file = Err(error);
+    }
+}

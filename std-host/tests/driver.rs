@@ -1,0 +1,156 @@
+//! The driver, as a Rust test uses it.
+#![cfg(unix)]
+
+mod support;
+
+use std::time::{Duration, Instant};
+
+use glasstty::screen::{Position, Size};
+use glasstty_host::driver::{Driver, ErrorKind};
+use glasstty_host::pty::Command;
+
+const SETTLE: Duration = Duration::from_millis(300);
+
+fn sh(script: &str) -> Driver {
+    Driver::spawn(Command::new("sh").args(["-c", script]).size(Size::new(6, 60))).unwrap()
+}
+
+/// A program that sets `modes`, and then shows what it is sent.
+fn echo(modes: &str) -> Driver {
+    let mut app = sh(&format!("stty raw -echo; printf '{modes}>'; exec cat -v"));
+    app.wait_for_text(">").unwrap();
+    app
+}
+
+#[test]
+fn a_ratatui_program_gets_its_cursor_position_and_suits_a_snapshot() {
+    let mut app =
+        Driver::spawn(Command::new(support::example("picker")).size(Size::new(8, 20))).unwrap();
+    app.wait_for_text("> apple").unwrap();
+    app.press(["down"]).unwrap();
+    app.wait_for_text("> banana").unwrap();
+    insta::assert_snapshot!(app.screen(), @r"
+    ┌Pick a fruit──────┐
+    │  apple           │
+    │> banana          │
+    │  cherry          │
+    └──────────────────┘
+    ");
+    assert!(app.styles_of("banana")[0].iter().all(|style| style.is_bold()));
+    app.press(["enter"]).unwrap();
+    assert_eq!(app.wait_for_exit().unwrap().code(), Some(0));
+    app.assert_text("You picked banana.").unwrap();
+}
+
+#[test]
+fn a_failed_wait_prints_the_screen_and_the_unanswered_query() {
+    let mut app = sh(r"printf 'one\ntwo\033[21t!'; sleep 600");
+    app.wait_for_text("!").unwrap();
+    app.set_timeout(Duration::from_millis(50));
+    let error = app.wait_for_text("three").unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::TimedOut);
+    let printed = format!("{error:?}");
+    let screen = "waiting for \"three\"\n# terminal 60x6 buffer=normal cursor=2:5\n  1 │one\n  2 │two!\nQueries left unanswered: 1";
+    assert!(printed.contains(screen), "{printed}");
+}
+
+#[test]
+fn a_wait_fails_at_once_after_the_exit_and_so_does_input() {
+    let mut app = sh("echo bye; exit 3");
+    app.set_timeout(Duration::MAX);
+    let error = app.wait_for_text("hello").unwrap_err();
+    assert!(error.kind() == ErrorKind::Exited && error.to_string().contains("exit code 3"));
+    app.wait_for_text("bye").unwrap();
+    assert_eq!(app.send_text("x").unwrap_err().kind(), ErrorKind::Exited);
+    assert_eq!(
+        Driver::spawn(&Command::new("no-such-program")).unwrap_err().kind(),
+        ErrorKind::Spawn
+    );
+}
+
+#[test]
+fn dropping_the_driver_ends_the_process_group() {
+    let mut app = sh("trap '' HUP; sleep 600 & echo $!.; wait");
+    app.wait_for_text(".").unwrap();
+    let pid = app.screen().to_string().replace('.', "");
+    assert!(support::is_running(&pid));
+    drop(app);
+    assert!(!support::is_running(&pid));
+}
+
+#[test]
+fn input_is_encoded_for_the_current_modes() {
+    let mut app = echo("");
+    app.press(["Page_Up", "up", "CTRL+a", "alt+x", "shift+tab", "f5", "space", "ctrl+left"])
+        .unwrap();
+    app.paste("a\nb").unwrap();
+    app.wait_for_text(">^[[5~^[[A^A^[x^[[Z^[[15~ ^[[1;5Da^Mb").unwrap();
+    assert_eq!(app.click(Position::new(0, 0)).unwrap_err().kind(), ErrorKind::Mismatch);
+    for refused in
+        [app.press(["x"]), app.press(["f13"]), app.press(["ctrl+1"]), app.send_text("a\n")]
+    {
+        assert_eq!(refused.unwrap_err().kind(), ErrorKind::Invalid);
+    }
+
+    let mut app = echo(r"\033[?1;2004;1000;1006h");
+    app.press(["up"]).unwrap();
+    app.paste("a").unwrap();
+    app.click(Position::new(1, 4)).unwrap();
+    app.wait_for_text(">^[OA^[[200~a^[[201~^[[<0;5;2M^[[<0;5;2m").unwrap();
+    assert!(app.click(Position::new(6, 0)).is_err());
+}
+
+#[test]
+fn escape_arrives_alone_even_for_a_slow_reader() {
+    let mut app = sh(
+        "stty raw -echo; printf '>'; sleep 0.5; for _ in 1 2; do dd bs=9 count=1 2>&- | cat -v; printf ,; done",
+    );
+    app.wait_for_text(">").unwrap();
+    app.press(["escape", "enter"]).unwrap();
+    app.wait_for_text(">^[,^M,").unwrap();
+}
+
+#[test]
+fn text_is_found_across_a_soft_wrap_and_up_to_a_prompts_space() {
+    let mut app = sh(r"printf '%055dwrapped\n%059d界\nline\nName: ' 0 0; sleep 600");
+    app.wait_for_text("Name: ").unwrap();
+    assert!(app.shows("0wrapped") && app.shows("0界") && app.shows("line\nName:"));
+    assert!(!app.shows("lineName") && !app.shows("line Name"));
+}
+
+#[test]
+fn repainting_the_same_picture_is_stable_but_no_change_is() {
+    for (frame, is_stable) in [
+        (r"printf '\033[H\033[2J'; printf 'same'; sleep 0.03", true),
+        (r"i=$((i+1)); printf '\r%s' $i; sleep 0.01", false),
+        (r"printf '\r\033[K'; sleep 0.1; printf blink; sleep 0.1", false),
+        (r"printf '\033[Hx'; sleep 0.1; printf '\033[3H'; sleep 0.1", false),
+        (r"printf '\033[?2026h'; sleep 600", false),
+    ] {
+        let mut app = sh(&format!(r"printf '\033[?25l'; while :; do {frame}; done"));
+        app.wait_until("the start", |screen| !screen.modes().cursor_visible).unwrap();
+        app.set_timeout(Duration::from_secs(if is_stable { 15 } else { 1 }));
+        assert_eq!(app.wait_for_stable(SETTLE * 2).is_ok(), is_stable, "{frame}");
+    }
+}
+
+#[test]
+fn an_erased_screen_becomes_stable_too() {
+    let mut app = sh(r"printf text; read _; printf '\033[2J'; sleep 600");
+    app.wait_for_text("text").unwrap();
+    app.press(["enter"]).unwrap();
+    let began = Instant::now();
+    app.wait_for_stable(SETTLE).unwrap();
+    assert!(began.elapsed() >= SETTLE);
+}
+
+#[test]
+fn a_flood_starves_no_timeout() {
+    for flood in ["yes", r"stty raw -echo; yes $(printf '\033[6n')", "seq 999999999"] {
+        let mut app = sh(flood);
+        app.set_timeout(Duration::from_millis(200));
+        assert_eq!(app.wait_for_text("never").unwrap_err().kind(), ErrorKind::TimedOut);
+        assert_eq!(app.wait_for_exit().unwrap_err().kind(), ErrorKind::TimedOut);
+        app.assert_not_text("never").unwrap();
+    }
+}
