@@ -41,6 +41,7 @@ pub mod protocol;
 pub mod scanner;
 pub mod screen;
 pub mod storage;
+pub mod terminal;
 mod word;
 
 /// Compiles and runs the examples in the manual.

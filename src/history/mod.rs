@@ -14,6 +14,7 @@
 //! # Ok::<(), glasstty::screen::ScreenError>(())
 //! ```
 
+mod layout;
 mod lines;
 mod record;
 mod reflow;
@@ -21,11 +22,13 @@ mod ring;
 
 pub use lines::Line;
 
+pub(crate) use layout::{Boundary, LineLayout};
+
 use core::fmt;
 
-use crate::screen::{Cell, Glyph, Row, Rows, Screen, Scrollback};
+use crate::screen::{Cell, Glyph, Origin, Row, Rows, Screen, Scrollback};
 use crate::storage::Storage;
-use record::{CONTINUES, HEADER_BYTES, PARTIAL, Record, Records, TRAILER_BYTES};
+use record::{CONTINUES, ENDS_BLANK, HEADER_BYTES, PARTIAL, Record, Records, TRAILER_BYTES};
 use ring::Ring;
 
 /// Keeps the rows that leave a screen, with their styles. When it is full the oldest go.
@@ -40,7 +43,8 @@ pub struct History<S> {
 impl<S: Storage> History<S> {
     /// An empty history that holds at most `max_rows`, and no more than fit in `storage`.
     pub const fn new(storage: S, max_rows: usize) -> Self {
-        Self { log: Log { ring: Ring::new(), rows: 0, max_rows }, storage }
+        let gone = Gone { bytes: 0, line: 0, columns: 0, ends_blank: false };
+        Self { log: Log { ring: Ring::new(), rows: 0, max_rows, last_line: 0, gone }, storage }
     }
 
     /// The lines, oldest first, with wrapped rows joined. They are the same at any width. The last
@@ -53,6 +57,15 @@ impl<S: Storage> History<S> {
     /// joined by LF, and have no spaces at their ends.
     pub fn text_with<'a>(&'a self, screen: &'a Screen<impl Storage<Cell>>) -> impl fmt::Display {
         lines::WholeText { records: self.log.records(self.storage.slice()), screen }
+    }
+
+    /// Drops the rows before a [rank](Self::rank).
+    pub(crate) fn drop_before(&mut self, rank: u64) {
+        while self.log.gone.bytes < rank && self.log.drop_oldest(self.storage.slice()).is_some() {}
+    }
+
+    pub(crate) fn keep_at_least(&mut self, rows: usize) {
+        self.log.max_rows = self.log.max_rows.max(rows);
     }
 }
 
@@ -75,12 +88,17 @@ impl<S: Storage> Rows for History<S> {
         self.log.continue_line(self.storage.slice_mut(), next_starts_wide, columns).unwrap_or(0)
     }
 
-    fn pop(&mut self, columns: usize, put: &mut dyn FnMut(&Glyph)) -> Option<bool> {
-        self.log.pop(self.storage.slice_mut(), columns, put)
+    fn pop(&mut self, columns: usize, put: &mut dyn FnMut(&Glyph)) -> Option<Origin> {
+        let continues = self.log.pop(self.storage.slice_mut(), columns, put)?;
+        self.log.last_line -= u64::from(!continues);
+        Some(Origin { continues, is_block: false })
     }
 
     fn drop_rows(&mut self) {
-        (self.log.ring, self.log.rows) = (Ring::new(), 0);
+        let log = &mut self.log;
+        let bytes = log.gone.bytes + log.ring.len as u64;
+        log.gone = Gone { bytes, line: log.last_line, columns: 0, ends_blank: false };
+        (log.ring, log.rows) = (Ring::new(), 0);
     }
 }
 
@@ -90,6 +108,34 @@ struct Log {
     ring: Ring,
     rows: usize,
     max_rows: usize,
+    /// Lines are numbered from 1 as they come, so that a position can name one.
+    last_line: u64,
+    gone: Gone,
+}
+
+/// What has left at the old end.
+#[derive(Clone, Debug)]
+struct Gone {
+    bytes: u64,
+    /// The last line that has, wholly or in part, and how much of it.
+    line: u64,
+    columns: usize,
+    ends_blank: bool,
+}
+
+impl Gone {
+    /// Where in its line a row starts that continues what is gone.
+    fn offset(&self, starts_wide: bool) -> usize {
+        self.columns.saturating_sub(usize::from(self.ends_blank && starts_wide))
+    }
+
+    fn add(&mut self, record: Record, starts_wide: impl FnOnce() -> bool) {
+        let start = if record.is(CONTINUES) { self.offset(starts_wide()) } else { 0 };
+        self.bytes += (record.end - record.start) as u64;
+        self.line += u64::from(!record.is(CONTINUES));
+        (self.columns, self.ends_blank) =
+            (start.saturating_add(record.columns()), record.is(ENDS_BLANK));
+    }
 }
 
 impl Log {
@@ -98,7 +144,20 @@ impl Log {
     }
 
     /// A row that is larger than the whole storage leaves the history empty.
+    #[inline]
     fn push(&mut self, storage: &mut dyn Storage, row: &Row<'_>, partial: bool) {
+        let flag = |is_set: bool, flag: u32| if is_set { flag } else { 0 };
+        let ends_blank = row.wrapped_len(true) < row.columns;
+        let flags =
+            flag(row.continues, CONTINUES) | flag(partial, PARTIAL) | flag(ends_blank, ENDS_BLANK);
+        let info = row.columns as u32 | flags;
+        self.last_line += u64::from(!row.continues);
+        if self.max_rows == 0 || self.keep(storage, row, info).is_none() {
+            self.gone.add(Record { start: 0, end: 1, info }, || row.starts_wide());
+        }
+    }
+
+    fn keep(&mut self, storage: &mut dyn Storage, row: &Row<'_>, info: u32) -> Option<()> {
         if self.rows == self.max_rows {
             self.drop_oldest(storage.slice());
         }
@@ -115,16 +174,10 @@ impl Log {
                 Some(len + chunk.len())
             });
         });
-        if let Some(len) = len {
-            let flags =
-                if row.continues { CONTINUES } else { 0 } | if partial { PARTIAL } else { 0 };
-            let (start, info) = (self.ring.len, row.columns as u32 | flags);
-            self.make_newest(
-                storage.slice_mut(),
-                Record { start, end: start + len + TRAILER_BYTES, info },
-            );
-            self.rows += 1;
-        }
+        let (start, len) = (self.ring.len, len? + TRAILER_BYTES);
+        self.make_newest(storage.slice_mut(), Record { start, end: start + len, info });
+        self.rows += 1;
+        Some(())
     }
 
     fn continue_line(
@@ -179,8 +232,11 @@ impl Log {
     }
 
     fn drop_oldest(&mut self, bytes: &[u8]) -> Option<()> {
-        self.rows = self.rows.checked_sub(1)?;
-        self.ring.drop_oldest(bytes, self.ring.word(bytes, 0) as usize);
+        let records = Records { ring: &self.ring, bytes };
+        let oldest = records.at(0)?;
+        self.gone.add(oldest, || records.starts_wide(oldest));
+        self.rows -= 1;
+        self.ring.drop_oldest(bytes, oldest.end);
         Some(())
     }
 }

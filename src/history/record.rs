@@ -30,6 +30,8 @@ pub(super) const CONTINUES: u32 = 1 << 16;
 pub(super) const PARTIAL: u32 = 1 << 17;
 /// The line is known to go on, so all the columns belong to it, blank or not.
 pub(super) const OPEN: u32 = 1 << 18;
+/// The last column is empty, as when a wide character did not fit there.
+pub(super) const ENDS_BLANK: u32 = 1 << 19;
 
 /// Shows `write` the glyphs of a row as bytes, a chunk at a time.
 pub(super) fn encode(row: &Row<'_>, mut write: impl FnMut(&[u8])) {

@@ -54,6 +54,11 @@ impl Ring {
     }
 
     pub(super) fn word(&self, bytes: &[u8], offset: usize) -> u32 {
+        if let (false, Some(word)) =
+            (crate::BARE_METAL, bytes[self.index(bytes, offset)..].first_chunk())
+        {
+            return u32::from_le_bytes(*word);
+        }
         (0..4).fold(0, |word, byte| word | u32::from(self.byte(bytes, offset + byte)) << (8 * byte))
     }
 

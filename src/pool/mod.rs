@@ -43,7 +43,7 @@ impl Slot {
         Self(self.word(slots, field))
     }
 
-    fn index(self) -> usize {
+    pub(crate) fn index(self) -> usize {
         (self.0 as usize).wrapping_sub(1)
     }
 }

@@ -18,11 +18,11 @@ impl ContextId {
         decimal::parse(digits).filter(|&number| number > 0).map(Self)
     }
 
-    pub(super) fn from_words([low, high]: [u32; 2]) -> Self {
+    pub(crate) fn from_words([low, high]: [u32; 2]) -> Self {
         Self(u64::from(low) | u64::from(high) << 32)
     }
 
-    pub(super) fn words(self) -> [u32; 2] {
+    pub(crate) fn words(self) -> [u32; 2] {
         [self.0 as u32, (self.0 >> 32) as u32]
     }
 

@@ -170,6 +170,32 @@ impl<M: Storage, S: Storage, R: Storage> Endpoint<M, S, R> {
         self.state.session.context_state(self.session_storage.slice(), context)
     }
 
+    /// A sink that pauses at each Message and leaves it in `inbox`, for an adapter that needs what
+    /// other sinks of the same pass have borrowed.
+    pub(crate) fn deferring_sink<'a>(
+        &'a mut self,
+        inbox: &'a mut Inbox,
+    ) -> impl Sink + use<'a, M, S, R> {
+        FrameSink {
+            assembler: &mut self.assembler,
+            buffer: &mut self.message_buffer,
+            receiver: inbox,
+        }
+    }
+
+    pub(crate) fn check_ready(&mut self) -> Result<(), EndpointError> {
+        self.borrow(&mut ()).receiver.check_ready()
+    }
+
+    pub(crate) fn deliver(&mut self, (len, whole): (usize, bool), adapter: &mut dyn Adapter) {
+        let FrameSink { buffer, mut receiver, .. } = self.borrow(adapter);
+        receiver.message(&mut buffer.slice_mut()[..len], whole);
+    }
+
+    pub(crate) fn finish(&mut self) {
+        self.borrow(&mut ()).receiver.finished();
+    }
+
     fn borrow<'a>(&'a mut self, adapter: &'a mut dyn Adapter) -> FrameSink<'a, Call<'a>> {
         FrameSink {
             assembler: &mut self.assembler,
@@ -192,6 +218,26 @@ impl Endpoint<crate::storage::CappedVec> {
         use crate::storage::CappedVec;
         let message_buffer = CappedVec::new(super::MAX_MESSAGE_BYTES);
         Self::new(message_buffer, CappedVec::new(256 << 20), CappedVec::new(64 << 10), Limits::HOST)
+    }
+}
+
+/// What a [deferring sink](Endpoint::deferring_sink) has found.
+#[derive(Clone, Debug)]
+pub(crate) struct Inbox {
+    /// Its length in the Message buffer, and whether that is all of it.
+    pub(crate) message: Option<(usize, bool)>,
+    pub(crate) diagnostic: Option<Diagnostic>,
+}
+
+impl Receiver for &mut Inbox {
+    fn message(&mut self, json: &mut [u8], whole: bool) -> Flow {
+        self.message = Some((json.len(), whole));
+        Flow::Pause
+    }
+
+    fn diagnostic(&mut self, diagnostic: Diagnostic) -> Flow {
+        self.diagnostic = Some(diagnostic);
+        Flow::Continue
     }
 }
 

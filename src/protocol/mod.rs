@@ -2,10 +2,12 @@
 //! history and revises them later.
 //!
 //! [`Endpoint`] is the terminal's end. It checks every Message, answers it, and tells an
-//! [`Adapter`] what changed; [`Store`] is an adapter that keeps the content. [`Message`] and
-//! [`Decoder`] write and read the wire format in both directions.
+//! [`Adapter`] what changed; [`Store`] is an adapter that keeps the content. To show the Blocks
+//! too, use a [`Terminal`](crate::terminal::Terminal). [`Client`] is the application's end.
+//! [`Message`] and [`Decoder`] write and read the wire format in both directions.
 
 mod adapter;
+mod client;
 mod decoder;
 mod diagnostic;
 mod endpoint;
@@ -17,6 +19,7 @@ mod session;
 mod store;
 
 pub use adapter::{Adapter, AdapterError, Change, ContextId, ContextState};
+pub use client::{BlockHandle, BlockRecord, Client, ClientError, ClientEvent, ContextHandle};
 pub use decoder::Decoder;
 pub use diagnostic::{Diagnostic, Layer};
 pub use endpoint::{Endpoint, EndpointError};
@@ -26,3 +29,5 @@ pub use message::{
 };
 pub use session::Limits;
 pub use store::{BlockSnapshot, ContextSnapshot, Store, StoredText};
+
+pub(crate) use endpoint::Inbox;

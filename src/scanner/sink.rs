@@ -127,6 +127,8 @@ macro_rules! forward_to {
     };
 }
 
+impl Sink for () {}
+
 impl<S: Sink + ?Sized> Sink for &mut S {
     forward_to!(self: (**self));
 }

@@ -54,6 +54,10 @@ impl Glyph {
         Self { chars: heapless::Vec::new(), style, wide: false }
     }
 
+    pub(crate) fn plain(character: char) -> Self {
+        Self { chars: heapless::Vec::from_array([character]), style: Style::PLAIN, wide: false }
+    }
+
     /// The character and then its marks. Nothing for a cell that was erased or never written.
     pub fn chars(&self) -> impl Iterator<Item = char> {
         self.chars.iter().copied()
@@ -96,15 +100,26 @@ impl<'a, 'f> Trimmed<'a, 'f> {
         (self.spaces, self.breaks) = (0, self.breaks + 1);
     }
 
+    /// Writes what is held back, and then a character that is never held.
+    pub(crate) fn write_exactly(&mut self, character: char) -> fmt::Result {
+        self.flush()?;
+        self.out.write_char(character)
+    }
+
+    pub(crate) fn flush(&mut self) -> fmt::Result {
+        for (count, character) in [(&mut self.breaks, '\n'), (&mut self.spaces, ' ')] {
+            (0..core::mem::take(count)).try_for_each(|_| self.out.write_char(character))?;
+        }
+        Ok(())
+    }
+
     pub(crate) fn write(&mut self, mut glyphs: impl Iterator<Item = Glyph>) -> fmt::Result {
         glyphs.try_for_each(|glyph| {
             if let [] | [' '] = glyph.chars[..] {
                 self.spaces += 1;
                 return Ok(());
             }
-            for (count, character) in [(&mut self.breaks, '\n'), (&mut self.spaces, ' ')] {
-                (0..core::mem::take(count)).try_for_each(|_| self.out.write_char(character))?;
-            }
+            self.flush()?;
             fmt::Display::fmt(&glyph, self.out)
         })
     }

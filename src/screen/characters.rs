@@ -67,7 +67,7 @@ pub(super) fn common_width(character: char) -> usize {
 }
 
 /// 0, 1 or 2.
-pub(super) fn width(character: char) -> usize {
+pub(crate) fn width(character: char) -> usize {
     match (character.width(), character) {
         (Some(0), _) => usize::from(is_spacing(character)),
         // This Khmer sign is measured as the two letters that it stands for.

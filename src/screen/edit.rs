@@ -70,6 +70,11 @@ impl Live<'_> {
     }
 
     pub(super) fn scroll_up(&mut self, rows: Range<usize>, count: usize) {
+        self.note_displaced(rows.clone());
+        self.roll_up(rows, count);
+    }
+
+    pub(super) fn roll_up(&mut self, rows: Range<usize>, count: usize) {
         let count = count.min(rows.len());
         self.grid.rotate_up(rows.clone(), count);
         self.clear_rows(rows.end - count..rows.end);
@@ -77,6 +82,7 @@ impl Live<'_> {
     }
 
     pub(super) fn scroll_down(&mut self, rows: Range<usize>, count: usize) {
+        self.note_displaced(rows.clone());
         let count = count.min(rows.len());
         self.grid.rotate_up(rows.clone(), rows.len() - count);
         self.clear_rows(rows.start..rows.start + count);
@@ -143,10 +149,10 @@ impl Live<'_> {
     pub(super) fn pull_from_scrollback(&mut self, row: usize) -> bool {
         let Some(scrollback) = self.scrollback.take() else { return false };
         let mut column = 0;
-        let continues = scrollback
+        let origin = scrollback
             .pop(self.grid.columns, &mut |glyph| column = self.restore_glyph(row, column, glyph));
         self.scrollback = Some(scrollback);
-        continues.map(|continues| self.grid.set_continues(row, continues)).is_some()
+        origin.map(|origin| self.grid.set_origin(row, origin)).is_some()
     }
 
     /// Once for each ED, EL, ECH or RIS, before it erases anything.

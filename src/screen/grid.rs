@@ -6,8 +6,8 @@
 
 use core::ops::Range;
 
-use super::Row;
 use super::cell::{Cell, TAIL, WIDE};
+use super::{Origin, Row};
 use crate::storage::move_within;
 
 /// The words of a row's entry in the table.
@@ -17,7 +17,11 @@ pub(super) const FLAGS: usize = 2;
 
 /// The row continues the one above, which wrapped.
 pub(super) const CONTINUES: u32 = 1;
-pub(super) const CHANGED: u32 = 2;
+/// It has changed since it was last drawn.
+pub(super) const UNDRAWN: u32 = 2;
+/// Ordinary output has written to it. Only a row that shows a Block lacks this.
+pub(super) const TOUCHED: u32 = 4;
+pub(super) const CHANGED: u32 = UNDRAWN | TOUCHED;
 
 #[derive(Debug, Default)]
 pub(super) struct Grid<'a> {
@@ -48,13 +52,14 @@ impl<'a> Grid<'a> {
         used_cells(self.table[row], self.cells)
     }
 
+    /// The row counts as changed if ordinary output has written to it.
     pub(super) fn row<'r>(&'r self, row: usize, marks: &'r [Cell]) -> Row<'r> {
         Row {
             cells: self.used(row),
             marks,
             columns: self.columns,
             continues: self.continues(row),
-            changed: false,
+            changed: self.table[row].0[FLAGS] & TOUCHED != 0,
         }
     }
 
@@ -65,8 +70,13 @@ impl<'a> Grid<'a> {
     pub(super) fn set_continues(&mut self, row: usize, continues: bool) {
         let flags = &mut self.table[row].0[FLAGS];
         if (*flags & CONTINUES != 0) != continues {
-            *flags = CHANGED | u32::from(continues);
+            *flags = *flags ^ CONTINUES | UNDRAWN;
         }
+    }
+
+    pub(super) fn set_origin(&mut self, row: usize, Origin { continues, is_block }: Origin) {
+        let touched = if is_block { 0 } else { TOUCHED };
+        self.table[row].0[FLAGS] = UNDRAWN | touched | u32::from(continues);
     }
 
     /// The cells in `columns`, which is not empty, for the caller to write every one of. The other

@@ -15,7 +15,7 @@
 //! ```
 
 pub(crate) mod cell;
-mod characters;
+pub(crate) mod characters;
 mod cursor;
 mod dispatch;
 mod edit;
@@ -25,6 +25,7 @@ mod grid;
 mod input;
 pub(crate) mod marks;
 mod modes;
+mod normal;
 mod print;
 mod queries;
 mod resize;
@@ -42,14 +43,15 @@ pub use row::Row;
 pub use scrollback::Scrollback;
 pub use style::{Color, Style};
 
-pub(crate) use scrollback::Rows;
+pub(crate) use normal::NormalBuffer;
+pub(crate) use scrollback::{Origin, Rows};
 
 use core::fmt;
 
 use crate::scanner::Sink;
 use crate::storage::{Storage, grown, move_within};
 use cell::Trimmed;
-use grid::{CHANGED, CONTINUES, FLAGS, used_cells};
+use grid::{CONTINUES, FLAGS, UNDRAWN, used_cells};
 use state::{Live, State};
 
 /// Why a screen takes no input, or keeps its size.
@@ -176,7 +178,7 @@ impl<S: Storage<Cell>> Screen<S> {
         let start = self.buffer_start(self.shown_buffer());
         if self.state.formatted {
             let table = &mut self.storage.slice_mut()[start..][..self.state.size.rows.into()];
-            table.iter_mut().for_each(|Cell(entry)| entry[FLAGS] &= !CHANGED);
+            table.iter_mut().for_each(|Cell(entry)| entry[FLAGS] &= !UNDRAWN);
         }
     }
 
@@ -210,15 +212,20 @@ impl<S: Storage<Cell>> Screen<S> {
         (0..if is_parked { 0 } else { self.state.size.rows.into() }).map(|row| self.row_of(0, row))
     }
 
+    pub(crate) fn normal_buffer(&mut self) -> Result<NormalBuffer<'_>, ScreenError> {
+        self.reserve(self.state.size)?;
+        Ok(NormalBuffer::new(Live::new(&mut self.state, self.storage.slice_mut(), None)))
+    }
+
     fn live<'a>(&'a mut self, scrollback: &'a mut dyn Scrollback) -> Result<Live<'a>, ScreenError> {
         self.reserve(self.state.size)?;
         if self.state.dialogue.is_full() {
             return Err(ScreenError::RepliesFull);
         }
-        Ok(Live::new(&mut self.state, self.storage.slice_mut(), scrollback))
+        Ok(Live::new(&mut self.state, self.storage.slice_mut(), Some(scrollback)))
     }
 
-    fn reserve(&mut self, size: Size) -> Result<(), ScreenError> {
+    pub(crate) fn reserve(&mut self, size: Size) -> Result<(), ScreenError> {
         if !size.is_valid() {
             return Err(ScreenError::InvalidSize);
         }
@@ -247,7 +254,7 @@ impl<S: Storage<Cell>> Screen<S> {
             marks,
             columns,
             continues: has(CONTINUES),
-            changed: changed || has(CHANGED),
+            changed: changed || has(UNDRAWN),
         }
     }
 }

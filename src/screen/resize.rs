@@ -24,7 +24,7 @@ pub(super) fn resize(
     size: Size,
 ) {
     let old_size = state.size;
-    let streams = Live::new(state, memory, scrollback).pack(size);
+    let streams = Live::new(state, memory, Some(scrollback)).pack(size);
     let buffers = &mut memory[state.options.pool_cells()..];
     move_streams(buffers, &streams, old_size, size);
     let count = 1 + usize::from(state.options.alternate_buffer);
@@ -37,7 +37,7 @@ pub(super) fn resize(
         buffer.region = state.moved.clone();
         buffer.tab_stops.extend(size.columns.into());
     }
-    Live::new(state, memory, scrollback).complete(&streams);
+    Live::new(state, memory, Some(scrollback)).complete(&streams);
 }
 
 impl Live<'_> {
@@ -142,7 +142,8 @@ impl Stream {
     ) -> Self {
         let (rows, columns, old_rows) =
             (usize::from(size.rows), usize::from(size.columns), grid.height());
-        let reflows = scrollback.is_some() && columns != grid.columns;
+        let is_normal = scrollback.is_some();
+        let reflows = is_normal && columns != grid.columns;
         let mut nothing = ();
         let scrollback: &mut dyn Scrollback = scrollback.map_or(&mut nothing, |kept| kept);
 
@@ -183,7 +184,11 @@ impl Stream {
             cells: kept,
             gap,
             cursor,
-            rows_wanted: rows.saturating_sub(packed.rows + new_blank_rows),
+            rows_wanted: if is_normal {
+                rows.saturating_sub(packed.rows + new_blank_rows)
+            } else {
+                0
+            },
         }
     }
 

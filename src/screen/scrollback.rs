@@ -6,10 +6,19 @@
 /// implement this. Give a screen the same one in every call.
 pub trait Scrollback: Rows {}
 
-pub(crate) use sealed::Rows;
+pub(crate) use sealed::{Origin, Rows};
 
 mod sealed {
+    use core::ops::Range;
+
     use crate::screen::{Glyph, Row};
+
+    /// What a row is, that is put on the screen whole.
+    #[derive(Clone, Copy, Debug)]
+    pub struct Origin {
+        pub(crate) continues: bool,
+        pub(crate) is_block: bool,
+    }
 
     #[allow(unused_variables, reason = "the names document the arguments")]
     pub trait Rows {
@@ -31,13 +40,15 @@ mod sealed {
             0
         }
 
-        /// Removes the newest row of a screen this wide, shows `put` its glyphs, and returns
-        /// whether it is a continuation.
-        fn pop(&mut self, columns: usize, put: &mut dyn FnMut(&Glyph)) -> Option<bool> {
+        /// Removes the newest row of a screen this wide, and shows `put` its glyphs.
+        fn pop(&mut self, columns: usize, put: &mut dyn FnMut(&Glyph)) -> Option<Origin> {
             None
         }
 
         fn drop_rows(&mut self) {}
+
+        /// These rows of the normal buffer are about to move, other than by leaving at the top.
+        fn displace(&mut self, rows: Range<usize>) {}
     }
 }
 

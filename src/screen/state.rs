@@ -165,7 +165,7 @@ impl<'a> Live<'a> {
     pub(super) fn new(
         state: &'a mut State,
         memory: &'a mut [Cell],
-        scrollback: &'a mut dyn Scrollback,
+        scrollback: Option<&'a mut dyn Scrollback>,
     ) -> Self {
         let (rows, columns) = (usize::from(state.size.rows), usize::from(state.size.columns));
         let memory = &mut memory[..state.options.cells(state.size)];
@@ -180,7 +180,7 @@ impl<'a> Live<'a> {
         if state.shows_second_grid() {
             core::mem::swap(&mut grid, &mut hidden);
         }
-        let scrollback = scrollback.keeps_rows().then_some(scrollback);
+        let scrollback = scrollback.filter(|scrollback| scrollback.keeps_rows());
         Self { state, grid, hidden, marks, scrollback, flicker: None }
     }
 
@@ -192,6 +192,12 @@ impl<'a> Live<'a> {
     pub(super) fn push_to_scrollback(&mut self, row: usize) {
         if let Some(scrollback) = &mut self.scrollback {
             scrollback.push(&self.grid.row(row, self.marks), false);
+        }
+    }
+
+    pub(super) fn note_displaced(&mut self, rows: Range<usize>) {
+        if let (Some(scrollback), false) = (&mut self.scrollback, self.state.in_alternate) {
+            scrollback.displace(rows);
         }
     }
 

@@ -2,12 +2,14 @@
 //!
 //! - [`parity`] compares two builds of a program for flicker.
 //! - [`driver`] tests a terminal program from Rust, and [`flow`] from a JSON file.
+//! - [`client`] lets an application revise Blocks of text in its terminal's history.
 //! - [`guard`] keeps full-screen programs out of a console that can only show lines.
 //!
 //! They stand on [`pty`], which runs a real program, and on [`capture`], [`meter`], [`recording`],
 //! [`snapshot`] and [`svg`].
 
 pub mod capture;
+pub mod client;
 mod document;
 pub mod driver;
 pub mod flow;

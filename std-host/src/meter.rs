@@ -9,25 +9,28 @@
 //! meter.finish()?;
 //! assert_eq!(meter.screen().to_string(), "tick 2");
 //! assert_eq!((meter.report().line_erases.total, meter.flicker_cells()), (1, 4));
-//! # Ok::<(), glasstty::screen::ScreenError>(())
+//! # Ok::<(), glasstty::terminal::TerminalError>(())
 //! ```
 
 use glasstty::history::History;
 use glasstty::metrics::{Metrics, Report};
-use glasstty::scanner::Scanner;
-use glasstty::screen::{Cell, FlickerCells, Options, Screen, ScreenError, Size};
+use glasstty::protocol::{Endpoint, Limits, MAX_MESSAGE_BYTES};
+use glasstty::screen::{Cell, FlickerCells, Options, Screen, Size};
 use glasstty::storage::CappedVec;
+use glasstty::terminal::{Terminal, TerminalError};
 
-/// For the rows that a resize can bring back onto the screen.
+/// The rows that are kept once a program speaks the protocol, since its Blocks last only as long.
+const ROWS_FOR_BLOCKS: usize = 10_000;
 const HISTORY_BYTES: usize = 2 << 20;
+const BLOCK_BYTES: usize = 8 << 20;
+const SESSION_BYTES: usize = 4 << 20;
+const REPLY_BYTES: usize = 64 << 10;
 
-/// A scanner, metrics and a screen together, on the heap and in bounded memory.
+/// A terminal and metrics together, on the heap and in bounded memory.
 #[derive(Debug)]
 pub struct Meter {
-    scanner: Scanner,
+    terminal: Terminal<CappedVec<Cell>, CappedVec>,
     metrics: Metrics<CappedVec>,
-    screen: Screen<CappedVec<Cell>>,
-    history: History<CappedVec>,
     flicker: FlickerCells<CappedVec<u32>>,
 }
 
@@ -35,51 +38,67 @@ impl Meter {
     /// The storage for markers: enough for any number with counted seqs, or some 60,000 UUIDs.
     pub const MARKER_BYTES: usize = 8 << 20;
 
-    /// A blank screen that keeps no history.
-    pub fn new(size: Size, options: Options) -> Result<Self, ScreenError> {
+    /// A blank terminal. From the protocol's first Message on it keeps 10,000 rows of history in
+    /// 2 MiB, and 8 MiB of Blocks.
+    pub fn new(size: Size, options: Options) -> Result<Self, TerminalError> {
         Self::with_history(size, options, 0)
     }
 
-    /// The same, but keeping this many rows, in at most 2 MiB, for a resize to bring back.
-    pub fn with_history(size: Size, options: Options, rows: usize) -> Result<Self, ScreenError> {
-        let mut meter = Self {
-            scanner: Scanner::new(),
-            metrics: Metrics::new(CappedVec::new(Self::MARKER_BYTES)),
-            screen: Screen::on_heap(size, options),
-            history: History::new(CappedVec::new(HISTORY_BYTES), rows),
-            flicker: FlickerCells::new(CappedVec::new(usize::MAX)),
-        };
-        meter.screen.sink(&mut meter.history)?;
-        Ok(meter)
+    /// The same, but keeping this many rows from the start.
+    pub fn with_history(size: Size, options: Options, rows: usize) -> Result<Self, TerminalError> {
+        let [message, session, replies, history, blocks] =
+            [MAX_MESSAGE_BYTES, SESSION_BYTES, REPLY_BYTES, HISTORY_BYTES, BLOCK_BYTES]
+                .map(CappedVec::new);
+        let endpoint = Endpoint::new(message, session, replies, Limits::HOST);
+        let terminal = Terminal::new(
+            Screen::on_heap(size, options),
+            History::new(history, rows),
+            endpoint,
+            blocks,
+        );
+        let mut terminal = terminal.keeping_rows_for_blocks(ROWS_FOR_BLOCKS);
+        terminal.feed(&[])?;
+        let metrics = Metrics::new(CappedVec::new(Self::MARKER_BYTES));
+        Ok(Self { terminal, metrics, flicker: FlickerCells::new(CappedVec::new(usize::MAX)) })
     }
 
-    /// Takes output, and adds the answers to any queries to `replies`.
-    pub fn feed(&mut self, mut output: &[u8], replies: &mut Vec<u8>) -> Result<(), ScreenError> {
+    /// Takes output. If the options say to answer queries, it adds all replies to `replies`.
+    pub fn feed(&mut self, mut output: &[u8], replies: &mut Vec<u8>) -> Result<(), TerminalError> {
         while !output.is_empty() {
-            let sink = self.screen.sink_with_flicker(&mut self.history, &mut self.flicker)?;
-            output = &output[self.scanner.feed(output, &mut (&mut self.metrics, sink))..];
-            replies.extend_from_slice(self.screen.replies());
-            self.screen.consume_replies(usize::MAX);
+            output = &output[self.terminal.feed_with_flicker(
+                output,
+                &mut self.metrics,
+                &mut self.flicker,
+            )?..];
+            while let reply @ [_, ..] = self.terminal.replies() {
+                if self.screen().options().answers_queries {
+                    replies.extend_from_slice(reply);
+                }
+                self.terminal.consume_replies(usize::MAX);
+            }
         }
         Ok(())
     }
 
-    /// Changes the screen's size.
-    pub fn resize(&mut self, size: Size) -> Result<(), ScreenError> {
-        self.flicker.settle(&self.screen);
-        self.screen.resize(size, &mut self.history)
+    /// Changes the terminal's size.
+    pub fn resize(&mut self, size: Size) -> Result<(), TerminalError> {
+        self.flicker.settle(self.terminal.screen());
+        self.terminal.resize(size)
     }
 
     /// Ends the output.
-    pub fn finish(&mut self) -> Result<(), ScreenError> {
-        let sink = self.screen.sink_with_flicker(&mut self.history, &mut self.flicker)?;
-        self.scanner.finish(&mut (&mut self.metrics, sink));
-        Ok(())
+    pub fn finish(&mut self) -> Result<(), TerminalError> {
+        self.terminal.finish(&mut self.metrics)
     }
 
-    /// The screen.
+    /// The terminal, with its history.
+    pub fn terminal(&self) -> &Terminal<CappedVec<Cell>, CappedVec> {
+        &self.terminal
+    }
+
+    /// Its screen.
     pub fn screen(&self) -> &Screen<CappedVec<Cell>> {
-        &self.screen
+        self.terminal.screen()
     }
 
     /// The metrics so far.
@@ -89,11 +108,6 @@ impl Meter {
 
     /// The flicker cells so far, as if the output ended here.
     pub fn flicker_cells(&self) -> u64 {
-        self.flicker.count(&self.screen)
-    }
-
-    /// Whether the output so far ends outside any sequence.
-    pub(crate) fn is_idle(&self) -> bool {
-        self.scanner.is_idle()
+        self.flicker.count(self.screen())
     }
 }

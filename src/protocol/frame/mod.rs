@@ -9,7 +9,7 @@ pub(super) use assembler::{Assembler, FrameSink, Receiver};
 pub(super) use write::{frame_in_place, most_frame_bytes};
 
 /// The protocol's draft calls this number provisional.
-const OSC_NUMBER: &[u8] = b"9002";
+pub(super) const OSC_NUMBER: &[u8] = b"9002";
 const VERSION: &[u8] = b"1";
 
 /// The most JSON that one Message may hold.

@@ -108,7 +108,7 @@ impl Driver {
         self.meter.screen()
     }
 
-    /// The metrics and flicker cells of that output.
+    /// The metrics and flicker cells of that output, and the terminal with its history.
     pub fn meter(&self) -> &Meter {
         &self.meter
     }

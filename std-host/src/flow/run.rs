@@ -157,7 +157,7 @@ impl Run<'_> {
 
     /// The screen's files are written even if the window has gone.
     fn capture(&mut self, name: &str) -> Result<(), Error> {
-        let is_idle = self.driver.meter().is_idle();
+        let is_idle = self.driver.meter().terminal().is_idle();
         let picture =
             self.watchers.lock().1.as_mut().map(|window| window.picture(is_idle)).transpose();
         let (png, failure) = picture.map_or_else(|error| (None, Err(error)), |png| (png, Ok(())));

@@ -76,7 +76,7 @@ impl Guard {
     pub fn run(&self, out: &mut dyn Write) -> Result<Ending, Error> {
         let is_interactive =
             self.is_attached && io::stdin().is_terminal() && io::stdout().is_terminal();
-        let raw_mode = is_interactive.then(console::RawMode::enter).and_then(Result::ok);
+        let raw_mode = is_interactive.then(|| console::RawMode::enter(false)).and_then(Result::ok);
         let own_size = || self.is_attached.then(console::size).flatten();
         let mut command = self.command.clone();
         // Input that does not come key by key has been shown already, or is not meant to be.

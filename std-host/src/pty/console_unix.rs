@@ -1,9 +1,10 @@
 //! Terminals that are not ours to make, on Unix: this process's own, and that of a window.
 
-use std::io;
 use std::os::fd::{AsFd, OwnedFd};
 use std::path::Path;
+use std::sync::{Mutex, Once};
 use std::time::Duration;
+use std::{io, panic};
 
 use glasstty::screen::Size;
 use rustix::event::{PollFd, PollFlags, poll};
@@ -34,7 +35,7 @@ impl WindowTerminal {
     pub(crate) fn open(path: &Path) -> io::Result<Self> {
         let flags = OFlags::RDWR | OFlags::NOCTTY | OFlags::NONBLOCK | OFlags::CLOEXEC;
         let terminal = rustix::fs::open(path, flags, Mode::empty())?;
-        make_raw(&terminal).map(|_| Self(terminal))
+        make_raw(&terminal, false).map(|_| Self(terminal))
     }
 
     pub(crate) fn size(&self) -> Option<Size> {
@@ -69,23 +70,43 @@ fn read_within(source: impl AsFd, buffer: &mut [u8], wait: Duration) -> io::Resu
     }
 }
 
-/// While it lives, the terminal on standard input passes every byte on as it is, in both directions.
+/// While it lives, the terminal on standard input passes every key on as it is.
 #[derive(Debug)]
 pub(crate) struct RawMode(Termios);
 
+/// The settings to go back to, for a panic that runs no destructor.
+static BEFORE_RAW_MODE: Mutex<Option<Termios>> = Mutex::new(None);
+
 impl RawMode {
-    pub(crate) fn enter() -> io::Result<Self> {
+    /// Unless `keeps_newlines`, output is passed on as it is too.
+    pub(crate) fn enter(keeps_newlines: bool) -> io::Result<Self> {
+        static HOOK: Once = Once::new();
         if is_in_background() {
             return Err(io::Error::other("the process is in the background"));
+        } else if cfg!(panic = "abort") {
+            HOOK.call_once(|| {
+                let report = panic::take_hook();
+                panic::set_hook(Box::new(move |panic| {
+                    drop(replace_saved_settings(None).map(Self));
+                    report(panic);
+                }));
+            });
         }
-        make_raw(io::stdin()).map(Self)
+        let before = make_raw(io::stdin(), keeps_newlines)?;
+        replace_saved_settings(Some(before.clone()));
+        Ok(Self(before))
     }
 }
 
 impl Drop for RawMode {
     fn drop(&mut self) {
+        replace_saved_settings(None);
         let _terminal_may_be_gone = termios::tcsetattr(io::stdin(), OptionalActions::Now, &self.0);
     }
+}
+
+fn replace_saved_settings(settings: Option<Termios>) -> Option<Termios> {
+    std::mem::replace(&mut *BEFORE_RAW_MODE.lock().ok()?, settings)
 }
 
 /// The size of the terminal on standard output.
@@ -99,10 +120,13 @@ fn size_of(terminal: impl AsFd) -> Option<Size> {
 }
 
 /// Returns the settings from before.
-fn make_raw(terminal: impl AsFd) -> io::Result<Termios> {
+fn make_raw(terminal: impl AsFd, keeps_newlines: bool) -> io::Result<Termios> {
     let before = termios::tcgetattr(&terminal)?;
     let mut raw = before.clone();
     raw.make_raw();
+    if keeps_newlines {
+        raw.output_modes = before.output_modes;
+    }
     termios::tcsetattr(&terminal, OptionalActions::Now, &raw)?;
     Ok(before)
 }

@@ -32,7 +32,7 @@ impl Keyboard {
 pub(crate) enum RawMode {}
 
 impl RawMode {
-    pub(crate) fn enter() -> io::Result<Self> {
+    pub(crate) fn enter(_keeps_newlines: bool) -> io::Result<Self> {
         Err(io::ErrorKind::Unsupported.into())
     }
 }

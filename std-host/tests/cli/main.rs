@@ -3,6 +3,8 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+#[cfg(unix)]
+mod blocks;
 mod endpoint;
 #[cfg(unix)]
 mod flow;

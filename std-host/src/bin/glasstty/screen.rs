@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Context;
-use glasstty::history::History;
-use glasstty::scanner::{Flow, Scanner};
-use glasstty::screen::{Cell, Options, Screen};
+use glasstty::scanner::Flow;
+use glasstty::screen::Cell;
 use glasstty::storage::CappedVec;
+use glasstty::terminal::{Terminal, TextPosition};
 use glasstty_host::recording::Event;
 use glasstty_host::snapshot::Snapshot;
 use glasstty_host::svg::Svg;
@@ -17,9 +17,8 @@ use serde::Serialize;
 use crate::check_output;
 use crate::input::{Input, SizeFlags, checked};
 
-/// The rows kept for `--history`.
+/// The rows kept for `--history`, and for the Blocks among them.
 const HISTORY_ROWS: usize = 100_000;
-const HISTORY_BYTES: usize = 64 << 20;
 
 /// Print the screen that a recording ends on
 #[derive(Debug, clap::Args)]
@@ -30,7 +29,7 @@ pub struct Args {
     #[command(flatten)]
     size: SizeFlags,
 
-    /// Print all the text that is kept: the last 100,000 rows that scrolled off, then the normal buffer
+    /// Print all the text that is kept: the last 100,000 rows that scrolled off, with their Blocks, then the normal buffer
     #[arg(long)]
     history: bool,
 
@@ -52,18 +51,20 @@ struct Report<'a> {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let (screen, history) = play(args)?;
+    let terminal = play(args)?;
+    let screen = terminal.screen();
     if let Some(path) = &args.svg {
-        std::fs::write(path, Svg::new(&screen).to_string())
+        std::fs::write(path, Svg::new(screen).to_string())
             .with_context(|| path.display().to_string())?;
     }
     let text = screen.to_string();
-    let whole_text = args.history.then(|| history.text_with(&screen).to_string());
+    let whole_text =
+        args.history.then(|| terminal.text(TextPosition::START, TextPosition::END).to_string());
 
     let mut out = BufWriter::new(io::stdout().lock());
     let written = if args.json {
         let report = Report {
-            screen: Snapshot::of(&screen),
+            screen: Snapshot::of(screen),
             history: whole_text.as_ref().map(|text| text.lines().collect()),
         };
         serde_json::to_writer(&mut out, &report)
@@ -75,22 +76,26 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     check_output(written.and_then(|()| out.flush())).map(|_| ExitCode::SUCCESS)
 }
 
-fn play(args: &Args) -> anyhow::Result<(Screen<CappedVec<Cell>>, History<CappedVec>)> {
+fn play(args: &Args) -> anyhow::Result<Terminal<CappedVec<Cell>, CappedVec>> {
     let source = args.input.open()?;
-    let mut screen = Screen::on_heap(source.size(&args.size)?.unwrap_or_default(), Options::HOST);
-    let mut history = History::new(
-        CappedVec::new(HISTORY_BYTES),
-        if args.history { HISTORY_ROWS } else { source.rows_for_resizes() },
-    );
-    let mut scanner = Scanner::new();
+    let rows = if args.history { HISTORY_ROWS } else { source.rows_for_resizes() };
+    let terminal = Terminal::on_heap(source.size(&args.size)?.unwrap_or_default(), rows);
+    let mut terminal = terminal.keeping_rows_for_blocks(HISTORY_ROWS);
     source.play(|event| {
         match event {
-            Event::Output(bytes) => _ = scanner.feed(bytes, &mut screen.sink(&mut history)?),
-            Event::Resize(size) => screen.resize(checked(size)?, &mut history)?,
+            Event::Output(mut bytes) => {
+                while !bytes.is_empty() {
+                    bytes = &bytes[terminal.feed(bytes)?..];
+                    while !terminal.replies().is_empty() {
+                        terminal.consume_replies(usize::MAX);
+                    }
+                }
+            }
+            Event::Resize(size) => terminal.resize(checked(size)?)?,
             _ => {}
         }
         Ok(Flow::Continue)
     })?;
-    scanner.finish(&mut screen.sink(&mut history)?);
-    Ok((screen, history))
+    terminal.finish(&mut ())?;
+    Ok(terminal)
 }

@@ -1,0 +1,152 @@
+//! Steps from line to line, and lays a line out in rows of any width.
+
+use super::History;
+use super::record::{CONTINUES, Glyphs, Record, Records};
+use crate::screen::Glyph;
+use crate::storage::Storage;
+
+/// A place between two lines. It holds until the history changes.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Boundary {
+    offset: usize,
+    /// The number of the last line that began before it.
+    pub(crate) line: u64,
+}
+
+impl<S: Storage> History<S> {
+    pub(crate) fn start(&self) -> Boundary {
+        Boundary { offset: 0, line: self.log.gone.line }
+    }
+
+    pub(crate) fn end(&self) -> Boundary {
+        Boundary { offset: self.log.ring.len, line: self.log.last_line }
+    }
+
+    /// A number that orders boundaries, and stays the same when older rows go.
+    pub(crate) fn rank(&self, boundary: Boundary) -> u64 {
+        self.log.gone.bytes + boundary.offset as u64
+    }
+
+    pub(crate) fn before(&self, Boundary { offset, line }: Boundary) -> Option<Boundary> {
+        let records = self.log.records(self.storage.slice());
+        let mut first = records.before(offset)?;
+        while let Some(earlier) = first.is(CONTINUES).then(|| records.before(first.start)).flatten()
+        {
+            first = earlier;
+        }
+        Some(Boundary { offset: first.start, line: line - u64::from(!first.is(CONTINUES)) })
+    }
+
+    /// The line after a boundary, and the boundary after that. `goes_on` is there if the newest
+    /// line goes on in the screen, and says whether with a wide character.
+    pub(crate) fn line_after(
+        &self,
+        boundary: Boundary,
+        columns: usize,
+        goes_on: Option<bool>,
+    ) -> Option<(LineLayout<'_>, Boundary)> {
+        let records = self.log.records(self.storage.slice());
+        let first = records.at(boundary.offset)?;
+        let mut end = first.end;
+        while let Some(next) = records.at(end).filter(|next| next.is(CONTINUES)) {
+            end = next.end;
+        }
+        let offset =
+            if first.is(CONTINUES) { self.log.gone.offset(records.starts_wide(first)) } else { 0 };
+        let mut layout = LineLayout {
+            records,
+            record: first,
+            glyphs: records.glyphs(first),
+            left: 0,
+            goes_on,
+            offset,
+            column: 0,
+            columns,
+        };
+        layout.enter(first);
+        Some((
+            layout,
+            Boundary { offset: end, line: boundary.line + u64::from(!first.is(CONTINUES)) },
+        ))
+    }
+
+    /// Where in the newest line a row of the screen would go on.
+    pub(crate) fn continuation(&self, starts_wide: bool) -> usize {
+        let newest =
+            self.before(self.end()).and_then(|start| self.line_after(start, 1, Some(starts_wide)));
+        let Some((mut layout, _)) = newest else { return self.log.gone.offset(starts_wide) };
+        while layout.has_text() {
+            layout.offset += core::mem::take(&mut layout.left);
+        }
+        layout.offset
+    }
+}
+
+/// Iterates over the glyphs of one row of a line.
+#[derive(Clone)]
+pub(crate) struct LineLayout<'a> {
+    records: Records<'a>,
+    record: Record,
+    glyphs: Glyphs<'a>,
+    /// The columns of the record that are still to come and belong to the line.
+    left: usize,
+    goes_on: Option<bool>,
+    /// The columns of the line before the next glyph.
+    pub(crate) offset: usize,
+    column: usize,
+    columns: usize,
+}
+
+impl LineLayout<'_> {
+    /// Goes to the start of the next row, if there is one.
+    pub(crate) fn next_row(&mut self) -> bool {
+        self.by_ref().for_each(drop);
+        self.column = 0;
+        self.has_text()
+    }
+
+    /// The next glyph of the line, on whatever row.
+    pub(crate) fn next_of_text(&mut self) -> Option<Glyph> {
+        let glyph = self.has_text().then(|| self.glyphs.next_or_blank())?;
+        self.left = self.left.saturating_sub(glyph.width().into());
+        self.offset += usize::from(glyph.width());
+        Some(glyph)
+    }
+
+    fn enter(&mut self, record: Record) {
+        (self.record, self.glyphs) = (record, self.records.glyphs(record));
+        self.left = match self.records.at(record.end) {
+            Some(_) => self.records.stored_line_len(record),
+            None => self.records.line_len(record, self.goes_on),
+        };
+    }
+
+    fn has_text(&mut self) -> bool {
+        while self.left == 0
+            && let Some(next) = self.records.at(self.record.end).filter(|next| next.is(CONTINUES))
+        {
+            self.enter(next);
+        }
+        self.left > 0
+    }
+}
+
+impl Iterator for LineLayout<'_> {
+    type Item = Glyph;
+
+    fn next(&mut self) -> Option<Glyph> {
+        let has_text = self.has_text();
+        let mut ahead = self.glyphs.clone();
+        // Blanks after the text may have a colour, but they start no new row.
+        let mut glyph = if has_text { ahead.next_or_blank() } else { ahead.next()? };
+        let text_width = if has_text { usize::from(glyph.width()) } else { 0 };
+        glyph.wide &= self.columns > 1;
+        if self.column + usize::from(glyph.width()) > self.columns {
+            return None;
+        }
+        self.column += usize::from(glyph.width());
+        (self.glyphs, self.left) = (ahead, self.left.saturating_sub(text_width));
+        self.offset += text_width;
+        Some(glyph)
+    }
+}

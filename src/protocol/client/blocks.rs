@@ -1,0 +1,217 @@
+//! The five Operations, and what the client knows of each Block.
+
+use super::{Client, ClientError, ContextHandle};
+use crate::decimal;
+use crate::protocol::{Content, Edit, ErrorCode, Lifecycle, Message, Operation};
+use crate::storage::{Storage, grown};
+
+/// A ReplaceSuffix has about this many more bytes of envelope than an Update.
+const REPLACE_OVERHEAD: usize = 20;
+
+/// Names a Block of one client.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct BlockHandle {
+    context: ContextHandle,
+    number: u32,
+    record: usize,
+}
+
+/// The unit of a client's storage for mutable Blocks.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct BlockRecord(Option<Tracked>);
+
+impl BlockRecord {
+    /// A value to fill an array with.
+    pub const UNUSED: Self = Self(None);
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Tracked {
+    handle: BlockHandle,
+    knowledge: Knowledge,
+    /// The Operations that its text rests on, from the last Append or Update to its content state.
+    first_operation: u32,
+    last_operation: u32,
+    first_is_append: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Knowledge {
+    InStep,
+    TextUnknown,
+    /// The terminal does not have the Block.
+    Missing,
+}
+
+#[derive(Clone, Copy)]
+enum Kind {
+    /// An Update, or an Append if the Block is missing.
+    Whole,
+    Extend,
+    ReplaceSuffix {
+        retain: u64,
+    },
+    Seal,
+}
+
+/// Text that is too long for the output buffer goes as several Operations. So each method that
+/// takes text returns how many of its bytes the Block now has: send the output, and
+/// [`extend`](Self::extend) with the rest.
+impl<S: Storage, R: Storage<BlockRecord>> Client<S, R> {
+    /// Adds a mutable Block at the end of the terminal's history.
+    pub fn append(
+        &mut self,
+        context: ContextHandle,
+        text: &str,
+    ) -> Result<(BlockHandle, usize), ClientError> {
+        let number = self
+            .state
+            .open_context(context)?
+            .last_block
+            .checked_add(1)
+            .ok_or(ClientError::Exhausted)?;
+        let used = self.records.slice().iter().take_while(|record| record.0.is_some()).count();
+        grown(&mut self.records, used + 1).get(used).ok_or(ClientError::Exhausted)?;
+        let handle = BlockHandle { context, number, record: used };
+        let block = Tracked {
+            handle,
+            knowledge: Knowledge::Missing,
+            first_operation: 0,
+            last_operation: 0,
+            first_is_append: true,
+        };
+        let sent = self.send(block, Kind::Whole, text)?;
+        self.state.open_context(context)?.last_block = number;
+        Ok((handle, sent))
+    }
+
+    /// Changes the text from `old`, which is what was sent before, to `new`, by the cheapest of
+    /// Extend, ReplaceSuffix and Update. After a failure it sends all of `new`.
+    pub fn set_text(
+        &mut self,
+        block: BlockHandle,
+        old: &str,
+        new: &str,
+    ) -> Result<usize, ClientError> {
+        let tracked = self.tracked(block)?;
+        let same = old.bytes().zip(new.bytes()).take_while(|(old, new)| old == new).count();
+        let (kept, rest) = new.split_at(floor_boundary(new, same));
+        let kind = match tracked.knowledge {
+            Knowledge::InStep if old == new => return Ok(new.len()),
+            Knowledge::InStep if kept == old => Kind::Extend,
+            Knowledge::InStep if kept.len() > REPLACE_OVERHEAD => {
+                Kind::ReplaceSuffix { retain: kept.chars().count() as u64 }
+            }
+            _ => return self.send(tracked, Kind::Whole, new),
+        };
+        Ok(kept.len() + self.send(tracked, kind, rest)?)
+    }
+
+    /// Replaces all the text. A Block that the terminal never got is appended, at the end.
+    pub fn update(&mut self, block: BlockHandle, text: &str) -> Result<usize, ClientError> {
+        self.send(self.tracked(block)?, Kind::Whole, text)
+    }
+
+    /// Adds to the text.
+    pub fn extend(&mut self, block: BlockHandle, fragment: &str) -> Result<usize, ClientError> {
+        match self.tracked(block)? {
+            tracked if tracked.knowledge != Knowledge::InStep => Err(ClientError::OutOfStep),
+            _ if fragment.is_empty() => Ok(0),
+            tracked => self.send(tracked, Kind::Extend, fragment),
+        }
+    }
+
+    /// Makes the Block immutable, and frees its record.
+    pub fn seal(&mut self, block: BlockHandle) -> Result<(), ClientError> {
+        let tracked = self.tracked(block)?;
+        if tracked.knowledge != Knowledge::Missing {
+            self.send(tracked, Kind::Seal, "")?;
+        }
+        self.records.slice_mut()[block.record] = BlockRecord::UNUSED;
+        Ok(())
+    }
+
+    /// Whether an Operation that the Block's text may rest on has failed.
+    pub fn is_out_of_step(&self, block: BlockHandle) -> bool {
+        self.tracked(block).is_ok_and(|tracked| tracked.knowledge != Knowledge::InStep)
+    }
+
+    fn tracked(&self, block: BlockHandle) -> Result<Tracked, ClientError> {
+        let tracked = self.records.slice().get(block.record).and_then(|record| record.0);
+        tracked.filter(|tracked| tracked.handle == block).ok_or(ClientError::BlockSealed)
+    }
+
+    /// Sends one Operation with as much of `text` as fits, and says how much that is.
+    fn send(&mut self, mut block: Tracked, kind: Kind, text: &str) -> Result<usize, ClientError> {
+        let context = self.state.open_context(block.handle.context)?;
+        let number = context.last_operation.checked_add(1).ok_or(ClientError::Exhausted)?;
+        let [operation_room, block_room, base_room] = &mut [[0; 10]; 3];
+        let operation_id = decimal::format(number.into(), operation_room);
+        let block_id = decimal::format(block.handle.number.into(), block_room);
+        let base_operation_id = decimal::format(block.last_operation.into(), base_room);
+        let is_append = block.knowledge == Knowledge::Missing;
+
+        let mut len = floor_boundary(text, self.output.most_text(text.len()));
+        loop {
+            if len == 0 && !text.is_empty() {
+                return Err(ClientError::BufferTooSmall);
+            }
+            let content = Content::plain(&text[..len]);
+            let edit = match kind {
+                Kind::Whole if is_append => Edit::Append { lifecycle: Lifecycle::Mutable, content },
+                Kind::Whole => Edit::Update { content },
+                Kind::Extend => Edit::Extend { base_operation_id, fragment: content },
+                Kind::ReplaceSuffix { retain } => {
+                    Edit::ReplaceSuffix { base_operation_id, retain, replacement: content }
+                }
+                Kind::Seal => Edit::Seal,
+            };
+            let operation = Operation { operation_id, context_id: &context.id, block_id, edit };
+            match self.output.push(&Message::Operation(operation)) {
+                Err(ClientError::BufferTooSmall) if len > 0 => {
+                    len = floor_boundary(text, len - len.div_ceil(8))
+                }
+                pushed => break pushed?,
+            }
+        }
+        (context.last_operation, block.last_operation) = (number, number);
+        if let Kind::Whole = kind {
+            (block.knowledge, block.first_operation, block.first_is_append) =
+                (Knowledge::InStep, number, is_append);
+        }
+        self.records.slice_mut()[block.handle.record] = BlockRecord(Some(block));
+        Ok(len)
+    }
+}
+
+fn floor_boundary(text: &str, len: usize) -> usize {
+    (0..=len).rfind(|&len| text.is_char_boundary(len)).unwrap_or(0)
+}
+
+/// An error names only its Operation. To need no record of each, this doubts every Block that may
+/// have sent it.
+pub(super) fn note_failure(
+    records: &mut [BlockRecord],
+    context: ContextHandle,
+    operation: u32,
+    code: ErrorCode,
+) {
+    let blocks = records.iter_mut().filter_map(|record| record.0.as_mut());
+    for block in blocks.filter(|block| block.handle.context == context) {
+        let is_its_own = [block.first_operation, block.last_operation].contains(&operation);
+        let was_its_append = block.first_is_append && operation == block.first_operation;
+        if (is_its_own && code == ErrorCode::BlockNotFound) || was_its_append {
+            block.knowledge = Knowledge::Missing;
+        } else if (block.first_operation..=block.last_operation).contains(&operation)
+            && block.knowledge == Knowledge::InStep
+        {
+            block.knowledge = Knowledge::TextUnknown;
+        }
+    }
+}
+
+pub(super) fn release_all(records: &mut [BlockRecord], context: ContextHandle) {
+    for record in records {
+        record.0.take_if(|block| block.handle.context == context);
+    }
+}

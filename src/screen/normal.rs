@@ -1,0 +1,111 @@
+//! The normal buffer as a list of rows to edit, whichever buffer is shown. This is how Blocks get
+//! onto the screen, past the cursor, the modes and the scroll region.
+
+use super::cell::{Cell, Glyph};
+use super::state::{Cursor, Live};
+use super::{Origin, Row};
+
+pub(crate) struct NormalBuffer<'a>(Live<'a>);
+
+impl<'a> NormalBuffer<'a> {
+    pub(super) fn new(mut live: Live<'a>) -> Self {
+        if live.state.shows_second_grid() {
+            core::mem::swap(&mut live.grid, &mut live.hidden);
+        }
+        Self(live)
+    }
+
+    pub(crate) fn height(&self) -> usize {
+        self.0.grid.height()
+    }
+
+    pub(crate) fn columns(&self) -> usize {
+        self.0.grid.columns
+    }
+
+    /// It counts as changed if ordinary output has written to it.
+    pub(crate) fn row(&self, row: usize) -> Row<'_> {
+        self.0.grid.row(row, self.0.marks)
+    }
+
+    /// The rows up to the last that holds a character.
+    pub(crate) fn text_rows(&self) -> usize {
+        (0..self.height()).rfind(|&row| self.row(row).text_len() > 0).map_or(0, |last| last + 1)
+    }
+
+    /// How many rows wait in the scrollback, while the alternate buffer has the only grid. Then
+    /// that grid is not to be edited.
+    pub(crate) fn parked_rows(&mut self) -> Option<&mut usize> {
+        self.0.state.rows_are_parked().then_some(&mut self.0.state.parked_rows)
+    }
+
+    pub(crate) fn cursor_row(&self) -> usize {
+        let state = &self.0.state;
+        if state.in_alternate { state.normal_cursor.row } else { state.cursor.row }
+    }
+
+    pub(crate) fn move_cursor_to_start_of(&mut self, row: usize) {
+        let is_alternate = self.0.state.in_alternate;
+        let [cursor, saved] = self.cursors();
+        // Leaving the alternate screen restores the saved one.
+        if is_alternate && saved == cursor {
+            *saved = Cursor { row, column: 0 };
+        }
+        *cursor = Cursor { row, column: 0 };
+    }
+
+    pub(crate) fn start_line(&mut self, row: usize) {
+        self.0.grid.set_continues(row, false);
+    }
+
+    /// Inserts blank rows. As many leave at the bottom, and the cursors keep to their rows.
+    pub(crate) fn open_rows(&mut self, at: usize, count: usize) {
+        let height = self.height();
+        if count > 0 {
+            self.0.grid.rotate_up(at..height, height - at - count);
+            (at..at + count).for_each(|row| self.0.grid.clear(row, Cell::BLANK));
+            self.moved(at, |row| (row + count).min(height - 1));
+        }
+    }
+
+    /// Removes rows. A cursor in them goes to the row that follows.
+    pub(crate) fn close_rows(&mut self, at: usize, count: usize) {
+        let height = self.height();
+        if count > 0 {
+            self.0.grid.rotate_up(at..height, count);
+            (height - count..height).for_each(|row| self.0.grid.clear(row, Cell::BLANK));
+            self.moved(at, |row| row.saturating_sub(count).max(at));
+        }
+    }
+
+    /// Fills a row with the glyphs that `source` shows to its argument.
+    pub(crate) fn draw(
+        &mut self,
+        row: usize,
+        source: impl FnOnce(&mut dyn FnMut(&Glyph)) -> Origin,
+    ) {
+        self.0.grid.clear(row, Cell::BLANK);
+        let mut column = 0;
+        let origin = source(&mut |glyph| column = self.0.restore_glyph(row, column, glyph));
+        self.0.grid.set_origin(row, origin);
+    }
+
+    fn moved(&mut self, from: usize, new_row: impl Fn(usize) -> usize) {
+        for cursor in self.cursors().into_iter().filter(|cursor| cursor.row >= from) {
+            cursor.row = new_row(cursor.row);
+        }
+        if !self.0.state.in_alternate {
+            self.0.note_moved(from..self.height());
+        }
+    }
+
+    /// The cursor, and the saved one.
+    fn cursors(&mut self) -> [&mut Cursor; 2] {
+        let state = &mut *self.0.state;
+        if state.in_alternate {
+            [&mut state.normal_cursor, &mut state.inactive.saved.cursor]
+        } else {
+            [&mut state.cursor, &mut state.active.saved.cursor]
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! Reads the text between two positions.
+
+use core::fmt;
+
+use super::Terminal;
+use super::blocks::Block;
+use super::layout::label;
+use super::view::{Content, Place, View};
+use super::viewport::TextPosition;
+use crate::screen::Cell;
+use crate::screen::cell::Trimmed;
+use crate::storage::Storage;
+
+impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
+    /// The text of the history and the normal buffer between two positions, given in either order.
+    ///
+    /// A soft wrap adds nothing. Each line break, and each join of lines and Blocks, is one LF.
+    /// Ordinary lines have no spaces at their ends. A Block keeps its tabs, and its other controls
+    /// are the labels that the screen shows.
+    pub fn text(&self, from: TextPosition, to: TextPosition) -> impl fmt::Display {
+        Text { view: self.view(), ends: [from, to] }
+    }
+}
+
+struct Text<'a, C, S> {
+    view: View<'a, C, S>,
+    ends: [TextPosition; 2],
+}
+
+impl<C: Storage<Cell>, S: Storage> fmt::Display for Text<'_, C, S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [first, second] = self.ends.map(|end| self.view.find(end));
+        let ((from, place), (to, _)) =
+            if first.0 <= second.0 { (first, second) } else { (second, first) };
+        let mut copier = Copier { out: Trimmed::new(f), from, to };
+        let mut next = if let Place::Above(part) = place { Some(part) } else { None };
+        let mut last_block = 0;
+        while let Some(part) = next.filter(|part| part.position() <= to) {
+            let start = part.position();
+            copier.begin(start);
+            match part.content {
+                Content::Block(block, _) => self.copy_block(&mut copier, &block, start)?,
+                Content::Line(mut layout) => loop {
+                    let at = TextPosition { offset: layout.offset, ..start };
+                    let Some(glyph) = layout.next_of_text().filter(|_| at < to) else { break };
+                    copier.out.write((at >= from).then_some(glyph).into_iter())?;
+                },
+            }
+            (next, last_block) = (self.view.part_after(part.after), start.serial);
+        }
+        for row in self.view.screen_rows().take_while(|row| row.start <= to) {
+            if let Some((block, _)) = row.block.filter(|(block, _)| block.serial != last_block) {
+                let start = TextPosition { offset: 0, ..row.start };
+                copier.begin(start);
+                self.copy_block(&mut copier, &block, start)?;
+                last_block = block.serial;
+            } else if row.starts_line {
+                copier.begin(row.start);
+            }
+            let is_wanted = |column: u16| {
+                let offset = row.start.offset.saturating_add(column.into());
+                usize::from(column) < row.len
+                    && (from..to).contains(&TextPosition { offset, ..row.start })
+            };
+            copier.out.write(
+                row.row.glyphs().filter(|(column, _)| is_wanted(*column)).map(|(_, glyph)| glyph),
+            )?;
+        }
+        // The blank rows at the screen's end are no text, unless a position names one.
+        if to == TextPosition::END { Ok(()) } else { copier.out.flush() }
+    }
+}
+
+impl<C: Storage<Cell>, S: Storage> Text<'_, C, S> {
+    fn copy_block(
+        &self,
+        copier: &mut Copier<'_, '_>,
+        block: &Block,
+        start: TextPosition,
+    ) -> fmt::Result {
+        let clamp = |end: TextPosition| match end {
+            _ if end.serial == start.serial => end.offset,
+            _ if end < start => 0,
+            _ => usize::MAX,
+        };
+        let (mut reader, end) =
+            (self.view.document.blocks.reader(block, clamp(copier.from)), clamp(copier.to));
+        while reader.offset < end {
+            if reader.skip_break() {
+                // The join with what follows stands for a break at the very end.
+                if !reader.is_at_end() {
+                    copier.out.line_break();
+                }
+                continue;
+            }
+            let Some(character) = reader.next() else { break };
+            match label(character).filter(|_| character != '\t') {
+                Some(label) => {
+                    label.iter().try_for_each(|&byte| copier.out.write_exactly(byte.into()))
+                }
+                None => copier.out.write_exactly(character),
+            }?;
+        }
+        Ok(())
+    }
+}
+
+struct Copier<'a, 'f> {
+    out: Trimmed<'a, 'f>,
+    from: TextPosition,
+    to: TextPosition,
+}
+
+impl Copier<'_, '_> {
+    /// Joins a line or a Block to what came before it.
+    fn begin(&mut self, start: TextPosition) {
+        if start > self.from {
+            self.out.line_break();
+        }
+    }
+}

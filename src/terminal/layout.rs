@@ -1,0 +1,147 @@
+//! Lays a Block's text out in rows.
+//!
+//! What follows the start of a row does not depend on what came before it, so a layout can begin at
+//! any row. For that, a tab stops at the row's end and a label is never split.
+
+use super::source::Reader;
+use crate::screen::characters::width;
+use crate::screen::{Glyph, Origin, Style};
+
+const TAB_WIDTH: usize = 8;
+
+/// `^[` for C0 and DEL, and `<9b>` for C1.
+pub(super) fn label(character: char) -> Option<heapless::Vec<u8, TAB_WIDTH, u8>> {
+    let digit = |value: u8| b"0123456789abcdef"[usize::from(value & 0x0F)];
+    match u8::try_from(character).ok()? {
+        code @ (..b' ' | 0x7F) => Some([b'^', code ^ 0x40].into()),
+        code @ 0x80..0xA0 => Some([b'<', digit(code >> 4), digit(code), b'>'].into()),
+        _ => None,
+    }
+}
+
+/// Iterates over the glyphs of one row.
+#[derive(Clone)]
+pub(super) struct Layout<'a> {
+    reader: Reader<'a>,
+    columns: usize,
+    column: usize,
+    /// The rest of a tab or a label, last character first.
+    queued: heapless::Vec<u8, TAB_WIDTH, u8>,
+    /// Where the text of the last glyph starts.
+    pub(super) glyph_start: usize,
+}
+
+impl<'a> Layout<'a> {
+    /// `reader` is at the start of a row.
+    pub(super) fn new(reader: Reader<'a>, columns: usize) -> Self {
+        Self {
+            reader,
+            columns,
+            column: 0,
+            queued: heapless::Vec::new(),
+            glyph_start: reader.offset,
+        }
+    }
+
+    /// Goes back `count` rows from the start of one, or from the end. Also says how many there were.
+    ///
+    /// Only the start of a line is a known start of a row, so this costs the lines that it enters.
+    pub(super) fn back(mut reader: Reader<'a>, count: usize, columns: usize) -> (Self, usize) {
+        let mut found = 0;
+        loop {
+            let end = reader.offset;
+            reader.back_over(|byte| byte == b'\n');
+            reader.back_over(|byte| byte == b'\r');
+            while reader.back_over(|byte| byte != b'\n' && byte != b'\r') {}
+            let mut layout = Self::new(reader, columns);
+            found += layout.clone().rows_before(end);
+            if found >= count || reader.offset == 0 {
+                layout.skip_rows(found.saturating_sub(count));
+                return (layout, found.min(count));
+            }
+        }
+    }
+
+    pub(super) fn offset(&self) -> usize {
+        self.reader.offset
+    }
+
+    /// Goes to the start of the next row, if there is one. A break at the very end starts none.
+    pub(super) fn next_row(&mut self) -> bool {
+        self.by_ref().for_each(drop);
+        self.column = 0;
+        self.reader.skip_break();
+        !self.reader.is_at_end()
+    }
+
+    pub(super) fn skip_rows(&mut self, count: usize) {
+        (0..count).for_each(|_| _ = self.next_row());
+    }
+
+    /// Counts this row, and those after it that start before `end`.
+    pub(super) fn rows_before(mut self, end: usize) -> usize {
+        1 + core::iter::from_fn(|| (self.next_row() && self.offset() < end).then_some(())).count()
+    }
+
+    /// Shows `put` the row, and goes to the next.
+    pub(super) fn draw_row(&mut self, put: &mut dyn FnMut(&Glyph)) -> Origin {
+        let continues = self.reader.clone().back_over(|byte| byte != b'\n' && byte != b'\r');
+        // An erase is noticed only on a row that has a cell.
+        put(&self.next().unwrap_or_else(|| Glyph::blank(Style::PLAIN)));
+        self.by_ref().for_each(|glyph| put(&glyph));
+        self.next_row();
+        Origin { continues, is_block: true }
+    }
+
+    /// A character with its marks. Marks with nothing to join, or too many, stand on a space.
+    #[inline]
+    fn cluster(&self, first: char, reader: &mut Reader<'_>) -> Glyph {
+        let mut glyph = Glyph::plain(first);
+        match if first.is_ascii() { 1 } else { width(first) } {
+            0 => glyph.chars = [' ', first].into(),
+            width => glyph.wide = width == 2 && self.columns > 1,
+        }
+        while reader.peek_byte().is_some_and(|byte| !byte.is_ascii()) {
+            let mut ahead = *reader;
+            let mark = ahead.next().filter(|&next| !next.is_control() && width(next) == 0);
+            if mark.is_none_or(|mark| glyph.chars.push(mark).is_err()) {
+                break;
+            }
+            *reader = ahead;
+        }
+        glyph
+    }
+}
+
+impl Iterator for Layout<'_> {
+    type Item = Glyph;
+
+    #[cfg_attr(not(target_os = "none"), inline)]
+    fn next(&mut self) -> Option<Glyph> {
+        if self.queued.is_empty() {
+            let (mut ahead, room) = (self.reader, self.columns - self.column);
+            let character =
+                ahead.next().filter(|&next| room > 0 && next != '\n' && next != '\r')?;
+            let mut spelt = match label(character) {
+                _ if character == '\t' => {
+                    let len = (TAB_WIDTH - self.column % TAB_WIDTH).min(room);
+                    core::iter::repeat_n(b' ', len).collect()
+                }
+                Some(label) if label.len() > room && self.column > 0 => return None,
+                Some(label) => label,
+                None => {
+                    let glyph = self.cluster(character, &mut ahead);
+                    let column = Some(self.column + usize::from(glyph.width()));
+                    self.column = column.filter(|&column| column <= self.columns)?;
+                    (self.glyph_start, self.reader) = (self.reader.offset, ahead);
+                    return Some(glyph);
+                }
+            };
+            spelt.truncate(room);
+            spelt.reverse();
+            (self.queued, self.glyph_start, self.reader) = (spelt, self.reader.offset, ahead);
+        }
+        self.column += 1;
+        self.queued.pop().map(|byte| Glyph::plain(byte.into()))
+    }
+}

@@ -1,0 +1,270 @@
+//! A screen, its history and the protocol's endpoint behind one [`feed`](Terminal::feed): a
+//! terminal whose history applications can revise.
+//!
+//! The history and the screen together are one document of ordinary lines and Blocks. A Block keeps
+//! its source text, and is laid out only where it is looked at, so a change far back moves nothing.
+//!
+//! ```
+//! use glasstty::history::History;
+//! use glasstty::protocol::{Endpoint, Limits};
+//! use glasstty::screen::{Cell, Options, Screen, Size};
+//! use glasstty::terminal::{Terminal, TextPosition};
+//!
+//! const SIZE: Size = Size::new(2, 20);
+//! const OPTIONS: Options = Options::FIRMWARE.answering_queries();
+//! let mut terminal = Terminal::new(
+//!     Screen::new([Cell::BLANK; OPTIONS.cells(SIZE)], SIZE, OPTIONS),
+//!     History::new([0; 2048], 100),
+//!     Endpoint::new([0; 2048], [0; 2048], [0; 2048], Limits::FIRMWARE),
+//!     [0; 2048],
+//! );
+//! terminal.feed(b"one\r\ntwo\r\nthree\x1b[6n")?;
+//! assert_eq!(terminal.replies(), b"\x1b[2;6R");
+//! assert_eq!(terminal.screen().to_string(), "two\nthree");
+//!
+//! terminal.scroll(-1);
+//! assert_eq!(terminal.viewport().next().unwrap().to_string(), "one");
+//! assert_eq!(terminal.text(TextPosition::START, TextPosition::END).to_string(), "one\ntwo\nthree");
+//! # Ok::<(), glasstty::terminal::TerminalError>(())
+//! ```
+
+mod blocks;
+mod copy;
+mod document;
+mod edit;
+mod layout;
+mod resize;
+mod source;
+mod view;
+mod viewport;
+
+pub use viewport::{Anchor, TextPosition, ViewportRow};
+
+use core::fmt;
+
+use crate::history::History;
+use crate::protocol::{ContextId, ContextState, Diagnostic, Endpoint, EndpointError, Inbox};
+use crate::scanner::{Scanner, Sink};
+use crate::screen::{Cell, FlickerCells, Screen, ScreenError, Size};
+use crate::storage::Storage;
+use document::Document;
+use edit::Editor;
+
+/// Why a terminal takes no input, or keeps its size.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TerminalError {
+    /// The rows or the columns are not from 1 to [`Size::MAX`].
+    InvalidSize,
+    /// The screen's storage, or the flicker's, is too small for the size.
+    StorageTooSmall,
+    /// Send [`Terminal::replies`] until there are none, and try again.
+    RepliesFull,
+    /// The input has ended.
+    Finished,
+}
+
+impl From<ScreenError> for TerminalError {
+    fn from(error: ScreenError) -> Self {
+        match error {
+            ScreenError::InvalidSize => Self::InvalidSize,
+            ScreenError::StorageTooSmall => Self::StorageTooSmall,
+            ScreenError::RepliesFull => Self::RepliesFull,
+        }
+    }
+}
+
+impl fmt::Display for TerminalError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::InvalidSize => ScreenError::InvalidSize.fmt(f),
+            Self::StorageTooSmall => ScreenError::StorageTooSmall.fmt(f),
+            Self::RepliesFull => f.write_str("the terminal's replies must be sent first"),
+            Self::Finished => f.write_str("the terminal's input has ended"),
+        }
+    }
+}
+
+impl core::error::Error for TerminalError {}
+
+/// A whole terminal. `C` stores its cells, and `S` each of its other parts.
+///
+/// In a loop: [`feed`](Self::feed) it, send its [`replies`](Self::replies) until there are none, and
+/// go on with the bytes that it has not consumed.
+#[derive(Clone, Debug)]
+pub struct Terminal<C, S> {
+    scanner: Scanner,
+    inbox: Inbox,
+    rows_for_blocks: usize,
+    document: Document<S>,
+    endpoint: Endpoint<S>,
+    screen: Screen<C>,
+}
+
+impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
+    /// Joins parts that have not been used yet. The endpoint will answer "supported".
+    ///
+    /// In `block_storage` a Block takes 64 bytes, 64 more until it is sealed, and 32 for every 24
+    /// of its text. When either that or the history is full, the oldest content goes.
+    pub const fn new(
+        screen: Screen<C>,
+        history: History<S>,
+        endpoint: Endpoint<S>,
+        block_storage: S,
+    ) -> Self {
+        Self {
+            scanner: Scanner::new(),
+            inbox: Inbox { message: None, diagnostic: None },
+            rows_for_blocks: 0,
+            document: Document::new(history, block_storage),
+            endpoint: endpoint.with_support(),
+            screen,
+        }
+    }
+
+    /// Lets the history keep this many rows from the first Message on. A Block lasts only as long
+    /// as the rows after it, so this is for a host that otherwise has no use for a history.
+    #[must_use]
+    pub const fn keeping_rows_for_blocks(mut self, rows: usize) -> Self {
+        self.rows_for_blocks = rows;
+        self
+    }
+
+    /// Takes a program's output, and returns how much of it. That is all, unless replies wait.
+    pub fn feed(&mut self, input: &[u8]) -> Result<usize, TerminalError> {
+        let mut consumed = self.feed_with(input, &mut ())?;
+        while consumed < input.len()
+            && let Ok(more) = self.feed_with(&input[consumed..], &mut ())
+        {
+            consumed += more;
+        }
+        Ok(consumed)
+    }
+
+    /// The same in one pass with another sink, such as metrics. It also returns after each Message,
+    /// and when that sink pauses.
+    pub fn feed_with(
+        &mut self,
+        input: &[u8],
+        sink: &mut impl Sink,
+    ) -> Result<usize, TerminalError> {
+        self.check_ready()?;
+        let consumed = {
+            let frames = self.endpoint.deferring_sink(&mut self.inbox);
+            self.scanner.feed(input, &mut (self.screen.sink(&mut self.document)?, frames, sink))
+        };
+        self.settle().map(|()| consumed)
+    }
+
+    /// The same, also counting flicker. Changes to Blocks are none.
+    pub fn feed_with_flicker(
+        &mut self,
+        input: &[u8],
+        sink: &mut impl Sink,
+        flicker: &mut FlickerCells<impl Storage<u32>>,
+    ) -> Result<usize, TerminalError> {
+        self.check_ready()?;
+        let consumed = {
+            let frames = self.endpoint.deferring_sink(&mut self.inbox);
+            let screen = self.screen.sink_with_flicker(&mut self.document, flicker)?;
+            self.scanner.feed(input, &mut (screen, frames, sink))
+        };
+        self.settle().map(|()| consumed)
+    }
+
+    /// Ends the input, for `sink` too, which may be `&mut ()`. Open Contexts are closed.
+    pub fn finish(&mut self, sink: &mut impl Sink) -> Result<(), TerminalError> {
+        {
+            let frames = self.endpoint.deferring_sink(&mut self.inbox);
+            self.scanner.finish(&mut (self.screen.sink(&mut self.document)?, frames, sink));
+        }
+        self.settle().map(|()| self.endpoint.finish())
+    }
+
+    /// The next bytes for the program: answers to queries and reply frames, in the order of their
+    /// causes. More may follow once these are consumed.
+    pub fn replies(&self) -> &[u8] {
+        // No Message is taken while the screen has answers, so the endpoint's are the older.
+        let frames = self.endpoint.replies();
+        if frames.is_empty() { self.screen.replies() } else { frames }
+    }
+
+    /// Drops the first `len` bytes of [`replies`](Self::replies), which have been sent.
+    pub fn consume_replies(&mut self, len: usize) {
+        if self.endpoint.replies().is_empty() {
+            self.screen.consume_replies(len);
+        } else {
+            self.endpoint.consume_replies(len);
+        }
+    }
+
+    /// Changes the size, and lays out the lines and the Blocks anew. After an error nothing has changed.
+    pub fn resize(&mut self, size: Size) -> Result<(), TerminalError> {
+        Ok(self.document.resize(&mut self.screen, size)?)
+    }
+
+    /// The screen, with the Blocks that reach into it.
+    pub fn screen(&self) -> &Screen<C> {
+        &self.screen
+    }
+
+    /// See [`Screen::forget_changes`].
+    pub fn forget_changes(&mut self) {
+        self.screen.forget_changes();
+    }
+
+    /// The state of a Context, or `None` if it was never opened.
+    pub fn context_state(&self, context: ContextId) -> Option<ContextState> {
+        self.endpoint.context_state(context)
+    }
+
+    /// The last fault in the protocol's input since this was asked before.
+    pub fn take_diagnostic(&mut self) -> Option<Diagnostic> {
+        self.inbox.diagnostic.take()
+    }
+
+    /// See [`Scanner::is_idle`].
+    pub fn is_idle(&self) -> bool {
+        self.scanner.is_idle()
+    }
+
+    fn check_ready(&mut self) -> Result<(), TerminalError> {
+        match self.endpoint.check_ready() {
+            Ok(()) if self.screen.replies().is_empty() => Ok(()),
+            Ok(()) | Err(EndpointError::RepliesFull) => Err(TerminalError::RepliesFull),
+            Err(_) => Err(TerminalError::Finished),
+        }
+    }
+
+    /// After a scan: gives up the Contexts that it has damaged, and then takes its Message.
+    #[inline(never)]
+    fn settle(&mut self) -> Result<(), TerminalError> {
+        if self.document.blocks.is_empty() && self.inbox.message.is_none() {
+            return Ok(());
+        }
+        let buffer = self.screen.normal_buffer()?;
+        self.document.find_damage(&buffer);
+        while let Some(context) = self.document.blocks.take_damaged() {
+            let _may_be_closed = self.endpoint.invalidate(context, &mut ());
+        }
+        if let Some(message) = self.inbox.message.take() {
+            self.document.history.keep_at_least(self.rows_for_blocks);
+            let (document, screen) = (&mut self.document, &mut self.screen);
+            let mut editor = Editor { document, screen, diagnostic: &mut self.inbox.diagnostic };
+            self.endpoint.deliver(message, &mut editor);
+        }
+        Ok(())
+    }
+}
+
+#[cfg(feature = "alloc")]
+impl Terminal<crate::storage::CappedVec<Cell>, crate::storage::CappedVec> {
+    /// A terminal that answers queries and grows as it needs to: up to `history_rows` rows in
+    /// 64 MiB, and 64 MiB of Blocks.
+    pub const fn on_heap(size: Size, history_rows: usize) -> Self {
+        use crate::storage::CappedVec;
+        let screen = Screen::on_heap(size, crate::screen::Options::HOST.answering_queries());
+        let history = History::new(CappedVec::new(64 << 20), history_rows);
+        Self::new(screen, history, Endpoint::on_heap(), CappedVec::new(64 << 20))
+    }
+}

@@ -1,0 +1,125 @@
+//! Resizes a screen that has Blocks on it.
+//!
+//! The screen reflows cells, but a Block must be laid out from its text. So each shrinks to one row
+//! with a placeholder, travels through the resize as that, and is then drawn again.
+
+use super::blocks::Block;
+use super::document::Document;
+use crate::pool::Slot;
+use crate::screen::{
+    Cell, Glyph, NormalBuffer, Origin, Row, Rows, Screen, ScreenError, Scrollback, Size,
+};
+use crate::storage::Storage;
+
+/// No cell of text holds a control.
+const PLACEHOLDER: char = '\x01';
+
+impl<S: Storage> Document<S> {
+    pub(super) fn resize(
+        &mut self,
+        screen: &mut Screen<impl Storage<Cell>>,
+        size: Size,
+    ) -> Result<(), ScreenError> {
+        screen.reserve(size)?;
+        if self.blocks.is_empty() || size == screen.size() {
+            return screen.resize(size, &mut Collapsed(self));
+        }
+        let buffer = &mut screen.normal_buffer()?;
+        let was_full = buffer.parked_rows().is_none() && self.collapse(buffer);
+        screen.resize(size, &mut Collapsed(self))?;
+        self.columns = size.columns.into();
+        let buffer = &mut screen.normal_buffer()?;
+        if buffer.parked_rows().is_none() {
+            self.expand(buffer);
+            if was_full {
+                self.pull(buffer, 0);
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns whether the screen was full.
+    fn collapse(&mut self, buffer: &mut NormalBuffer<'_>) -> bool {
+        let was_full = self.free_rows(buffer) == 0;
+        if self.block_above().is_some() {
+            buffer.start_line(0);
+        }
+        let (mut slot, mut row) = (self.first_shown, 0);
+        while let Some(block) = self.blocks.load(slot) {
+            row += block.gap;
+            buffer.close_rows(row + 1, block.rows - 1);
+            buffer.draw(row, placeholder);
+            self.blocks.save(&Block { rows: 1, first_row: 0, ..block });
+            (slot, row) = (block.next, row + 1);
+            if row < buffer.height() {
+                buffer.start_line(row);
+            }
+        }
+        was_full
+    }
+
+    fn expand(&mut self, buffer: &mut NormalBuffer<'_>) {
+        let (mut slot, mut start) = (self.first_shown, 0);
+        while let Some(block) = self.blocks.load(slot) {
+            slot = block.next;
+            match (start..buffer.height()).find(|&row| is_placeholder(&buffer.row(row))) {
+                Some(row) => {
+                    self.blocks.save(&Block { gap: row - start, ..block });
+                    start = row + 1;
+                }
+                // A shorter screen loses what is below the cursor.
+                None => self.dissolve(block),
+            }
+        }
+        slot = self.first_shown;
+        while let Some(block) = self.blocks.load(slot) {
+            slot = block.next;
+            self.redraw(buffer, block, 1, 0);
+        }
+    }
+}
+
+fn placeholder(put: &mut dyn FnMut(&Glyph)) -> Origin {
+    put(&Glyph::plain(PLACEHOLDER));
+    Origin { continues: false, is_block: true }
+}
+
+fn is_placeholder(row: &Row<'_>) -> bool {
+    row.cells.first().is_some_and(|cell| cell.content() == PLACEHOLDER.into())
+}
+
+/// The document as a scrollback in which every Block is one row.
+struct Collapsed<'a, S>(&'a mut Document<S>);
+
+impl<S: Storage> Scrollback for Collapsed<'_, S> {}
+
+impl<S: Storage> Rows for Collapsed<'_, S> {
+    fn keeps_rows(&self) -> bool {
+        true
+    }
+
+    fn holds_rows(&self) -> bool {
+        self.0.history.holds_rows() || self.0.block_above().is_some()
+    }
+
+    fn push(&mut self, row: &Row<'_>, partial: bool) {
+        let document = &mut *self.0;
+        let slot = if is_placeholder(row) { document.first_shown } else { Slot::NONE };
+        let Some(block) = document.blocks.load(slot) else {
+            return document.push_ordinary(row, partial);
+        };
+        document.blocks.save(&Block { rows: 0, rank: document.next_rank(), ..block });
+        document.first_shown = block.next;
+    }
+
+    fn continue_line(&mut self, next_starts_wide: bool, columns: usize) -> usize {
+        self.0.history.continue_line(next_starts_wide, columns)
+    }
+
+    fn pop(&mut self, columns: usize, put: &mut dyn FnMut(&Glyph)) -> Option<Origin> {
+        let Some(block) = self.0.block_above() else { return self.0.history.pop(columns, put) };
+        self.0.blocks.save(&Block { rows: 1, first_row: 0, ..block });
+        self.0.first_shown = block.slot;
+        Some(placeholder(put))
+    }
+}

@@ -1,0 +1,157 @@
+//! A Block's text as it was sent: a list of chunks, so that it grows without moving anything.
+
+use crate::pool::{Pool, SLOT_BYTES, Slot, SlotBytes};
+
+const PREVIOUS: usize = 0;
+const NEXT: usize = 1;
+const LINK_BYTES: usize = 8;
+/// Every chunk but the last is full.
+const CHUNK_BYTES: usize = SLOT_BYTES - LINK_BYTES;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Source {
+    pub(super) first: Slot,
+    pub(super) last: Slot,
+    pub(super) chunks: usize,
+    pub(super) len: usize,
+}
+
+impl Source {
+    pub(super) const EMPTY: Self = Self { first: Slot::NONE, last: Slot::NONE, chunks: 0, len: 0 };
+
+    /// No fewer slots than it takes to add this many bytes.
+    pub(super) fn slots_to_add(&self, bytes: usize) -> usize {
+        let bytes = bytes.saturating_sub(self.chunks * CHUNK_BYTES - self.len);
+        // A Cortex-M0 cannot divide, and 11/256 is just above 1/24.
+        (bytes * 11).div_ceil(256)
+    }
+
+    pub(super) fn push(&mut self, pool: &mut Pool<'_>, mut text: &[u8]) {
+        while !text.is_empty() {
+            if self.len == self.chunks * CHUNK_BYTES {
+                let chunk = pool.allocate();
+                pool.set_link(chunk, PREVIOUS, self.last);
+                pool.set_link(self.last, NEXT, chunk);
+                (self.first, self.last) = (self.first.get().unwrap_or(chunk), chunk);
+                self.chunks += 1;
+            }
+            let room = self.chunks * CHUNK_BYTES - self.len;
+            let piece;
+            (piece, text) = text.split_at(room.min(text.len()));
+            pool.slots[self.last.index()][SLOT_BYTES - room..][..piece.len()]
+                .copy_from_slice(piece);
+            self.len += piece.len();
+        }
+    }
+
+    pub(super) fn truncate(&mut self, pool: &mut Pool<'_>, len: usize) {
+        while self.chunks * CHUNK_BYTES >= len + CHUNK_BYTES {
+            let previous = pool.link(self.last, PREVIOUS);
+            pool.free(self.last);
+            (self.last, self.chunks) = (previous, self.chunks - 1);
+        }
+        pool.set_link(self.last, NEXT, Slot::NONE);
+        (self.first, self.len) = (self.last.get().map_or(Slot::NONE, |_| self.first), len);
+    }
+
+    /// A reader at this byte, or at the end. It is found from the nearer end.
+    pub(super) fn reader<'a>(&self, slots: &'a [SlotBytes], offset: usize) -> Reader<'a> {
+        let offset = offset.min(self.len);
+        let (mut chunk, mut start) = (self.first, 0);
+        if offset > self.len / 2 {
+            (chunk, start) = (self.last, (self.chunks - 1) * CHUNK_BYTES);
+        }
+        while start > offset {
+            (chunk, start) = (chunk.link(slots, PREVIOUS), start - CHUNK_BYTES);
+        }
+        while start + CHUNK_BYTES < offset {
+            (chunk, start) = (chunk.link(slots, NEXT), start + CHUNK_BYTES);
+        }
+        Reader { slots, chunk, index: offset - start, offset, len: self.len }
+    }
+}
+
+/// Iterates over the characters from a place in the text.
+#[derive(Clone, Copy)]
+pub(super) struct Reader<'a> {
+    slots: &'a [SlotBytes],
+    chunk: Slot,
+    /// Within the chunk. It may be at either end.
+    index: usize,
+    pub(super) offset: usize,
+    len: usize,
+}
+
+impl Reader<'_> {
+    pub(super) fn is_at_end(&self) -> bool {
+        self.offset == self.len
+    }
+
+    /// Steps over the byte before, if `is_wanted` says so.
+    pub(super) fn back_over(&mut self, is_wanted: impl Fn(u8) -> bool) -> bool {
+        if self.offset > 0 && self.index == 0 {
+            (self.chunk, self.index) = (self.chunk.link(self.slots, PREVIOUS), CHUNK_BYTES);
+        }
+        let steps = self.offset > 0 && is_wanted(self.byte(self.index - 1));
+        (self.index, self.offset) =
+            (self.index - usize::from(steps), self.offset - usize::from(steps));
+        steps
+    }
+
+    /// Goes back to the start of the character before.
+    pub(super) fn back(&mut self) {
+        while self.back_over(|byte| byte & 0xC0 == 0x80) {}
+        self.back_over(|_| true);
+    }
+
+    /// Takes a line break, if one is next.
+    pub(super) fn skip_break(&mut self) -> bool {
+        self.skip(b'\r') | self.skip(b'\n')
+    }
+
+    #[inline]
+    pub(super) fn peek_byte(&mut self) -> Option<u8> {
+        if self.is_at_end() {
+            return None;
+        } else if self.index == CHUNK_BYTES {
+            (self.chunk, self.index) = (self.chunk.link(self.slots, NEXT), 0);
+        }
+        Some(self.byte(self.index))
+    }
+
+    fn skip(&mut self, byte: u8) -> bool {
+        self.peek_byte() == Some(byte) && self.next_byte().is_some()
+    }
+
+    #[inline]
+    fn next_byte(&mut self) -> Option<u8> {
+        let byte = self.peek_byte()?;
+        (self.index, self.offset) = (self.index + 1, self.offset + 1);
+        Some(byte)
+    }
+
+    #[inline]
+    fn byte(&self, index: usize) -> u8 {
+        self.slots[self.chunk.index()][LINK_BYTES + index]
+    }
+}
+
+impl Iterator for Reader<'_> {
+    type Item = char;
+
+    /// A position from before an Update can be in the middle of a character, whose rest is skipped.
+    #[cfg_attr(not(target_os = "none"), inline)]
+    fn next(&mut self) -> Option<char> {
+        let (more, bits) = loop {
+            match self.next_byte()? {
+                byte @ ..0x80 => return Some(byte.into()),
+                0x80..0xC0 => {}
+                byte @ 0xC0..0xE0 => break (1, byte & 0x1F),
+                byte @ 0xE0..0xF0 => break (2, byte & 0x0F),
+                byte => break (3, byte & 0x07),
+            }
+        };
+        let add = |code: u32, _| Some(code << 6 | u32::from(self.next_byte()? & 0x3F));
+        char::from_u32((0..more).try_fold(bits.into(), add)?)
+    }
+}

@@ -1,0 +1,207 @@
+//! What the user is looking at, and the positions that stay with their text.
+
+use core::fmt;
+
+use super::Terminal;
+use super::view::{Content, Place, View};
+use crate::screen::cell::Trimmed;
+use crate::screen::{Cell, Glyph, Position, Row, Style};
+use crate::storage::Storage;
+
+/// A place in the text, which stays with it through scrolling, Operations and resizes.
+///
+/// One whose text has been evicted stands for the next text kept. Positions compare in the order of
+/// the document.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct TextPosition {
+    /// The number of the ordinary line, or for a Block that of the line before it.
+    pub(super) line: u64,
+    /// The Block's, or zero.
+    pub(super) serial: u64,
+    /// Columns into the line, or bytes into the Block.
+    pub(super) offset: usize,
+}
+
+impl TextPosition {
+    /// Before all the text.
+    pub const START: Self = Self { line: 0, serial: 0, offset: 0 };
+    /// After all the text.
+    pub const END: Self = Self { line: u64::MAX, serial: 0, offset: 0 };
+}
+
+/// What holds a viewport in place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Anchor {
+    /// The text that is held.
+    pub position: TextPosition,
+    /// The viewport's row that shows it, counted from 0. On a shorter screen it is the last.
+    pub row: u16,
+}
+
+impl Anchor {
+    /// Holds `position` on `row`.
+    pub const fn new(position: TextPosition, row: u16) -> Self {
+        Self { position, row }
+    }
+}
+
+/// One row of a viewport. It displays as its text, without the spaces at its end.
+#[derive(Clone)]
+pub struct ViewportRow<'a> {
+    kind: Kind<'a>,
+    columns: u16,
+}
+
+#[derive(Clone)]
+enum Kind<'a> {
+    /// Before the start of the text, or after the end of the screen.
+    Blank,
+    Above(Content<'a>, TextPosition),
+    Screen(Row<'a>, u16),
+}
+
+impl<'a> ViewportRow<'a> {
+    /// Every glyph from left to right, with its column.
+    pub fn glyphs(&self) -> impl Iterator<Item = (u16, Glyph)> + use<'a> {
+        let (mut kind, columns, mut column) = (self.kind.clone(), self.columns, 0);
+        core::iter::from_fn(move || {
+            let glyph = match &mut kind {
+                _ if column >= columns => return None,
+                Kind::Above(content, _) => content.next(),
+                Kind::Screen(row, _) => row.glyph(column),
+                Kind::Blank => None,
+            };
+            let glyph = glyph.unwrap_or_else(|| Glyph::blank(Style::PLAIN));
+            column += glyph.width();
+            Some((column - glyph.width(), glyph))
+        })
+    }
+
+    /// The row of the screen that this is, if any: for drawing the cursor, or only what has changed.
+    pub fn screen_row(&self) -> Option<u16> {
+        if let Kind::Screen(_, index) = self.kind { Some(index) } else { None }
+    }
+}
+
+impl fmt::Display for ViewportRow<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Trimmed::new(f).write(self.glyphs().map(|(_, glyph)| glyph))
+    }
+}
+
+impl fmt::Debug for ViewportRow<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "|{self}|")
+    }
+}
+
+impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
+    /// The rows to show, as many as the screen has: the screen itself, unless the viewport is
+    /// anchored and the normal buffer is shown.
+    pub fn viewport(&self) -> impl Iterator<Item = ViewportRow<'_>> {
+        let (view, size) = (self.view(), self.screen.size());
+        let (mut place, mut blank_rows) = self.top(&view);
+        (0..size.rows).map(move |_| {
+            let kind = match &place {
+                _ if blank_rows > 0 => Kind::Blank,
+                Place::Above(part) => Kind::Above(part.content.clone(), part.position()),
+                Place::Screen(row) => self
+                    .screen
+                    .row(*row as u16)
+                    .map_or(Kind::Blank, |cells| Kind::Screen(cells, *row as u16)),
+            };
+            match blank_rows.checked_sub(1) {
+                Some(left) => blank_rows = left,
+                None => view.step(&mut place),
+            }
+            ViewportRow { kind, columns: size.columns }
+        })
+    }
+
+    /// The anchor, or `None` while the viewport follows the tail.
+    pub fn anchor(&self) -> Option<Anchor> {
+        self.document
+            .anchor
+            .map(|anchor| Anchor { position: self.view().find(anchor.position).0, ..anchor })
+    }
+
+    /// Anchors the viewport, or with `None` lets it follow the tail. Nothing else but
+    /// [`scroll`](Self::scroll) switches between the two.
+    pub fn set_anchor(&mut self, anchor: Option<Anchor>) {
+        self.document.anchor = anchor;
+    }
+
+    /// Moves the viewport down, or for a negative number up, and anchors its first row. On reaching
+    /// the screen it follows the tail. While the alternate buffer is shown, this does nothing.
+    pub fn scroll(&mut self, rows: isize) {
+        if self.screen.is_alternate() {
+            return;
+        }
+        let position = {
+            let view = self.view();
+            let (mut place, blank_rows) = self.top(&view);
+            if rows < 0 {
+                place = view.back(place, rows.unsigned_abs()).0;
+            }
+            for _ in blank_rows as isize..rows {
+                let Place::Above(_) = place else { break };
+                view.step(&mut place);
+            }
+            if let Place::Above(part) = place { Some(part.position()) } else { None }
+        };
+        self.document.anchor = position.map(|position| Anchor::new(position, 0));
+    }
+
+    /// The text at a cell of the viewport; beyond the text of a row, its end. `None` outside the
+    /// document, and on the alternate buffer.
+    pub fn position_at(&self, at: Position) -> Option<TextPosition> {
+        let row = self.viewport().nth(at.row.into()).filter(|_| !self.screen.is_alternate())?;
+        let (mut content, start) = match row.kind {
+            Kind::Blank => return None,
+            Kind::Above(content, start) => (content, start),
+            Kind::Screen(cells, index) => {
+                let row = self.view().screen_rows().nth(index.into())?;
+                let Some((block, layout)) = row.block else {
+                    let is_right_half =
+                        at.column < cells.columns as u16 && cells.glyph(at.column).is_none();
+                    let column = usize::from(at.column - u16::from(is_right_half)).min(row.len);
+                    return Some(TextPosition {
+                        offset: row.start.offset.saturating_add(column),
+                        ..row.start
+                    });
+                };
+                (Content::Block(block, layout), row.start)
+            }
+        };
+        let mut end = 0;
+        loop {
+            let before = match &content {
+                Content::Line(layout) => layout.offset,
+                Content::Block(_, layout) => layout.offset(),
+            };
+            let glyph = content.next();
+            end += glyph.as_ref().map_or(0, Glyph::width);
+            match (glyph, &content) {
+                (Some(_), _) if end <= at.column => {}
+                (Some(_), Content::Block(_, layout)) => {
+                    return Some(TextPosition { offset: layout.glyph_start, ..start });
+                }
+                _ => return Some(TextPosition { offset: before, ..start }),
+            }
+        }
+    }
+
+    pub(super) fn view(&self) -> View<'_, C, S> {
+        View::new(&self.document, &self.screen)
+    }
+
+    /// The first row that shows something, and the blank rows above it.
+    fn top<'a>(&self, view: &View<'a, C, S>) -> (Place<'a>, usize) {
+        let Some(anchor) = self.document.anchor.filter(|_| !self.screen.is_alternate()) else {
+            return (Place::Screen(0), 0);
+        };
+        let row = anchor.row.min(self.screen.size().rows.saturating_sub(1));
+        view.back(view.row_of(anchor.position), row.into())
+    }
+}

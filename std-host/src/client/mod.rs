@@ -1,0 +1,135 @@
+//! A blocking client of the Block protocol, over this process's own terminal.
+//!
+//! ```no_run
+//! use glasstty_host::client::Connection;
+//!
+//! let Some(mut terminal) = Connection::open()? else {
+//!     println!("Done.");
+//!     return Ok(());
+//! };
+//! let status = terminal.append("Working")?;
+//! println!("Ordinary output goes on as usual.");
+//! terminal.set_text(status, "Done.")?;
+//! terminal.close()?;
+//! # Ok::<(), glasstty_host::client::Error>(())
+//! ```
+
+mod link;
+
+use std::collections::HashMap;
+use std::io;
+use std::time::Duration;
+
+use glasstty::protocol::{BlockHandle, ClientError, ContextHandle, ErrorCode};
+
+use link::Link;
+
+/// Why a Block could not be shown.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The terminal refused an Operation, which may have been an earlier one. The next change of a
+    /// Block sends all its text again. After `context_not_open`, as when the user has cleared the
+    /// screen, only a new connection helps.
+    #[error("the terminal refused: {0}")]
+    Refused(ErrorCode),
+    /// The call makes no sense now, for example on a sealed Block.
+    #[error(transparent)]
+    Client(#[from] ClientError),
+    /// The user pressed Ctrl-C, which in raw mode is a key and no signal.
+    #[error("interrupted")]
+    Interrupted,
+    /// The terminal has gone, or has stopped answering.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
+/// One Context on the terminal of standard input and output.
+///
+/// While it lives the terminal's input is in raw mode, so take keys from
+/// [`read_keys`](Self::read_keys). Printing works as usual. Dropping it, also in a panic, closes the
+/// Context and restores the terminal; `std::process::exit` does neither.
+#[derive(Debug)]
+pub struct Connection {
+    link: Link,
+    context: ContextHandle,
+    /// The text that each mutable Block should have.
+    texts: HashMap<BlockHandle, String>,
+}
+
+impl Connection {
+    /// Negotiates and opens a Context. `None` says to print plain text instead: there is no
+    /// terminal, or it does not support the protocol.
+    pub fn open() -> Result<Option<Self>, Error> {
+        let Some(mut link) = Link::negotiate()? else { return Ok(None) };
+        let context = link.client.open()?;
+        let mut connection = Self { link, context, texts: HashMap::new() };
+        connection.sync().map(|()| Some(connection))
+    }
+
+    /// Adds a Block after all output so far.
+    pub fn append(&mut self, text: &str) -> Result<BlockHandle, Error> {
+        self.link.poll()?;
+        let (block, sent) = self.link.client.append(self.context, text)?;
+        self.texts.insert(block, text.to_owned());
+        self.link.send_rest(block, &text[sent..]).map(|()| block)
+    }
+
+    /// Adds to a Block's text. After an error it has not been added.
+    pub fn extend(&mut self, block: BlockHandle, fragment: &str) -> Result<(), Error> {
+        self.link.poll()?;
+        let text = self.texts.get_mut(&block).ok_or(ClientError::BlockSealed)?;
+        text.push_str(fragment);
+        if self.link.client.is_out_of_step(block) {
+            let sent = self.link.client.update(block, text)?;
+            self.link.send_rest(block, &text[sent..])
+        } else {
+            self.link.send_rest(block, fragment)
+        }
+    }
+
+    /// Changes a Block's text, sending no more than it takes.
+    pub fn set_text(&mut self, block: BlockHandle, text: &str) -> Result<(), Error> {
+        self.link.poll()?;
+        let old = self.texts.get_mut(&block).ok_or(ClientError::BlockSealed)?;
+        let sent = self.link.client.set_text(block, old, text)?;
+        text.clone_into(old);
+        self.link.send_rest(block, &text[sent..])
+    }
+
+    /// Makes a Block immutable, once the terminal has confirmed its text.
+    pub fn seal(&mut self, block: BlockHandle) -> Result<(), Error> {
+        self.extend(block, "")?;
+        self.sync()?;
+        self.link.client.seal(block)?;
+        self.texts.remove(&block);
+        self.link.flush()
+    }
+
+    /// Waits until the terminal has dealt with all that was sent, and reports any refusal.
+    pub fn sync(&mut self) -> Result<(), Error> {
+        self.link.sync()
+    }
+
+    /// The keys typed so far, or those that come within `timeout`, as the terminal sent them.
+    pub fn read_keys(&mut self, timeout: Duration) -> Result<Vec<u8>, Error> {
+        self.link.read_keys(timeout)
+    }
+
+    /// Closes the Context as a drop does, and reports what went wrong.
+    pub fn close(mut self) -> Result<(), Error> {
+        self.end()
+    }
+
+    fn end(&mut self) -> Result<(), Error> {
+        // Even after the Context has ended, refusals may be on their way. They must not reach the shell.
+        let is_open = self.link.client.close(self.context).is_ok();
+        if is_open || self.link.has_unconfirmed_output { self.sync() } else { Ok(()) }
+    }
+}
+
+impl Drop for Connection {
+    fn drop(&mut self) {
+        let _nobody_to_tell = self.end();
+    }
+}
