@@ -90,15 +90,14 @@ impl<C: Storage<Cell>, S: Storage> Editor<'_, C, S> {
         })
     }
 
-    /// An anchor whose line is gone stands for the next text, and a new Block must not become that.
+    /// An anchor whose text is gone stands for the next text, and a new Block must not become that.
     fn settle_anchor(&mut self) {
-        let history = &self.document.history;
-        let is_gone = |anchor: &Anchor| {
-            anchor.position.serial == 0 && anchor.position.line <= history.start().line
+        let Document { anchor, history, blocks, .. } = &*self.document;
+        let is_gone = |Anchor { position, .. }: &Anchor| match position.serial {
+            0 => position.line <= history.start().line,
+            serial => blocks.load(blocks.first).is_none_or(|first| serial < first.serial),
         };
-        if let Some(anchor) =
-            self.document.anchor.filter(|anchor| !history.holds_rows() && is_gone(anchor))
-        {
+        if let Some(anchor) = anchor.filter(|anchor| !history.holds_rows() && is_gone(anchor)) {
             let position = View::new(self.document, self.screen).find(anchor.position).0;
             self.document.anchor = Some(Anchor { position, ..anchor });
         }

@@ -68,6 +68,9 @@ impl<'a> Layout<'a> {
 
     /// Goes to the start of the next row, if there is one. A break at the very end starts none.
     pub(super) fn next_row(&mut self) -> bool {
+        if self.queued.is_empty() {
+            self.column += self.reader.skip_ascii(self.columns - self.column);
+        }
         self.by_ref().for_each(drop);
         self.column = 0;
         self.reader.skip_break();

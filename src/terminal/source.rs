@@ -104,6 +104,18 @@ impl Reader<'_> {
         self.back_over(|_| true);
     }
 
+    /// Takes up to `most` printable ASCII characters, and says how many. It leaves the last, which
+    /// a mark may follow.
+    pub(super) fn skip_ascii(&mut self, most: usize) -> usize {
+        let start = self.offset;
+        while self.offset - start < most && matches!(self.peek_byte(), Some(b' '..0x7F)) {
+            (self.index, self.offset) = (self.index + 1, self.offset + 1);
+        }
+        let has_moved = self.offset > start;
+        self.back_over(|_| has_moved);
+        self.offset - start
+    }
+
     /// Takes a line break, if one is next.
     pub(super) fn skip_break(&mut self) -> bool {
         self.skip(b'\r') | self.skip(b'\n')
