@@ -3,7 +3,8 @@
 //! Bytes flow one way: the [`scanner`] turns them into events, and sinks consume those.
 //! [`metrics`] counts how a stream redraws, [`detect`] tells when a full-screen program takes over,
 //! a [`screen`] with its [`history`] shows what a terminal would, and the [`protocol`]'s endpoint
-//! lets applications revise Blocks of text. Each works in the [`storage`] that its caller supplies.
+//! lets applications revise Blocks of text. A [`terminal`] joins the last three.
+//! Each works in the [`storage`] that its caller supplies.
 //! Nothing here allocates by itself, does I/O, recurses on input or panics on input.
 //!
 //! ```
@@ -23,9 +24,12 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `alloc` | Storage on the heap: `CappedVec`, `Screen::on_heap` and `Endpoint::on_heap` |
+//! | `alloc` | Storage on the heap: `CappedVec`, and the `on_heap` constructors |
 //! | `std` | `alloc`, and vector code chosen at run time, which speeds up non-ASCII text on x86-64 |
-//! | `serde` | `Serialize` for the metrics report |
+//! | `serde` | `Serialize` for the metrics report, and its JSON without a heap |
+//! | `defmt` | `defmt::Format` for the public types |
+//! | `embedded-io`, `embedded-io-async` | The `io` module, which pumps bytes through a port |
+//! | `embedded-graphics` | The `graphics` module, which draws on a display |
 #![no_std]
 
 #[cfg(any(feature = "alloc", test))]
@@ -33,8 +37,14 @@ extern crate alloc;
 
 mod decimal;
 pub mod detect;
+#[cfg(feature = "defmt")]
+mod format;
+#[cfg(feature = "embedded-graphics")]
+pub mod graphics;
 pub mod history;
 mod ids;
+#[cfg(feature = "embedded-io")]
+pub mod io;
 pub mod metrics;
 mod pool;
 pub mod protocol;

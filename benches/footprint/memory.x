@@ -1,6 +1,7 @@
-/* The nRF51822 of a BBC micro:bit. */
+/* The nRF51822 of a BBC micro:bit, less the flash that the input is loaded into. mps2-an386 has
+   memory at the same addresses. */
 MEMORY
 {
-  FLASH : ORIGIN = 0x00000000, LENGTH = 256K
+  FLASH : ORIGIN = 0x00000000, LENGTH = 192K
   RAM : ORIGIN = 0x20000000, LENGTH = 16K
 }

@@ -41,6 +41,7 @@ pub fn is_full_screen(output: &[u8]) -> bool {
 /// What counts as evidence, besides the alternate screen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Rules {
     /// [`Evidence::Repaint`].
     pub repaint: bool,
@@ -61,6 +62,7 @@ impl Rules {
 /// How a full-screen program shows itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub enum Evidence {
     /// Private mode 47, 1047 or 1049 was set or reset.
     AlternateScreen,
@@ -85,6 +87,7 @@ impl Evidence {
 /// Evidence, and its place in the stream.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Finding {
     /// The rule that matched.
     pub evidence: Evidence,

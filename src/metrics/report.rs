@@ -11,6 +11,7 @@ macro_rules! counts {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         #[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "camelCase"))]
         #[non_exhaustive]
+        #[cfg_attr(feature = "defmt", derive(defmt::Format))]
         pub struct $name {$(
             $(#[$field_doc])*
             $(#[cfg_attr(feature = "serde", serde(rename = $json))])?
@@ -155,5 +156,18 @@ counts! {
         visible_cursor_moves: u64,
         /// DECSCUSR, which restarts the cursor's blink.
         cursor_style_changes: u64,
+    }
+}
+
+#[cfg(feature = "serde")]
+impl Report {
+    /// The length of the JSON when every count is at its largest.
+    pub const MAX_JSON_BYTES: usize = 1280;
+
+    /// Writes the report as compact JSON at the start of `buffer`. `None` if that is too small;
+    /// about 700 bytes do for ordinary counts.
+    pub fn to_json<'a>(&self, buffer: &'a mut [u8]) -> Option<&'a str> {
+        let len = serde_json_core::to_slice(self, buffer).ok()?;
+        str::from_utf8(buffer.get(..len)?).ok()
     }
 }

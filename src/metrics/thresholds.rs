@@ -7,6 +7,7 @@ use super::Report;
 /// What a stream may do. A maximum is violated when the count is above it; `None` sets no limit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Thresholds {
     /// For `full_screen_clears.total`.
     pub max_full_screen_clears: Option<u64>,
@@ -97,6 +98,7 @@ impl Thresholds {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each is a field of `Thresholds`")]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub enum Metric {
     FullScreenClears,
     PartialScreenErases,
@@ -128,6 +130,7 @@ impl fmt::Display for Metric {
 /// One reason why a stream fails its thresholds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub enum Violation {
     /// A count is above its maximum.
     #[non_exhaustive]

@@ -7,6 +7,7 @@ use crate::decimal;
 
 /// The number in a Context's name. It displays as the name: `context-1`, `context-2` and so on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct ContextId(pub(super) u64);
 
 impl ContextId {
@@ -46,6 +47,7 @@ impl fmt::Display for ContextId {
 /// Where a Context is in its life.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub enum ContextState {
     /// It takes Operations.
     Open,
@@ -68,6 +70,7 @@ impl ContextState {
 
 /// An Operation that has passed every check of the session.
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Change<'a> {
     pub(super) operation: &'a Operation<'a>,
     pub(super) context: ContextId,
@@ -100,6 +103,7 @@ impl<'a> Change<'a> {
 /// Why an adapter will not go ahead.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub enum AdapterError {
     /// It has no room. The application gets `resource_exhausted`.
     ResourceExhausted,

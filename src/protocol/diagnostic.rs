@@ -5,6 +5,7 @@ use core::fmt;
 /// The part of the protocol that found a problem.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub enum Layer {
     /// Frames and their assembly.
     Framing,
@@ -33,6 +34,7 @@ macro_rules! diagnostics {
         /// What was wrong with the input, or on the host. It displays as a phrase for people.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         #[non_exhaustive]
+        #[cfg_attr(feature = "defmt", derive(defmt::Format))]
         pub enum Diagnostic {
             $($(#[doc = concat!("`", $reason, "`: ", $text, ".")] $name,)*)*
         }

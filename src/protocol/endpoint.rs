@@ -16,6 +16,7 @@ use crate::storage::{Storage, grown};
 /// Why an endpoint takes no input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub enum EndpointError {
     /// The reply buffer is full. Send some of [`Endpoint::replies`] and try again.
     RepliesFull,

@@ -2,6 +2,7 @@
 
 /// A run of printable characters.
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Text<'a> {
     pub(super) text: &'a str,
     pub(super) chars: usize,
@@ -35,6 +36,7 @@ impl<'a> Text<'a> {
 
 /// A control sequence, or the header of a DCS, which has the same form.
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Csi<'a> {
     pub(super) params: Params<'a>,
     pub(super) intermediates: &'a [u8],
@@ -90,6 +92,7 @@ impl<'a> Csi<'a> {
 
 /// The semicolon-separated parameters of a [`Csi`].
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Params<'a> {
     pub(super) values: &'a [u16],
     /// Bit `n`: value `n` had no digits.
@@ -120,6 +123,7 @@ impl<'a> Iterator for Params<'a> {
 
 /// One parameter with its colon-separated sub-parameters, such as `38:2::255:0:0`.
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Param<'a> {
     values: &'a [u16],
     omitted: u32,
@@ -148,6 +152,7 @@ impl<'a> Param<'a> {
 
 /// An escape sequence that opens neither a control sequence nor a string, such as `ESC ( B`.
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Escape<'a> {
     pub(super) intermediates: &'a [u8],
     pub(super) final_byte: u8,
@@ -170,6 +175,7 @@ impl<'a> Escape<'a> {
 /// The kind of control string that begins.
 #[derive(Clone, Copy, Debug)]
 #[expect(clippy::exhaustive_enums, reason = "ECMA-48 closes the list")]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub enum StringStart<'a> {
     /// Operating system command, `ESC ]`.
     Osc,
@@ -186,6 +192,7 @@ pub enum StringStart<'a> {
 /// Why a control string ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub enum StringEnd {
     /// BEL, which ends only an OSC.
     Bel,
@@ -208,6 +215,7 @@ impl StringEnd {
 /// Why a sequence must not be executed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub enum Discard {
     /// It reached its end, but broke the grammar on the way.
     Malformed,

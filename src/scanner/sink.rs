@@ -7,6 +7,7 @@ use super::{Csi, Discard, Escape, StringEnd, StringStart, Text};
 /// A callback's answer: go on, or return to the caller after this event.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[expect(clippy::exhaustive_enums, reason = "a yes or a no")]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub enum Flow {
     /// Deliver the next event.
     Continue,

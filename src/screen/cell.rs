@@ -16,6 +16,7 @@ pub(crate) const TAIL: u32 = 1 << 23;
 
 /// The 12-byte unit of a screen's storage. Read a screen through [`Row`](super::Row).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Cell(pub(crate) [u32; 3]);
 
 impl Cell {

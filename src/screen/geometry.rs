@@ -5,6 +5,7 @@ use super::marks::MAX_ENTRIES;
 /// The size of a terminal, in cells. The default is 24 rows by 80 columns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Size {
     /// The height.
     pub rows: u16,
@@ -45,6 +46,7 @@ impl Default for Size {
 /// A place on the screen, counted from 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Position {
     /// From the top.
     pub row: u16,
@@ -62,6 +64,7 @@ impl Position {
 /// What a screen has room for, and how it behaves. Start from a preset and change what you need.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Options {
     /// Whether the alternate buffer has storage of its own. Without it, the normal rows wait in the
     /// scrollback while it is shown, as far as they fit there.

@@ -9,6 +9,7 @@ use crate::decimal;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "the names are those on the keys")]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub enum Key {
     /// A key that types this character, with Shift already applied.
     Char(char),
@@ -32,6 +33,7 @@ pub enum Key {
 
 /// The modifier keys that are held. Combine them with `|`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Modifiers(u8);
 
 #[expect(missing_docs, reason = "the names are those on the keys")]
@@ -58,6 +60,7 @@ impl BitOr for Modifiers {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "the names say it all")]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub enum MouseButton {
     Left,
     Middle,
@@ -67,6 +70,7 @@ pub enum MouseButton {
 /// Something that the mouse does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub enum MouseEvent {
     /// A button goes down.
     Press(MouseButton),

@@ -14,6 +14,7 @@
 //! # Ok::<(), glasstty::screen::ScreenError>(())
 //! ```
 
+mod appearance;
 pub(crate) mod cell;
 pub(crate) mod characters;
 mod cursor;
@@ -57,6 +58,7 @@ use state::{Live, State};
 /// Why a screen takes no input, or keeps its size.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub enum ScreenError {
     /// The rows or the columns are not from 1 to [`Size::MAX`].
     InvalidSize,

@@ -3,6 +3,7 @@
 /// Which mouse events the program wants.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub enum MouseTracking {
     /// None.
     Off,
@@ -19,6 +20,7 @@ pub enum MouseTracking {
 /// The modes of a screen. They also say how to [encode input](Self::encode_key) for its program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Modes {
     /// Mode 25.
     pub cursor_visible: bool,

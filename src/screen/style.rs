@@ -7,6 +7,7 @@ use crate::scanner::Csi;
 /// A colour as the program named it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub enum Color {
     /// The terminal's own foreground or background.
     Default,
@@ -65,6 +66,7 @@ const STRIKETHROUGH: u32 = 1 << 29;
 
 /// The colours and attributes of a cell. The default has none.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Style(pub(crate) [u32; 2]);
 
 macro_rules! attributes {

@@ -53,6 +53,7 @@ use edit::Editor;
 /// Why a terminal takes no input, or keeps its size.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub enum TerminalError {
     /// The rows or the columns are not from 1 to [`Size::MAX`].
     InvalidSize,

@@ -13,6 +13,7 @@ use crate::storage::Storage;
 /// One whose text has been evicted stands for the next text kept. Positions compare in the order of
 /// the document.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct TextPosition {
     /// The number of the ordinary line, or for a Block that of the line before it.
     pub(super) line: u64,
@@ -32,6 +33,7 @@ impl TextPosition {
 /// What holds a viewport in place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Anchor {
     /// The text that is held.
     pub position: TextPosition,

@@ -78,13 +78,7 @@ impl fmt::Display for Rgb {
 
 /// The ink and the paper.
 fn colors(style: Style, options: &Options) -> (Rgb, Rgb) {
-    let foreground = style.foreground().to_rgb().unwrap_or(options.foreground);
-    let background = style.background().to_rgb().unwrap_or(options.background);
-    let (mut ink, paper) =
-        if style.is_inverse() { (background, foreground) } else { (foreground, background) };
-    if style.is_faint() {
-        ink = [0, 1, 2].map(|channel| ink[channel].midpoint(paper[channel]));
-    }
+    let [ink, paper] = options.colors(style);
     (Rgb(ink), Rgb(paper))
 }
 
@@ -146,8 +140,8 @@ fn draw_word(f: &mut fmt::Formatter<'_>, word: &[(u16, Glyph)], top: u32, ink: R
     if text.is_empty() || text == " " {
         return Ok(());
     }
-    if let Some(shapes) = text.parse().ok().and_then(shapes) {
-        return shapes.into_iter().try_for_each(|[x, y, width, height]| {
+    if let Some(mut shapes) = word[0].1.rectangles(WIDTH, HEIGHT) {
+        return shapes.try_for_each(|[x, y, width, height]| {
             rectangle(f, [left + x, top + y, width, height], ink)
         });
     }
@@ -172,29 +166,6 @@ fn draw_word(f: &mut fmt::Formatter<'_>, word: &[(u16, Glyph)], top: u32, ink: R
         }?;
     }
     writeln!(f, "</text>")
-}
-
-/// The rectangles of a light line or a block, within its cell.
-fn shapes(character: char) -> Option<Vec<[u32; 4]>> {
-    let (x, y) = (WIDTH / 2, HEIGHT / 2);
-    let arms = [
-        ("─┐┘┤┬┴┼╮╯╴", [0, y, x + 1, 1]),
-        ("─┌└├┬┴┼╭╰╶", [x, y, WIDTH - x, 1]),
-        ("│└┘├┤┴┼╰╯╵", [x, 0, 1, y + 1]),
-        ("│┌┐├┤┬┼╭╮╷", [x, y, 1, HEIGHT - y]),
-    ];
-    let eighths =
-        |of: u32, from: char| (of * u32::from(character).abs_diff(from.into())).div_ceil(8);
-    Some(match character {
-        '▀' => vec![[0, 0, WIDTH, y]],
-        '▁'..='█' => vec![[0, HEIGHT - eighths(HEIGHT, '▀'), WIDTH, eighths(HEIGHT, '▀')]],
-        '▉'..='▏' => vec![[0, 0, eighths(WIDTH, '▐'), HEIGHT]],
-        '▐' => vec![[x, 0, WIDTH - x, HEIGHT]],
-        _ => {
-            let drawn = arms.into_iter().filter(|(characters, _)| characters.contains(character));
-            Some(Vec::from_iter(drawn.map(|(_, arm)| arm))).filter(|arms| !arms.is_empty())?
-        }
-    })
 }
 
 fn rectangle(

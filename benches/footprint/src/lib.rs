@@ -1,11 +1,66 @@
-//! What the images share. They are linked and measured, never run.
+//! What the images share: a loop that feeds them an input, and reports what that took.
 #![no_std]
 
 use core::hint::black_box;
 
-/// Bytes that the compiler knows nothing about.
-pub fn input() -> &'static [u8] {
-    black_box(&[])
+use cortex_m::peripheral::SYST;
+
+/// Where `run` has QEMU put a byte with the size of a read, then the input's length in two, and
+/// then the input.
+const INPUT: *const u8 = 0x3_0000 as _;
+const SYSTICK_MAX: u32 = 0xFF_FFFF;
+const APPLICATION_EXIT: usize = 0x2_0026;
+
+/// Gives `feed` each read until it has taken all of it, and at the end an empty one. Prints the SysTick
+/// ticks of the feeding and the peak of the stack, in hexadecimal, and ends QEMU.
+#[inline(never)]
+pub fn measure(feed: &mut dyn FnMut(&[u8]) -> usize) -> ! {
+    let feed = black_box(feed);
+    // SAFETY: the input has been loaded there, and nothing else uses SysTick.
+    let (read_size, mut input, systick) = unsafe {
+        let [read_size, low, high] = INPUT.cast::<[u8; 3]>().read();
+        let input =
+            core::slice::from_raw_parts(INPUT.add(3), u16::from_le_bytes([low, high]).into());
+        (usize::from(read_size), input, &mut cortex_m::Peripherals::steal().SYST)
+    };
+    systick.set_clock_source(cortex_m::peripheral::syst::SystClkSource::Core);
+    systick.set_reload(SYSTICK_MAX);
+    systick.clear_current();
+    systick.enable_counter();
+    let began = SYST::get_current();
+    while !input.is_empty() {
+        input = input.get(feed(input.get(..read_size).unwrap_or(input))..).unwrap_or_default();
+    }
+    let ticks = began.wrapping_sub(SYST::get_current()) & SYSTICK_MAX;
+    feed(&[]);
+    for number in [ticks, peak_stack()] {
+        for shift in (0..6).rev() {
+            print(b"0123456789abcdef"[(number >> (4 * shift)) as usize & 0xF]);
+        }
+        print(b' ');
+    }
+    loop {
+        // SAFETY: QEMU serves semihosting.
+        unsafe { cortex_m_semihosting::syscall1!(REPORT_EXCEPTION, APPLICATION_EXIT) };
+    }
+}
+
+fn print(byte: u8) {
+    // SAFETY: QEMU serves semihosting, and reads one byte there.
+    unsafe { cortex_m_semihosting::syscall1!(WRITEC, &raw const byte) };
+}
+
+fn peak_stack() -> u32 {
+    unsafe extern "C" {
+        static _stack_start: u32;
+        static _stack_end: u32;
+    }
+    let mut word = &raw const _stack_end;
+    // SAFETY: the stack starts there, and the search ends at this function's frame at the latest.
+    while unsafe { word.read_volatile() } == cortex_m_rt::STACK_PAINT_VALUE {
+        word = word.wrapping_add(1);
+    }
+    ((&raw const _stack_start).addr() - word.addr()) as u32
 }
 
 /// Puts a value in a `static`, where it counts as RAM, and gives the one reference to it.
@@ -21,7 +76,12 @@ macro_rules! in_static {
 
 #[panic_handler]
 fn panic(_: &core::panic::PanicInfo<'_>) -> ! {
-    loop {
-        core::hint::spin_loop();
+    #[cfg(feature = "no-panic")]
+    unsafe extern "Rust" {
+        safe fn something_can_panic() -> !;
     }
+    #[cfg(feature = "no-panic")]
+    something_can_panic();
+    #[cfg(not(feature = "no-panic"))]
+    cortex_m::asm::udf()
 }

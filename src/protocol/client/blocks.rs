@@ -10,6 +10,7 @@ const REPLACE_OVERHEAD: usize = 20;
 
 /// Names a Block of one client.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct BlockHandle {
     context: ContextHandle,
     number: u32,

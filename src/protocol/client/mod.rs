@@ -23,6 +23,7 @@ const MAX_PREFIX_BYTES: usize = 48;
 /// Why a client does not do what it was asked. Nothing has changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub enum ClientError {
     /// The terminal has not said that it supports the protocol.
     Unsupported,
@@ -62,6 +63,7 @@ impl core::error::Error for ClientError {}
 /// What a [`Client`] has found in its input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub enum ClientEvent<'a> {
     /// Input that is no reply: the user's keys, and answers to other queries.
     Keys(&'a [u8]),
@@ -89,6 +91,7 @@ pub enum ClientEvent<'a> {
 
 /// Names a Context of one client.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct ContextHandle(u32);
 
 /// The application's end of the protocol.

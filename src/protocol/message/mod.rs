@@ -37,6 +37,7 @@ const MAX_RETAIN: u64 = (1 << 53) - 1;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "the fields are the protocol's members, under their names")]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub enum Message<'a> {
     /// `capability.query`: does the terminal support the protocol?
     CapabilityQuery { request_id: &'a str },
@@ -66,6 +67,7 @@ pub enum Message<'a> {
 /// An atomic change to one Block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[expect(clippy::exhaustive_structs, reason = "the schema is closed")]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Operation<'a> {
     /// Unique in its Context, and used up even if the Operation fails.
     pub operation_id: &'a str,
@@ -81,6 +83,7 @@ pub struct Operation<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "the fields are the protocol's members, under their names")]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub enum Edit<'a> {
     /// `block.append`: adds a Block at the end of the history.
     Append { lifecycle: Lifecycle, content: Content<'a> },
@@ -118,6 +121,7 @@ impl<'a> Edit<'a> {
 
 /// A Block's content, or a part of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Content<'a> {
     /// `None` for plain text.
     other_type: Option<&'a str>,
@@ -144,6 +148,7 @@ impl<'a> Content<'a> {
 
 /// The optional content types that a terminal supports. `text/plain` is never among them.
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct ContentTypes<'a> {
     /// An array of strings.
     json: &'a str,
@@ -193,6 +198,7 @@ impl Eq for ContentTypes<'_> {}
 /// Why a request or an Operation failed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[expect(clippy::exhaustive_structs, reason = "the schema is closed")]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Failure<'a> {
     /// The cause, for programs.
     pub code: ErrorCode,

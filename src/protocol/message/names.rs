@@ -9,6 +9,7 @@ macro_rules! wire_names {
     )*) => {$(
         $(#[$attribute])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[cfg_attr(feature = "defmt", derive(defmt::Format))]
         $visibility enum $type { $($(#[$doc])* $variant,)* }
 
         impl $type {

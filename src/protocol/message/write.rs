@@ -12,6 +12,7 @@ use crate::protocol::frame::{MAX_FRAME_ID, frame_in_place};
 /// Why a Message was not written. The buffer's contents are then unspecified.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub enum EncodeError {
     /// The Message breaks its schema, for example with an empty id or fragment.
     InvalidMessage,

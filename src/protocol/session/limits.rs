@@ -18,6 +18,7 @@ use crate::pool::SLOT_BYTES;
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Limits {
     /// The longest id, in bytes of UTF-8. A Message with a longer one gets no reply.
     pub id_bytes: u16,

@@ -4,7 +4,5 @@
 
 #[cortex_m_rt::entry]
 fn main() -> ! {
-    loop {
-        core::hint::black_box(footprint::input());
-    }
+    footprint::measure(&mut |input| core::hint::black_box(input).len())
 }

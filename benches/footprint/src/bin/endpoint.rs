@@ -5,7 +5,7 @@
 use core::hint::black_box;
 use core::mem::MaybeUninit;
 
-use footprint::{in_static, input};
+use footprint::{in_static, measure};
 use glasstty::protocol::{Adapter, ContextId, Endpoint, Limits};
 use glasstty::scanner::Scanner;
 
@@ -24,15 +24,15 @@ fn main() -> ! {
         black_box(endpoint.write(Endpoint::new(message, session, replies, Limits::FIRMWARE)));
     let mut nothing = ();
     let adapter = black_box::<&mut dyn Adapter>(&mut nothing);
-    loop {
-        if let Ok(mut sink) = endpoint.sink(adapter)
-            && scanner.feed(input(), &mut sink) == 0
-        {
-            scanner.finish(&mut sink);
-        }
+    measure(&mut |input| {
         endpoint.consume_replies(black_box(endpoint.replies()).len());
         if let Some(context) = black_box(None::<ContextId>) {
             _ = black_box(endpoint.invalidate(context, adapter));
         }
-    }
+        let Ok(mut sink) = endpoint.sink(adapter) else { return 0 };
+        if input.is_empty() {
+            scanner.finish(&mut sink);
+        }
+        scanner.feed(input, &mut sink)
+    })
 }

@@ -2,7 +2,7 @@
 #![no_std]
 #![no_main]
 
-use footprint::{in_static, input};
+use footprint::{in_static, measure};
 use glasstty::scanner::{Csi, Discard, Escape, Flow, Scanner, Sink, StringEnd, StringStart, Text};
 
 struct Opaque;
@@ -33,9 +33,10 @@ fn consume<T>(event: *const T) -> Flow {
 #[cortex_m_rt::entry]
 fn main() -> ! {
     let scanner = in_static!(Scanner = Scanner::new());
-    loop {
-        if scanner.feed(input(), &mut Opaque) == 0 {
+    measure(&mut |input| {
+        if input.is_empty() {
             scanner.finish(&mut Opaque);
         }
-    }
+        scanner.feed(input, &mut Opaque)
+    })
 }

@@ -5,7 +5,7 @@
 use core::hint::black_box;
 use core::mem::MaybeUninit;
 
-use footprint::{in_static, input};
+use footprint::{in_static, measure};
 use glasstty::scanner::Scanner;
 use glasstty::screen::{Cell, Options, Screen, Scrollback, Size};
 
@@ -19,16 +19,21 @@ fn main() -> ! {
     let cells: &mut [Cell] = in_static!([Cell; CELLS] = [Cell::BLANK; CELLS]);
     let screen = in_static!(MaybeUninit<Screen<&mut [Cell]>> = MaybeUninit::uninit());
     let screen = black_box(screen.write(Screen::new(cells, SIZE, OPTIONS)));
-    loop {
-        if let Ok(mut sink) = screen.sink(black_box::<&mut dyn Scrollback>(&mut ()))
-            && scanner.feed(input(), &mut sink) == 0
-        {
-            scanner.finish(&mut sink);
+    measure(&mut |input| {
+        if input.is_empty() {
+            for row in screen.rows().filter(|row| row.has_changed()) {
+                row.glyphs().for_each(|glyph| _ = black_box(&glyph));
+            }
+            screen.forget_changes();
         }
         screen.consume_replies(black_box(screen.replies()).len());
-        for row in screen.rows().filter(|row| row.has_changed()) {
-            row.glyphs().for_each(|glyph| _ = black_box(&glyph));
+        let mut nothing = ();
+        let Ok(mut sink) = screen.sink(black_box::<&mut dyn Scrollback>(&mut nothing)) else {
+            return 0;
+        };
+        if input.is_empty() {
+            scanner.finish(&mut sink);
         }
-        screen.forget_changes();
-    }
+        scanner.feed(input, &mut sink)
+    })
 }

@@ -1,0 +1,54 @@
+//! `defmt::Format` for the public types that cannot derive it.
+
+use defmt::{Display2Format, Format, Formatter, write};
+
+use crate::protocol::{
+    BlockRecord, BlockSnapshot, Client, ContextSnapshot, Decoder, Endpoint, Store, StoredText,
+};
+use crate::screen::{Cell, Encoded, FlickerCells, Glyph, Row, Screen};
+use crate::storage::Storage;
+use crate::terminal::{Terminal, ViewportRow};
+use crate::{detect, history, metrics, scanner};
+
+/// Each entry is the generics, the type, a name for the value, and the arguments of `write!`.
+macro_rules! formats {
+    ($([$($generics:tt)*] $type:ty, $this:pat => ($($arguments:tt)*);)*) => {$(
+        impl<$($generics)*> Format for $type {
+            fn format(&self, f: Formatter<'_>) {
+                let $this = self;
+                write!(f, $($arguments)*);
+            }
+        }
+    )*};
+}
+
+// Text is its text. A part with storage shows its gist: the storage could be kilobytes.
+formats! {
+    [] Glyph, glyph => ("{}", Display2Format(glyph));
+    [] Row<'_>, row => ("{}", Display2Format(row));
+    [] ViewportRow<'_>, row => ("{}", Display2Format(row));
+    [] history::Line<'_>, line => ("{}", Display2Format(line));
+    [] StoredText<'_>, text => ("{}", Display2Format(text));
+    [] Encoded, encoded => ("{=[u8]:a}", **encoded);
+    [] BlockSnapshot<'_>, block => ("Block {} ({})", block.id(), block.lifecycle());
+    [] ContextSnapshot<'_>, context => ("{} ({})", context.id(), context.state());
+    [] BlockRecord, _ => ("BlockRecord");
+    [] scanner::Scanner, scanner => ("Scanner {{ is_idle: {} }}", scanner.is_idle());
+    [] detect::Detector, detector => ("Detector {{ finding: {} }}", detector.finding());
+    [S: Storage] metrics::Metrics<S>, metrics => ("{}", metrics.report());
+    [S: Storage<Cell>] Screen<S>, screen => ("Screen {{ size: {}, cursor: {} }}", screen.size(), screen.cursor());
+    [C: Storage<Cell>, S: Storage] Terminal<C, S>, terminal => ("Terminal {{ screen: {} }}", terminal.screen());
+    [M: Storage, S: Storage, R: Storage] Endpoint<M, S, R>, endpoint => ("Endpoint {{ unsent: {} }}", endpoint.replies().len());
+    [S: Storage, R: Storage<BlockRecord>] Client<S, R>, client => ("Client {{ unsent: {} }}", client.output().len());
+    [S] FlickerCells<S>, _ => ("FlickerCells");
+    [S] history::History<S>, _ => ("History");
+    [S] Decoder<S>, _ => ("Decoder");
+    [S] Store<S>, _ => ("Store");
+}
+
+#[cfg(feature = "alloc")]
+formats! { [T] crate::storage::CappedVec<T>, _ => ("CappedVec"); }
+#[cfg(feature = "embedded-io")]
+formats! { [S] crate::io::Pump<S>, _ => ("Pump"); }
+#[cfg(feature = "embedded-graphics")]
+formats! { [] crate::graphics::Painter<'_>, _ => ("Painter"); }

@@ -1,0 +1,52 @@
+//! What any renderer needs besides a font: colours, and the characters that must join up.
+
+use super::{Glyph, Options, Style};
+
+impl Options {
+    /// The ink and the paper of a style, as red, green and blue, with inverse and faint applied.
+    pub fn colors(&self, style: Style) -> [[u8; 3]; 2] {
+        let foreground = style.foreground().to_rgb().unwrap_or(self.foreground);
+        let background = style.background().to_rgb().unwrap_or(self.background);
+        let (mut ink, paper) =
+            if style.is_inverse() { (background, foreground) } else { (foreground, background) };
+        if style.is_faint() {
+            ink = [0, 1, 2].map(|channel| ink[channel].midpoint(paper[channel]));
+        }
+        [ink, paper]
+    }
+}
+
+impl Glyph {
+    /// For a light line or a block: the rectangles that draw it in a cell of this many pixels, each
+    /// as left, top, width and height. Unlike a font's, they meet those of the next cell.
+    pub fn rectangles(
+        &self,
+        width: u32,
+        height: u32,
+    ) -> Option<impl Iterator<Item = [u32; 4]> + use<>> {
+        let [character] = self.chars[..] else { return None };
+        let (x, y) = (width / 2, height / 2);
+        let eighths = |of: u32, from: char| {
+            of.saturating_mul(u32::from(character).abs_diff(from.into())).div_ceil(8)
+        };
+        let block = match character {
+            '▀' => Some([0, 0, width, y]),
+            '▁'..='█' => Some([0, height - eighths(height, '▀'), width, eighths(height, '▀')]),
+            '▉'..='▏' => Some([0, 0, eighths(width, '▐'), height]),
+            '▐' => Some([x, 0, width - x, height]),
+            '─'..='╷' => None,
+            _ => return None,
+        };
+        let arm = |characters: &str, rectangle| {
+            characters.chars().any(|other| other == character).then_some(rectangle)
+        };
+        let shapes = [
+            block,
+            arm("─┐┘┤┬┴┼╮╯╴", [0, y, x + 1, 1]),
+            arm("─┌└├┬┴┼╭╰╶", [x, y, width - x, 1]),
+            arm("│└┘├┤┴┼╰╯╵", [x, 0, 1, y + 1]),
+            arm("│┌┐├┤┬┼╭╮╷", [x, y, 1, height - y]),
+        ];
+        shapes.iter().any(Option::is_some).then(|| shapes.into_iter().flatten())
+    }
+}
