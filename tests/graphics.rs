@@ -82,7 +82,7 @@ fn colours_lines_a_fallback_glyph_and_the_cursor_are_drawn() {
 fn only_changed_rows_and_those_of_the_cursor_are_drawn() {
     let (mut device, row) = (Device::new(4, 5), 5 * 4 * 6);
     assert_eq!(
-        ["", "", "a", "\x1b[3H", "\x1b[?25l", "\x1b[H"].map(|output| device.show(output) / row),
+        ["\r", "", "a", "\x1b[3H", "\x1b[?25l", "\x1b[H"].map(|output| device.show(output) / row),
         [4, 0, 1, 2, 1, 0]
     );
 }

@@ -188,6 +188,7 @@ impl<M: Storage, S: Storage, R: Storage> Endpoint<M, S, R> {
         self.borrow(&mut ()).receiver.check_ready()
     }
 
+    #[inline(never)]
     pub(crate) fn deliver(&mut self, (len, whole): (usize, bool), adapter: &mut dyn Adapter) {
         let FrameSink { buffer, mut receiver, .. } = self.borrow(adapter);
         receiver.message(&mut buffer.slice_mut()[..len], whole);

@@ -5,7 +5,6 @@
 
 use super::machine::MAX_VALUES;
 use super::{Csi, DEL, ESC, Escape, Flow, Params, Scanner, Sink, Text, search};
-use crate::BARE_METAL;
 
 /// How far ahead UTF-8 is validated in one go. A pause throws that work away, so it is bounded.
 const VALIDATION_WINDOW: usize = 4096;
@@ -61,7 +60,7 @@ fn text_run<'a>(input: &'a [u8], unchecked: &mut usize) -> Option<(Text<'a>, &'a
     let (len, chars) = match input {
         // Pictures and borders colour one character at a time. A branch sees that sooner than a
         // vector search, whose result the next sequence would have to wait for.
-        [0xE0..=0xEF, _, _, ESC, ..] if !BARE_METAL && *unchecked < input.len() => (3, 1),
+        [0xE0..=0xEF, _, _, ESC, ..] if *unchecked < input.len() => (3, 1),
         _ => measure_run(input, unchecked)?,
     };
     let (run, rest) = input.split_at_checked(len).filter(|_| len > 0)?;
@@ -91,10 +90,9 @@ fn measure_run(input: &[u8], unchecked: &mut usize) -> Option<(usize, usize)> {
 fn valid_len(bytes: &[u8]) -> usize {
     let mut window = bytes.get(..VALIDATION_WINDOW).unwrap_or(bytes);
     // An error costs vector code a second, scalar pass, so leave out a character that is split.
-    if !BARE_METAL
-        && let [whole @ .., 0xC0..=0xFF]
-        | [whole @ .., 0xE0..=0xFF, _]
-        | [whole @ .., 0xF0..=0xFF, _, _] = window
+    if let [whole @ .., 0xC0..=0xFF]
+    | [whole @ .., 0xE0..=0xFF, _]
+    | [whole @ .., 0xF0..=0xFF, _, _] = window
     {
         window = whole;
     }
@@ -176,7 +174,7 @@ fn digits(window: &[u8; FAST_DIGITS + 1]) -> Option<(u16, usize, u8)> {
 #[inline(always)]
 fn whole_designation(input: &[u8]) -> Option<(Escape<'_>, &[u8])> {
     match input {
-        [intermediate @ b' '..b'0', final_byte @ b'0'..DEL, rest @ ..] if !BARE_METAL => {
+        [intermediate @ b' '..b'0', final_byte @ b'0'..DEL, rest @ ..] => {
             let intermediates = core::slice::from_ref(intermediate);
             Some((Escape { intermediates, final_byte: *final_byte }, rest))
         }

@@ -3,7 +3,7 @@
 //! It reads whatever the fast paths leave: sequences that are split across reads, rare or
 //! malformed. It knows nothing of sinks, so flash holds it once.
 
-use super::{CAN, Csi, DEL, ESC, Escape, Params, SUB, StringEnd, StringStart};
+use super::{BEL, CAN, Csi, DEL, ESC, Escape, Params, SUB, StringEnd, StringStart};
 
 /// As many as xterm.js and vte keep, and one bit each in a `u32`.
 pub(super) const MAX_VALUES: usize = 32;
@@ -124,6 +124,50 @@ impl Machine {
         }
     }
 
+    #[inline]
+    pub(super) fn may_end_string(&self, byte: u8) -> bool {
+        matches!(byte, CAN | SUB | ESC) || (byte == BEL && self.state == State::Osc)
+    }
+
+    #[inline]
+    pub(super) fn takes_parameters(&self) -> bool {
+        self.intermediate_count == 0
+    }
+
+    /// Takes the digits and separators that `input` starts with, and gives what follows them.
+    #[inline(never)]
+    pub(super) fn parameters<'a>(&mut self, mut input: &'a [u8]) -> &'a [u8] {
+        if self.value_count == 0 {
+            (self.values[0], self.value_count) = (0, 1);
+        }
+        while let [byte, after @ ..] = input {
+            let (digit, index) = (
+                u32::from(*byte).wrapping_sub(b'0'.into()),
+                usize::from(self.value_count).wrapping_sub(1),
+            );
+            if digit > u32::from(b';' - b'0') {
+                break;
+            }
+            input = after;
+            let Some(slot) = self.values.get_mut(index) else { continue };
+            if digit <= 9 {
+                let mut value = u32::from(*slot) * 10 + digit;
+                while let [byte @ b'0'..=b'9', after @ ..] = input
+                    && value >> 16 == 0
+                {
+                    (value, input) = (value * 10 + u32::from(*byte - b'0'), after);
+                }
+                *slot = u16::try_from(value).unwrap_or(u16::MAX);
+                self.omitted &= !(1 << index);
+            } else {
+                self.joined |= (!digit & 1) << index;
+                self.value_count += 1;
+                self.values.get_mut(index + 1).into_iter().for_each(|next| *next = 0);
+            }
+        }
+        input
+    }
+
     /// Drops the sequence or string in progress.
     pub(super) fn abort(&mut self) -> Step {
         let in_string = matches!(self.state, State::String | State::Osc | State::StringEscape);
@@ -210,28 +254,7 @@ impl Machine {
             self.malformed |= self.marker != 0 || self.value_count > 0;
             self.marker = byte;
         } else {
-            if self.value_count == 0 {
-                self.begin_value();
-            }
-            let index = usize::from(self.value_count).wrapping_sub(1);
-            let Some(value) = self.values.get_mut(index) else {
-                return;
-            };
-            if byte <= b'9' {
-                let grown = u32::from(*value) * 10 + u32::from(byte & 0x0F);
-                *value = u16::try_from(grown).unwrap_or(u16::MAX);
-                self.omitted &= !(1 << index);
-            } else {
-                self.joined |= u32::from(byte == b':') << index;
-                self.begin_value();
-            }
+            self.parameters(&[byte]);
         }
-    }
-
-    fn begin_value(&mut self) {
-        if let Some(value) = self.values.get_mut(usize::from(self.value_count)) {
-            *value = 0;
-        }
-        self.value_count += 1;
     }
 }

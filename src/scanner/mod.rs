@@ -23,6 +23,8 @@
 //! assert_eq!(plain.0, "red and plain");
 //! ```
 
+#[expect(unsafe_code, reason = "lends checked bytes as text")]
+mod compact;
 mod event;
 #[expect(unsafe_code, reason = "lends checked bytes as text")]
 mod ground;
@@ -68,27 +70,11 @@ impl Scanner {
     /// That is all of them unless the sink paused; then call again with the rest. The count can be
     /// zero, when the event was the end of something that an earlier call began.
     pub fn feed<S: Sink + ?Sized>(&mut self, input: &[u8], sink: &mut S) -> usize {
-        let (mut rest, mut unchecked) = (input, input.len());
-        while let Some(&byte) = rest.first() {
-            let (taken, flow) = match self.machine.state {
-                State::Ground => self.ground(rest, input.len(), &mut unchecked, sink),
-                State::Character => self.continue_character(byte, sink),
-                State::String | State::Osc if !self.may_end_string(byte) => {
-                    self.string_data(rest, sink)
-                }
-                state => {
-                    // In any other state, it aborts the sequence and is read again.
-                    if byte == ESC && matches!(state, State::String | State::Osc) {
-                        sink.escape_byte(input.len() - rest.len());
-                    }
-                    self.step(byte, sink)
-                }
-            };
-            rest = rest.get(taken..).unwrap_or_default();
-            if flow == Flow::Pause {
-                break;
-            }
-        }
+        let rest = if crate::BARE_METAL {
+            self.feed_compact(input, sink)
+        } else {
+            self.feed_fast(input, sink)
+        };
         let consumed = input.len() - rest.len();
         sink.consumed(consumed);
         consumed
@@ -111,10 +97,38 @@ impl Scanner {
         self.machine.state == State::Ground
     }
 
+    /// Gives what is left of `input`.
+    #[inline(always)]
+    fn feed_fast<'a, S: Sink + ?Sized>(&mut self, input: &'a [u8], sink: &mut S) -> &'a [u8] {
+        let (mut rest, mut unchecked) = (input, input.len());
+        while let Some(&byte) = rest.first() {
+            let (taken, flow) = match self.machine.state {
+                State::Ground => self.ground(rest, input.len(), &mut unchecked, sink),
+                State::Character => self.continue_character(byte, sink),
+                State::String | State::Osc if !self.machine.may_end_string(byte) => {
+                    self.string_data(rest, sink)
+                }
+                state => {
+                    // In any other state, it aborts the sequence and is read again.
+                    if byte == ESC && matches!(state, State::String | State::Osc) {
+                        sink.escape_byte(input.len() - rest.len());
+                    }
+                    let step = self.machine.step(byte);
+                    self.deliver(step, byte, sink)
+                }
+            };
+            rest = rest.get(taken..).unwrap_or_default();
+            if flow == Flow::Pause {
+                break;
+            }
+        }
+        rest
+    }
+
     /// Like the method of each other state, returns how many bytes it took.
-    #[inline]
-    fn step<S: Sink + ?Sized>(&mut self, byte: u8, sink: &mut S) -> (usize, Flow) {
-        let flow = match self.machine.step(byte) {
+    #[inline(always)]
+    fn deliver<S: Sink + ?Sized>(&self, step: Step, byte: u8, sink: &mut S) -> (usize, Flow) {
+        let flow = match step {
             Step::Nothing => Flow::Continue,
             Step::Control => sink.control(byte),
             Step::Csi => sink.csi(self.machine.csi(byte)),
@@ -129,15 +143,10 @@ impl Scanner {
     }
 
     #[inline]
-    fn may_end_string(&self, byte: u8) -> bool {
-        matches!(byte, CAN | SUB | ESC) || (byte == BEL && self.machine.state == State::Osc)
-    }
-
-    #[inline]
     fn string_data<S: Sink + ?Sized>(&mut self, input: &[u8], sink: &mut S) -> (usize, Flow) {
         let mut rest = input;
         while let [byte, after @ ..] = rest
-            && !self.may_end_string(*byte)
+            && !self.machine.may_end_string(*byte)
         {
             rest = after.get(search::text_len(after)..).unwrap_or_default();
         }

@@ -11,7 +11,7 @@ pub(super) struct SplitCharacter {
 }
 
 /// What the next byte makes of a split character.
-enum Progress<'a> {
+pub(super) enum Progress<'a> {
     Unfinished,
     Text(&'a str),
     C1,
@@ -19,23 +19,37 @@ enum Progress<'a> {
     Broken,
 }
 
+#[inline]
+pub(super) fn is_lead(byte: u8) -> bool {
+    (0xC2..=0xF4).contains(&byte)
+}
+
+/// Unicode's table 3-7: after four first bytes the second has a narrower range.
+#[inline]
+pub(super) fn is_excluded(lead: u8, second: u8) -> bool {
+    match lead {
+        0xE0 => second < 0xA0,
+        0xED => second >= 0xA0,
+        0xF0 => second < 0x90,
+        0xF4 => second >= 0x90,
+        _ => false,
+    }
+}
+
 impl SplitCharacter {
     pub(super) const fn new() -> Self {
         Self { bytes: [0; 4], len: 0 }
     }
 
+    #[inline]
+    pub(super) fn begin(&mut self, lead: u8) {
+        (self.bytes[0], self.len) = (lead, 1);
+    }
+
     #[inline(never)]
-    fn push(&mut self, byte: u8) -> Progress<'_> {
+    pub(super) fn push(&mut self, byte: u8) -> Progress<'_> {
         let lead = self.bytes[0];
-        // Unicode's table 3-7: after four first bytes the second has a narrower range.
-        let is_excluded = match lead {
-            0xE0 => byte < 0xA0,
-            0xED => byte >= 0xA0,
-            0xF0 => byte < 0x90,
-            0xF4 => byte >= 0x90,
-            _ => false,
-        };
-        if byte & 0xC0 != 0x80 || (self.len == 1 && is_excluded) {
+        if byte & 0xC0 != 0x80 || (self.len == 1 && is_excluded(lead, byte)) {
             return Progress::Broken;
         }
         self.bytes[usize::from(self.len & 3)] = byte;
@@ -46,7 +60,7 @@ impl SplitCharacter {
         }
         match self.bytes.get(..self.len.into()) {
             Some([C1_LEAD, ..0xA0]) | None => Progress::C1,
-            // SAFETY: `begin_character` checked the first byte, and the lines above each later one
+            // SAFETY: `is_lead` checked the first byte, and the lines above each later one
             // and their number, against the table of well-formed UTF-8.
             Some(bytes) => Progress::Text(unsafe { str::from_utf8_unchecked(bytes) }),
         }
@@ -57,10 +71,10 @@ impl Scanner {
     /// Takes a byte beyond ASCII that does not start a run of text.
     #[inline]
     pub(super) fn begin_character<S: Sink + ?Sized>(&mut self, byte: u8, sink: &mut S) -> Flow {
-        if !(0xC2..=0xF4).contains(&byte) {
+        if !is_lead(byte) {
             return sink.text(Text::replacement());
         }
-        (self.character.bytes[0], self.character.len) = (byte, 1);
+        self.character.begin(byte);
         self.machine.state = State::Character;
         Flow::Continue
     }

@@ -5,6 +5,8 @@ use super::cell::{Cell, Glyph};
 use super::state::{Cursor, Live};
 use super::{Origin, Row};
 
+type RowSource<'a> = dyn FnMut(&mut dyn FnMut(&Glyph)) -> Origin + 'a;
+
 pub(crate) struct NormalBuffer<'a>(Live<'a>);
 
 impl<'a> NormalBuffer<'a> {
@@ -79,11 +81,7 @@ impl<'a> NormalBuffer<'a> {
     }
 
     /// Fills a row with the glyphs that `source` shows to its argument.
-    pub(crate) fn draw(
-        &mut self,
-        row: usize,
-        source: impl FnOnce(&mut dyn FnMut(&Glyph)) -> Origin,
-    ) {
+    pub(crate) fn draw(&mut self, row: usize, source: &mut RowSource<'_>) {
         self.0.grid.clear(row, Cell::BLANK);
         let mut column = 0;
         let origin = source(&mut |glyph| column = self.0.restore_glyph(row, column, glyph));

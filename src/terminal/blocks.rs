@@ -1,4 +1,7 @@
 //! The Blocks in their order, in a pool of slots.
+//!
+//! A Block is named by its first slot, and read a field at a time: a Cortex-M0 has no stack to spare
+//! for copies of whole records.
 
 use super::layout::Layout;
 use super::source::{Reader, Source};
@@ -10,44 +13,22 @@ use crate::storage::{Storage, grown};
 pub(super) const RECORD_SLOTS: usize = 2;
 pub(super) const INDEX_SLOTS: usize = 2;
 
-/// The words of the first slot that are also changed on their own.
+/// The words of a record. Those from 8 on are in its second slot.
 const PREVIOUS: usize = 0;
 const NEXT: usize = 1;
 const SECOND_SLOT: usize = 2;
+/// Flags, then 14 bits of rows, then 16 of gap.
+const PLACE: usize = 3;
+const SOURCE: usize = 4;
+const SERIAL: usize = 8;
+const CONTEXT: usize = 10;
+const RANK: usize = 12;
+const ROW_STARTS: usize = 14;
 
-/// A copy of a record. Changes count once it is saved, and any other change outdates it.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Block {
-    pub(super) slot: Slot,
-    pub(super) previous: Slot,
-    pub(super) next: Slot,
-    pub(super) serial: u64,
-    pub(super) context: ContextId,
-    pub(super) source: Source,
-    /// It can be found by its serial.
-    pub(super) is_indexed: bool,
-    /// Ordinary output has destroyed some of it, and its Context has yet to be invalidated.
-    pub(super) is_damaged: bool,
-    /// Its rows on the screen, and the ordinary rows between them and the Block or edge above.
-    pub(super) rows: usize,
-    pub(super) gap: usize,
-    /// Where in the text the first and the last of those rows start.
-    pub(super) first_row: usize,
-    pub(super) last_row: usize,
-    /// Its place among the history's lines, if it [has left](Self::has_left).
-    pub(super) rank: u64,
-}
-
-impl Block {
-    /// Whether any of it has left the screen.
-    pub(super) fn has_left(&self) -> bool {
-        self.rows == 0 || self.first_row > 0
-    }
-
-    pub(super) fn slots(&self) -> usize {
-        RECORD_SLOTS + usize::from(self.is_indexed) * INDEX_SLOTS + self.source.chunks
-    }
-}
+/// It can be found by its serial.
+const INDEXED: u32 = 1;
+/// Ordinary output has destroyed some of it, and its Context has yet to be invalidated.
+const DAMAGED: u32 = 2;
 
 #[derive(Clone, Debug)]
 pub(super) struct Blocks<S> {
@@ -78,172 +59,211 @@ impl<S: Storage> Blocks<S> {
         self.pool().available()
     }
 
-    #[cfg_attr(target_os = "none", inline(never))]
-    pub(super) fn load(&self, slot: Slot) -> Option<Block> {
-        let words =
-            |slot: Slot| core::array::from_fn::<u32, 8, _>(|field| slot.word(self.slots(), field));
-        let [previous, next, second, first, last, chunks, len, packed] = words(slot.get()?);
-        let [serial_low, serial_high, context @ .., rank_low, rank_high, first_row, last_row] =
-            words(Slot(second));
-        let join = |low: u32, high: u32| u64::from(low) | u64::from(high) << 32;
-        Some(Block {
-            slot,
-            previous: Slot(previous),
-            next: Slot(next),
-            serial: join(serial_low, serial_high),
-            context: ContextId::from_words(context),
-            source: Source {
-                first: Slot(first),
-                last: Slot(last),
-                chunks: chunks as usize,
-                len: len as usize,
-            },
-            is_indexed: packed & 1 != 0,
-            is_damaged: packed & 2 != 0,
-            rows: (packed >> 2 & 0x3FFF) as usize,
-            gap: (packed >> 16) as usize,
-            first_row: first_row as usize,
-            last_row: last_row as usize,
-            rank: join(rank_low, rank_high),
-        })
-    }
-
-    /// The links to its neighbours are left as they are.
-    #[cfg_attr(target_os = "none", inline(never))]
-    pub(super) fn save(&mut self, block: &Block) {
-        let (Block { source, serial, rank, .. }, mut pool) = (*block, self.pool());
-        let flags = u32::from(block.is_indexed) | u32::from(block.is_damaged) << 1;
-        let packed = flags | (block.rows as u32) << 2 | (block.gap as u32) << 16;
-        let words =
-            [source.first.0, source.last.0, source.chunks as u32, source.len as u32, packed];
-        (SECOND_SLOT + 1..)
-            .zip(words)
-            .for_each(|(field, word)| pool.set_word(block.slot, field, word));
-        let second = pool.link(block.slot, SECOND_SLOT);
-        let [context_low, context_high] = block.context.words();
-        let words = [
-            serial as u32,
-            (serial >> 32) as u32,
-            context_low,
-            context_high,
-            rank as u32,
-            (rank >> 32) as u32,
-            block.first_row as u32,
-            block.last_row as u32,
-        ];
-        (0..).zip(words).for_each(|(field, word)| pool.set_word(second, field, word));
-    }
-
     /// This Block and those after it.
-    pub(super) fn from(&self, slot: Slot) -> impl Iterator<Item = Block> {
-        core::iter::successors(self.load(slot), |block| self.load(block.next))
+    pub(super) fn from(&self, block: Slot) -> impl Iterator<Item = Slot> {
+        core::iter::successors(block.get(), |&block| self.next(block).get())
     }
 
-    pub(super) fn find_mutable(&mut self, serial: u64) -> Option<Block> {
+    pub(super) fn next(&self, block: Slot) -> Slot {
+        Slot(self.word(block, NEXT))
+    }
+
+    /// The Block before this one; before none, the last.
+    pub(super) fn previous(&self, block: Slot) -> Slot {
+        block.get().map_or(self.last, |block| Slot(self.word(block, PREVIOUS)))
+    }
+
+    pub(super) fn serial(&self, block: Slot) -> u64 {
+        self.number(block, SERIAL)
+    }
+
+    /// Its place among the history's lines, if it [has left](Self::has_left).
+    pub(super) fn rank(&self, block: Slot) -> u64 {
+        self.number(block, RANK)
+    }
+
+    pub(super) fn set_rank(&mut self, block: Slot, rank: u64) {
+        self.set_words(block, RANK, &[rank as u32, (rank >> 32) as u32]);
+    }
+
+    /// The ordinary rows between it and the Block or edge above, and its own rows on the screen.
+    pub(super) fn place(&self, block: Slot) -> (usize, usize) {
+        let word = self.word(block, PLACE) as usize;
+        (word >> 16, word >> 2 & 0x3FFF)
+    }
+
+    pub(super) fn set_place(&mut self, block: Slot, gap: usize, rows: usize) {
+        let flags = self.word(block, PLACE) & (INDEXED | DAMAGED);
+        self.set_words(block, PLACE, &[flags | (gap << 16 | rows << 2) as u32]);
+    }
+
+    /// Where in the text the first and the last of those rows start.
+    pub(super) fn row_starts(&self, block: Slot) -> (usize, usize) {
+        (self.word(block, ROW_STARTS) as usize, self.word(block, ROW_STARTS + 1) as usize)
+    }
+
+    pub(super) fn set_row_starts(&mut self, block: Slot, first: usize, last: usize) {
+        self.set_words(block, ROW_STARTS, &[first as u32, last as u32]);
+    }
+
+    /// Whether there is such a Block, and any of it has left the screen.
+    pub(super) fn has_left(&self, block: Slot) -> bool {
+        block != Slot::NONE && (self.place(block).1 == 0 || self.row_starts(block).0 > 0)
+    }
+
+    /// Where the text ends that is above the screen.
+    pub(super) fn end_above(&self, block: Slot) -> usize {
+        if self.place(block).1 == 0 { self.source(block).len } else { self.row_starts(block).0 }
+    }
+
+    pub(super) fn source(&self, block: Slot) -> Source {
+        let word = |offset| self.word(block, SOURCE + offset);
+        Source {
+            first: Slot(word(0)),
+            last: Slot(word(1)),
+            chunks: word(2) as usize,
+            len: word(3) as usize,
+        }
+    }
+
+    pub(super) fn slots_of(&self, block: Slot) -> usize {
+        RECORD_SLOTS
+            + usize::from(self.is(block, INDEXED)) * INDEX_SLOTS
+            + self.source(block).chunks
+    }
+
+    pub(super) fn reader(&self, block: Slot, offset: usize) -> Reader<'_> {
+        self.source(block).reader(self.slots(), offset)
+    }
+
+    pub(super) fn layout(&self, block: Slot, row_start: usize, columns: usize) -> Layout<'_> {
+        Layout::new(self.reader(block, row_start), columns)
+    }
+
+    pub(super) fn find_mutable(&mut self, serial: u64) -> Option<Slot> {
         let mut pool = Pool::new(self.storage.slice_mut(), &mut self.ledger);
         let node = self.index.find(&mut pool, &Key::text(&serial.to_le_bytes()))?;
-        let slot = pool.link(node, Tree::VALUE);
-        self.load(slot)
+        Some(pool.link(node, Tree::VALUE))
     }
 
     /// An empty Block that is not in the list yet.
-    pub(super) fn create(&mut self, serial: u64, context: ContextId, is_mutable: bool) -> Block {
+    pub(super) fn create(&mut self, serial: u64, context: ContextId, is_mutable: bool) -> Slot {
         let mut pool = Pool::new(self.storage.slice_mut(), &mut self.ledger);
-        let (slot, second) = (pool.allocate(), pool.allocate());
-        pool.set_link(slot, SECOND_SLOT, second);
+        let (block, second) = (pool.allocate(), pool.allocate());
         if is_mutable {
             let node = self.index.insert(&mut pool, &Key::text(&serial.to_le_bytes()));
-            pool.set_link(node, Tree::VALUE, slot);
+            pool.set_link(node, Tree::VALUE, block);
         }
-        let (previous, next, source) = (Slot::NONE, Slot::NONE, Source::EMPTY);
-        Block {
-            slot,
-            previous,
-            next,
-            serial,
-            context,
-            source,
-            is_indexed: is_mutable,
-            is_damaged: false,
-            rows: 0,
-            gap: 0,
-            first_row: 0,
-            last_row: 0,
-            rank: 0,
-        }
+        self.set_words(block, SECOND_SLOT, &[second.0, if is_mutable { INDEXED } else { 0 }]);
+        self.set_words(block, SERIAL, &[serial as u32, (serial >> 32) as u32]);
+        self.set_words(block, CONTEXT, &context.words());
+        block
     }
 
-    pub(super) fn link_last(&mut self, slot: Slot) {
-        let last = core::mem::replace(&mut self.last, slot);
-        self.pool().set_link(slot, PREVIOUS, last);
-        self.pool().set_link(last, NEXT, slot);
-        self.first = self.first.get().unwrap_or(slot);
+    pub(super) fn link_last(&mut self, block: Slot) {
+        let last = core::mem::replace(&mut self.last, block);
+        self.set_words(block, PREVIOUS, &[last.0]);
+        self.set_words(last, NEXT, &[block.0]);
+        self.first = self.first.get().unwrap_or(block);
     }
 
-    pub(super) fn seal(&mut self, block: &mut Block) {
-        let (mut pool, serial) =
-            (Pool::new(self.storage.slice_mut(), &mut self.ledger), block.serial.to_le_bytes());
-        if core::mem::take(&mut block.is_indexed)
-            && self.index.find(&mut pool, &Key::text(&serial)).is_some()
-        {
-            self.index.remove_found(&mut pool, &Key::text(&serial));
+    pub(super) fn seal(&mut self, block: Slot) {
+        let serial = self.serial(block);
+        if self.set_flag(block, INDEXED, false) && self.find_mutable(serial).is_some() {
+            let mut pool = Pool::new(self.storage.slice_mut(), &mut self.ledger);
+            self.index.remove_found(&mut pool, &Key::text(&serial.to_le_bytes()));
         }
     }
 
     /// Keeps `len` bytes of the text, and adds `text`.
-    pub(super) fn splice(&mut self, block: &mut Block, len: usize, text: &str) {
-        block.source.truncate(&mut self.pool(), len);
-        block.source.push(&mut self.pool(), text.as_bytes());
+    pub(super) fn splice(&mut self, block: Slot, len: usize, text: &str) {
+        let mut source = self.source(block);
+        source.truncate(&mut self.pool(), len);
+        source.push(&mut self.pool(), text.as_bytes());
+        self.set_words(
+            block,
+            SOURCE,
+            &[source.first.0, source.last.0, source.chunks as u32, source.len as u32],
+        );
     }
 
-    pub(super) fn remove(&mut self, mut block: Block) {
-        self.seal(&mut block);
-        self.splice(&mut block, 0, "");
-        self.pool().set_link(block.previous, NEXT, block.next);
-        self.pool().set_link(block.next, PREVIOUS, block.previous);
-        self.first = if self.first == block.slot { block.next } else { self.first };
-        self.last = if self.last == block.slot { block.previous } else { self.last };
-        if block.is_damaged {
-            let wrecks = core::mem::replace(&mut self.wrecks, block.slot);
-            self.pool().set_link(block.slot, NEXT, wrecks);
+    pub(super) fn remove(&mut self, block: Slot) {
+        self.seal(block);
+        self.splice(block, 0, "");
+        let (previous, next) = (self.previous(block), self.next(block));
+        self.set_words(previous, NEXT, &[next.0]);
+        self.set_words(next, PREVIOUS, &[previous.0]);
+        self.first = if self.first == block { next } else { self.first };
+        self.last = if self.last == block { previous } else { self.last };
+        if self.is(block, DAMAGED) {
+            let wrecks = core::mem::replace(&mut self.wrecks, block);
+            self.set_words(block, NEXT, &[wrecks.0]);
             self.damaged -= 1;
         } else {
-            self.free_record(block.slot);
+            self.free_record(block);
         }
     }
 
-    pub(super) fn note_damage(&mut self, block: &mut Block) {
-        self.damaged += usize::from(!core::mem::replace(&mut block.is_damaged, true));
+    pub(super) fn note_damage(&mut self, block: Slot) {
+        self.damaged += usize::from(self.set_flag(block, DAMAGED, true));
     }
 
     /// The Context of a damaged Block, once for each.
     pub(super) fn take_damaged(&mut self) -> Option<ContextId> {
-        if let Some(wreck) = self.load(self.wrecks) {
-            self.wrecks = wreck.next;
-            self.free_record(wreck.slot);
-            return Some(wreck.context);
+        let context = |blocks: &Self, block| {
+            ContextId::from_words([0, 1].map(|word| blocks.word(block, CONTEXT + word)))
+        };
+        if let Some(wreck) = self.wrecks.get() {
+            let context = context(self, wreck);
+            self.wrecks = self.next(wreck);
+            self.free_record(wreck);
+            return Some(context);
         }
         self.damaged = self.damaged.checked_sub(1)?;
         // It was on the screen, so it is among the last.
-        let newest_first =
-            core::iter::successors(self.load(self.last), |block| self.load(block.previous));
-        let block = { newest_first }.find(|block| block.is_damaged)?;
-        self.save(&Block { is_damaged: false, ..block });
-        Some(block.context)
+        let mut block = self.last;
+        while !self.set_flag(block, DAMAGED, false) {
+            block = self.previous(block).get()?;
+        }
+        Some(context(self, block))
     }
 
-    pub(super) fn reader(&self, block: &Block, offset: usize) -> Reader<'_> {
-        block.source.reader(self.slots(), offset)
+    fn is(&self, block: Slot, flag: u32) -> bool {
+        self.word(block, PLACE) & flag != 0
     }
 
-    pub(super) fn layout(&self, block: &Block, row_start: usize, columns: usize) -> Layout<'_> {
-        Layout::new(self.reader(block, row_start), columns)
+    /// Returns whether that changed it.
+    fn set_flag(&mut self, block: Slot, flag: u32, is_set: bool) -> bool {
+        let changes = self.is(block, flag) != is_set;
+        if changes {
+            self.set_words(block, PLACE, &[self.word(block, PLACE) ^ flag]);
+        }
+        changes
     }
 
-    fn free_record(&mut self, slot: Slot) {
+    fn free_record(&mut self, block: Slot) {
         let mut pool = self.pool();
-        pool.free(pool.link(slot, SECOND_SLOT));
-        pool.free(slot);
+        pool.free(pool.link(block, SECOND_SLOT));
+        pool.free(block);
+    }
+
+    fn slot_of(&self, block: Slot, field: usize) -> Slot {
+        if field < SERIAL { block } else { block.link(self.slots(), SECOND_SLOT) }
+    }
+
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn word(&self, block: Slot, field: usize) -> u32 {
+        self.slot_of(block, field).word(self.slots(), field % SERIAL)
+    }
+
+    fn number(&self, block: Slot, field: usize) -> u64 {
+        u64::from(self.word(block, field)) | u64::from(self.word(block, field + 1)) << 32
+    }
+
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn set_words(&mut self, block: Slot, field: usize, words: &[u32]) {
+        let (slot, mut pool) = (self.slot_of(block, field), self.pool());
+        (field % SERIAL..).zip(words).for_each(|(field, word)| pool.set_word(slot, field, *word));
     }
 
     fn slots(&self) -> &[SlotBytes] {

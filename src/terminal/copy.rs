@@ -3,10 +3,10 @@
 use core::fmt;
 
 use super::Terminal;
-use super::blocks::Block;
 use super::layout::label;
-use super::view::{Content, Place, View};
+use super::view::{Content, Spot, View};
 use super::viewport::TextPosition;
+use crate::pool::Slot;
 use crate::screen::Cell;
 use crate::screen::cell::Trimmed;
 use crate::storage::Storage;
@@ -33,13 +33,13 @@ impl<C: Storage<Cell>, S: Storage> fmt::Display for Text<'_, C, S> {
         let ((from, place), (to, _)) =
             if first.0 <= second.0 { (first, second) } else { (second, first) };
         let mut copier = Copier { out: Trimmed::new(f), from, to };
-        let mut next = if let Place::Above(part) = place { Some(part) } else { None };
+        let mut next = if let Spot::Above(gap) = place { self.view.part_after(gap) } else { None };
         let mut last_block = 0;
         while let Some(part) = next.filter(|part| part.position() <= to) {
             let start = part.position();
             copier.begin(start);
             match part.content {
-                Content::Block(block, _) => self.copy_block(&mut copier, &block, start)?,
+                Content::Block(_) => self.copy_block(&mut copier, part.before.next_block, start)?,
                 Content::Line(mut layout) => loop {
                     let at = TextPosition { offset: layout.offset, ..start };
                     let Some(glyph) = layout.next_of_text().filter(|_| at < to) else { break };
@@ -49,11 +49,11 @@ impl<C: Storage<Cell>, S: Storage> fmt::Display for Text<'_, C, S> {
             (next, last_block) = (self.view.part_after(part.after), start.serial);
         }
         for row in self.view.screen_rows().take_while(|row| row.start <= to) {
-            if let Some((block, _)) = row.block.filter(|(block, _)| block.serial != last_block) {
+            if let Some(block) = row.block.get().filter(|_| row.start.serial != last_block) {
                 let start = TextPosition { offset: 0, ..row.start };
                 copier.begin(start);
-                self.copy_block(&mut copier, &block, start)?;
-                last_block = block.serial;
+                self.copy_block(&mut copier, block, start)?;
+                last_block = start.serial;
             } else if row.starts_line {
                 copier.begin(row.start);
             }
@@ -75,7 +75,7 @@ impl<C: Storage<Cell>, S: Storage> Text<'_, C, S> {
     fn copy_block(
         &self,
         copier: &mut Copier<'_, '_>,
-        block: &Block,
+        block: Slot,
         start: TextPosition,
     ) -> fmt::Result {
         let clamp = |end: TextPosition| match end {

@@ -6,7 +6,7 @@
 
 use core::ops::Range;
 
-use super::blocks::{Block, Blocks};
+use super::blocks::Blocks;
 use super::layout::Layout;
 use super::viewport::Anchor;
 use crate::history::History;
@@ -36,27 +36,22 @@ impl<S: Storage> Document<S> {
         }
     }
 
-    /// The Blocks on the screen, each with its first row there.
-    pub(super) fn shown(&self) -> impl Iterator<Item = (Block, usize)> {
-        self.blocks.from(self.first_shown).scan(0, |end, block| {
-            *end += block.gap + block.rows;
-            Some((block, *end - block.rows))
-        })
-    }
-
-    /// The row after the last Block's.
-    pub(super) fn end_of_shown(&self) -> usize {
-        self.shown().last().map_or(0, |(block, top)| top + block.rows)
+    /// The screen's row after those of this Block, which has some there or is the last.
+    pub(super) fn end_of(&self, last: Slot) -> usize {
+        let after = self.blocks.next(last);
+        let shown = self.blocks.from(self.first_shown).take_while(|&block| block != after);
+        shown.map(|block| self.blocks.place(block)).map(|(gap, rows)| gap + rows).sum()
     }
 
     /// The Block that the row just above the screen belongs to.
-    pub(super) fn block_above(&self) -> Option<Block> {
-        let newest = match self.blocks.load(self.first_shown) {
-            Some(block) if block.has_left() => return Some(block),
-            Some(block) => block.previous,
-            None => self.blocks.last,
-        };
-        self.blocks.load(newest).filter(|block| block.rank == self.next_rank())
+    pub(super) fn block_above(&self) -> Option<Slot> {
+        if self.blocks.has_left(self.first_shown) {
+            return Some(self.first_shown);
+        }
+        self.blocks
+            .previous(self.first_shown)
+            .get()
+            .filter(|&block| self.blocks.rank(block) == self.next_rank())
     }
 
     /// The rank of what leaves the screen now.
@@ -64,41 +59,39 @@ impl<S: Storage> Document<S> {
         self.history.rank(self.history.end())
     }
 
+    #[inline(never)]
     pub(super) fn find_damage(&mut self, buffer: &NormalBuffer<'_>) {
-        self.damage(|rows| rows.clone().position(|row| buffer.row(row).changed));
+        self.damage(&|row| buffer.row(row).changed);
     }
 
     /// Removes a Block. Its rows on the screen stay, as ordinary ones.
-    pub(super) fn dissolve(&mut self, block: Block) {
-        if block.rows > 0 {
-            self.widen_gap(block.next, block.gap + block.rows);
+    pub(super) fn dissolve(&mut self, block: Slot) {
+        let ((gap, rows), next) = (self.blocks.place(block), self.blocks.next(block));
+        if rows > 0 {
+            self.widen_gap(next, gap + rows);
         }
-        if self.first_shown == block.slot {
-            self.first_shown = block.next;
+        if self.first_shown == block {
+            self.first_shown = next;
         }
         self.blocks.remove(block);
     }
 
-    pub(super) fn widen_gap(&mut self, slot: Slot, rows: usize) {
-        if let Some(block) = self.blocks.load(slot) {
-            self.blocks.save(&Block { gap: block.gap + rows, ..block });
-        }
-    }
-
     /// Counts up to `count` more of the Block's rows as being at the top of the screen. Gives their
-    /// layout, for the caller to draw, and their number.
-    pub(super) fn reveal(&mut self, mut block: Block, count: usize) -> (Layout<'_>, usize) {
-        let end = if block.rows == 0 { block.source.len } else { block.first_row };
-        let (mut layout, count) =
-            Layout::back(self.blocks.reader(&block, end), count, self.columns);
-        block.first_row = layout.offset();
-        if block.rows == 0 {
+    /// start, for the caller to draw them, and their number.
+    #[inline(never)]
+    pub(super) fn reveal(&mut self, block: Slot, count: usize) -> (usize, usize) {
+        let end = self.blocks.reader(block, self.blocks.end_above(block));
+        let (mut layout, count) = Layout::back(end, count, self.columns);
+        let (first_row, (_, rows), (_, mut last_row)) =
+            (layout.offset(), self.blocks.place(block), self.blocks.row_starts(block));
+        if rows == 0 {
             layout.skip_rows(count - 1);
-            (block.last_row, block.gap) = (layout.offset(), 0);
+            last_row = layout.offset();
         }
-        (block.rows, self.first_shown) = (block.rows + count, block.slot);
-        self.blocks.save(&block);
-        (self.blocks.layout(&block, block.first_row, self.columns), count)
+        self.blocks.set_row_starts(block, first_row, last_row);
+        self.blocks.set_place(block, 0, rows + count);
+        self.first_shown = block;
+        (first_row, count)
     }
 
     /// Keeps an ordinary row. The Blocks before any row that this pushes out go with it.
@@ -106,64 +99,78 @@ impl<S: Storage> Document<S> {
         let continues = row.continues && self.block_above().is_none();
         self.history.push(&Row { continues, ..*row }, partial);
         let oldest = self.history.rank(self.history.start());
-        while let Some(block) = self
-            .blocks
-            .load(self.blocks.first)
-            .filter(|block| block.rows == 0 && block.rank < oldest)
+        while self.blocks.first != self.first_shown && self.blocks.rank(self.blocks.first) < oldest
         {
-            self.blocks.remove(block);
+            self.blocks.remove(self.blocks.first);
         }
     }
 
-    /// Notes that the screen's first row has left, if it is a Block's.
+    fn widen_gap(&mut self, block: Slot, more: usize) {
+        let (gap, rows) = self.blocks.place(block);
+        self.blocks.set_place(block, gap + more, rows);
+    }
+
+    /// Notes that the screen's first row has left. Returns whether it was a Block's.
     #[inline(never)]
-    fn push_block_row(&mut self, row: &Row<'_>) -> Option<()> {
-        let mut block = self.blocks.load(self.first_shown)?;
-        if block.gap == 0 && row.changed {
-            self.cut(block, 0);
-            block = self.blocks.load(self.first_shown)?;
+    fn push_block_row(&mut self, row: &Row<'_>) -> bool {
+        if self.first_shown != Slot::NONE
+            && self.blocks.place(self.first_shown).0 == 0
+            && row.changed
+        {
+            self.cut(self.first_shown, 0);
         }
-        if block.gap > 0 {
-            self.blocks.save(&Block { gap: block.gap - 1, ..block });
-            return None;
+        let Some(block) = self.first_shown.get() else { return false };
+        let (gap, rows) = self.blocks.place(block);
+        if gap > 0 {
+            self.blocks.set_place(block, gap - 1, rows);
+            return false;
         }
-        let mut layout = self.blocks.layout(&block, block.first_row, self.columns);
-        layout.next_row();
-        (block.first_row, block.rows, block.rank) =
-            (layout.offset(), block.rows - 1, self.next_rank());
-        if block.rows == 0 {
-            self.first_shown = block.next;
+        self.blocks.set_row_starts(
+            block,
+            self.start_of_row(block, 1),
+            self.blocks.row_starts(block).1,
+        );
+        self.blocks.set_place(block, 0, rows - 1);
+        self.blocks.set_rank(block, self.next_rank());
+        if rows == 1 {
+            self.first_shown = self.blocks.next(block);
         }
-        self.blocks.save(&block);
-        Some(())
+        true
     }
 
-    /// Ends each Block above the first of its rows that `first_lost` picks.
-    fn damage(&mut self, first_lost: impl Fn(Range<usize>) -> Option<usize>) {
-        let (mut slot, mut end) = (self.first_shown, 0);
-        while let Some(block) = self.blocks.load(slot) {
-            let top = end + block.gap;
-            (slot, end) = (block.next, top + block.rows);
-            if let Some(kept) = first_lost(top..end) {
-                end = if kept == 0 { top - block.gap } else { top + kept };
+    /// Where in the text one of the Block's rows on the screen starts.
+    #[inline(never)]
+    fn start_of_row(&self, block: Slot, row: usize) -> usize {
+        let mut layout = self.blocks.layout(block, self.blocks.row_starts(block).0, self.columns);
+        layout.skip_rows(row);
+        layout.offset()
+    }
+
+    /// Ends each Block above the first of its rows that is lost.
+    fn damage(&mut self, is_lost: &dyn Fn(usize) -> bool) {
+        let (mut next, mut end) = (self.first_shown, 0);
+        while let Some(block) = next.get() {
+            let (gap, rows) = self.blocks.place(block);
+            let top = end + gap;
+            (next, end) = (self.blocks.next(block), top + rows);
+            if let Some(kept) = (top..end).position(is_lost) {
+                end = if kept == 0 { top - gap } else { top + kept };
                 self.cut(block, kept);
             }
         }
     }
 
-    fn cut(&mut self, mut block: Block, kept_rows: usize) {
-        self.blocks.note_damage(&mut block);
-        if kept_rows == 0 && !block.has_left() {
+    fn cut(&mut self, block: Slot, kept_rows: usize) {
+        self.blocks.note_damage(block);
+        if kept_rows == 0 && !self.blocks.has_left(block) {
             return self.dissolve(block);
         }
-        let mut layout = self.blocks.layout(&block, block.first_row, self.columns);
-        layout.skip_rows(kept_rows);
-        let len = layout.offset();
-        self.blocks.splice(&mut block, len, "");
-        self.widen_gap(block.next, block.rows - kept_rows);
-        self.blocks.save(&Block { rows: kept_rows, ..block });
+        let ((gap, rows), next) = (self.blocks.place(block), self.blocks.next(block));
+        self.blocks.splice(block, self.start_of_row(block, kept_rows), "");
+        self.widen_gap(next, rows - kept_rows);
+        self.blocks.set_place(block, gap, kept_rows);
         if kept_rows == 0 {
-            self.first_shown = block.next;
+            self.first_shown = next;
         }
     }
 }
@@ -179,7 +186,7 @@ impl<S: Storage> Rows for Document<S> {
     fn push(&mut self, row: &Row<'_>, partial: bool) {
         if self.blocks.first == Slot::NONE {
             self.history.push(row, partial);
-        } else if self.push_block_row(row).is_none() {
+        } else if !self.push_block_row(row) {
             self.push_ordinary(row, partial);
         }
     }
@@ -187,21 +194,22 @@ impl<S: Storage> Rows for Document<S> {
     /// Here it serves the rows that were parked, so the screen gains a row even if none is left.
     fn pop(&mut self, columns: usize, put: &mut dyn FnMut(&Glyph)) -> Option<Origin> {
         if let Some(block) = self.block_above() {
-            return Some(self.reveal(block, 1).0.draw_row(put));
+            let (from, _) = self.reveal(block, 1);
+            return Some(self.blocks.layout(block, from, columns).draw_row(put));
         }
         self.widen_gap(self.first_shown, 1);
         self.history.pop(columns, put)
     }
 
     fn drop_rows(&mut self) {
-        while let Some(mut block) = self.blocks.load(self.blocks.first).filter(Block::has_left) {
-            self.blocks.note_damage(&mut block);
-            self.dissolve(block);
+        while self.blocks.has_left(self.blocks.first) {
+            self.blocks.note_damage(self.blocks.first);
+            self.dissolve(self.blocks.first);
         }
         self.history.drop_rows();
     }
 
     fn displace(&mut self, moved: Range<usize>) {
-        self.damage(|rows| rows.clone().position(|row| moved.contains(&row)));
+        self.damage(&|row| moved.contains(&row));
     }
 }

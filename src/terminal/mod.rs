@@ -33,6 +33,7 @@ mod copy;
 mod document;
 mod edit;
 mod layout;
+mod redraw;
 mod resize;
 mod source;
 mod view;
@@ -243,16 +244,23 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
         if self.document.blocks.is_empty() && self.inbox.message.is_none() {
             return Ok(());
         }
-        let buffer = self.screen.normal_buffer()?;
-        self.document.find_damage(&buffer);
+        self.document.find_damage(&self.screen.normal_buffer()?);
         while let Some(context) = self.document.blocks.take_damaged() {
             let _may_be_closed = self.endpoint.invalidate(context, &mut ());
         }
         if let Some(message) = self.inbox.message.take() {
             self.document.history.keep_at_least(self.rows_for_blocks);
-            let (document, screen) = (&mut self.document, &mut self.screen);
-            let mut editor = Editor { document, screen, diagnostic: &mut self.inbox.diagnostic };
+            // Each of these is a call of its own, so that their needs of stack do not add up.
+            let anchor_row = self.anchor_row();
+            let mut editor = Editor::new(&mut self.document, &mut self.inbox.diagnostic);
             self.endpoint.deliver(message, &mut editor);
+            let Editor { edited, has_renumbered, .. } = editor;
+            if let Some(row) = anchor_row.filter(|_| has_renumbered) {
+                self.anchor_to(row);
+            }
+            if let Some(edited) = edited {
+                self.document.show(&mut self.screen.normal_buffer()?, edited);
+            }
         }
         Ok(())
     }

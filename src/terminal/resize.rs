@@ -3,9 +3,7 @@
 //! The screen reflows cells, but a Block must be laid out from its text. So each shrinks to one row
 //! with a placeholder, travels through the resize as that, and is then drawn again.
 
-use super::blocks::Block;
 use super::document::Document;
-use crate::pool::Slot;
 use crate::screen::{
     Cell, Glyph, NormalBuffer, Origin, Row, Rows, Screen, ScreenError, Scrollback, Size,
 };
@@ -44,13 +42,14 @@ impl<S: Storage> Document<S> {
         if self.block_above().is_some() {
             buffer.start_line(0);
         }
-        let (mut slot, mut row) = (self.first_shown, 0);
-        while let Some(block) = self.blocks.load(slot) {
-            row += block.gap;
-            buffer.close_rows(row + 1, block.rows - 1);
-            buffer.draw(row, placeholder);
-            self.blocks.save(&Block { rows: 1, first_row: 0, ..block });
-            (slot, row) = (block.next, row + 1);
+        let (mut next, mut row) = (self.first_shown, 0);
+        while let Some(block) = next.get() {
+            let (gap, rows) = self.blocks.place(block);
+            buffer.close_rows(row + gap + 1, rows - 1);
+            buffer.draw(row + gap, &mut placeholder);
+            self.blocks.set_place(block, gap, 1);
+            self.blocks.set_row_starts(block, 0, 0);
+            (next, row) = (self.blocks.next(block), row + gap + 1);
             if row < buffer.height() {
                 buffer.start_line(row);
             }
@@ -59,21 +58,21 @@ impl<S: Storage> Document<S> {
     }
 
     fn expand(&mut self, buffer: &mut NormalBuffer<'_>) {
-        let (mut slot, mut start) = (self.first_shown, 0);
-        while let Some(block) = self.blocks.load(slot) {
-            slot = block.next;
+        let (mut next, mut start) = (self.first_shown, 0);
+        while let Some(block) = next.get() {
+            next = self.blocks.next(block);
             match (start..buffer.height()).find(|&row| is_placeholder(&buffer.row(row))) {
                 Some(row) => {
-                    self.blocks.save(&Block { gap: row - start, ..block });
+                    self.blocks.set_place(block, row - start, 1);
                     start = row + 1;
                 }
                 // A shorter screen loses what is below the cursor.
                 None => self.dissolve(block),
             }
         }
-        slot = self.first_shown;
-        while let Some(block) = self.blocks.load(slot) {
-            slot = block.next;
+        next = self.first_shown;
+        while let Some(block) = next.get() {
+            next = self.blocks.next(block);
             self.redraw(buffer, block, 1, 0);
         }
     }
@@ -104,12 +103,12 @@ impl<S: Storage> Rows for Collapsed<'_, S> {
 
     fn push(&mut self, row: &Row<'_>, partial: bool) {
         let document = &mut *self.0;
-        let slot = if is_placeholder(row) { document.first_shown } else { Slot::NONE };
-        let Some(block) = document.blocks.load(slot) else {
+        let Some(block) = document.first_shown.get().filter(|_| is_placeholder(row)) else {
             return document.push_ordinary(row, partial);
         };
-        document.blocks.save(&Block { rows: 0, rank: document.next_rank(), ..block });
-        document.first_shown = block.next;
+        document.blocks.set_place(block, 0, 0);
+        document.blocks.set_rank(block, document.next_rank());
+        document.first_shown = document.blocks.next(block);
     }
 
     fn continue_line(&mut self, next_starts_wide: bool, columns: usize) -> usize {
@@ -118,8 +117,9 @@ impl<S: Storage> Rows for Collapsed<'_, S> {
 
     fn pop(&mut self, columns: usize, put: &mut dyn FnMut(&Glyph)) -> Option<Origin> {
         let Some(block) = self.0.block_above() else { return self.0.history.pop(columns, put) };
-        self.0.blocks.save(&Block { rows: 1, first_row: 0, ..block });
-        self.0.first_shown = block.slot;
+        self.0.blocks.set_place(block, 0, 1);
+        self.0.blocks.set_row_starts(block, 0, 0);
+        self.0.first_shown = block;
         Some(placeholder(put))
     }
 }

@@ -1,6 +1,5 @@
 //! Walks the document: the lines and Blocks above the screen, and then the screen's normal rows.
 
-use super::blocks::Block;
 use super::document::Document;
 use super::layout::Layout;
 use super::viewport::TextPosition;
@@ -21,28 +20,33 @@ pub(super) struct View<'a, C, S> {
 #[derive(Clone, Copy)]
 pub(super) struct Gap {
     boundary: Boundary,
-    next_block: Slot,
+    pub(super) next_block: Slot,
+}
+
+/// What holds a position: the part after a gap, or a row of the screen.
+#[derive(Clone, Copy)]
+pub(super) enum Spot {
+    Above(Gap),
+    Screen(usize),
 }
 
 /// A line or a Block, laid out from one of its rows.
-#[derive(Clone)]
 pub(super) struct Part<'a> {
     pub(super) content: Content<'a>,
-    /// Its number if it is a line, else that of the line before it.
-    pub(super) line: u64,
-    before: Gap,
+    /// For a Block: its serial, and where its text ends that is above the screen.
+    serial: u64,
+    end: usize,
+    pub(super) before: Gap,
     pub(super) after: Gap,
 }
 
 #[derive(Clone)]
 pub(super) enum Content<'a> {
     Line(LineLayout<'a>),
-    Block(Block, Layout<'a>),
+    Block(Layout<'a>),
 }
 
 /// The start of a row.
-#[derive(Clone)]
-#[expect(clippy::large_enum_variant, reason = "there is no heap to box it on")]
 pub(super) enum Place<'a> {
     Above(Part<'a>),
     Screen(usize),
@@ -51,7 +55,7 @@ pub(super) enum Place<'a> {
 pub(super) struct ScreenRow<'a> {
     pub(super) row: Row<'a>,
     pub(super) start: TextPosition,
-    pub(super) block: Option<(Block, Layout<'a>)>,
+    pub(super) block: Slot,
     /// For an ordinary row: whether it starts a line, and its columns that belong to the line.
     pub(super) starts_line: bool,
     pub(super) len: usize,
@@ -59,21 +63,41 @@ pub(super) struct ScreenRow<'a> {
 
 impl Part<'_> {
     pub(super) fn position(&self) -> TextPosition {
-        let (serial, offset) = match &self.content {
-            Content::Line(layout) => (0, layout.offset),
-            Content::Block(block, layout) => (block.serial, layout.offset()),
-        };
-        TextPosition { line: self.line, serial, offset }
+        TextPosition {
+            line: self.after.boundary.line,
+            serial: self.serial,
+            offset: self.content.offset(),
+        }
+    }
+}
+
+impl Content<'_> {
+    pub(super) fn offset(&self) -> usize {
+        match self {
+            Self::Line(layout) => layout.offset,
+            Self::Block(layout) => layout.offset(),
+        }
     }
 
-    /// Goes to its next row above the screen, if there is one.
-    fn next_row(&mut self) -> bool {
-        match &mut self.content {
-            Content::Line(layout) => layout.next_row(),
-            Content::Block(block, layout) => {
-                layout.next_row() && layout.offset() < end_above(block)
-            }
+    /// Goes to the next row. Returns whether there is one, and it starts before `end`.
+    fn next_row(&mut self, end: usize) -> bool {
+        let has_row = match self {
+            Self::Line(layout) => layout.next_row(),
+            Self::Block(layout) => layout.next_row(),
+        };
+        has_row && self.offset() < end
+    }
+
+    /// Goes on to the row `count` above the one that starts at `end` or after it, as far as it can.
+    /// Gives the number of rows before that one.
+    #[inline(never)]
+    fn go_to_before(&mut self, end: usize, count: usize) -> usize {
+        let (mut ahead, mut rows) = (self.clone(), 1);
+        while ahead.next_row(end) {
+            rows += 1;
         }
+        (count..rows).for_each(|_| _ = self.next_row(end));
+        rows
     }
 }
 
@@ -83,17 +107,14 @@ impl Iterator for Content<'_> {
     fn next(&mut self) -> Option<Glyph> {
         match self {
             Self::Line(layout) => layout.next(),
-            Self::Block(_, layout) => layout.next(),
+            Self::Block(layout) => layout.next(),
         }
     }
 }
 
-/// Where the text ends that is above the screen.
-fn end_above(block: &Block) -> usize {
-    if block.rows == 0 { block.source.len } else { block.first_row }
-}
-
+/// Many of these are kept from being inlined, so that their needs of stack do not add up.
 impl<'a, C: Storage<Cell>, S: Storage> View<'a, C, S> {
+    #[inline(never)]
     pub(super) fn new(document: &'a Document<S>, screen: &'a Screen<C>) -> Self {
         let first = screen
             .normal_rows()
@@ -108,53 +129,62 @@ impl<'a, C: Storage<Cell>, S: Storage> View<'a, C, S> {
     }
 
     /// The part that follows a gap, at its first row.
+    #[inline(never)]
     pub(super) fn part_after(&self, before: Gap) -> Option<Part<'a>> {
-        let Document { history, blocks, .. } = self.document;
-        let is_next =
-            |block: &Block| block.has_left() && block.rank <= history.rank(before.boundary);
-        let (content, after) = if let Some(block) = blocks.load(before.next_block).filter(is_next) {
-            (
-                Content::Block(block, blocks.layout(&block, 0, self.columns)),
-                Gap { next_block: block.next, ..before },
-            )
-        } else {
-            let (layout, boundary) =
-                history.line_after(before.boundary, self.columns, self.goes_on)?;
-            (Content::Line(layout), Gap { boundary, ..before })
-        };
-        Some(Part { content, line: after.boundary.line, before, after })
+        let (Document { history, blocks, .. }, block) = (self.document, before.next_block);
+        if blocks.has_left(block) && blocks.rank(block) <= history.rank(before.boundary) {
+            let (content, after) = (
+                Content::Block(blocks.layout(block, 0, self.columns)),
+                Gap { next_block: blocks.next(block), ..before },
+            );
+            return Some(Part {
+                content,
+                serial: blocks.serial(block),
+                end: blocks.end_above(block),
+                before,
+                after,
+            });
+        }
+        let (layout, boundary) = history.line_after(before.boundary, self.columns, self.goes_on)?;
+        Some(Part {
+            content: Content::Line(layout),
+            serial: 0,
+            end: usize::MAX,
+            before,
+            after: Gap { boundary, ..before },
+        })
     }
 
     pub(super) fn screen_rows(&self) -> impl Iterator<Item = ScreenRow<'a>> + use<'a, C, S> {
         let (Document { history, blocks, first_shown, .. }, columns) =
             (self.document, self.columns);
-        let (mut rows, mut line) = (self.screen.normal_rows().peekable(), history.end().line);
+        let (mut rows, mut line) = (self.screen.normal_rows(), history.end().line);
         let mut goes_on_at = self.goes_on.map(|starts_wide| history.continuation(starts_wide));
-        let load = move |slot| {
-            blocks.load(slot).map(|block| (block, blocks.layout(&block, block.first_row, columns)))
+        let enter = move |block: Slot| match block.get() {
+            Some(_) => (
+                block,
+                blocks.place(block),
+                blocks.layout(block, blocks.row_starts(block).0, columns),
+            ),
+            None => (block, (usize::MAX, 0), blocks.layout(block, 0, columns)),
         };
-        let mut next_block = load(*first_shown);
+        let ((mut block, (mut gap, mut left), mut layout), mut next) =
+            (enter(*first_shown), rows.next());
         core::iter::from_fn(move || {
-            let row = rows.next()?;
-            if let Some((block, layout)) = next_block.as_mut().filter(|(block, _)| block.gap == 0) {
-                let start = TextPosition { line, serial: block.serial, offset: layout.offset() };
-                let found = ScreenRow {
-                    row,
-                    start,
-                    block: Some((*block, layout.clone())),
-                    starts_line: false,
-                    len: 0,
-                };
+            let row = core::mem::replace(&mut next, rows.next())?;
+            if gap == 0 {
+                let start =
+                    TextPosition { line, serial: blocks.serial(block), offset: layout.offset() };
+                let found = ScreenRow { row, start, block, starts_line: false, len: 0 };
                 layout.next_row();
-                (block.rows, goes_on_at) = (block.rows - 1, None);
-                if block.rows == 0 {
-                    next_block = load(block.next);
+                (left, goes_on_at) = (left - 1, None);
+                if left == 0 {
+                    (block, (gap, left), layout) = enter(blocks.next(block));
                 }
                 return Some(found);
             }
-            next_block.iter_mut().for_each(|(block, _)| block.gap -= 1);
-            let is_last = next_block.as_ref().is_some_and(|(block, _)| block.gap == 0);
-            let next = rows.peek().filter(|next| next.continues && !is_last);
+            gap -= 1;
+            let next = next.filter(|next| next.continues && gap > 0);
             let len = next.map_or(row.text_len(), |next| row.wrapped_len(next.starts_wide()));
             let (starts_line, offset) = (goes_on_at.is_none(), goes_on_at.unwrap_or(0));
             (line, goes_on_at) =
@@ -162,66 +192,51 @@ impl<'a, C: Storage<Cell>, S: Storage> View<'a, C, S> {
             Some(ScreenRow {
                 row,
                 start: TextPosition { line, serial: 0, offset },
-                block: None,
+                block: Slot::NONE,
                 starts_line,
                 len,
             })
         })
     }
 
-    pub(super) fn first_place(&self) -> Place<'a> {
-        let gap =
-            Gap { boundary: self.document.history.start(), next_block: self.document.blocks.first };
-        self.part_after(gap).map_or(Place::Screen(0), Place::Above)
-    }
-
-    /// The position as it is now, and the part that holds it or the row of the screen. One whose
-    /// content is gone moves to the next content kept.
-    pub(super) fn find(&self, position: TextPosition) -> (TextPosition, Place<'a>) {
-        let mut position = position;
+    /// The position as it is now, and what holds it. One whose content is gone moves to the next
+    /// content kept.
+    #[inline(never)]
+    pub(super) fn find(&self, mut position: TextPosition) -> (TextPosition, Spot) {
         if position.serial != 0 {
             if let Some(found) = self.find_in_block(position.serial, position.offset) {
                 return found;
             }
             let blocks = &self.document.blocks;
-            let next = blocks.from(blocks.first).find(|block| block.serial > position.serial);
+            let next = blocks
+                .from(blocks.first)
+                .map(|block| blocks.serial(block))
+                .find(|&serial| serial > position.serial);
             position = TextPosition { line: position.line.saturating_add(1), serial: 0, offset: 0 };
-            let next = next.and_then(|block| self.find_in_block(block.serial, 0));
+            let next = next.and_then(|serial| self.find_in_block(serial, 0));
             if let Some(found) = next.filter(|(start, _)| *start < position) {
                 return found;
             }
         }
-        let oldest = self.document.history.start().line;
-        let found = (position.line >= oldest)
-            .then(|| self.last_starting(&|start| *start <= position))
-            .flatten();
-        found.map(|(_, place)| (position, place)).unwrap_or_else(|| {
-            let place = self.first_place();
-            (self.position_of(&place).unwrap_or(position), place)
-        })
+        if position.line >= self.document.history.start().line
+            && let Some((_, spot)) = self.last_starting(&|start| *start <= position)
+        {
+            return (position, spot);
+        }
+        match self.start_of(self.first_gap()) {
+            Some(start) => (start, Spot::Above(self.first_gap())),
+            None => self.last_on_screen(&|_| true, 1).unwrap_or((position, Spot::Screen(0))),
+        }
     }
 
-    /// Ordinary output can renumber the lines on the screen, so a Block is found by its serial.
-    fn find_in_block(&self, serial: u64, offset: usize) -> Option<(TextPosition, Place<'a>)> {
-        let (start, place) = self.last_starting(&|start| {
-            start.serial != 0 && (start.serial, start.offset) <= (serial, offset)
-        })?;
-        (start.serial == serial).then_some((TextPosition { offset, ..start }, place))
-    }
-
-    pub(super) fn screen_row_of(&self, position: TextPosition) -> Option<usize> {
-        if let Place::Screen(row) = self.find(position).1 { Some(row) } else { None }
-    }
-
-    /// The row that holds a position.
-    pub(super) fn row_of(&self, position: TextPosition) -> Place<'a> {
-        let (position, mut place) = self.find(position);
+    /// The row that holds a position which has been found.
+    #[inline(never)]
+    pub(super) fn row_of(&self, position: TextPosition, spot: Spot) -> Place<'a> {
+        let mut place = self.place_at(spot);
         if let Place::Above(part) = &mut place {
-            if let Content::Block(block, layout) = &mut part.content {
-                let mut line_start = self
-                    .document
-                    .blocks
-                    .reader(block, position.offset.min(end_above(block).saturating_sub(1)));
+            if let Content::Block(layout) = &mut part.content {
+                let offset = position.offset.min(part.end.saturating_sub(1));
+                let mut line_start = self.document.blocks.reader(part.before.next_block, offset);
                 // A position between CR and LF belongs to the line that they end.
                 if line_start.peek_byte() == Some(b'\n') {
                     line_start.back_over(|byte| byte == b'\r');
@@ -229,120 +244,133 @@ impl<'a, C: Storage<Cell>, S: Storage> View<'a, C, S> {
                 while line_start.back_over(|byte| byte != b'\n' && byte != b'\r') {}
                 *layout = Layout::new(line_start, self.columns);
             }
-            let mut next = part.clone();
-            while next.next_row() && next.position() <= position {
-                *part = next.clone();
-            }
+            let is_in_part =
+                (part.position().line, part.serial) == (position.line, position.serial);
+            let end = if is_in_part { position.offset.saturating_add(1) } else { usize::MAX };
+            part.content.go_to_before(end.min(part.end), 1);
         }
         place
     }
 
-    pub(super) fn position_of(&self, place: &Place<'a>) -> Option<TextPosition> {
-        match place {
-            Place::Above(part) => Some(part.position()),
-            Place::Screen(row) => self.screen_rows().nth(*row).map(|row| row.start),
-        }
-    }
-
+    #[inline(never)]
     pub(super) fn step(&self, place: &mut Place<'a>) {
         match place {
             Place::Screen(row) => *row += 1,
             Place::Above(part) => {
-                if !part.next_row() {
-                    *place = self.part_after(part.after).map_or(Place::Screen(0), Place::Above);
+                if !part.content.next_row(part.end) {
+                    *place = self.place_at(Spot::Above(part.after));
                 }
             }
         }
     }
 
     /// Goes up by `count` rows, and says how many of them there were not.
-    pub(super) fn back(&self, place: Place<'a>, mut count: usize) -> (Place<'a>, usize) {
-        let mut gap = match &place {
-            Place::Screen(row) if count <= *row => return (Place::Screen(row - count), 0),
+    #[inline(never)]
+    pub(super) fn back(&self, place: &mut Place<'a>, mut count: usize) -> usize {
+        let (mut gap, mut end) = match place {
+            Place::Screen(row) if count <= *row => {
+                *row -= count;
+                return 0;
+            }
             Place::Screen(row) => {
-                count -= row;
-                self.last_gap()
+                count -= core::mem::take(row);
+                (self.gap_before(self.last_gap()), usize::MAX)
             }
-            Place::Above(_) if count == 0 => return (place, 0),
-            Place::Above(part) => {
-                if let Some(found) =
-                    self.back_within(part.before, part.position().offset, &mut count)
-                {
-                    return (Place::Above(found), 0);
-                }
-                part.before
-            }
+            Place::Above(part) => (Some(part.before), part.content.offset()),
         };
-        while let Some(earlier) = self.gap_before(gap) {
-            gap = earlier;
-            if let Some(found) = self.back_within(gap, usize::MAX, &mut count) {
-                return (Place::Above(found), 0);
+        while let (Some(before), 1..) = (gap, count) {
+            *place = self.place_at(Spot::Above(before));
+            if let Place::Above(part) = place
+                && part.content.offset() < end
+            {
+                let rows;
+                if let Content::Block(layout) = &mut part.content {
+                    let reader = self.document.blocks.reader(before.next_block, end.min(part.end));
+                    (*layout, rows) = Layout::back(reader, count, self.columns);
+                } else {
+                    rows = part.content.go_to_before(end, count);
+                }
+                count = count.saturating_sub(rows);
             }
+            (gap, end) = (self.gap_before(before), usize::MAX);
         }
-        (self.first_place(), count)
+        count
     }
 
-    /// The row `count` above the one at `end`, in the part after `gap`. Else `count` is what is left.
-    fn back_within(&self, gap: Gap, end: usize, count: &mut usize) -> Option<Part<'a>> {
-        let mut part = self.part_after(gap).filter(|part| part.position().offset < end)?;
-        let rows = if let Content::Block(block, layout) = &mut part.content {
-            let rows;
-            (*layout, rows) = Layout::back(
-                self.document.blocks.reader(block, end.min(end_above(block))),
-                *count,
-                self.columns,
-            );
-            rows
-        } else {
-            let (mut ahead, mut rows) = (part.clone(), 1);
-            while ahead.next_row() && ahead.position().offset < end {
-                rows += 1;
-            }
-            (*count..rows).for_each(|_| _ = part.next_row());
-            rows
-        };
-        *count = count.saturating_sub(rows);
-        (*count == 0).then_some(part)
+    fn place_at(&self, spot: Spot) -> Place<'a> {
+        match spot {
+            Spot::Above(gap) => self.part_after(gap).map_or(Place::Screen(0), Place::Above),
+            Spot::Screen(row) => Place::Screen(row),
+        }
+    }
+
+    #[inline(never)]
+    fn start_of(&self, gap: Gap) -> Option<TextPosition> {
+        self.part_after(gap).as_ref().map(Part::position)
+    }
+
+    /// Ordinary output can renumber the lines on the screen, so a Block is found by its serial.
+    fn find_in_block(&self, serial: u64, offset: usize) -> Option<(TextPosition, Spot)> {
+        let (start, spot) = self.last_starting(&|start| {
+            start.serial != 0 && (start.serial, start.offset) <= (serial, offset)
+        })?;
+        (start.serial == serial).then_some((TextPosition { offset, ..start }, spot))
     }
 
     /// The last row of the screen, or else the last part above it, whose start passes a test.
     fn last_starting(
         &self,
         passes: &dyn Fn(&TextPosition) -> bool,
-    ) -> Option<(TextPosition, Place<'a>)> {
-        if let Some((index, row)) =
-            self.screen_rows().enumerate().filter(|(_, row)| passes(&row.start)).last()
-        {
-            return Some((row.start, Place::Screen(index)));
+    ) -> Option<(TextPosition, Spot)> {
+        self.last_on_screen(passes, usize::MAX).or_else(|| self.last_above(passes))
+    }
+
+    #[inline(never)]
+    fn last_on_screen(
+        &self,
+        passes: &dyn Fn(&TextPosition) -> bool,
+        rows: usize,
+    ) -> Option<(TextPosition, Spot)> {
+        let mut found = None;
+        for (index, row) in (0..rows).zip(&mut self.screen_rows()) {
+            if passes(&row.start) {
+                found = Some((row.start, Spot::Screen(index)));
+            }
         }
-        let gaps =
-            core::iter::successors(self.gap_before(self.last_gap()), |gap| self.gap_before(*gap));
-        // Laying a line out costs far more than stepping over it.
-        let may_pass = |gap: &Gap| {
-            let serial = self.document.blocks.load(gap.next_block).map_or(0, |block| block.serial);
-            [0, serial]
-                .iter()
-                .any(|&serial| passes(&TextPosition { line: gap.boundary.line, serial, offset: 0 }))
-        };
-        let mut parts = gaps.filter(may_pass).filter_map(|gap| self.part_after(gap));
-        parts
-            .find(|part| passes(&part.position()))
-            .map(|part| (part.position(), Place::Above(part)))
+        found
+    }
+
+    #[inline(never)]
+    fn last_above(&self, passes: &dyn Fn(&TextPosition) -> bool) -> Option<(TextPosition, Spot)> {
+        let mut gap = self.last_gap();
+        loop {
+            gap = self.gap_before(gap)?;
+            // Laying a line out costs far more than stepping over it.
+            let (line, serial) = (gap.boundary.line, self.document.blocks.serial(gap.next_block));
+            if [0, serial].iter().any(|&serial| passes(&TextPosition { line, serial, offset: 0 }))
+                && let Some(start) = self.start_of(gap).filter(passes)
+            {
+                return Some((start, Spot::Above(gap)));
+            }
+        }
+    }
+
+    fn first_gap(&self) -> Gap {
+        Gap { boundary: self.document.history.start(), next_block: self.document.blocks.first }
     }
 
     fn last_gap(&self) -> Gap {
-        let first_shown = self.document.blocks.load(self.document.first_shown);
-        let next_block = first_shown
-            .map_or(Slot::NONE, |block| if block.has_left() { block.next } else { block.slot });
-        Gap { boundary: self.document.history.end(), next_block }
+        let Document { history, blocks, first_shown, .. } = self.document;
+        let next_block =
+            if blocks.has_left(*first_shown) { blocks.next(*first_shown) } else { *first_shown };
+        Gap { boundary: history.end(), next_block }
     }
 
     fn gap_before(&self, gap: Gap) -> Option<Gap> {
         let Document { history, blocks, .. } = self.document;
-        let previous =
-            blocks.load(blocks.load(gap.next_block).map_or(blocks.last, |block| block.previous));
-        match previous.filter(|block| block.rank >= history.rank(gap.boundary)) {
-            Some(block) => Some(Gap { next_block: block.slot, ..gap }),
+        let previous = blocks.previous(gap.next_block).get();
+        match previous.filter(|&block| blocks.rank(block) >= history.rank(gap.boundary)) {
+            Some(next_block) => Some(Gap { next_block, ..gap }),
             None => history.before(gap.boundary).map(|boundary| Gap { boundary, ..gap }),
         }
     }

@@ -3,9 +3,10 @@
 use core::fmt;
 
 use super::Terminal;
-use super::view::{Content, Place, View};
+use super::document::Document;
+use super::view::{Content, Place, Spot, View};
 use crate::screen::cell::Trimmed;
-use crate::screen::{Cell, Glyph, Position, Row, Style};
+use crate::screen::{Cell, Glyph, Position, Row, Rows, Style};
 use crate::storage::Storage;
 
 /// A place in the text, which stays with it through scrolling, Operations and resizes.
@@ -144,7 +145,7 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
             let view = self.view();
             let (mut place, blank_rows) = self.top(&view);
             if rows < 0 {
-                place = view.back(place, rows.unsigned_abs()).0;
+                view.back(&mut place, rows.unsigned_abs());
             }
             for _ in blank_rows as isize..rows {
                 let Place::Above(_) = place else { break };
@@ -164,7 +165,7 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
             Kind::Above(content, start) => (content, start),
             Kind::Screen(cells, index) => {
                 let row = self.view().screen_rows().nth(index.into())?;
-                let Some((block, layout)) = row.block else {
+                let Some(block) = row.block.get() else {
                     let is_right_half =
                         at.column < cells.columns as u16 && cells.glyph(at.column).is_none();
                     let column = usize::from(at.column - u16::from(is_right_half)).min(row.len);
@@ -173,24 +174,59 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
                         ..row.start
                     });
                 };
-                (Content::Block(block, layout), row.start)
+                (
+                    Content::Block(self.document.blocks.layout(
+                        block,
+                        row.start.offset,
+                        cells.columns,
+                    )),
+                    row.start,
+                )
             }
         };
         let mut end = 0;
         loop {
-            let before = match &content {
-                Content::Line(layout) => layout.offset,
-                Content::Block(_, layout) => layout.offset(),
-            };
+            let before = content.offset();
             let glyph = content.next();
             end += glyph.as_ref().map_or(0, Glyph::width);
             match (glyph, &content) {
                 (Some(_), _) if end <= at.column => {}
-                (Some(_), Content::Block(_, layout)) => {
+                (Some(_), Content::Block(layout)) => {
                     return Some(TextPosition { offset: layout.glyph_start, ..start });
                 }
                 _ => return Some(TextPosition { offset: before, ..start }),
             }
+        }
+    }
+
+    /// Before an Operation: the screen's row that holds the anchor, if one does.
+    ///
+    /// An anchor whose text is gone stands for the next text, and a new Block must not become that.
+    /// So with no row in between, it is moved there now.
+    #[inline(never)]
+    pub(super) fn anchor_row(&mut self) -> Option<usize> {
+        let Document { anchor, history, blocks, .. } = &self.document;
+        let TextPosition { line, serial, .. } = anchor.as_ref()?.position;
+        let is_gone = serial == 0 && line <= history.start().line
+            || serial != 0
+                && blocks.from(blocks.first).take(1).all(|first| serial < blocks.serial(first));
+        let is_shown = line >= history.end().line
+            && (serial == 0
+                || serial >= blocks.serial(self.document.first_shown)
+                    && self.document.first_shown.get().is_some());
+        if !is_shown && (!is_gone || history.holds_rows()) {
+            return None;
+        }
+        let (position, spot) = self.view().find(anchor.as_ref()?.position);
+        self.document.anchor.as_mut()?.position = position;
+        if let Spot::Screen(row) = spot { Some(row) } else { None }
+    }
+
+    #[inline(never)]
+    pub(super) fn anchor_to(&mut self, row: usize) {
+        let start = self.view().screen_rows().nth(row).map(|row| row.start);
+        if let (Some(anchor), Some(start)) = (&mut self.document.anchor, start) {
+            anchor.position = start;
         }
     }
 
@@ -204,6 +240,9 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
             return (Place::Screen(0), 0);
         };
         let row = anchor.row.min(self.screen.size().rows.saturating_sub(1));
-        view.back(view.row_of(anchor.position), row.into())
+        let (position, spot) = view.find(anchor.position);
+        let mut place = view.row_of(position, spot);
+        let blank_rows = view.back(&mut place, row.into());
+        (place, blank_rows)
     }
 }

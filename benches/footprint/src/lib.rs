@@ -2,6 +2,7 @@
 #![no_std]
 
 use core::hint::black_box;
+use core::mem::MaybeUninit;
 
 use cortex_m::peripheral::SYST;
 
@@ -61,6 +62,12 @@ fn peak_stack() -> u32 {
         word = word.wrapping_add(1);
     }
     ((&raw const _stack_start).addr() - word.addr()) as u32
+}
+
+/// Builds a value in its place, in a call of its own, so that no copy stays on the stack.
+#[inline(never)]
+pub fn build<T>(place: &mut MaybeUninit<T>, value: impl FnOnce() -> T) -> &mut T {
+    black_box(place.write(value()))
 }
 
 /// Puts a value in a `static`, where it counts as RAM, and gives the one reference to it.

@@ -66,16 +66,22 @@ fn main() -> ! {
     let (mut uart, mut pump) = (Uart::new(), Pump::new([0; 32]));
     defmt::info!("ready: {}", terminal);
     loop {
-        if let Err(error) = pump.step(&mut uart, &mut io::terminal(terminal, WATCHERS)) {
-            defmt::error!("pump: {}", error);
-        }
-        if let Some(diagnostic) = terminal.take_diagnostic() {
-            defmt::warn!("diagnostic: {}", diagnostic);
-        }
+        serve(&mut pump, &mut uart, terminal, WATCHERS);
         if uart.falls_silent() {
             report::changed_rows(terminal);
             report::figures(WATCHERS);
         }
+    }
+}
+
+/// Takes one read of the UART, and sends the replies.
+#[inline(never)]
+fn serve(pump: &mut Pump<[u8; 32]>, uart: &mut Uart, terminal: &mut BoardTerminal, watchers: &mut Watchers) {
+    if let Err(error) = pump.step(uart, &mut io::terminal(terminal, watchers)) {
+        defmt::error!("pump: {}", error);
+    }
+    if let Some(diagnostic) = terminal.take_diagnostic() {
+        defmt::warn!("diagnostic: {}", diagnostic);
     }
 }
 

@@ -1,8 +1,9 @@
 //! What goes to the defmt log.
 
-use glasstty::metrics::Report;
-
 use crate::{BoardTerminal, Watchers};
+
+/// Enough while the counts average nine digits. `Report::MAX_JSON_BYTES` would not fit the stack.
+const JSON_BYTES: usize = 900;
 
 /// With a display, this is `painter.draw_terminal(terminal, &mut display)`.
 #[inline(never)]
@@ -19,7 +20,7 @@ pub fn figures((metrics, detector): &Watchers) {
     defmt::info!("stack: {}", peak_stack());
     defmt::info!(
         "metrics: {=str}",
-        metrics.report().to_json(&mut [0; Report::MAX_JSON_BYTES]).unwrap_or_default()
+        metrics.report().to_json(&mut [0; JSON_BYTES]).unwrap_or_default()
     );
 }
 

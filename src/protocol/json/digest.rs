@@ -4,7 +4,7 @@
 //! of members drops out. It guards against accidents only: a peer that forges a collision fools
 //! nothing but its own retry.
 
-use super::{Item, JsonError, MAX_DEPTH, Str, Token, number::number, read};
+use super::{Item, JsonError, MAX_DEPTH, Str, Token, number::number, walk};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(in crate::protocol) struct Digest(pub(in crate::protocol) [u32; 4]);
@@ -13,12 +13,13 @@ pub(in crate::protocol) struct Digest(pub(in crate::protocol) [u32; 4]);
 const STEP: u32 = 0x100;
 
 impl Digest {
+    /// `json` has been read before, and is valid.
     #[inline(never)]
     pub(in crate::protocol) fn of_json(json: &[u8]) -> Result<Self, JsonError> {
         // In an array, the level's path moves on with each element.
         let mut paths = [Self::default(); MAX_DEPTH];
         let (mut depth, mut sum) = (0, Self::default());
-        read(json, &mut |&Item { name, token, start, end }| {
+        walk(json, None, &mut |&Item { name, token, start, end }| {
             if token == Token::End {
                 depth -= 1;
                 return;

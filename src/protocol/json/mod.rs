@@ -70,11 +70,21 @@ impl From<JsonError> for Diagnostic {
 }
 
 /// Shows `visit` every item inside the one object that `json` must be.
+#[inline]
 pub(super) fn read<'a>(json: &'a [u8], visit: &mut dyn FnMut(&Item<'a>)) -> Result<(), JsonError> {
+    walk(json, Some(&mut Names::new()), visit)
+}
+
+/// Without `names` it finds no duplicates, and spares half a kilobyte of stack.
+fn walk<'a>(
+    json: &'a [u8],
+    names: Option<&mut Names>,
+    visit: &mut dyn FnMut(&Item<'a>),
+) -> Result<(), JsonError> {
     if json.len() > MAX_MESSAGE_BYTES {
         return Err(JsonError::Invalid(Diagnostic::MessageTooLarge));
     }
-    let mut nesting = Nesting::new();
+    let mut nesting = Nesting::new(names);
     let mut rest = expect(json, b'{')?;
     let mut is_first = true;
     loop {
@@ -111,10 +121,12 @@ pub(super) fn read<'a>(json: &'a [u8], visit: &mut dyn FnMut(&Item<'a>)) -> Resu
     }
 }
 
+/// For each, a few bits of its hash, above its offset in the text.
+type Names = heapless::Vec<u32, MAX_NAMES>;
+
 /// The open arrays and objects, and the names in them.
-struct Nesting {
-    /// A few bits of each name's hash, above its offset in the text.
-    names: heapless::Vec<u32, MAX_NAMES>,
+struct Nesting<'n> {
+    names: Option<&'n mut Names>,
     /// For each level inside the outermost, where the names of the level around it begin.
     outer_starts: heapless::Vec<u8, { MAX_DEPTH - 1 }>,
     names_start: u8,
@@ -122,14 +134,9 @@ struct Nesting {
     objects: u32,
 }
 
-impl Nesting {
-    fn new() -> Self {
-        Self {
-            names: heapless::Vec::new(),
-            outer_starts: heapless::Vec::new(),
-            names_start: 0,
-            objects: 1,
-        }
+impl<'n> Nesting<'n> {
+    fn new(names: Option<&'n mut Names>) -> Self {
+        Self { names, outer_starts: heapless::Vec::new(), names_start: 0, objects: 1 }
     }
 
     fn in_object(&self) -> bool {
@@ -138,14 +145,16 @@ impl Nesting {
 
     fn open(&mut self, object: bool) -> Result<(), JsonError> {
         let pushed = self.outer_starts.push(self.names_start);
-        self.names_start = self.names.len() as u8;
+        self.names_start = self.names.as_ref().map_or(0, |names| names.len() as u8);
         self.objects = self.objects << 1 | u32::from(object);
         pushed.map_err(|_| JsonError::Invalid(Diagnostic::JsonTooDeep))
     }
 
     /// Returns whether anything is still open.
     fn close(&mut self) -> bool {
-        self.names.truncate(self.names_start.into());
+        if let Some(names) = &mut self.names {
+            names.truncate(self.names_start.into());
+        }
         self.objects >>= 1;
         let outer_start = self.outer_starts.pop();
         self.names_start = outer_start.unwrap_or(0);
@@ -153,16 +162,17 @@ impl Nesting {
     }
 
     fn add_name(&mut self, json: &[u8], offset: usize, name: Str<'_>) -> Result<(), JsonError> {
+        let Some(names) = &mut self.names else { return Ok(()) };
         // A microcontroller's Messages are too short for the hash to earn its flash.
         let hash = if crate::BARE_METAL { 0 } else { name.quick_hash() };
         let entry = hash << OFFSET_BITS | offset as u32;
-        for other in &self.names[self.names_start.into()..] {
+        for other in &names[self.names_start.into()..] {
             let other_offset = *other as usize & (MAX_MESSAGE_BYTES - 1);
             if (other ^ entry) >> OFFSET_BITS == 0 && name.is_at(&json[other_offset..]) {
                 return Err(JsonError::Invalid(Diagnostic::DuplicateMember));
             }
         }
-        let pushed = self.names.push(entry);
+        let pushed = names.push(entry);
         pushed.map_err(|_| JsonError::Invalid(Diagnostic::JsonTooWide))
     }
 }

@@ -29,6 +29,7 @@ impl<'a> Message<'a> {
 }
 
 /// Reads all of a Message's JSON, or unless it is `whole` the start of it.
+#[cfg_attr(target_os = "none", inline(never))]
 pub(in crate::protocol) fn read(json: &mut [u8], whole: bool) -> Result<Reading<'_>, Diagnostic> {
     let mut fields = Fields::new();
     match fields.collect(json) {

@@ -5,7 +5,7 @@
 use core::hint::black_box;
 use core::mem::MaybeUninit;
 
-use footprint::{in_static, measure};
+use footprint::{build, in_static, measure};
 use glasstty::protocol::{Adapter, ContextId, Endpoint, Limits};
 use glasstty::scanner::Scanner;
 
@@ -21,7 +21,7 @@ fn main() -> ! {
     let replies: &mut [u8] = in_static!([u8; REPLIES] = [0; REPLIES]);
     let endpoint = in_static!(MaybeUninit<Endpoint<&mut [u8]>> = MaybeUninit::uninit());
     let endpoint =
-        black_box(endpoint.write(Endpoint::new(message, session, replies, Limits::FIRMWARE)));
+        build(endpoint, || Endpoint::new(message, session, replies, Limits::FIRMWARE));
     let mut nothing = ();
     let adapter = black_box::<&mut dyn Adapter>(&mut nothing);
     measure(&mut |input| {

@@ -12,12 +12,20 @@ use glasstty::scanner::Scanner;
 #[cortex_m_rt::entry]
 fn main() -> ! {
     let scanner = in_static!(Scanner = Scanner::new());
-    let watchers = in_static!((Metrics<[u8; 192]>, Detector) = (Metrics::new([0; 192]), Detector::new(Rules::HEURISTIC)));
+    let metrics = in_static!(Metrics<[u8; 192]> = Metrics::new([0; 192]));
+    let detector = in_static!(Detector = Detector::new(Rules::HEURISTIC));
+    let watchers = &mut (metrics, detector);
     measure(&mut |input| {
         if input.is_empty() {
             scanner.finish(watchers);
-            black_box((watchers.0.report(), watchers.1.finding_when_drained()));
+            look_at(watchers.0, watchers.1);
         }
         scanner.feed(input, watchers)
     })
+}
+
+#[inline(never)]
+fn look_at(metrics: &Metrics<[u8; 192]>, detector: &Detector) {
+    black_box(&metrics.report());
+    black_box(detector.finding_when_drained());
 }

@@ -5,7 +5,7 @@
 use core::hint::black_box;
 use core::mem::MaybeUninit;
 
-use footprint::{in_static, measure};
+use footprint::{build, in_static, measure};
 use glasstty::scanner::Scanner;
 use glasstty::screen::{Cell, Options, Screen, Scrollback, Size};
 
@@ -18,7 +18,7 @@ fn main() -> ! {
     let scanner = in_static!(Scanner = Scanner::new());
     let cells: &mut [Cell] = in_static!([Cell; CELLS] = [Cell::BLANK; CELLS]);
     let screen = in_static!(MaybeUninit<Screen<&mut [Cell]>> = MaybeUninit::uninit());
-    let screen = black_box(screen.write(Screen::new(cells, SIZE, OPTIONS)));
+    let screen = build(screen, || Screen::new(cells, SIZE, OPTIONS));
     measure(&mut |input| {
         if input.is_empty() {
             for row in screen.rows().filter(|row| row.has_changed()) {

@@ -5,7 +5,7 @@
 use core::hint::black_box;
 use core::mem::MaybeUninit;
 
-use footprint::{in_static, measure};
+use footprint::{build, in_static, measure};
 use vte::{Params, Parser, Perform};
 
 struct Opaque;
@@ -34,14 +34,9 @@ impl Perform for Opaque {
 
 #[cortex_m_rt::entry]
 fn main() -> ! {
-    let parser = build(in_static!(MaybeUninit<Parser> = MaybeUninit::uninit()));
+    let parser = build(in_static!(MaybeUninit<Parser> = MaybeUninit::uninit()), Parser::new);
     measure(&mut |input| {
         parser.advance(&mut Opaque, input);
         input.len()
     })
-}
-
-#[inline(never)]
-fn build(place: &mut MaybeUninit<Parser>) -> &mut Parser {
-    place.write(Parser::new())
 }

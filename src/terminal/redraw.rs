@@ -1,0 +1,178 @@
+//! Brings the screen into line with a Block that has changed.
+//!
+//! A Block that grows takes the free rows at the bottom, and then scrolls what is above it away. One
+//! that shrinks on a full screen brings that back.
+
+use core::ops::Range;
+
+use super::document::Document;
+use super::edit::Edited;
+use crate::pool::Slot;
+use crate::screen::{NormalBuffer, Origin, Row, Rows};
+use crate::storage::Storage;
+
+impl<S: Storage> Document<S> {
+    #[inline(never)]
+    pub(super) fn show(&mut self, buffer: &mut NormalBuffer<'_>, edited: Edited) {
+        self.columns = buffer.columns();
+        match edited {
+            Edited::Appended(slot) => self.append(buffer, slot),
+            Edited::Revised { slot, cut, only_grows } => self.revise(buffer, slot, cut, only_grows),
+        }
+    }
+
+    /// The rows at the bottom that hold neither text, nor a Block, nor the cursor.
+    #[inline(never)]
+    pub(super) fn free_rows(&self, buffer: &NormalBuffer<'_>) -> usize {
+        let used = buffer.text_rows().max(self.end_of(self.blocks.last));
+        buffer.height() - used.max(buffer.cursor_row() + 1)
+    }
+
+    /// Lays a Block out anew from one of its rows: the last `stale` of them, which start at `from`.
+    pub(super) fn redraw(
+        &mut self,
+        buffer: &mut NormalBuffer<'_>,
+        slot: Slot,
+        stale: usize,
+        from: usize,
+    ) {
+        let count = self.count_rows(slot, from);
+        let rows = self.fit_rows(buffer, self.end_of(slot) - stale, stale, count);
+        let (gap, shown) = self.blocks.place(slot);
+        self.blocks.set_place(slot, gap, shown - stale + rows.len());
+        self.draw(buffer, slot, from, count - rows.len(), rows);
+    }
+
+    /// Brings rows back from above, until no more than `free_rows` are free or none is left.
+    #[inline(never)]
+    pub(super) fn pull(&mut self, buffer: &mut NormalBuffer<'_>, free_rows: usize) {
+        let mut wanted = self.free_rows(buffer).saturating_sub(free_rows);
+        while wanted > 0 {
+            if let Some(slot) = self.block_above() {
+                let (from, count) = self.reveal(slot, wanted);
+                let mut layout = self.blocks.layout(slot, from, self.columns);
+                buffer.open_rows(0, count);
+                (0..count).for_each(|row| buffer.draw(row, &mut |put| layout.draw_row(put)));
+                wanted -= count;
+            } else if self.history.holds_rows() {
+                buffer.open_rows(0, 1);
+                let blank = Origin { continues: false, is_block: false };
+                buffer.draw(0, &mut |put| self.pop(self.columns, put).unwrap_or(blank));
+                wanted -= 1;
+            } else {
+                return;
+            }
+        }
+    }
+
+    /// The Block comes after all that is on the screen, and the cursor on a fresh line after it.
+    fn append(&mut self, buffer: &mut NormalBuffer<'_>, slot: Slot) {
+        let count = self.count_rows(slot, 0);
+        let (cursor_row, last_row) = (buffer.cursor_row(), buffer.height() - 1);
+        let mut rows = 0..0;
+        if let Some(parked) = buffer.parked_rows() {
+            let blank = Row {
+                cells: &[],
+                marks: &[],
+                columns: self.columns,
+                continues: false,
+                changed: true,
+            };
+            (*parked..cursor_row).for_each(|_| self.push_ordinary(&blank, false));
+            let end = (cursor_row.max(*parked) + count).min(last_row);
+            *parked = end;
+            buffer.move_cursor_to_start_of(end);
+        } else {
+            let at = buffer.text_rows().max(self.end_of(self.blocks.last)).max(cursor_row);
+            self.scroll_off(buffer, at.saturating_sub(last_row));
+            buffer.start_line(at.min(last_row));
+            buffer.move_cursor_to_start_of(at.min(last_row));
+            rows = self.fit_rows(buffer, at.min(last_row), 0, count);
+        }
+        self.blocks.set_place(slot, rows.start - self.end_of(self.blocks.last), rows.len());
+        self.blocks.link_last(slot);
+        if !rows.is_empty() {
+            self.first_shown = self.first_shown.get().unwrap_or(slot);
+        }
+        self.draw(buffer, slot, 0, count - rows.len(), rows);
+    }
+
+    /// The text has changed from the byte `cut` on.
+    fn revise(&mut self, buffer: &mut NormalBuffer<'_>, slot: Slot, cut: usize, only_grows: bool) {
+        let ((_, rows), (first_row, last_row)) =
+            (self.blocks.place(slot), self.blocks.row_starts(slot));
+        if rows == 0 {
+            return;
+        }
+        let free_rows = if only_grows { usize::MAX } else { self.free_rows(buffer) };
+        // A row keeps its start if its first character stays.
+        if cut > last_row {
+            self.redraw(buffer, slot, 1, last_row);
+        } else if cut > first_row || first_row == 0 {
+            self.redraw(buffer, slot, rows, first_row);
+        } else {
+            buffer.close_rows(0, rows);
+            self.blocks.set_place(slot, 0, 0);
+            self.first_shown = self.blocks.next(slot);
+        }
+        if !only_grows && (free_rows == 0 || first_row > 0) {
+            self.pull(buffer, free_rows);
+        }
+    }
+
+    #[inline(never)]
+    fn count_rows(&self, slot: Slot, from: usize) -> usize {
+        self.blocks.layout(slot, from, self.columns).rows_before(usize::MAX)
+    }
+
+    /// Turns `stale` rows at `at` into `count`, or as many as fit, and gives them.
+    fn fit_rows(
+        &mut self,
+        buffer: &mut NormalBuffer<'_>,
+        at: usize,
+        stale: usize,
+        count: usize,
+    ) -> Range<usize> {
+        if count <= stale {
+            buffer.close_rows(at + count, stale - count);
+            return at..at + count;
+        }
+        let free_rows = self.free_rows(buffer);
+        let more = (count - stale).min(free_rows + at);
+        let leaving = more.saturating_sub(free_rows);
+        self.scroll_off(buffer, leaving);
+        buffer.open_rows(at - leaving + stale, more);
+        at - leaving..at - leaving + stale + more
+    }
+
+    fn scroll_off(&mut self, buffer: &mut NormalBuffer<'_>, count: usize) {
+        (0..count).for_each(|row| self.push(&buffer.row(row), false));
+        buffer.close_rows(0, count);
+    }
+
+    /// Draws the rows from `from` on, after `hidden` that have no room.
+    #[inline(never)]
+    fn draw(
+        &mut self,
+        buffer: &mut NormalBuffer<'_>,
+        slot: Slot,
+        from: usize,
+        hidden: usize,
+        rows: Range<usize>,
+    ) {
+        let (mut first_row, mut last_row) = self.blocks.row_starts(slot);
+        if hidden > 0 {
+            self.blocks.set_rank(slot, self.next_rank());
+        }
+        let mut layout = self.blocks.layout(slot, from, self.columns);
+        if hidden > 0 {
+            layout.skip_rows(hidden);
+            first_row = layout.offset();
+        }
+        for row in rows {
+            last_row = layout.offset();
+            buffer.draw(row, &mut |put| layout.draw_row(put));
+        }
+        self.blocks.set_row_starts(slot, first_row, last_row);
+    }
+}
