@@ -2,13 +2,16 @@
 
 mod support;
 
+use std::fmt::Write;
 use std::hint::black_box;
 
+use glasstty::detect::{Detector, Rules};
 use glasstty::history::History;
 use glasstty::metrics::{Metrics, Thresholds};
 use glasstty::protocol::{Endpoint, Limits, Store};
 use glasstty::scanner::Scanner;
 use glasstty::screen::{Cell, FlickerCells, Options, Screen, Size};
+use glasstty::terminal::{Terminal, TextPosition};
 
 fn inputs() -> Vec<Vec<u8>> {
     let vectors = ["metrics", "protocol", "screen"].into_iter().flat_map(support::vectors);
@@ -70,5 +73,34 @@ fn a_screen_is_fed_resized_and_read_without_one_allocation() {
         }
     });
     assert!(glyphs > inputs.len() * 40 * 30);
+    assert_eq!(counted.count_total, 0);
+}
+
+#[test]
+fn a_terminal_is_fed_resized_scrolled_and_read_without_one_allocation() {
+    const SIZE: Size = Size::new(4, 20);
+    let mut cells = vec![Cell::BLANK; Options::HOST.cells(SIZE)];
+    let (inputs, mut memory, mut glyphs) = (inputs(), [(); 5].map(|()| vec![0; 4096]), 0);
+    let mut text = String::with_capacity(1 << 16);
+    let counted = allocation_counter::measure(|| {
+        for mut input in inputs.iter().map(Vec::as_slice) {
+            let [history, message, session, replies, blocks] =
+                memory.each_mut().map(Vec::as_mut_slice);
+            let screen = Screen::new(&mut cells[..], SIZE, Options::HOST);
+            let endpoint = Endpoint::new(message, session, replies, Limits::FIRMWARE);
+            let mut terminal = Terminal::new(screen, History::new(history, 50), endpoint, blocks);
+            let mut detector = Detector::new(Rules::HEURISTIC);
+            while !input.is_empty() {
+                input = &input[terminal.feed_with(input, &mut detector).unwrap()..];
+                terminal.consume_replies(usize::MAX);
+            }
+            terminal.resize(Size::new(3, 9)).unwrap();
+            terminal.scroll(-2);
+            glyphs += terminal.viewport().flat_map(|row| row.glyphs()).count();
+            text.clear();
+            write!(text, "{}", terminal.text(TextPosition::START, TextPosition::END)).unwrap();
+        }
+    });
+    assert!(glyphs > inputs.len() * 3 * 8);
     assert_eq!(counted.count_total, 0);
 }

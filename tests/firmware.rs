@@ -235,9 +235,9 @@ fn the_small_protocol_vectors_pass_on_the_m0() {
             && case["contexts"].as_array().unwrap().len() <= 4
     });
     assert!(vectors.len() > 100);
-    for (case, input) in vectors {
+    let check = |(case, input): &(Value, Vec<u8>)| {
         let (replies, mut responses) =
-            (Board::boot(M0, &image, false).exchange(&input), Vec::<Value>::new());
+            (Board::boot(M0, &image, false).exchange(input), Vec::<Value>::new());
         let mut decoder = Decoder::new([0; 1024]);
         Scanner::new().feed(
             &replies,
@@ -249,7 +249,13 @@ fn the_small_protocol_vectors_pass_on_the_m0() {
             }),
         );
         assert_eq!(Value::from(responses), case["responses"], "{}", case["name"]);
-    }
+    };
+    // Each needs a fresh board, and QEMU is slow to notice the first byte.
+    std::thread::scope(|scope| {
+        for share in vectors.chunks(vectors.len().div_ceil(3)) {
+            scope.spawn(|| share.iter().for_each(check));
+        }
+    });
 }
 
 #[test]

@@ -106,11 +106,11 @@ pub struct Detector {
     evidence: Option<Evidence>,
     in_sequence: bool,
     pager: Pager,
+    repaint: Repaint,
     /// The bytes before the scanner's current call.
     read_start: u64,
     sequence_start: u64,
     evidence_start: u64,
-    repaint: Repaint,
 }
 
 impl Detector {
@@ -196,15 +196,17 @@ impl Sink for Detector {
     fn csi(&mut self, csi: Csi<'_>) -> Flow {
         self.in_sequence = false;
         let start = self.sequence_start;
-        let clear = match (csi.private_marker(), csi.intermediates(), csi.final_byte()) {
-            (None, [], b'm') => {
-                self.pager.select_graphic_rendition(csi);
-                None
-            }
-            (None, [], b'K') if self.pager.line_has_text() => self.repaint.erase_after_text(start),
-            (None, [], _) => {
-                self.pager.interrupt();
-                self.repaint.control_sequence(csi, start)
+        match (csi.private_marker(), csi.intermediates(), csi.final_byte()) {
+            (None, [], b'm') => self.pager.select_graphic_rendition(csi),
+            (None, [], letter) => {
+                if self.repaint.control_sequence(csi, start, self.pager.line_has_text())
+                    && self.rules.repaint
+                {
+                    self.found(Evidence::Repaint, self.repaint.start());
+                }
+                if letter != b'K' {
+                    self.pager.interrupt();
+                }
             }
             (Some(b'?'), [], letter @ (b'h' | b'l')) => {
                 for mode in csi.values() {
@@ -217,9 +219,6 @@ impl Sink for Detector {
                 return self.other_sequence();
             }
             _ => return self.other_sequence(),
-        };
-        if let (Some(clear), true) = (clear, self.rules.repaint) {
-            self.found(Evidence::Repaint, clear);
         }
         Flow::Continue
     }

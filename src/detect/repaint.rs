@@ -6,11 +6,18 @@
 use crate::scanner::Csi;
 
 /// How near, in bytes between the starts of two sequences.
-const REACH: u64 = 4096;
+const REACH: u16 = 4096;
+/// An age beyond the reach of anything that is itself within reach.
+const LONG_AGO: u16 = 3 * REACH;
 /// As many as the summary of `top` has.
 const PAINTED_LINES: u8 = 5;
 
-/// Each place is kept as the first offset beyond its reach, so zero means never.
+/// The entries of `ages` after those of the three rows.
+const REGION: usize = 3;
+const CLEAR: usize = 4;
+/// The start of what led up to the clear.
+const LEAD_UP: usize = 5;
+
 #[derive(Clone, Debug)]
 #[repr(C)]
 pub(super) struct Repaint {
@@ -23,11 +30,9 @@ pub(super) struct Repaint {
     painted_lines: u8,
     /// The last three different rows that were addressed, newest first.
     rows: [u16; 3],
-    rows_until: [u64; 3],
-    region_until: u64,
-    clear_until: u64,
-    /// Where the clear began, with what led up to it.
-    clear_start: u64,
+    /// How many bytes before `now` each thing was last seen.
+    ages: [u16; 6],
+    now: u64,
 }
 
 impl Repaint {
@@ -39,10 +44,8 @@ impl Repaint {
             line_erased: false,
             painted_lines: 0,
             rows: [0; 3],
-            rows_until: [0; 3],
-            region_until: 0,
-            clear_until: 0,
-            clear_start: 0,
+            ages: [LONG_AGO; 6],
+            now: 0,
         }
     }
 
@@ -51,58 +54,70 @@ impl Repaint {
         self.at_home = false;
     }
 
-    /// Takes a sequence with no marker or intermediate. Gives the clear's start if it is a repaint.
+    /// Takes a sequence with no marker or intermediate, and says whether there is a repaint now.
+    /// `follows_text` is whether its line has any.
     #[inline]
-    pub(super) fn control_sequence(&mut self, csi: Csi<'_>, start: u64) -> Option<u64> {
-        let was_home = core::mem::take(&mut self.at_home);
+    pub(super) fn control_sequence(
+        &mut self,
+        csi: Csi<'_>,
+        start: u64,
+        follows_text: bool,
+    ) -> bool {
+        self.advance_to(start);
         let value = |index: usize| csi.values().get(index).copied().unwrap_or(0);
-        let (first, second, until) = (value(0), value(1), start + REACH + 1);
+        let (first, second, mut is_home) = (value(0), value(1), false);
         match csi.final_byte() {
-            b'J' if first == 2 || (first == 0 && was_home) => {
-                (self.clear_until, self.painted_lines) = (until, 0);
-                self.clear_start = self.lead_up(was_home, start);
+            b'K' if follows_text => {
+                let is_first = !core::mem::replace(&mut self.line_erased, true);
+                let paints = is_first && (self.cursor_hidden || self.application_keypad);
+                self.painted_lines += u8::from(paints && self.painted_lines < PAINTED_LINES);
             }
-            b'r' if first > 0 && second > 0 => self.region_until = until,
+            b'J' if first == 2 || (first == 0 && self.at_home) => {
+                (self.ages[LEAD_UP], self.ages[CLEAR], self.painted_lines) = (self.lead_up(), 0, 0);
+            }
+            b'r' if first > 0 && second > 0 => self.ages[REGION] = 0,
             letter @ (b'H' | b'f' | b'd') => {
-                self.at_home = letter != b'd' && first | second <= 1;
-                self.address(first.max(1), until);
+                is_home = letter != b'd' && first | second <= 1;
+                self.address(first.max(1));
             }
-            _ => return None,
+            _ => {}
         }
-        let newest = self.region_until.max(self.rows_until[2]);
-        (start < self.clear_until && newest + REACH >= self.clear_until && newest > 0)
-            .then_some(self.clear_start)
+        self.at_home = is_home;
+        let nearest = self.ages[REGION].min(self.ages[2]);
+        self.ages[CLEAR] <= REACH
+            && (nearest <= self.ages[CLEAR] + REACH || self.painted_lines == PAINTED_LINES)
     }
 
-    /// The same for an erase that follows text in its line.
-    #[inline]
-    pub(super) fn erase_after_text(&mut self, start: u64) -> Option<u64> {
-        let is_first = !core::mem::replace(&mut self.line_erased, true);
-        let paints = is_first && (self.cursor_hidden || self.application_keypad);
-        self.painted_lines = self.painted_lines.saturating_add(paints.into());
-        (self.painted_lines >= PAINTED_LINES && start < self.clear_until)
-            .then_some(self.clear_start)
+    /// Where the repaint that has just been found starts.
+    pub(super) fn start(&self) -> u64 {
+        self.now - u64::from(self.ages[LEAD_UP])
     }
 
     /// Where a repaint would start that a sequence at `next` shows to be one.
     pub(super) fn earliest_start(&self, next: u64) -> u64 {
-        let start = self.lead_up(self.at_home, next);
-        if next < self.clear_until { start.min(self.clear_start) } else { start }
+        let mut then = self.clone();
+        then.advance_to(next);
+        let open = if then.ages[CLEAR] <= REACH { then.ages[LEAD_UP] } else { 0 };
+        next - u64::from(then.lead_up().max(open))
     }
 
-    /// Where a clear at `start` begins, with the move and the region before it. Both take the
-    /// cursor to the top left, where a message would overwrite something.
-    fn lead_up(&self, at_home: bool, start: u64) -> u64 {
-        let until = if at_home { self.rows_until[0] } else { start + REACH + 1 };
-        let has_region = start < self.region_until;
-        (if has_region { until.min(self.region_until) } else { until }) - (REACH + 1)
+    fn advance_to(&mut self, offset: u64) {
+        let passed =
+            (offset - core::mem::replace(&mut self.now, offset)).min(LONG_AGO.into()) as u16;
+        self.ages.iter_mut().for_each(|age| *age = LONG_AGO.min(*age + passed));
     }
 
-    fn address(&mut self, mut row: u16, mut until: u64) {
-        let addressed = row;
-        for (kept_row, kept_until) in self.rows.iter_mut().zip(&mut self.rows_until) {
-            (row, until) =
-                (core::mem::replace(kept_row, row), core::mem::replace(kept_until, until));
+    /// How long ago a clear that came now would have begun, with the move and the region before it.
+    /// Both take the cursor to the top left, where a message would overwrite something.
+    fn lead_up(&self) -> u16 {
+        let if_near = |age| if age <= REACH { age } else { 0 };
+        if_near(self.ages[REGION]).max(if self.at_home { if_near(self.ages[0]) } else { 0 })
+    }
+
+    fn address(&mut self, addressed: u16) {
+        let (mut row, mut age) = (addressed, 0);
+        for (kept_row, kept_age) in self.rows.iter_mut().zip(&mut self.ages) {
+            (row, age) = (core::mem::replace(kept_row, row), core::mem::replace(kept_age, age));
             if row == addressed {
                 break;
             }

@@ -1,6 +1,6 @@
 //! The counting rules: what a terminal would do with each event.
 
-use super::report::{Report, Zero};
+use super::report::{Count, Report};
 use crate::ids::Insertion;
 use crate::scanner::{Csi, Escape};
 
@@ -37,7 +37,7 @@ impl Counter {
 
     #[inline(never)]
     pub(super) fn report(&self) -> Report {
-        let mut report = self.counts;
+        let mut report = self.counts.copied();
         let clears = &mut report.full_screen_clears;
         clears.total = clears.csi_2j + clears.csi_3j + clears.ris;
         let erases = &mut report.line_erases;

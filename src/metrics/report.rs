@@ -18,22 +18,34 @@ macro_rules! counts {
             pub $field: $type,
         )*}
 
-        impl Zero for $name {
+        impl Count for $name {
             const ZERO: Self = Self { $($field: <$type>::ZERO,)* };
+
+            #[cfg_attr(target_os = "none", inline(never))]
+            fn copied(&self) -> Self {
+                Self { $($field: self.$field.copied(),)* }
+            }
         }
     )*};
 }
 
-/// `Default`, but usable in a `const fn`.
-pub(super) trait Zero {
+/// A count, or a group of them.
+pub(super) trait Count: Copy {
+    /// `Default`, but usable in a `const fn`.
     const ZERO: Self;
+
+    /// A copy made field by field: `memcpy` takes 700 bytes of a Cortex-M0's flash.
+    #[inline(always)]
+    fn copied(&self) -> Self {
+        *self
+    }
 }
 
-impl Zero for u64 {
+impl Count for u64 {
     const ZERO: Self = 0;
 }
 
-impl Zero for bool {
+impl Count for bool {
     const ZERO: Self = false;
 }
 

@@ -164,7 +164,7 @@ impl Tree {
             bottoms[side] = node;
             (node, order) = (child, child_order);
         }
-        for side in [LEFT, RIGHT] {
+        for side in LEFT..RIGHT + 1 {
             if tops[side] != Slot::NONE {
                 pool.set_link(bottoms[side], side, pool.link(node, side ^ 1));
                 pool.set_link(node, side ^ 1, tops[side]);

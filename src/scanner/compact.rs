@@ -1,12 +1,12 @@
 //! The scanner's loop for bare metal, where a read is often one byte and flash is scarce.
 //!
-//! It has no second parser for whole sequences, and validates UTF-8 as it measures a run. Each of
-//! the sink's methods is called from one place, so that flash holds it once.
+//! It validates UTF-8 as it measures a run, and calls each of the sink's larger methods from one
+//! place, so that flash holds it once.
 
-use super::machine::{State, Step};
+use super::machine::{MAX_VALUES, State, Step};
 use super::search::{self, C1_LEAD};
 use super::split_character::{Progress, is_excluded, is_lead};
-use super::{DEL, ESC, Flow, Scanner, Sink, Text};
+use super::{Csi, DEL, ESC, Flow, Params, Scanner, Sink, Text};
 
 impl Scanner {
     /// Gives what is left of `input`.
@@ -16,94 +16,171 @@ impl Scanner {
         input: &'a [u8],
         sink: &mut S,
     ) -> &'a [u8] {
-        let mut rest = input;
-        'bytes: while let [byte, after @ ..] = rest {
-            let (byte, machine, before) = (*byte, &mut self.machine, rest);
-            rest = after;
-            let flow = 'event: {
-                let step = 'step: {
-                    let text = match machine.state {
-                        State::Ground if (b' '..DEL).contains(&byte) && after.is_empty() => {
-                            // SAFETY: the one byte is ASCII.
-                            Text { text: unsafe { str::from_utf8_unchecked(before) }, chars: 1 }
+        match (input, self.machine.state) {
+            ([b' '..DEL], State::Ground) => {
+                // SAFETY: the one byte is ASCII.
+                sink.text(Text { text: unsafe { str::from_utf8_unchecked(input) }, chars: 1 });
+            }
+            ([byte @ b'0'..=b';'], State::Csi) if self.machine.takes_parameters() => {
+                self.machine.parameter(*byte)
+            }
+            _ => {
+                let mut rest = input;
+                while self.take(&mut rest, input.len(), sink) == Some(Flow::Continue) {}
+                return rest;
+            }
+        }
+        &[]
+    }
+
+    /// Takes an event, or a byte of one, from the start of `rest`. `None` if that is empty.
+    #[inline(always)]
+    fn take<S: Sink + ?Sized>(
+        &mut self,
+        rest: &mut &[u8],
+        read_len: usize,
+        sink: &mut S,
+    ) -> Option<Flow> {
+        let (before, machine) = (*rest, &mut self.machine);
+        let byte = *rest.split_off_first()?;
+        let csi = 'csi: {
+            let step = 'step: {
+                let text = if machine.state == State::Ground {
+                    if byte == ESC {
+                        sink.escape_byte(read_len - before.len());
+                        if let Some(csi) = plain_csi(rest, &mut machine.values) {
+                            break 'csi csi;
                         }
-                        State::Ground if byte == ESC => {
-                            sink.escape_byte(input.len() - before.len());
-                            machine.begin_escape();
-                            if let [b'[', after @ ..] = after {
-                                (machine.state, rest) = (State::Csi, after);
-                            }
-                            continue 'bytes;
-                        }
-                        State::Ground if byte < b' ' || byte == DEL => break 'step Step::Control,
-                        State::Ground => match run(before) {
-                            Text { chars: 0, .. } if is_lead(byte) => {
-                                self.character.begin(byte);
-                                machine.state = State::Character;
-                                continue 'bytes;
-                            }
-                            Text { chars: 0, .. } => Text::replacement(),
-                            text => {
-                                rest = before.get(text.text.len()..).unwrap_or_default();
-                                text
-                            }
+                        machine.begin_escape();
+                        return Some(Flow::Continue);
+                    } else if byte < b' ' || byte == DEL {
+                        break 'step Step::Control;
+                    }
+                    let ascii = before.get(..search::ascii_len(before))?;
+                    let text = match before.get(ascii.len()) {
+                        Some(0x80..) => run(before),
+                        // SAFETY: the bytes are ASCII.
+                        _ => Text {
+                            text: unsafe { str::from_utf8_unchecked(ascii) },
+                            chars: ascii.len(),
                         },
-                        State::Csi
-                            if (b'0'..=b';').contains(&byte) && machine.takes_parameters() =>
-                        {
-                            rest = machine.parameters(before);
-                            continue 'bytes;
+                    };
+                    match text {
+                        Text { chars: 0, .. } if is_lead(byte) => {
+                            self.character.begin(byte);
+                            machine.state = State::Character;
+                            return Some(Flow::Continue);
                         }
-                        State::Csi if (b'@'..DEL).contains(&byte) && !machine.malformed => {
-                            machine.state = State::Ground;
-                            break 'step Step::Csi;
-                        }
-                        State::Character => {
-                            let text = match self.character.push(byte) {
-                                Progress::Unfinished => continue 'bytes,
-                                Progress::Text(text) => Some(Text { text, chars: 1 }),
-                                Progress::C1 => None,
-                                Progress::Broken => {
-                                    rest = before;
-                                    Some(Text::replacement())
-                                }
-                            };
-                            machine.state = State::Ground;
-                            let Some(text) = text else { break 'step Step::Control };
+                        Text { chars: 0, .. } => Text::replacement(),
+                        text => {
+                            *rest = before.get(text.text.len()..)?;
                             text
                         }
-                        State::String | State::Osc if !machine.may_end_string(byte) => {
-                            let len = before
-                                .iter()
-                                .take_while(|&&byte| !machine.may_end_string(byte))
-                                .count();
-                            let data;
-                            (data, rest) = before.split_at_checked(len).unwrap_or_default();
-                            break 'event if machine.malformed {
+                    }
+                } else if machine.state == State::Csi
+                    && is_parameter(byte)
+                    && machine.takes_parameters()
+                {
+                    machine.parameter(byte);
+                    while let [byte, after @ ..] = *rest
+                        && is_parameter(*byte)
+                    {
+                        machine.parameter(*byte);
+                        *rest = after;
+                    }
+                    return Some(Flow::Continue);
+                } else if machine.state == State::Character {
+                    let progress = self.character.push(byte);
+                    if !matches!(progress, Progress::Unfinished) {
+                        machine.state = State::Ground;
+                    }
+                    match progress {
+                        Progress::Unfinished => return Some(Flow::Continue),
+                        Progress::Text(text) => Text { text, chars: 1 },
+                        Progress::C1 => break 'step Step::Control,
+                        Progress::Broken => {
+                            *rest = before;
+                            Text::replacement()
+                        }
+                    }
+                } else {
+                    if matches!(machine.state, State::String | State::Osc) {
+                        let len = before
+                            .iter()
+                            .take_while(|&&byte| !machine.may_end_string(byte))
+                            .count();
+                        if let Some((data @ [_, ..], after)) = before.split_at_checked(len) {
+                            *rest = after;
+                            return Some(if machine.malformed {
                                 Flow::Continue
                             } else {
                                 sink.string_data(data)
-                            };
+                            });
+                        } else if byte == ESC {
+                            sink.escape_byte(read_len - before.len());
                         }
-                        state => {
-                            if byte == ESC && matches!(state, State::String | State::Osc) {
-                                sink.escape_byte(input.len() - before.len());
-                            }
-                            break 'step machine.step(byte);
-                        }
-                    };
-                    break 'event sink.text(text);
+                    }
+                    break 'step machine.step(byte);
                 };
-                let (taken, flow) = self.deliver(step, byte, sink);
-                rest = if taken == 0 { before } else { rest };
-                flow
+                return Some(sink.text(text));
             };
-            if flow == Flow::Pause {
-                break;
+            if let Step::Csi = step {
+                break 'csi machine.csi(byte);
             }
-        }
-        rest
+            let (taken, flow) = self.deliver(step, byte, sink);
+            *rest = if taken == 0 { before } else { *rest };
+            return Some(flow);
+        };
+        Some(sink.csi(csi))
     }
+}
+
+#[inline(always)]
+fn is_parameter(byte: u8) -> bool {
+    (b'0'..=b';').contains(&byte)
+}
+
+/// Takes what follows the ESC of a control sequence, if it lies whole in `input` and has only plain
+/// numbers.
+#[inline(always)]
+fn plain_csi<'v>(input: &mut &[u8], values: &'v mut [u16; MAX_VALUES]) -> Option<Csi<'v>> {
+    let [b'[', first, after @ ..] = *input else { return None };
+    let (mut final_byte, mut rest, mut count) = (*first, after, 0);
+    let marker = if final_byte == b'?' { final_byte } else { 0 };
+    if final_byte < b'@' {
+        let numbers = if marker == 0 { &input[1..] } else { after };
+        let len;
+        (count, len) = plain_numbers(numbers, values);
+        (final_byte, rest) = numbers.get(len..)?.split_first().map(|(byte, rest)| (*byte, rest))?;
+    }
+    let params = Params { values: values.get(..count)?, omitted: 0, joined: 0 };
+    (b'@'..DEL).contains(&final_byte).then(|| {
+        *input = rest;
+        Csi { params, intermediates: &[], marker, final_byte, overflowed: false }
+    })
+}
+
+/// Reads numbers between semicolons. Gives how many there are and their length in bytes, or a
+/// length beyond any input.
+#[inline(never)]
+fn plain_numbers(input: &[u8], values: &mut [u16; MAX_VALUES]) -> (usize, usize) {
+    let (mut bytes, mut count) = (input.iter(), 0);
+    let mut next_digit = || bytes.next().map(|&byte| u32::from(byte).wrapping_sub(b'0'.into()));
+    'numbers: while let Some(mut value @ ..=9) = next_digit() {
+        let end = loop {
+            match next_digit() {
+                Some(digit @ ..=9) if value >> 12 == 0 => value = value * 10 + digit,
+                Some(end) => break end,
+                None => break 'numbers,
+            }
+        };
+        let Some(slot) = values.get_mut(count) else { break };
+        (*slot, count) = (value as u16, count + 1);
+        if end != u32::from(b';' - b'0') {
+            return (count, input.len() - bytes.len() - 1);
+        }
+    }
+    (0, usize::MAX)
 }
 
 /// The whole, valid and printable characters that `input` starts with. There may be none.

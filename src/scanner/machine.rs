@@ -134,38 +134,23 @@ impl Machine {
         self.intermediate_count == 0
     }
 
-    /// Takes the digits and separators that `input` starts with, and gives what follows them.
+    /// Takes a digit or a separator.
     #[inline(never)]
-    pub(super) fn parameters<'a>(&mut self, mut input: &'a [u8]) -> &'a [u8] {
+    pub(super) fn parameter(&mut self, byte: u8) {
         if self.value_count == 0 {
             (self.values[0], self.value_count) = (0, 1);
         }
-        while let [byte, after @ ..] = input {
-            let (digit, index) = (
-                u32::from(*byte).wrapping_sub(b'0'.into()),
-                usize::from(self.value_count).wrapping_sub(1),
-            );
-            if digit > u32::from(b';' - b'0') {
-                break;
-            }
-            input = after;
-            let Some(slot) = self.values.get_mut(index) else { continue };
-            if digit <= 9 {
-                let mut value = u32::from(*slot) * 10 + digit;
-                while let [byte @ b'0'..=b'9', after @ ..] = input
-                    && value >> 16 == 0
-                {
-                    (value, input) = (value * 10 + u32::from(*byte - b'0'), after);
-                }
-                *slot = u16::try_from(value).unwrap_or(u16::MAX);
-                self.omitted &= !(1 << index);
-            } else {
-                self.joined |= (!digit & 1) << index;
-                self.value_count += 1;
-                self.values.get_mut(index + 1).into_iter().for_each(|next| *next = 0);
-            }
+        let index = usize::from(self.value_count).wrapping_sub(1);
+        let Some(value) = self.values.get_mut(index) else { return };
+        if byte <= b'9' {
+            let grown = u32::from(*value) * 10 + u32::from(byte & 0x0F);
+            *value = if grown >> 16 == 0 { grown as u16 } else { u16::MAX };
+            self.omitted &= !(1 << index);
+        } else {
+            self.joined |= u32::from(!byte & 1) << index;
+            self.value_count += 1;
+            self.values.get_mut(index + 1).into_iter().for_each(|next| *next = 0);
         }
-        input
     }
 
     /// Drops the sequence or string in progress.
@@ -254,7 +239,7 @@ impl Machine {
             self.malformed |= self.marker != 0 || self.value_count > 0;
             self.marker = byte;
         } else {
-            self.parameters(&[byte]);
+            self.parameter(byte);
         }
     }
 }

@@ -151,10 +151,7 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
         sink: &mut impl Sink,
     ) -> Result<usize, TerminalError> {
         self.check_ready()?;
-        let consumed = {
-            let frames = self.endpoint.deferring_sink(&mut self.inbox);
-            self.scanner.feed(input, &mut (self.screen.sink(&mut self.document)?, frames, sink))
-        };
+        let consumed = self.scan(input, sink)?;
         self.settle().map(|()| consumed)
     }
 
@@ -228,6 +225,13 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
     /// See [`Scanner::is_idle`].
     pub fn is_idle(&self) -> bool {
         self.scanner.is_idle()
+    }
+
+    /// A call of its own on bare metal, so that its stack is free again for the Message.
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn scan(&mut self, input: &[u8], sink: &mut impl Sink) -> Result<usize, ScreenError> {
+        let frames = self.endpoint.deferring_sink(&mut self.inbox);
+        Ok(self.scanner.feed(input, &mut (self.screen.sink(&mut self.document)?, frames, sink)))
     }
 
     fn check_ready(&mut self) -> Result<(), TerminalError> {

@@ -76,7 +76,12 @@ fn main() -> ! {
 
 /// Takes one read of the UART, and sends the replies.
 #[inline(never)]
-fn serve(pump: &mut Pump<[u8; 32]>, uart: &mut Uart, terminal: &mut BoardTerminal, watchers: &mut Watchers) {
+fn serve(
+    pump: &mut Pump<[u8; 32]>,
+    uart: &mut Uart,
+    terminal: &mut BoardTerminal,
+    watchers: &mut Watchers,
+) {
     if let Err(error) = pump.step(uart, &mut io::terminal(terminal, watchers)) {
         defmt::error!("pump: {}", error);
     }

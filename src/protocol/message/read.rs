@@ -49,12 +49,31 @@ pub(in crate::protocol) fn read(json: &mut [u8], whole: bool) -> Result<Reading<
     if whole && kind.is_some_and(|kind| kind.is_request() && !has_shape(&fields, kind, 0)) {
         digest = Digest::of_json(json)?;
     }
+    build(&mut fields, json, Summary { whole, version, kind, is_plain, digest })
+}
+
+/// What the first look at a Message has found.
+struct Summary {
+    whole: bool,
+    version: Option<u64>,
+    kind: Option<Kind>,
+    is_plain: bool,
+    digest: Digest,
+}
+
+/// On bare metal a call of its own, so that its stack does not add to that of reading the JSON.
+#[cfg_attr(target_os = "none", inline(never))]
+fn build<'a>(
+    fields: &mut Fields,
+    json: &'a mut [u8],
+    Summary { whole, version, kind, is_plain, digest }: Summary,
+) -> Result<Reading<'a>, Diagnostic> {
     fields.unescape(json);
     // The buffer's end may have cut a character.
     let json = if whole { json } else { &json[..fields.end] };
     let text = simdutf8::basic::from_utf8(json).map_err(|_| Diagnostic::InvalidUtf8)?;
 
-    let values = Values { fields: &fields, text, is_plain };
+    let values = Values { fields, text, is_plain };
     let envelope = match (version, kind) {
         (Some(1), Some(kind)) => values.envelope(kind).ok_or(Diagnostic::MissingId),
         (Some(1), None) => Err(Diagnostic::UnknownKind),

@@ -23,18 +23,27 @@ pub(crate) fn char_count(bytes: &[u8], len: usize) -> usize {
 
 #[inline(always)]
 fn find(bytes: &[u8], marks: impl Fn(usize) -> usize, stops: fn(u8) -> bool) -> usize {
-    let mut rest = bytes;
+    const WORD: usize = size_of::<usize>();
+    // Many runs are shorter than it takes to get a search by words going.
+    let to_aligned = WORD + (bytes.as_ptr().addr().wrapping_neg() & (WORD - 1));
+    let (mut len, mut bytewise) = (0, bytes.get(..to_aligned).unwrap_or(bytes));
     loop {
-        while rest.as_ptr().cast::<usize>().is_aligned()
-            && let Some((word, after)) = rest.split_first_chunk::<{ size_of::<usize>() }>()
-            // SAFETY: the bytes are aligned and as many as a `usize`, and any bytes make a valid one.
-            && !any(marks(unsafe { word.as_ptr().cast::<usize>().read() }))
-        {
-            rest = after;
+        while let Some(&byte) = bytewise.get(len) {
+            if stops(byte) {
+                return len;
+            }
+            len += 1;
         }
-        match rest {
-            [byte, after @ ..] if !stops(*byte) => rest = after,
-            _ => return bytes.len() - rest.len(),
+        let Some(rest @ [_, ..]) = bytes.get(len..) else { return len };
+        // SAFETY: only the first round gets here, having reached an aligned byte. Each chunk is as
+        // large as a `usize`, and any bytes make a valid one.
+        let read = |word: &[u8; WORD]| unsafe { word.as_ptr().cast::<usize>().read() };
+        for word in rest.as_chunks().0 {
+            if any(marks(read(word))) {
+                break;
+            }
+            len += WORD;
         }
+        bytewise = bytes;
     }
 }

@@ -20,8 +20,7 @@ fn main() -> ! {
     let session: &mut [u8] = in_static!([u8; SESSION] = [0; SESSION]);
     let replies: &mut [u8] = in_static!([u8; REPLIES] = [0; REPLIES]);
     let endpoint = in_static!(MaybeUninit<Endpoint<&mut [u8]>> = MaybeUninit::uninit());
-    let endpoint =
-        build(endpoint, || Endpoint::new(message, session, replies, Limits::FIRMWARE));
+    let endpoint = build(endpoint, || Endpoint::new(message, session, replies, Limits::FIRMWARE));
     let mut nothing = ();
     let adapter = black_box::<&mut dyn Adapter>(&mut nothing);
     measure(&mut |input| {
