@@ -59,6 +59,11 @@ mod word;
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/scanner-and-metrics.md")]
 #[doc = include_str!("../docs/screen.md")]
+#[doc = include_str!("../docs/full-screen.md")]
+#[cfg_attr(
+    all(feature = "embedded-io", feature = "embedded-graphics"),
+    doc = include_str!("../docs/firmware.md")
+)]
 struct Manual;
 
 /// Where flash counts for more than speed. Results are the same either way.

@@ -204,3 +204,13 @@ fn sync_needs_a_begin_balance_and_every_marker_inside() {
         matches!(&check(format!("{BEGIN}{END}"))[..], [reason] if reason.starts_with("requireEventMarkers:"))
     );
 }
+
+#[test]
+fn the_json_without_a_heap_is_serde_jsons_and_has_a_true_bound() {
+    let (report, mut buffer) = (measure(""), [0; Report::MAX_JSON_BYTES]);
+    let json = serde_json::to_string(&report).unwrap();
+    assert_eq!(report.to_json(&mut buffer), Some(&*json));
+    assert_eq!(report.to_json(&mut buffer[..json.len() - 1]), None);
+    let longest = json.replace(":0", &format!(":{}", u64::MAX)).replace("true", "false");
+    assert!(longest.len() <= Report::MAX_JSON_BYTES, "{}", longest.len());
+}

@@ -62,11 +62,8 @@ impl Sink for Live<'_> {
         self.state.dialogue.in_osc = matches!(start, StringStart::Osc);
         if let StringStart::Dcs(header) = start {
             self.device_control(header)
-        } else if self.state.dialogue.replies.is_empty() {
-            Flow::Continue
         } else {
-            // The string may be a frame, whose reply must not overtake these.
-            Flow::Pause
+            Flow::Continue
         }
     }
 

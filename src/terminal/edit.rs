@@ -7,6 +7,9 @@ use crate::pool::Slot;
 use crate::protocol::{Adapter, AdapterError, Change, Diagnostic, Edit, Lifecycle};
 use crate::storage::Storage;
 
+/// A record keeps offsets in 32 bits.
+const MAX_BLOCK_BYTES: usize = 1 << 31;
+
 /// The adapter for one Message.
 pub(super) struct Editor<'a, S> {
     document: &'a mut Document<S>,
@@ -73,7 +76,7 @@ impl<'a, S: Storage> Editor<'a, S> {
         Self { document, diagnostic, edited: None, has_renumbered: false }
     }
 
-    /// `None` if the Block has been evicted.
+    /// `None` if the Block has been evicted, or would be too long.
     fn slots_needed(&mut self, change: &Change<'_>) -> Option<usize> {
         let (len, blocks) = (text_of(change).len(), &mut self.document.blocks);
         let mut source = || blocks.find_mutable(change.serial()).map(|block| blocks.source(block));
@@ -85,7 +88,10 @@ impl<'a, S: Storage> Editor<'a, S> {
             }
             Edit::Update { .. } => Source::EMPTY.slots_to_add(len).saturating_sub(source()?.chunks),
             // Each character that goes frees a byte at least.
-            _ => source()?.slots_to_add(len.saturating_sub(change.removed_chars())),
+            _ => {
+                let (source, more) = (source()?, len.saturating_sub(change.removed_chars()));
+                (source.len + more <= MAX_BLOCK_BYTES).then(|| source.slots_to_add(more))?
+            }
         })
     }
 

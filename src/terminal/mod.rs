@@ -183,7 +183,8 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
     /// The next bytes for the program: answers to queries and reply frames, in the order of their
     /// causes. More may follow once these are consumed.
     pub fn replies(&self) -> &[u8] {
-        // No Message is taken while the screen has answers, so the endpoint's are the older.
+        // The screen pauses after an answer and no input is taken until that is sent, so the
+        // endpoint's are the older.
         let frames = self.endpoint.replies();
         if frames.is_empty() { self.screen.replies() } else { frames }
     }

@@ -24,3 +24,9 @@ mod text;
 
 pub use document::InvalidFile;
 pub use text::visible;
+
+/// Compiles and runs the examples in the manual.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/flows.md")]
+#[doc = include_str!("../../docs/terminal.md")]
+struct Manual;

@@ -222,3 +222,11 @@ fn without_frames_it_is_the_bare_screen() {
         assert_eq!(rig.text(), history.text_with(&screen).to_string());
     }
 }
+
+#[test]
+fn a_taller_alternate_screen_leaves_the_parked_rows_where_they_are() {
+    let mut rig = Rig::with(Size::new(2, 10), Options::FIRMWARE, 100, 4096);
+    rig.print("one\r\ntwo\x1b[?1049h\ralt");
+    rig.terminal.resize(Size::new(4, 10)).unwrap();
+    assert_eq!((rig.viewport().concat(), rig.text()), ("alt".into(), "one\ntwo".into()));
+}
