@@ -59,8 +59,8 @@ impl Scanner {
                     let ascii = before.get(..search::ascii_len(before))?;
                     let text = match before.get(ascii.len()) {
                         Some(0x80..) => run(before),
-                        // SAFETY: the bytes are ASCII.
                         _ => Text {
+                            // SAFETY: the bytes are ASCII.
                             text: unsafe { str::from_utf8_unchecked(ascii) },
                             chars: ascii.len(),
                         },

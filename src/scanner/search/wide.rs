@@ -35,11 +35,10 @@ fn find(bytes: &[u8], marks: impl Fn(usize) -> usize, stops: fn(u8) -> bool) -> 
             len += 1;
         }
         let Some(rest @ [_, ..]) = bytes.get(len..) else { return len };
-        // SAFETY: only the first round gets here, having reached an aligned byte. Each chunk is as
-        // large as a `usize`, and any bytes make a valid one.
-        let read = |word: &[u8; WORD]| unsafe { word.as_ptr().cast::<usize>().read() };
-        for word in rest.as_chunks().0 {
-            if any(marks(read(word))) {
+        for word in rest.as_chunks::<WORD>().0 {
+            // SAFETY: only the first round gets here, having reached an aligned byte. Each chunk is
+            // as large as a `usize`, and any bytes make a valid one.
+            if any(marks(unsafe { word.as_ptr().cast::<usize>().read() })) {
                 break;
             }
             len += WORD;
