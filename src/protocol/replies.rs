@@ -1,6 +1,6 @@
 //! The frames that wait for the host to send them.
 
-use super::frame::{MAX_FRAME_ID, frame_in_place, most_frame_bytes};
+use super::frame::{frame_in_place, most_frame_bytes, next_frame_id};
 use super::message::{Answer, Envelope, write_answer};
 use crate::storage::{Storage, grown, move_within};
 
@@ -65,8 +65,7 @@ impl Replies {
         envelope: &Envelope<'_>,
         answer: &Answer<'_>,
     ) {
-        self.last_frame_id =
-            if self.last_frame_id < MAX_FRAME_ID { self.last_frame_id + 1 } else { 1 };
+        self.last_frame_id = next_frame_id(self.last_frame_id);
         let room = self.room(storage);
         let json_len = write_answer(envelope, answer, room);
         let written = json_len.and_then(|len| frame_in_place(room, len, self.last_frame_id));
@@ -96,6 +95,7 @@ fn escaped_len(id: &str) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::protocol::frame::MAX_FRAME_ID;
     use crate::protocol::{ErrorCode, Message};
 
     #[test]

@@ -218,19 +218,9 @@ impl Run<'_> {
                 }
                 output => self.take(output, &mut typed).map_err(pty::Error::Io)?,
             }
-            match session.write(&typed) {
-                // A program that never reads its answers does not need more of them.
-                Ok(()) | Err(pty::Error::InputFull) => {}
-                Err(error) => return Err(error),
-            }
+            session.write_unless_full(&typed)?;
         }
-        let mut taken = Ok(());
-        let status = session.finish(|output| {
-            if taken.is_ok() {
-                taken = self.take(output, &mut Vec::new());
-            }
-        })?;
-        taken.map(|()| status).map_err(pty::Error::Io)
+        session.try_finish(|output| self.take(output, &mut Vec::new()))
     }
 
     fn take(&mut self, output: Output<'_>, replies: &mut Vec<u8>) -> io::Result<()> {

@@ -12,6 +12,7 @@ pub mod capture;
 pub mod client;
 mod document;
 pub mod driver;
+mod files;
 pub mod flow;
 pub mod guard;
 pub mod meter;

@@ -2,7 +2,7 @@
 
 use super::ClientError;
 use crate::protocol::Message;
-use crate::protocol::frame::{MAX_FRAME_ID, most_frame_bytes};
+use crate::protocol::frame::{most_frame_bytes, next_frame_id};
 use crate::storage::{Storage, grown};
 
 /// More than the JSON of any of our Messages without its text.
@@ -46,10 +46,8 @@ impl<S: Storage> Output<S> {
         // A control takes six bytes as JSON. Framing uses all the room that it is given.
         let most = self.end + most_frame_bytes(ENVELOPE_BYTES + 6 * len);
         let buffer = grown(&mut self.buffer, most);
-        let (room, frame_id) = (
-            self.end..most.min(buffer.len()),
-            if self.last_frame_id < MAX_FRAME_ID { self.last_frame_id + 1 } else { 1 },
-        );
+        let (room, frame_id) =
+            (self.end..most.min(buffer.len()), next_frame_id(self.last_frame_id));
         let no_room =
             if self.end > 0 { ClientError::OutputFull } else { ClientError::BufferTooSmall };
         self.end += message.encode(frame_id, &mut buffer[room]).or(Err(no_room))?;

@@ -31,7 +31,7 @@ use glasstty::screen::{Cell, Options, Screen, Size, Style};
 use glasstty::storage::CappedVec;
 
 use crate::meter::Meter;
-use crate::pty::{self, Command, ExitStatus, Output, Session};
+use crate::pty::{Command, ExitStatus, Output, Session};
 use stability::Stability;
 
 /// The rows that a resize can bring back, as many as `glasstty screen` keeps for a recording.
@@ -257,7 +257,7 @@ impl Driver {
             if let Some(size) = size.filter(|&size| size != self.screen().size()) {
                 self.apply_size(size)?;
             }
-            self.answer(&typed)?;
+            self.session.write_unless_full(&typed)?;
             let next_poll = self.tap.poll_interval().map(|interval| Instant::now() + interval);
             let step_deadline = self.deadline();
             match self.session.read(Some(next_poll.map_or(deadline, |next| next.min(deadline))))? {
@@ -266,7 +266,8 @@ impl Driver {
                     let fed = self.meter.feed(bytes, &mut typed).map_err(io::Error::other);
                     let tapped = self.tap.output(bytes, step_deadline);
                     fed.and(tapped).map_err(|error| self.error(ErrorKind::Io, error))?;
-                    return self.answer(&typed).map(|()| true);
+                    self.session.write_unless_full(&typed)?;
+                    return Ok(true);
                 }
                 Output::TimedOut if Instant::now() < deadline => {}
                 Output::Interrupted => {
@@ -277,14 +278,6 @@ impl Driver {
                     return Ok(false);
                 }
             }
-        }
-    }
-
-    fn answer(&mut self, replies: &[u8]) -> Result<(), Error> {
-        match self.session.write(replies) {
-            // A program that never reads its answers does not need more of them.
-            Err(pty::Error::InputFull) => Ok(()),
-            written => Ok(written?),
         }
     }
 }

@@ -8,6 +8,7 @@ use serde_json::json;
 
 use super::outcome::Capture;
 use crate::driver::Driver;
+use crate::files::at;
 use crate::snapshot::Snapshot;
 use crate::svg::Svg;
 
@@ -20,9 +21,7 @@ pub(super) struct Evidence(PathBuf);
 
 impl Evidence {
     pub(super) fn open(folder: &Path) -> io::Result<Self> {
-        let at = |error: io::Error| {
-            io::Error::new(error.kind(), format!("{}: {error}", folder.display()))
-        };
+        let at = at(folder);
         fs::create_dir_all(folder).map_err(at)?;
         for entry in fs::read_dir(folder).map_err(at)? {
             let name = entry.map_err(at)?.file_name().to_string_lossy().into_owned();
@@ -45,15 +44,11 @@ impl Evidence {
         let mut options = File::options();
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        options
-            .write(true)
-            .create_new(true)
-            .open(self.path(name))
-            .map_err(|error| self.at(name, &error))
+        options.write(true).create_new(true).open(self.path(name)).map_err(at(&self.path(name)))
     }
 
     pub(super) fn write(&self, name: &str, content: &[u8]) -> io::Result<()> {
-        self.create(name)?.write_all(content).map_err(|error| self.at(name, &error))
+        self.create(name)?.write_all(content).map_err(at(&self.path(name)))
     }
 
     /// Writes the screen as `<name>.screen.*`.
@@ -82,9 +77,5 @@ impl Evidence {
         let files =
             contents.chain(png.map(|png| ("png", png))).map(write).collect::<Result<_, _>>()?;
         Ok(Capture { name: name.to_owned(), files })
-    }
-
-    fn at(&self, name: &str, error: &io::Error) -> io::Error {
-        io::Error::new(error.kind(), format!("{}: {error}", self.path(name).display()))
     }
 }

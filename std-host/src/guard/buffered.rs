@@ -23,13 +23,7 @@ pub(super) fn run(
     while let output @ (Output::Bytes(_) | Output::Stderr(_)) = session.read(None)? {
         spool.keep(output).map_err(Error::Io)?;
     }
-    let mut kept = Ok(());
-    let status = session.finish(|output| {
-        if kept.is_ok() {
-            kept = spool.keep(output);
-        }
-    })?;
-    kept.map_err(Error::Io)?;
+    let status = session.try_finish(|output| spool.keep(output))?;
     match spool.watchers.iter().find_map(|(_, detector)| detector.finding()) {
         Some(finding) => Ok(Ending::Stopped(finding)),
         None => spool.replay(streams).map(|()| Ending::Exited(status)).map_err(Error::Io),

@@ -104,14 +104,12 @@ impl Guard {
             }
             .map_err(Error::Io)?;
         }
-        let mut written = Ok(());
-        let status = session.finish(|output| {
-            if let (Output::Bytes(bytes), None, Ok(())) = (output, filter.finding(), &written) {
-                filter.receive(bytes);
-                written = filter.judge(Rules::EXACT);
-            }
+        let status = session.try_finish(|output| {
+            let (Output::Bytes(bytes), None) = (output, filter.finding()) else { return Ok(()) };
+            filter.receive(bytes);
+            filter.judge(Rules::EXACT)
         })?;
-        written.and_then(|()| filter.finish()).map_err(Error::Io)?;
+        filter.finish().map_err(Error::Io)?;
         Ok(filter.finding().map_or(Ending::Exited(status), Ending::Stopped))
     }
 

@@ -9,6 +9,7 @@ use serde_json::{Map, Value, json};
 
 use super::comparison::{Comparison, Run, Side, now};
 use super::scenario::Scenario;
+use crate::files::at;
 
 pub(super) fn run_summary(run: &Run) -> Value {
     let scenarios = run.comparisons.iter().map(|comparison| {
@@ -94,8 +95,4 @@ pub(super) fn write(file: &Path, content: impl Display) -> io::Result<()> {
 
 pub(super) fn write_json(file: &Path, json: &Value) -> io::Result<()> {
     write(file, format_args!("{json:#}\n"))
-}
-
-pub(super) fn at(path: &Path) -> impl Fn(io::Error) -> io::Error {
-    move |error| io::Error::new(error.kind(), format!("{}: {error}", path.display()))
 }

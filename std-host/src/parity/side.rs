@@ -11,6 +11,7 @@ use super::scenario::{SIDES, Scenario};
 use super::timeline::Timeline;
 use super::{Harness, artifacts};
 use crate::capture::{Capture, Mode};
+use crate::files::at;
 use crate::meter::Meter;
 use crate::pty::{Command, Output};
 use crate::recording::CastWriter;
@@ -63,9 +64,9 @@ pub(super) fn run(
             }
             _ => Ok(()),
         });
-        captured.map_err(artifacts::at(folder))?
+        captured.map_err(at(folder))?
     };
-    raw.flush().and(stderr.flush()).and(cast.finish()).map_err(artifacts::at(folder))?;
+    raw.flush().and(stderr.flush()).and(cast.finish()).map_err(at(folder))?;
     meter.finish().map_err(io::Error::other)?;
     timeline.end_at(capture.duration_ms);
     capture.tty.handshake =

@@ -209,8 +209,16 @@ impl Session {
         self.channel.send(&mut self.input).map_err(Error::Io)
     }
 
+    /// The same for replies: a program that never reads them does not need more.
+    pub(crate) fn write_unless_full(&mut self, input: &[u8]) -> Result<(), Error> {
+        match self.write(input) {
+            Err(Error::InputFull) => Ok(()),
+            written => written,
+        }
+    }
+
     /// Closes a piped standard input, once what is waiting has been sent. A terminal stays open.
-    pub fn close_input(&mut self) {
+    pub(crate) fn close_input(&mut self) {
         self.closes_input = self.master.is_none();
     }
 
@@ -256,6 +264,20 @@ impl Session {
             last_output(output);
         }
         self.exit_status().map(|_| status)
+    }
+
+    /// The same for a taker that can fail. It then gets no more, but the group is still ended.
+    pub(crate) fn try_finish(
+        self,
+        mut last_output: impl FnMut(Output<'_>) -> io::Result<()>,
+    ) -> Result<ExitStatus, Error> {
+        let mut taken = Ok(());
+        let status = self.finish(|output| {
+            if taken.is_ok() {
+                taken = last_output(output);
+            }
+        })?;
+        taken.map(|()| status).map_err(Error::Io)
     }
 
     fn exchange(&mut self, wait: Duration) -> io::Result<Received> {

@@ -57,7 +57,6 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         std::fs::write(path, Svg::new(screen).to_string())
             .with_context(|| path.display().to_string())?;
     }
-    let text = screen.to_string();
     let whole_text =
         args.history.then(|| terminal.text(TextPosition::START, TextPosition::END).to_string());
 
@@ -71,7 +70,8 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
             .map_err(io::Error::from)
             .and_then(|()| writeln!(out))
     } else {
-        whole_text.as_ref().unwrap_or(&text).lines().try_for_each(|line| writeln!(out, "{line}"))
+        let text = whole_text.unwrap_or_else(|| screen.to_string());
+        text.lines().try_for_each(|line| writeln!(out, "{line}"))
     };
     check_output(written.and_then(|()| out.flush())).map(|_| ExitCode::SUCCESS)
 }
