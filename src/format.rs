@@ -5,7 +5,7 @@ use defmt::{Display2Format, Format, Formatter, write};
 use crate::protocol::{
     BlockRecord, BlockSnapshot, Client, ContextSnapshot, Decoder, Endpoint, Store, StoredText,
 };
-use crate::screen::{Cell, Encoded, FlickerCells, Glyph, Row, Screen};
+use crate::screen::{Cell, EncodedInput, FlickerCells, Glyph, Row, Screen};
 use crate::storage::Storage;
 use crate::terminal::{Terminal, ViewportRow};
 use crate::{detect, history, metrics, scanner};
@@ -29,7 +29,7 @@ formats! {
     [] ViewportRow<'_>, row => ("{}", Display2Format(row));
     [] history::Line<'_>, line => ("{}", Display2Format(line));
     [] StoredText<'_>, text => ("{}", Display2Format(text));
-    [] Encoded, encoded => ("{=[u8]:a}", **encoded);
+    [] EncodedInput, encoded => ("{=[u8]:a}", **encoded);
     [] BlockSnapshot<'_>, block => ("Block {} ({})", block.id(), block.lifecycle());
     [] ContextSnapshot<'_>, context => ("{} ({})", context.id(), context.state());
     [] BlockRecord, _ => ("BlockRecord");

@@ -22,6 +22,8 @@ mod words;
 
 pub use advice::{message, suggestion};
 
+use core::fmt;
+
 use crate::scanner::{Csi, Discard, Escape, Flow, Scanner, Sink, StringEnd, StringStart, Text};
 use pager::Pager;
 use repaint::Repaint;
@@ -81,6 +83,12 @@ impl Evidence {
             Self::Repaint => "repaint",
             Self::PagerPrompt => "pager-prompt",
         }
+    }
+}
+
+impl fmt::Display for Evidence {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.as_str())
     }
 }
 

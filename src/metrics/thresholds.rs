@@ -94,7 +94,7 @@ impl Thresholds {
     }
 }
 
-/// A count that can have a maximum. It displays in camel case, as scenario files spell it.
+/// A count that can have a maximum.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each is a field of `Thresholds`")]
@@ -111,9 +111,10 @@ pub enum Metric {
     FlickerCells,
 }
 
-impl fmt::Display for Metric {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
+impl Metric {
+    /// The name in camel case, as scenario files spell it.
+    pub fn as_str(self) -> &'static str {
+        match self {
             Self::FullScreenClears => "fullScreenClears",
             Self::PartialScreenErases => "partialScreenErases",
             Self::LineErases => "lineErases",
@@ -123,7 +124,13 @@ impl fmt::Display for Metric {
             Self::HomeErases => "homeErases",
             Self::UnsyncedErases => "unsyncedErases",
             Self::FlickerCells => "flickerCells",
-        })
+        }
+    }
+}
+
+impl fmt::Display for Metric {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.as_str())
     }
 }
 

@@ -29,6 +29,12 @@ impl Layer {
     }
 }
 
+impl fmt::Display for Layer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.as_str())
+    }
+}
+
 macro_rules! diagnostics {
     ($($layer:ident { $($name:ident $reason:literal $text:literal,)* })*) => {
         /// What was wrong with the input, or on the host. It displays as a phrase for people.

@@ -94,7 +94,7 @@ impl Options {
 
     /// The same options, with queries answered.
     #[must_use]
-    pub const fn answering_queries(self) -> Self {
+    pub const fn with_query_answers(self) -> Self {
         Self { answers_queries: true, ..self }
     }
 

@@ -88,9 +88,9 @@ pub enum MouseEvent {
 
 /// A few bytes to send to the program. It derefs to them, and may be empty.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Encoded(heapless::Vec<u8, 32, u8>);
+pub struct EncodedInput(heapless::Vec<u8, 32, u8>);
 
-impl Deref for Encoded {
+impl Deref for EncodedInput {
     type Target = [u8];
 
     fn deref(&self) -> &[u8] {
@@ -98,7 +98,7 @@ impl Deref for Encoded {
     }
 }
 
-impl Encoded {
+impl EncodedInput {
     /// `pattern` with each `#` replaced by the next of `numbers`.
     #[inline(never)]
     pub(super) fn format(pattern: &[u8], numbers: &[u32]) -> Self {
@@ -133,20 +133,20 @@ impl Modes {
     /// assert_eq!(&*screen.modes().encode_key(Key::Up, Modifiers::NONE), b"\x1bOA");
     /// # Ok::<(), glasstty::screen::ScreenError>(())
     /// ```
-    pub fn encode_key(&self, key: Key, modifiers: Modifiers) -> Encoded {
+    pub fn encode_key(&self, key: Key, modifiers: Modifiers) -> EncodedInput {
         let modifier = u32::from(modifiers.0) + 1;
         let lettered = |letter: u8, application: bool| match modifiers {
             Modifiers::NONE => {
-                Encoded::format(&[0x1B, if application { b'O' } else { b'[' }, letter], &[])
+                EncodedInput::format(&[0x1B, if application { b'O' } else { b'[' }, letter], &[])
             }
-            _ => Encoded::format(&[0x1B, b'[', b'1', b';', b'#', letter], &[modifier]),
+            _ => EncodedInput::format(&[0x1B, b'[', b'1', b';', b'#', letter], &[modifier]),
         };
         let numbered = |number: u8| match modifiers {
-            Modifiers::NONE => Encoded::format(b"\x1b[#~", &[number.into()]),
-            _ => Encoded::format(b"\x1b[#;#~", &[number.into(), modifier]),
+            Modifiers::NONE => EncodedInput::format(b"\x1b[#~", &[number.into()]),
+            _ => EncodedInput::format(b"\x1b[#;#~", &[number.into(), modifier]),
         };
         let typed = |text: &[u8]| {
-            let mut encoded = Encoded::default();
+            let mut encoded = EncodedInput::default();
             encoded.push(if modifiers.has(Modifiers::ALT) { b"\x1b" } else { b"" });
             encoded.push(text);
             encoded
@@ -176,7 +176,7 @@ impl Modes {
             Key::Function(number @ 5..=12) => {
                 numbered([15, 17, 18, 19, 20, 21, 23, 24][usize::from(number - 5)])
             }
-            Key::Function(_) => Encoded::default(),
+            Key::Function(_) => EncodedInput::default(),
         }
     }
 
@@ -203,7 +203,12 @@ impl Modes {
 
     /// The bytes for a mouse event: none if the program did not ask for it, or if it asked for the
     /// old encoding and the position is beyond its 223 rows or columns.
-    pub fn encode_mouse(&self, event: MouseEvent, at: Position, modifiers: Modifiers) -> Encoded {
+    pub fn encode_mouse(
+        &self,
+        event: MouseEvent,
+        at: Position,
+        modifiers: Modifiers,
+    ) -> EncodedInput {
         let (code, needs) = match event {
             MouseEvent::Press(button) => (button as u32, MouseTracking::Presses),
             MouseEvent::Release(button) if self.sgr_mouse => (button as u32, MouseTracking::Clicks),
@@ -217,22 +222,22 @@ impl Modes {
             if self.mouse == MouseTracking::Presses { 0 } else { u32::from(modifiers.0) << 2 };
         let numbers = [code | held, u32::from(at.column) + 1, u32::from(at.row) + 1];
         match (event, numbers.map(|number| u8::try_from(number + 32))) {
-            _ if (self.mouse as u8) < needs as u8 => Encoded::default(),
+            _ if (self.mouse as u8) < needs as u8 => EncodedInput::default(),
             (MouseEvent::Release(_), _) if self.sgr_mouse => {
-                Encoded::format(b"\x1b[<#;#;#m", &numbers)
+                EncodedInput::format(b"\x1b[<#;#;#m", &numbers)
             }
-            _ if self.sgr_mouse => Encoded::format(b"\x1b[<#;#;#M", &numbers),
+            _ if self.sgr_mouse => EncodedInput::format(b"\x1b[<#;#;#M", &numbers),
             (_, [Ok(code), Ok(column), Ok(row)]) => {
-                Encoded::format(&[0x1B, b'[', b'M', code, column, row], &[])
+                EncodedInput::format(&[0x1B, b'[', b'M', code, column, row], &[])
             }
-            _ => Encoded::default(),
+            _ => EncodedInput::default(),
         }
     }
 
     /// The bytes for gaining or losing the focus: none if the program did not ask for them.
-    pub fn encode_focus(&self, focused: bool) -> Encoded {
+    pub fn encode_focus(&self, focused: bool) -> EncodedInput {
         let report: &[u8] = if focused { b"\x1b[I" } else { b"\x1b[O" };
-        Encoded::format(if self.focus_events { report } else { b"" }, &[])
+        EncodedInput::format(if self.focus_events { report } else { b"" }, &[])
     }
 }
 

@@ -38,7 +38,7 @@ mod style;
 pub use cell::{Cell, Glyph};
 pub use flicker::FlickerCells;
 pub use geometry::{Options, Position, Size};
-pub use input::{Encoded, Key, Modifiers, MouseButton, MouseEvent};
+pub use input::{EncodedInput, Key, Modifiers, MouseButton, MouseEvent};
 pub use modes::{Modes, MouseTracking};
 pub use row::Row;
 pub use scrollback::Scrollback;

@@ -1,7 +1,7 @@
 //! The title, and the answers to a program's queries. No answer repeats text from the stream.
 
 use super::MouseTracking;
-use super::input::Encoded;
+use super::input::EncodedInput;
 use super::state::Live;
 use crate::scanner::{Csi, Flow};
 
@@ -125,7 +125,7 @@ impl Live<'_> {
             _ => return Flow::Continue,
         };
         colors.fold(Flow::Continue, |flow, index| {
-            let mut answer = Encoded::format(b"\x1b]#;rgb", &[10 + index]);
+            let mut answer = EncodedInput::format(b"\x1b]#;rgb", &[10 + index]);
             let color = if index == 0 {
                 self.state.options.foreground
             } else {
@@ -157,7 +157,7 @@ impl Live<'_> {
             return Flow::Continue;
         }
         let dialogue = &mut self.state.dialogue;
-        if dialogue.replies.extend_from_slice(&Encoded::format(pattern, numbers)).is_err() {
+        if dialogue.replies.extend_from_slice(&EncodedInput::format(pattern, numbers)).is_err() {
             dialogue.leave_unanswered("a query that came while the replies were full");
         }
         Flow::Pause

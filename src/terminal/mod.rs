@@ -11,7 +11,7 @@
 //! use glasstty::terminal::{Terminal, TextPosition};
 //!
 //! const SIZE: Size = Size::new(2, 20);
-//! const OPTIONS: Options = Options::FIRMWARE.answering_queries();
+//! const OPTIONS: Options = Options::FIRMWARE.with_query_answers();
 //! let mut terminal = Terminal::new(
 //!     Screen::new([Cell::BLANK; OPTIONS.cells(SIZE)], SIZE, OPTIONS),
 //!     History::new([0; 2048], 100),
@@ -127,7 +127,7 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
     /// Lets the history keep this many rows from the first Message on. A Block lasts only as long
     /// as the rows after it, so this is for a host that otherwise has no use for a history.
     #[must_use]
-    pub const fn keeping_rows_for_blocks(mut self, rows: usize) -> Self {
+    pub const fn with_rows_for_blocks(mut self, rows: usize) -> Self {
         self.rows_for_blocks = rows;
         self
     }
@@ -277,7 +277,7 @@ impl Terminal<crate::storage::CappedVec<Cell>, crate::storage::CappedVec> {
     /// 64 MiB, and 64 MiB of Blocks.
     pub const fn on_heap(size: Size, history_rows: usize) -> Self {
         use crate::storage::CappedVec;
-        let screen = Screen::on_heap(size, crate::screen::Options::HOST.answering_queries());
+        let screen = Screen::on_heap(size, crate::screen::Options::HOST.with_query_answers());
         let history = History::new(CappedVec::new(64 << 20), history_rows);
         Self::new(screen, history, Endpoint::on_heap(), CappedVec::new(64 << 20))
     }

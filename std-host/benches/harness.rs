@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use glasstty::screen::Size;
 use glasstty_host::driver::Driver;
-use glasstty_host::parity::{Harness, Overall};
+use glasstty_host::parity::{Overall, Runner};
 use glasstty_host::pty;
 use serde_json::{Value, json};
 
@@ -47,10 +47,10 @@ fn timed(work: impl FnOnce()) -> Duration {
 }
 
 fn capture_overhead(folder: &Path) {
-    let (file, harness) = (folder.join("true.json"), Harness::new(folder.join("out")));
+    let (file, out) = (folder.join("true.json"), folder.join("out"));
     write_scenario(&file, json!(["true"]));
     let [bare, _] = spread(|| timed(|| assert!(Command::new("true").status().unwrap().success())));
-    let run = || assert_eq!(harness.run(&[&file], |_| {}).unwrap().overall, Overall::Pass);
+    let run = || assert_eq!(Runner::new().run(&[&file], &out).unwrap().overall, Overall::Pass);
     let [median, slow] = spread(|| timed(run) / 2).map(|ms| ms - bare);
     println!(
         "a capture with its artifacts adds {median:.1} ms to `true` ({slow:.1} ms at the 99th percentile; target under 20 ms)"

@@ -1,17 +1,4 @@
 //! Runs a command to its end under a time limit, and says how that went.
-//!
-//! ```
-//! # #[cfg(unix)] {
-//! use glasstty_host::capture::Capture;
-//! use glasstty_host::pty::Command;
-//!
-//! let mut command = Command::new("sleep");
-//! command.args(["10"]);
-//! let summary = Capture::new(command).timeout_ms(50).run(|_time, _output, _replies| Ok(()))?;
-//! assert!(summary.timed_out);
-//! # }
-//! # Ok::<(), std::io::Error>(())
-//! ```
 
 use std::io;
 use std::time::{Duration, Instant};
@@ -22,7 +9,7 @@ use crate::pty::{self, Command, ExitStatus, Output, Session};
 
 /// A command, and the conditions to run it under.
 #[derive(Clone, Debug)]
-pub struct Capture {
+pub(crate) struct Capture {
     command: Command,
     timeout_ms: Option<u64>,
     pub(crate) mode: Mode,
@@ -34,8 +21,7 @@ pub struct Capture {
 /// How a command's output is taken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Mode {
+pub(crate) enum Mode {
     /// In a PTY.
     Native,
     /// On pipes, which says nothing of how a real program behaves in a terminal.
@@ -48,7 +34,7 @@ pub enum Mode {
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
-pub struct Summary {
+pub struct CaptureSummary {
     /// Whether the program started.
     pub spawned: bool,
     /// Why it did not.
@@ -70,30 +56,29 @@ pub struct Summary {
     /// Whether it was stopped for printing too much.
     pub output_limit_exceeded: bool,
     /// The evidence that it had a terminal.
-    pub tty: Tty,
+    pub(crate) tty: Tty,
 }
 
 /// The terminal of a capture.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Tty {
+pub(crate) struct Tty {
     /// How the output was taken.
-    pub mode: Mode,
+    pub(crate) mode: Mode,
     /// `portable-pty`, if a PTY was opened.
-    pub backend: Option<&'static str>,
+    pub(crate) backend: Option<&'static str>,
     /// Whether one was.
-    pub allocated: bool,
+    pub(crate) allocated: bool,
     /// Its height.
-    pub rows: u16,
+    pub(crate) rows: u16,
     /// Its width.
-    pub columns: u16,
+    pub(crate) columns: u16,
     /// For a wrapped capture, `verified` or `missing`.
-    pub handshake: Option<&'static str>,
+    pub(crate) handshake: Option<&'static str>,
 }
 
 impl Capture {
     /// A capture in a PTY, with no input and no time limit.
-    pub fn new(command: Command) -> Self {
+    pub(crate) fn new(command: Command) -> Self {
         Self {
             command,
             timeout_ms: None,
@@ -104,7 +89,7 @@ impl Capture {
     }
 
     /// Stops the command after this long.
-    pub fn timeout_ms(&mut self, timeout_ms: u64) -> &mut Self {
+    pub(crate) fn timeout_ms(&mut self, timeout_ms: u64) -> &mut Self {
         self.timeout_ms = Some(timeout_ms);
         self
     }
@@ -113,10 +98,10 @@ impl Capture {
     ///
     /// `take` is shown all output, with the time since the start. What it adds to its last argument
     /// is typed into the command. A command that cannot start is no error: the summary says so.
-    pub fn run(
+    pub(crate) fn run(
         &self,
         mut take: impl FnMut(Duration, Output<'_>, &mut Vec<u8>) -> io::Result<()>,
-    ) -> io::Result<Summary> {
+    ) -> io::Result<CaptureSummary> {
         let began = Instant::now();
         let mut run =
             Run { capture: self, began, summary: self.not_started(None), take: &mut take };
@@ -139,13 +124,13 @@ impl Capture {
         }
     }
 
-    pub(crate) fn refused(&self, reason: &str) -> Summary {
+    pub(crate) fn refused(&self, reason: &str) -> CaptureSummary {
         self.not_started(Some(format!("native TTY capture refused: {reason}")))
     }
 
-    pub(crate) fn not_started(&self, spawn_error: Option<String>) -> Summary {
+    pub(crate) fn not_started(&self, spawn_error: Option<String>) -> CaptureSummary {
         let (mode, rows, columns) = (self.mode, self.command.size.rows, self.command.size.columns);
-        Summary {
+        CaptureSummary {
             spawned: false,
             spawn_error,
             exit_code: None,
@@ -161,10 +146,10 @@ impl Capture {
     }
 }
 
-impl Summary {
+impl CaptureSummary {
     /// Why the command did not end by itself, and with code 0 if that is required, as reasons for
     /// a verdict.
-    pub fn failures(&self, requires_exit_code_zero: bool) -> Vec<String> {
+    pub(crate) fn failures(&self, requires_exit_code_zero: bool) -> Vec<String> {
         if let Some(error) = &self.spawn_error {
             return vec![format!("spawn failed: {error}")];
         }
@@ -190,7 +175,7 @@ type Take<'a> = dyn FnMut(Duration, Output<'_>, &mut Vec<u8>) -> io::Result<()> 
 struct Run<'a> {
     capture: &'a Capture,
     began: Instant,
-    summary: Summary,
+    summary: CaptureSummary,
     take: &'a mut Take<'a>,
 }
 

@@ -5,10 +5,11 @@
 //! - [`client`] lets an application revise Blocks of text in its terminal's history.
 //! - [`guard`] keeps full-screen programs out of a console that can only show lines.
 //!
-//! They stand on [`pty`], which runs a real program, and on [`capture`], [`meter`], [`recording`],
-//! [`snapshot`] and [`svg`].
+//! They stand on [`pty`], which runs a real program, and on [`meter`], [`recording`] and [`svg`].
 
-pub mod capture;
+mod capture;
+#[doc(hidden)]
+pub mod cli;
 pub mod client;
 mod document;
 pub mod driver;
@@ -19,12 +20,13 @@ pub mod meter;
 pub mod parity;
 pub mod pty;
 pub mod recording;
-pub mod snapshot;
+mod snapshot;
 pub mod svg;
 mod text;
 
 pub use document::InvalidFile;
-pub use text::visible;
+
+use text::visible;
 
 /// Compiles and runs the examples in the manual.
 #[cfg(doctest)]

@@ -36,7 +36,7 @@ pub struct Meter {
 
 impl Meter {
     /// The storage for markers: enough for any number with counted seqs, or some 60,000 UUIDs.
-    pub const MARKER_BYTES: usize = 8 << 20;
+    pub(crate) const MARKER_BYTES: usize = 8 << 20;
 
     /// A blank terminal. From the protocol's first Message on it keeps 10,000 rows of history in
     /// 2 MiB, and 8 MiB of Blocks.
@@ -56,7 +56,7 @@ impl Meter {
             endpoint,
             blocks,
         );
-        let mut terminal = terminal.keeping_rows_for_blocks(ROWS_FOR_BLOCKS);
+        let mut terminal = terminal.with_rows_for_blocks(ROWS_FOR_BLOCKS);
         terminal.feed(&[])?;
         let metrics = Metrics::new(CappedVec::new(Self::MARKER_BYTES));
         Ok(Self { terminal, metrics, flicker: FlickerCells::new(CappedVec::new(usize::MAX)) })

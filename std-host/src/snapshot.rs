@@ -1,12 +1,4 @@
 //! A screen as plain data, for JSON.
-//!
-//! ```
-//! use glasstty::screen::{Options, Screen, Size};
-//! use glasstty_host::snapshot::Snapshot;
-//!
-//! let snapshot = Snapshot::of(&Screen::on_heap(Size::new(24, 80), Options::HOST));
-//! assert_eq!((snapshot.buffer_type, snapshot.cursor.row), ("normal", 1));
-//! ```
 
 use glasstty::screen::{Cell, Screen};
 use glasstty::storage::Storage;
@@ -15,35 +7,33 @@ use serde::Serialize;
 /// The text and the cursor of a screen.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct Snapshot {
+pub(crate) struct Snapshot {
     /// The width.
-    pub cols: u16,
+    pub(crate) cols: u16,
     /// The height.
-    pub rows: u16,
+    pub(crate) rows: u16,
     /// `normal` or `alternate`.
-    pub buffer_type: &'static str,
+    pub(crate) buffer_type: &'static str,
     /// Where the cursor is.
-    pub cursor: Cursor,
+    pub(crate) cursor: Cursor,
     /// The rows, without spaces and empty rows at the end.
-    pub lines: Vec<String>,
+    pub(crate) lines: Vec<String>,
     /// The same, joined by line feeds.
-    pub text: String,
+    pub(crate) text: String,
 }
 
 /// A place, counted from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Cursor {
+pub(crate) struct Cursor {
     /// From the top.
-    pub row: u16,
+    pub(crate) row: u16,
     /// From the left.
-    pub column: u16,
+    pub(crate) column: u16,
 }
 
 impl Snapshot {
     /// What `screen` shows now.
-    pub fn of(screen: &Screen<impl Storage<Cell>>) -> Self {
+    pub(crate) fn of(screen: &Screen<impl Storage<Cell>>) -> Self {
         let text = screen.to_string();
         Self {
             cols: screen.size().columns,

@@ -1,11 +1,7 @@
 //! Keeps other people's text from acting on a terminal.
 
 /// Spells out control characters, so that a name or a program's output can be printed safely.
-///
-/// ```
-/// assert_eq!(glasstty_host::visible("a\x1b[2J\n"), r"a\u{1b}[2J\n");
-/// ```
-pub fn visible(text: &str) -> String {
+pub(crate) fn visible(text: &str) -> String {
     let mut shown = String::new();
     for character in text.chars() {
         if character.is_control() {

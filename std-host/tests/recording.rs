@@ -4,7 +4,7 @@ use std::io::{self, Read};
 use std::time::Duration;
 
 use glasstty::screen::Size;
-use glasstty_host::recording::{CastWriter, Event, ReadError, Reader};
+use glasstty_host::recording::{CastWriter, Error, Event, Reader};
 
 const V2: &str = r#"{"version": 2, "width": 100, "height": 30, "env": {"TERM": "xterm"}}"#;
 const V3: &str = r#"{"version": 3, "term": {"cols": 100, "rows": 30}}"#;
@@ -20,7 +20,7 @@ impl Read for Trickle<'_> {
 }
 
 /// The size, and the output with each resize spelt out in it.
-fn play(source: impl Read) -> Result<(Option<Size>, Vec<u8>), ReadError> {
+fn play(source: impl Read) -> Result<(Option<Size>, Vec<u8>), Error> {
     let (mut reader, mut output) = (Reader::new(source)?, Vec::new());
     while let Some(event) = reader.next_event()? {
         match event {

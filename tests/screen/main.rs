@@ -33,7 +33,7 @@ impl Terminal {
     fn with(size: Size, options: Options, history_bytes: usize) -> Self {
         Self {
             scanner: Scanner::new(),
-            screen: Screen::on_heap(size, options.answering_queries()),
+            screen: Screen::on_heap(size, options.with_query_answers()),
             history: History::new(CappedVec::new(history_bytes), usize::MAX),
             replies: Vec::new(),
         }

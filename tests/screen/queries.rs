@@ -56,7 +56,7 @@ fn replies_pause_the_scanner_and_partial_writes_lose_nothing() {
     assert_eq!(Scanner::new().feed(queries.as_bytes(), &mut silent.sink(&mut ()).unwrap()), 400);
     assert_eq!(silent.replies(), b"");
 
-    let mut screen = Screen::on_heap(Size::default(), Options::HOST.answering_queries());
+    let mut screen = Screen::on_heap(Size::default(), Options::HOST.with_query_answers());
     let (mut scanner, mut rest, mut sent, mut refusals) =
         (Scanner::new(), queries.as_bytes(), Vec::<u8>::new(), 0);
     while !rest.is_empty() || !screen.replies().is_empty() {

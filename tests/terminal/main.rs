@@ -34,7 +34,7 @@ impl Rig {
     }
 
     fn with(size: Size, options: Options, history_rows: usize, block_bytes: usize) -> Self {
-        let screen = Screen::on_heap(size, options.answering_queries());
+        let screen = Screen::on_heap(size, options.with_query_answers());
         let history = History::new(CappedVec::new(1 << 20), history_rows);
         let terminal =
             Terminal::new(screen, history, Endpoint::on_heap(), CappedVec::new(block_bytes));

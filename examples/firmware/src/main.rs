@@ -24,7 +24,7 @@ use board::{BLOCK_BYTES, HISTORY_BYTES, MARKS, MUTABLE_BLOCKS, SIZE};
 use uart::Uart;
 
 const OPTIONS: Options = {
-    let mut options = Options::FIRMWARE.answering_queries();
+    let mut options = Options::FIRMWARE.with_query_answers();
     options.marks = MARKS;
     options
 };

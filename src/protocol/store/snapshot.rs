@@ -43,7 +43,7 @@ impl<'a> ContextSnapshot<'a> {
 
 impl fmt::Debug for ContextSnapshot<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} ({}) ", self.id(), self.state().as_str())?;
+        write!(f, "{} ({}) ", self.id(), self.state())?;
         f.debug_list().entries(self.blocks()).finish()
     }
 }

@@ -20,9 +20,12 @@ const NAMES: [(&str, Key); 15] = [
     ("pagedown", Key::PageDown),
 ];
 
-/// Case, spaces, `_` and `-` do not matter.
+/// Case, spaces, `_` and `-` do not matter, unless one of the last two is the key itself.
 pub(crate) fn parse(name: &str) -> Result<(Key, Modifiers), String> {
-    let plain = name.to_lowercase().replace([' ', '_', '-'], "");
+    let mut plain = name.to_lowercase().replace([' ', '_', '-'], "");
+    if name.ends_with("+-") || name.ends_with("+_") {
+        plain.extend(name.chars().last());
+    }
     let (mut rest, mut modifiers) = (plain.as_str(), Modifiers::NONE);
     let prefixes =
         [("ctrl+", Modifiers::CONTROL), ("alt+", Modifiers::ALT), ("shift+", Modifiers::SHIFT)];

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::outcome::Capture;
+use super::run::Capture;
 use crate::driver::Driver;
 use crate::files::at;
 use crate::snapshot::Snapshot;

@@ -4,23 +4,26 @@
 //! ```no_run
 //! use glasstty_host::flow::{Runner, Status};
 //!
-//! let outcome = Runner::new().allow("vim").run("tests/edit.flow.json", "target/edit")?;
-//! assert_eq!(outcome.status, Status::Passed, "{outcome}");
+//! let run = Runner::new().allow("vim").run("tests/edit.flow.json", "target/edit")?;
+//! assert_eq!(run.status, Status::Passed, "{run}");
 //! # Ok::<(), glasstty_host::flow::Error>(())
 //! ```
 
 mod evidence;
+mod execution;
 mod file;
 mod launch;
-mod outcome;
 mod recorder;
 mod run;
 mod step;
 mod style;
+mod support;
 mod video;
 mod window;
 
-pub use outcome::{Assertion, Outcome, Status, Support};
+pub use run::{Assertion, Run, Status};
+
+pub(crate) use support::{Missing, Support};
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -52,10 +55,8 @@ pub enum Error {
 }
 
 impl Runner {
-    /// The default of [`timeout`](Self::timeout): two minutes.
-    pub const TIMEOUT: Duration = Duration::from_secs(120);
-    /// The default of [`max_transcript_bytes`](Self::max_transcript_bytes): 1 MiB.
-    pub const MAX_TRANSCRIPT_BYTES: u64 = 1 << 20;
+    pub(crate) const TIMEOUT: Duration = Duration::from_secs(120);
+    pub(crate) const MAX_TRANSCRIPT_BYTES: u64 = 1 << 20;
 
     /// A runner that starts only the programs of the project in the current directory.
     pub fn new() -> Self {
@@ -86,27 +87,32 @@ impl Runner {
         self
     }
 
-    /// The time for a whole flow.
+    /// The time for a whole flow: two minutes by default.
     pub fn timeout(&mut self, timeout: Duration) -> &mut Self {
         self.timeout = timeout;
         self
     }
 
-    /// How much of the output the transcript and the recording keep.
+    /// How much of the output the transcript and the recording keep: 1 MiB by default.
     pub fn max_transcript_bytes(&mut self, bytes: u64) -> &mut Self {
         self.max_transcript_bytes = bytes;
         self
     }
 
     /// Checks the whole file, runs it, and writes the evidence into `out`.
-    pub fn run(&self, file: impl AsRef<Path>, out: impl AsRef<Path>) -> Result<Outcome, Error> {
-        Ok(run::run(self, &Flow::read(file.as_ref(), self)?, out.as_ref())?)
+    pub fn run(&self, file: impl AsRef<Path>, out: impl AsRef<Path>) -> Result<Run, Error> {
+        Ok(execution::run(self, &Flow::read(file.as_ref(), self)?, out.as_ref())?)
+    }
+
+    /// Checks the whole file and the launch rules, and runs nothing.
+    pub fn check(&self, file: impl AsRef<Path>) -> Result<(), InvalidFile> {
+        Flow::read(file.as_ref(), self).map(drop)
     }
 
     /// What this machine supports. With a file, that is checked, and what it needs is marked.
-    pub fn probe(&self, file: Option<&Path>) -> Result<Vec<Support>, Error> {
+    pub(crate) fn probe(&self, file: Option<&Path>) -> Result<Vec<Support>, Error> {
         let flow = file.map(|file| Flow::read(file, self)).transpose()?;
-        Ok(run::probe(flow.as_ref()))
+        Ok(support::probe(flow.as_ref()))
     }
 }
 

@@ -7,7 +7,7 @@ use std::time::Instant;
 use glasstty::screen::Size;
 
 use super::evidence::{Evidence, RECORDING, TRANSCRIPT};
-use super::outcome::Outcome;
+use super::run::Run;
 use crate::recording::CastWriter;
 
 pub(super) struct Recorder {
@@ -48,30 +48,30 @@ impl Recorder {
         }
     }
 
-    pub(super) fn finish(mut self, outcome: &mut Outcome) {
+    pub(super) fn finish(mut self, run: &mut Run) {
         if self.is_truncated {
             self.cast.iter_mut().for_each(CastWriter::cut);
             let limit = self.limit;
-            outcome.observations.push(format!(
+            run.observations.push(format!(
                 "The transcript and the recording keep only the first {limit} bytes."
             ));
         }
-        outcome.artifacts.transcript_truncated = self.is_truncated;
+        run.artifacts.transcript_truncated = self.is_truncated;
         for (name, written, listed) in [
             (
                 TRANSCRIPT,
                 self.transcript.and_then(|mut file| file.flush()),
-                &mut outcome.artifacts.transcript,
+                &mut run.artifacts.transcript,
             ),
             (
                 RECORDING,
                 self.cast.and_then(CastWriter::finish).map(drop),
-                &mut outcome.artifacts.recording,
+                &mut run.artifacts.recording,
             ),
         ] {
             match written {
                 Ok(()) => *listed = Some(name),
-                Err(error) => outcome.observations.push(format!("{name} is incomplete: {error}")),
+                Err(error) => run.observations.push(format!("{name} is incomplete: {error}")),
             }
         }
     }

@@ -3,21 +3,22 @@
 use std::fs;
 use std::time::{Duration, Instant};
 
+use super::Missing;
 use super::evidence::{Evidence, VIDEO};
-use super::outcome::Outcome;
+use super::run::Run;
 use crate::pty::{self, Command, Output, Session};
 
 const PATIENCE: Duration = Duration::from_secs(10);
 
 pub(super) struct Video(Session);
 
-pub(super) fn missing() -> Option<(String, String)> {
+pub(super) fn missing() -> Option<Missing> {
     let remediation = "Install ffmpeg to keep videos of native-terminal flows.";
-    which::which("ffmpeg").err().map(|_| ("ffmpeg is not installed".into(), remediation.into()))
+    which::which("ffmpeg").err().map(|_| Missing::new("ffmpeg is not installed", remediation))
 }
 
 impl Video {
-    pub(super) fn start(window: u32, evidence: &Evidence, outcome: &mut Outcome) -> Option<Self> {
+    pub(super) fn start(window: u32, evidence: &Evidence, run: &mut Run) -> Option<Self> {
         if missing().is_some() {
             return None;
         }
@@ -44,14 +45,14 @@ impl Video {
             }
             Ok(Self(session))
         };
-        start().map_err(|error| give_up(&error, evidence, outcome)).ok()
+        start().map_err(|error| give_up(&error, evidence, run)).ok()
     }
 
-    pub(super) fn finish(self, evidence: &Evidence, outcome: &mut Outcome) {
+    pub(super) fn finish(self, evidence: &Evidence, run: &mut Run) {
         match self.stop() {
-            Ok(status) if status.code() == Some(0) => outcome.artifacts.video = Some(VIDEO),
-            Ok(status) => give_up(&format_args!("ffmpeg failed ({status})"), evidence, outcome),
-            Err(error) => give_up(&error, evidence, outcome),
+            Ok(status) if status.code() == Some(0) => run.artifacts.video = Some(VIDEO),
+            Ok(status) => give_up(&format_args!("ffmpeg failed ({status})"), evidence, run),
+            Err(error) => give_up(&error, evidence, run),
         }
     }
 
@@ -63,7 +64,7 @@ impl Video {
     }
 }
 
-fn give_up(cause: &dyn std::fmt::Display, evidence: &Evidence, outcome: &mut Outcome) {
+fn give_up(cause: &dyn std::fmt::Display, evidence: &Evidence, run: &mut Run) {
     let _may_never_have_been_made = fs::remove_file(evidence.path(VIDEO));
-    outcome.observations.push(format!("There is no video: {cause}."));
+    run.observations.push(format!("There is no video: {cause}."));
 }

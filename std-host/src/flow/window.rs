@@ -13,6 +13,7 @@ use x11rb::image::{Image, PixelLayout};
 use x11rb::protocol::xproto::ConnectionExt;
 use x11rb::rust_connection::RustConnection;
 
+use super::Missing;
 use crate::pty::console::WindowTerminal;
 use crate::pty::{self, Command, Output, Session};
 
@@ -38,10 +39,10 @@ pub(super) struct Window {
 }
 
 /// What this machine lacks for a window, and what to do about it.
-pub(super) fn missing() -> Option<(String, String)> {
+pub(super) fn missing() -> Option<Missing> {
     if !cfg!(target_os = "linux") {
         let remediation = r#"Run it on Linux, or set "presentation" to "pty"."#;
-        return Some(("native-terminal needs Linux with X11 and xterm".into(), remediation.into()));
+        return Some(Missing::new("native-terminal needs Linux with X11 and xterm", remediation));
     }
     let no_display = x11rb::connect(None)
         .err()
@@ -50,15 +51,15 @@ pub(super) fn missing() -> Option<(String, String)> {
         which::which("xterm").err().map(|_| ("xterm is not installed".into(), INSTALL_XTERM));
     let (reasons, remedies): (Vec<String>, Vec<&str>) =
         no_display.into_iter().chain(no_xterm).unzip();
-    (!reasons.is_empty()).then(|| (reasons.join(", and "), remedies.join(" ")))
+    (!reasons.is_empty()).then(|| Missing::new(reasons.join(", and "), remedies.join(" ")))
 }
 
 impl Window {
-    pub(super) fn open() -> Result<Self, (String, String)> {
+    pub(super) fn open() -> Result<Self, Missing> {
         Self::start().map_err(|error| {
-            (
+            Missing::new(
                 format!("xterm did not start: {error}"),
-                "Check that `xterm` opens a window on this display.".into(),
+                "Check that `xterm` opens a window on this display.",
             )
         })
     }
@@ -175,7 +176,7 @@ impl Window {
     fn wait_for_drawing(&mut self) -> io::Result<()> {
         let deadline = Instant::now() + PATIENCE;
         self.show(STATUS_QUERY, deadline)?;
-        while Instant::now() < deadline && pty::interrupt().is_none() {
+        while Instant::now() < deadline && pty::caught_signal().is_none() {
             self.listen(POLL_INTERVAL)?;
             if let Some(start) = memchr::memmem::find(&self.input, STATUS_REPLY) {
                 self.input.drain(start..start + STATUS_REPLY.len());

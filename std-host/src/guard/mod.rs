@@ -5,10 +5,9 @@
 //! use glasstty_host::guard::{Ending, Guard};
 //! use glasstty_host::pty::Command;
 //!
-//! let mut command = Command::new("printf");
-//! command.args([r"starting\n\033[?1049h"]);
+//! let guard = Guard::new(Command::new("printf").args([r"starting\n\033[?1049h"]));
 //! let mut shown = Vec::new();
-//! let ending = Guard::new(command).run(&mut shown)?;
+//! let ending = guard.run(&mut shown)?;
 //! assert!(matches!(ending, Ending::Stopped(_)));
 //! assert_eq!(shown, b"starting\r\n");
 //! # }
@@ -52,8 +51,8 @@ pub enum Ending {
 
 impl Guard {
     /// A guard with every heuristic, for a command that gets no input.
-    pub fn new(command: Command) -> Self {
-        Self { command, rules: Rules::HEURISTIC, is_attached: false }
+    pub fn new(command: &Command) -> Self {
+        Self { command: command.clone(), rules: Rules::HEURISTIC, is_attached: false }
     }
 
     /// Sets the rules that hold while the command's terminal is in raw mode. At other times only

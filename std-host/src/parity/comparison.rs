@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::scenario::Scenario;
 use super::timeline::Timeline;
-use crate::capture::Summary;
+use crate::capture::CaptureSummary;
 
 /// Declares an enum that displays, and is written as JSON, by the words of the artifacts.
 macro_rules! worded {
@@ -59,7 +59,7 @@ worded! {
     }
 }
 
-/// The result of [`Harness::run`](super::Harness::run).
+/// The result of [`Runner::run`](super::Runner::run).
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Run {
@@ -100,7 +100,7 @@ pub struct Side {
     /// The command as it was run.
     pub command: Vec<String>,
     /// How the run went.
-    pub capture: Summary,
+    pub capture: CaptureSummary,
     /// The metrics of its output.
     pub metrics: Report,
     /// Characters that were erased and came back unchanged.
@@ -151,7 +151,7 @@ impl Comparison {
 
     /// What the outcome means, in a sentence.
     pub fn explanation(&self) -> &'static str {
-        let only_exited = self.base.reasons.iter().all(|reason| reason.starts_with("exit code"));
+        let only_exited = self.base.reasons == self.base.capture.failures(true);
         match self.outcome {
             Outcome::CaptureError => "A side was not captured whole, so nothing can be concluded.",
             Outcome::FixedFails => "The fixed side fails its thresholds.",

@@ -7,7 +7,7 @@ pub(super) const NONCE_VARIABLE: &str = "TUI_PARITY_PTY_NONCE";
 /// Writes the marker that a wrapped capture looks for. Call it inside the wrapper's PTY.
 ///
 /// It refuses if standard output is no terminal, or if no harness has set a nonce.
-pub fn handshake() -> io::Result<()> {
+pub(crate) fn handshake() -> io::Result<()> {
     let refuse = |reason: &str| io::Error::other(format!("handshake refused: {reason}"));
     let mut stdout = io::stdout();
     if !stdout.is_terminal() {

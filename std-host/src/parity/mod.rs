@@ -2,9 +2,9 @@
 //! removed the flicker. Scenario files and artifacts are those of qwen-code's tui-parity.
 //!
 //! ```no_run
-//! use glasstty_host::parity::{Harness, Outcome, Overall};
+//! use glasstty_host::parity::{Outcome, Overall, Runner};
 //!
-//! let run = Harness::new("target/parity").run(&["tests/redraw.scenario.json"], |_| {})?;
+//! let run = Runner::new().run(&["tests/redraw.scenario.json"], "target/parity")?;
 //! assert_eq!(run.overall, Overall::Pass, "{:?}", run.errors);
 //! assert_eq!(run.comparisons[0].outcome, Outcome::BaseFailsFixedPasses);
 //! # Ok::<(), std::io::Error>(())
@@ -20,35 +20,34 @@ mod scenario;
 mod side;
 mod timeline;
 
+pub use crate::capture::CaptureSummary;
 pub use comparison::{Comparison, Outcome, Overall, Run, Side, Verdict};
-pub use handshake::handshake;
+
+pub(crate) use handshake::handshake;
 
 use std::collections::HashMap;
 use std::path::{self, Path, PathBuf};
 use std::{fs, io};
 
 use crate::capture::Mode;
-use crate::{pty, visible};
+use crate::{InvalidFile, pty, visible};
 use scenario::{Launch, SIDES, Scenario};
 
-/// Runs scenarios, and writes their artifacts into one folder.
+/// The settings that scenarios run under.
 #[derive(Clone, Debug)]
-pub struct Harness {
-    out: PathBuf,
+pub struct Runner {
     root: Option<PathBuf>,
     overrides: [Option<Vec<String>>; 2],
     glasstty: Option<PathBuf>,
     max_output_bytes: u64,
 }
 
-impl Harness {
-    /// The default of [`max_output_bytes`](Self::max_output_bytes): 1 GiB.
-    pub const MAX_OUTPUT_BYTES: u64 = 1 << 30;
+impl Runner {
+    pub(crate) const MAX_OUTPUT_BYTES: u64 = 1 << 30;
 
-    /// A harness that writes into `out`. A rerun replaces only its own files there.
-    pub fn new(out: impl Into<PathBuf>) -> Self {
+    /// A runner that takes each scenario as it is.
+    pub fn new() -> Self {
         Self {
-            out: out.into(),
             root: None,
             overrides: [None, None],
             glasstty: None,
@@ -81,30 +80,43 @@ impl Harness {
         self
     }
 
-    /// A side that prints more than this is stopped, and its capture fails.
+    /// A side that prints more than this is stopped, and its capture fails. The default is 1 GiB.
     pub fn max_output_bytes(&mut self, bytes: u64) -> &mut Self {
         self.max_output_bytes = bytes;
         self
     }
 
-    /// Checks these scenario files, and the `*.scenario.json` files of these folders. If all are
-    /// valid it runs them, and shows `each` every comparison as it is made.
+    /// Checks these scenario files, and the `*.scenario.json` files of these folders, and runs nothing.
+    pub fn check(&self, paths: &[impl AsRef<Path>]) -> Result<(), InvalidFile> {
+        let mut problems = Vec::new();
+        self.load(paths, &mut problems);
+        if problems.is_empty() { Ok(()) } else { Err(InvalidFile { problems }) }
+    }
+
+    /// Checks them, runs them if all are valid, and writes the artifacts into `out`. A rerun
+    /// replaces only its own files there.
     ///
     /// Problems are in the result's `errors`. This fails only if `run-summary.json` cannot be written.
-    pub fn run(
+    pub fn run(&self, paths: &[impl AsRef<Path>], out: impl AsRef<Path>) -> io::Result<Run> {
+        self.run_showing(paths, out.as_ref(), |_| {})
+    }
+
+    /// The same, showing `each` every comparison as it is made.
+    pub(crate) fn run_showing(
         &self,
         paths: &[impl AsRef<Path>],
+        out: &Path,
         mut each: impl FnMut(&Comparison),
     ) -> io::Result<Run> {
-        let summary_file = self.out.join("run-summary.json");
-        artifacts::prepare(&self.out, &["run-summary.json"])?;
+        let summary_file = out.join("run-summary.json");
+        artifacts::prepare(out, &["run-summary.json"])?;
         let (mut errors, mut comparisons) = (Vec::new(), Vec::new());
         let scenarios = self.load(paths, &mut errors);
         for scenario in &scenarios {
             if !errors.is_empty() {
                 break;
             }
-            match self.compare(scenario) {
+            match self.compare(scenario, &out.join(&scenario.id)) {
                 Ok(comparison) => {
                     each(&comparison);
                     comparisons.push(comparison);
@@ -158,6 +170,9 @@ impl Harness {
     }
 
     fn apply_overrides(&self, scenario: &mut Scenario) -> Vec<String> {
+        if self.overrides.iter().all(Option::is_none) {
+            return Vec::new();
+        }
         for ((argv, launch), name) in self.overrides.iter().zip(&mut scenario.commands).zip(SIDES) {
             match argv {
                 Some(argv) if argv.is_empty() => {
@@ -172,13 +187,12 @@ impl Harness {
         problems.iter().map(|problem| format!("after overrides, {problem}")).collect()
     }
 
-    fn compare(&self, scenario: &Scenario) -> io::Result<Comparison> {
-        let folder = self.out.join(&scenario.id);
-        artifacts::prepare(&folder, &["comparison.json", "report.md", "timeline.svg"])?;
+    fn compare(&self, scenario: &Scenario, folder: &Path) -> io::Result<Comparison> {
+        artifacts::prepare(folder, &["comparison.json", "report.md", "timeline.svg"])?;
         SIDES.iter().try_for_each(|name| artifacts::prepare(&folder.join(name), &side::FILES))?;
         let run = |index: usize| {
             let side = side::run(self, scenario, index, &folder.join(SIDES[index]))?;
-            pty::interrupt().map_or(Ok(side), |_| Err(io::Error::other("interrupted")))
+            pty::caught_signal().map_or(Ok(side), |_| Err(io::Error::other("interrupted")))
         };
         let comparison = Comparison::new(scenario, run(0)?, run(1)?, folder.join("report.md"));
         let overridden = self.overrides.each_ref().map(Option::is_some);
@@ -197,6 +211,12 @@ impl Harness {
         let here = path::absolute(self.root.as_deref().unwrap_or(Path::new(".")))?;
         let work_tree = here.ancestors().find(|folder| folder.join(".git").exists());
         Ok(work_tree.filter(|_| self.root.is_none()).unwrap_or(&here).to_owned())
+    }
+}
+
+impl Default for Runner {
+    fn default() -> Self {
+        Self::new()
     }
 }
 

@@ -9,7 +9,7 @@ use super::comparison::{Side, Verdict};
 use super::handshake::{Challenge, NONCE_VARIABLE};
 use super::scenario::{SIDES, Scenario};
 use super::timeline::Timeline;
-use super::{Harness, artifacts};
+use super::{Runner, artifacts};
 use crate::capture::{Capture, Mode};
 use crate::files::at;
 use crate::meter::Meter;
@@ -21,7 +21,7 @@ pub(super) const FILES: [&str; 6] =
     ["raw.ansi", "stderr.txt", "recording.cast", "screen.txt", "screen.svg", "summary.json"];
 
 pub(super) fn run(
-    harness: &Harness,
+    runner: &Runner,
     scenario: &Scenario,
     index: usize,
     folder: &Path,
@@ -35,12 +35,12 @@ pub(super) fn run(
     let mut timeline = Timeline::new();
 
     let mode = scenario.commands[index].mode;
-    let (argv, missing_script) = resolve(harness, &scenario.commands[index].argv)?;
+    let (argv, missing_script) = resolve(runner, &scenario.commands[index].argv)?;
     let mut challenge = (mode == Mode::Wrapped).then(Challenge::new).transpose()?;
     let mut plan = Capture::new(command(scenario, &argv, challenge.as_ref()));
     plan.timeout_ms(scenario.timeout_ms);
     (plan.mode, plan.input, plan.max_bytes) =
-        (mode, scenario.input.clone(), harness.max_output_bytes);
+        (mode, scenario.input.clone(), runner.max_output_bytes);
 
     let mut capture = if mode == Mode::Native
         && std::env::var("TUI_PARITY_NO_PTY").is_ok_and(|value| value == "1")
@@ -92,17 +92,17 @@ pub(super) fn run(
 }
 
 /// The words to run, and whether they name a script for node that is not there.
-fn resolve(harness: &Harness, argv: &[String]) -> io::Result<(Vec<String>, bool)> {
+fn resolve(runner: &Runner, argv: &[String]) -> io::Result<(Vec<String>, bool)> {
     let is_script = |word: &str| {
         !word.starts_with('-') && [".js", ".mjs", ".cjs"].iter().any(|end| word.ends_with(end))
     };
     let (mut argv, mut missing_script) = (argv.to_vec(), false);
-    match (&mut argv[..], &harness.glasstty) {
+    match (&mut argv[..], &runner.glasstty) {
         ([program, ..], Some(glasstty)) if program == "glasstty" => {
             *program = glasstty.display().to_string()
         }
         ([program, script, ..], _) if program == "node" && is_script(script) => {
-            let path = harness.script_root()?.join(&*script);
+            let path = runner.script_root()?.join(&*script);
             (*script, missing_script) = (path.display().to_string(), !path.exists());
         }
         _ => {}

@@ -102,13 +102,13 @@ impl Command {
     }
 
     /// Says what a spawn would, of a program or a directory that is not there.
-    pub fn check(&self) -> Result<(), Error> {
+    pub(crate) fn check(&self) -> Result<(), Error> {
         self.locate().map(drop)
     }
 
     /// Runs the program in place of this process, with its terminal and its whole environment.
     /// It returns only if that fails.
-    pub fn replace_this_process(&self) -> Error {
+    pub(crate) fn replace_this_process(&self) -> Error {
         self.locate().map_or_else(std::convert::identity, |(program, directory)| {
             let mut command = process::Command::new(program);
             command.args(&self.args).current_dir(directory).envs(self.env.iter().cloned());
@@ -131,7 +131,7 @@ impl Command {
     }
 
     /// Starts the program with pipes in place of a terminal, as the leader of a new process group.
-    pub fn spawn_piped(&self) -> Result<Session, Error> {
+    pub(crate) fn spawn_piped(&self) -> Result<Session, Error> {
         self.spawn_with_stdin(Stdio::piped())
     }
 

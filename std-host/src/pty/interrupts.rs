@@ -26,6 +26,6 @@ pub fn catch_interrupts() -> io::Result<()> {
 }
 
 /// The number of the signal that has been caught, if any.
-pub fn interrupt() -> Option<i32> {
+pub(crate) fn caught_signal() -> Option<i32> {
     CAUGHT.get().map(|caught| caught.load(Ordering::Relaxed) as i32).filter(|&signal| signal > 0)
 }

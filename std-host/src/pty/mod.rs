@@ -26,9 +26,10 @@ mod platform;
 mod session;
 
 pub use command::Command;
-pub use interrupts::{catch_interrupts, interrupt};
+pub use interrupts::catch_interrupts;
 pub use session::{ExitStatus, Output, Session};
 
+pub(crate) use interrupts::caught_signal;
 pub(crate) use session::check_available;
 
 /// Why a program could not be run, or its terminal not be used.

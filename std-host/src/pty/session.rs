@@ -9,7 +9,7 @@ use portable_pty::{CommandBuilder, MasterPty, PtyPair, PtySize};
 use signal_hook::low_level::signal_name;
 
 use super::platform::{self, Channel, Process};
-use super::{Error, interrupt};
+use super::{Error, caught_signal};
 use glasstty::screen::Size;
 
 const BUFFER_BYTES: usize = 64 << 10;
@@ -23,7 +23,7 @@ const DRAIN_BYTES: usize = 1 << 20;
 /// From SIGTERM to SIGKILL, and from there to giving up.
 const GRACE: Duration = Duration::from_secs(1);
 
-/// A program in a pseudo-terminal, or on pipes. Dropping it ends the program's whole process group.
+/// A program in a pseudo-terminal. Dropping it ends the program's whole process group.
 ///
 /// The program blocks when nobody takes its output, so keep calling [`read`](Self::read).
 pub struct Session {
@@ -47,7 +47,8 @@ pub struct Session {
 pub enum Output<'a> {
     /// The program's next bytes, as the terminal's driver passed them on.
     Bytes(&'a [u8]),
-    /// The next bytes of its standard error, if it was [spawned on pipes](super::Command::spawn_piped).
+    /// Its standard error. Only this crate starts a program on pipes, where that is apart.
+    #[doc(hidden)]
     Stderr(&'a [u8]),
     /// The deadline has passed.
     TimedOut,
@@ -170,7 +171,7 @@ impl Session {
                 .map_or(Duration::MAX, |deadline| deadline.saturating_duration_since(began));
             if matches!(self.drain, Some((Duration::ZERO, _) | (_, 0))) {
                 return Ok(Output::End);
-            } else if interrupt().is_some() && !self.stopped {
+            } else if caught_signal().is_some() && !self.stopped {
                 return Ok(Output::Interrupted);
             } else if left.is_zero() {
                 return Ok(Output::TimedOut);

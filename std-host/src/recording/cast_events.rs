@@ -5,7 +5,7 @@
 
 use std::io::{BufRead, BufReader, Read};
 
-use super::{BUFFER_BYTES, Event, ReadError, fill};
+use super::{BUFFER_BYTES, Error, Event, fill};
 use glasstty::screen::Size;
 
 /// Far more than a time and a code take.
@@ -30,7 +30,7 @@ impl CastEvents {
     pub(super) fn next<R: Read>(
         &mut self,
         source: &mut BufReader<R>,
-    ) -> Result<Option<Event<'_>>, ReadError> {
+    ) -> Result<Option<Event<'_>>, Error> {
         loop {
             let code = match self.code.take() {
                 Some(code) => code,
@@ -59,7 +59,7 @@ impl CastEvents {
     }
 
     /// Steps over blank lines and comments, and returns whether anything follows.
-    fn find_event<R: Read>(&mut self, source: &mut BufReader<R>) -> Result<bool, ReadError> {
+    fn find_event<R: Read>(&mut self, source: &mut BufReader<R>) -> Result<bool, Error> {
         while let Some(b'\n' | b'#') = self.skip_spaces(source)? {
             source.skip_until(b'\n')?;
             self.line += 1;
@@ -68,7 +68,7 @@ impl CastEvents {
     }
 
     /// Reads up to the quote that opens the data, and returns the code.
-    fn read_head<R: Read>(&self, source: &mut BufReader<R>) -> Result<String, ReadError> {
+    fn read_head<R: Read>(&self, source: &mut BufReader<R>) -> Result<String, Error> {
         let (mut head, mut limited) = (Vec::new(), source.take(MAX_HEAD_BYTES as u64));
         for _quote in 0..3 {
             limited.read_until(b'"', &mut head)?;
@@ -81,7 +81,7 @@ impl CastEvents {
     }
 
     /// Reads data into `piece`, and returns whether it reached the closing quote.
-    fn read_piece<R: Read>(&mut self, source: &mut BufReader<R>) -> Result<bool, ReadError> {
+    fn read_piece<R: Read>(&mut self, source: &mut BufReader<R>) -> Result<bool, Error> {
         self.piece.clear();
         while self.piece.len() < BUFFER_BYTES {
             let available = fill(source)?;
@@ -104,7 +104,7 @@ impl CastEvents {
         Ok(false)
     }
 
-    fn read_escape<R: Read>(&mut self, source: &mut BufReader<R>) -> Result<(), ReadError> {
+    fn read_escape<R: Read>(&mut self, source: &mut BufReader<R>) -> Result<(), Error> {
         let byte = match self.read_bytes(source)? {
             [byte @ (b'"' | b'\\' | b'/')] => byte,
             [b'b'] => 0x08,
@@ -141,7 +141,7 @@ impl CastEvents {
     fn read_bytes<const N: usize, R: Read>(
         &self,
         source: &mut BufReader<R>,
-    ) -> Result<[u8; N], ReadError> {
+    ) -> Result<[u8; N], Error> {
         let mut bytes = [0; N];
         match source.read_exact(&mut bytes) {
             Err(error) if error.kind() == std::io::ErrorKind::UnexpectedEof => {
@@ -152,7 +152,7 @@ impl CastEvents {
     }
 
     /// The next byte that is no space, left unread.
-    fn skip_spaces<R: Read>(&self, source: &mut BufReader<R>) -> Result<Option<u8>, ReadError> {
+    fn skip_spaces<R: Read>(&self, source: &mut BufReader<R>) -> Result<Option<u8>, Error> {
         loop {
             match fill(source)?.first() {
                 Some(b' ' | b'\t' | b'\r') => source.consume(1),
@@ -161,8 +161,8 @@ impl CastEvents {
         }
     }
 
-    fn invalid(&self, reason: &str) -> ReadError {
-        ReadError::InvalidCast { line: self.line, reason: reason.into() }
+    fn invalid(&self, reason: &str) -> Error {
+        Error::InvalidCast { line: self.line, reason: reason.into() }
     }
 }
 

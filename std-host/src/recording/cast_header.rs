@@ -4,7 +4,7 @@ use std::io::{self, BufRead, BufReader, Read};
 
 use serde_json::Value;
 
-use super::{BUFFER_BYTES, ReadError, fill};
+use super::{BUFFER_BYTES, Error, fill};
 use glasstty::screen::Size;
 
 const UTF8_BOM: &[u8] = b"\xEF\xBB\xBF";
@@ -37,11 +37,11 @@ pub(super) fn read_start(source: impl Read) -> io::Result<Vec<u8>> {
 }
 
 /// The header, or `None` for raw bytes: JSON output too, unless it has a version and a size.
-pub(super) fn parse(start: &[u8]) -> Result<Option<Header>, ReadError> {
+pub(super) fn parse(start: &[u8]) -> Result<Option<Header>, Error> {
     let text = text_of(start);
     let before = &start[..start.len() - text.len()];
     let line = 1 + memchr::memchr_iter(b'\n', before).count() as u64;
-    let invalid = |reason: &str| Err(ReadError::InvalidCast { line, reason: reason.into() });
+    let invalid = |reason: &str| Err(Error::InvalidCast { line, reason: reason.into() });
     if UTF16_STARTS.iter().any(|utf16| start.starts_with(utf16)) {
         return invalid("the file is UTF-16, but an asciicast must be saved as UTF-8");
     }

@@ -55,10 +55,9 @@ pub enum Event<'a> {
 /// Why a recording cannot be read.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
-pub enum ReadError {
+pub enum Error {
     /// The source failed.
     #[error(transparent)]
-    #[non_exhaustive]
     Io(#[from] io::Error),
     /// It is an asciicast, but not one that can be read.
     #[error("line {line}: {reason}")]
@@ -73,7 +72,7 @@ pub enum ReadError {
 
 impl<R: Read> Reader<R> {
     /// Reads as much of `source` as it takes to tell the format.
-    pub fn new(mut source: R) -> Result<Self, ReadError> {
+    pub fn new(mut source: R) -> Result<Self, Error> {
         let mut start = Cursor::new(cast_header::read_start(&mut source)?);
         let header = cast_header::parse(start.get_ref())?;
         let cast = header.map(|header| {
@@ -93,7 +92,7 @@ impl<R: Read> Reader<R> {
     }
 
     /// The next event, or `None` at the end. Raw bytes come as soon as the source has any.
-    pub fn next_event(&mut self) -> Result<Option<Event<'_>>, ReadError> {
+    pub fn next_event(&mut self) -> Result<Option<Event<'_>>, Error> {
         if let Some((_, events)) = &mut self.cast {
             return events.next(&mut self.source);
         }

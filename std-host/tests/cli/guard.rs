@@ -33,7 +33,7 @@ fn in_terminal(term: &str, command: &str, keys: &str) -> String {
         .spawn()
         .unwrap();
     let (mut meter, mut keys) =
-        (Meter::new(size, Options::HOST.answering_queries()).unwrap(), Some(keys));
+        (Meter::new(size, Options::HOST.with_query_answers()).unwrap(), Some(keys));
     let deadline = Instant::now() + Duration::from_secs(30);
     while let Output::Bytes(bytes) = session.read(Some(deadline)).unwrap() {
         let mut typed = Vec::new();

@@ -10,7 +10,7 @@ use glasstty::scanner::Scanner;
 use glasstty::screen::{Cell, Options, Screen, Scrollback, Size};
 
 const SIZE: Size = Size::new(12, 40);
-const OPTIONS: Options = Options::FIRMWARE.answering_queries();
+const OPTIONS: Options = Options::FIRMWARE.with_query_answers();
 const CELLS: usize = OPTIONS.cells(SIZE);
 
 #[cortex_m_rt::entry]

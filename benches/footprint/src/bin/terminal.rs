@@ -15,7 +15,7 @@ use glasstty::terminal::Terminal;
 
 const SIZE: Size = Size::new(12, 40);
 const OPTIONS: Options = {
-    let mut options = Options::FIRMWARE.answering_queries();
+    let mut options = Options::FIRMWARE.with_query_answers();
     options.marks = 8;
     options
 };

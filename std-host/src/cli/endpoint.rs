@@ -3,14 +3,14 @@
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
+use crate::recording::Event;
 use glasstty::protocol::{Adapter, ContextSnapshot, Decoder, Diagnostic, Endpoint, Store};
 use glasstty::scanner::{Flow, Scanner};
 use glasstty::storage::CappedVec;
-use glasstty_host::recording::Event;
 use serde_json::{Value, json};
 
-use crate::check_output;
-use crate::input::Input;
+use super::check_output;
+use super::input::Input;
 
 /// The content that `--json` keeps. Past it, Operations get `resource_exhausted`.
 const STORE_BYTES: usize = 1 << 30;
@@ -19,7 +19,7 @@ const REPLY_BYTES: usize = 4096;
 
 /// Answer the Block protocol as a terminal would: reply frames on stdout, diagnostics on stderr
 #[derive(Debug, clap::Args)]
-pub struct Args {
+pub(super) struct Args {
     #[command(flatten)]
     input: Input,
 
@@ -32,14 +32,14 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
+pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     if args.json { report(args) } else { filter(args) }.map(|()| ExitCode::SUCCESS)
 }
 
 fn filter(args: &Args) -> anyhow::Result<()> {
     let mut stdout = io::stdout().lock();
     let mut print = OnDiagnostic(|diagnostic: Diagnostic| {
-        let line = format!("{}: {diagnostic}\n", diagnostic.layer().as_str());
+        let line = format!("{}: {diagnostic}\n", diagnostic.layer());
         let _nowhere_to_say_so = io::stderr().write_all(line.as_bytes());
     });
     serve(args, &mut print, |frames| {

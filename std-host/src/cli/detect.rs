@@ -3,18 +3,18 @@
 use std::io::Write;
 use std::process::ExitCode;
 
+use crate::recording::Event;
 use anyhow::Context;
 use glasstty::detect::{self, Detector, Finding, Rules};
 use glasstty::scanner::{Flow, Scanner};
-use glasstty_host::recording::Event;
 use serde_json::json;
 
-use crate::check_output;
-use crate::input::Input;
+use super::check_output;
+use super::input::Input;
 
 /// Tell whether a recording is that of a full-screen program: exit code 1 if so, else 0
 #[derive(Debug, clap::Args)]
-pub struct Args {
+pub(super) struct Args {
     #[command(flatten)]
     input: Input,
 
@@ -31,7 +31,7 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
+pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let words =
         shell_words::split(args.command.as_deref().unwrap_or_default()).context("--command")?;
     let words = words.iter().map(String::as_str);
@@ -54,11 +54,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         })
         .to_string(),
         Some(Finding { evidence, offset, .. }) => {
-            format!(
-                "Full-screen: {} at byte {offset}\n{:#}",
-                evidence.as_str(),
-                detect::message(words)
-            )
+            format!("Full-screen: {evidence} at byte {offset}\n{:#}", detect::message(words))
         }
         None => "Not full-screen".into(),
     };

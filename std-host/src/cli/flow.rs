@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use glasstty_host::flow::{Error, Runner, Status, Support};
-use glasstty_host::{pty, visible};
+use crate::flow::{Error, Missing, Runner, Status, Support};
+use crate::{pty, visible};
 
-use crate::{UNUSABLE, check_output, exit_code};
+use super::{UNUSABLE, check_output, exit_code};
 
 const BLOCKED: u8 = 3;
 
@@ -18,7 +18,7 @@ const BLOCKED: u8 = 3;
   glasstty flow examples/flows/frames.flow.json --out target/frames
 
 Exit code: 0 passed; 1 failed; 2 for a usage error or an invalid flow; 3 if this machine lacks something.")]
-pub struct Args {
+pub(super) struct Args {
     /// The flow
     #[arg(required_unless_present = "probe")]
     file: Option<PathBuf>,
@@ -48,7 +48,7 @@ pub struct Args {
     probe: bool,
 }
 
-pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
+pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let mut runner = Runner::new();
     runner.root(&args.root).glasstty(std::env::current_exe()?);
     runner
@@ -60,13 +60,13 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let result = match (&args.file, &args.out) {
         (Some(file), Some(out)) if !args.probe => {
             pty::catch_interrupts()?;
-            runner.run(file, out).map(|outcome| {
-                let code = match outcome.status {
+            runner.run(file, out).map(|run| {
+                let code = match run.status {
                     Status::Passed => 0,
                     Status::Blocked => BLOCKED,
                     _ => 1,
                 };
-                (format!("{outcome}\nEvidence: {}", visible(&out.display().to_string())), code)
+                (format!("{run}\nEvidence: {}", visible(&out.display().to_string())), code)
             })
         }
         (file, _) => runner.probe(file.as_deref()).map(|supports| describe(&supports)),
@@ -85,7 +85,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
 
 fn describe(supports: &[Support]) -> (String, u8) {
     let line = |Support { name, missing, .. }: &Support| match missing {
-        Some((reason, remediation)) => {
+        Some(Missing { reason, remediation }) => {
             visible(&format!("{name}: unavailable: {reason}. {remediation}"))
         }
         None => format!("{name}: available"),

@@ -5,10 +5,10 @@ use std::io::{self, Write};
 use anstyle::AnsiColor;
 use glasstty::metrics::Report;
 
-use crate::live;
-use crate::scan::Scan;
+use super::live;
+use super::scan::Scan;
 
-pub fn write(out: &mut impl Write, scan: &Scan) -> io::Result<()> {
+pub(super) fn write(out: &mut impl Write, scan: &Scan) -> io::Result<()> {
     write_metrics(out, &scan.metrics)?;
     let unknown = || " not measurable (no size: give --rows and --cols)".into();
     let flicker_cells = scan.flicker_cells.map_or_else(unknown, |count| format!("{count:>15}"));

@@ -6,20 +6,20 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::time::Duration;
 
+use crate::capture::{Capture, CaptureSummary};
+use crate::pty::{self, Command, Output};
+use crate::recording::CastWriter;
 use anyhow::Context;
 use glasstty::screen::Size;
-use glasstty_host::capture::{Capture, Summary};
-use glasstty_host::pty::{self, Command, Output};
-use glasstty_host::recording::CastWriter;
 
 /// Shows `take` all the output. What it adds to its second argument is typed into the command.
-pub fn run(
+pub(super) fn run(
     (program, args): (&OsString, &[OsString]),
     size: Size,
     timeout_ms: Option<u64>,
     record: Option<&Path>,
     mut take: impl FnMut(&[u8], &mut Vec<u8>) -> io::Result<()>,
-) -> anyhow::Result<Summary> {
+) -> anyhow::Result<CaptureSummary> {
     let record_name = || record.map_or("the command".into(), |path| path.display().to_string());
     let mut command = Command::new(program);
     // An earlier recording is not emptied for a command that cannot start.
@@ -42,8 +42,8 @@ pub fn run(
 }
 
 /// How the command ended, unless that was by itself and with code 0.
-pub fn failure(summary: &Summary) -> Option<String> {
-    pty::interrupt().map(|_| "interrupted".into()).or(summary.failures(true).into_iter().next())
+pub(super) fn failure(summary: &CaptureSummary) -> Option<String> {
+    pty::caught_signal().map(|_| "interrupted".into()).or(summary.failures(true).into_iter().next())
 }
 
 enum Recorder {

@@ -1,5 +1,6 @@
-//! The `glasstty` command.
+//! The `glasstty` command: arguments and printing. It is no part of the library's API.
 
+mod completions;
 mod detect;
 mod emit;
 mod endpoint;
@@ -15,8 +16,8 @@ mod table;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use crate::{pty, visible};
 use clap::Parser;
-use glasstty_host::{pty, visible};
 
 /// Measures how terminal programs redraw, shows their screens, compares builds and drives UI tests
 #[derive(Debug, Parser)]
@@ -31,12 +32,14 @@ enum Cli {
     Endpoint(endpoint::Args),
     Emit(emit::Args),
     Handshake(parity::HandshakeArgs),
+    Completions(completions::Args),
 }
 
 /// The code for usage errors and unreadable input, as clap's own.
 const UNUSABLE: u8 = 2;
 
-fn main() -> ExitCode {
+/// Runs the command that this process was started with.
+pub fn main() -> ExitCode {
     let result = match Cli::parse() {
         Cli::Scan(args) => scan::run(&args),
         Cli::Screen(args) => screen::run(&args),
@@ -47,6 +50,7 @@ fn main() -> ExitCode {
         Cli::Endpoint(args) => endpoint::run(&args),
         Cli::Emit(args) => emit::run(&args),
         Cli::Handshake(args) => parity::handshake(&args),
+        Cli::Completions(args) => completions::run(&args),
     };
     result.unwrap_or_else(|error| {
         complain(&error);
@@ -60,7 +64,7 @@ fn complain(error: &anyhow::Error) {
 
 /// `code`, unless a signal has interrupted us.
 fn exit_code(code: u8) -> ExitCode {
-    pty::interrupt().map_or(code, |signal| 128 + signal as u8).into()
+    pty::caught_signal().map_or(code, |signal| 128 + signal as u8).into()
 }
 
 /// Returns whether standard output is still open. A reader that has left is no error.

@@ -5,18 +5,18 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use crate::capture::CaptureSummary;
+use crate::meter::Meter;
+use crate::recording::Event;
 use clap::value_parser;
 use glasstty::metrics::{Metrics, Report, Thresholds};
 use glasstty::scanner::{Flow, Scanner};
 use glasstty::screen::Options;
 use glasstty::storage::CappedVec;
-use glasstty_host::capture::Summary;
-use glasstty_host::meter::Meter;
-use glasstty_host::recording::Event;
 use serde::Serialize;
 
-use crate::input::{Input, SizeFlags, Source, checked};
-use crate::{check_output, exit_code, live, table};
+use super::input::{Input, SizeFlags, Source, checked};
+use super::{check_output, exit_code, live, table};
 
 /// Print the redraw metrics of a recording, or of a command run in a PTY
 #[derive(Debug, clap::Args)]
@@ -25,7 +25,7 @@ use crate::{check_output, exit_code, live, table};
   glasstty scan --max-full-screen-clears 0 -- ./my-app --demo
 
 Exit code: 0; 1 if a threshold fails; 2 for a usage error, unreadable input or a command that cannot start.")]
-pub struct Args {
+pub(super) struct Args {
     #[command(flatten)]
     input: Input,
 
@@ -112,23 +112,23 @@ impl ThresholdFlags {
 
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Scan {
-    pub metrics: Report,
+pub(super) struct Scan {
+    pub(super) metrics: Report,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub flicker_cells: Option<u64>,
+    pub(super) flicker_cells: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub capture: Option<Summary>,
+    pub(super) capture: Option<CaptureSummary>,
     #[serde(flatten)]
-    pub judgement: Option<Judgement>,
+    pub(super) judgement: Option<Judgement>,
 }
 
 #[derive(Debug, Serialize)]
-pub struct Judgement {
-    pub verdict: &'static str,
-    pub reasons: Vec<String>,
+pub(super) struct Judgement {
+    pub(super) verdict: &'static str,
+    pub(super) reasons: Vec<String>,
 }
 
-pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
+pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let mut scan = measure(args)?;
     scan.judgement = args.thresholds.thresholds().map(|thresholds| {
         // A program that crashed before it drew anything must not pass for one without flicker.
@@ -152,7 +152,7 @@ fn measure(args: &Args) -> anyhow::Result<Scan> {
     let (mut meter, capture);
     if let Some(command) = args.command.split_first() {
         let size = args.size.or(None).unwrap_or_default();
-        meter = Meter::new(size, Options::HOST.answering_queries())?;
+        meter = Meter::new(size, Options::HOST.with_query_answers())?;
         let take = |bytes: &[u8], replies: &mut Vec<u8>| {
             let mut chunks = bytes.chunks(args.input.chunk_size.get());
             chunks.try_for_each(|chunk| meter.feed(chunk, replies)).map_err(io::Error::other)
@@ -169,7 +169,6 @@ fn measure(args: &Args) -> anyhow::Result<Scan> {
             match event {
                 Event::Output(bytes) => meter.feed(bytes, &mut Vec::new())?,
                 Event::Resize(size) => meter.resize(checked(size)?)?,
-                _ => {}
             }
             Ok(Flow::Continue)
         })?;

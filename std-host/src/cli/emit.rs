@@ -5,13 +5,13 @@ use std::process::{Command, ExitCode, Stdio};
 use std::thread::sleep;
 use std::time::Duration;
 
-use glasstty_host::pty;
+use crate::pty;
 
-use crate::check_output;
+use super::check_output;
 
 /// Write frames with chosen faults, the same bytes for the same flags, to try scenarios and hosts with
 #[derive(Debug, clap::Args)]
-pub struct Args {
+pub(super) struct Args {
     /// How many frames
     #[arg(long, value_name = "N", default_value_t = 3)]
     frames: u64,
@@ -59,7 +59,7 @@ pub struct Args {
 /// Long enough for any timeout, yet a process that is left behind does end.
 const HANG: Duration = Duration::from_secs(3600);
 
-pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
+pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     if args.ignore_signals {
         pty::catch_interrupts()?;
     }

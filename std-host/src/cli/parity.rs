@@ -5,11 +5,11 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use crate::parity::{self, Comparison, Outcome, Overall, Runner};
+use crate::{pty, visible};
 use anyhow::Context;
-use glasstty_host::parity::{self, Comparison, Harness, Outcome, Overall};
-use glasstty_host::{pty, visible};
 
-use crate::{UNUSABLE, check_output, exit_code};
+use super::{UNUSABLE, check_output, exit_code};
 
 /// Run a base and a fixed build under the same conditions, and say whether the fix removed the flicker
 #[derive(Debug, clap::Args)]
@@ -17,7 +17,7 @@ use crate::{UNUSABLE, check_output, exit_code};
   glasstty parity --scenario examples/parity/redraw.scenario.json --out target/parity
 
 Exit code: 0 pass; 1 if a threshold or a capture fails; 2 for a usage error or an invalid scenario.")]
-pub struct Args {
+pub(super) struct Args {
     /// A scenario file, or a directory of *.scenario.json files
     #[arg(long, value_name = "FILE|DIR", required = true, num_args = 1..)]
     scenario: Vec<PathBuf>,
@@ -39,32 +39,32 @@ pub struct Args {
     root: Option<PathBuf>,
 
     /// Fail a capture that prints more than this
-    #[arg(long, value_name = "N", default_value_t = Harness::MAX_OUTPUT_BYTES)]
+    #[arg(long, value_name = "N", default_value_t = Runner::MAX_OUTPUT_BYTES)]
     max_output_bytes: u64,
 }
 
 /// Inside your own PTY wrapper: prove to a wrapped capture that there is a terminal, then run the command
 #[derive(Debug, clap::Args)]
-pub struct HandshakeArgs {
+pub(super) struct HandshakeArgs {
     /// The command, with its arguments
     #[arg(required = true, trailing_var_arg = true)]
     command: Vec<OsString>,
 }
 
-pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let mut harness = Harness::new(&args.out);
-    harness.glasstty(std::env::current_exe()?).max_output_bytes(args.max_output_bytes);
+pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let mut runner = Runner::new();
+    runner.glasstty(std::env::current_exe()?).max_output_bytes(args.max_output_bytes);
     if let Some(root) = &args.root {
-        harness.root(root);
+        runner.root(root);
     }
     if let Some(command) = &args.base {
-        harness.base(shell_words::split(command).context("--base")?);
+        runner.base(shell_words::split(command).context("--base")?);
     }
     if let Some(command) = &args.fixed {
-        harness.fixed(shell_words::split(command).context("--fixed")?);
+        runner.fixed(shell_words::split(command).context("--fixed")?);
     }
     pty::catch_interrupts()?;
-    let run = harness.run(&args.scenario, |comparison| {
+    let run = runner.run_showing(&args.scenario, &args.out, |comparison| {
         let _the_last_line_tells = print(comparison);
     })?;
     for error in &run.errors {
@@ -96,7 +96,7 @@ fn print(comparison: &Comparison) -> io::Result<()> {
     writeln!(io::stderr(), "  Report: {}", visible(&report.display().to_string()))
 }
 
-pub fn handshake(args: &HandshakeArgs) -> anyhow::Result<ExitCode> {
+pub(super) fn handshake(args: &HandshakeArgs) -> anyhow::Result<ExitCode> {
     let program = match &args.command[0] {
         program if program == "glasstty" => std::env::current_exe()?.into(),
         program => program.clone(),

@@ -4,11 +4,11 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use crate::guard::{Ending, Guard};
+use crate::pty::{self, Command};
 use glasstty::detect::{self, Rules};
-use glasstty_host::guard::{Ending, Guard};
-use glasstty_host::pty::{self, Command};
 
-use crate::{check_output, complain, exit_code};
+use super::{check_output, complain, exit_code};
 
 /// As `env` and `timeout` have them.
 const STOPPED: u8 = 125;
@@ -19,7 +19,7 @@ const OUTPUT_CLOSED: u8 = 141;
 /// Run a command, and stop it with a clear message if it needs a full-screen terminal
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Exit code: the command's; 125 if it was stopped; 127 if it cannot be run.")]
-pub struct Args {
+pub(super) struct Args {
     /// Stop only for the alternate screen, not for a repaint or a pager's prompt
     #[arg(long)]
     alt_screen_only: bool,
@@ -33,7 +33,7 @@ pub struct Args {
     command: Vec<OsString>,
 }
 
-pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
+pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let mut command = Command::new(&args.command[0]);
     command.args(&args.command[1..]);
     let mut rules = if args.alt_screen_only { Rules::EXACT } else { Rules::HEURISTIC };
@@ -44,7 +44,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     if let Some(term) = term {
         command.env("TERM", term);
     }
-    let mut guard = Guard::new(command);
+    let mut guard = Guard::new(&command);
     guard.rules(rules).attach();
 
     pty::catch_interrupts()?;

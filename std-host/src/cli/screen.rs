@@ -4,25 +4,25 @@ use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use crate::recording::Event;
+use crate::snapshot::Snapshot;
+use crate::svg::Svg;
 use anyhow::Context;
 use glasstty::scanner::Flow;
 use glasstty::screen::Cell;
 use glasstty::storage::CappedVec;
 use glasstty::terminal::{Terminal, TextPosition};
-use glasstty_host::recording::Event;
-use glasstty_host::snapshot::Snapshot;
-use glasstty_host::svg::Svg;
 use serde::Serialize;
 
-use crate::check_output;
-use crate::input::{Input, SizeFlags, checked};
+use super::check_output;
+use super::input::{Input, SizeFlags, checked};
 
 /// The rows kept for `--history`, and for the Blocks among them.
 const HISTORY_ROWS: usize = 100_000;
 
 /// Print the screen that a recording ends on
 #[derive(Debug, clap::Args)]
-pub struct Args {
+pub(super) struct Args {
     #[command(flatten)]
     input: Input,
 
@@ -50,7 +50,7 @@ struct Report<'a> {
     history: Option<Vec<&'a str>>,
 }
 
-pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
+pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let terminal = play(args)?;
     let screen = terminal.screen();
     if let Some(path) = &args.svg {
@@ -80,7 +80,7 @@ fn play(args: &Args) -> anyhow::Result<Terminal<CappedVec<Cell>, CappedVec>> {
     let source = args.input.open()?;
     let rows = if args.history { HISTORY_ROWS } else { source.rows_for_resizes() };
     let terminal = Terminal::on_heap(source.size(&args.size)?.unwrap_or_default(), rows);
-    let mut terminal = terminal.keeping_rows_for_blocks(HISTORY_ROWS);
+    let mut terminal = terminal.with_rows_for_blocks(HISTORY_ROWS);
     source.play(|event| {
         match event {
             Event::Output(mut bytes) => {
@@ -92,7 +92,6 @@ fn play(args: &Args) -> anyhow::Result<Terminal<CappedVec<Cell>, CappedVec>> {
                 }
             }
             Event::Resize(size) => terminal.resize(checked(size)?)?,
-            _ => {}
         }
         Ok(Flow::Continue)
     })?;

@@ -5,28 +5,28 @@ use std::io::{self, Read};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
+use crate::recording::{Event, Reader};
 use anyhow::Context;
 use clap::value_parser;
 use glasstty::scanner::Flow;
 use glasstty::screen::Size;
-use glasstty_host::recording::{Event, Reader};
 
 /// The most rows or columns. A recording from anyone must not be able to ask for gigabytes.
 const LARGEST: u16 = 1000;
 
 #[derive(Debug, clap::Args)]
-pub struct Input {
+pub(super) struct Input {
     /// Raw terminal output or an asciicast (v2 or v3); `-` or nothing is standard input
     #[arg(id = "input", value_name = "INPUT")]
     path: Option<PathBuf>,
 
     /// Give the scanner at most this many bytes at a time; it never changes a result
     #[arg(long, value_name = "N", default_value = "65536")]
-    pub chunk_size: NonZeroUsize,
+    pub(super) chunk_size: NonZeroUsize,
 }
 
 #[derive(Debug, clap::Args)]
-pub struct SizeFlags {
+pub(super) struct SizeFlags {
     /// The terminal's height [default: an asciicast's own, else 24]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=i64::from(LARGEST)))]
     rows: Option<u16>,
@@ -38,14 +38,14 @@ pub struct SizeFlags {
 
 impl SizeFlags {
     /// The size to start with, if the flags or the recording say anything about it.
-    pub fn or(&self, recorded: Option<Size>) -> Option<Size> {
+    pub(super) fn or(&self, recorded: Option<Size>) -> Option<Size> {
         let fallback = recorded.or_else(|| self.rows.or(self.cols).map(|_| Size::default()))?;
         Some(Size::new(self.rows.unwrap_or(fallback.rows), self.cols.unwrap_or(fallback.columns)))
     }
 }
 
 /// Refuses a recorded size that the flags would not take.
-pub fn checked(size: Size) -> anyhow::Result<Size> {
+pub(super) fn checked(size: Size) -> anyhow::Result<Size> {
     let Size { rows, columns, .. } = size;
     let is_valid = [rows, columns].iter().all(|cells| (1..=LARGEST).contains(cells));
     anyhow::ensure!(
@@ -55,14 +55,14 @@ pub fn checked(size: Size) -> anyhow::Result<Size> {
     Ok(size)
 }
 
-pub struct Source {
+pub(super) struct Source {
     name: String,
     reader: Reader<Box<dyn Read>>,
     chunk_size: NonZeroUsize,
 }
 
 impl Input {
-    pub fn open(&self) -> anyhow::Result<Source> {
+    pub(super) fn open(&self) -> anyhow::Result<Source> {
         let path = self.path.as_ref().filter(|path| path.as_os_str() != "-");
         let name = path.map_or("standard input".into(), |path| path.display().to_string());
         let source: Box<dyn Read> = match path {
@@ -76,17 +76,17 @@ impl Input {
 
 impl Source {
     /// The size to start with, if it is known.
-    pub fn size(&self, flags: &SizeFlags) -> anyhow::Result<Option<Size>> {
+    pub(super) fn size(&self, flags: &SizeFlags) -> anyhow::Result<Option<Size>> {
         flags.or(self.reader.size()).map(checked).transpose().with_context(|| self.name.clone())
     }
 
     /// The rows of history that a resize could bring back. Only an asciicast has resizes.
-    pub fn rows_for_resizes(&self) -> usize {
+    pub(super) fn rows_for_resizes(&self) -> usize {
         if self.reader.size().is_some() { LARGEST.into() } else { 0 }
     }
 
     /// Shows `take` each event as it arrives, until the end or until `take` pauses.
-    pub fn play(
+    pub(super) fn play(
         mut self,
         mut take: impl FnMut(Event<'_>) -> anyhow::Result<Flow>,
     ) -> anyhow::Result<()> {

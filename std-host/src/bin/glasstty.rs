@@ -1,0 +1,5 @@
+//! The `glasstty` command. It lives in the library, whose private parts it shares.
+
+fn main() -> std::process::ExitCode {
+    glasstty_host::cli::main()
+}

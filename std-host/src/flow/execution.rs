@@ -1,0 +1,189 @@
+//! Runs a flow from launch to result.
+
+use std::io;
+use std::path::Path;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use glasstty::screen::Size;
+
+use super::Runner;
+use super::evidence::{Evidence, RESULT};
+use super::file::{Action, Flow, Step};
+use super::recorder::Recorder;
+use super::run::{Assertion, Run, Status};
+use super::step::{self, Check};
+use super::support::probe;
+use super::video::Video;
+use super::window::{self, Window};
+use crate::driver::{Driver, Error, ErrorKind, Tap};
+
+pub(super) fn run(runner: &Runner, flow: &Flow, out: &Path) -> io::Result<Run> {
+    let (evidence, mut run) = (Evidence::open(out)?, Run::new());
+    let needed = probe(Some(flow)).into_iter().filter(|support| support.is_needed);
+    let missing = needed.filter_map(|support| support.missing).next();
+    match missing.map_or_else(|| flow.is_native.then(Window::open).transpose(), Err) {
+        Ok(window) => launch(runner, flow, &evidence, window, &mut run)?,
+        Err(missing) => run.block(missing),
+    }
+    evidence.write(RESULT, format!("{}\n", serde_json::to_string_pretty(&run)?).as_bytes())?;
+    Ok(run)
+}
+
+fn launch(
+    runner: &Runner,
+    flow: &Flow,
+    evidence: &Evidence,
+    window: Option<Window>,
+    run: &mut Run,
+) -> io::Result<()> {
+    let mut command = flow.command.clone();
+    command.size = window.as_ref().and_then(Window::size).unwrap_or(command.size);
+    let video = window.as_ref().and_then(|window| Video::start(window.id(), evidence, run));
+    let recorder = Recorder::new(evidence, command.size, runner.max_transcript_bytes)?;
+    let watchers = Watchers(Arc::new(Mutex::new(Watching { recorder: Some(recorder), window })));
+    let driver = match Driver::spawn_tapped(&command, Box::new(watchers.clone())) {
+        Ok(driver) => {
+            let deadline = Instant::now().checked_add(runner.timeout);
+            let mut execution = Execution {
+                driver,
+                evidence,
+                watchers: &watchers,
+                run,
+                deadline,
+                timeout: runner.timeout,
+            };
+            execution.all_steps(&flow.steps);
+            Ok(execution.driver)
+        }
+        Err(error) => Err(error),
+    };
+    video.into_iter().for_each(|video| video.finish(evidence, run));
+    if let Err(error) = driver.and_then(Driver::finish) {
+        run.fail(error.cause().to_owned());
+    }
+    watchers.lock().recorder.take().into_iter().for_each(|recorder| recorder.finish(run));
+    Ok(())
+}
+
+struct Execution<'a> {
+    driver: Driver,
+    evidence: &'a Evidence,
+    watchers: &'a Watchers,
+    run: &'a mut Run,
+    deadline: Option<Instant>,
+    timeout: Duration,
+}
+
+impl Execution<'_> {
+    fn all_steps(&mut self, steps: &[Step]) {
+        for (number, step) in (1..).zip(steps) {
+            if let Err(error) = self.step(number, step) {
+                let is_late = error.kind() == ErrorKind::TimedOut && self.is_out_of_time();
+                let note = if is_late {
+                    format!(" (the whole run may take {} ms)", self.timeout.as_millis())
+                } else {
+                    String::new()
+                };
+                self.run.fail(format!(
+                    "step {number} ({}) failed: {}{note}",
+                    step.name,
+                    error.cause()
+                ));
+                self.run.failure_screen = error.context().to_owned();
+                break;
+            }
+        }
+        let has_passed = self.run.status == Status::Passed;
+        let caught_up = if has_passed { self.driver.catch_up() } else { Ok(()) };
+        if let Err(error) =
+            caught_up.and(self.capture(if has_passed { "final" } else { "failure" }))
+        {
+            self.run.fail(error.cause().to_owned());
+        }
+        let meter = self.driver.meter();
+        (self.run.metrics, self.run.flicker_cells) =
+            (Some(meter.report()), Some(meter.flicker_cells()));
+    }
+
+    fn step(&mut self, number: usize, step: &Step) -> Result<(), Error> {
+        if self.is_out_of_time() {
+            return Err(self.driver.error(ErrorKind::TimedOut, "timed out before it began"));
+        }
+        self.driver.set_timeout(step.timeout);
+        self.driver.limit = self.deadline.into_iter().chain([Instant::now() + step.timeout]).min();
+        let mut check = Check::default();
+        let result = step::perform(&mut self.driver, &step.action, &mut check);
+        let Check { expected, actual } = check;
+        if !expected.is_null() {
+            let assertion = Assertion {
+                step: number,
+                action: step.name,
+                expected,
+                actual,
+                passed: result.is_ok(),
+            };
+            self.run.assertions.push(assertion);
+        }
+        match &step.action {
+            Action::Capture(name) => {
+                result.and_then(|()| self.capture(&format!("{number}-{name}")))
+            }
+            _ => result,
+        }
+    }
+
+    /// The screen's files are written even if the window has gone.
+    fn capture(&mut self, name: &str) -> Result<(), Error> {
+        let is_idle = self.driver.meter().terminal().is_idle();
+        let picture =
+            self.watchers.lock().window.as_mut().map(|window| window.picture(is_idle)).transpose();
+        let (png, failure) = picture.map_or_else(|error| (None, Err(error)), |png| (png, Ok(())));
+        let captured = self.evidence.capture(name, &mut self.driver, png);
+        let listed = captured.map(|capture| self.run.artifacts.captures.push(capture));
+        listed.and(failure).map_err(|error| self.driver.error(ErrorKind::Io, error))
+    }
+
+    fn is_out_of_time(&self) -> bool {
+        self.deadline.is_some_and(|deadline| deadline <= Instant::now())
+    }
+}
+
+/// The recorder and the window, which the driver feeds and the run consults.
+#[derive(Clone)]
+struct Watchers(Arc<Mutex<Watching>>);
+
+struct Watching {
+    /// It is taken out to be finished.
+    recorder: Option<Recorder>,
+    window: Option<Window>,
+}
+
+impl Watchers {
+    fn lock(&self) -> MutexGuard<'_, Watching> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Tap for Watchers {
+    fn output(&mut self, bytes: &[u8], deadline: Instant) -> io::Result<()> {
+        let Watching { recorder, window } = &mut *self.lock();
+        recorder.iter_mut().for_each(|recorder| recorder.output(bytes));
+        window.as_mut().map_or(Ok(()), |window| window.show(bytes, deadline))
+    }
+
+    fn resized(&mut self, size: Size) {
+        self.lock().recorder.iter_mut().for_each(|recorder| recorder.resized(size));
+    }
+
+    fn poll_interval(&self) -> Option<Duration> {
+        self.lock().window.as_ref().map(|_| window::POLL_INTERVAL)
+    }
+
+    fn poll(&mut self, typed: &mut Vec<u8>) -> io::Result<Option<Size>> {
+        self.lock()
+            .window
+            .as_mut()
+            .map_or(Ok(None), |window| window.take_input(typed).map(|()| window.size()))
+    }
+}
