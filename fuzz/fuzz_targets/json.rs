@@ -1,9 +1,3 @@
-//! Strict JSON and the schemas against serde_json.
 #![no_main]
 
-#[path = "../../tests/oracles/mod.rs"]
-mod oracles;
-
-libfuzzer_sys::fuzz_target!(|json: &[u8]| {
-    oracles::json::check(json);
-});
+libfuzzer_sys::fuzz_target!(|data: &[u8]| glasstty_fuzz::checks::json(data));

@@ -81,10 +81,20 @@ fn dropping_the_driver_ends_the_process_group() {
 #[test]
 fn input_is_encoded_for_the_current_modes() {
     let mut app = echo("");
-    app.press(["Page_Up", "up", "CTRL+a", "alt+x", "shift+tab", "f5", "space", "ctrl+left"])
-        .unwrap();
+    app.press([
+        "Page_Up",
+        "up",
+        "CTRL+a",
+        "alt+x",
+        "Alt+-",
+        "shift+tab",
+        "f5",
+        "space",
+        "ctrl+left",
+    ])
+    .unwrap();
     app.paste("a\nb").unwrap();
-    app.wait_for_text(">^[[5~^[[A^A^[x^[[Z^[[15~ ^[[1;5Da^Mb").unwrap();
+    app.wait_for_text(">^[[5~^[[A^A^[x^[-^[[Z^[[15~ ^[[1;5Da^Mb").unwrap();
     assert_eq!(app.click(Position::new(0, 0)).unwrap_err().kind(), ErrorKind::Mismatch);
     for refused in
         [app.press(["x"]), app.press(["f13"]), app.press(["ctrl+1"]), app.send_text("a\n")]

@@ -3,7 +3,7 @@
 use glasstty::protocol::Limits;
 use serde_json::Value;
 
-use crate::host::{Host, ROOMY, Sizes, messages};
+use crate::rigs::endpoint::{Host, ROOMY, Sizes, messages};
 use crate::support::{READ_SIZES, vectors};
 
 fn check(mut host: Host, case: &Value, input: &[u8], read_size: usize) {

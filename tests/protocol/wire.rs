@@ -4,8 +4,8 @@ use glasstty::protocol::{Content, Diagnostic, Edit, EncodeError, Message, Operat
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
-use crate::host::{frame, frames};
 use crate::oracles;
+use crate::rigs::endpoint::{frame, frames};
 
 /// Every kind and every outcome, as the protocol writes them.
 const MESSAGES: &str = include_str!("../vectors/messages.jsonl");

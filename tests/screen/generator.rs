@@ -3,13 +3,7 @@
 use proptest::prelude::*;
 use proptest::strategy::Union;
 
-#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
-#[serde(untagged)]
-pub enum Step {
-    Write(String),
-    /// Rows and columns.
-    Resize(u16, u16),
-}
+use crate::rigs::screen::Step;
 
 pub const TEXT: &str = "([a-h`qx~ ]|[世界🦀]|[é─]|[e世][\u{301}\u{FE0F}]{1,2}){1,14}";
 

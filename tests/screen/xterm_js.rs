@@ -12,7 +12,8 @@ use proptest::strategy::{Strategy, ValueTree};
 use proptest::test_runner::TestRunner;
 use serde::{Deserialize, Serialize};
 
-use crate::generator::{self, Step};
+use crate::generator;
+use crate::rigs::screen::Step;
 use crate::{Terminal, support};
 
 #[derive(Debug, Serialize)]
@@ -213,6 +214,7 @@ fn in_each_listed_difference_alacritty_sides_with_us() {
                 Step::Resize(rows, columns) => {
                     theirs.resize(TermSize::new(columns.into(), rows.into()))
                 }
+                Step::Bytes(_) => unreachable!("the cases are JSON"),
             }
         }
         for (line, row) in (0..).zip(ours.screen.rows()) {

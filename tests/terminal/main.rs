@@ -1,5 +1,11 @@
 //! The terminal, and the client that talks to it.
 
+#[path = "../models/mod.rs"]
+mod models;
+#[path = "../oracles/mod.rs"]
+mod oracles;
+#[path = "../rigs/mod.rs"]
+mod rigs;
 #[path = "../support/mod.rs"]
 mod support;
 
@@ -8,128 +14,4 @@ mod client;
 mod model;
 mod rules;
 
-use glasstty::history::History;
-use glasstty::protocol::{
-    Content, ContextId, ContextState, Decoder, Edit, Endpoint, ErrorCode, Lifecycle, Message,
-    Operation,
-};
-use glasstty::scanner::{Flow, Scanner};
-use glasstty::screen::{Cell, Options, Screen, Size};
-use glasstty::storage::CappedVec;
-use glasstty::terminal::{Terminal, TextPosition};
-
-/// A terminal with two open Contexts. Blocks whose names start with `x` are in the second.
-#[derive(Clone)]
-struct Rig {
-    terminal: Terminal<CappedVec<Cell>, CappedVec>,
-    read_size: usize,
-    operations: usize,
-    /// Each Block's name and content state.
-    states: std::collections::HashMap<String, String>,
-}
-
-impl Rig {
-    fn new(rows: u16, columns: u16) -> Self {
-        Self::with(Size::new(rows, columns), Options::HOST, 1000, 1 << 24)
-    }
-
-    fn with(size: Size, options: Options, history_rows: usize, block_bytes: usize) -> Self {
-        let screen = Screen::on_heap(size, options.with_query_answers());
-        let history = History::new(CappedVec::new(1 << 20), history_rows);
-        let terminal =
-            Terminal::new(screen, history, Endpoint::on_heap(), CappedVec::new(block_bytes));
-        let mut rig =
-            Self { terminal, read_size: usize::MAX, operations: 0, states: Default::default() };
-        for request_id in ["1", "2"] {
-            rig.print(frames(&Message::ContextOpen { request_id }));
-        }
-        rig
-    }
-
-    /// Returns the replies.
-    fn print(&mut self, output: impl AsRef<[u8]>) -> Vec<u8> {
-        let mut replies = Vec::new();
-        for mut read in output.as_ref().chunks(self.read_size) {
-            while !read.is_empty() {
-                read = &read[self.terminal.feed(read).unwrap()..];
-                while let Some(&byte) = self.terminal.replies().first() {
-                    replies.push(byte);
-                    self.terminal.consume_replies(1);
-                }
-            }
-        }
-        replies
-    }
-
-    fn operate(&mut self, block_id: &str, edit: Edit<'_>) -> Result<(), ErrorCode> {
-        self.operations += 1;
-        let operation_id = &self.operations.to_string();
-        let context_id = if block_id.starts_with('x') { "context-2" } else { "context-1" };
-        let replies = self.print(frames(&Message::Operation(Operation {
-            operation_id,
-            context_id,
-            block_id,
-            edit,
-        })));
-        let mut result = Ok(());
-        let mut decoder = Decoder::new([0; 256]);
-        let mut sink = decoder.sink(|reply| {
-            let Ok(Message::OperationError { failure, .. }) = reply else { panic!("{reply:?}") };
-            result = Err(failure.code);
-            Flow::Continue
-        });
-        Scanner::new().feed(&replies, &mut sink);
-        drop(sink);
-        result.inspect(|()| _ = self.states.insert(block_id.into(), operation_id.into()))
-    }
-
-    fn append(&mut self, block: &str, text: &str) -> Result<(), ErrorCode> {
-        self.operate(
-            block,
-            Edit::Append { lifecycle: Lifecycle::Mutable, content: Content::plain(text) },
-        )
-    }
-
-    fn update(&mut self, block: &str, text: &str) -> Result<(), ErrorCode> {
-        self.operate(block, Edit::Update { content: Content::plain(text) })
-    }
-
-    fn extend(&mut self, block: &str, text: &str) -> Result<(), ErrorCode> {
-        let base_operation_id = &self.states.get(block).cloned().unwrap_or("0".into());
-        self.operate(block, Edit::Extend { base_operation_id, fragment: Content::plain(text) })
-    }
-
-    fn replace(&mut self, block: &str, retain: usize, text: &str) -> Result<(), ErrorCode> {
-        let base_operation_id = &self.states.get(block).cloned().unwrap_or("0".into());
-        self.operate(
-            block,
-            Edit::ReplaceSuffix {
-                base_operation_id,
-                retain: retain as u64,
-                replacement: Content::plain(text),
-            },
-        )
-    }
-
-    fn text(&self) -> String {
-        self.terminal.text(TextPosition::START, TextPosition::END).to_string()
-    }
-
-    fn viewport(&self) -> Vec<String> {
-        self.terminal.viewport().map(|row| row.to_string()).collect()
-    }
-
-    fn open_contexts(&self) -> [bool; 2] {
-        let state = |name| self.terminal.context_state(ContextId::from_name(name).unwrap());
-        ["context-1", "context-2"].map(|name| state(name) == Some(ContextState::Open))
-    }
-}
-
-fn frames(message: &Message<'_>) -> Vec<u8> {
-    let text =
-        if let Message::Operation(operation) = message { operation.edit.content() } else { None };
-    let mut buffer = vec![0; 512 + 9 * text.map_or(0, |text| text.as_plain().unwrap().len())];
-    let len = message.encode(1, &mut buffer).unwrap();
-    buffer.truncate(len);
-    buffer
-}
+use rigs::terminal::{Rig, frames};

@@ -1,0 +1,78 @@
+//! The reader of recordings: over splits, against serde_json, and after the writer.
+
+use std::io::{self, Read};
+use std::time::Duration;
+
+use glasstty::screen::Size;
+use glasstty_host::recording::{CastWriter, Event, Reader};
+
+/// The size at the start, the output, and each resize with its place in the output.
+#[derive(Debug, Default, PartialEq)]
+struct Played(Option<Size>, Vec<u8>, Vec<(usize, Size)>);
+
+/// The first byte chooses the reads.
+pub fn cast(data: &[u8]) {
+    let Some((&read, file)) = data.split_first() else { return };
+    let read = usize::from(read).max(1);
+    let played = play(file);
+    assert_eq!(play(Trickle(file, read)), played);
+    match (played, with_serde_json(file)) {
+        (Ok(Played(None, output, _)), None) => assert_eq!(output, file),
+        (played, Some(expected)) => assert_eq!(played, Ok(expected)),
+        _ => {}
+    }
+
+    let size = Size::new(3, 7);
+    let mut writer = CastWriter::new(Vec::new(), size).unwrap();
+    file.chunks(read).for_each(|piece| writer.output(Duration::ZERO, piece).unwrap());
+    let written = writer.finish().unwrap();
+    let expected = Played(Some(size), String::from_utf8_lossy(file).as_bytes().into(), Vec::new());
+    assert_eq!(play(&written[..]).as_ref(), Ok(&expected));
+    assert_eq!(with_serde_json(&written), Some(expected));
+}
+
+fn play(source: impl Read) -> Result<Played, String> {
+    let mut reader = Reader::new(source).map_err(|error| error.to_string())?;
+    let mut played = Played(reader.size(), Vec::new(), Vec::new());
+    while let Some(event) = reader.next_event().map_err(|error| error.to_string())? {
+        match event {
+            Event::Output(bytes) => played.1.extend(bytes),
+            Event::Resize(size) => played.2.push((played.1.len(), size)),
+            other => panic!("{other:?}"),
+        }
+    }
+    Ok(played)
+}
+
+/// What a cast holds, if it is one that any reader would take.
+fn with_serde_json(file: &[u8]) -> Option<Played> {
+    let mut lines = str::from_utf8(file).ok()?.lines();
+    let header: serde_json::Value =
+        serde_json::from_str(lines.next().filter(|line| !line.contains('\r'))?).ok()?;
+    let cells = |key: &str| header[key].as_u64()?.try_into().ok();
+    let mut played =
+        Played(Some(Size::new(cells("height")?, cells("width")?)), Vec::new(), Vec::new());
+    (header["version"] == 2 && header.get("term").is_none()).then_some(())?;
+    for line in lines {
+        let (_, code, data): (f64, &str, String) = serde_json::from_str(line).ok()?;
+        // The reader has a limit on what comes before the data.
+        (line.match_indices('"').nth(2)?.0 < 1000).then_some(())?;
+        if code == "o" {
+            played.1.extend(data.bytes());
+        } else if code == "r" {
+            let (columns, rows) = data.split_once('x')?;
+            played.2.push((played.1.len(), Size::new(rows.parse().ok()?, columns.parse().ok()?)));
+        }
+    }
+    Some(played)
+}
+
+/// A source that gives at most this many bytes at a time.
+struct Trickle<'a>(&'a [u8], usize);
+
+impl Read for Trickle<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let len = buffer.len().min(self.1);
+        self.0.read(&mut buffer[..len])
+    }
+}

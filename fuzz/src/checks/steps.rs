@@ -1,0 +1,119 @@
+//! The targets that follow a list of steps. A bar ends each, and its first bytes say what it is.
+
+use glasstty::screen::{Options, Size};
+
+use crate::models::{chaos, document, screen, session};
+use crate::rigs::screen::{Step, Terminal};
+
+/// The first `N` bytes of each step, with zeros for those that it lacks, and the rest.
+fn steps<const N: usize>(data: &[u8], most: usize) -> impl Iterator<Item = ([u8; N], &[u8])> {
+    data.split(|&byte| byte == b'|').take(most).map(|step| {
+        let head = std::array::from_fn(|index| step.get(index).copied().unwrap_or(0));
+        (head, step.get(N..).unwrap_or_default())
+    })
+}
+
+fn spell(choices: &[u8], pieces: &[&str], most: usize) -> String {
+    choices.iter().take(most).map(|&choice| pieces[usize::from(choice) % pieces.len()]).collect()
+}
+
+/// Operations against a naive session. Half of the cases have tiny storage.
+pub fn session(data: &[u8]) {
+    let Some((&[blocks, store], data)) = data.split_first_chunk() else { return };
+    let step = |([kind, context, retain], strings): ([u8; 3], &[u8])| {
+        let strings = String::from_utf8_lossy(strings);
+        let mut strings = strings.splitn(3, ',');
+        let [id, block, text] = [15, 15, 100].map(|most| {
+            String::from_iter(
+                strings.next().filter(|text| !text.is_empty()).unwrap_or("1").chars().take(most),
+            )
+        });
+        let (stale, context) = (context >= 240, usize::from(context % 3));
+        // The model takes this for a base that never matches.
+        let id = id.replace("stale", "fresh");
+        session::Step {
+            kind: kind % 40,
+            context,
+            id,
+            block,
+            stale,
+            retain: usize::from(retain % 48),
+            text,
+        }
+    };
+    let tight = (blocks % 2 == 1).then_some((usize::from(blocks / 8), usize::from(store) * 32));
+    session::check(steps(data, 100).map(step).collect(), tight);
+}
+
+/// The screen's invariants under any bytes and resizes, with little room for marks and history.
+pub fn screen(data: &[u8]) {
+    let Some((&[rows, columns, marks, history], data)) = data.split_first_chunk() else { return };
+    let size = |rows: u8, columns: u8| (1 + u16::from(rows % 8), 1 + u16::from(columns % 24));
+    let step = |(_, step): ([u8; 0], &[u8])| match *step {
+        [b'R', rows, columns] => {
+            let (rows, columns) = size(rows, columns);
+            Step::Resize(rows, columns)
+        }
+        _ => Step::Bytes(step.into()),
+    };
+    let mut options = Options::HOST;
+    (options.alternate_buffer, options.marks) = (marks % 2 == 0, u32::from(marks / 2 % 16));
+    let (rows, columns) = size(rows, columns);
+    let terminal = Terminal::with(Size::new(rows, columns), options, usize::from(history) * 8);
+    let steps = Vec::from_iter(steps(data, 60).map(step));
+    screen::check_reads(&terminal, &steps);
+    screen::run(terminal, &steps);
+}
+
+/// The terminal's invariants under any bytes, Operations, scrolling and resizes.
+pub fn terminal(data: &[u8]) {
+    let Some((&[options, history_rows, slots], data)) = data.split_first_chunk() else { return };
+    let step = |([action, a, b], rest): ([u8; 3], &[u8])| {
+        let mut ordinary = if action % 12 == 0 {
+            rest.into()
+        } else {
+            spell(rest, chaos::ORDINARY, 8).into_bytes()
+        };
+        // CAN closes what is left open, which would otherwise take the next frame's place.
+        ordinary.push(0x18);
+        let text = if rest.is_empty() { "A".into() } else { spell(rest, chaos::TEXT, 30) };
+        chaos::Step {
+            action: action % 12,
+            a: u16::from(a % 6),
+            b: u16::from(b % 9),
+            ordinary,
+            text,
+        }
+    };
+    let options = if options % 2 == 0 { Options::HOST } else { Options::FIRMWARE };
+    let steps = Vec::from_iter(steps(data, 40).map(step));
+    chaos::check(&steps, options, usize::from(history_rows % 32), usize::from(slots) * 32);
+}
+
+/// The terminal against the model that lays out the whole document.
+pub fn document(data: &[u8]) {
+    use document::{BLOCK_PIECES, ORDINARY_PIECES, Step};
+
+    let Some((&[room], data)) = data.split_first_chunk() else { return };
+    let step = |([action, a, b], rest): ([u8; 3], &[u8])| {
+        let (first, second, block) =
+            (usize::from(a), usize::from(b), |most| spell(rest, BLOCK_PIECES, most));
+        match action % 9 {
+            0 => Step::Print(spell(rest, ORDINARY_PIECES, 6)),
+            1 => Step::Append(block(8)),
+            2 => Step::Update(first, block(13)),
+            3 => Step::Extend(first, block(4)),
+            4 => Step::Replace(first, second, block(3)),
+            5 => Step::Scroll(isize::from(a % 16) - 9),
+            6 => Step::Anchor(first, second, rest.len()),
+            7 => Step::Resize(1 + u16::from(a % 6), 2 + u16::from(b % 11)),
+            _ => Step::Alternate,
+        }
+    };
+    let (history_rows, block_bytes) = match room % 10 {
+        rows @ ..8 => (rows.into(), 1 << 20),
+        8 => (10_000, 42 * 32),
+        _ => (10_000, 1 << 20),
+    };
+    document::check(steps(data, 40).map(step).collect(), history_rows, block_bytes);
+}

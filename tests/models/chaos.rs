@@ -1,0 +1,97 @@
+//! Any ordinary output among the Operations: the rows stay whole, and the reads do not matter.
+
+use glasstty::screen::{Options, Position, Size};
+use glasstty::terminal::{Anchor, TextPosition};
+
+use crate::rigs::terminal::Rig;
+
+pub const ORDINARY: &[&str] = &[
+    "ab",
+    "界",
+    "\u{301}",
+    "wraps around",
+    "\r\n",
+    "\n",
+    "\n\n\n",
+    "\r",
+    "\x1b[A",
+    "\x1b[H",
+    "\x1b[9B",
+    "\x1b[K",
+    "\x1b[1J",
+    "\x1b[J",
+    "\x1b[2J",
+    "\x1b[3J",
+    "\x1bc",
+    "\x1b[L",
+    "\x1b[M",
+    "\x1b[S",
+    "\x1b[T",
+    "\x1bM",
+    "\x1b[1;2r",
+    "\x1b[2;3r",
+    "\x1b[r",
+    "\x1b[P",
+    "\x1b[@",
+    "\x1b[41m",
+    "\x1b[m",
+    "\x1b7",
+    "\x1b8",
+    "\x1b#8",
+    "\x1b[?1049h",
+    "\x1b[?1049l",
+    "\x1b[?1049l",
+    "\x1b[?47l",
+    "\x1b[?6h",
+];
+pub const TEXT: &[&str] = &["A", "BCDEFG", "界", "\u{301}", "\n", "\r", "\t", "\u{9b}"];
+
+#[derive(Debug)]
+pub struct Step {
+    /// Below 12, 6 and 9.
+    pub action: u8,
+    pub a: u16,
+    pub b: u16,
+    pub ordinary: Vec<u8>,
+    /// Not empty.
+    pub text: String,
+}
+
+pub fn check(steps: &[Step], options: Options, history_rows: usize, block_bytes: usize) {
+    let [whole, bytewise] = [usize::MAX, 1].map(|read_size| {
+        let mut rig =
+            Rig { read_size, ..Rig::with(Size::new(4, 6), options, history_rows, block_bytes) };
+        let observe = |Step { action, a, b, ordinary, text }: &Step| {
+            let block = ["a", "b", "c", "x", "xx", "xxx"][usize::from(*a)];
+            let mut result = Ok(());
+            match action {
+                0..3 => _ = rig.print(ordinary),
+                3..6 => result = rig.append(block, text),
+                6 => result = rig.update(block, text),
+                7 => result = rig.extend(block, text),
+                8 => result = rig.replace(block, (*b).into(), ""),
+                9 => rig.terminal.resize(Size::new(a + 1, b + 1)).unwrap(),
+                10 => rig.terminal.scroll(*a as isize - *b as isize),
+                _ => {
+                    let position = rig.terminal.position_at(Position::new(*a, *b));
+                    rig.terminal.set_anchor(position.map(|position| Anchor::new(position, *b)));
+                }
+            }
+            let screen = rig.terminal.screen();
+            assert!(!screen.to_string().contains(|c: char| c.is_control() && c != '\n'));
+            assert!(screen.cursor().row < screen.size().rows);
+            assert_eq!(rig.viewport().len(), usize::from(screen.size().rows));
+            for row in rig.terminal.viewport() {
+                let width: u16 = row.glyphs().map(|(_, glyph)| glyph.width()).sum();
+                assert_eq!(width, screen.size().columns, "{row:?}");
+            }
+            let before = rig
+                .terminal
+                .anchor()
+                .map(|anchor| rig.terminal.text(TextPosition::START, anchor.position).to_string());
+            (result, rig.text(), rig.viewport(), before, screen.cursor(), rig.open_contexts())
+        };
+        Vec::from_iter(steps.iter().map(observe))
+    });
+    assert_eq!(whole, bytewise);
+}

@@ -1,0 +1,114 @@
+//! A naive session that the endpoint and the store must agree with.
+
+use std::collections::HashSet;
+
+use glasstty::protocol::Limits;
+use serde_json::{Value, json};
+
+use crate::rigs::endpoint::*;
+
+struct Block {
+    id: String,
+    sealed: bool,
+    text: String,
+    state: String,
+}
+
+#[derive(Default)]
+struct Context {
+    closed: bool,
+    operation_ids: HashSet<String>,
+    blocks: Vec<Block>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Step {
+    pub kind: u8,
+    pub context: usize,
+    pub id: String,
+    pub block: String,
+    pub stale: bool,
+    pub retain: usize,
+    pub text: String,
+}
+
+/// `tight` is the mutable Blocks that the session has room for, and the bytes of the store.
+pub fn check(steps: Vec<Step>, tight: Option<(usize, usize)>) {
+    let mut limits = Limits::FIRMWARE;
+    limits.open_contexts = if tight.is_some() { 3 } else { 100 };
+    let sizes = tight.map_or(ROOMY, |(blocks, store)| Sizes {
+        session: limits.session_bytes(blocks),
+        store,
+        ..ROOMY
+    });
+    let (mut host, mut contexts) = (Host::new(sizes, limits), Vec::<Context>::new());
+    for (request, step) in steps.into_iter().enumerate() {
+        let index = contexts.len().saturating_sub(1 + step.context);
+        if contexts.is_empty() || step.kind == 39 {
+            if host.send(open(&request.to_string())) != "resource_exhausted" {
+                contexts.push(Context::default());
+            }
+        } else if step.kind == 38 && step.context == 2 {
+            assert_eq!(host.send(close(&request.to_string(), index as u64 + 1)), "closed");
+            contexts[index].closed = true;
+        } else {
+            operate(&mut host, index as u64 + 1, &mut contexts[index], step, tight.is_none());
+        }
+        if request % 16 == 0 {
+            assert_eq!(host.contexts(), snapshot(&contexts));
+        }
+    }
+    assert_eq!(host.contexts(), snapshot(&contexts));
+    assert_eq!(host.diagnostics(), []);
+}
+
+/// Sends one Operation, and follows it in the model unless storage ran out.
+fn operate(host: &mut Host, number: u64, context: &mut Context, step: Step, roomy: bool) {
+    let Step { kind, id, block: block_id, retain, text, .. } = step;
+    let block = context.blocks.iter_mut().find(|block| block.id == block_id);
+    let (old, state) = block.as_ref().map_or(("", "none"), |block| (&block.text, &block.state));
+    let base = if step.stale { "stale" } else { state };
+    let (message, new_text) = match kind {
+        0..10 => (append(&id, &block_id, &text), text),
+        10..15 => (update(&id, &block_id, &text), text),
+        15..25 => (extend(&id, &block_id, base, &text), format!("{old}{text}")),
+        25..35 => (
+            replace_suffix(&id, &block_id, base, retain, &text),
+            old.chars().take(retain).chain(text.chars()).collect(),
+        ),
+        _ => (seal(&id, &block_id), old.into()),
+    };
+    let expected = match (kind, &block) {
+        _ if context.closed => "context_not_open",
+        _ if !context.operation_ids.insert(id.clone()) => "operation_id_reused",
+        (0..10, Some(_)) => "block_id_reused",
+        (10.., None) => "block_not_found",
+        (_, Some(block)) if block.sealed => "block_sealed",
+        (15..35, _) if step.stale => "content_state_mismatch",
+        (25..35, _) if retain >= old.chars().count() => "invalid_content_boundary",
+        _ => "",
+    };
+    let reply = host.send(within(number, message));
+    if !roomy && reply == "resource_exhausted" {
+        return;
+    }
+    assert_eq!(reply, expected);
+    let changed = Block { id: block_id, sealed: kind >= 35, text: new_text, state: id };
+    match (expected, block) {
+        ("", Some(block)) => *block = changed,
+        ("", None) => context.blocks.push(changed),
+        _ => {}
+    }
+}
+
+fn snapshot(contexts: &[Context]) -> Value {
+    let contexts = contexts.iter().zip(1..).map(|(context, number)| {
+        let blocks = context.blocks.iter().map(|block| {
+            let lifecycle = if block.sealed || context.closed { "sealed" } else { "mutable" };
+            json!({"id": block.id, "lifecycle": lifecycle, "content": plain(&block.text)})
+        });
+        let state = if context.closed { "closed" } else { "open" };
+        json!({"id": format!("context-{number}"), "state": state, "blocks": Value::from_iter(blocks)})
+    });
+    contexts.collect()
+}

@@ -1,0 +1,75 @@
+//! A screen with its scanner and its history.
+
+use glasstty::history::History;
+use glasstty::scanner::Scanner;
+use glasstty::screen::{Cell, Options, Screen, Size};
+use glasstty::storage::CappedVec;
+
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+#[serde(untagged)]
+pub enum Step {
+    Write(String),
+    #[serde(skip)]
+    Bytes(Vec<u8>),
+    /// Rows and columns.
+    Resize(u16, u16),
+}
+
+#[derive(Clone)]
+pub struct Terminal {
+    pub scanner: Scanner,
+    pub screen: Screen<CappedVec<Cell>>,
+    pub history: History<CappedVec>,
+    pub replies: Vec<u8>,
+}
+
+impl Terminal {
+    pub fn new(rows: u16, columns: u16) -> Self {
+        Self::with(Size::new(rows, columns), Options::HOST, 1 << 28)
+    }
+
+    pub fn with(size: Size, options: Options, history_bytes: usize) -> Self {
+        Self {
+            scanner: Scanner::new(),
+            screen: Screen::on_heap(size, options.with_query_answers()),
+            history: History::new(CappedVec::new(history_bytes), usize::MAX),
+            replies: Vec::new(),
+        }
+    }
+
+    pub fn feed(&mut self, input: impl AsRef<[u8]>) -> &mut Self {
+        let mut input = input.as_ref();
+        while !input.is_empty() {
+            input = &input
+                [self.scanner.feed(input, &mut self.screen.sink(&mut self.history).unwrap())..];
+            self.replies.extend(self.screen.replies());
+            self.screen.consume_replies(usize::MAX);
+        }
+        self
+    }
+
+    pub fn resize(&mut self, rows: u16, columns: u16) -> &mut Self {
+        self.screen.resize(Size::new(rows, columns), &mut self.history).unwrap();
+        self
+    }
+
+    pub fn step(&mut self, step: &Step) -> &mut Self {
+        match step {
+            Step::Write(text) => self.feed(text),
+            Step::Bytes(bytes) => self.feed(bytes),
+            Step::Resize(rows, columns) => self.resize(*rows, *columns),
+        }
+    }
+
+    pub fn text(&self) -> String {
+        self.screen.to_string()
+    }
+
+    pub fn whole_text(&self) -> String {
+        self.history.text_with(&self.screen).to_string()
+    }
+
+    pub fn cursor(&self) -> (u16, u16) {
+        (self.screen.cursor().row, self.screen.cursor().column)
+    }
+}
