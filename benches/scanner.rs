@@ -10,13 +10,20 @@ use glasstty::scanner::{Csi, Escape, Flow, Scanner, Sink, Text};
 use support::{Digest, READ, megabytes_per_second, race, run_vte};
 
 fn main() {
+    for (corpus, recordings) in
+        support::corpora(&Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/corpus"))
+    {
+        compare(&corpus, &recordings);
+    }
+}
+
+fn compare(corpus: &str, recordings: &[support::Recording]) {
     let features = if cfg!(feature = "std") { "with" } else { "without" };
-    println!("\nScanner, {features} the `std` feature, in {READ}-byte reads (MB/s)\n");
+    println!("\nScanner on {corpus}, {features} the `std` feature, in {READ}-byte reads (MB/s)\n");
     println!("| File | vte | anstyle-parse | memchr | scanner | x vte | with metrics | x vte |");
     println!("|---|--:|--:|--:|--:|--:|--:|--:|");
     let (mut alone, mut with_metrics) = (Vec::new(), Vec::new());
-    let default = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/corpus");
-    for recording in support::corpus(&default) {
+    for recording in recordings {
         let (name, bytes) = (&recording.name, recording.bytes.as_slice());
         let digest = run_scanner(bytes);
         // vte loses a character when a read ends inside it, so its digest comes from one read.

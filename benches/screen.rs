@@ -13,16 +13,23 @@ use support::screens::{COLUMNS, ROWS, run_alacritty, run_avt, run_vt100};
 use support::{READ, at_least, megabytes_per_second, race};
 
 fn main() {
-    let recordings = support::corpus(&Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/corpus"));
+    for (corpus, recordings) in
+        support::corpora(&Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/corpus"))
+    {
+        compare(&corpus, &recordings);
+    }
+}
+
+fn compare(corpus: &str, recordings: &[support::Recording]) {
     for scrollback in [0, 10_000] {
         println!(
-            "\nScreen, {COLUMNS}x{ROWS} with {scrollback} lines of scrollback, in {READ}-byte reads (MB/s)\n"
+            "\nScreen on {corpus}, {COLUMNS}x{ROWS} with {scrollback} lines of scrollback, in {READ}-byte reads (MB/s)\n"
         );
         println!(
             "| File | avt | alacritty_terminal | vt100 | screen | x the fastest |\n|---|--:|--:|--:|--:|--:|"
         );
         let (mut ratios, mut plain_log) = (Vec::new(), None);
-        for support::Recording { name, bytes } in &recordings {
+        for support::Recording { name, bytes } in recordings {
             // avt takes text, so it is spared the validation that the others do.
             let text = String::from_utf8_lossy(bytes);
             assert_eq!(

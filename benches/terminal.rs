@@ -23,7 +23,11 @@ const LINE: &str = "a line of ordinary output, about as long as those of a log\r
 type HeapTerminal = Terminal<CappedVec<Cell>, CappedVec>;
 
 fn main() {
-    beside_the_screen();
+    for (corpus, recordings) in
+        support::corpora(&Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/corpus"))
+    {
+        beside_the_screen(&corpus, recordings);
+    }
     operations();
 }
 
@@ -41,15 +45,15 @@ fn feed(terminal: &mut HeapTerminal, bytes: &[u8]) -> usize {
     replies
 }
 
-fn beside_the_screen() {
-    println!("\nThe terminal's speed as a share of the bare screen's, on streams without frames\n");
+fn beside_the_screen(corpus: &str, recordings: Vec<support::Recording>) {
+    println!(
+        "\nThe terminal's speed as a share of the bare screen's, on {corpus}, which has no frames\n"
+    );
     println!(
         "| File | screen (MB/s) | terminal | share | share with 10,000 rows of history |\n|---|--:|--:|--:|--:|"
     );
     let mut shares = Vec::new();
-    for support::Recording { name, bytes } in
-        support::corpus(&Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/corpus"))
-    {
+    for support::Recording { name, bytes } in recordings {
         let [[screen, terminal], [screen_with, terminal_with]] = [0, 10_000].map(|rows| {
             race([
                 &mut || {

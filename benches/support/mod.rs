@@ -15,10 +15,19 @@ pub struct Recording {
     pub bytes: Vec<u8>,
 }
 
-/// The `.ansi` files of the folder that `GLASSTTY_CORPUS` names, else of `default`.
-pub fn corpus(default: &Path) -> Vec<Recording> {
-    let folder = env::var_os("GLASSTTY_CORPUS").map_or(default.to_owned(), PathBuf::from);
-    let entries = fs::read_dir(&folder).unwrap_or_else(|why| panic!("{}: {why}", folder.display()));
+/// The two sets of recordings in `folder`, each with its name; or that which `GLASSTTY_CORPUS` names.
+pub fn corpora(folder: &Path) -> Vec<(String, Vec<Recording>)> {
+    match env::var_os("GLASSTTY_CORPUS").map(PathBuf::from) {
+        Some(chosen) => vec![(chosen.display().to_string(), recordings(&chosen))],
+        None => vec![
+            ("the first corpus".into(), recordings(folder)),
+            ("the second corpus".into(), recordings(&folder.join("second"))),
+        ],
+    }
+}
+
+fn recordings(folder: &Path) -> Vec<Recording> {
+    let entries = fs::read_dir(folder).unwrap_or_else(|why| panic!("{}: {why}", folder.display()));
     let mut recordings: Vec<Recording> = entries
         .map(|entry| entry.unwrap().path())
         .filter(|path| path.extension().is_some_and(|extension| extension == "ansi"))

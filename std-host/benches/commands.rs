@@ -18,27 +18,42 @@ use support::{Digest, READ, megabytes_per_second, race};
 const FILE_BYTES: usize = 64 << 20;
 
 fn main() {
-    let recordings =
-        support::corpus(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../benches/corpus"));
+    let corpora =
+        support::corpora(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../benches/corpus"));
     let file = tempfile::NamedTempFile::new().unwrap();
+    for (corpus, recordings) in &corpora {
+        println!("\nOn {corpus}:");
+        scan_command(recordings, file.path());
+        screen_command(recordings, file.path());
+    }
+    let all = corpora.into_iter().flat_map(|(_, recordings)| recordings);
+    peak_memory(
+        "1 GB of recordings",
+        b"",
+        &Vec::from_iter(all.flat_map(|recording| recording.bytes)),
+    );
+    peak_memory("one OSC of 1 GB", b"\x1b]697;", &vec![b'x'; 1 << 20]);
+}
+
+fn scan_command(recordings: &[support::Recording], file: &Path) {
     println!(
         "\n`glasstty scan FILE` on 64 MiB, from start to exit, beside vte on the same file (MB/s)\n"
     );
     println!("| File | vte | reading alone | glasstty scan | x vte |\n|---|--:|--:|--:|--:|");
     let mut ratios = Vec::new();
-    for support::Recording { name, bytes } in &recordings {
+    for support::Recording { name, bytes } in recordings {
         let bytes = bytes.repeat(FILE_BYTES.div_ceil(bytes.len()));
-        fs::write(&file, &bytes).unwrap();
+        fs::write(file, &bytes).unwrap();
         let [vte, reading, ours] = race([
             &mut || {
                 let (mut parser, mut digest) = (vte::Parser::new(), Digest::default());
-                read(file.path(), |bytes| {
+                read(file, |bytes| {
                     bytes.chunks(READ).for_each(|read| parser.advance(&mut digest, read))
                 });
                 black_box(digest);
             },
-            &mut || read(file.path(), |bytes| _ = black_box(bytes)),
-            &mut || assert!(scan().arg(file.path()).status().unwrap().success()),
+            &mut || read(file, |bytes| _ = black_box(bytes)),
+            &mut || assert!(scan().arg(file).status().unwrap().success()),
         ])
         .map(|seconds| megabytes_per_second(bytes.len(), seconds));
         println!("| {name} | {vte:.0} | {reading:.0} | {ours:.0} | {:.1} |", ours / vte);
@@ -46,12 +61,6 @@ fn main() {
     }
     println!();
     support::summarize("glasstty scan over bare vte", &ratios, 4.0, 2.5);
-
-    screen_command(&recordings, file.path());
-
-    let corpus: Vec<u8> = recordings.into_iter().flat_map(|recording| recording.bytes).collect();
-    peak_memory("1 GB of the corpus", b"", &corpus);
-    peak_memory("one OSC of 1 GB", b"\x1b]697;", &vec![b'x'; 1 << 20]);
 }
 
 fn screen_command(recordings: &[support::Recording], file: &Path) {

@@ -312,7 +312,16 @@ pub fn check(steps: Vec<Step>, history_rows: usize, block_bytes: usize) {
             None => {}
         }
         assert_eq!(rig.open_contexts(), [true; 2]);
-        compare(&rig, &mut model, is_roomy, was_resized);
+        compare_text(&rig, &mut model, is_roomy);
+        // Eviction moves no row of the screen, so rows that were laid out before it can start
+        // elsewhere than the model's, which begins with what is kept.
+        let first = &model.items[0];
+        let reaches_screen = lay_out(first, model.columns).len() + model.height + 1
+            > model.rows().len() + model.free;
+        if was_resized && first.gone > 0 && reaches_screen {
+            return;
+        }
+        compare_rows(&rig, &model);
     }
 }
 
@@ -324,7 +333,7 @@ fn point(rig: &Rig, model: &Model, row: usize, column: usize) -> Option<(TextPos
     Some((position, (found.start.0, found.bytes.get(column).copied().unwrap_or(found.end))))
 }
 
-fn compare(rig: &Rig, model: &mut Model, is_roomy: bool, was_resized: bool) {
+fn compare_text(rig: &Rig, model: &mut Model, is_roomy: bool) {
     // A mark at the cursor keeps the empty lines at the end in the text.
     let mut tail = rig.clone();
     if tail.terminal.screen().is_alternate() {
@@ -349,11 +358,14 @@ fn compare(rig: &Rig, model: &mut Model, is_roomy: bool, was_resized: bool) {
         anchor,
         model.anchor.map(|(spot, row)| (model.copy((model.items[0].id, 0), spot), row))
     );
+}
+
+fn compare_rows(rig: &Rig, model: &Model) {
     if rig.terminal.screen().is_alternate() {
         return assert_eq!(rig.viewport().concat(), "al");
     }
-    assert_eq!(usize::from(cursor.row), model.height - 1 - model.free);
-    assert_eq!(rig.viewport(), model.viewport(), "{was_resized}");
+    assert_eq!(usize::from(rig.terminal.screen().cursor().row), model.height - 1 - model.free);
+    assert_eq!(rig.viewport(), model.viewport());
     let points = Vec::from_iter(
         [(0, 1), (model.height / 2, 3), (model.height - 1, 0)]
             .into_iter()

@@ -25,7 +25,8 @@ pub fn vectors(name: &str) -> Vec<(Value, Vec<u8>)> {
 
 pub fn corpus() -> Vec<Vec<u8>> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/corpus");
-    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let entries = [&folder, &folder.join("second")].map(|folder| fs::read_dir(folder).unwrap());
+    let paths = entries.into_iter().flatten().map(|entry| entry.unwrap().path());
     let recordings =
         paths.filter(|path| path.extension().is_some_and(|extension| extension == "ansi"));
     let files: Vec<_> = recordings.map(|path| fs::read(path).unwrap()).collect();
