@@ -6,7 +6,7 @@
 use super::machine::{MAX_VALUES, State, Step};
 use super::search::{self, C1_LEAD};
 use super::split_character::{Progress, is_excluded, is_lead};
-use super::{Csi, DEL, ESC, Flow, Params, Scanner, Sink, Text};
+use super::{Csi, DEL, ESC, Flow, Scanner, Sink, Text};
 
 impl Scanner {
     /// Gives what is left of `input`.
@@ -153,10 +153,10 @@ fn plain_csi<'v>(input: &mut &[u8], values: &'v mut [u16; MAX_VALUES]) -> Option
         (count, len) = plain_numbers(numbers, values);
         (final_byte, rest) = numbers.get(len..)?.split_first().map(|(byte, rest)| (*byte, rest))?;
     }
-    let params = Params { values: values.get(..count)?, omitted: 0, joined: 0 };
+    let values = values.get(..count)?;
     (b'@'..DEL).contains(&final_byte).then(|| {
         *input = rest;
-        Csi { params, intermediates: &[], marker, final_byte, overflowed: false }
+        Csi { marker, ..Csi::plain(values, final_byte) }
     })
 }
 

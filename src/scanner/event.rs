@@ -47,6 +47,13 @@ pub struct Csi<'a> {
 }
 
 impl<'a> Csi<'a> {
+    /// One with nothing but numbers between semicolons.
+    #[inline(always)]
+    pub(super) fn plain(values: &'a [u16], final_byte: u8) -> Self {
+        let params = Params { values, omitted: 0, joined: 0 };
+        Self { params, intermediates: &[], marker: 0, final_byte, overflowed: false }
+    }
+
     /// The `<`, `=`, `>` or `?` that opened the parameters.
     #[inline]
     pub fn private_marker(&self) -> Option<u8> {

@@ -1,16 +1,14 @@
-//! The fast paths: runs of text, and common sequences that lie whole in one read.
+//! The fast paths: runs of text, and sequences that lie whole in one read.
 //!
 //! A fast path that meets anything unusual gives up without a trace, and the state machine reads
 //! the same bytes again.
 
-use super::machine::MAX_VALUES;
-use super::{Csi, DEL, ESC, Escape, Flow, Params, Scanner, Sink, Text, search};
+use super::common::{self, Window, digits};
+use super::machine::{MAX_VALUES, State};
+use super::{Csi, DEL, ESC, Flow, Params, Scanner, Sink, Text, search};
 
 /// How far ahead UTF-8 is validated in one go. A pause throws that work away, so it is bounded.
 const VALIDATION_WINDOW: usize = 4096;
-/// Enough for every mode and colour, and too few to overflow.
-const FAST_DIGITS: usize = 4;
-
 impl Scanner {
     /// Scans until the input ends, the sink pauses or the state changes.
     ///
@@ -24,45 +22,68 @@ impl Scanner {
         unchecked: &mut usize,
         sink: &mut S,
     ) -> (usize, Flow) {
-        let mut rest = input;
-        while let [byte, after @ ..] = rest {
-            let flow;
-            if *byte == ESC {
-                sink.escape_byte(read_len - rest.len());
-                if let Some((csi, after)) = whole_csi(after, &mut self.machine.values) {
-                    (rest, flow) = (after, sink.csi(csi));
-                } else if let Some((escape, after)) = whole_designation(after) {
-                    (rest, flow) = (after, sink.escape(escape));
-                } else {
-                    self.machine.begin_escape();
-                    return (input.len() - after.len(), Flow::Continue);
+        let (mut at, far) = (0, input.len().saturating_sub(size_of::<Window>()));
+        loop {
+            while at < far {
+                // SAFETY: a whole window lies between `far` and the end, and it needs no alignment.
+                let window = unsafe { &*input.as_ptr().add(at).cast::<Window>() };
+                if window[0] == ESC {
+                    sink.escape_byte(read_len - input.len() + at);
                 }
-            } else if *byte >= b' '
-                && let Some((text, after)) = text_run(rest, unchecked)
-            {
-                (rest, flow) = (after, sink.text(text));
-            } else if *byte <= DEL {
-                (rest, flow) = (after, sink.control(*byte));
-            } else {
-                return (input.len() - after.len(), self.begin_character(*byte, sink));
+                let Some((len, flow)) = common::event(window, &mut self.machine.values, sink)
+                else {
+                    break;
+                };
+                at += len;
+                if flow == Flow::Pause {
+                    return (at, flow);
+                }
             }
-            if flow == Flow::Pause {
-                return (input.len() - rest.len(), flow);
+            let Some(rest @ [byte, ..]) = input.get(at..) else { return (at, Flow::Continue) };
+            if *byte == ESC && at >= far {
+                sink.escape_byte(read_len - rest.len());
+            }
+            let (len, flow) = self.any_event(rest, unchecked, sink);
+            at += len;
+            if flow == Flow::Pause || self.machine.state != State::Ground {
+                return (at, flow);
             }
         }
-        (input.len(), Flow::Continue)
+    }
+
+    /// Takes an event, or begins one. A call of its own, which leaves the registers to the loop.
+    #[inline(never)]
+    fn any_event<S: Sink + ?Sized>(
+        &mut self,
+        input: &[u8],
+        unchecked: &mut usize,
+        sink: &mut S,
+    ) -> (usize, Flow) {
+        let [byte, after @ ..] = input else { return (0, Flow::Continue) };
+        let (rest, flow) = if *byte == ESC {
+            if let Some((csi, after)) = whole_csi(after, &mut self.machine.values) {
+                (after, sink.csi(csi))
+            } else {
+                self.machine.begin_escape();
+                (after, Flow::Continue)
+            }
+        } else if *byte >= b' '
+            && let Some((text, after)) = text_run(input, unchecked)
+        {
+            (after, sink.text(text))
+        } else if *byte <= DEL {
+            (after, sink.control(*byte))
+        } else {
+            (after, self.begin_character(*byte, sink))
+        };
+        (input.len() - rest.len(), flow)
     }
 }
 
 /// The run that `input` starts with, unless that is empty, and what follows it.
 #[inline(always)]
 fn text_run<'a>(input: &'a [u8], unchecked: &mut usize) -> Option<(Text<'a>, &'a [u8])> {
-    let (len, chars) = match input {
-        // Pictures and borders colour one character at a time. A branch sees that sooner than a
-        // vector search, whose result the next sequence would have to wait for.
-        [0xE0..=0xEF, _, _, ESC, ..] if *unchecked < input.len() => (3, 1),
-        _ => measure_run(input, unchecked)?,
-    };
+    let (len, chars) = measure_run(input, unchecked)?;
     let (run, rest) = input.split_at_checked(len).filter(|_| len > 0)?;
     // SAFETY: the run is ASCII, validated UTF-8, or the one and then the other. It is cut between
     // characters: in what is validated, the scanner steps only over whole characters or past an
@@ -112,7 +133,7 @@ fn unicode_len(valid: &[u8]) -> usize {
     }
 }
 
-/// Reads a control sequence from after its ESC, and gives what follows it.
+/// Reads any control sequence without an intermediate from after its ESC, and gives what follows it.
 #[inline(always)]
 fn whole_csi<'a, 'v>(
     input: &'a [u8],
@@ -152,32 +173,4 @@ fn whole_csi<'a, 'v>(
     let params = Params { values: values.get(..count)?, omitted, joined };
     let csi = Csi { params, intermediates: &[], marker, final_byte: byte, overflowed: false };
     (b'@'..DEL).contains(&byte).then_some((csi, rest))
-}
-
-/// The value and the number of the digits that `window` starts with, and the byte after them.
-#[inline(always)]
-fn digits(window: &[u8; FAST_DIGITS + 1]) -> Option<(u16, usize, u8)> {
-    let digit_at = |at: usize| {
-        Some(u32::from(window[at]).wrapping_sub(b'0'.into())).filter(|&digit| digit <= 9)
-    };
-    let mut value = digit_at(0)?;
-    let mut len = 1;
-    while len < FAST_DIGITS
-        && let Some(digit) = digit_at(len)
-    {
-        (value, len) = (value * 10 + digit, len + 1);
-    }
-    Some((value as u16, len, window[len]))
-}
-
-/// Reads an escape with one intermediate, from after its ESC: terminfo's `sgr0` holds `ESC ( B`.
-#[inline(always)]
-fn whole_designation(input: &[u8]) -> Option<(Escape<'_>, &[u8])> {
-    match input {
-        [intermediate @ b' '..b'0', final_byte @ b'0'..DEL, rest @ ..] => {
-            let intermediates = core::slice::from_ref(intermediate);
-            Some((Escape { intermediates, final_byte: *final_byte }, rest))
-        }
-        _ => None,
-    }
 }

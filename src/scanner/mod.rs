@@ -24,6 +24,8 @@
 //! ```
 
 #[expect(unsafe_code, reason = "lends checked bytes as text")]
+mod common;
+#[expect(unsafe_code, reason = "lends checked bytes as text")]
 mod compact;
 mod event;
 #[expect(unsafe_code, reason = "lends checked bytes as text")]

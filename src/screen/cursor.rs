@@ -14,6 +14,12 @@ impl Live<'_> {
         };
     }
 
+    /// CUP, whose numbers count from 1 and may be omitted.
+    pub(super) fn address(&mut self, row: u16, column: u16) {
+        let [row, column] = [row, column].map(|number| usize::from(number.saturating_sub(1)));
+        self.go_to(self.origin_row() + row, column);
+    }
+
     /// The row that CUP and VPA call the first.
     pub(super) fn origin_row(&self) -> usize {
         if self.state.modes.origin { self.state.active.region.start } else { 0 }

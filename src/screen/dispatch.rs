@@ -5,7 +5,7 @@ use super::state::{Cursor, Live, TabStops};
 use crate::scanner::{Csi, Discard, Escape, Flow, Sink, StringEnd, StringStart, Text};
 
 impl Sink for Live<'_> {
-    #[cfg_attr(not(target_os = "none"), inline)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn text(&mut self, text: Text<'_>) -> Flow {
         self.print(text);
         Flow::Continue
@@ -22,12 +22,13 @@ impl Sink for Live<'_> {
         Flow::Continue
     }
 
-    #[cfg_attr(not(target_os = "none"), inline)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn csi(&mut self, csi: Csi<'_>) -> Flow {
         let after_text = core::mem::take(&mut self.state.after_text);
         match (csi.private_marker(), csi.intermediates(), csi.final_byte()) {
             (None, [], b'm') => self.state.pen.apply_sgr(csi),
             (None | Some(b'?'), [], b'K') => self.erase_in_line(parameter(csi, 0)),
+            (None, [], b'H' | b'f') => self.address(parameter(csi, 0), parameter(csi, 1)),
             (None, [], _) => return self.plain_csi(csi, after_text),
             (Some(b'?'), [], b'J') => self.erase_in_display(parameter(csi, 0)),
             (Some(b'?'), [], b'h' | b'l') => self.set_modes(csi),
@@ -128,9 +129,6 @@ impl Live<'_> {
                 self.state.cursor.column = 0;
             }
             b'G' | b'`' => self.go_to(row, count - 1),
-            b'H' | b'f' => {
-                self.go_to(self.origin_row() + count - 1, usize::from(parameter(csi, 1).max(1)) - 1)
-            }
             b'd' => self.go_to(self.origin_row() + count - 1, column),
             b'e' => self.go_to(row + count, column),
             b'I' => self.tab(count, true),
@@ -192,6 +190,7 @@ impl Live<'_> {
 }
 
 /// The parameter at `index`, or 0 if it is omitted.
+#[cfg_attr(not(target_os = "none"), inline(always))]
 fn parameter(csi: Csi<'_>, index: usize) -> u16 {
     if index == 0 || csi.colons() == 0 {
         return csi.values().get(index).copied().unwrap_or(0);

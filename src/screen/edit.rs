@@ -158,7 +158,7 @@ impl Live<'_> {
     /// Once for each ED, EL, ECH or RIS, before it erases anything.
     fn begin_erase(&mut self) {
         if let Some(plane) = &mut self.flicker {
-            plane.begin_erase(core::mem::take(&mut self.state.printed), &self.grid, self.marks);
+            plane.begin_erase(self.state, &mut self.grid, self.marks);
         }
     }
 

@@ -1,9 +1,11 @@
 //! Counts characters that were erased and came back unchanged in the same place.
 
+use core::mem::take;
 use core::ops::Range;
 
 use super::cell::{Cell, MARKED, TAIL, VALUE};
 use super::grid::Grid;
+use super::state::State;
 use super::{Row, Screen, Size, marks};
 use crate::storage::{Storage, grown};
 
@@ -42,7 +44,7 @@ struct Tally {
 /// What the screen tells of its erases. As a trait object, it takes no flash unless it is used.
 pub(super) trait EraseWatcher {
     /// Once for each ED, EL, ECH or RIS, before it erases anything.
-    fn begin_erase(&mut self, follows_text: bool, grid: &Grid<'_>, marks: &[Cell]);
+    fn begin_erase(&mut self, state: &mut State, grid: &mut Grid<'_>, marks: &[Cell]);
     fn erase(&mut self, cells: &Row<'_>, row: usize, columns: Range<usize>, remember: bool);
 }
 
@@ -90,10 +92,10 @@ impl<S: Storage<u32>> FlickerCells<S> {
 }
 
 impl<S: Storage<u32>> EraseWatcher for FlickerCells<S> {
-    fn begin_erase(&mut self, follows_text: bool, grid: &Grid<'_>, marks: &[Cell]) {
-        self.tally.forgets = follows_text;
-        if follows_text {
-            self.plane().settle(grid, marks);
+    fn begin_erase(&mut self, state: &mut State, grid: &mut Grid<'_>, marks: &[Cell]) {
+        self.tally.forgets = take(&mut state.printed);
+        if self.tally.forgets {
+            self.plane().settle(grid, marks, take(&mut state.has_unsettled_moves));
         }
     }
 
@@ -112,9 +114,12 @@ struct Plane<'a> {
 
 impl Plane<'_> {
     /// Each place that remembers and shows a character again counts if it is the same, and forgets.
-    fn settle(&mut self, grid: &Grid<'_>, marks: &[Cell]) {
+    fn settle(&mut self, grid: &mut Grid<'_>, marks: &[Cell], has_moved: bool) {
         for (row, count) in self.row_counts.iter_mut().enumerate().filter(|(_, count)| **count > 0)
         {
+            if !grid.take_unsettled(row) && !has_moved {
+                continue;
+            }
             for (place, &cell) in self.places[row * grid.columns..].iter_mut().zip(grid.used(row)) {
                 if *place != 0
                     && let Some(shown) = identity(cell, marks)
@@ -130,7 +135,7 @@ impl Plane<'_> {
         let (count, places) = (&mut self.row_counts[row], &mut self.places[row * cells.columns..]);
         if self.tally.forgets && *count > 0 {
             for place in &mut places[columns.clone()] {
-                *count -= u32::from(core::mem::take(place) != 0);
+                *count -= u32::from(take(place) != 0);
             }
         }
         if remember {

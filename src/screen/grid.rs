@@ -21,7 +21,9 @@ pub(super) const CONTINUES: u32 = 1;
 pub(super) const UNDRAWN: u32 = 2;
 /// Ordinary output has written to it. Only a row that shows a Block lacks this.
 pub(super) const TOUCHED: u32 = 4;
-pub(super) const CHANGED: u32 = UNDRAWN | TOUCHED;
+/// It has changed since the flicker cells were last settled.
+const UNSETTLED: u32 = 8;
+pub(super) const CHANGED: u32 = UNDRAWN | TOUCHED | UNSETTLED;
 
 #[derive(Debug, Default)]
 pub(super) struct Grid<'a> {
@@ -74,9 +76,15 @@ impl<'a> Grid<'a> {
         }
     }
 
+    /// Whether the row has been written to since this was last asked.
+    pub(super) fn take_unsettled(&mut self, row: usize) -> bool {
+        let flags = &mut self.table[row].0[FLAGS];
+        core::mem::replace(flags, *flags & !UNSETTLED) & UNSETTLED != 0
+    }
+
     pub(super) fn set_origin(&mut self, row: usize, Origin { continues, is_block }: Origin) {
         let touched = if is_block { 0 } else { TOUCHED };
-        self.table[row].0[FLAGS] = UNDRAWN | touched | u32::from(continues);
+        self.table[row].0[FLAGS] = UNDRAWN | UNSETTLED | touched | u32::from(continues);
     }
 
     /// The cells in `columns`, which is not empty, for the caller to write every one of. The other

@@ -1,5 +1,6 @@
 //! Text: whole runs go into a row at a time, with one look at the modes.
 
+use super::Style;
 use super::cell::{Cell, Glyph, TAIL, WIDE};
 use super::characters::{common_width, line_drawing, width};
 use super::state::Live;
@@ -10,15 +11,23 @@ use crate::scanner::Text;
 const BATCH: usize = if BARE_METAL { 16 } else { 64 };
 
 impl Live<'_> {
-    #[cfg_attr(not(target_os = "none"), inline)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn print(&mut self, text: Text<'_>) {
         (self.state.after_text, self.state.printed) = (true, true);
         let charsets = self.state.charsets;
         let draws_lines = charsets.line_drawing[usize::from(charsets.shifted)];
-        if text.is_ascii() && !draws_lines {
-            self.print_ascii(text.as_str().as_bytes());
-        } else {
-            self.print_any(text.as_str(), draws_lines);
+        let (pen, bytes) = (self.state.pen, text.as_str().as_bytes());
+        match bytes {
+            // A border between two colours.
+            [0xE2, 0x94 | 0x95, _] if !BARE_METAL && self.room() > 0 => {
+                self.advance(1)[0] =
+                    Cell::new(text.as_str().chars().next().map_or(0, u32::from), pen);
+            }
+            _ if draws_lines || !text.is_ascii() => self.print_any(text.as_str(), draws_lines),
+            &[byte] if !BARE_METAL && self.room() > 0 => {
+                self.advance(1)[0] = Cell::new(byte.into(), pen)
+            }
+            _ => self.print_ascii(bytes),
         }
     }
 
@@ -60,16 +69,14 @@ impl Live<'_> {
         end
     }
 
-    #[cfg_attr(not(target_os = "none"), inline)]
+    #[cfg_attr(not(target_os = "none"), inline(never))]
     fn print_ascii(&mut self, mut text: &[u8]) {
         let pen = self.state.pen;
         while !text.is_empty() {
             self.make_room(1);
             let run;
             (run, text) = text.split_at(text.len().min(self.room()));
-            for (cell, &byte) in self.advance(run.len()).iter_mut().zip(run) {
-                *cell = Cell::new(byte.into(), pen);
-            }
+            write(self.advance(run.len()), run, pen);
         }
     }
 
@@ -113,9 +120,7 @@ impl Live<'_> {
     fn flush(&mut self, batch: &[u32]) {
         let pen = self.state.pen;
         if !batch.is_empty() {
-            for (cell, &content) in self.advance(batch.len()).iter_mut().zip(batch) {
-                *cell = Cell::new(content, pen);
-            }
+            write(self.advance(batch.len()), batch, pen);
         }
     }
 
@@ -183,4 +188,11 @@ fn put(batch: &mut [u32; BATCH + 1], at: usize, character: char, width: usize) -
     (batch[at % BATCH], batch[at % BATCH + 1]) =
         (u32::from(character) | ((width as u32 >> 1) * WIDE), TAIL);
     width
+}
+
+#[inline(always)]
+fn write<T: Copy + Into<u32>>(cells: &mut [Cell], contents: &[T], pen: Style) {
+    for (cell, &content) in cells.iter_mut().zip(contents) {
+        *cell = Cell::new(content.into(), pen);
+    }
 }

@@ -98,6 +98,8 @@ pub(super) struct State {
     pub(super) after_text: bool,
     /// There has been text since the last erase.
     pub(super) printed: bool,
+    /// Rows have moved since the flicker cells were last settled.
+    pub(super) has_unsettled_moves: bool,
     pub(super) in_alternate: bool,
     pub(super) formatted: bool,
     pub(super) size: Size,
@@ -123,6 +125,7 @@ impl State {
             modes: Modes::INITIAL,
             after_text: false,
             printed: false,
+            has_unsettled_moves: false,
             in_alternate: false,
             formatted: false,
             size,
@@ -202,6 +205,7 @@ impl<'a> Live<'a> {
     }
 
     pub(super) fn note_moved(&mut self, rows: Range<usize>) {
+        self.state.has_unsettled_moves = true;
         let moved = &mut self.state.moved;
         *moved = if moved.start == moved.end {
             rows

@@ -117,9 +117,32 @@ impl Style {
         Self([0, self.0[1] & COLOR])
     }
 
-    #[cfg_attr(not(target_os = "none"), inline)]
+    /// Most sequences are a reset or one colour, which need no loop.
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn apply_sgr(&mut self, csi: Csi<'_>) {
-        let (mut values, mut joined) = (csi.values(), csi.colons());
+        let word = |code: u16| usize::from(code >= 40);
+        match *csi.values() {
+            _ if crate::BARE_METAL || csi.colons() != 0 => {
+                self.apply_any(csi.values(), csi.colons())
+            }
+            [] | [0] => *self = Self::PLAIN,
+            [code @ 30..=37] => paint(&mut self.0[0], INDEXED | u32::from(code - 30)),
+            [code @ (39 | 49)] => paint(&mut self.0[word(code)], 0),
+            [code @ (38 | 48), 5, index] => {
+                paint(&mut self.0[word(code)], INDEXED | u32::from(index as u8))
+            }
+            [code @ (38 | 48), 2, red, green, blue] => {
+                paint(
+                    &mut self.0[word(code)],
+                    RGB | u32::from_be_bytes([0, red, green, blue].map(|level| level as u8)),
+                );
+            }
+            _ => self.apply_any(csi.values(), 0),
+        }
+    }
+
+    #[cfg_attr(not(target_os = "none"), inline(never))]
+    fn apply_any(&mut self, mut values: &[u16], mut joined: u32) {
         if values.is_empty() {
             *self = Self::PLAIN;
         }

@@ -72,8 +72,17 @@ impl Assembler {
     /// Takes what belongs to the header, and returns the rest of `data`.
     fn read_header<'a>(&mut self, data: &'a [u8]) -> &'a [u8] {
         let taken = data.len().min(MAX_HEADER_BYTES - self.start.len());
-        let _always_fits = self.start.extend_from_slice(&data[..taken]);
-        match header(&self.start) {
+        // A header that lies whole in the read needs no copy.
+        let in_place = (!crate::BARE_METAL && self.start.is_empty())
+            .then(|| header(&data[..taken]).ok())
+            .flatten();
+        let parsed = if let Some(found) = in_place {
+            Ok(found)
+        } else {
+            let _always_fits = self.start.extend_from_slice(&data[..taken]);
+            header(&self.start)
+        };
+        match parsed {
             Ok((rest, header)) => {
                 let continues = self.assembling
                     && self.header.frame_id == header.frame_id

@@ -95,15 +95,20 @@ impl Base64Decoder {
     }
 }
 
-/// Decodes groups without padding for as long as they fit, and returns how many.
+/// Decodes pairs of groups without padding for as long as they fit, and counts the groups.
 fn whole_groups(text: &[u8], out: &mut [u8]) -> usize {
-    let mut groups = 0;
-    for (group, bytes) in text.as_chunks::<4>().0.iter().zip(out.as_chunks_mut::<3>().0) {
-        let bits =
-            (0..4).fold(0, |bits, place| bits | PLACED_VALUES[place][usize::from(group[place])]);
-        let [0, decoded @ ..] = bits.to_be_bytes() else { break };
-        *bytes = decoded;
-        groups += 1;
+    let bits = |group: &[u8; 4]| {
+        (0..4).fold(0, |bits, place| bits | PLACED_VALUES[place][usize::from(group[place])])
+    };
+    let (text, mut groups) = (text.as_chunks::<4>().0, 0);
+    // Two at a time take one test and two stores.
+    for ([first, second], bytes) in text.as_chunks().0.iter().zip(out.as_chunks_mut::<6>().0) {
+        let [0, 0, decoded @ ..] =
+            (i64::from(bits(first)) << 24 | i64::from(bits(second))).to_be_bytes()
+        else {
+            break;
+        };
+        (*bytes, groups) = (decoded, groups + 2);
     }
     groups
 }

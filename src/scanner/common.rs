@@ -1,0 +1,95 @@
+//! The fastest path: the events that make up most output, while the end of the read is far away.
+//!
+//! Each is read from a window of fixed size, so nothing checks a length.
+
+use super::machine::MAX_VALUES;
+use super::{Csi, DEL, ESC, Escape, Flow, Sink, Text, search};
+
+/// Too short to hold more values than there is room for.
+pub(super) type Window = [u8; 2 * MAX_VALUES];
+
+/// Enough for every mode and colour, and too few to overflow.
+const FAST_DIGITS: usize = 4;
+
+/// Delivers the event that the window starts with, and gives its length. `None` if it is no common one.
+#[inline(always)]
+pub(super) fn event<S: Sink + ?Sized>(
+    window: &Window,
+    values: &mut [u16; MAX_VALUES],
+    sink: &mut S,
+) -> Option<(usize, Flow)> {
+    let (len, chars) = match *window {
+        [ESC, b'[', ..] => return plain_csi(window, values, sink),
+        // terminfo's `sgr0` holds `ESC ( B`.
+        [ESC, b' '..b'0', final_byte @ b'0'..DEL, ..] => {
+            return Some((3, sink.escape(Escape { intermediates: &window[1..2], final_byte })));
+        }
+        [ESC, ..] => return None,
+        [code @ ..b' ', ..] => return Some((1, sink.control(code))),
+        // Syntax colours, borders and pictures often style one character at a time. A branch sees
+        // that sooner than a vector search, whose result the next sequence would have to wait for.
+        [..DEL, ESC, ..] => return Some((1, text(window, 1, 1, sink)?)),
+        [..DEL, ..] => {
+            let len = search::ascii_len(window);
+            // Mixed text is quicker as one run.
+            if let Some(0x80..) = window.get(len) {
+                return None;
+            }
+            (len, len)
+        }
+        [0xE1..=0xEC, 0x80..0xC0, 0x80..0xC0, ESC, ..] => (3, 1),
+        _ => return None,
+    };
+    Some((len, text(window, len, chars, sink)?))
+}
+
+#[inline(always)]
+fn text<S: Sink + ?Sized>(window: &Window, len: usize, chars: usize, sink: &mut S) -> Option<Flow> {
+    // SAFETY: `event` has matched printable ASCII, or one well-formed character of three bytes.
+    let text = unsafe { str::from_utf8_unchecked(window.get(..len)?) };
+    Some(sink.text(Text { text, chars }))
+}
+
+/// A control sequence that has only numbers and semicolons.
+///
+/// Most have one value or none. For those the sink is called from places of their own, where the
+/// compiler knows the count and drops the sink's loops.
+#[inline(always)]
+fn plain_csi<S: Sink + ?Sized>(
+    window: &Window,
+    values: &mut [u16; MAX_VALUES],
+    sink: &mut S,
+) -> Option<(usize, Flow)> {
+    let is_final = |byte: u8| (b'@'..DEL).contains(&byte);
+    let Some((value, len, mut byte)) = digits(window[2..].first_chunk()?) else {
+        return is_final(window[2]).then(|| (3, sink.csi(Csi::plain(&[], window[2]))));
+    };
+    let (mut at, mut count) = (len + 3, 1);
+    if byte != b';' {
+        return is_final(byte).then(|| (at, sink.csi(Csi::plain(&[value], byte))));
+    }
+    values[0] = value;
+    while byte == b';' {
+        let len;
+        (values[count % MAX_VALUES], len, byte) = digits(window.get(at..)?.first_chunk()?)?;
+        (at, count) = (at + len + 1, count + 1);
+    }
+    let values = values.get(..count).filter(|_| is_final(byte))?;
+    Some((at, sink.csi(Csi::plain(values, byte))))
+}
+
+/// The value and the number of the digits that `window` starts with, and the byte after them.
+#[inline(always)]
+pub(super) fn digits(window: &[u8; FAST_DIGITS + 1]) -> Option<(u16, usize, u8)> {
+    let digit_at = |at: usize| {
+        Some(u32::from(window[at]).wrapping_sub(b'0'.into())).filter(|&digit| digit <= 9)
+    };
+    let mut value = digit_at(0)?;
+    let mut len = 1;
+    while len < FAST_DIGITS
+        && let Some(digit) = digit_at(len)
+    {
+        (value, len) = (value * 10 + digit, len + 1);
+    }
+    Some((value as u16, len, window[len]))
+}

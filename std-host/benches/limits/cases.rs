@@ -1,0 +1,298 @@
+//! The inputs, and how the command must end on each.
+
+use serde_json::{Value, json};
+
+use crate::frames::{Application, frames, request};
+
+const MB: usize = 1_000_000;
+const SCAN: &str = "scan --json input";
+const METER: &str = "scan --json --rows 40 --cols 120 input";
+const SCREEN: &str = "screen --rows 40 --cols 120 input";
+const HISTORY: &str = "screen --history --rows 40 --cols 120 input";
+const ENDPOINT: &str = "endpoint --json input";
+const PARITY: &str = "parity --scenario input --out out";
+
+pub struct Case {
+    pub name: &'static str,
+    /// For a shell, with the input in the file `input`.
+    pub args: &'static str,
+    pub code: i32,
+    /// A part of the output.
+    pub prints: &'static str,
+    /// Takes 1 or 10.
+    pub input: fn(usize) -> Vec<u8>,
+}
+
+pub fn all() -> Vec<Case> {
+    [streams(), screens(), messages(), blocks(), files(), programs()]
+        .into_iter()
+        .flatten()
+        .collect()
+}
+
+fn case(
+    name: &'static str,
+    args: &'static str,
+    prints: &'static str,
+    input: fn(usize) -> Vec<u8>,
+) -> Case {
+    Case { name, args, code: 0, prints, input }
+}
+
+fn refused(
+    name: &'static str,
+    args: &'static str,
+    prints: &'static str,
+    input: fn(usize) -> Vec<u8>,
+) -> Case {
+    Case { code: 2, ..case(name, args, prints, input) }
+}
+
+/// `unit` over and over for this many megabytes, between a start and an end.
+fn fill(start: &str, unit: &str, megabytes: usize, end: &str) -> Vec<u8> {
+    [start, &unit.repeat(megabytes * MB / unit.len()), end].concat().into()
+}
+
+fn each(count: usize, piece: impl Fn(usize) -> String) -> String {
+    (0..count).map(piece).collect()
+}
+
+fn scrambled(n: usize) -> u128 {
+    let bits = (n as u128 + 1).wrapping_mul(0x9E37_79B9_7F4A_7C15_F39C_C060_5CED_C835);
+    (bits ^ bits >> 67).wrapping_mul(0x2545_F491_4F6C_DD1D_9E37_79B9_7F4A_7C15)
+}
+
+fn cast(rows: usize, columns: usize, output: &str, events: &str) -> Vec<u8> {
+    let header = json!({"version": 2, "width": columns, "height": rows});
+    format!("{header}\n{}\n{events}", json!([0, "o", output])).into()
+}
+
+fn resizes(count: usize) -> String {
+    each(count, |n| format!("[1,\"r\",\"{}\"]\n", ["60x20", "121x40", "90x60"][n % 3]))
+}
+
+fn streams() -> Vec<Case> {
+    vec![
+        case("Ordinary output", METER, r#""lf""#, |n| {
+            fill("", "\x1b[32mok\x1b[m a line of a log\r\n", n, "")
+        }),
+        case("Random bytes", METER, r#""lf""#, |n| {
+            (0..n * MB / 8).flat_map(|n| ((scrambled(n) >> 64) as u64).to_le_bytes()).collect()
+        }),
+        case("One sequence of endless values", SCAN, r#""csi":1,"#, |n| {
+            fill("\x1b[", "999999;", n, "m")
+        }),
+        case("One endless title", SCREEN, "end", |n| fill("\x1b]0;", "x", n, "\x07end")),
+        case("One endless marker", SCAN, r#""duplicatesExact":false"#, |n| {
+            fill("\x1b]697;a;", "x", n, "\x07")
+        }),
+        case("Markers, descending with gaps", SCAN, r#""duplicates":0,"#, |n| {
+            each(n * 60_000, |n| format!("\x1b]697;a;{}\x07", 9_000_000 - 2 * n)).into()
+        }),
+        case("Markers past their storage", SCAN, r#""duplicatesExact":false"#, |n| {
+            each(n * 100_000, |n| format!("\x1b]697;a;{:x}\x07", scrambled(n))).into()
+        }),
+        case("Clears for the detector", "detect --heuristics input", "Not full", |n| {
+            fill("", "\x1b[H\x1b[J", n, "")
+        }),
+        case("A cast of one event", SCAN, r#""lf":0"#, |n| {
+            cast(40, 120, &"é\x1b[m".repeat(n * MB / 10), "")
+        }),
+    ]
+}
+
+fn screens() -> Vec<Case> {
+    vec![
+        case("Huge counts in edits and moves", METER, r#""csi""#, |n| {
+            fill("", &each(9, |n| format!("x\x1b[65535{}", &"@PLMSTXIZ"[n..=n])), n, "")
+        }),
+        case("`CSI 65535 b`", METER, r#""csi""#, |n| fill("", "x\x1b[65535b", n, "")),
+        case("Clears in a colour", METER, r#""csi""#, |n| fill("\x1b[44m", "\x1b[2J", n, "")),
+        case("Erases on a screen of spaces", METER, r#""csi""#, |n| {
+            fill(&format!("\x1b#8\x1b[2J\x1b[H{}", " ".repeat(4799)), "\rx\x1b[K", n, "")
+        }),
+        case("Combining marks past the pool", SCREEN, "e\u{301}", |n| {
+            fill("", &format!("e{}", "\u{301}".repeat(9)), n, "")
+        }),
+        case("Queries", SCREEN, "é", |n| fill("", "\ré\x1b[6n", n, "")),
+        case("Rows past the history", HISTORY, "end", |n| fill("", "a row\r\n", n, "end")),
+        case("One line past the history", HISTORY, "end", |n| fill("", "x", 13 * n, "end")),
+        case("100 resizes of one long line", "screen input", "end", |n| {
+            cast(40, 120, &("x".repeat(n * MB) + "\r\nend"), &resizes(n * 100))
+        }),
+        case("10 resizes at 1,000 by 1,000", "screen input", "end", |n| {
+            let sizes =
+                each(n * 10, |n| format!("[1,\"r\",\"{}\"]\n", ["999x9", "1000x1000"][n % 2]));
+            cast(1000, 1000, &("x".repeat(2 * MB) + "\r\nend"), &sizes)
+        }),
+        refused("A cast of too many columns", "screen input", "from 1 to 1000", |n| {
+            cast(1000, n * 1001, "", "")
+        }),
+    ]
+}
+
+fn operations(count: usize, id_of: fn(usize) -> String) -> Vec<u8> {
+    let mut app = Application::new();
+    app.id_of = id_of;
+    app.append(0, "");
+    (0..count).for_each(|_| app.extend(0, "x"));
+    app.stream.into()
+}
+
+fn messages() -> Vec<Case> {
+    vec![
+        case("A Message past 1 MiB", ENDPOINT, "message_too_large", |n| {
+            frames(&" ".repeat(n * 1_100_000)).into()
+        }),
+        case("JSON too deep", ENDPOINT, "json_too_deep", |n| {
+            request("context.open", 0, &"[".repeat(MB)).repeat(n).into()
+        }),
+        case("JSON too wide", ENDPOINT, "json_too_wide", |n| {
+            request(
+                "context.open",
+                0,
+                &format!("{{{}\"\":0}}", each(90_000, |n| format!("\"{n}\":0,"))),
+            )
+            .repeat(n)
+            .into()
+        }),
+        case("Wide objects of alike names", ENDPOINT, "invalid_message", |n| {
+            let members = each(120, |n| format!(r#""\n{}{n:03}a":0,"#, "a".repeat(8000)));
+            request("context.open", 0, &format!("{{{members}\"\":0}}")).repeat(n).into()
+        }),
+        case("Ids too long", ENDPOINT, "id_too_long", |n| {
+            operations(n * 1000, |n| format!("{n:0257}"))
+        }),
+        case("Ids, descending with gaps", ENDPOINT, "xxx", |n| {
+            operations(n * 5000, |n| (9_000_000 - 2 * n).to_string())
+        }),
+        case("Ids of 256 bytes that end alike", ENDPOINT, "xxx", |n| {
+            operations(n * 1000, |n| format!("{:0255x}x", scrambled(n)))
+        }),
+        case("Contexts past the limit", ENDPOINT, "resource_exhausted", |n| {
+            each(n * 10_000, |n| request("context.open", n, "{}")).into()
+        }),
+        case("Operations that all get a reply", ENDPOINT, "block_not_found", |n| {
+            let mut app = Application::new();
+            (0..n * 5000).for_each(|_| app.update(0, ""));
+            app.stream.into()
+        }),
+        case("Small Blocks in the store", ENDPOINT, r#""4999""#, |n| {
+            let mut app = Application::new();
+            (0..n * 5000).for_each(|block| app.append(block, "x"));
+            app.stream.into()
+        }),
+    ]
+}
+
+/// A Block of one line, with this many times 500,000 characters.
+fn long_line(times: usize) -> Application {
+    let mut app = Application::new();
+    app.append(0, "");
+    (0..2 * times).for_each(|_| app.extend(0, &"é世".repeat(125_000)));
+    app
+}
+
+fn blocks() -> Vec<Case> {
+    vec![
+        case("Updates at the far end of the history", HISTORY, "last\na row", |n| {
+            let mut app = Application::new();
+            app.append(0, "first");
+            app.stream += &"a row\r\n".repeat(99_000);
+            (0..n * 5000).for_each(|n| app.update(0, &"a row\n".repeat(n % 5)));
+            app.update(0, "last");
+            app.stream.into()
+        }),
+        case("ReplaceSuffix by rows in one long line", SCREEN, "世end", |n| {
+            let mut app = long_line(n);
+            (1..=n * 2000).for_each(|step| app.replace_suffix(0, n * 500_000 - step * 200, "end"));
+            app.stream.into()
+        }),
+        case("A Block that comes and goes below that line", SCREEN, "世\nend", |n| {
+            let mut app = long_line(n);
+            app.append(1, "");
+            (0..n * 2000).for_each(|n| app.update(1, &("\n".repeat(45 * (1 - n % 2)) + "end")));
+            app.stream.into()
+        }),
+        case("100 resizes with that line", "screen input", "世", |n| {
+            cast(40, 120, &long_line(n).stream, &resizes(100))
+        }),
+        case("Extends on a row of combining marks", SCREEN, "e\u{301}", |n| {
+            let mut app = Application::new();
+            app.append(0, "");
+            (0..n * 5000).for_each(|_| app.extend(0, &format!("e{}", "\u{301}".repeat(8))));
+            app.stream.into()
+        }),
+        case("Blocks past their storage", METER, r#""osc""#, |n| {
+            let mut app = Application::new();
+            (0..n * 7000).for_each(|block| app.append(block, &"a word ".repeat(150)));
+            app.stream.into()
+        }),
+    ]
+}
+
+fn scenario(changes: Value) -> Vec<u8> {
+    let mut file = json!({
+        "id": "a", "description": "a", "proves": "a", "doesNotProve": "a",
+        "terminal": {"rows": 40, "columns": 120}, "commands": {"base": ["true"], "fixed": ["true"]},
+    });
+    file.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
+    file.to_string().into()
+}
+
+fn files() -> Vec<Case> {
+    vec![
+        refused("A scenario past 1 MiB", PARITY, "larger than 1 MiB", |n| {
+            scenario(json!({"proves": "a".repeat(n * 1_100_000)}))
+        }),
+        refused("A scenario of unknown keys", PARITY, "unknown key", |n| {
+            scenario(Value::from_iter((0..n * 8000).map(|n| (format!("k{n}"), 0))))
+        }),
+        refused("A scenario of nested arrays", PARITY, "must be an object", |n| {
+            ["[", "]"].map(|bracket| bracket.repeat(n * 50_000)).concat().into()
+        }),
+        refused("256 compared flags, in long commands", PARITY, "parameter binding", |n| {
+            let commands = json!({"base": vec!["-a"; n * 20_000], "fixed": ["true", "-a"]});
+            scenario(json!({"compareParams": vec!["-a"; 256], "commands": commands}))
+        }),
+        refused("A flow of too many steps", "flow input --out out", "at most 100", |n| {
+            let steps = vec![json!({"action": "capture"}); n * 4000];
+            json!({"target": {"command": {"argv": ["glasstty", "emit"]}}, "steps": steps})
+                .to_string()
+                .into()
+        }),
+    ]
+}
+
+fn programs() -> Vec<Case> {
+    vec![
+        case(
+            "A program that never reads its replies",
+            "scan --json -- sh -c 'stty raw -echo; cat input'",
+            r#""exitCode":0"#,
+            |n| fill("", "\x1b[>q", n, ""),
+        ),
+        case(
+            "A program that keeps the guard in doubt",
+            "guard -- sh -c 'stty raw; cat input'",
+            "end",
+            |n| fill("", "\x1b[2Jsome text", n, "end"),
+        ),
+        Case {
+            code: 1,
+            ..case(
+                "A side past its output limit",
+                "parity --scenario input --out out --max-output-bytes 1000000",
+                "output limit",
+                |n| {
+                    let flood = json!(["glasstty", "emit", "--frames", (n * 2000).to_string()]);
+                    scenario(json!({"commands": {"base": flood, "fixed": ["true"]}}))
+                },
+            )
+        },
+        case("A flow past its transcript", "flow input --out out", "keep only the first", |n| {
+            let argv = json!(["glasstty", "emit", "--frames", (n * 2000).to_string()]);
+            json!({"target": {"command": {"argv": argv}}, "steps": [{"action": "assertProcessExited"}]}).to_string().into()
+        }),
+    ]
+}
