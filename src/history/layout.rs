@@ -30,8 +30,7 @@ impl<S: Storage> History<S> {
     pub(crate) fn before(&self, Boundary { offset, line }: Boundary) -> Option<Boundary> {
         let records = self.log.records(self.storage.slice());
         let mut first = records.before(offset)?;
-        while let Some(earlier) = first.is(CONTINUES).then(|| records.before(first.start)).flatten()
-        {
+        while let Some(earlier) = records.earlier_part(first) {
             first = earlier;
         }
         Some(Boundary { offset: first.start, line: line - u64::from(!first.is(CONTINUES)) })

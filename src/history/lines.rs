@@ -19,7 +19,7 @@ impl<'a> Line<'a> {
     pub fn glyphs(&self) -> impl Iterator<Item = Glyph> + use<'a> {
         let records = self.records;
         self.parts()
-            .flat_map(move |record| glyphs_within(records, record, records.stored_line_len(record)))
+            .flat_map(move |record| records.glyphs_within(record, records.stored_line_len(record)))
     }
 
     fn parts(&self) -> impl Iterator<Item = Record> + use<'a> {
@@ -47,19 +47,6 @@ pub(super) fn lines(records: Records<'_>) -> impl Iterator<Item = Line<'_>> {
     iter::successors(line_at(0), move |line| line_at(line.parts().last()?.end))
 }
 
-fn glyphs_within(
-    records: Records<'_>,
-    record: Record,
-    columns: usize,
-) -> impl Iterator<Item = Glyph> {
-    let (mut glyphs, mut column) = (records.glyphs(record), 0);
-    iter::from_fn(move || {
-        let glyph = (column < columns).then(|| glyphs.next_or_blank())?;
-        column += usize::from(glyph.width());
-        Some(glyph)
-    })
-}
-
 pub(super) struct WholeText<'a, S> {
     pub(super) records: Records<'a>,
     pub(super) screen: &'a Screen<S>,
@@ -79,11 +66,9 @@ impl<S: Storage<Cell>> fmt::Display for WholeText<'_, S> {
                 None => rows.peek().filter(|next| next.continues).map(|next| next.starts_wide()),
             };
             if let Some(record) = record {
-                text.write(glyphs_within(
-                    records,
-                    record,
-                    records.line_len(record, next_starts_wide),
-                ))?;
+                text.write(
+                    records.glyphs_within(record, records.line_len(record, next_starts_wide)),
+                )?;
             } else if let Some(row) = row {
                 let len = row.wrapped_len(next_starts_wide == Some(true));
                 text.write(

@@ -29,6 +29,7 @@ use core::fmt;
 use crate::screen::{Cell, Glyph, Origin, Row, Rows, Screen, Scrollback};
 use crate::storage::Storage;
 use record::{CONTINUES, ENDS_BLANK, HEADER_BYTES, PARTIAL, Record, Records, TRAILER_BYTES};
+use reflow::Survey;
 use ring::Ring;
 
 /// Keeps the rows that leave a screen, with their styles. When it is full the oldest go.
@@ -44,7 +45,17 @@ impl<S: Storage> History<S> {
     /// An empty history that holds at most `max_rows`, and no more than fit in `storage`.
     pub const fn new(storage: S, max_rows: usize) -> Self {
         let gone = Gone { bytes: 0, line: 0, columns: 0, ends_blank: false };
-        Self { log: Log { ring: Ring::new(), rows: 0, max_rows, last_line: 0, gone }, storage }
+        Self {
+            log: Log {
+                ring: Ring::new(),
+                rows: 0,
+                max_rows,
+                last_line: 0,
+                gone,
+                survey: Survey::NONE,
+            },
+            storage,
+        }
     }
 
     /// The lines, oldest first, with wrapped rows joined. They are the same at any width. The last
@@ -111,6 +122,7 @@ struct Log {
     /// Lines are numbered from 1 as they come, so that a position can name one.
     last_line: u64,
     gone: Gone,
+    survey: Survey,
 }
 
 /// What has left at the old end.
@@ -190,7 +202,7 @@ impl Log {
         let newest = records.before(self.ring.len)?;
         let len = records.line_len(newest, Some(next_starts_wide));
         self.make_newest(bytes, newest.opened(len));
-        Some(self.records(bytes).last_row(columns)?.1)
+        Some(self.last_row(bytes, columns)?.1)
     }
 
     fn pop(
@@ -199,8 +211,8 @@ impl Log {
         columns: usize,
         put: &mut dyn FnMut(&Glyph),
     ) -> Option<bool> {
+        let (start, _) = self.last_row(bytes, columns)?;
         let records = self.records(bytes);
-        let (start, _) = records.last_row(columns)?;
         records.walk(start, &mut |_, glyph, _| put(glyph));
         let removed =
             core::iter::successors(Some(start.record), |record| records.at(record.end)).count();
@@ -221,14 +233,16 @@ impl Log {
     }
 
     /// Writes a record's header and trailer, and ends the ring after it.
-    fn make_newest(&mut self, bytes: &mut [u8], Record { start, end, info }: Record) {
-        let len = ((end - start) as u32).to_le_bytes();
-        for (offset, word) in
-            [(start, len), (start + 4, info.to_le_bytes()), (end - TRAILER_BYTES, len)]
-        {
-            self.ring.write(bytes, offset, &word);
-        }
-        self.ring.len = end;
+    fn make_newest(&mut self, bytes: &mut [u8], record: Record) {
+        self.write_header(bytes, record);
+        let len = (record.end - record.start) as u32;
+        self.ring.write(bytes, record.end - TRAILER_BYTES, &len.to_le_bytes());
+        self.ring.len = record.end;
+    }
+
+    fn write_header(&self, bytes: &mut [u8], Record { start, end, info }: Record) {
+        let header = (end - start) as u64 | u64::from(info) << 32;
+        self.ring.write(bytes, start, &header.to_le_bytes());
     }
 
     fn drop_oldest(&mut self, bytes: &[u8]) -> Option<()> {

@@ -24,14 +24,16 @@ const STYLE_BYTES: usize = 9;
 const LONGEST_GLYPH: usize = 9 * 3 + 1;
 const CHUNK_BYTES: usize = if crate::BARE_METAL { 96 } else { 512 };
 
-const COLUMNS: u32 = 0xFFFF;
-pub(super) const CONTINUES: u32 = 1 << 16;
+const COLUMNS: u32 = (1 << 13) - 1;
+pub(super) const CONTINUES: u32 = 1 << 13;
 /// The record is no whole row of a screen as wide as its columns.
-pub(super) const PARTIAL: u32 = 1 << 17;
+pub(super) const PARTIAL: u32 = 1 << 14;
 /// The line is known to go on, so all the columns belong to it, blank or not.
-pub(super) const OPEN: u32 = 1 << 18;
+pub(super) const OPEN: u32 = 1 << 15;
 /// The last column is empty, as when a wide character did not fit there.
-pub(super) const ENDS_BLANK: u32 = 1 << 19;
+pub(super) const ENDS_BLANK: u32 = 1 << 16;
+/// The bits from here up hold one more than the record's [indent](Record::indent), or zero.
+const INDENT_SHIFT: u32 = 17;
 
 /// Shows `write` the glyphs of a row as bytes, a chunk at a time.
 pub(super) fn encode(row: &Row<'_>, mut write: impl FnMut(&[u8])) {
@@ -119,7 +121,19 @@ impl Record {
 
     /// The same record, as a part of this many columns of a line that goes on.
     pub(super) fn opened(self, columns: usize) -> Self {
-        Self { info: self.info & CONTINUES | OPEN | PARTIAL | columns as u32, ..self }
+        Self { info: self.info & !(COLUMNS | ENDS_BLANK) | OPEN | PARTIAL | columns as u32, ..self }
+    }
+
+    /// How full its first row was before it, when its line was last laid out for a new width.
+    pub(super) fn indent(self) -> Option<usize> {
+        ((self.info >> INDENT_SHIFT) as usize).checked_sub(1)
+    }
+
+    pub(super) fn with_indent(self, indent: usize) -> Self {
+        Self {
+            info: self.info & ((1 << INDENT_SHIFT) - 1) | (indent as u32 + 1) << INDENT_SHIFT,
+            ..self
+        }
     }
 }
 
@@ -139,6 +153,25 @@ impl<'a> Records<'a> {
     pub(super) fn glyphs(self, record: Record) -> Glyphs<'a> {
         let unread = record.start + HEADER_BYTES..record.end - TRAILER_BYTES;
         Glyphs { records: self, unread, style: Style::PLAIN }
+    }
+
+    /// Its glyphs in this many columns, with blanks for those that it does not store.
+    pub(super) fn glyphs_within(
+        self,
+        record: Record,
+        columns: usize,
+    ) -> impl Iterator<Item = Glyph> + use<'a> {
+        let (mut glyphs, mut column) = (self.glyphs(record), 0);
+        core::iter::from_fn(move || {
+            let glyph = (column < columns).then(|| glyphs.next_or_blank())?;
+            column += usize::from(glyph.width());
+            Some(glyph)
+        })
+    }
+
+    /// The record before this one in its line.
+    pub(super) fn earlier_part(self, record: Record) -> Option<Record> {
+        record.is(CONTINUES).then(|| self.before(record.start))?
     }
 
     pub(super) fn starts_wide(self, record: Record) -> bool {

@@ -1,13 +1,23 @@
 //! Lays out the newest line for a new width, to give its last row back to the screen.
 //!
 //! Records keep the width at which they left the screen. A line is the same at any width, so a
-//! resize rewrites nothing and costs only the rows that come back.
+//! resize rewrites no text. It costs one pass over each line that comes back, which notes in every
+//! record where it falls at the new width; from there, a row costs only itself.
 
+use super::Log;
 use super::record::{CONTINUES, OPEN, Record, Records};
 use crate::screen::Glyph;
 
-/// A line of more rows than this is laid out from there, which keeps a resize quick.
-const LONGEST_LINE: usize = 256;
+/// The records whose indents hold: those from this rank on, for this width.
+#[derive(Clone, Debug)]
+pub(super) struct Survey {
+    rank: u64,
+    columns: usize,
+}
+
+impl Survey {
+    pub(super) const NONE: Self = Self { rank: u64::MAX, columns: 0 };
+}
 
 /// Where a row starts within the records.
 #[derive(Clone, Copy, Debug)]
@@ -19,15 +29,25 @@ pub(super) struct RowStart {
     pub(super) continues: bool,
 }
 
-impl Records<'_> {
+impl Log {
     /// The start of the newest row on a screen this wide, and the columns that its text takes.
-    pub(super) fn last_row(self, columns: usize) -> Option<(RowStart, usize)> {
-        let mut first = self.before(self.ring.len)?;
-        for _ in 0..if first.is_row_of(columns) { 0 } else { LONGEST_LINE } {
-            let Some(earlier) = self.before(first.start).filter(|_| first.is(CONTINUES)) else {
-                break;
-            };
-            first = earlier;
+    pub(super) fn last_row(
+        &mut self,
+        bytes: &mut [u8],
+        columns: usize,
+    ) -> Option<(RowStart, usize)> {
+        let mut first = self.records(bytes).before(self.ring.len)?;
+        let mut filled = 0;
+        if !first.is_row_of(columns) {
+            self.note_indents(bytes, first, columns);
+            let (records, mut span) = (self.records(bytes), 0);
+            first = records.at(first.start)?;
+            while span <= columns
+                && let Some(earlier) = records.earlier_part(first)
+            {
+                (first, span) = (earlier, span + records.stored_line_len(earlier));
+            }
+            filled = first.indent().unwrap_or(0);
         }
         let mut start = RowStart {
             record: first,
@@ -35,19 +55,50 @@ impl Records<'_> {
             offset: first.start,
             continues: first.is(CONTINUES),
         };
-        let mut filled = 0;
-        self.walk(start, &mut |place, glyph, is_text| {
-            let width = usize::from(glyph.width()).min(columns);
-            if is_text {
-                if filled + width > columns {
-                    (start, filled) = (place, 0);
-                }
-                filled += width;
+        self.records(bytes).walk(start, &mut |place, glyph, is_text| {
+            if is_text && starts_row(glyph, &mut filled, columns) {
+                start = place;
             }
         });
         Some((start, filled))
     }
 
+    /// Gives every record of the newest line its indent for this width.
+    #[inline(never)]
+    fn note_indents(&mut self, bytes: &mut [u8], mut first: Record, columns: usize) {
+        let (rank, gone) = (
+            if self.survey.columns == columns { self.survey.rank } else { u64::MAX },
+            self.gone.bytes,
+        );
+        let indent =
+            |record: Record| record.indent().filter(|_| gone + record.start as u64 >= rank);
+        while indent(first).is_none()
+            && let Some(earlier) = self.records(bytes).earlier_part(first)
+        {
+            first = earlier;
+        }
+        self.survey = Survey { rank: rank.min(gone + first.start as u64), columns };
+        let (mut next, mut filled) = (Some(first), indent(first).unwrap_or(0));
+        while let Some(record) = next {
+            self.write_header(bytes, record.with_indent(filled));
+            let records = self.records(bytes);
+            for glyph in records.glyphs_within(record, records.stored_line_len(record)) {
+                starts_row(&glyph, &mut filled, columns);
+            }
+            next = records.at(record.end);
+        }
+    }
+}
+
+/// Adds a glyph to a row that is this full, or else to a new one.
+fn starts_row(glyph: &Glyph, filled: &mut usize, columns: usize) -> bool {
+    let width = usize::from(glyph.width()).min(columns);
+    let wraps = *filled + width > columns;
+    *filled = width + if wraps { 0 } else { *filled };
+    wraps
+}
+
+impl Records<'_> {
     /// Shows `visit` each glyph from `start` on: where it is, and whether it is part of the line or
     /// a blank after its end.
     #[inline(never)]

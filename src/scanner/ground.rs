@@ -96,7 +96,8 @@ fn text_run<'a>(input: &'a [u8], unchecked: &mut usize) -> Option<(Text<'a>, &'a
 #[inline(always)]
 fn measure_run(input: &[u8], unchecked: &mut usize) -> Option<(usize, usize)> {
     let ascii_len = search::ascii_len(input);
-    let Some(tail @ [0x80..=0xFF, ..]) = input.get(ascii_len..) else {
+    // In binary data most such bytes start no character, and vector code is slow to say so.
+    let Some(tail @ [0xC2..=0xF4, 0x80..0xC0, ..]) = input.get(ascii_len..) else {
         return Some((ascii_len, ascii_len));
     };
     if *unchecked >= tail.len() {

@@ -7,6 +7,7 @@
 use core::ops::Range;
 
 use super::blocks::Blocks;
+use super::landmarks::{self, Flowed, Landmarks};
 use super::layout::Layout;
 use super::viewport::Anchor;
 use crate::history::History;
@@ -21,6 +22,7 @@ pub(super) struct Document<S> {
     /// The width that those rows are laid out for.
     pub(super) columns: usize,
     pub(super) anchor: Option<Anchor>,
+    pub(super) landmarks: Landmarks,
     pub(super) blocks: Blocks<S>,
     pub(super) history: History<S>,
 }
@@ -31,6 +33,7 @@ impl<S: Storage> Document<S> {
             first_shown: Slot::NONE,
             columns: 1,
             anchor: None,
+            landmarks: Landmarks::new(),
             blocks: Blocks::new(block_storage),
             history,
         }
@@ -80,10 +83,11 @@ impl<S: Storage> Document<S> {
     /// start, for the caller to draw them, and their number.
     #[inline(never)]
     pub(super) fn reveal(&mut self, block: Slot, count: usize) -> (usize, usize) {
-        let end = self.blocks.reader(block, self.blocks.end_above(block));
-        let (mut layout, count) = Layout::back(end, count, self.columns);
-        let (first_row, (_, rows), (_, mut last_row)) =
-            (layout.offset(), self.blocks.place(block), self.blocks.row_starts(block));
+        let ((_, rows), (_, mut last_row)) =
+            (self.blocks.place(block), self.blocks.row_starts(block));
+        let (mut layout, count) =
+            self.rows_before(block, self.blocks.end_above(block), count, self.columns);
+        let first_row = layout.offset();
         if rows == 0 {
             layout.skip_rows(count - 1);
             last_row = layout.offset();
@@ -92,6 +96,21 @@ impl<S: Storage> Document<S> {
         self.blocks.set_place(block, 0, rows + count);
         self.first_shown = block;
         (first_row, count)
+    }
+
+    /// Up to `count` of the Block's rows before the byte `end`, and their number.
+    pub(super) fn rows_before(
+        &mut self,
+        block: Slot,
+        end: usize,
+        count: usize,
+        columns: usize,
+    ) -> (Layout<'_>, usize) {
+        let (text, end) =
+            (Flowed { serial: self.blocks.serial(block), columns }, self.blocks.reader(block, end));
+        landmarks::back(end, count, columns, |reader, end| {
+            self.landmarks.near_row_start(text, reader, end)
+        })
     }
 
     /// Keeps an ordinary row. The Blocks before any row that this pushes out go with it.

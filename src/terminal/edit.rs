@@ -106,7 +106,7 @@ impl<'a, S: Storage> Editor<'a, S> {
     }
 
     fn revise(&mut self, block: Slot, change: &Change<'_>) {
-        let Document { blocks, anchor, .. } = self.document;
+        let Document { blocks, anchor, landmarks, .. } = self.document;
         let (text, is_update) =
             (text_of(change), matches!(change.operation().edit, Edit::Update { .. }));
         let mut cut = 0;
@@ -116,6 +116,7 @@ impl<'a, S: Storage> Editor<'a, S> {
             cut = end.offset;
         }
         blocks.splice(block, cut, text);
+        landmarks.forget_from(change.serial(), cut);
         if let Some(anchor) =
             anchor.as_mut().filter(|anchor| anchor.position.serial == change.serial())
         {

@@ -43,23 +43,8 @@ impl<'a> Layout<'a> {
         }
     }
 
-    /// Goes back `count` rows from the start of one, or from the end. Also says how many there were.
-    ///
-    /// Only the start of a line is a known start of a row, so this costs the lines that it enters.
-    pub(super) fn back(mut reader: Reader<'a>, count: usize, columns: usize) -> (Self, usize) {
-        let mut found = 0;
-        loop {
-            let end = reader.offset;
-            reader.back_over(|byte| byte == b'\n');
-            reader.back_over(|byte| byte == b'\r');
-            while reader.back_over(|byte| byte != b'\n' && byte != b'\r') {}
-            let mut layout = Self::new(reader, columns);
-            found += layout.clone().rows_before(end);
-            if found >= count || reader.offset == 0 {
-                layout.skip_rows(found.saturating_sub(count));
-                return (layout, found.min(count));
-            }
-        }
+    pub(super) fn reader(&self) -> Reader<'a> {
+        self.reader
     }
 
     pub(super) fn offset(&self) -> usize {

@@ -32,6 +32,7 @@ mod blocks;
 mod copy;
 mod document;
 mod edit;
+mod landmarks;
 mod layout;
 mod redraw;
 mod resize;

@@ -73,7 +73,10 @@ impl<S: Storage> Document<S> {
         next = self.first_shown;
         while let Some(block) = next.get() {
             next = self.blocks.next(block);
-            self.redraw(buffer, block, 1, 0);
+            // One more than fit, so that the Block is known to reach above the screen.
+            let from =
+                self.rows_before(block, usize::MAX, buffer.height() + 1, self.columns).0.offset();
+            self.redraw(buffer, block, 1, from);
         }
     }
 }

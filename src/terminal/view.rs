@@ -1,6 +1,7 @@
 //! Walks the document: the lines and Blocks above the screen, and then the screen's normal rows.
 
 use super::document::Document;
+use super::landmarks::{self, Flowed};
 use super::layout::Layout;
 use super::viewport::TextPosition;
 use crate::history::{Boundary, LineLayout};
@@ -236,13 +237,14 @@ impl<'a, C: Storage<Cell>, S: Storage> View<'a, C, S> {
         if let Place::Above(part) = &mut place {
             if let Content::Block(layout) = &mut part.content {
                 let offset = position.offset.min(part.end.saturating_sub(1));
-                let mut line_start = self.document.blocks.reader(part.before.next_block, offset);
+                let mut reader = self.document.blocks.reader(part.before.next_block, offset);
                 // A position between CR and LF belongs to the line that they end.
-                if line_start.peek_byte() == Some(b'\n') {
-                    line_start.back_over(|byte| byte == b'\r');
+                if reader.peek_byte() == Some(b'\n') {
+                    reader.back_over(|byte| byte == b'\r');
                 }
-                while line_start.back_over(|byte| byte != b'\n' && byte != b'\r') {}
-                *layout = Layout::new(line_start, self.columns);
+                let text = Flowed { serial: part.serial, columns: self.columns };
+                let start = self.document.landmarks.row_start(text, reader, reader.offset + 1);
+                *layout = Layout::new(start, self.columns);
             }
             let is_in_part =
                 (part.position().line, part.serial) == (position.line, position.serial);
@@ -286,7 +288,10 @@ impl<'a, C: Storage<Cell>, S: Storage> View<'a, C, S> {
                 let rows;
                 if let Content::Block(layout) = &mut part.content {
                     let reader = self.document.blocks.reader(before.next_block, end.min(part.end));
-                    (*layout, rows) = Layout::back(reader, count, self.columns);
+                    let text = Flowed { serial: part.serial, columns: self.columns };
+                    let row_start =
+                        |reader, end| self.document.landmarks.row_start(text, reader, end);
+                    (*layout, rows) = landmarks::back(reader, count, self.columns, row_start);
                 } else {
                     rows = part.content.go_to_before(end, count);
                 }

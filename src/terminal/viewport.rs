@@ -5,6 +5,7 @@ use core::fmt;
 use super::Terminal;
 use super::document::Document;
 use super::view::{Content, Place, Spot, View};
+use crate::pool::Slot;
 use crate::screen::cell::Trimmed;
 use crate::screen::{Cell, Glyph, Position, Row, Rows, Style};
 use crate::storage::Storage;
@@ -141,7 +142,7 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
         if self.screen.is_alternate() {
             return;
         }
-        let position = {
+        let top = {
             let view = self.view();
             let (mut place, blank_rows) = self.top(&view);
             if rows < 0 {
@@ -151,9 +152,19 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
                 let Place::Above(_) = place else { break };
                 view.step(&mut place);
             }
-            if let Place::Above(part) = place { Some(part.position()) } else { None }
+            if let Place::Above(part) = place {
+                Some((part.position(), part.before.next_block))
+            } else {
+                None
+            }
         };
-        self.document.anchor = position.map(|position| Anchor::new(position, 0));
+        self.document.anchor = top.map(|(position, _)| Anchor::new(position, 0));
+        if let (false, Some((TextPosition { serial: 1.., offset, .. }, block))) =
+            (crate::BARE_METAL, top)
+        {
+            // For the landmarks that this leaves, from which each frame finds its first row.
+            self.document.rows_before(block, offset, 1, self.screen.size().columns.into());
+        }
     }
 
     /// The text at a cell of the viewport; beyond the text of a row, its end. `None` outside the
@@ -207,14 +218,15 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
     pub(super) fn anchor_row(&mut self) -> Option<usize> {
         let Document { anchor, history, blocks, .. } = &self.document;
         let TextPosition { line, serial, .. } = anchor.as_ref()?.position;
-        let is_gone = serial == 0 && line <= history.start().line
-            || serial != 0
-                && blocks.from(blocks.first).take(1).all(|first| serial < blocks.serial(first));
-        let is_shown = line >= history.end().line
-            && (serial == 0
-                || serial >= blocks.serial(self.document.first_shown)
-                    && self.document.first_shown.get().is_some());
-        if !is_shown && (!is_gone || history.holds_rows()) {
+        let is_from = |block: Slot| block != Slot::NONE && serial >= blocks.serial(block);
+        let (is_gone, may_be_shown) = match serial {
+            0 => (line <= history.start().line, true),
+            _ => (!is_from(blocks.first), is_from(self.document.first_shown)),
+        };
+        // Finding it costs its distance from the tail, so that is left out where it changes nothing.
+        let is_near =
+            (may_be_shown && line >= history.end().line) || (is_gone && !history.holds_rows());
+        if !is_near {
             return None;
         }
         let (position, spot) = self.view().find(anchor.as_ref()?.position);

@@ -199,3 +199,14 @@ proptest! {
         oracles::frames::check(&damage(messages.concat(), edits), &sizes, buffer_len);
     }
 }
+
+#[test]
+fn a_duplicate_is_found_wherever_it_stands_among_names_that_look_alike() {
+    let names = Vec::from_iter((0..40).map(|n| format!("a{:02}z", n * 17 % 40)));
+    let members = String::from_iter(names.iter().map(|name| format!(r#""{name}":0,"{name}-":0,"#)));
+    for last in names.iter().map(String::as_str).chain(["a99z"]) {
+        let mut json = format!(r#"{{{members}"\u0061{}":0}}"#, &last[1..]).into_bytes();
+        let is_duplicate = Message::decode(&mut json) == Err(Diagnostic::DuplicateMember);
+        assert_eq!(is_duplicate, last != "a99z", "{last}");
+    }
+}

@@ -175,3 +175,14 @@ fn the_normal_buffer_reflows_while_it_is_hidden() {
         assert_eq!(terminal.feed("\x1b[?1049lx").whole_text(), "abcdefg\n$ x");
     }
 }
+
+#[test]
+fn a_line_of_a_thousand_rows_comes_back_as_if_written_at_the_new_size() {
+    let line = "012世3456界界789".repeat(700) + "\r\nend";
+    let mut terminal = Terminal::new(4, 10);
+    terminal.feed(&line);
+    for (rows, columns) in [(8, 13), (20, 13), (3, 13), (30, 13), (40, 7), (40, 300)] {
+        let text = Terminal::new(rows, columns).feed(&line).text();
+        assert_eq!(terminal.resize(rows, columns).text(), text, "{rows} by {columns}");
+    }
+}

@@ -230,3 +230,34 @@ fn a_taller_alternate_screen_leaves_the_parked_rows_where_they_are() {
     rig.terminal.resize(Size::new(4, 10)).unwrap();
     assert_eq!((rig.viewport().concat(), rig.text()), ("alt".into(), "one\ntwo".into()));
 }
+
+#[test]
+fn rows_far_into_a_long_line_are_those_of_its_whole_layout() {
+    let (mut rig, mut text) = (Rig::new(4, 11), Vec::from_iter("ab界\tcé界".repeat(9000).chars()));
+    rig.append("a", &String::from_iter(&text)).unwrap();
+    // Each cut removes the rows on the screen; what is added shifts those after it.
+    let edits = [
+        (70, 0, 11),
+        (3000, 9000, 11),
+        (50, 0, 11),
+        (9000, 20_000, 11),
+        (90, 0, 7),
+        (40_000, 1, 11),
+    ];
+    for (removed, added, columns) in edits {
+        rig.terminal.resize(Size::new(4, columns)).unwrap();
+        text.truncate(text.len() - removed);
+        let more = "界x".repeat(added);
+        rig.replace("a", text.len(), &more).unwrap();
+        text.extend(more.chars());
+
+        let mut whole = Rig::new(504, columns);
+        whole.append("a", &String::from_iter(&text)).unwrap();
+        assert_eq!(rig.viewport(), whole.viewport()[500..]);
+        for top in [250, 0] {
+            rig.terminal.scroll(-250);
+            assert_eq!(rig.viewport(), whole.viewport()[top..top + 4]);
+        }
+        rig.terminal.set_anchor(None);
+    }
+}

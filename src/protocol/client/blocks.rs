@@ -1,6 +1,6 @@
 //! The five Operations, and what the client knows of each Block.
 
-use super::{Client, ClientError, ContextHandle};
+use super::{Client, ClientError, ContextHandle, State};
 use crate::decimal;
 use crate::protocol::{Content, Edit, ErrorCode, Lifecycle, Message, Operation};
 use crate::storage::{Storage, grown};
@@ -71,7 +71,10 @@ impl<S: Storage, R: Storage<BlockRecord>> Client<S, R> {
             .last_block
             .checked_add(1)
             .ok_or(ClientError::Exhausted)?;
-        let used = self.records.slice().iter().take_while(|record| record.0.is_some()).count();
+        let unknown = self.records.slice().iter().skip(self.state.records_in_use);
+        let used =
+            self.state.records_in_use + unknown.take_while(|record| record.0.is_some()).count();
+        self.state.records_in_use = used;
         grown(&mut self.records, used + 1).get(used).ok_or(ClientError::Exhausted)?;
         let handle = BlockHandle { context, number, record: used };
         let block = Tracked {
@@ -129,6 +132,7 @@ impl<S: Storage, R: Storage<BlockRecord>> Client<S, R> {
             self.send(tracked, Kind::Seal, "")?;
         }
         self.records.slice_mut()[block.record] = BlockRecord::UNUSED;
+        self.state.records_in_use = self.state.records_in_use.min(block.record);
         Ok(())
     }
 
@@ -211,8 +215,11 @@ pub(super) fn note_failure(
     }
 }
 
-pub(super) fn release_all(records: &mut [BlockRecord], context: ContextHandle) {
-    for record in records {
-        record.0.take_if(|block| block.handle.context == context);
+impl State {
+    pub(super) fn release_blocks(&mut self, records: &mut [BlockRecord], context: ContextHandle) {
+        self.records_in_use = 0;
+        for record in records {
+            record.0.take_if(|block| block.handle.context == context);
+        }
     }
 }

@@ -126,6 +126,8 @@ struct State {
     prefix: heapless::String<MAX_PREFIX_BYTES, u8>,
     last_request: u32,
     last_sync: u32,
+    /// None of this many records at the start is free.
+    records_in_use: usize,
     contexts: [Option<Context>; MAX_CONTEXTS],
 }
 
@@ -161,6 +163,7 @@ impl<S: Storage, R: Storage<BlockRecord>> Client<S, R> {
             prefix: heapless::String::new(),
             last_request: 0,
             last_sync: 0,
+            records_in_use: 0,
             contexts: [const { None }; MAX_CONTEXTS],
         };
         Self { input: Input::new(reply_buffer), output: Output::new(output_buffer), state, records }
@@ -198,7 +201,7 @@ impl<S: Storage, R: Storage<BlockRecord>> Client<S, R> {
             Message::ContextClose { request_id, context_id }
         })?;
         self.state.open_context(context)?.closing_request = Some(request);
-        blocks::release_all(self.records.slice_mut(), context);
+        self.state.release_blocks(self.records.slice_mut(), context);
         Ok(())
     }
 
@@ -345,7 +348,7 @@ impl State {
             _ => return None,
         };
         *entry = None;
-        blocks::release_all(records, handle);
+        self.release_blocks(records, handle);
         Some(event)
     }
 }

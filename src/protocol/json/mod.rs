@@ -163,18 +163,42 @@ impl<'n> Nesting<'n> {
 
     fn add_name(&mut self, json: &[u8], offset: usize, name: Str<'_>) -> Result<(), JsonError> {
         let Some(names) = &mut self.names else { return Ok(()) };
-        // A microcontroller's Messages are too short for the hash to earn its flash.
+        let duplicate = JsonError::Invalid(Diagnostic::DuplicateMember);
+        let text_of = |entry: u32| &json[entry as usize & (MAX_MESSAGE_BYTES - 1)..];
+        // A microcontroller's Messages are too short for the hash and the order to earn their flash.
         let hash = if crate::BARE_METAL { 0 } else { name.quick_hash() };
-        let entry = hash << OFFSET_BITS | offset as u32;
-        for other in &names[self.names_start.into()..] {
-            let other_offset = *other as usize & (MAX_MESSAGE_BYTES - 1);
-            if (other ^ entry) >> OFFSET_BITS == 0 && name.is_at(&json[other_offset..]) {
-                return Err(JsonError::Invalid(Diagnostic::DuplicateMember));
+        let (entry, start) = (hash << OFFSET_BITS | offset as u32, usize::from(self.names_start));
+        let is_alike = |other: &u32| (other ^ entry) >> OFFSET_BITS == 0;
+        let added = if crate::BARE_METAL {
+            if names[start..].iter().any(|&other| name.is_at(text_of(other))) {
+                return Err(duplicate);
             }
-        }
-        let pushed = names.push(entry);
-        pushed.map_err(|_| JsonError::Invalid(Diagnostic::JsonTooWide))
+            names.push(entry)
+        } else if names[start..].iter().any(is_alike) {
+            let place =
+                find_among_alike(name, &names[start..], is_alike, text_of).ok_or(duplicate)?;
+            names.insert(start + place, entry)
+        } else {
+            names.push(entry)
+        };
+        added.map_err(|_| JsonError::Invalid(Diagnostic::JsonTooWide))
     }
+}
+
+/// Where a name belongs, unless it is there. Names of one hash are kept in order, so that long ones
+/// made to collide are not each compared with all the others.
+#[cold]
+fn find_among_alike<'a>(
+    name: Str<'_>,
+    names: &[u32],
+    is_alike: impl Fn(&u32) -> bool,
+    text_of: impl Fn(u32) -> &'a [u8],
+) -> Option<usize> {
+    let places: heapless::Vec<usize, MAX_NAMES> =
+        (0..names.len()).filter(|&place| is_alike(&names[place])).collect();
+    let index =
+        places.binary_search_by(|&place| name.compare_at(text_of(names[place])).reverse()).err()?;
+    Some(places.get(index).map_or(names.len(), |&place| place))
 }
 
 /// Reads a scalar, or the bracket that opens anything else. `input` starts with `first`.

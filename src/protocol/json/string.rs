@@ -51,6 +51,10 @@ impl<'a> Str<'a> {
         self.bytes().eq(Unescaped::new(json))
     }
 
+    pub(super) fn compare_at(self, json: &[u8]) -> core::cmp::Ordering {
+        self.bytes().cmp(Unescaped::new(json))
+    }
+
     #[cold]
     fn unescape_into<const N: usize>(self, scratch: &mut heapless::Vec<u8, N>) -> &[u8] {
         scratch.clear();

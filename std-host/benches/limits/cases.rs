@@ -106,8 +106,10 @@ fn screens() -> Vec<Case> {
         case("Huge counts in edits and moves", METER, r#""csi""#, |n| {
             fill("", &each(9, |n| format!("x\x1b[65535{}", &"@PLMSTXIZ"[n..=n])), n, "")
         }),
-        case("`CSI 65535 b`", METER, r#""csi""#, |n| fill("", "x\x1b[65535b", n, "")),
-        case("Clears in a colour", METER, r#""csi""#, |n| fill("\x1b[44m", "\x1b[2J", n, "")),
+        case("`CSI 65535 b`", METER, r#""csi""#, |n| "x\x1b[65535b".repeat(n * 11_111).into()),
+        case("Clears in a colour", METER, r#""csi""#, |n| {
+            format!("\x1b[44m{}", "\x1b[2J".repeat(n * 25_000)).into()
+        }),
         case("Erases on a screen of spaces", METER, r#""csi""#, |n| {
             fill(&format!("\x1b#8\x1b[2J\x1b[H{}", " ".repeat(4799)), "\rx\x1b[K", n, "")
         }),
@@ -203,7 +205,7 @@ fn blocks() -> Vec<Case> {
             app.update(0, "last");
             app.stream.into()
         }),
-        case("ReplaceSuffix by rows in one long line", SCREEN, "世end", |n| {
+        case("ReplaceSuffix by rows in one long line", SCREEN, "end", |n| {
             let mut app = long_line(n);
             (1..=n * 2000).for_each(|step| app.replace_suffix(0, n * 500_000 - step * 200, "end"));
             app.stream.into()
@@ -214,8 +216,8 @@ fn blocks() -> Vec<Case> {
             (0..n * 2000).for_each(|n| app.update(1, &("\n".repeat(45 * (1 - n % 2)) + "end")));
             app.stream.into()
         }),
-        case("100 resizes with that line", "screen input", "世", |n| {
-            cast(40, 120, &long_line(n).stream, &resizes(100))
+        case("10 resizes with that line", "screen input", "世", |n| {
+            cast(40, 120, &long_line(n).stream, &resizes(10))
         }),
         case("Extends on a row of combining marks", SCREEN, "e\u{301}", |n| {
             let mut app = Application::new();

@@ -1,13 +1,15 @@
 //! `glasstty endpoint`.
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Read, Seek, Write};
 use std::process::ExitCode;
 
 use crate::recording::Event;
+use anyhow::Context;
 use glasstty::protocol::{Adapter, ContextSnapshot, Decoder, Diagnostic, Endpoint, Store};
 use glasstty::scanner::{Flow, Scanner};
 use glasstty::storage::CappedVec;
-use serde_json::{Value, json};
+use serde_json::json;
+use tempfile::SpooledTempFile;
 
 use super::check_output;
 use super::input::Input;
@@ -16,6 +18,8 @@ use super::input::Input;
 const STORE_BYTES: usize = 1 << 30;
 /// More than the JSON of any reply.
 const REPLY_BYTES: usize = 4096;
+/// How much of each list `--json` keeps in memory.
+const LIST_BYTES: usize = 1 << 20;
 
 /// Answer the Block protocol as a terminal would: reply frames on stdout, diagnostics on stderr
 #[derive(Debug, clap::Args)]
@@ -47,34 +51,42 @@ fn filter(args: &Args) -> anyhow::Result<()> {
     })
 }
 
+/// The two lists wait in files once they are long, and only the store grows with the input.
 fn report(args: &Args) -> anyhow::Result<()> {
-    let (mut responses, mut diagnostics) = (Vec::new(), Vec::new());
+    let (mut responses, mut diagnostics) = (List::new(), List::new());
     let mut store = Store::new(CappedVec::new(STORE_BYTES));
-    let mut adapter = (&mut store, OnDiagnostic(|diagnostic| diagnostics.push(diagnostic)));
+    let note = |found: Diagnostic| {
+        diagnostics.push(
+            format!(r#"{{"layer":"{}","reason":"{}"}}"#, found.layer(), found.reason()).as_bytes(),
+        );
+    };
     let mut decoder = Decoder::new([0; REPLY_BYTES]);
-    serve(args, &mut adapter, |frames| {
+    serve(args, &mut (&mut store, OnDiagnostic(note)), |frames| {
         let mut json = [0; REPLY_BYTES];
         let mut sink = decoder.sink(|reply| {
             let len = reply.ok().and_then(|reply| reply.encode_json(&mut json).ok());
-            responses.extend((!responses.is_empty()).then_some(b','));
-            responses.extend_from_slice(&json[..len.expect("the endpoint's own reply is valid")]);
+            responses.push(&json[..len.expect("the endpoint's own reply is valid")]);
             Flow::Continue
         });
         Scanner::new().feed(frames, &mut sink);
         Ok(true)
     })?;
 
+    let [responses, diagnostics] =
+        [responses, diagnostics].map(|list| list.items().context("a temporary file"));
+    let (mut responses, mut diagnostics) = (responses?, diagnostics?);
     let mut out = BufWriter::new(io::stdout().lock());
     let mut write = || {
         out.write_all(br#"{"responses":["#)?;
-        out.write_all(&responses)?;
-        out.write_all(br#"],"contexts":"#)?;
-        write_array(&mut out, store.contexts().map(context_json))?;
-        out.write_all(br#","diagnostics":"#)?;
-        let describe =
-            |found: &Diagnostic| json!({"layer": found.layer().as_str(), "reason": found.reason()});
-        write_array(&mut out, diagnostics.iter().map(describe))?;
-        out.write_all(b"}\n")?;
+        io::copy(&mut responses, &mut out)?;
+        out.write_all(br#"],"contexts":["#)?;
+        for (index, context) in store.contexts().enumerate() {
+            out.write_all(if index > 0 { b"," } else { b"" })?;
+            write_context(&mut out, context)?;
+        }
+        out.write_all(br#"],"diagnostics":["#)?;
+        io::copy(&mut diagnostics, &mut out)?;
+        out.write_all(b"]}\n")?;
         out.flush()
     };
     check_output(write()).map(drop)
@@ -105,16 +117,44 @@ fn serve(
     Ok(())
 }
 
-fn context_json(context: ContextSnapshot<'_>) -> Value {
+fn write_context(out: &mut impl Write, context: ContextSnapshot<'_>) -> io::Result<()> {
     let blocks = context.blocks().map(|block| {
         let content = json!({"type": "text/plain", "data": block.text().map(|text| text.to_string())});
         json!({"id": block.id().to_string(), "lifecycle": block.lifecycle().as_str(), "content": content})
     });
-    json!({"id": context.id().to_string(), "state": context.state().as_str(), "blocks": Value::from_iter(blocks)})
+    write!(out, r#"{{"id":"{}","state":"{}","blocks":"#, context.id(), context.state())?;
+    serde::Serializer::collect_seq(&mut serde_json::Serializer::new(&mut *out), blocks)?;
+    out.write_all(b"}")
 }
 
-fn write_array(out: &mut impl Write, items: impl Iterator<Item = Value>) -> io::Result<()> {
-    Ok(serde::Serializer::collect_seq(&mut serde_json::Serializer::new(out), items)?)
+/// The items of a JSON array, with their commas.
+struct List {
+    file: BufWriter<SpooledTempFile>,
+    is_empty: bool,
+    written: io::Result<()>,
+}
+
+impl List {
+    fn new() -> Self {
+        Self {
+            file: BufWriter::new(SpooledTempFile::new(LIST_BYTES)),
+            is_empty: true,
+            written: Ok(()),
+        }
+    }
+
+    fn push(&mut self, item: &[u8]) {
+        let comma: &[u8] = if std::mem::take(&mut self.is_empty) { b"" } else { b"," };
+        if self.written.is_ok() {
+            self.written = self.file.write_all(comma).and_then(|()| self.file.write_all(item));
+        }
+    }
+
+    fn items(self) -> io::Result<impl Read> {
+        self.written?;
+        let mut file = self.file.into_inner()?;
+        file.rewind().map(|()| file)
+    }
 }
 
 struct OnDiagnostic<F>(F);

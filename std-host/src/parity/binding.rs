@@ -4,6 +4,8 @@ use glasstty::screen::Size;
 
 use super::scenario::{Launch, SIDES};
 
+const LISTED_VALUES: usize = 10;
+
 pub(super) fn problems(commands: &[Launch; 2], compared: &[String], size: Size) -> Vec<String> {
     let mut problems = Vec::new();
     for flag in compared {
@@ -49,8 +51,12 @@ fn values<'a>(argv: &'a [String], flag: &str) -> Vec<Option<&'a str>> {
     argv.iter().enumerate().skip(1).filter_map(value).collect()
 }
 
+/// The first few, and the start of each.
 fn list(values: &[Option<&str>]) -> String {
-    let show =
-        |value: &Option<&str>| value.map_or("without a value".into(), |value| format!("`{value}`"));
-    Vec::from_iter(values.iter().map(show)).join(" then ")
+    let show = |value: &Option<&str>| {
+        value.map_or("without a value".into(), |value| format!("`{value:.200}`"))
+    };
+    let more = values.len().checked_sub(LISTED_VALUES).filter(|&more| more > 0);
+    let listed = values.iter().take(LISTED_VALUES).map(show);
+    Vec::from_iter(listed.chain(more.map(|more| format!("{more} more")))).join(" then ")
 }

@@ -1,0 +1,97 @@
+//! Goes back by rows in a Block's text.
+//!
+//! Where a row starts depends on all of its line before it. So that a very long line is not laid out
+//! again for every step back, some of its row starts are remembered: one halfway to the place that
+//! was asked for, one halfway from there, and so on.
+
+use super::layout::Layout;
+use super::source::Reader;
+
+/// A few searches' worth. A microcontroller has no such lines.
+const KEPT: usize = if crate::BARE_METAL { 0 } else { 64 };
+/// The bytes that are cheap enough to lay out again. A fuzzer's lines are short.
+const NEAR: usize = if cfg!(fuzzing) { 4 } else { 4096 };
+
+/// A Block, by its serial, at one width.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Flowed {
+    pub(super) serial: u64,
+    pub(super) columns: usize,
+}
+
+/// Oldest first.
+#[derive(Clone, Debug)]
+pub(super) struct Landmarks(heapless::Vec<(Flowed, usize), KEPT, u8>);
+
+impl Landmarks {
+    pub(super) const fn new() -> Self {
+        Self(heapless::Vec::new())
+    }
+
+    /// A row keeps its start only if its first character stays.
+    pub(super) fn forget_from(&mut self, serial: u64, cut: usize) {
+        if KEPT > 0 {
+            self.0.retain(|(text, offset)| text.serial != serial || *offset < cut);
+        }
+    }
+
+    /// Goes back to the nearest known start of a row that lies before `end`.
+    pub(super) fn row_start<'a>(
+        &self,
+        text: Flowed,
+        mut reader: Reader<'a>,
+        end: usize,
+    ) -> Reader<'a> {
+        let known =
+            self.0.iter().filter(|(other, offset)| KEPT > 0 && *other == text && *offset < end);
+        let nearest = known.map(|(_, offset)| *offset).max().unwrap_or(0);
+        while reader.offset > nearest && reader.back_over(|byte| byte != b'\n' && byte != b'\r') {}
+        reader
+    }
+
+    /// The same, but one that is near, with new landmarks on the way to it.
+    pub(super) fn near_row_start<'a>(
+        &mut self,
+        text: Flowed,
+        reader: Reader<'a>,
+        end: usize,
+    ) -> Reader<'a> {
+        let mut start = self.row_start(text, reader, end);
+        while KEPT > 0 && end - start.offset > 2 * NEAR {
+            let (mut layout, halfway) =
+                (Layout::new(start, text.columns), start.offset.midpoint(end));
+            while layout.offset() < halfway && layout.next_row() {}
+            if layout.offset() >= reader.offset {
+                break;
+            } else if self.0.is_full() {
+                self.0.remove(0);
+            }
+            start = layout.reader();
+            let _has_room = self.0.push((text, start.offset));
+        }
+        start
+    }
+}
+
+/// Goes back `count` rows from the start of one, or from the end. Also says how many there were.
+/// `row_start` is one of the two methods above.
+pub(super) fn back<'a>(
+    mut reader: Reader<'a>,
+    count: usize,
+    columns: usize,
+    mut row_start: impl FnMut(Reader<'a>, usize) -> Reader<'a>,
+) -> (Layout<'a>, usize) {
+    let mut found = 0;
+    loop {
+        let end = reader.offset;
+        reader.back_over(|byte| byte == b'\n');
+        reader.back_over(|byte| byte == b'\r');
+        reader = row_start(reader, end);
+        let mut layout = Layout::new(reader, columns);
+        found += layout.clone().rows_before(end);
+        if found >= count || reader.offset == 0 {
+            layout.skip_rows(found.saturating_sub(count));
+            return (layout, found.min(count));
+        }
+    }
+}
