@@ -36,6 +36,21 @@ const LIGHTER: &str = "━─┃│┏┌┓┐┗└┛┘┣├┫┤┳┬┻
 /// A cell is as large as a character of the font. Lines and blocks are drawn as shapes, and a
 /// character that the font lacks as a hollow box. Bold is drawn twice, a pixel apart; combining
 /// marks, italics and blinking are not shown. The cursor is an inverted cell.
+///
+/// ```
+/// use embedded_graphics::{mono_font::ascii::FONT_6X10, pixelcolor::Rgb565, prelude::DrawTarget};
+/// use glasstty::{graphics::Painter, screen::Cell, terminal::Terminal};
+///
+/// fn show<D: DrawTarget<Color = Rgb565>>(
+///     terminal: &mut Terminal<&mut [Cell], &mut [u8]>,
+///     display: &mut D,
+/// ) -> Result<(), D::Error> {
+///     let mut painter = Painter::new(&FONT_6X10);
+///     painter.draw_terminal(terminal, display)?;
+///     // Nothing has changed, so this draws nothing.
+///     painter.draw_terminal(terminal, display)
+/// }
+/// ```
 #[derive(Clone, Debug)]
 pub struct Painter<'a> {
     font: &'a MonoFont<'a>,

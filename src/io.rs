@@ -36,6 +36,15 @@ use crate::terminal::{Terminal, TerminalError};
 const READ_BYTES: usize = 4096;
 
 /// Why a pump stopped. It can be called again.
+///
+/// ```
+/// use glasstty::io::PumpError;
+///
+/// fn is_worth_retrying<P, E>(error: &PumpError<P, E>) -> bool {
+///     matches!(error, PumpError::Port(_) | PumpError::WriteZero)
+/// }
+/// assert!(!is_worth_retrying(&PumpError::<(), ()>::EndOfInput));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
@@ -64,6 +73,20 @@ impl<P: fmt::Display, E: fmt::Display> fmt::Display for PumpError<P, E> {
 impl<P: core::error::Error, E: core::error::Error> core::error::Error for PumpError<P, E> {}
 
 /// What a pump serves. Make one with [`terminal`], [`endpoint`] or [`client`].
+///
+/// ```
+/// # use glasstty::{history::History, protocol::{Endpoint, Limits}, screen::*, terminal::Terminal};
+/// use glasstty::io::{self, Party};
+///
+/// # let screen = Screen::new([Cell::BLANK; 64], Size::new(2, 10), Options::FIRMWARE.with_query_answers());
+/// # let endpoint = Endpoint::new([0; 2048], [0; 2048], [0; 2048], Limits::FIRMWARE);
+/// # let mut terminal = Terminal::new(screen, History::new([0; 2048], 100), endpoint, [0; 2048]);
+/// let sink = &mut ();
+/// let mut party = io::terminal(&mut terminal, sink);
+/// party.receive(b"\x1b[5n")?;
+/// assert_eq!(party.output(), b"\x1b[0n");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub trait Party {
     /// Why it takes no input.
     type Error;
@@ -79,6 +102,19 @@ pub trait Party {
 }
 
 /// The input that has been read and not yet taken.
+///
+/// ```
+/// use core::time::Duration;
+/// use glasstty::io::{self, Pump};
+/// use glasstty::protocol::{BlockRecord, Client};
+///
+/// let mut client = Client::new([0; 512], [0; 512], [BlockRecord::UNUSED; 4]);
+/// client.negotiate("demo-", Duration::from_secs(1))?;
+/// let mut wire = [0; 256];
+/// Pump::new([0; 32]).send(&mut &mut wire[..], &mut io::client(&mut client, || Duration::ZERO, |_| {}))?;
+/// assert!(wire.starts_with(b"\x1b]9002;") && client.output().is_empty());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Pump<S> {
     unread: Range<usize>,

@@ -18,6 +18,8 @@
 //! assert_eq!(metrics.report().full_screen_clears.total, 1);
 //! ```
 //!
+//! It needs Rust 1.88 or later.
+//!
 //! # Features
 //!
 //! None is on by default, and none changes a type, a limit or a result.

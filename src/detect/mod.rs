@@ -41,6 +41,17 @@ pub fn is_full_screen(output: &[u8]) -> bool {
 }
 
 /// What counts as evidence, besides the alternate screen.
+///
+/// ```
+/// use glasstty::detect::{Detector, Rules};
+/// # use glasstty::scanner::Scanner;
+///
+/// let mut rules = Rules::EXACT;
+/// rules.repaint = true;
+/// let mut detector = Detector::new(rules);
+/// Scanner::new().feed(b"\x1b[1;24r\x1b[2J", &mut detector);
+/// assert!(detector.finding().is_some());
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -62,6 +73,10 @@ impl Rules {
 }
 
 /// How a full-screen program shows itself.
+///
+/// ```
+/// assert_eq!(glasstty::detect::Evidence::PagerPrompt.to_string(), "pager-prompt");
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -93,6 +108,16 @@ impl fmt::Display for Evidence {
 }
 
 /// Evidence, and its place in the stream.
+///
+/// ```
+/// use glasstty::detect::{Detector, Evidence, Rules};
+/// # use glasstty::scanner::Scanner;
+///
+/// let mut detector = Detector::new(Rules::EXACT);
+/// Scanner::new().feed(b"wait\x1b[?1049h", &mut detector);
+/// let finding = detector.finding().unwrap();
+/// assert_eq!((finding.evidence, finding.offset), (Evidence::AlternateScreen, 4));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -107,6 +132,15 @@ pub struct Finding {
 /// Watches for evidence, and keeps the first. It never pauses the scanner.
 ///
 /// The flags come first, because a Cortex-M0 reaches only 32 bytes in one instruction.
+///
+/// ```
+/// use glasstty::detect::{Detector, Rules};
+/// # use glasstty::scanner::Scanner;
+///
+/// let mut detector = Detector::new(Rules::HEURISTIC);
+/// Scanner::new().feed(("line\r\n".repeat(20) + ":").as_bytes(), &mut detector);
+/// assert!(detector.finding().is_none() && detector.finding_when_drained().is_some());
+/// ```
 #[derive(Clone, Debug)]
 #[repr(C)]
 pub struct Detector {

@@ -8,6 +8,18 @@ use crate::screen::{Cell, Glyph, Screen};
 use crate::storage::Storage;
 
 /// A line of a [`History`](super::History). It displays as its text, without spaces at its end.
+///
+/// ```
+/// # use glasstty::{scanner::Scanner, screen::{Cell, Options, Screen, Size}};
+/// use glasstty::history::History;
+///
+/// # let mut screen = Screen::new([Cell::BLANK; 64], Size::new(1, 5), Options::FIRMWARE);
+/// let mut history = History::new([0; 256], 10);
+/// Scanner::new().feed(b"\x1b[1mtwo rows\r\n", &mut screen.sink(&mut history)?);
+/// let line = history.lines().next().unwrap();
+/// assert!(line.to_string() == "two rows" && line.glyphs().all(|glyph| glyph.style().is_bold()));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy)]
 pub struct Line<'a> {
     records: Records<'a>,

@@ -35,6 +35,17 @@ use ring::Ring;
 /// Keeps the rows that leave a screen, with their styles. When it is full the oldest go.
 ///
 /// A row takes 12 bytes, 1 for each ASCII character, 3 for each other, and 9 for each change of style.
+///
+/// ```
+/// # use glasstty::{scanner::Scanner, screen::{Cell, Options, Screen, Size}};
+/// use glasstty::history::History;
+///
+/// # let mut screen = Screen::new([Cell::BLANK; 64], Size::new(1, 5), Options::FIRMWARE);
+/// let mut history = History::new([0; 256], 2);
+/// Scanner::new().feed(b"1\r\n2\r\n3\r\n4", &mut screen.sink(&mut history)?);
+/// assert!(history.lines().map(|line| line.to_string()).eq(["2", "3"]));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct History<S> {
     log: Log,

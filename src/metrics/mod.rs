@@ -31,6 +31,13 @@ use counter::Counter;
 use markers::Markers;
 
 /// Counts clears, erases, synchronized updates and markers. It never pauses the scanner.
+///
+/// ```
+/// # use glasstty::{metrics::Metrics, scanner::Scanner};
+/// let mut metrics = Metrics::new([0; 256]);
+/// Scanner::new().feed(b"\x1b[31mred\x1b[m", &mut metrics);
+/// assert_eq!(metrics.report().sgr_changes, 2);
+/// ```
 #[derive(Clone, Debug)]
 pub struct Metrics<S> {
     counter: Counter,

@@ -51,6 +51,14 @@ impl Count for bool {
 
 counts! {
     /// How a stream redraws.
+    ///
+    /// ```
+    /// # use glasstty::{metrics::Metrics, scanner::Scanner};
+    /// let mut metrics = Metrics::new([0; 256]);
+    /// Scanner::new().feed("\x1b[Hé".as_bytes(), &mut metrics);
+    /// let report = metrics.report();
+    /// assert_eq!((report.bytes, report.printable_chars, report.cursor_moves), (5, 1, 1));
+    /// ```
     Report {
         /// Raw bytes.
         bytes: u64,
@@ -79,6 +87,13 @@ counts! {
     }
 
     /// C0 controls. DEL, C1 and the bytes of a string are none.
+    ///
+    /// ```
+    /// # use glasstty::{metrics::Metrics, scanner::Scanner};
+    /// let mut metrics = Metrics::new([0; 256]);
+    /// Scanner::new().feed(b"10%\r20%\r\n", &mut metrics);
+    /// assert_eq!(metrics.report().control_chars.cr, 2);
+    /// ```
     ControlChars {
         /// Carriage returns.
         cr: u64,
@@ -95,6 +110,13 @@ counts! {
     }
 
     /// Completed sequences. A malformed or aborted one counts as nothing.
+    ///
+    /// ```
+    /// # use glasstty::{metrics::Metrics, scanner::Scanner};
+    /// let mut metrics = Metrics::new([0; 256]);
+    /// Scanner::new().feed(b"\x1b]0;title\x07\x1b7", &mut metrics);
+    /// assert_eq!(metrics.report().sequences.osc, 1);
+    /// ```
     Sequences {
         /// Control sequences.
         csi: u64,
@@ -105,6 +127,13 @@ counts! {
     }
 
     /// Erasures of the whole screen or the scrollback.
+    ///
+    /// ```
+    /// # use glasstty::{metrics::Metrics, scanner::Scanner};
+    /// let mut metrics = Metrics::new([0; 256]);
+    /// Scanner::new().feed(b"\x1b[2J\x1b[3J", &mut metrics);
+    /// assert_eq!(metrics.report().full_screen_clears.total, 2);
+    /// ```
     FullScreenClears {
         /// `CSI 2 J`, the screen.
         csi_2j: u64 as "csi2J",
@@ -117,6 +146,13 @@ counts! {
     }
 
     /// `CSI K`, by mode.
+    ///
+    /// ```
+    /// # use glasstty::{metrics::Metrics, scanner::Scanner};
+    /// let mut metrics = Metrics::new([0; 256]);
+    /// Scanner::new().feed(b"\x1b[K\x1b[2K", &mut metrics);
+    /// assert_eq!(metrics.report().line_erases.whole, 1);
+    /// ```
     LineErases {
         /// Mode 0.
         to_end: u64,
@@ -129,6 +165,13 @@ counts! {
     }
 
     /// Synchronized output, private mode 2026.
+    ///
+    /// ```
+    /// # use glasstty::{metrics::Metrics, scanner::Scanner};
+    /// let mut metrics = Metrics::new([0; 256]);
+    /// Scanner::new().feed(b"\x1b[?2026hnever ended", &mut metrics);
+    /// assert_eq!(metrics.report().dec2026.unbalanced, 1);
+    /// ```
     Dec2026 {
         /// Sequences that set the mode.
         begin: u64,
@@ -139,6 +182,13 @@ counts! {
     }
 
     /// Markers, which a program under test prints to name what it draws.
+    ///
+    /// ```
+    /// # use glasstty::{metrics::Metrics, scanner::Scanner};
+    /// let mut metrics = Metrics::new([0; 256]);
+    /// Scanner::new().feed(&b"\x1b]697;row;1\x07".repeat(2), &mut metrics);
+    /// assert_eq!(metrics.report().events.duplicates, 1);
+    /// ```
     Events {
         /// Whether there was any. Without markers, duplicates are not measurable.
         markers_present: bool,
@@ -157,6 +207,13 @@ counts! {
     }
 
     /// Flicker of programs that print no markers and avoid `CSI 2 J`.
+    ///
+    /// ```
+    /// # use glasstty::{metrics::Metrics, scanner::Scanner};
+    /// let mut metrics = Metrics::new([0; 256]);
+    /// Scanner::new().feed(b"\x1b[H\x1b[J", &mut metrics);
+    /// assert_eq!(metrics.report().flicker.home_erases, 1);
+    /// ```
     Flicker {
         /// `CSI J` in mode 0 straight after a move to row 1, column 1.
         home_erases: u64,

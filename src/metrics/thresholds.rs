@@ -5,6 +5,17 @@ use core::fmt;
 use super::Report;
 
 /// What a stream may do. A maximum is violated when the count is above it; `None` sets no limit.
+///
+/// ```
+/// # use glasstty::{metrics::Metrics, scanner::Scanner};
+/// use glasstty::metrics::Thresholds;
+///
+/// let mut metrics = Metrics::new([0; 256]);
+/// Scanner::new().feed(b"\x1b[K", &mut metrics);
+/// let mut thresholds = Thresholds::new();
+/// thresholds.max_line_erases = Some(1);
+/// assert_eq!(thresholds.check(&metrics.report(), None).count(), 0);
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -95,6 +106,10 @@ impl Thresholds {
 }
 
 /// A count that can have a maximum.
+///
+/// ```
+/// assert_eq!(glasstty::metrics::Metric::HomeErases.as_str(), "homeErases");
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each is a field of `Thresholds`")]
@@ -135,6 +150,15 @@ impl fmt::Display for Metric {
 }
 
 /// One reason why a stream fails its thresholds.
+///
+/// ```
+/// use glasstty::metrics::{Metric, Metrics, Thresholds, Violation};
+///
+/// let mut thresholds = Thresholds::new();
+/// thresholds.max_flicker_cells = Some(0);
+/// let violation = thresholds.check(&Metrics::new([]).report(), Some(7)).next();
+/// assert!(matches!(violation, Some(Violation::AboveMaximum { metric: Metric::FlickerCells, count: 7, .. })));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]

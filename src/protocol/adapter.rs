@@ -6,6 +6,13 @@ use super::{Diagnostic, Operation};
 use crate::decimal;
 
 /// The number in a Context's name. It displays as the name: `context-1`, `context-2` and so on.
+///
+/// ```
+/// use glasstty::protocol::ContextId;
+///
+/// assert_eq!(ContextId::from_name("context-7").unwrap().to_string(), "context-7");
+/// assert_eq!(ContextId::from_name("context-07"), None);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct ContextId(pub(super) u64);
@@ -45,6 +52,17 @@ impl fmt::Display for ContextId {
 }
 
 /// Where a Context is in its life.
+///
+/// ```
+/// use glasstty::protocol::{ContextId, ContextState, Endpoint, Limits, Message};
+///
+/// let mut endpoint = Endpoint::new([], [0; 2048], [0; 2048], Limits::FIRMWARE);
+/// endpoint.handle(&Message::ContextOpen { request_id: "r1" }, &mut ())?;
+/// let context = ContextId::from_name("context-1").unwrap();
+/// endpoint.invalidate(context, &mut ())?;
+/// assert_eq!(endpoint.context_state(context), Some(ContextState::Invalidated));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -75,6 +93,22 @@ impl fmt::Display for ContextState {
 }
 
 /// An Operation that has passed every check of the session.
+///
+/// ```
+/// use glasstty::protocol::{Adapter, AdapterError, Change};
+///
+/// /// The text of each Block, by its serial.
+/// struct Texts(std::collections::HashMap<u64, String>);
+///
+/// impl Adapter for Texts {
+///     fn accept(&mut self, change: &Change<'_>) -> Result<(), AdapterError> {
+///         let text = self.0.entry(change.serial()).or_default();
+///         (0..change.removed_chars()).for_each(|_| _ = text.pop());
+///         text.extend(change.operation().edit.content().and_then(|content| content.as_plain()));
+///         Ok(())
+///     }
+/// }
+/// ```
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Change<'a> {
@@ -107,6 +141,18 @@ impl<'a> Change<'a> {
 }
 
 /// Why an adapter will not go ahead.
+///
+/// ```
+/// use glasstty::protocol::{Adapter, AdapterError, ContextId};
+///
+/// struct Full;
+///
+/// impl Adapter for Full {
+///     fn prepare_context(&mut self, _: ContextId) -> Result<(), AdapterError> {
+///         Err(AdapterError::ResourceExhausted)
+///     }
+/// }
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]

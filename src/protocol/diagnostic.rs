@@ -3,6 +3,12 @@
 use core::fmt;
 
 /// The part of the protocol that found a problem.
+///
+/// ```
+/// use glasstty::protocol::{Diagnostic, Layer};
+///
+/// assert_eq!(Diagnostic::InvalidBase64.layer(), Layer::Framing);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -38,6 +44,13 @@ impl fmt::Display for Layer {
 macro_rules! diagnostics {
     ($($layer:ident { $($name:ident $reason:literal $text:literal,)* })*) => {
         /// What was wrong with the input, or on the host. It displays as a phrase for people.
+        ///
+        /// ```
+        /// use glasstty::protocol::{Diagnostic, Message};
+        ///
+        /// let diagnostic = Message::decode(&mut br#"{"a":1,"a":2}"#.to_owned()).unwrap_err();
+        /// assert_eq!((diagnostic, diagnostic.reason()), (Diagnostic::DuplicateMember, "duplicate_member"));
+        /// ```
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         #[non_exhaustive]
         #[cfg_attr(feature = "defmt", derive(defmt::Format))]

@@ -14,6 +14,14 @@ use crate::scanner::{Flow, Sink};
 use crate::storage::{Storage, grown};
 
 /// Why an endpoint takes no input.
+///
+/// ```
+/// use glasstty::protocol::{Endpoint, EndpointError, Limits};
+///
+/// let mut endpoint = Endpoint::new([], [0; 2048], [0; 2048], Limits::FIRMWARE);
+/// endpoint.abort();
+/// assert_eq!(endpoint.sink(&mut ()).err(), Some(EndpointError::Stopped));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]

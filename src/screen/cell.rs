@@ -15,6 +15,13 @@ pub(crate) const WIDE: u32 = 1 << 22;
 pub(crate) const TAIL: u32 = 1 << 23;
 
 /// The 12-byte unit of a screen's storage. Read a screen through [`Row`](super::Row).
+///
+/// ```
+/// use glasstty::screen::{Cell, Options, Size};
+///
+/// const CELLS: usize = Options::FIRMWARE.cells(Size::new(12, 40));
+/// assert_eq!(size_of_val(&[Cell::BLANK; CELLS]), 6288);
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Cell(pub(crate) [u32; 3]);
@@ -43,6 +50,16 @@ impl Cell {
 /// What a cell shows: a character with its combining marks, or nothing, and a style.
 ///
 /// It displays as its text, and as a space if it has none.
+///
+/// ```
+/// # use glasstty::{scanner::Scanner, screen::{Cell, Options, Screen, Size}};
+/// # let mut screen = Screen::new([Cell::BLANK; 64], Size::new(2, 10), Options::FIRMWARE);
+/// Scanner::new().feed("世e\u{301}".as_bytes(), &mut screen.sink(&mut ())?);
+/// let row = screen.row(0).unwrap();
+/// assert_eq!(row.glyph(0).unwrap().width(), 2);
+/// assert!(row.glyph(2).unwrap().chars().eq(['e', '\u{301}']));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Glyph {
     pub(crate) chars: heapless::Vec<char, { 1 + MAX_MARKS }, u8>,

@@ -3,6 +3,13 @@
 use super::marks::MAX_ENTRIES;
 
 /// The size of a terminal, in cells. The default is 24 rows by 80 columns.
+///
+/// ```
+/// use glasstty::screen::Size;
+///
+/// let Size { rows, columns, .. } = Size::default();
+/// assert_eq!(Size::new(rows, columns), Size::new(24, 80));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -44,6 +51,16 @@ impl Default for Size {
 }
 
 /// A place on the screen, counted from 0.
+///
+/// ```
+/// # use glasstty::{scanner::Scanner, screen::{Cell, Options, Screen, Size}};
+/// use glasstty::screen::Position;
+///
+/// # let mut screen = Screen::new([Cell::BLANK; 64], Size::new(2, 10), Options::FIRMWARE);
+/// Scanner::new().feed(b"\x1b[2;5H", &mut screen.sink(&mut ())?);
+/// assert_eq!(screen.cursor(), Position::new(1, 4));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -62,6 +79,14 @@ impl Position {
 }
 
 /// What a screen has room for, and how it behaves. Start from a preset and change what you need.
+///
+/// ```
+/// use glasstty::screen::{Options, Size};
+///
+/// let mut options = Options::FIRMWARE.with_query_answers();
+/// options.marks = 0;
+/// assert_eq!(options.cells(Size::new(12, 40)), 12 * 41);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]

@@ -6,6 +6,16 @@ use super::{Modes, MouseTracking, Position};
 use crate::decimal;
 
 /// A key.
+///
+/// ```
+/// # use glasstty::{scanner::Scanner, screen::{Cell, Options, Screen, Size}};
+/// use glasstty::screen::{Key, Modifiers};
+///
+/// # let mut screen = Screen::new([Cell::BLANK; 64], Size::new(2, 10), Options::FIRMWARE);
+/// Scanner::new().feed(b"\x1b[?1h", &mut screen.sink(&mut ())?);
+/// assert_eq!(&*screen.modes().encode_key(Key::Home, Modifiers::NONE), b"\x1bOH");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "the names are those on the keys")]
@@ -32,6 +42,15 @@ pub enum Key {
 }
 
 /// The modifier keys that are held. Combine them with `|`.
+///
+/// ```
+/// # use glasstty::screen::{Cell, Options, Screen, Size};
+/// use glasstty::screen::{Key, Modifiers};
+///
+/// # let screen = Screen::new([Cell::BLANK; 64], Size::new(2, 10), Options::FIRMWARE);
+/// let held = Modifiers::CONTROL | Modifiers::SHIFT;
+/// assert_eq!(&*screen.modes().encode_key(Key::Left, held), b"\x1b[1;6D");
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Modifiers(u8);
@@ -57,6 +76,17 @@ impl BitOr for Modifiers {
 }
 
 /// A mouse button.
+///
+/// ```
+/// # use glasstty::{scanner::Scanner, screen::{Cell, Options, Screen, Size}};
+/// use glasstty::screen::{Modifiers, MouseButton, MouseEvent, Position};
+///
+/// # let mut screen = Screen::new([Cell::BLANK; 64], Size::new(2, 10), Options::FIRMWARE);
+/// Scanner::new().feed(b"\x1b[?1000;1006h", &mut screen.sink(&mut ())?);
+/// let (press, at) = (MouseEvent::Press(MouseButton::Right), Position::new(0, 4));
+/// assert_eq!(&*screen.modes().encode_mouse(press, at, Modifiers::NONE), b"\x1b[<2;5;1M");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "the names say it all")]
@@ -68,6 +98,17 @@ pub enum MouseButton {
 }
 
 /// Something that the mouse does.
+///
+/// ```
+/// # use glasstty::{scanner::Scanner, screen::{Cell, Options, Screen, Size}};
+/// use glasstty::screen::{Modifiers, MouseEvent, Position};
+///
+/// # let mut screen = Screen::new([Cell::BLANK; 64], Size::new(2, 10), Options::FIRMWARE);
+/// Scanner::new().feed(b"\x1b[?1000h", &mut screen.sink(&mut ())?);
+/// let encode = |event| screen.modes().encode_mouse(event, Position::new(0, 0), Modifiers::NONE);
+/// assert!(encode(MouseEvent::Move).is_empty() && !encode(MouseEvent::ScrollUp).is_empty());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -87,6 +128,16 @@ pub enum MouseEvent {
 }
 
 /// A few bytes to send to the program. It derefs to them, and may be empty.
+///
+/// ```
+/// # use glasstty::screen::{Cell, Options, Screen, Size};
+/// use glasstty::screen::{Key, Modifiers};
+///
+/// # let screen = Screen::new([Cell::BLANK; 64], Size::new(2, 10), Options::FIRMWARE);
+/// let mut pty = Vec::new();
+/// pty.extend_from_slice(&screen.modes().encode_key(Key::Char('c'), Modifiers::CONTROL));
+/// assert_eq!(pty, [0x03]);
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct EncodedInput(heapless::Vec<u8, 32, u8>);
 

@@ -56,6 +56,13 @@ use grid::{CONTINUES, FLAGS, UNDRAWN, used_cells};
 use state::{Live, State};
 
 /// Why a screen takes no input, or keeps its size.
+///
+/// ```
+/// use glasstty::screen::{Cell, Options, Screen, ScreenError, Size};
+///
+/// let mut screen = Screen::new([Cell::BLANK; 64], Size::new(2, 10), Options::FIRMWARE);
+/// assert_eq!(screen.resize(Size::new(24, 80), &mut ()), Err(ScreenError::StorageTooSmall));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -85,6 +92,17 @@ impl core::error::Error for ScreenError {}
 /// Give its [`sink`](Self::sink) to the scanner. It never pauses, unless it is to
 /// [answer queries](Options::answers_queries): then send its [`replies`](Self::replies) after each
 /// call to the scanner, and go on with the unread bytes.
+///
+/// ```
+/// # use glasstty::scanner::Scanner;
+/// use glasstty::screen::{Cell, Options, Screen, Size};
+///
+/// let mut screen = Screen::new([Cell::BLANK; 64], Size::new(2, 10), Options::FIRMWARE);
+/// Scanner::new().feed(b"\x1b]0;demo\x07one two", &mut screen.sink(&mut ())?);
+/// screen.resize(Size::new(3, 4), &mut ())?;
+/// assert_eq!((screen.title(), &*screen.to_string()), ("demo", "one\ntwo"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Screen<S> {
     state: State,

@@ -1,6 +1,16 @@
 //! The modes that a program sets, by their numbers.
 
 /// Which mouse events the program wants.
+///
+/// ```
+/// # use glasstty::{scanner::Scanner, screen::{Cell, Options, Screen, Size}};
+/// use glasstty::screen::MouseTracking;
+///
+/// # let mut screen = Screen::new([Cell::BLANK; 64], Size::new(2, 10), Options::FIRMWARE);
+/// Scanner::new().feed(b"\x1b[?1002h", &mut screen.sink(&mut ())?);
+/// assert_eq!(screen.modes().mouse, MouseTracking::Drags);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -18,6 +28,15 @@ pub enum MouseTracking {
 }
 
 /// The modes of a screen. They also say how to [encode input](Self::encode_key) for its program.
+///
+/// ```
+/// # use glasstty::{scanner::Scanner, screen::{Cell, Options, Screen, Size}};
+/// # let mut screen = Screen::new([Cell::BLANK; 64], Size::new(2, 10), Options::FIRMWARE);
+/// Scanner::new().feed(b"\x1b[?25l\x1b[?2004h", &mut screen.sink(&mut ())?);
+/// assert!(!screen.modes().cursor_visible);
+/// assert_eq!(Vec::from_iter(screen.modes().encode_paste("hi")).concat(), b"\x1b[200~hi\x1b[201~");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]

@@ -6,6 +6,16 @@ use super::cell::{Cell, Glyph, TAIL, Trimmed, WIDE};
 use super::marks;
 
 /// One row of a screen. It displays as its text, without the spaces at its end.
+///
+/// ```
+/// # use glasstty::{scanner::Scanner, screen::{Cell, Options, Screen, Size}};
+/// # let mut screen = Screen::new([Cell::BLANK; 64], Size::new(2, 10), Options::FIRMWARE);
+/// Scanner::new().feed(b"longer than a row", &mut screen.sink(&mut ())?);
+/// let row = screen.row(1).unwrap();
+/// assert!(row.is_continuation() && row.has_changed());
+/// assert_eq!(row.to_string(), "n a row");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy)]
 pub struct Row<'a> {
     /// The cells after these are blank.

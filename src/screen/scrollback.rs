@@ -4,6 +4,18 @@
 ///
 /// [`History`](crate::history::History) keeps them, and `()` drops them. No other type can
 /// implement this. Give a screen the same one in every call.
+///
+/// ```
+/// # use glasstty::{scanner::Scanner, screen::{Cell, Options, Screen, Size}};
+/// use glasstty::history::History;
+///
+/// # let mut screen = Screen::new([Cell::BLANK; 64], Size::new(1, 5), Options::FIRMWARE);
+/// let mut history = History::new([0; 256], 10);
+/// Scanner::new().feed(b"one\r\ntwo", &mut screen.sink(&mut history)?);
+/// screen.resize(Size::new(2, 5), &mut history)?;
+/// assert_eq!(screen.to_string(), "one\ntwo");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub trait Scrollback: Rows {}
 
 pub(crate) use sealed::{Origin, Rows};
@@ -15,12 +27,14 @@ mod sealed {
 
     /// What a row is, that is put on the screen whole.
     #[derive(Clone, Copy, Debug)]
+    #[doc(hidden)]
     pub struct Origin {
         pub(crate) continues: bool,
         pub(crate) is_block: bool,
     }
 
     #[allow(unused_variables, reason = "the names document the arguments")]
+    #[doc(hidden)]
     pub trait Rows {
         /// Whether `push` keeps anything at all.
         fn keeps_rows(&self) -> bool {

@@ -5,6 +5,13 @@ use core::fmt;
 use crate::scanner::Csi;
 
 /// A colour as the program named it.
+///
+/// ```
+/// use glasstty::screen::Color;
+///
+/// assert_eq!(Color::Indexed(196).to_rgb(), Some([255, 0, 0]));
+/// assert_eq!(Color::Default.to_rgb(), None);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -65,6 +72,17 @@ const HIDDEN: u32 = 1 << 28;
 const STRIKETHROUGH: u32 = 1 << 29;
 
 /// The colours and attributes of a cell. The default has none.
+///
+/// ```
+/// # use glasstty::{scanner::Scanner, screen::{Cell, Options, Screen, Size}};
+/// use glasstty::screen::Color;
+///
+/// # let mut screen = Screen::new([Cell::BLANK; 64], Size::new(2, 10), Options::FIRMWARE);
+/// Scanner::new().feed(b"\x1b[1;44mx", &mut screen.sink(&mut ())?);
+/// let style = screen.row(0).unwrap().glyph(0).unwrap().style();
+/// assert!(style.is_bold() && style.background() == Color::Indexed(4));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Style(pub(crate) [u32; 2]);

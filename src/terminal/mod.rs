@@ -53,6 +53,18 @@ use document::Document;
 use edit::Editor;
 
 /// Why a terminal takes no input, or keeps its size.
+///
+/// ```
+/// # use glasstty::{history::History, protocol::{Endpoint, Limits}, screen::*, terminal::Terminal};
+/// use glasstty::terminal::TerminalError;
+///
+/// # let screen = Screen::new([Cell::BLANK; 64], Size::new(2, 10), Options::FIRMWARE.with_query_answers());
+/// # let endpoint = Endpoint::new([0; 2048], [0; 2048], [0; 2048], Limits::FIRMWARE);
+/// # let mut terminal = Terminal::new(screen, History::new([0; 2048], 100), endpoint, [0; 2048]);
+/// terminal.feed(b"\x1b[6n")?;
+/// assert_eq!(terminal.feed(b"more"), Err(TerminalError::RepliesFull));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -94,6 +106,23 @@ impl core::error::Error for TerminalError {}
 ///
 /// In a loop: [`feed`](Self::feed) it, send its [`replies`](Self::replies) until there are none, and
 /// go on with the bytes that it has not consumed.
+///
+/// ```
+/// # use glasstty::{history::History, protocol::{Endpoint, Limits}, screen::*, terminal::Terminal};
+/// # let screen = Screen::new([Cell::BLANK; 64], Size::new(2, 10), Options::FIRMWARE.with_query_answers());
+/// # let endpoint = Endpoint::new([0; 2048], [0; 2048], [0; 2048], Limits::FIRMWARE);
+/// # let mut terminal = Terminal::new(screen, History::new([0; 2048], 100), endpoint, [0; 2048]);
+/// let (mut output, mut sent) = (&b"\x1b[5nready"[..], Vec::new());
+/// while !output.is_empty() {
+///     output = &output[terminal.feed(output)?..];
+///     while let reply @ [_, ..] = terminal.replies() {
+///         sent.extend_from_slice(reply);
+///         terminal.consume_replies(reply.len());
+///     }
+/// }
+/// assert_eq!((&sent[..], &*terminal.screen().to_string()), (&b"\x1b[0n"[..], "ready"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Terminal<C, S> {
     scanner: Scanner,

@@ -14,6 +14,20 @@ use crate::storage::Storage;
 ///
 /// One whose text has been evicted stands for the next text kept. Positions compare in the order of
 /// the document.
+///
+/// ```
+/// # use glasstty::{history::History, protocol::{Endpoint, Limits}, screen::*, terminal::Terminal};
+/// use glasstty::terminal::TextPosition;
+///
+/// # let screen = Screen::new([Cell::BLANK; 64], Size::new(2, 10), Options::FIRMWARE.with_query_answers());
+/// # let endpoint = Endpoint::new([0; 2048], [0; 2048], [0; 2048], Limits::FIRMWARE);
+/// # let mut terminal = Terminal::new(screen, History::new([0; 2048], 100), endpoint, [0; 2048]);
+/// terminal.feed(b"one two")?;
+/// let two = terminal.position_at(Position::new(0, 4)).unwrap();
+/// terminal.feed(b"\r\nthree\r\nfour")?;
+/// assert_eq!(terminal.text(two, TextPosition::END).to_string(), "two\nthree\nfour");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct TextPosition {
@@ -33,6 +47,19 @@ impl TextPosition {
 }
 
 /// What holds a viewport in place.
+///
+/// ```
+/// # use glasstty::{history::History, protocol::{Endpoint, Limits}, screen::*, terminal::Terminal};
+/// use glasstty::terminal::{Anchor, TextPosition};
+///
+/// # let screen = Screen::new([Cell::BLANK; 64], Size::new(2, 10), Options::FIRMWARE.with_query_answers());
+/// # let endpoint = Endpoint::new([0; 2048], [0; 2048], [0; 2048], Limits::FIRMWARE);
+/// # let mut terminal = Terminal::new(screen, History::new([0; 2048], 100), endpoint, [0; 2048]);
+/// terminal.set_anchor(Some(Anchor::new(TextPosition::START, 0)));
+/// terminal.feed(b"one\r\ntwo\r\nthree")?;
+/// assert_eq!(terminal.viewport().next().unwrap().to_string(), "one");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -51,6 +78,18 @@ impl Anchor {
 }
 
 /// One row of a viewport. It displays as its text, without the spaces at its end.
+///
+/// ```
+/// # use glasstty::{history::History, protocol::{Endpoint, Limits}, screen::*, terminal::Terminal};
+/// # let screen = Screen::new([Cell::BLANK; 64], Size::new(2, 10), Options::FIRMWARE.with_query_answers());
+/// # let endpoint = Endpoint::new([0; 2048], [0; 2048], [0; 2048], Limits::FIRMWARE);
+/// # let mut terminal = Terminal::new(screen, History::new([0; 2048], 100), endpoint, [0; 2048]);
+/// terminal.feed(b"one\r\ntwo\r\nthree")?;
+/// terminal.scroll(-1);
+/// let rows = Vec::from_iter(terminal.viewport().map(|row| (row.to_string(), row.screen_row())));
+/// assert_eq!(rows, [("one".into(), None), ("two".into(), Some(0))]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
 pub struct ViewportRow<'a> {
     kind: Kind<'a>,

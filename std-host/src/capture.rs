@@ -31,6 +31,14 @@ pub(crate) enum Mode {
 }
 
 /// How a capture went. As JSON, it has the fields of tui-parity's.
+///
+/// ```
+/// use glasstty_host::parity::CaptureSummary;
+///
+/// fn hung(capture: &CaptureSummary) -> bool {
+///     capture.timed_out && capture.stdout_bytes == 0
+/// }
+/// ```
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]

@@ -6,6 +6,8 @@
 //! - [`guard`] keeps full-screen programs out of a console that can only show lines.
 //!
 //! They stand on [`pty`], which runs a real program, and on [`meter`], [`recording`] and [`svg`].
+//!
+//! Sizes, screens and metrics are the core's types, so depend on both crates. They need Rust 1.88 or later.
 
 mod capture;
 #[doc(hidden)]

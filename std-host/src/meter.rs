@@ -27,6 +27,17 @@ const SESSION_BYTES: usize = 4 << 20;
 const REPLY_BYTES: usize = 64 << 10;
 
 /// A terminal and metrics together, on the heap and in bounded memory.
+///
+/// ```
+/// use glasstty::screen::{Options, Size};
+/// use glasstty_host::meter::Meter;
+///
+/// let mut meter = Meter::new(Size::default(), Options::HOST.with_query_answers())?;
+/// let mut replies = Vec::new();
+/// meter.feed(b"> \x1b[6n", &mut replies)?;
+/// assert_eq!(replies, b"\x1b[1;3R");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
 pub struct Meter {
     terminal: Terminal<CappedVec<Cell>, CappedVec>,

@@ -26,6 +26,14 @@ const BASELINE: u32 = 14;
 ///
 /// Every character is put in its own cell, and the common lines and blocks are drawn as shapes, so
 /// the picture lines up whichever fonts the viewer has.
+///
+/// ```
+/// use glasstty_host::{driver::Driver, svg::Svg};
+///
+/// fn photograph(app: &Driver) -> std::io::Result<()> {
+///     std::fs::write("screen.svg", Svg::new(app.screen()).to_string())
+/// }
+/// ```
 #[derive(Debug)]
 pub struct Svg<'a, S> {
     screen: &'a Screen<S>,

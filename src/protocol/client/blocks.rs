@@ -9,6 +9,17 @@ use crate::storage::{Storage, grown};
 const REPLACE_OVERHEAD: usize = 20;
 
 /// Names a Block of one client.
+///
+/// ```
+/// use glasstty::protocol::{BlockHandle, BlockRecord, Client, ClientError};
+///
+/// type Small = Client<[u8; 512], [BlockRecord; 4]>;
+///
+/// fn finish(client: &mut Small, status: BlockHandle) -> Result<(), ClientError> {
+///     client.set_text(status, "Working", "Done")?;
+///     client.seal(status)
+/// }
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct BlockHandle {
@@ -18,6 +29,14 @@ pub struct BlockHandle {
 }
 
 /// The unit of a client's storage for mutable Blocks.
+///
+/// ```
+/// use glasstty::protocol::{BlockRecord, Client};
+///
+/// // Two Blocks can be mutable at one time.
+/// let client = Client::new([0; 512], [0; 512], [BlockRecord::UNUSED; 2]);
+/// assert!(client.output().is_empty());
+/// ```
 #[derive(Clone, Copy, Debug, Default)]
 pub struct BlockRecord(Option<Tracked>);
 

@@ -21,6 +21,13 @@ const MAX_CONTEXT_ID_BYTES: usize = 128;
 const MAX_PREFIX_BYTES: usize = 48;
 
 /// Why a client does not do what it was asked. Nothing has changed.
+///
+/// ```
+/// use glasstty::protocol::{BlockRecord, Client, ClientError};
+///
+/// let mut client = Client::new([0; 512], [0; 512], [BlockRecord::UNUSED; 4]);
+/// assert_eq!(client.open(), Err(ClientError::Unsupported));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -61,6 +68,20 @@ impl fmt::Display for ClientError {
 impl core::error::Error for ClientError {}
 
 /// What a [`Client`] has found in its input.
+///
+/// ```
+/// use core::time::Duration;
+/// use glasstty::protocol::{BlockRecord, Client, ClientEvent};
+///
+/// let mut client = Client::new([0; 512], [0; 512], [BlockRecord::UNUSED; 4]);
+/// let mut typed = Vec::new();
+/// client.feed(b"q\x1b[A", Duration::ZERO, |event| {
+///     if let ClientEvent::Keys(keys) = event {
+///         typed.extend_from_slice(keys);
+///     }
+/// });
+/// assert_eq!(typed, b"q\x1b[A");
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -90,6 +111,18 @@ pub enum ClientEvent<'a> {
 }
 
 /// Names a Context of one client.
+///
+/// ```
+/// use glasstty::protocol::{BlockRecord, Client, ClientError, ContextHandle};
+///
+/// type Small = Client<[u8; 512], [BlockRecord; 4]>;
+///
+/// /// For after `ClientEvent::Opened(context)`.
+/// fn greet(client: &mut Small, context: ContextHandle) -> Result<(), ClientError> {
+///     client.append(context, "Hello")?;
+///     client.close(context)
+/// }
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct ContextHandle(u32);

@@ -65,6 +65,16 @@ pub enum Message<'a> {
 }
 
 /// An atomic change to one Block.
+///
+/// ```
+/// use glasstty::protocol::{Edit, Message, Operation};
+///
+/// let seal = Operation { operation_id: "2", context_id: "context-1", block_id: "a", edit: Edit::Seal };
+/// let mut json = [0; 128];
+/// let len = Message::Operation(seal).encode_json(&mut json)?;
+/// assert!(json[..len].ends_with(br#""body":{"block_id":"a"}}"#));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[expect(clippy::exhaustive_structs, reason = "the schema is closed")]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -80,6 +90,14 @@ pub struct Operation<'a> {
 }
 
 /// What an [`Operation`] does. A `base_operation_id` names the Block's last successful edit.
+///
+/// ```
+/// use glasstty::protocol::{Content, Edit};
+///
+/// // After Operation 1 has given "Working": keep "Work", and make it "Worked".
+/// let edit = Edit::ReplaceSuffix { base_operation_id: "1", retain: 4, replacement: Content::plain("ed") };
+/// assert_eq!(edit.content(), Some(Content::plain("ed")));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "the fields are the protocol's members, under their names")]
@@ -120,6 +138,11 @@ impl<'a> Edit<'a> {
 }
 
 /// A Block's content, or a part of it.
+///
+/// ```
+/// let content = glasstty::protocol::Content::plain("Hello");
+/// assert_eq!((content.content_type(), content.as_plain()), ("text/plain", Some("Hello")));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Content<'a> {
@@ -147,6 +170,18 @@ impl<'a> Content<'a> {
 }
 
 /// The optional content types that a terminal supports. `text/plain` is never among them.
+///
+/// ```
+/// use glasstty::protocol::Message;
+///
+/// let mut json = *br#"{"version":1,"kind":"capability.response","request_id":"r1",
+///     "body":{"outcome":"supported","optional_content_types":["text/styled"]}}"#;
+/// let Message::CapabilityResponse { outcome: Ok(Some(types)), .. } = Message::decode(&mut json)? else {
+///     panic!("unsupported");
+/// };
+/// assert!(types.contains("text/styled"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct ContentTypes<'a> {
@@ -196,6 +231,12 @@ impl PartialEq for ContentTypes<'_> {
 impl Eq for ContentTypes<'_> {}
 
 /// Why a request or an Operation failed.
+///
+/// ```
+/// use glasstty::protocol::{ErrorCode, Failure};
+///
+/// assert_eq!(Failure::from(ErrorCode::BlockSealed), Failure { code: ErrorCode::BlockSealed, message: None });
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[expect(clippy::exhaustive_structs, reason = "the schema is closed")]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]

@@ -50,6 +50,10 @@ wire_names! {
     }
 
     /// Whether a Block can still change.
+    ///
+    /// ```
+    /// assert_eq!(glasstty::protocol::Lifecycle::Mutable.as_str(), "mutable");
+    /// ```
     #[non_exhaustive]
     pub enum Lifecycle {
         /// It can.
@@ -59,6 +63,10 @@ wire_names! {
     }
 
     /// Why a request or an Operation failed. The first five can answer a request.
+    ///
+    /// ```
+    /// assert_eq!(glasstty::protocol::ErrorCode::BlockNotFound.to_string(), "block_not_found");
+    /// ```
     #[non_exhaustive]
     pub enum ErrorCode {
         /// The request id was used for a different request. It never answers an Operation.

@@ -10,6 +10,13 @@ use crate::protocol::MAX_MESSAGE_BYTES;
 use crate::protocol::frame::{MAX_FRAME_ID, frame_in_place};
 
 /// Why a Message was not written. The buffer's contents are then unspecified.
+///
+/// ```
+/// use glasstty::protocol::{EncodeError, Message};
+///
+/// let nameless = Message::ContextOpen { request_id: "" };
+/// assert_eq!(nameless.encode(1, &mut [0; 128]), Err(EncodeError::InvalidMessage));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]

@@ -7,6 +7,17 @@ use crate::pool::{Chain, Slot, SlotBytes};
 use crate::protocol::{ContextId, ContextState, Lifecycle};
 
 /// A Context in a [`Store`](super::Store).
+///
+/// ```
+/// use glasstty::protocol::{ContextState, Endpoint, Limits, Message, Store};
+///
+/// let mut endpoint = Endpoint::new([], [0; 2048], [0; 2048], Limits::FIRMWARE);
+/// let mut store = Store::new([0; 1024]);
+/// endpoint.handle(&Message::ContextOpen { request_id: "r1" }, &mut store)?;
+/// let context = store.contexts().next().unwrap();
+/// assert_eq!((context.state(), context.blocks().count()), (ContextState::Open, 0));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy)]
 pub struct ContextSnapshot<'a> {
     slots: &'a [SlotBytes],
@@ -49,6 +60,15 @@ impl fmt::Debug for ContextSnapshot<'_> {
 }
 
 /// A Block in a [`Store`](super::Store).
+///
+/// ```
+/// use glasstty::protocol::{ContextSnapshot, Lifecycle};
+///
+/// fn mutable_ids(context: ContextSnapshot<'_>) -> Vec<String> {
+///     let mutable = context.blocks().filter(|block| block.lifecycle() == Lifecycle::Mutable);
+///     mutable.map(|block| block.id().to_string()).collect()
+/// }
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct BlockSnapshot<'a> {
     id: StoredText<'a>,
@@ -74,6 +94,12 @@ impl<'a> BlockSnapshot<'a> {
 }
 
 /// Text that is stored in pieces. It displays as the whole.
+///
+/// ```
+/// fn count_lines(text: glasstty::protocol::StoredText<'_>) -> usize {
+///     1 + text.pieces().map(|piece| piece.matches('\n').count()).sum::<usize>()
+/// }
+/// ```
 #[derive(Clone, Copy)]
 pub struct StoredText<'a> {
     slots: &'a [SlotBytes],

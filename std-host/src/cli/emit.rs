@@ -42,10 +42,10 @@ pub(super) struct Args {
     /// Wait at the end
     #[arg(long, value_name = "MS", default_value_t = 0)]
     hang_ms: u64,
-    /// At the end, start an idle grandchild, print GRANDCHILD=<pid> and hang
+    /// At the end, start an idle grandchild, print GRANDCHILD=PID and hang
     #[arg(long)]
     tree_hang: bool,
-    /// The same with one that ignores SIGTERM and has let go of the output; prints STUBBORN=<pid>
+    /// The same with one that ignores SIGTERM and has let go of the output; prints STUBBORN=PID
     #[arg(long, conflicts_with = "tree_hang")]
     stubborn_hang: bool,
     /// The code to exit with

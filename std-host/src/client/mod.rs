@@ -25,6 +25,18 @@ use glasstty::protocol::{BlockHandle, ClientError, ContextHandle, ErrorCode};
 use link::Link;
 
 /// Why a Block could not be shown.
+///
+/// ```
+/// use glasstty_host::client::{Connection, Error};
+///
+/// fn stream(terminal: &mut Connection, words: &[&str]) -> Result<(), Error> {
+///     let answer = terminal.append("")?;
+///     match words.iter().try_for_each(|word| terminal.extend(answer, word)) {
+///         Err(Error::Interrupted) => terminal.extend(answer, " [stopped]"),
+///         other => other,
+///     }
+/// }
+/// ```
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -49,6 +61,18 @@ pub enum Error {
 /// While it lives the terminal's input is in raw mode, so take keys from
 /// [`read_keys`](Self::read_keys). Printing works as usual. Dropping it, also in a panic, closes the
 /// Context and restores the terminal; `std::process::exit` does neither.
+///
+/// ```no_run
+/// use std::time::Duration;
+/// use glasstty_host::client::Connection;
+///
+/// if let Some(mut terminal) = Connection::open()? {
+///     let prompt = terminal.append("Press a key")?;
+///     let keys = terminal.read_keys(Duration::from_secs(5))?;
+///     terminal.set_text(prompt, if keys.is_empty() { "Too late" } else { "Thanks" })?;
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
 pub struct Connection {
     link: Link,

@@ -17,6 +17,11 @@ use crate::visible;
 const MAX_PROBLEMS: usize = 100;
 
 /// What is wrong with a scenario or a flow. It displays as one problem a line.
+///
+/// ```
+/// let invalid = glasstty_host::flow::Runner::new().check("missing.flow.json").unwrap_err();
+/// assert!(invalid.problems[0].starts_with("missing.flow.json: "));
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{}", .problems.join("\n"))]
 #[non_exhaustive]

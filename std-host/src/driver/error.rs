@@ -9,6 +9,17 @@ use crate::snapshot::Snapshot;
 use crate::{pty, visible};
 
 /// Why a step failed. `Display` and `Debug` both show the screen, so `?` or `unwrap` prints it.
+///
+/// ```
+/// # #[cfg(unix)] {
+/// use glasstty_host::driver::Driver;
+/// use glasstty_host::pty::Command;
+///
+/// let error = Driver::spawn(Command::new("echo").args(["oops"]))?.wait_for_text("Ready").unwrap_err();
+/// assert!(error.to_string().ends_with("1 │oops"));
+/// # }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
 pub struct Error {
     kind: ErrorKind,
@@ -17,6 +28,13 @@ pub struct Error {
 }
 
 /// The kind of an [`Error`].
+///
+/// ```
+/// use glasstty_host::driver::{Driver, ErrorKind};
+/// use glasstty_host::pty::Command;
+///
+/// assert_eq!(Driver::spawn(&Command::new("./missing")).unwrap_err().kind(), ErrorKind::Spawn);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ErrorKind {

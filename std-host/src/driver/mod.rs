@@ -43,6 +43,19 @@ const CATCH_UP: [Duration; 2] = [Duration::from_millis(1), Duration::from_millis
 ///
 /// Output is read, and queries are answered, only during its calls. So the screen never changes
 /// under an assertion, and a program with much to print waits while the test does something else.
+///
+/// ```
+/// # #[cfg(unix)] {
+/// use glasstty_host::driver::Driver;
+/// use glasstty_host::pty::Command;
+///
+/// let mut app = Driver::spawn(Command::new("printf").args([r"\033[1mReady"]))?;
+/// app.wait_for_text("Ready")?;
+/// assert!(app.styles_of("Ready")[0].iter().all(|style| style.is_bold()));
+/// assert_eq!(app.meter().report().full_screen_clears.total, 0);
+/// # }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Driver {
     session: Session,
     meter: Meter,

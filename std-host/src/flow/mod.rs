@@ -33,6 +33,16 @@ use crate::InvalidFile;
 use file::Flow;
 
 /// The rules and limits that flows run under.
+///
+/// ```no_run
+/// use std::time::Duration;
+/// use glasstty_host::flow::Runner;
+///
+/// let mut runner = Runner::new();
+/// runner.root("app").allow("vim").timeout(Duration::from_secs(30));
+/// println!("{}", runner.run("app/tests/edit.flow.json", "target/edit")?);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Runner {
     root: PathBuf,
@@ -43,6 +53,12 @@ pub struct Runner {
 }
 
 /// Why a flow was not run, or left no result.
+///
+/// ```
+/// use glasstty_host::flow::{Error, Runner};
+///
+/// assert!(matches!(Runner::new().run("missing.flow.json", "target/missing"), Err(Error::Invalid(_))));
+/// ```
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {

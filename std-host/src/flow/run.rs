@@ -9,6 +9,14 @@ use serde_json::Value;
 use super::Missing;
 
 /// The content of `result.json`. It displays as the status, the reason and the screen at a failure.
+///
+/// ```no_run
+/// use glasstty_host::flow::Runner;
+///
+/// let run = Runner::new().run("tests/menu.flow.json", "target/menu")?;
+/// assert_eq!(run.flicker_cells, Some(0), "{run}");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
@@ -35,6 +43,18 @@ pub struct Run {
 }
 
 /// The verdict on a flow.
+///
+/// ```no_run
+/// use glasstty_host::flow::{Runner, Status};
+///
+/// let run = Runner::new().run("tests/menu.flow.json", "target/menu")?;
+/// match run.status {
+///     Status::Passed => {}
+///     Status::Blocked => panic!("not tested: {}", run.remediation.unwrap_or_default()),
+///     _ => panic!("{run}"),
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "UPPERCASE")]
 #[non_exhaustive]
@@ -48,6 +68,16 @@ pub enum Status {
 }
 
 /// One step that checked something.
+///
+/// ```no_run
+/// use glasstty_host::flow::Runner;
+///
+/// let run = Runner::new().run("tests/menu.flow.json", "target/menu")?;
+/// for assertion in run.assertions.iter().filter(|assertion| !assertion.passed) {
+///     println!("step {} ({}) failed", assertion.step, assertion.action);
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Assertion {

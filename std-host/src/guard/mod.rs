@@ -32,6 +32,18 @@ use input::Input;
 const TICK: Duration = Duration::from_millis(10);
 
 /// A command under watch.
+///
+/// ```
+/// # #[cfg(unix)] {
+/// use glasstty_host::guard::Guard;
+/// use glasstty_host::pty::Command;
+///
+/// let (mut out, mut errors) = (Vec::new(), Vec::new());
+/// Guard::new(Command::new("echo").args(["lines"])).run_buffered(&mut out, &mut errors)?;
+/// assert_eq!(out, b"lines\n");
+/// # }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Guard {
     command: Command,
@@ -40,6 +52,16 @@ pub struct Guard {
 }
 
 /// How a guarded command ended.
+///
+/// ```no_run
+/// use glasstty_host::guard::{Ending, Guard};
+/// use glasstty_host::pty::Command;
+///
+/// if let Ending::Stopped(finding) = Guard::new(&Command::new("top")).run(&mut std::io::stdout())? {
+///     println!("{} ({})", glasstty::detect::message(["top"]), finding.evidence);
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Ending {

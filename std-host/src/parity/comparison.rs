@@ -29,6 +29,14 @@ macro_rules! worded {
 
 worded! {
     /// The judgement of one side.
+    ///
+    /// ```
+    /// use glasstty_host::parity::{Comparison, Verdict};
+    ///
+    /// fn shows_the_fault(comparison: &Comparison) -> bool {
+    ///     comparison.base.verdict == Verdict::Fail
+    /// }
+    /// ```
     Verdict {
         /// There is no reason against it.
         Pass = "pass",
@@ -37,6 +45,10 @@ worded! {
     }
 
     /// What a scenario came to. The first that applies counts.
+    ///
+    /// ```
+    /// assert_eq!(glasstty_host::parity::Outcome::FixedFails.to_string(), "fixed-fails");
+    /// ```
     Outcome {
         /// A side did not start, timed out, printed too much or gave no handshake.
         CaptureError = "capture-error",
@@ -49,6 +61,10 @@ worded! {
     }
 
     /// What a whole run came to.
+    ///
+    /// ```
+    /// assert_eq!(glasstty_host::parity::Overall::Pass.to_string(), "pass");
+    /// ```
     Overall {
         /// Every scenario passes.
         Pass = "pass",
@@ -60,6 +76,16 @@ worded! {
 }
 
 /// The result of [`Runner::run`](super::Runner::run).
+///
+/// ```
+/// use glasstty_host::parity::{Overall, Run};
+///
+/// fn assert_passed(run: &Run) {
+///     let failed = run.comparisons.iter().filter(|comparison| !comparison.passes);
+///     let reports = Vec::from_iter(failed.map(|comparison| &comparison.report));
+///     assert_eq!(run.overall, Overall::Pass, "{:?} {reports:?}", run.errors);
+/// }
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Run {
@@ -72,6 +98,15 @@ pub struct Run {
 }
 
 /// The result of one scenario.
+///
+/// ```
+/// use glasstty_host::parity::Comparison;
+///
+/// fn print(comparison: &Comparison) {
+///     let Comparison { scenario_id, base, fixed, .. } = comparison;
+///     println!("{scenario_id}: {} flicker cells, then {}", base.flicker_cells, fixed.flicker_cells);
+/// }
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Comparison {
@@ -93,6 +128,14 @@ pub struct Comparison {
 }
 
 /// The result of one command.
+///
+/// ```
+/// use glasstty_host::parity::Side;
+///
+/// fn ends_cleanly(side: &Side) -> bool {
+///     side.reasons.is_empty() && side.screen.ends_with("Done")
+/// }
+/// ```
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]

@@ -34,6 +34,15 @@ use crate::{InvalidFile, pty, visible};
 use scenario::{Launch, SIDES, Scenario};
 
 /// The settings that scenarios run under.
+///
+/// ```no_run
+/// use glasstty_host::parity::Runner;
+///
+/// let mut runner = Runner::new();
+/// runner.base(["old/app", "--demo"]).fixed(["target/release/app", "--demo"]);
+/// println!("{}", runner.run(&["tests/redraw.scenario.json"], "target/parity")?.overall);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Runner {
     root: Option<PathBuf>,

@@ -44,6 +44,16 @@ const OUTER_TERMINAL_PREFIXES: [&str; 11] = [
 ///
 /// By default it runs in the current directory, on 24 rows by 80 columns, with
 /// `TERM=xterm-256color` and our environment, less the variables that describe our own terminal.
+///
+/// ```no_run
+/// use glasstty::screen::Size;
+/// use glasstty_host::pty::Command;
+///
+/// let mut command = Command::new("vim");
+/// command.args(["notes.txt"]).env("LANG", "C.UTF-8").size(Size::new(40, 120));
+/// let session = command.spawn()?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Command {
     program: OsString,

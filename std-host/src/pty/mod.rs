@@ -33,6 +33,12 @@ pub(crate) use interrupts::caught_signal;
 pub(crate) use session::check_available;
 
 /// Why a program could not be run, or its terminal not be used.
+///
+/// ```
+/// use glasstty_host::pty::{Command, Error};
+///
+/// assert!(matches!(Command::new("./missing").spawn(), Err(Error::Spawn { .. })));
+/// ```
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {

@@ -26,6 +26,17 @@ const GRACE: Duration = Duration::from_secs(1);
 /// A program in a pseudo-terminal. Dropping it ends the program's whole process group.
 ///
 /// The program blocks when nobody takes its output, so keep calling [`read`](Self::read).
+///
+/// ```
+/// # #[cfg(unix)] {
+/// use glasstty_host::pty::{Command, Output};
+///
+/// let mut session = Command::new("cat").spawn()?;
+/// session.write(b"x")?;
+/// assert_eq!(session.read(None)?, Output::Bytes(b"x"));
+/// # }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Session {
     program: String,
     /// `None` for pipes.
@@ -42,6 +53,17 @@ pub struct Session {
 }
 
 /// What a read came to.
+///
+/// ```
+/// # #[cfg(unix)] {
+/// use std::time::{Duration, Instant};
+/// use glasstty_host::pty::{Command, Output};
+///
+/// let mut session = Command::new("cat").spawn()?;
+/// assert_eq!(session.read(Some(Instant::now() + Duration::from_millis(5)))?, Output::TimedOut);
+/// # }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Output<'a> {
@@ -81,6 +103,16 @@ impl Received {
 }
 
 /// How a program ended: with a code, or by a signal.
+///
+/// ```
+/// # #[cfg(unix)] {
+/// use glasstty_host::pty::Command;
+///
+/// let status = Command::new("cat").spawn()?.finish(|_| {})?;
+/// assert_eq!((status.code(), &*status.to_string()), (None, "killed by SIGTERM"));
+/// # }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ExitStatus {
     pub(super) code: Option<i32>,

@@ -33,6 +33,15 @@ use glasstty::screen::Size;
 const BUFFER_BYTES: usize = 64 << 10;
 
 /// Streams a recording in constant memory. Its content tells raw bytes from asciicast v2 or v3.
+///
+/// ```
+/// use glasstty_host::recording::{Event, Reader};
+///
+/// let mut reader = Reader::new(&b"\x1b[1mraw bytes"[..])?;
+/// assert_eq!(reader.size(), None);
+/// assert_eq!(reader.next_event()?, Some(Event::Output(b"\x1b[1mraw bytes")));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
 pub struct Reader<R> {
     /// What was read to tell the format, then the rest.
@@ -43,6 +52,16 @@ pub struct Reader<R> {
 }
 
 /// One step of a recording.
+///
+/// ```
+/// use glasstty::screen::Size;
+/// use glasstty_host::recording::{Event, Reader};
+///
+/// let cast = r#"{"version": 2, "width": 80, "height": 24}
+///     [0.5, "r", "100x30"]"#;
+/// assert_eq!(Reader::new(cast.as_bytes())?.next_event()?, Some(Event::Resize(Size::new(30, 100))));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Event<'a> {
@@ -53,6 +72,15 @@ pub enum Event<'a> {
 }
 
 /// Why a recording cannot be read.
+///
+/// ```
+/// use glasstty_host::recording::{Error, Reader};
+///
+/// let cast = r#"{"version": 2, "width": 80, "height": 24}
+///     no event"#;
+/// assert!(matches!(Reader::new(cast.as_bytes())?.next_event(), Err(Error::InvalidCast { line: 2, .. })));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
