@@ -4,8 +4,8 @@ use core::fmt;
 
 use super::Terminal;
 use super::layout::label;
+use super::position::TextPosition;
 use super::view::{Content, Spot, View};
-use super::viewport::TextPosition;
 use crate::pool::Slot;
 use crate::screen::Cell;
 use crate::screen::cell::Trimmed;

@@ -9,7 +9,7 @@ use core::ops::Range;
 use super::blocks::Blocks;
 use super::landmarks::{self, Flowed, Landmarks};
 use super::layout::Layout;
-use super::viewport::Anchor;
+use super::position::Anchor;
 use crate::history::History;
 use crate::pool::Slot;
 use crate::screen::{Glyph, NormalBuffer, Origin, Row, Rows, Scrollback};

@@ -34,13 +34,15 @@ mod document;
 mod edit;
 mod landmarks;
 mod layout;
+mod position;
 mod redraw;
 mod resize;
 mod source;
 mod view;
 mod viewport;
 
-pub use viewport::{Anchor, TextPosition, ViewportRow};
+pub use position::{Anchor, TextPosition};
+pub use viewport::ViewportRow;
 
 use core::fmt;
 

@@ -3,7 +3,7 @@
 use super::document::Document;
 use super::landmarks::{self, Flowed};
 use super::layout::Layout;
-use super::viewport::TextPosition;
+use super::position::TextPosition;
 use crate::history::{Boundary, LineLayout};
 use crate::pool::Slot;
 use crate::screen::{Cell, Glyph, Row, Screen};

@@ -1,81 +1,15 @@
-//! What the user is looking at, and the positions that stay with their text.
+//! What the user is looking at.
 
 use core::fmt;
 
 use super::Terminal;
 use super::document::Document;
+use super::position::{Anchor, TextPosition};
 use super::view::{Content, Place, Spot, View};
 use crate::pool::Slot;
 use crate::screen::cell::Trimmed;
 use crate::screen::{Cell, Glyph, Position, Row, Rows, Style};
 use crate::storage::Storage;
-
-/// A place in the text, which stays with it through scrolling, Operations and resizes.
-///
-/// One whose text has been evicted stands for the next text kept. Positions compare in the order of
-/// the document.
-///
-/// ```
-/// # use glasstty::{history::History, protocol::{Endpoint, Limits}, screen::*, terminal::Terminal};
-/// use glasstty::terminal::TextPosition;
-///
-/// # let screen = Screen::new([Cell::BLANK; 64], Size::new(2, 10), Options::FIRMWARE.with_query_answers());
-/// # let endpoint = Endpoint::new([0; 2048], [0; 2048], [0; 2048], Limits::FIRMWARE);
-/// # let mut terminal = Terminal::new(screen, History::new([0; 2048], 100), endpoint, [0; 2048]);
-/// terminal.feed(b"one two")?;
-/// let two = terminal.position_at(Position::new(0, 4)).unwrap();
-/// terminal.feed(b"\r\nthree\r\nfour")?;
-/// assert_eq!(terminal.text(two, TextPosition::END).to_string(), "two\nthree\nfour");
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
-pub struct TextPosition {
-    /// The number of the ordinary line, or for a Block that of the line before it.
-    pub(super) line: u64,
-    /// The Block's, or zero.
-    pub(super) serial: u64,
-    /// Columns into the line, or bytes into the Block.
-    pub(super) offset: usize,
-}
-
-impl TextPosition {
-    /// Before all the text.
-    pub const START: Self = Self { line: 0, serial: 0, offset: 0 };
-    /// After all the text.
-    pub const END: Self = Self { line: u64::MAX, serial: 0, offset: 0 };
-}
-
-/// What holds a viewport in place.
-///
-/// ```
-/// # use glasstty::{history::History, protocol::{Endpoint, Limits}, screen::*, terminal::Terminal};
-/// use glasstty::terminal::{Anchor, TextPosition};
-///
-/// # let screen = Screen::new([Cell::BLANK; 64], Size::new(2, 10), Options::FIRMWARE.with_query_answers());
-/// # let endpoint = Endpoint::new([0; 2048], [0; 2048], [0; 2048], Limits::FIRMWARE);
-/// # let mut terminal = Terminal::new(screen, History::new([0; 2048], 100), endpoint, [0; 2048]);
-/// terminal.set_anchor(Some(Anchor::new(TextPosition::START, 0)));
-/// terminal.feed(b"one\r\ntwo\r\nthree")?;
-/// assert_eq!(terminal.viewport().next().unwrap().to_string(), "one");
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
-pub struct Anchor {
-    /// The text that is held.
-    pub position: TextPosition,
-    /// The viewport's row that shows it, counted from 0. On a shorter screen it is the last.
-    pub row: u16,
-}
-
-impl Anchor {
-    /// Holds `position` on `row`.
-    pub const fn new(position: TextPosition, row: u16) -> Self {
-        Self { position, row }
-    }
-}
 
 /// One row of a viewport. It displays as its text, without the spaces at its end.
 ///

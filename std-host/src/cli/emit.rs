@@ -1,7 +1,7 @@
 //! `glasstty emit`.
 
-use std::io::{self, BufWriter, Read, Write};
-use std::process::{Command, ExitCode, Stdio};
+use std::io::{self, BufWriter, Write};
+use std::process::ExitCode;
 use std::thread::sleep;
 use std::time::Duration;
 
@@ -96,17 +96,10 @@ fn write_frames(args: &Args, out: &mut impl Write) -> io::Result<()> {
     out.flush()
 }
 
-/// It must share our process group and outlive us, which is all that the PTY module prevents.
-fn start_grandchild(is_stubborn: bool) -> io::Result<u32> {
-    let mut command = Command::new(std::env::current_exe()?);
-    command
-        .args(["emit", "--frames=0", &format!("--hang-ms={}", HANG.as_millis())])
-        .stdout(Stdio::piped());
-    if is_stubborn {
-        command.arg("--ignore-signals").stdin(Stdio::null()).stderr(Stdio::null());
-    }
-    let mut child = command.spawn()?;
-    // Its line feed says that it is ready for signals.
-    child.stdout.take().map_or(Ok(()), |mut stdout| stdout.read_exact(&mut [0]))?;
-    Ok(child.id())
+fn start_grandchild(is_stubborn: bool) -> anyhow::Result<u32> {
+    let mut command = pty::Command::new(std::env::current_exe()?);
+    command.args(["emit", "--frames=0", &format!("--hang-ms={}", HANG.as_millis())]);
+    command.args(is_stubborn.then_some("--ignore-signals"));
+    // The line feed that it prints says that it is ready for signals.
+    Ok(command.leave_behind(is_stubborn)?)
 }

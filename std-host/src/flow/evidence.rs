@@ -9,6 +9,7 @@ use serde_json::json;
 use super::run::Capture;
 use crate::driver::Driver;
 use crate::files::at;
+use crate::pty::keep_private;
 use crate::snapshot::Snapshot;
 use crate::svg::Svg;
 
@@ -41,10 +42,11 @@ impl Evidence {
     }
 
     pub(super) fn create(&self, name: &str) -> io::Result<File> {
-        let mut options = File::options();
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        options.write(true).create_new(true).open(self.path(name)).map_err(at(&self.path(name)))
+        keep_private(&mut File::options())
+            .write(true)
+            .create_new(true)
+            .open(self.path(name))
+            .map_err(at(&self.path(name)))
     }
 
     pub(super) fn write(&self, name: &str, content: &[u8]) -> io::Result<()> {

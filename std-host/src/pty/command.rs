@@ -1,6 +1,7 @@
 //! What to run, checked beforehand: portable-pty falls back silently, or fails without a cause.
 
 use std::ffi::{OsStr, OsString};
+use std::io::Read;
 use std::path::{self, Path, PathBuf};
 use std::process::{self, Stdio};
 use std::{env, fs};
@@ -119,11 +120,21 @@ impl Command {
     /// Runs the program in place of this process, with its terminal and its whole environment.
     /// It returns only if that fails.
     pub(crate) fn replace_this_process(&self) -> Error {
-        self.locate().map_or_else(std::convert::identity, |(program, directory)| {
-            let mut command = process::Command::new(program);
-            command.args(&self.args).current_dir(directory).envs(self.env.iter().cloned());
+        self.with_our_streams().map_or_else(std::convert::identity, |mut command| {
             self.cannot_run(platform::replace_this_process(&mut command).to_string())
         })
+    }
+
+    /// Starts the program in our own process group, waits for its first byte, and gives its pid.
+    /// Nothing ends it. With `lets_go` it holds none of our streams.
+    pub(crate) fn leave_behind(&self, lets_go: bool) -> Result<u32, Error> {
+        let mut command = self.with_our_streams()?;
+        if lets_go {
+            command.stdin(Stdio::null()).stderr(Stdio::null());
+        }
+        let mut child = command.stdout(Stdio::piped()).spawn().map_err(Error::Io)?;
+        let read = child.stdout.take().map_or(Ok(()), |mut stdout| stdout.read_exact(&mut [0]));
+        read.map(|()| child.id()).map_err(Error::Io)
     }
 
     /// Starts the program, as the leader of a new session and process group.
@@ -153,6 +164,14 @@ impl Command {
         platform::lead_new_group(&mut command);
         let child = command.spawn().map_err(|error| self.cannot_run(error.to_string()))?;
         Session::start_piped(self.name(), child)
+    }
+
+    /// With this process's streams and its whole environment.
+    fn with_our_streams(&self) -> Result<process::Command, Error> {
+        let (program, directory) = self.locate()?;
+        let mut command = process::Command::new(program);
+        command.args(&self.args).current_dir(directory).envs(self.env.iter().cloned());
+        Ok(command)
     }
 
     fn name(&self) -> String {

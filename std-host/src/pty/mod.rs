@@ -24,12 +24,15 @@ mod interrupts;
 #[cfg_attr(windows, path = "windows.rs")]
 mod platform;
 mod session;
+mod status;
 
 pub use command::Command;
 pub use interrupts::catch_interrupts;
-pub use session::{ExitStatus, Output, Session};
+pub use session::{Output, Session};
+pub use status::ExitStatus;
 
 pub(crate) use interrupts::caught_signal;
+pub(crate) use platform::keep_private;
 pub(crate) use session::check_available;
 
 /// Why a program could not be run, or its terminal not be used.

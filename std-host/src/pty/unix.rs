@@ -2,10 +2,11 @@
 
 use std::collections::VecDeque;
 use std::ffi::OsStr;
-use std::fs::{self, File};
+use std::fs::{self, File, OpenOptions};
 use std::io::{self, Read};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::OpenOptionsExt;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command};
@@ -127,6 +128,11 @@ pub(super) fn has_unread_input(master: &(dyn MasterPty + Send)) -> bool {
     end.is_some_and(|end| {
         super::console::is_ready(&end, PollFlags::IN, Duration::ZERO).unwrap_or(false)
     })
+}
+
+/// Makes a new file one that only its owner can read.
+pub(crate) fn keep_private(options: &mut OpenOptions) -> &mut OpenOptions {
+    options.mode(0o600)
 }
 
 pub(super) fn lead_new_group(command: &mut Command) {

@@ -131,6 +131,11 @@ pub(super) fn has_unread_input(_master: &(dyn MasterPty + Send)) -> bool {
     false
 }
 
+/// A new file has the rights of its folder.
+pub(crate) fn keep_private(options: &mut std::fs::OpenOptions) -> &mut std::fs::OpenOptions {
+    options
+}
+
 pub(super) fn lead_new_group(_command: &mut Command) {}
 
 /// Windows has no `exec`, so we wait and pass the code on.
