@@ -5,6 +5,7 @@ mod support;
 
 #[cfg(unix)]
 mod blocks;
+mod completions;
 mod endpoint;
 #[cfg(unix)]
 mod flow;
@@ -12,6 +13,8 @@ mod flow;
 mod flow_files;
 #[cfg(unix)]
 mod flow_programs;
+#[cfg(unix)]
+mod formats;
 #[cfg(unix)]
 mod guard;
 #[cfg(unix)]

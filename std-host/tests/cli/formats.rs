@@ -1,0 +1,91 @@
+//! Files that releases have stored, which every later one must read. They are never edited: a new
+//! version of a format gets a folder of its own.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use crate::lab::Lab;
+use crate::{command, glasstty, wait};
+
+fn stored(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats/1").join(name)
+}
+
+fn json(path: &Path) -> Value {
+    fs::read_to_string(path).unwrap().parse().unwrap()
+}
+
+/// New fields may have come, and times and paths differ.
+fn assert_keeps(new: &Value, old: &Value, place: &str) {
+    let varies = ["generatedAt", "durationMs", "command/0", "commands/base/0", "commands/fixed/0"];
+    match (new, old) {
+        (Value::Object(new), Value::Object(old)) => old.iter().for_each(|(key, old)| {
+            let new = new.get(key).unwrap_or_else(|| panic!("{place}/{key} is gone"));
+            assert_keeps(new, old, &format!("{place}/{key}"));
+        }),
+        (Value::Array(new), Value::Array(old)) if new.len() == old.len() => {
+            (0..old.len()).for_each(|index| {
+                assert_keeps(&new[index], &old[index], &format!("{place}/{index}"))
+            });
+        }
+        _ if varies.iter().any(|end| place.ends_with(end)) => {
+            assert_eq!(std::mem::discriminant(new), std::mem::discriminant(old), "{place}");
+        }
+        _ => assert_eq!(new, old, "{place}"),
+    }
+}
+
+/// Returns how many files there are.
+fn assert_folder_keeps(new: &Path, old: &Path) -> usize {
+    let compare = |name| {
+        let (new, old) = (new.join(&name), old.join(&name));
+        match old.extension().and_then(|extension| extension.to_str()) {
+            None => return assert_folder_keeps(&new, &old),
+            Some("json") => assert_keeps(&json(&new), &json(&old), old.to_str().unwrap()),
+            Some("txt" | "ansi") => {
+                assert_eq!(fs::read(&new).unwrap(), fs::read(&old).unwrap(), "{old:?}")
+            }
+            _ => assert!(new.is_file(), "{new:?}"),
+        }
+        1
+    };
+    fs::read_dir(old).unwrap().map(|entry| compare(entry.unwrap().file_name())).sum()
+}
+
+#[test]
+fn the_stored_scenario_and_flow_give_the_stored_artifacts() {
+    for (args, artifacts, files) in [
+        (&["parity", "--scenario", "every-field.scenario.json"][..], "parity", 16),
+        (&["flow", "every-action.flow.json"], "flow", 9),
+    ] {
+        let lab = Lab::new();
+        let ran = wait(
+            command(args)
+                .arg("--out")
+                .arg(lab.path("out"))
+                .current_dir(stored(""))
+                .spawn()
+                .unwrap(),
+        );
+        assert_eq!(ran.code, Some(0), "{}{}", ran.stdout, ran.stderr);
+        assert_eq!(assert_folder_keeps(&lab.path("out"), &stored(artifacts)), files);
+    }
+}
+
+#[test]
+fn the_stored_recordings_give_the_stored_screens_and_metrics() {
+    let read = |args: &[&str], name| glasstty(args, fs::read(stored(name)).unwrap()).json();
+    let mut screen = json(&stored("flow/final.screen.json"));
+    screen.as_object_mut().unwrap().remove("exit");
+    assert_keeps(&read(&["screen", "--json"], "flow/terminal-recording.cast"), &screen, "screen");
+
+    let summary = json(&stored("parity/every-field/base/summary.json"));
+    for name in ["parity/every-field/base/recording.cast", "parity/every-field/base/raw.ansi"] {
+        let scan = read(&["scan", "--json", "--rows=4", "--cols=20"], name);
+        for key in ["metrics", "flickerCells"] {
+            assert_keeps(&scan[key], &summary[key], name);
+        }
+    }
+}
