@@ -57,7 +57,7 @@ fn each(count: usize, piece: impl Fn(usize) -> String) -> String {
     (0..count).map(piece).collect()
 }
 
-fn scrambled(n: usize) -> u128 {
+pub fn scrambled(n: usize) -> u128 {
     let bits = (n as u128 + 1).wrapping_mul(0x9E37_79B9_7F4A_7C15_F39C_C060_5CED_C835);
     (bits ^ bits >> 67).wrapping_mul(0x2545_F491_4F6C_DD1D_9E37_79B9_7F4A_7C15)
 }

@@ -1,10 +1,12 @@
-//! The command on input that passes a limit or is slow for its size, and on ten times as much.
+//! The command on input that passes a limit or is slow for its size, and on ten times as much; then
+//! the library at its largest limits.
 //!
 //! Each run has a cap on its memory and its CPU time, and must end as its case says. It needs a
 //! Unix shell and GNU time. Words on the command line choose the cases whose names hold them.
 
 mod cases;
 mod frames;
+mod library;
 
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -14,57 +16,93 @@ use std::{env, fs};
 use cases::Case;
 
 const CAPS: &str = "ulimit -v 524288; ulimit -t 60";
+const LIBRARY_CAPS: &str = "ulimit -v 6291456; ulimit -t 120";
+const TRIAL: &str = "--trial";
 const RUNS: usize = 3;
 
+struct Ran {
+    code: Option<i32>,
+    output: String,
+    ms: f64,
+    peak_megabytes: f64,
+}
+
 fn main() {
-    if !Command::new("time").arg("--version").output().is_ok_and(|output| output.status.success()) {
-        return println!("\nLimits: not measured, because GNU time is not installed");
-    }
-    let wanted = Vec::from_iter(env::args().skip(1).filter(|word| !word.starts_with('-')));
-    println!("\nLimits, under `{CAPS}`\n");
-    println!(
-        "| Input | Command | MB | ms | ms at ten times | Peak MB | at ten times |\n|---|---|--:|--:|--:|--:|--:|"
-    );
-    for case in cases::all() {
-        if wanted.is_empty() || wanted.iter().any(|word| case.name.contains(word)) {
-            let [(size, ms, peak), (_, more_ms, more_peak)] =
-                [1, 10].map(|times| measure(&case, times));
-            let command = case.args.split(' ').next().unwrap();
-            println!(
-                "| {} | `{command}` | {size:.1} | {ms:.0} | {more_ms:.0} | {peak:.0} | {more_peak:.0} |",
-                case.name
-            );
+    let args = Vec::from_iter(env::args().skip(1));
+    match Vec::from_iter(args.iter().map(String::as_str))[..] {
+        [TRIAL, index] => print!("{}", library::TRIALS[index.parse::<usize>().unwrap()].1()),
+        [library::APPLICATION] => library::application(),
+        _ if !has_gnu_time() => println!("\nLimits: not measured, because GNU time is missing"),
+        _ => {
+            let words = Vec::from_iter(args.iter().filter(|word| !word.starts_with('-')));
+            let is_wanted =
+                |name: &str| words.is_empty() || words.iter().any(|word| name.contains(*word));
+            command_table(is_wanted);
+            library_table(is_wanted);
         }
     }
 }
 
-/// The input's megabytes, the median milliseconds and the peak megabytes.
-fn measure(case: &Case, times: usize) -> (f64, f64, f64) {
-    let (folder, input) = (tempfile::tempdir().unwrap(), (case.input)(times));
-    fs::write(folder.path().join("input"), &input).unwrap();
-    let mut runs = Vec::from_iter((0..RUNS).map(|_| run(case, folder.path())));
-    runs.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let (ms, peak) = runs[RUNS / 2];
-    (input.len() as f64 / 1e6, ms, peak)
+fn has_gnu_time() -> bool {
+    Command::new("time").arg("--version").output().is_ok_and(|output| output.status.success())
 }
 
-fn run(case: &Case, folder: &Path) -> (f64, f64) {
-    let script = format!(
-        r#"{CAPS}; rm -rf out; env time -q -o peak -f %M "$0" {} > output 2>&1"#,
-        case.args
-    );
+fn command_table(is_wanted: impl Fn(&str) -> bool) {
+    println!("\nThe command, under `{CAPS}`\n");
+    println!("| Input | Command | MB | ms | at ten times | Peak MB | at ten times |");
+    println!("|---|---|--:|--:|--:|--:|--:|");
+    for case in cases::all().iter().filter(|case| is_wanted(case.name)) {
+        let [(size, once), (_, tenfold)] = [1, 10].map(|times| measure(case, times));
+        println!(
+            "| {} | `{}` | {size:.1} | {:.0} | {:.0} | {:.0} | {:.0} |",
+            case.name,
+            case.args.split(' ').next().unwrap(),
+            once.ms,
+            tenfold.ms,
+            once.peak_megabytes,
+            tenfold.peak_megabytes
+        );
+    }
+}
+
+fn library_table(is_wanted: impl Fn(&str) -> bool) {
+    println!("\nThe library, under `{LIBRARY_CAPS}`\n");
+    println!("| Trial | Stops at | Seconds | Peak MB |\n|---|--:|--:|--:|");
+    let (program, folder) = (env::current_exe().unwrap(), tempfile::tempdir().unwrap());
+    for (index, (name, _)) in library::TRIALS.iter().enumerate() {
+        if is_wanted(name) {
+            let Ran { code, output, ms, peak_megabytes } =
+                run(LIBRARY_CAPS, &program, &format!("{TRIAL} {index}"), folder.path());
+            assert_eq!(code, Some(0), "{name}: {output}");
+            println!("| {name} | {output} | {:.1} | {peak_megabytes:.0} |", ms / 1e3);
+        }
+    }
+}
+
+/// The input's megabytes, and the median run.
+fn measure(case: &Case, times: usize) -> (f64, Ran) {
+    let (folder, input) = (tempfile::tempdir().unwrap(), (case.input)(times));
+    fs::write(folder.path().join("input"), &input).unwrap();
+    let program = Path::new(env!("CARGO_BIN_EXE_glasstty"));
+    let mut runs = Vec::from_iter((0..RUNS).map(|_| run(CAPS, program, case.args, folder.path())));
+    for Ran { code, output, .. } in &runs {
+        let is_right = *code == Some(case.code) && output.contains(case.prints);
+        assert!(is_right, "{}: exit code {code:?}, and {output:.600}", case.name);
+    }
+    runs.sort_by(|a, b| a.ms.total_cmp(&b.ms));
+    (input.len() as f64 / 1e6, runs.swap_remove(RUNS / 2))
+}
+
+fn run(caps: &str, program: &Path, args: &str, folder: &Path) -> Ran {
+    let script =
+        format!(r#"{caps}; rm -rf out; env time -q -o peak -f %M "$0" {args} > output 2>&1"#);
     let mut shell = Command::new("sh");
-    shell
-        .args(["-c", &script, env!("CARGO_BIN_EXE_glasstty")])
-        .current_dir(folder)
-        .stdin(Stdio::null());
+    shell.args(["-c", &script]).arg(program).current_dir(folder).stdin(Stdio::null());
     let began = Instant::now();
     let code = shell.status().unwrap().code();
     let ms = began.elapsed().as_secs_f64() * 1e3;
 
-    let output = String::from_utf8_lossy(&fs::read(folder.join("output")).unwrap()).into_owned();
-    let is_right = code == Some(case.code) && output.contains(case.prints);
-    assert!(is_right, "{}: exit code {code:?}, and {:.600}", case.name, output);
-    let kibibytes: f64 = fs::read_to_string(folder.join("peak")).unwrap().trim().parse().unwrap();
-    (ms, kibibytes * 1024.0 / 1e6)
+    let read = |name| String::from_utf8_lossy(&fs::read(folder.join(name)).unwrap()).into_owned();
+    let kibibytes: f64 = read("peak").trim().parse().unwrap();
+    Ran { code, output: read("output"), ms, peak_megabytes: kibibytes * 1024.0 / 1e6 }
 }
