@@ -6,9 +6,10 @@
 
 use super::layout::Layout;
 use super::source::Reader;
+use crate::BARE_METAL;
 
 /// A few searches' worth. A microcontroller has no such lines.
-const KEPT: usize = if crate::BARE_METAL { 0 } else { 64 };
+const KEPT: usize = if BARE_METAL { 0 } else { 64 };
 /// The bytes that are cheap enough to lay out again. A fuzzer's lines are short.
 const NEAR: usize = if cfg!(fuzzing) { 4 } else { 4096 };
 
@@ -30,7 +31,7 @@ impl Landmarks {
 
     /// A row keeps its start only if its first character stays.
     pub(super) fn forget_from(&mut self, serial: u64, cut: usize) {
-        if KEPT > 0 {
+        if !BARE_METAL {
             self.0.retain(|(text, offset)| text.serial != serial || *offset < cut);
         }
     }
@@ -43,7 +44,7 @@ impl Landmarks {
         end: usize,
     ) -> Reader<'a> {
         let known =
-            self.0.iter().filter(|(other, offset)| KEPT > 0 && *other == text && *offset < end);
+            self.0.iter().filter(|(other, offset)| !BARE_METAL && *other == text && *offset < end);
         let nearest = known.map(|(_, offset)| *offset).max().unwrap_or(0);
         while reader.offset > nearest && reader.back_over(|byte| byte != b'\n' && byte != b'\r') {}
         reader
@@ -57,7 +58,7 @@ impl Landmarks {
         end: usize,
     ) -> Reader<'a> {
         let mut start = self.row_start(text, reader, end);
-        while KEPT > 0 && end - start.offset > 2 * NEAR {
+        while !BARE_METAL && end - start.offset > 2 * NEAR {
             let (mut layout, halfway) =
                 (Layout::new(start, text.columns), start.offset.midpoint(end));
             while layout.offset() < halfway && layout.next_row() {}
