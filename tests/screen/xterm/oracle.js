@@ -100,6 +100,8 @@ function run({ rows, columns, steps, avoid }) {
   const terminal = new Terminal({ rows, cols: columns, scrollback: 30000, allowProposedApi: true, logLevel: "off" });
   terminal.loadAddon(new Unicode11Addon());
   terminal.unicode.activeVersion = "11";
+  // It would underline hyperlinks, which the screen does not keep.
+  terminal.parser.registerOscHandler(8, () => true);
   const saves = { bases: new Map(), resized: false };
   const ran = steps.filter((step) => {
     if (avoid && meetsDifference(terminal, step, saves)) return false;
