@@ -52,7 +52,7 @@ fn text<S: Sink + ?Sized>(window: &Window, len: usize, chars: usize, sink: &mut 
 
 /// A control sequence that has only numbers and semicolons.
 ///
-/// Most have one value or none. For those the sink is called from places of their own, where the
+/// Most have two values or fewer. For those the sink is called from places of their own, where the
 /// compiler knows the count and drops the sink's loops.
 #[inline(always)]
 fn plain_csi<S: Sink + ?Sized>(
@@ -61,14 +61,19 @@ fn plain_csi<S: Sink + ?Sized>(
     sink: &mut S,
 ) -> Option<(usize, Flow)> {
     let is_final = |byte: u8| (b'@'..DEL).contains(&byte);
-    let Some((value, len, mut byte)) = digits(window[2..].first_chunk()?) else {
+    let Some((first, len, byte)) = digits(window[2..].first_chunk()?) else {
         return is_final(window[2]).then(|| (3, sink.csi(Csi::plain(&[], window[2]))));
     };
-    let (mut at, mut count) = (len + 3, 1);
+    let at = len + 3;
     if byte != b';' {
-        return is_final(byte).then(|| (at, sink.csi(Csi::plain(&[value], byte))));
+        return is_final(byte).then(|| (at, sink.csi(Csi::plain(&[first], byte))));
     }
-    values[0] = value;
+    let (second, len, mut byte) = digits(window.get(at..)?.first_chunk()?)?;
+    let (mut at, mut count) = (at + len + 1, 2);
+    if byte != b';' {
+        return is_final(byte).then(|| (at, sink.csi(Csi::plain(&[first, second], byte))));
+    }
+    (values[0], values[1]) = (first, second);
     while byte == b';' {
         let len;
         (values[count % MAX_VALUES], len, byte) = digits(window.get(at..)?.first_chunk()?)?;
