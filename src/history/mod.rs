@@ -110,6 +110,10 @@ impl<S: Storage> Rows for History<S> {
         self.log.continue_line(self.storage.slice_mut(), next_starts_wide, columns).unwrap_or(0)
     }
 
+    fn is_remnant(&mut self, columns: usize) -> bool {
+        self.log.is_remnant(self.storage.slice_mut(), columns)
+    }
+
     fn pop(&mut self, columns: usize, put: &mut dyn FnMut(&Glyph)) -> Option<Origin> {
         let continues = self.log.pop(self.storage.slice_mut(), columns, put)?;
         self.log.last_line -= u64::from(!continues);
@@ -213,6 +217,8 @@ impl Log {
         let newest = records.before(self.ring.len)?;
         let len = records.line_len(newest, Some(next_starts_wide));
         self.make_newest(bytes, newest.opened(len));
+        // Indents from an earlier time at this width may count what has gone since.
+        self.survey = Survey::NONE;
         Some(self.last_row(bytes, columns)?.1)
     }
 

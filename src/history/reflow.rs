@@ -63,6 +63,18 @@ impl Log {
         Some((start, filled))
     }
 
+    /// Whether the newest row is also the oldest, and only the end of a row that has gone.
+    pub(super) fn is_remnant(&mut self, bytes: &mut [u8], columns: usize) -> bool {
+        let oldest = self.records(bytes).at(0);
+        if oldest.is_none_or(|oldest| !oldest.is(CONTINUES) || oldest.is_row_of(columns)) {
+            return false;
+        }
+        let Some((start, _)) = self.last_row(bytes, columns) else { return false };
+        let mut width = 0;
+        self.records(bytes).walk(start, &mut |_, glyph, _| width += usize::from(glyph.width()));
+        (start.record.start, start.column) == (0, 0) && width < columns
+    }
+
     /// Gives every record of the newest line its indent for this width.
     #[inline(never)]
     fn note_indents(&mut self, bytes: &mut [u8], mut first: Record, columns: usize) {

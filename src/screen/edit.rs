@@ -145,8 +145,15 @@ impl Live<'_> {
         self.restore_cursor();
     }
 
-    /// Fills an empty row, or the gap at its start, with the scrollback's newest row if there is one.
+    /// Fills an empty row with the scrollback's newest, if there is one.
     pub(super) fn pull_from_scrollback(&mut self, row: usize) -> bool {
+        let columns = self.grid.columns;
+        self.scrollback.as_mut().is_some_and(|scrollback| !scrollback.is_remnant(columns))
+            && self.pull_start_of(row)
+    }
+
+    /// The same for the gap at a row's start, which a short row fits.
+    pub(super) fn pull_start_of(&mut self, row: usize) -> bool {
         let Some(scrollback) = self.scrollback.take() else { return false };
         let mut column = 0;
         let origin = scrollback

@@ -75,7 +75,7 @@ impl Live<'_> {
             core::mem::swap(&mut self.grid, &mut self.hidden);
         }
         if first.gap > 0 {
-            self.pull_from_scrollback(0);
+            self.pull_start_of(0);
         }
         let (mut cursor, height) = (first.cursor, self.grid.height());
         // The rows to pull into are blank, and at the bottom until all are known.

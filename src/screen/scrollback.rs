@@ -54,6 +54,12 @@ mod sealed {
             0
         }
 
+        /// Whether all that is left is a row that has lost its start. On the screen, the room after
+        /// it would turn into spaces within its line.
+        fn is_remnant(&mut self, columns: usize) -> bool {
+            false
+        }
+
         /// Removes the newest row of a screen this wide, and shows `put` its glyphs.
         fn pop(&mut self, columns: usize, put: &mut dyn FnMut(&Glyph)) -> Option<Origin> {
             None

@@ -118,6 +118,10 @@ impl<S: Storage> Rows for Collapsed<'_, S> {
         self.0.history.continue_line(next_starts_wide, columns)
     }
 
+    fn is_remnant(&mut self, columns: usize) -> bool {
+        self.0.block_above().is_none() && self.0.history.is_remnant(columns)
+    }
+
     fn pop(&mut self, columns: usize, put: &mut dyn FnMut(&Glyph)) -> Option<Origin> {
         let Some(block) = self.0.block_above() else { return self.0.history.pop(columns, put) };
         self.0.blocks.set_place(block, 0, 1);

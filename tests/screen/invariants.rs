@@ -81,3 +81,19 @@ proptest! {
         prop_assert!(large.whole_text().ends_with(&small.whole_text()));
     }
 }
+
+/// The history is so small that it loses the line's start, also in the middle of a resize.
+#[test]
+fn resizes_put_no_spaces_into_a_line_that_has_lost_its_start() {
+    let line: String = ('a'..='z').cycle().take(60).collect();
+    for history_bytes in (16..100).step_by(3) {
+        for widths in (0..7 * 7 * 7).map(|n| [n / 49, n / 7 % 7, n % 7].map(|width| 3 + width)) {
+            let mut terminal = Terminal::with(Size::new(3, 7), Options::HOST, history_bytes);
+            terminal.feed(&line).feed("\r\n");
+            for (rows, columns) in [2, 5, 9].into_iter().zip(widths) {
+                let text = terminal.resize(rows, columns).whole_text();
+                assert!(line.ends_with(text.trim_end()), "{history_bytes} {widths:?}: {text:?}");
+            }
+        }
+    }
+}
