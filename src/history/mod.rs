@@ -110,8 +110,8 @@ impl<S: Storage> Rows for History<S> {
         self.log.continue_line(self.storage.slice_mut(), next_starts_wide, columns).unwrap_or(0)
     }
 
-    fn is_remnant(&mut self, columns: usize) -> bool {
-        self.log.is_remnant(self.storage.slice_mut(), columns)
+    fn stops_short(&mut self, columns: usize) -> bool {
+        self.log.stops_short(self.storage.slice_mut(), columns)
     }
 
     fn pop(&mut self, columns: usize, put: &mut dyn FnMut(&Glyph)) -> Option<Origin> {

@@ -63,16 +63,21 @@ impl Log {
         Some((start, filled))
     }
 
-    /// Whether the newest row is also the oldest, and only the end of a row that has gone.
-    pub(super) fn is_remnant(&mut self, bytes: &mut [u8], columns: usize) -> bool {
-        let oldest = self.records(bytes).at(0);
-        if oldest.is_none_or(|oldest| !oldest.is(CONTINUES) || oldest.is_row_of(columns)) {
+    /// A line that has lost its start no longer breaks where it did, so its newest row can stop
+    /// short of the row after it.
+    pub(super) fn stops_short(&mut self, bytes: &mut [u8], columns: usize) -> bool {
+        let newest = self.records(bytes).before(self.ring.len);
+        let has_lost_start = self.last_line == self.gone.line;
+        let Some(newest) = newest.filter(|newest| has_lost_start && !newest.is_row_of(columns))
+        else {
             return false;
-        }
+        };
         let Some((start, _)) = self.last_row(bytes, columns) else { return false };
         let mut width = 0;
         self.records(bytes).walk(start, &mut |_, glyph, _| width += usize::from(glyph.width()));
-        (start.record.start, start.column) == (0, 0) && width < columns
+        // The oldest row may be the end of one that a resize began.
+        let may_go_on = newest.is(OPEN) || (start.record.start, start.column) == (0, 0);
+        may_go_on && width < columns
     }
 
     /// Gives every record of the newest line its indent for this width.

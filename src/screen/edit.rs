@@ -148,7 +148,7 @@ impl Live<'_> {
     /// Fills an empty row with the scrollback's newest, if there is one.
     pub(super) fn pull_from_scrollback(&mut self, row: usize) -> bool {
         let columns = self.grid.columns;
-        self.scrollback.as_mut().is_some_and(|scrollback| !scrollback.is_remnant(columns))
+        self.scrollback.as_mut().is_some_and(|scrollback| !scrollback.stops_short(columns))
             && self.pull_start_of(row)
     }
 

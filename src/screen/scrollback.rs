@@ -54,9 +54,9 @@ mod sealed {
             0
         }
 
-        /// Whether all that is left is a row that has lost its start. On the screen, the room after
-        /// it would turn into spaces within its line.
-        fn is_remnant(&mut self, columns: usize) -> bool {
+        /// Whether the newest row must stay. On the screen, the room after it would turn into spaces
+        /// within its line.
+        fn stops_short(&mut self, columns: usize) -> bool {
             false
         }
 

@@ -217,7 +217,7 @@ impl<S: Storage> Rows for Document<S> {
             return Some(self.blocks.layout(block, from, columns).draw_row(put));
         }
         self.widen_gap(self.first_shown, 1);
-        if self.history.is_remnant(columns) { None } else { self.history.pop(columns, put) }
+        if self.history.stops_short(columns) { None } else { self.history.pop(columns, put) }
     }
 
     fn drop_rows(&mut self) {

@@ -54,7 +54,7 @@ impl<S: Storage> Document<S> {
                 buffer.open_rows(0, count);
                 (0..count).for_each(|row| buffer.draw(row, &mut |put| layout.draw_row(put)));
                 wanted -= count;
-            } else if self.history.holds_rows() && !self.history.is_remnant(self.columns) {
+            } else if self.history.holds_rows() && !self.history.stops_short(self.columns) {
                 buffer.open_rows(0, 1);
                 let blank = Origin { continues: false, is_block: false };
                 buffer.draw(0, &mut |put| self.pop(self.columns, put).unwrap_or(blank));

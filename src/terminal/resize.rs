@@ -118,8 +118,8 @@ impl<S: Storage> Rows for Collapsed<'_, S> {
         self.0.history.continue_line(next_starts_wide, columns)
     }
 
-    fn is_remnant(&mut self, columns: usize) -> bool {
-        self.0.block_above().is_none() && self.0.history.is_remnant(columns)
+    fn stops_short(&mut self, columns: usize) -> bool {
+        self.0.block_above().is_none() && self.0.history.stops_short(columns)
     }
 
     fn pop(&mut self, columns: usize, put: &mut dyn FnMut(&Glyph)) -> Option<Origin> {

@@ -97,3 +97,15 @@ fn resizes_put_no_spaces_into_a_line_that_has_lost_its_start() {
         }
     }
 }
+
+#[test]
+fn a_line_that_has_lost_its_start_gets_no_spaces_back_at_an_earlier_width() {
+    let [first, second] = ["界hgdnjue界pxobzhw界p界jv界vzo界rqop界z界w\r\n", "e界界bh界cmq\r\n"];
+    let lines = [first, second].concat().replace('\r', "");
+    for history_bytes in 16..200 {
+        let mut terminal = Terminal::with(Size::new(3, 7), Options::HOST, history_bytes);
+        let text =
+            terminal.feed(first).resize(1, 6).feed(second).resize(3, 2).resize(7, 6).whole_text();
+        assert!(lines.trim_end().ends_with(text.trim_end()), "{history_bytes}: {text:?}");
+    }
+}
