@@ -5,7 +5,7 @@
 //! record where it falls at the new width; from there, a row costs only itself.
 
 use super::Log;
-use super::record::{CONTINUES, OPEN, Record, Records};
+use super::record::{CONTINUES, OPEN, PARTIAL, Record, Records};
 use crate::screen::Glyph;
 
 /// The records whose indents hold: those from this rank on, for this width.
@@ -75,8 +75,8 @@ impl Log {
         let Some((start, _)) = self.last_row(bytes, columns) else { return false };
         let mut width = 0;
         self.records(bytes).walk(start, &mut |_, glyph, _| width += usize::from(glyph.width()));
-        // The oldest row may be the end of one that a resize began.
-        let may_go_on = newest.is(OPEN) || (start.record.start, start.column) == (0, 0);
+        // The screen may also continue the end of a row that a resize began.
+        let may_go_on = newest.is(OPEN) || (newest.is(PARTIAL) && start.offset == 0);
         may_go_on && width < columns
     }
 
