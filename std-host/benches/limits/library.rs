@@ -1,5 +1,6 @@
 //! The limits that are too large for a test or a file. Each trial goes past one, in a process of its own.
 
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use glasstty::history::History;
@@ -20,29 +21,45 @@ use crate::frames::Application;
 /// The first argument of the program that the last trial starts.
 pub const APPLICATION: &str = "--application";
 
-/// Says how far it got.
-type Trial = fn() -> String;
+pub struct Trial {
+    pub name: &'static str,
+    /// Gives how far it got, in `unit`.
+    pub run: fn() -> usize,
+    pub unit: &'static str,
+    pub must_reach: RangeInclusive<usize>,
+}
 
-pub const TRIALS: [(&str, Trial); 7] = [
-    ("A full screen of the largest size, resized", largest_screen),
-    ("One Block, in storage without a cap", longest_block),
-    ("Operation IDs like UUIDs, in 256 MiB", most_ids),
-    ("Text in a store of 1 GiB", fullest_store),
-    ("Mutable Blocks of a client", most_client_blocks),
-    ("Input that a program does not read", unread_input),
-    ("Keys that an application does not read", unread_keys),
+pub const TRIALS: [Trial; 7] = [
+    trial("A full screen of the largest size, resized", largest_screen, "rows", 4096..=4096),
+    trial("One Block, in storage without a cap", longest_block, "MiB", 2047..=2048),
+    // Each takes 96 bytes, and its share of the trie.
+    trial("Operation IDs like UUIDs, in 256 MiB", most_ids, "ids", 2_000_000..=(256 << 20) / 96),
+    // Links take about a quarter of the storage.
+    trial("Text in a store of 1 GiB", fullest_store, "MiB", 700..=768),
+    trial("Mutable Blocks of a client", most_client_blocks, "Blocks", 65_536..=65_536),
+    trial("Input that a program does not read", unread_input, "MiB", 16..=16),
+    trial("Keys that an application does not read", unread_keys, "KiB", 1024..=1024),
 ];
 
-fn largest_screen() -> String {
+const fn trial(
+    name: &'static str,
+    run: fn() -> usize,
+    unit: &'static str,
+    must_reach: RangeInclusive<usize>,
+) -> Trial {
+    Trial { name, run, unit, must_reach }
+}
+
+fn largest_screen() -> usize {
     let mut terminal = Terminal::on_heap(Size::new(Size::MAX, Size::MAX), 10_000);
     let text = "x".repeat(usize::from(Size::MAX).pow(2));
     assert_eq!(terminal.feed(text.as_bytes()), Ok(text.len()));
     terminal.resize(Size::new(Size::MAX, Size::MAX - 1)).unwrap();
     assert!(terminal.resize(Size::new(Size::MAX + 1, Size::MAX)).is_err());
-    format!("{} rows", terminal.screen().size().rows)
+    terminal.screen().size().rows.into()
 }
 
-fn longest_block() -> String {
+fn longest_block() -> usize {
     let (screen, history) =
         (Screen::on_heap(Size::default(), Options::HOST), History::new(CappedVec::new(0), 0));
     let mut terminal =
@@ -63,7 +80,7 @@ fn longest_block() -> String {
         app.extend(0, &piece);
         !gets_reply(&mut app)
     });
-    format!("{} MiB", (pieces.count() * piece.len()) >> 20)
+    (pieces.count() * piece.len()) >> 20
 }
 
 /// How many Appends of `text` succeed.
@@ -84,16 +101,16 @@ fn appends(adapter: &mut dyn Adapter, text: &str, id_of: fn(usize) -> String) ->
     accepted.count()
 }
 
-fn most_ids() -> String {
-    format!("{} ids", appends(&mut (), "", |n| format!("{:036x}", scrambled(n))))
+fn most_ids() -> usize {
+    appends(&mut (), "", |n| format!("{:036x}", scrambled(n)))
 }
 
-fn fullest_store() -> String {
+fn fullest_store() -> usize {
     let mut store = Store::new(CappedVec::new(1 << 30));
-    format!("{} MiB", appends(&mut store, &"x".repeat(1 << 19), |n| n.to_string()) / 2)
+    appends(&mut store, &"x".repeat(1 << 19), |n| n.to_string()) / 2
 }
 
-fn most_client_blocks() -> String {
+fn most_client_blocks() -> usize {
     let (mut client, mut terminal) = (Client::on_heap(), Terminal::on_heap(Size::default(), 0));
     let mut exchange = |client: &mut Client<_, _>| {
         while !client.output().is_empty() {
@@ -111,25 +128,24 @@ fn most_client_blocks() -> String {
         exchange(&mut client);
         client.append(context, "x").err() != Some(ClientError::Exhausted)
     });
-    format!("{} Blocks", accepted.count())
+    accepted.count()
 }
 
-fn unread_input() -> String {
-    let command =
-        Command::new("sh").args(["-c", "stty raw -echo; echo ready; exec sleep 60"]).clone();
-    let mut driver = Driver::spawn(&command).unwrap();
+fn unread_input() -> usize {
+    let script = "stty raw -echo; echo ready; exec sleep 60";
+    let mut driver = Driver::spawn(Command::new("sh").args(["-c", script])).unwrap();
     driver.wait_for_text("ready").unwrap();
     let piece = "x".repeat(1 << 20);
-    format!("{} MiB", (0..).take_while(|_| driver.send_text(&piece).is_ok()).count())
+    (0..).take_while(|_| driver.send_text(&piece).is_ok()).count()
 }
 
-fn unread_keys() -> String {
+fn unread_keys() -> usize {
     let program = std::env::current_exe().unwrap();
     let mut driver = Driver::spawn(Command::new(program).args([APPLICATION])).unwrap();
     driver.wait_for_text("ready").unwrap();
     driver.send_text(&"x".repeat(10 << 20)).unwrap();
     assert_eq!(driver.wait_for_exit().unwrap().code(), Some(0));
-    driver.screen().to_string().lines().last().unwrap().into()
+    driver.screen().to_string().lines().last().unwrap().parse().unwrap()
 }
 
 /// The answer to its `sync` waits behind all the keys.
@@ -139,6 +155,6 @@ pub fn application() {
     terminal.read_keys(Duration::from_secs(10)).unwrap();
     terminal.sync().unwrap();
     let kept = terminal.read_keys(Duration::ZERO).unwrap().len();
-    terminal.append(&format!("{} KiB", kept >> 10)).unwrap();
+    terminal.append(&(kept >> 10).to_string()).unwrap();
     terminal.close().unwrap();
 }

@@ -30,7 +30,7 @@ struct Ran {
 fn main() {
     let args = Vec::from_iter(env::args().skip(1));
     match Vec::from_iter(args.iter().map(String::as_str))[..] {
-        [TRIAL, index] => print!("{}", library::TRIALS[index.parse::<usize>().unwrap()].1()),
+        [TRIAL, index] => print!("{}", (library::TRIALS[index.parse::<usize>().unwrap()].run)()),
         [library::APPLICATION] => library::application(),
         _ if !has_gnu_time() => println!("\nLimits: not measured, because GNU time is missing"),
         _ => {
@@ -69,12 +69,14 @@ fn library_table(is_wanted: impl Fn(&str) -> bool) {
     println!("\nThe library, under `{LIBRARY_CAPS}`\n");
     println!("| Trial | Stops at | Seconds | Peak MB |\n|---|--:|--:|--:|");
     let (program, folder) = (env::current_exe().unwrap(), tempfile::tempdir().unwrap());
-    for (index, (name, _)) in library::TRIALS.iter().enumerate() {
+    for (index, library::Trial { name, unit, must_reach, .. }) in library::TRIALS.iter().enumerate()
+    {
         if is_wanted(name) {
             let Ran { code, output, ms, peak_megabytes } =
                 run(LIBRARY_CAPS, &program, &format!("{TRIAL} {index}"), folder.path());
             assert_eq!(code, Some(0), "{name}: {output}");
-            println!("| {name} | {output} | {:.1} | {peak_megabytes:.0} |", ms / 1e3);
+            assert!(must_reach.contains(&output.parse().unwrap()), "{name}: {output} {unit}");
+            println!("| {name} | {output} {unit} | {:.1} | {peak_megabytes:.0} |", ms / 1e3);
         }
     }
 }
