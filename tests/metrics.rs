@@ -160,7 +160,7 @@ fn duplicates_are_not_measurable_after_a_long_marker_or_with_full_storage() {
 #[test]
 fn each_maximum_fails_only_above_it() {
     type Field = fn(&mut Thresholds) -> &mut Option<u64>;
-    let cases: [(&str, Field, String); 8] = [
+    let cases: [(&str, Field, String); 10] = [
         ("fullScreenClears", |t| &mut t.max_full_screen_clears, "\x1b[2J\x1bc".into()),
         ("partialScreenErases", |t| &mut t.max_partial_screen_erases, "\x1b[J\x1b[1J".into()),
         ("lineErases", |t| &mut t.max_line_erases, "\x1b[K\x1b[2K".into()),
@@ -169,6 +169,12 @@ fn each_maximum_fails_only_above_it() {
         ("scrollbackClears", |t| &mut t.max_scrollback_clears, "\x1b[3J\x1b[2J\x1b[3J".into()),
         ("homeErases", |t| &mut t.max_home_erases, "\x1b[H\x1b[J\x1b[J".repeat(2)),
         ("unsyncedErases", |t| &mut t.max_unsynced_erases, "\x1b[K\x1b[J".into()),
+        ("cursorStyleChanges", |t| &mut t.max_cursor_style_changes, "\x1b[2 q".repeat(2)),
+        (
+            "visibleCursorMoves",
+            |t| &mut t.max_visible_cursor_moves,
+            "\x1b[H\x1b[A\x1b[?25l\x1b[H".into(),
+        ),
     ];
     for (name, field, input) in cases {
         let report = measure(input);

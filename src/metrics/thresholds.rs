@@ -38,6 +38,10 @@ pub struct Thresholds {
     pub max_unsynced_erases: Option<u64>,
     /// For the flicker cells that a screen counts. Violated too when there is no such count.
     pub max_flicker_cells: Option<u64>,
+    /// For `flicker.cursor_style_changes`.
+    pub max_cursor_style_changes: Option<u64>,
+    /// For `flicker.visible_cursor_moves`.
+    pub max_visible_cursor_moves: Option<u64>,
     /// At least one synchronized update, none unbalanced, and no marker outside one.
     pub require_sync: bool,
     /// At least one marker.
@@ -57,6 +61,8 @@ impl Thresholds {
             max_home_erases: None,
             max_unsynced_erases: None,
             max_flicker_cells: None,
+            max_cursor_style_changes: None,
+            max_visible_cursor_moves: None,
             require_sync: false,
             require_event_markers: false,
         }
@@ -84,6 +90,16 @@ impl Thresholds {
             (Metric::HomeErases, self.max_home_erases, Some(flicker.home_erases)),
             (Metric::UnsyncedErases, self.max_unsynced_erases, Some(flicker.unsynced_erases)),
             (Metric::FlickerCells, self.max_flicker_cells, flicker_cells),
+            (
+                Metric::CursorStyleChanges,
+                self.max_cursor_style_changes,
+                Some(flicker.cursor_style_changes),
+            ),
+            (
+                Metric::VisibleCursorMoves,
+                self.max_visible_cursor_moves,
+                Some(flicker.visible_cursor_moves),
+            ),
         ];
         let synchronized = dec2026.begin > 0 && dec2026.unbalanced == 0 && events.unwrapped == 0;
         let sync = (self.require_sync && !synchronized).then_some(Violation::NotSynchronized {
@@ -124,6 +140,8 @@ pub enum Metric {
     HomeErases,
     UnsyncedErases,
     FlickerCells,
+    CursorStyleChanges,
+    VisibleCursorMoves,
 }
 
 impl Metric {
@@ -139,6 +157,8 @@ impl Metric {
             Self::HomeErases => "homeErases",
             Self::UnsyncedErases => "unsyncedErases",
             Self::FlickerCells => "flickerCells",
+            Self::CursorStyleChanges => "cursorStyleChanges",
+            Self::VisibleCursorMoves => "visibleCursorMoves",
         }
     }
 }

@@ -78,6 +78,12 @@ struct ThresholdFlags {
     /// Characters that were erased and came back unchanged; needs the terminal's size
     #[arg(long, value_name = "N")]
     max_flicker_cells: Option<u64>,
+    /// Changes of the cursor's shape, each of which restarts its blink
+    #[arg(long, value_name = "N")]
+    max_cursor_style_changes: Option<u64>,
+    /// Moves of a visible cursor outside a synchronized update
+    #[arg(long, value_name = "N")]
+    max_visible_cursor_moves: Option<u64>,
     /// Begins and ends of synchronized updates without a partner
     #[arg(long, value_name = "N")]
     max_dec2026_unbalanced: Option<u64>,
@@ -104,6 +110,8 @@ impl ThresholdFlags {
         thresholds.max_dec2026_unbalanced = self.max_dec2026_unbalanced;
         thresholds.max_duplicate_events = self.max_duplicate_events;
         thresholds.max_flicker_cells = self.max_flicker_cells;
+        thresholds.max_cursor_style_changes = self.max_cursor_style_changes;
+        thresholds.max_visible_cursor_moves = self.max_visible_cursor_moves;
         thresholds.require_sync = self.require_sync;
         thresholds.require_event_markers = self.require_event_markers;
         (thresholds != Thresholds::new()).then_some(thresholds)

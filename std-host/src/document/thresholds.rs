@@ -18,6 +18,8 @@ pub(crate) fn read(object: &Object<'_>, other_keys: &[&'static str]) -> Threshol
         ("maxHomeErases", &mut thresholds.max_home_erases),
         ("maxUnsyncedErases", &mut thresholds.max_unsynced_erases),
         ("maxFlickerCells", &mut thresholds.max_flicker_cells),
+        ("maxCursorStyleChanges", &mut thresholds.max_cursor_style_changes),
+        ("maxVisibleCursorMoves", &mut thresholds.max_visible_cursor_moves),
     ] {
         *maximum = object.optional(key).and_then(|node| node.count());
         keys.push(key);

@@ -47,8 +47,7 @@ fn the_table_is_plain_and_claims_no_duplicates_without_markers() {
 
 #[test]
 fn each_threshold_flag_gives_a_verdict_and_an_exit_code() {
-    let input =
-        "\x1b[3J\x1bc\x1b[H\x1b[J\x1b[1J\x1b[J\x1b[K\x1b[?2026l\x1b]697;a;1\x07\x1b]697;a;1\x07";
+    let input = "\x1b[3J\x1bc\x1b[H\x1b[J\x1b[1J\x1b[J\x1b[K\x1b[?2026l\x1b]697;a;1\x07\x1b]697;a;1\x07\x1b[2 q";
     for (flag, metric, count) in [
         ("full-screen-clears", "fullScreenClears", 2),
         ("scrollback-clears", "scrollbackClears", 1),
@@ -58,6 +57,8 @@ fn each_threshold_flag_gives_a_verdict_and_an_exit_code() {
         ("unsynced-erases", "unsyncedErases", 5),
         ("dec2026-unbalanced", "dec2026Unbalanced", 1),
         ("duplicate-events", "duplicateEvents", 1),
+        ("cursor-style-changes", "cursorStyleChanges", 1),
+        ("visible-cursor-moves", "visibleCursorMoves", 1),
     ] {
         let passed = glasstty(&["scan", "--json", &format!("--max-{flag}={count}")], input);
         assert_eq!((passed.code, &passed.json()["verdict"]), (Some(0), &json!("pass")));
