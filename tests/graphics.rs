@@ -114,3 +114,24 @@ fn history_is_drawn_when_scrolled_to_and_a_failed_draw_is_made_up_for() {
     device.show("");
     device.assert_as_if_drawn_afresh();
 }
+
+#[test]
+fn a_terminal_of_an_invalid_size_has_nothing_to_show() {
+    use glasstty::screen::Position;
+    use glasstty::terminal::{Anchor, TextPosition};
+
+    for (rows, columns) in [(u16::MAX, 80), (u16::MAX, u16::MAX), (24, 0), (0, 80), (24, 4097)] {
+        let mut device = Device::new(1, 1);
+        device.terminal = Terminal::on_heap(Size::new(rows, columns), 100);
+        for anchor in [None, Some(Anchor::new(TextPosition::START, 1))] {
+            device.terminal.scroll(-1);
+            device.terminal.set_anchor(anchor);
+            assert_eq!(device.show(""), 0);
+            let terminal = &device.terminal;
+            assert_eq!((terminal.viewport().count(), terminal.screen().rows().count()), (0, 0));
+            assert_eq!(terminal.position_at(Position::new(0, 0)), None);
+            assert_eq!(terminal.text(TextPosition::START, TextPosition::END).to_string(), "");
+        }
+    }
+    assert_eq!(Device::new(3, 2).terminal.viewport().count(), 3);
+}

@@ -187,17 +187,4 @@ impl Live<'_> {
             scrollback.drop_rows();
         }
     }
-
-    fn park_rows(&mut self) {
-        let is_in_use = |&row: &usize| !self.grid.used(row).is_empty() || self.grid.continues(row);
-        self.state.parked_rows =
-            (0..self.grid.height()).rfind(is_in_use).map_or(0, |last| last + 1);
-        (0..self.state.parked_rows).for_each(|row| self.push_to_scrollback(row));
-    }
-
-    fn unpark_rows(&mut self) {
-        for row in (0..self.state.parked_rows.min(self.grid.height())).rev() {
-            self.pull_from_scrollback(row);
-        }
-    }
 }

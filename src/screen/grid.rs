@@ -65,6 +65,11 @@ impl<'a> Grid<'a> {
         }
     }
 
+    /// The columns up to the row's last character.
+    pub(super) fn text_len(&self, row: usize) -> usize {
+        self.row(row, &[]).text_len()
+    }
+
     pub(super) fn continues(&self, row: usize) -> bool {
         self.table[row].0[FLAGS] & CONTINUES != 0
     }

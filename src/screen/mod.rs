@@ -27,6 +27,7 @@ mod input;
 pub(crate) mod marks;
 mod modes;
 mod normal;
+mod parking;
 mod print;
 mod queries;
 mod resize;
@@ -160,14 +161,14 @@ impl<S: Storage<Cell>> Screen<S> {
         self.state.options
     }
 
-    /// The rows that are shown, from the top.
+    /// The rows that are shown, from the top. A screen of an invalid size has none.
     pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {
-        (0..self.state.size.rows).filter_map(|row| self.row(row))
+        (0..self.height()).filter_map(|row| self.row(row))
     }
 
     /// One of them, counted from 0.
     pub fn row(&self, row: u16) -> Option<Row<'_>> {
-        (row < self.state.size.rows).then(|| self.row_of(self.shown_buffer(), row.into()))
+        (row < self.height()).then(|| self.row_of(self.shown_buffer(), row.into()))
     }
 
     /// Where the cursor is. While a wrap is pending, that is the last column.
@@ -226,10 +227,15 @@ impl<S: Storage<Cell>> Screen<S> {
         self.state.dialogue.last_unanswered
     }
 
+    /// How many rows there are to read.
+    pub(crate) fn height(&self) -> u16 {
+        if self.state.size.is_valid() { self.state.size.rows } else { 0 }
+    }
+
     /// The normal buffer's rows, unless they are parked in the scrollback.
     pub(crate) fn normal_rows(&self) -> impl Iterator<Item = Row<'_>> {
         let is_parked = self.state.rows_are_parked();
-        (0..if is_parked { 0 } else { self.state.size.rows.into() }).map(|row| self.row_of(0, row))
+        (0..if is_parked { 0 } else { self.height().into() }).map(|row| self.row_of(0, row))
     }
 
     pub(crate) fn normal_buffer(&mut self) -> Result<NormalBuffer<'_>, ScreenError> {

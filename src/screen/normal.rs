@@ -38,7 +38,12 @@ impl<'a> NormalBuffer<'a> {
     /// How many rows wait in the scrollback, while the alternate buffer has the only grid. Then
     /// that grid is not to be edited.
     pub(crate) fn parked_rows(&mut self) -> Option<&mut usize> {
-        self.0.state.rows_are_parked().then_some(&mut self.0.state.parked_rows)
+        self.0.state.rows_are_parked().then_some(&mut self.0.state.parked.rows)
+    }
+
+    /// Text in the scrollback has changed, which may be that of parked rows.
+    pub(crate) fn note_change_above(&mut self) {
+        self.0.state.parked.note_change(true);
     }
 
     pub(crate) fn cursor_row(&self) -> usize {

@@ -32,6 +32,7 @@ pub(super) fn resize(
         stream.unpack(&mut Grid::new(memory, size.rows.into(), size.columns.into()));
     }
     state.size = size;
+    state.parked.note_change(size.columns != old_size.columns);
     state.moved = 0..size.rows.into();
     for buffer in [&mut state.active, &mut state.inactive] {
         buffer.region = state.moved.clone();
@@ -86,18 +87,11 @@ impl Live<'_> {
         cursor.row += pulled;
 
         let state = &mut *self.state;
-        let follow = |saved: &mut Cursor, old: Cursor, new: Cursor| {
-            *saved = if *saved == old {
-                new
-            } else {
-                Cursor { row: (saved.row + new.row).saturating_sub(old.row), ..*saved }
-            };
-        };
         if is_hidden {
-            follow(&mut state.inactive.saved.cursor, state.normal_cursor, cursor);
+            state.inactive.saved.cursor.follow(state.normal_cursor, cursor);
             (state.normal_cursor, cursor) = (cursor, second.cursor);
         }
-        follow(&mut state.active.saved.cursor, state.cursor, cursor);
+        state.active.saved.cursor.follow(state.cursor, cursor);
         state.cursor = cursor;
     }
 }
@@ -202,7 +196,10 @@ impl Stream {
             let place = row * grid.columns;
             move_within(grid.cells, start..start + len, place + gap);
             grid.cells[place..place + gap].fill(Cell::BLANK);
-            grid.table[row] = Cell([place as u32, (gap + len) as u32, CHANGED]);
+            // An empty row has one blank cell in the stream, only to carry its flags.
+            let is_empty = gap + len == 1 && grid.cells[place] == Cell::BLANK;
+            grid.table[row] =
+                Cell([place as u32, (gap + len - usize::from(is_empty)) as u32, CHANGED]);
             grid.set_continues(row, continues);
             (start, gap) = (start + len, 0);
         }
@@ -268,8 +265,8 @@ impl Packer {
                 taken += 1;
             }
             if cursor.row == row && cursor.column >= taken {
-                // Straight after a line that now fills its row, a wrap is pending.
-                let may_pend = reflows && cursor.column == line_len;
+                // A pending wrap stays if the width does. One begins after a line that now fills its row.
+                let may_pend = columns == grid.columns || (reflows && cursor.column == line_len);
                 packer.place_cursor(cursor.column - taken, columns - usize::from(!may_pend));
             }
             if packer.flags != 0 && !goes_on {

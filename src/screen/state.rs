@@ -5,6 +5,7 @@ use core::ops::Range;
 use super::cell::Cell;
 use super::flicker::EraseWatcher;
 use super::grid::Grid;
+use super::parking::Parked;
 use super::queries::Dialogue;
 use super::{Modes, Options, Scrollback, Size, Style, marks};
 
@@ -13,6 +14,16 @@ pub(super) struct Cursor {
     pub(super) row: usize,
     /// One past the last while a wrap is pending.
     pub(super) column: usize,
+}
+
+impl Cursor {
+    /// Keeps a saved cursor with its text, when that has taken the real one from `old` to `new`.
+    pub(super) fn follow(&mut self, old: Self, new: Self) {
+        if *self == old {
+            self.column = new.column;
+        }
+        self.row = (self.row + new.row).saturating_sub(old.row);
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -110,7 +121,7 @@ pub(super) struct State {
     /// Where the normal buffer's cursor was when the alternate one took over.
     pub(super) normal_cursor: Cursor,
     /// The normal buffer's rows that wait in the scrollback, if the two share one grid.
-    pub(super) parked_rows: usize,
+    pub(super) parked: Parked,
     pub(super) marks: marks::Ledger,
     pub(super) options: Options,
     pub(super) dialogue: Dialogue,
@@ -133,7 +144,7 @@ impl State {
             active: BufferState::new(size),
             inactive: BufferState::new(size),
             normal_cursor: Saved::INITIAL.cursor,
-            parked_rows: 0,
+            parked: Parked::NONE,
             marks: marks::Ledger::new(),
             options,
             dialogue: Dialogue::new(),

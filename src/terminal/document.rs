@@ -202,6 +202,10 @@ impl<S: Storage> Rows for Document<S> {
         true
     }
 
+    fn holds_rows(&self) -> bool {
+        self.history.holds_rows() || self.block_above().is_some()
+    }
+
     fn push(&mut self, row: &Row<'_>, partial: bool) {
         if self.blocks.first == Slot::NONE {
             self.history.push(row, partial);

@@ -102,7 +102,7 @@ impl<S: Storage> Document<S> {
         let ((_, rows), (first_row, last_row)) =
             (self.blocks.place(slot), self.blocks.row_starts(slot));
         if rows == 0 {
-            return;
+            return buffer.note_change_above();
         }
         let free_rows = if only_grows { usize::MAX } else { self.free_rows(buffer) };
         // A row keeps its start if its first character stays.

@@ -101,7 +101,7 @@ impl<S: Storage> Rows for Collapsed<'_, S> {
     }
 
     fn holds_rows(&self) -> bool {
-        self.0.history.holds_rows() || self.0.block_above().is_some()
+        self.0.holds_rows()
     }
 
     fn push(&mut self, row: &Row<'_>, partial: bool) {

@@ -79,7 +79,7 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
     pub fn viewport(&self) -> impl Iterator<Item = ViewportRow<'_>> {
         let (view, size) = (self.view(), self.screen.size());
         let (mut place, mut blank_rows) = self.top(&view);
-        (0..size.rows).map(move |_| {
+        (0..self.screen.height()).map(move |_| {
             let kind = match &place {
                 _ if blank_rows > 0 => Kind::Blank,
                 Place::Above(part) => Kind::Above(part.content.clone(), part.position()),

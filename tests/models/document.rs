@@ -208,8 +208,8 @@ impl Model {
     }
 }
 
-pub fn check(steps: Vec<Step>, history_rows: usize, block_bytes: usize) {
-    let mut rig = Rig::with(Size::new(4, 7), Options::HOST, history_rows, block_bytes);
+pub fn check(steps: Vec<Step>, options: Options, history_rows: usize, block_bytes: usize) {
+    let mut rig = Rig::with(Size::new(4, 7), options, history_rows, block_bytes);
     let mut model =
         Model { items: Vec::new(), last_id: 0, height: 4, columns: 7, free: 3, anchor: None };
     model.push(false, "");
@@ -217,9 +217,9 @@ pub fn check(steps: Vec<Step>, history_rows: usize, block_bytes: usize) {
     let is_roomy = history_rows >= 10_000 && block_bytes >= 1 << 20;
     for step in steps {
         let in_alternate = rig.terminal.screen().is_alternate();
-        // As in xterm.js, a resize or a restored cursor cancels a pending wrap.
+        // As in xterm.js, a restored cursor cancels a pending wrap.
         let is_pending = model.rows().last().unwrap().bytes.len() == model.columns;
-        let cancels = is_pending && matches!(step, Step::Resize(..) | Step::Alternate);
+        let cancels = is_pending && matches!(step, Step::Alternate);
         let step = if cancels { Step::Print("z".into()) } else { step };
         let target = match &step {
             Step::Update(which, _) | Step::Extend(which, _) | Step::Replace(which, ..)
@@ -282,24 +282,24 @@ pub fn check(steps: Vec<Step>, history_rows: usize, block_bytes: usize) {
                     model.anchor = Some((spot, held));
                 }
             }
-            // xterm.js, which the screen follows, does not reflow around a saved cursor.
-            (Step::Resize(rows, columns), _) if !in_alternate => {
+            (Step::Resize(rows, columns), _) => {
                 rig.terminal.resize(Size::new(*rows, *columns)).unwrap();
-                let stays_full = model.free == 0 && is_roomy && !blocks.is_empty();
+                let stays_full = model.free == 0 && is_roomy && !blocks.is_empty() && !in_alternate;
                 (model.height, model.columns, was_resized) =
                     ((*rows).into(), (*columns).into(), true);
-                model.free = model.height - 1 - usize::from(rig.terminal.screen().cursor().row);
+                model.free = free_rows(&rig);
                 assert!(
                     !stays_full || model.free == model.height.saturating_sub(model.rows().len())
                 );
             }
-            (Step::Alternate, _) => {
-                _ = rig.print(if in_alternate {
-                    "\x1b[?1049l"
-                } else {
-                    "\x1b[?1049h\x1b[H\x1b[2Jal"
-                })
+            (Step::Alternate, _) if in_alternate => {
+                rig.print("\x1b[?1049l");
+                // With one grid, as many rows come back as left, even if a Block has changed its height.
+                if !options.alternate_buffer {
+                    model.free = free_rows(&rig);
+                }
             }
+            (Step::Alternate, _) => _ = rig.print("\x1b[?1049h\x1b[H\x1b[2Jal"),
             _ => {}
         }
         match revision {
@@ -333,12 +333,23 @@ fn point(rig: &Rig, model: &Model, row: usize, column: usize) -> Option<(TextPos
     Some((position, (found.start.0, found.bytes.get(column).copied().unwrap_or(found.end))))
 }
 
+fn on_normal_buffer(rig: &Rig) -> Rig {
+    let mut copy = rig.clone();
+    if copy.terminal.screen().is_alternate() {
+        copy.print("\x1b[?1049l");
+    }
+    copy
+}
+
+/// The rows below the normal buffer's cursor.
+fn free_rows(rig: &Rig) -> usize {
+    let rig = on_normal_buffer(rig);
+    usize::from(rig.terminal.screen().size().rows - 1 - rig.terminal.screen().cursor().row)
+}
+
 fn compare_text(rig: &Rig, model: &mut Model, is_roomy: bool) {
     // A mark at the cursor keeps the empty lines at the end in the text.
-    let mut tail = rig.clone();
-    if tail.terminal.screen().is_alternate() {
-        tail.print("\x1b[?1049l");
-    }
+    let mut tail = on_normal_buffer(rig);
     tail.terminal.set_anchor(None);
     let cursor = Position::new(tail.terminal.screen().cursor().row, u16::MAX);
     let kept = tail
@@ -351,8 +362,9 @@ fn compare_text(rig: &Rig, model: &mut Model, is_roomy: bool) {
     assert_eq!(kept, model.whole_text());
     assert_eq!(rig.text(), kept.trim_end_matches('\n'));
 
-    let anchor = rig.terminal.anchor().map(|anchor| {
-        (rig.terminal.text(TextPosition::START, anchor.position).to_string(), anchor.row.into())
+    let terminal = on_normal_buffer(rig).terminal;
+    let anchor = terminal.anchor().map(|anchor| {
+        (terminal.text(TextPosition::START, anchor.position).to_string(), anchor.row.into())
     });
     assert_eq!(
         anchor,

@@ -51,17 +51,44 @@ proptest! {
     #[test]
     fn resizes_lose_no_text_and_typing_goes_on_where_it_was(
         first in generator::size(1),
-        parts in prop::collection::vec((generator::TEXT, prop::bool::weighted(0.3), generator::size(1)), 1..12),
+        alternate_buffer: bool,
+        parts in prop::collection::vec(
+            (generator::TEXT, prop::bool::weighted(0.3), generator::size(1), any::<[bool; 2]>()),
+            1..12,
+        ),
     ) {
-        let (mut terminal, mut expected) = (Terminal::new(first.0, first.1), String::new());
-        for (text, ends_line, (rows, columns)) in parts {
+        let mut options = Options::HOST;
+        options.alternate_buffer = alternate_buffer;
+        let (mut terminal, mut expected) = (Terminal::with(Size::new(first.0, first.1), options, 1 << 20), String::new());
+        for (text, ends_line, (rows, columns), [keeps_width, is_hidden]) in parts {
             let text = text.replace(' ', "-") + if ends_line { "\r\n" } else { "" };
             expected += &text.replace('\r', "");
-            // A resize that changes only the height cancels a pending wrap, as in xterm.js.
-            let columns = columns + u16::from(columns == terminal.screen.size().columns);
-            terminal.feed(text).resize(rows, columns);
+            let columns = if keeps_width { terminal.screen.size().columns } else { columns };
+            // A restored cursor cancels a pending wrap.
+            let fills_row = terminal.feed(text).clone().resize(rows, columns).cursor().1 + 1 == columns;
+            if is_hidden && !fills_row {
+                terminal.feed("\x1b[?1049h\x1b[Hx").resize(rows, columns).feed("\x1b[?1049l");
+            } else {
+                terminal.resize(rows, columns);
+            }
             prop_assert_eq!(terminal.whole_text(), expected.trim_end());
         }
+    }
+
+    #[test]
+    fn a_shorter_screen_gets_its_rows_back_from_one_grid_as_from_two(
+        (rows, columns) in generator::size(1),
+        steps in generator::steps(1, false),
+        fewer in 0..7_u16,
+    ) {
+        let [one, two] = [false, true].map(|alternate_buffer| {
+            let mut options = Options::HOST;
+            options.alternate_buffer = alternate_buffer;
+            let mut terminal = run(Terminal::with(Size::new(rows, columns), options, 1 << 20), &steps);
+            terminal.feed("\x1b[?1049l\x1b[?1049h").resize(rows.saturating_sub(fewer).max(1), columns).feed("\x1b[?1049l");
+            (picture(&terminal), terminal.cursor(), terminal.whole_text())
+        });
+        prop_assert_eq!(one, two);
     }
 
     #[test]
@@ -107,5 +134,31 @@ fn a_line_that_has_lost_its_start_gets_no_spaces_back_at_an_earlier_width() {
         let text =
             terminal.feed(first).resize(1, 6).feed(second).resize(3, 2).resize(7, 6).whole_text();
         assert!(lines.trim_end().ends_with(text.trim_end()), "{history_bytes}: {text:?}");
+    }
+}
+
+#[test]
+fn typing_goes_on_in_its_place_after_a_resize_behind_the_alternate_screen() {
+    let six = "1\r\n2\r\n3\r\n4\r\n5\r\n6\r\n";
+    for (before, (rows, columns), after) in [
+        (six, (6, 40), "1\n2\n3\n4\n5\n6\nX"),
+        (six, (12, 40), "1\n2\n3\n4\n5\n6\nX"),
+        ("one\r\nabcdefghij\r\nstatus line\x1b[2;8H", (12, 4), "one\nabcdefgXij\nstatus line"),
+        ("one\r\ntwo\r\nthree\r\nfour\x1b[2;4H", (3, 40), "one\ntwoX\nthree"),
+    ] {
+        let mut terminal = Terminal::with(Size::new(12, 40), Options::FIRMWARE, 2048);
+        terminal.feed(before).feed("\x1b[?1049h").resize(rows, columns).feed("\x1b[?1049lX");
+        assert_eq!(terminal.whole_text(), after);
+    }
+}
+
+#[test]
+fn a_change_of_height_keeps_a_pending_wrap_in_either_buffer() {
+    for (start, rows) in [("", 4), ("", 2), ("\x1b[?1049h", 4)] {
+        let mut terminal = Terminal::new(3, 5);
+        assert_eq!(
+            terminal.feed(start).feed("abcde").resize(rows, 5).feed("fg").text(),
+            "abcde\nfg"
+        );
     }
 }

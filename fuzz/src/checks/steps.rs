@@ -115,5 +115,7 @@ pub fn document(data: &[u8]) {
         8 => (10_000, 42 * 32),
         _ => (10_000, 1 << 20),
     };
-    document::check(steps(data, 40).map(step).collect(), history_rows, block_bytes);
+    let mut options = Options::HOST;
+    options.alternate_buffer = room % 20 != 19;
+    document::check(steps(data, 40).map(step).collect(), options, history_rows, block_bytes);
 }
