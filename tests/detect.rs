@@ -91,6 +91,10 @@ fn a_prompt_is_a_colon_or_standout_text_at_the_end_of_a_page() {
         (15, "\x1b[38:5:1;7mx", true),
         (15, "\x1b[7mx\x1b[27m ", false),
         (15, "\x1b[7mx\x1b[m\r", false),
+        (1, "\x1b[7mn.txt (END)\x1b[27m\x1b[K", true),
+        (0, "\x1b[7m((END) - Next: b\x1b[m", true),
+        (1, "(END)\x1b[7mx", false),
+        (1, "\x1b[7m(END)\x1b[m\r\n", false),
         (15, "\x1b[38;5;7;48;2;7;3;7;4:3;58:2::7:7:7mx", false),
     ] {
         let input = "line\r\n".repeat(lines) + end;

@@ -86,7 +86,7 @@ pub enum Evidence {
     /// Within 4 KiB of a screen clear came a scroll region or three absolutely addressed rows; or,
     /// with the cursor hidden or the keypad taken, five lines of text whose rest was erased.
     Repaint,
-    /// After 15 or more lines, the output ends in a lone `:` or in standout text.
+    /// After 15 or more lines, or after `(END)` in standout, the output ends in a lone `:` or in standout text.
     PagerPrompt,
 }
 

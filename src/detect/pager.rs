@@ -4,6 +4,8 @@ use crate::scanner::Csi;
 
 /// Fewer lines than this are no page.
 const PAGE_LINES: u8 = 15;
+/// less and more say `(END)` in standout after the last line, however short the page is.
+const END: u32 = u32::from_be_bytes(*b"(END");
 const INVERSE: u8 = 1;
 const ITALIC: u8 = 2;
 
@@ -21,11 +23,13 @@ pub(super) struct Pager {
     pen: u8,
     /// The pen of the line's last character.
     printed_with: u8,
+    /// The last four bytes of text in standout.
+    last_bytes: u32,
 }
 
 impl Pager {
     pub(super) const fn new() -> Self {
-        Self { line_feeds: 0, line: Line::Empty, pen: 0, printed_with: 0 }
+        Self { line_feeds: 0, line: Line::Empty, pen: 0, printed_with: 0, last_bytes: 0 }
     }
 
     pub(super) fn is_prompt(&self, italic_is_standout: bool) -> bool {
@@ -39,11 +43,24 @@ impl Pager {
         self.line != Line::Empty
     }
 
-    #[inline]
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline)]
     pub(super) fn text(&mut self, text: &str) {
         let is_colon = self.line == Line::Empty && matches!(text.as_bytes(), [b':']);
         self.line = if is_colon { Line::Colon } else { Line::Other };
         self.printed_with = self.pen;
+        if self.pen != 0 {
+            self.look_for_end(text);
+        }
+    }
+
+    fn look_for_end(&mut self, text: &str) {
+        for &byte in text.as_bytes() {
+            if byte == b')' && self.last_bytes == END {
+                self.line_feeds = PAGE_LINES;
+            }
+            self.last_bytes = self.last_bytes << 8 | u32::from(byte);
+        }
     }
 
     #[inline]
