@@ -60,7 +60,13 @@ fn read(data: &[u8], check: impl Fn(&Path) -> Result<(), InvalidFile>) -> Option
     let text = str::from_utf8(data).ok().filter(|text| !text.contains(['\0', '\u{FEFF}']))?;
     let utf16 = Vec::from_iter(format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_be_bytes));
     assert_eq!(problems(&utf16), found);
-    assert!(!found.is_empty() || serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok());
+    let may_be_lenient = text.contains(['/', '#'])
+        || text.split(',').skip(1).any(|rest| rest.trim_start().starts_with(['}', ']']));
+    assert!(
+        !found.is_empty()
+            || may_be_lenient
+            || serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok()
+    );
     let value: Value = serde_json::from_str(text).ok()?;
     let has_repeats = found.iter().any(|problem| problem.contains("twice")) || found.len() == 100;
     let respelt = problems(format!("{value:#}").replace('\n', "\r\n").as_bytes());

@@ -45,10 +45,11 @@ pub(crate) fn read<T>(
     let invalid =
         |cause: String| InvalidFile { problems: vec![visible(&format!("{name}{cause}"))] };
     let text = decode::read(path).map_err(invalid)?;
+    let json = without_comments(&text);
     let root: &RawValue =
-        serde_json::from_str(&text).map_err(|error| invalid(syntax_error(&text, &error)))?;
+        serde_json::from_str(&json).map_err(|error| invalid(syntax_error(&text, &json, &error)))?;
 
-    let document = Document { text: &text, problems: RefCell::default() };
+    let document = Document { text: &json, problems: RefCell::default() };
     let value = interpret(Node::root(&document, root.get()));
     let mut problems = document.problems.into_inner();
     problems.sort_by_key(|(offset, _)| *offset);
@@ -60,6 +61,18 @@ pub(crate) fn read<T>(
         .ok_or_else(|| InvalidFile { problems: problems.iter().map(describe).collect() })
 }
 
+/// Comments and trailing commas become spaces, byte for byte, so every place stays where it is.
+fn without_comments(text: &str) -> String {
+    let mut json = text.to_owned();
+    // It stops at a lone slash, which it has blanked. Put back, that is reported as bad JSON.
+    if json_strip_comments::strip(&mut json).is_err()
+        && let Some(slash) = text.bytes().zip(json.bytes()).rposition(|(old, new)| old != new)
+    {
+        json.replace_range(slash..=slash, "/");
+    }
+    json
+}
+
 /// `:line:column` of what comes after `before`, counted in characters from 1.
 fn place(before: &str) -> String {
     let line = before.rsplit('\n').next().unwrap_or_default();
@@ -67,14 +80,17 @@ fn place(before: &str) -> String {
 }
 
 /// serde_json's words, or plainer ones for what people write in the belief that it is JSON.
-fn syntax_error(text: &str, error: &serde_json::Error) -> String {
-    let lines = text.split_inclusive('\n').take(error.line().saturating_sub(1));
+fn syntax_error(text: &str, json: &str, error: &serde_json::Error) -> String {
+    let lines = json.split_inclusive('\n').take(error.line().saturating_sub(1));
     let end = (lines.map(str::len).sum::<usize>() + error.column()).min(text.len());
     let offset = (0..end).rfind(|&offset| text.is_char_boundary(offset)).unwrap_or(0);
     let (before, after) = text.split_at(offset);
     let message = error.to_string();
     let cause = match after.chars().next() {
         _ if text.trim().is_empty() => "the file is empty",
+        _ if text.contains('\0') => {
+            "the file has NUL bytes, as UTF-32 and UTF-16 without a byte-order mark do; save it as UTF-8"
+        }
         _ if error.is_eof() => "the file ends in the middle of its JSON",
         _ if message.starts_with("invalid escape") => {
             r"invalid escape: write a backslash as \\ and ESC as \u001b"
@@ -83,11 +99,7 @@ fn syntax_error(text: &str, error: &serde_json::Error) -> String {
         Some('N' | 'I') if after.starts_with("NaN") || after.starts_with("Infinity") => {
             "JSON has no NaN or Infinity"
         }
-        Some('/' | '#') => "JSON has no comments",
-        Some('}' | ']') if before.trim_end().ends_with(',') => {
-            let comma = before.trim_end().len() - 1;
-            return format!("{}: JSON allows no trailing comma", place(&text[..comma]));
-        }
+        Some('/') => "a comment starts with // or /*",
         Some('\'' | '“' | '”' | '‘') => "JSON strings need straight double quotes",
         Some('\u{A0}') => "JSON allows no no-break space here",
         _ => message.split(" at line ").next().unwrap_or_default(),

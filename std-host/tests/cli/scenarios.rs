@@ -107,13 +107,14 @@ fn all_problems_of_all_files_are_reported_together() {
 fn files_are_read_as_editors_save_them() {
     let more =
         json!({"$schema": "s.json", "description": "é", "terminal": {"rows": 4.0, "columns": 4e1}});
-    let text = format!("{:#}\n", scenario(emit(""), sh("true"), more));
+    let text = format!("{:#}\n", scenario(emit(""), sh("echo //"), more));
     let utf16 = |unit: fn(u16) -> [u8; 2]| {
         format!("\u{FEFF}{text}").encode_utf16().flat_map(unit).collect()
     };
     for bytes in [
         format!("\u{FEFF}{text}").into_bytes(),
         text.replace('\n', "\r\n").into_bytes(),
+        format!("/* é\n */{}// end", text.replace("\n}", ", // why\n}")).into_bytes(),
         utf16(u16::to_le_bytes),
         utf16(u16::to_be_bytes),
     ] {
@@ -127,9 +128,12 @@ fn files_are_read_as_editors_save_them() {
 #[test]
 fn other_files_get_the_cause_and_the_place() {
     for (bytes, cause) in [
-        (&b"{\r\n  // why\r\n}"[..], "s.json:2:3: JSON has no comments"),
-        ("{\"é\": [1,\n]}".as_bytes(), "s.json:1:9: JSON allows no trailing comma"),
-        (b"{\"id\": \"s\",\n}", "s.json:1:11: JSON allows no trailing comma"),
+        (&b"{\r\n  / why\r\n}"[..], "s.json:2:3: a comment starts with //"),
+        ("/* é\n é */ {\"id\": 1,}".as_bytes(), "s.json:2:14: id: must be a string"),
+        (b"/*\n*/ {\"id\": [1,,]}", "s.json:2:14: expected value"),
+        (b"{'id': 'a/b'}", "s.json:1:2: JSON strings need straight double quotes"),
+        (b"\xFF\xFE\0\0{\0\0\0", "UTF-32"),
+        (b"\xFF\xFE{\0\0\xD8}\0", "s.json:1:2: the file is not UTF-16LE"),
         (b"{'id': 1}", "s.json:1:2: JSON strings need straight double quotes"),
         (br#"{"id": "\x1b"}"#, r"ESC as \u001b"),
         (
