@@ -1,6 +1,6 @@
 //! Reading raw bytes and asciicasts, and writing the latter.
 
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::time::Duration;
 
 use glasstty::screen::Size;
@@ -48,8 +48,17 @@ fn anything_without_a_header_is_raw_and_exact() {
         b"{",
         b"\n\n",
         b"\xEF\xBB\xBFtext",
-        b"\xFF\xFE\x1b[2J\0",
+        b"\xFF\x1b[2J\0",
         json_log,
+        b"{\n  \"version\": 1,\n  \"width\": 640,\n  \"height\": 480\n}\n",
+        br#"{"version": "1.0.0", "width": 80, "height": 24}"#,
+        br#"{"command": "ls", "stdout": [[1, "line"]]}"#,
+        br#"{"version": 1, "stdout": "\u001b[1mtext"}"#,
+        b"{ version: 2, name: 'demo' }\n",
+        b"[1, \"a\", \"b\"]\n[1/10] Building",
+        b"{\n  \x1b[34m\"version\"\x1b[m: 2",
+        format!(r#"{{"version": 2, "data": "{}"}}"#, "x".repeat(1 << 20)).as_bytes(),
+        format!("$ cat demo.cast\r\n{V2}\r\n[0, \"o\", \"\\u001b[2J\"]").as_bytes(),
         &[b'{'; 70_000],
     ] {
         assert!(read(raw) == Ok((None, raw.to_vec())));
@@ -66,6 +75,8 @@ fn both_versions_give_their_size_output_and_resizes_as_editors_save_them() {
         [ 1e0 , "r" , "50x10" ]
         [2, "o", ""]
         [2, "m", "marker"]
+        [2, "s", {"text": ["]", "\n"]}]
+        [2, "long code", 12]
         [3, "o", "\ud83e\udd80\udd80\ud83e!"]
         [4, "x", "0"]"##;
     let output = "\x1b[2J\"\\/\x08\x0c\n\r\té<10 rows, 50 columns>🦀\u{FFFD}\u{FFFD}!";
@@ -107,11 +118,176 @@ fn a_broken_cast_names_the_line_and_the_cause() {
         let error = read(format!("{V2}\n[0, \"o\", \"fine\"]\n{line}")).unwrap_err();
         assert!(error.starts_with("line 3: ") && error.contains(cause), "{line}: {error}");
     }
-    let utf16: Vec<u8> =
-        format!("\u{FEFF}{V2}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    assert!(read(utf16).unwrap_err().contains("UTF-16"));
-    assert!(read(V2.replace(": 2,", ": 1,")).unwrap_err().contains("asciicast v1"));
-    assert!(read(V2.replace("100", "100000")).unwrap_err().contains("size"));
+}
+
+#[test]
+fn what_starts_like_a_cast_or_an_archive_is_never_raw() {
+    let event = "\n[0, \"o\", \"\\u001b[2J\"]\n";
+    let v1 = "{\n  'version': 1,\n  'width': 9,\n  'stdout': [[0, '\\u001b[2J']]\n}";
+    for (file, cause) in [
+        (V2.replace(": 2,", ": 1,").into_bytes(), "asciicast v1"),
+        (V2.replace(": 2,", ": 4,").into(), "asciicast v4"),
+        (V2.replace("100", "100000").into(), "size"),
+        ((V2.replace("100", "\"100\"") + event).into(), "`width` must be a whole number"),
+        ((V3.replace("rows", "lines") + event).into(), "`term.rows` must be"),
+        ((V2.replace("version", "verison") + event).into(), "`version` must be"),
+        ((r#"{"version": 2, "cols": 9}"#.to_owned() + event).into(), "`height` must be"),
+        ((V2.replace("100,", "100") + event).into(), "line 1: the header is damaged: expected `,`"),
+        ((V2.replacen('"', "“", 1) + event).into(), "the header is damaged"),
+        ((V2.replace("xterm", &"x".repeat(1 << 20)) + event).into(), "longer than 1 MiB"),
+        (v1.into(), "line 2: the header is damaged"),
+        (V2[..20].into(), "the file ends inside the header"),
+        (event.into(), "line 2: there are asciicast events here"),
+        (format!("[{V2},{event}]").into(), "wrapped in an array"),
+        (b"version https://git-lfs.github.com/spec/v1\n".into(), "Git LFS"),
+        (b"\xFD7zXZ\0\0".into(), "xz"),
+        (b"BZh91AY&SY".into(), "bzip2"),
+        (b"PK\x03\x04".into(), "zip"),
+        (gzip(&gzip(V2.as_bytes())), "a second layer of gzip"),
+        (utf16(V2, u16::to_le_bytes)[2..].into(), "without a byte-order mark"),
+        ("\u{FEFF}{".chars().flat_map(|c| u32::from(c).to_le_bytes()).collect(), "UTF-32"),
+    ] {
+        let error = read(file).expect_err(cause);
+        assert!(error.contains(cause), "{cause}: {error}");
+    }
+}
+
+fn utf16(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    format!("\u{FEFF}{text}").encode_utf16().flat_map(unit).collect()
+}
+
+fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
+}
+
+fn zstd(bytes: &[u8]) -> Vec<u8> {
+    ruzstd::encoding::compress_to_vec(bytes, ruzstd::encoding::CompressionLevel::Fastest)
+}
+
+const OUTPUT: &str = "\x1b[2Jtick ✓🦀\r\n\nScript done on its own\r\nend";
+
+/// [`OUTPUT`] at 30 by 100, in each format.
+fn recordings() -> Vec<String> {
+    let (first, second) = OUTPUT.split_at(6);
+    let events = [first, second].map(|data| serde_json::json!([0.5, "o", data]));
+    let sorted = serde_json::json!({"version": 1, "width": 100, "height": 30, "stdout": [[0, first], [1.5, second]]});
+    let v1 = format!(
+        r#"{{"version":1,"width":100,"height":30,"stdout":{},"duration":1.5}}"#,
+        sorted["stdout"]
+    );
+    let terminal = r#"TERM="xterm" TTY="/dev/pts/0" COLUMNS="100" LINES="30""#;
+    let script = |command: &str| {
+        format!(
+            "Script started on 2031-01-02 [{command}{terminal}]\n{OUTPUT}\nScript done on 2031-01-02 [COMMAND_EXIT_CODE=\"0\"]\n"
+        )
+    };
+    vec![
+        format!("{V2}\n{}\n{}\n", events[0], events[1]),
+        format!(
+            "{:#}\n{:#}\n{:#}\n",
+            V3.parse::<serde_json::Value>().unwrap(),
+            events[0],
+            events[1]
+        ),
+        format!("{}\n{}{}", V2.replace("xterm", &"x".repeat(70_000)), events[0], events[1]),
+        v1.replace(",\"", ",\r\n  \""),
+        v1,
+        format!("{sorted:#}\n"),
+        script(""),
+        script("COMMAND=\"echo LINES=\"1\"\n[ a ]\nls\" "),
+    ]
+}
+
+#[test]
+fn every_format_gives_the_same_however_it_is_packed() {
+    for recording in recordings() {
+        let (bytes, wide) = (recording.as_bytes(), utf16(&recording, u16::to_le_bytes));
+        let (start, end) = bytes.split_at(50);
+        for file in [
+            bytes.to_vec(),
+            format!("\u{FEFF}{recording}").into(),
+            utf16(&recording, u16::to_be_bytes),
+            gzip(&wide),
+            wide,
+            [gzip(start), gzip(end)].concat(),
+            [zstd(start), b"\x5F\x2A\x4D\x18\x01\0\0\0x".into(), zstd(end)].concat(),
+        ] {
+            assert_eq!(
+                read(file),
+                Ok((Some(Size::new(30, 100)), OUTPUT.into())),
+                "{recording:.200}"
+            );
+        }
+    }
+    for raw in [
+        utf16(OUTPUT, u16::to_le_bytes),
+        zstd(OUTPUT.as_bytes()),
+        format!("Script started on Mon\n{OUTPUT}").into(),
+    ] {
+        assert_eq!(read(raw), Ok((None, OUTPUT.into())));
+    }
+}
+
+#[test]
+fn packed_data_that_is_cut_or_damaged_is_an_error() {
+    for (name, packed) in [("gzip", gzip(OUTPUT.as_bytes())), ("zstd", zstd(OUTPUT.as_bytes()))] {
+        let mut damaged = packed.clone();
+        *damaged.last_mut().unwrap() ^= 1;
+        for file in (4..packed.len()).map(|len| &packed[..len]).chain([&damaged[..]]) {
+            assert!(
+                read(file).unwrap_err().starts_with(&format!("the {name} data")),
+                "{}",
+                file.len()
+            );
+        }
+    }
+}
+
+#[test]
+fn a_cast_that_is_cut_anywhere_in_its_last_event_says_so() {
+    let v1 = r#"{"version": 1, "width": 9, "height": 9, "stdout": [[0, "kept"]"#;
+    for (start, end) in [
+        (format!("{V2}\n[0, \"o\", \"kept\"]\n"), r#"[1.5e1, "o", "a\n\ud83e\udd80"]"#),
+        (format!("{V2}\n[0, \"o\", \"kept\"]\n"), r#"[1, "s", [1, {}]]"#),
+        (v1.to_owned(), r#", [1, ""], [2, ""]], "duration": 3}"#),
+    ] {
+        assert!(read(format!("{start}{end}")).is_ok());
+        for (len, added) in (1..end.len()).flat_map(|len| [(len, ""), (len, "\r\n")]) {
+            let file = format!("{start}{}{added}", &end[..len]);
+            let mut reader = Reader::new(file.as_bytes()).unwrap();
+            assert_eq!(reader.next_event().unwrap(), Some(Event::Output(b"kept")));
+            let error = reader.next_event().unwrap_err();
+            // A line break in the name of a member is damage of another kind.
+            let is_in_name = !added.is_empty() && start == v1 && file.matches('"').count() % 2 == 1;
+            assert!(
+                is_in_name || matches!(error, Error::InvalidCast { is_cut: true, .. }),
+                "{file}: {error}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_size_of_nothing_is_the_usual_one() {
+    let file = format!("{}\n[0, \"r\", \"0x0\"]", V2.replace("100", "0").replace("30", "0"));
+    assert_eq!(read(file), Ok((Some(Size::new(24, 80)), b"<24 rows, 80 columns>".into())));
+}
+
+#[test]
+fn raw_output_is_not_held_up_by_a_source_that_has_no_more_yet() {
+    struct Stalled;
+    impl Read for Stalled {
+        fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+            panic!("this read would block")
+        }
+    }
+    for start in ["$", "\x1b", "Name? ", "{\"level\": \"info\"}\n", "[1/10] Building", "version 2"]
+    {
+        let mut reader = Reader::new(start.as_bytes().chain(Stalled)).unwrap();
+        assert_eq!(reader.next_event().unwrap(), Some(Event::Output(start.as_bytes())));
+    }
 }
 
 #[test]

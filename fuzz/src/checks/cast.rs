@@ -17,7 +17,7 @@ pub fn cast(data: &[u8]) {
     let played = play(file);
     assert_eq!(play(Trickle(file, read)), played);
     match (played, with_serde_json(file)) {
-        (Ok(Played(None, output, _)), None) => assert_eq!(output, file),
+        (Ok(Played(None, output, _)), None) if !is_wrapped(file) => assert_eq!(output, file),
         (played, Some(expected)) => assert_eq!(played, Ok(expected)),
         _ => {}
     }
@@ -29,6 +29,20 @@ pub fn cast(data: &[u8]) {
     let expected = Played(Some(size), String::from_utf8_lossy(file).as_bytes().into(), Vec::new());
     assert_eq!(play(&written[..]).as_ref(), Ok(&expected));
     assert_eq!(with_serde_json(&written), Some(expected));
+}
+
+/// Whether the file has a layer that the reader takes off: gzip, zstd, a byte-order mark or script's lines.
+fn is_wrapped(file: &[u8]) -> bool {
+    let marks: [&[u8]; 7] = [
+        b"\x1F\x8B",
+        b"\x28\xB5\x2F\xFD",
+        b"P*M\x18",
+        b"\xFF\xFE",
+        b"\xFE\xFF",
+        b"\xEF\xBB\xBF",
+        b"Script started",
+    ];
+    marks.iter().any(|mark| file.starts_with(mark))
 }
 
 fn play(source: impl Read) -> Result<Played, String> {
@@ -50,9 +64,12 @@ fn with_serde_json(file: &[u8]) -> Option<Played> {
     let header: serde_json::Value =
         serde_json::from_str(lines.next().filter(|line| !line.contains('\r'))?).ok()?;
     let cells = |key: &str| header[key].as_u64()?.try_into().ok();
-    let mut played =
-        Played(Some(Size::new(cells("height")?, cells("width")?)), Vec::new(), Vec::new());
-    (header["version"] == 2 && header.get("term").is_none()).then_some(())?;
+    let size = |rows, columns| {
+        if rows == 0 && columns == 0 { Size::default() } else { Size::new(rows, columns) }
+    };
+    let mut played = Played(Some(size(cells("height")?, cells("width")?)), Vec::new(), Vec::new());
+    (header["version"] == 2 && ["term", "stdout"].iter().all(|key| header.get(key).is_none()))
+        .then_some(())?;
     for line in lines {
         let (_, code, data): (f64, &str, String) = serde_json::from_str(line).ok()?;
         // The reader has a limit on what comes before the data.
@@ -61,7 +78,7 @@ fn with_serde_json(file: &[u8]) -> Option<Played> {
             played.1.extend(data.bytes());
         } else if code == "r" {
             let (columns, rows) = data.split_once('x')?;
-            played.2.push((played.1.len(), Size::new(rows.parse().ok()?, columns.parse().ok()?)));
+            played.2.push((played.1.len(), size(rows.parse().ok()?, columns.parse().ok()?)));
         }
     }
     Some(played)

@@ -5,20 +5,30 @@ use std::io::{self, Read};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use crate::recording::{Event, Reader};
+use crate::recording::{Error, Event, Reader};
 use anyhow::Context;
 use clap::value_parser;
 use glasstty::scanner::Flow;
 use glasstty::screen::Size;
+
+use super::warn;
 
 /// The most rows or columns. A recording from anyone must not be able to ask for gigabytes.
 const LARGEST: u16 = 1000;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Input {
-    /// Raw terminal output or an asciicast (v2 or v3); `-` or nothing is standard input
+    /// Raw terminal output, an asciicast or a typescript, also in gzip or zstd; `-` or nothing is standard input
     #[arg(id = "input", value_name = "INPUT")]
     path: Option<PathBuf>,
+
+    /// Take INPUT for raw terminal output, whatever it looks like
+    #[arg(long)]
+    raw: bool,
+
+    /// Treat a lone LF in INPUT as CR LF, for a log that was saved through a pipe or from a serial line
+    #[arg(long)]
+    convert_eol: bool,
 
     /// Give the scanner at most this many bytes at a time; it never changes a result
     #[arg(long, value_name = "N", default_value = "65536")]
@@ -27,11 +37,11 @@ pub(super) struct Input {
 
 #[derive(Debug, clap::Args)]
 pub(super) struct SizeFlags {
-    /// The terminal's height [default: an asciicast's own, else 24]
+    /// The terminal's height [default: the recording's own, else 24]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=i64::from(LARGEST)))]
     rows: Option<u16>,
 
-    /// The terminal's width [default: an asciicast's own, else 80]
+    /// The terminal's width [default: the recording's own, else 80]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=i64::from(LARGEST)))]
     cols: Option<u16>,
 }
@@ -59,18 +69,33 @@ pub(super) struct Source {
     name: String,
     reader: Reader<Box<dyn Read>>,
     chunk_size: NonZeroUsize,
+    line_ends: Option<LineEnds>,
+}
+
+/// How much of a recording there was to play.
+#[derive(Debug)]
+pub(super) enum Played {
+    Whole,
+    /// It ends too soon, for this reason. A warning has said so.
+    Cut(String),
 }
 
 impl Input {
     pub(super) fn open(&self) -> anyhow::Result<Source> {
-        let path = self.path.as_ref().filter(|path| path.as_os_str() != "-");
+        let path = self.path.as_deref().filter(|path| path.as_os_str() != "-");
         let name = path.map_or("standard input".into(), |path| path.display().to_string());
         let source: Box<dyn Read> = match path {
             Some(path) => Box::new(File::open(path).with_context(|| name.clone())?),
             None => Box::new(io::stdin().lock()),
         };
-        let reader = Reader::new(source).with_context(|| name.clone())?;
-        Ok(Source { name, reader, chunk_size: self.chunk_size })
+        let reader = if self.raw { Ok(Reader::raw(source)) } else { Reader::named(source, path) };
+        let reader = match reader {
+            Ok(reader) => reader,
+            Err(error @ Error::Io(_)) => return Err(error).context(name),
+            Err(error) => anyhow::bail!("{name}: {error} (if it is terminal output, pass --raw)"),
+        };
+        let line_ends = self.convert_eol.then(LineEnds::default);
+        Ok(Source { name, reader, chunk_size: self.chunk_size, line_ends })
     }
 }
 
@@ -89,19 +114,53 @@ impl Source {
     pub(super) fn play(
         mut self,
         mut take: impl FnMut(Event<'_>) -> anyhow::Result<Flow>,
-    ) -> anyhow::Result<()> {
+    ) -> anyhow::Result<Played> {
         let name = || self.name.clone();
-        while let Some(event) = self.reader.next_event().with_context(name)? {
-            let Event::Output(bytes) = event else {
-                take(event).with_context(name)?;
-                continue;
+        loop {
+            let bytes = match self.reader.next_event() {
+                Ok(Some(Event::Output(bytes))) => bytes,
+                Ok(Some(event)) => {
+                    take(event).with_context(name)?;
+                    continue;
+                }
+                Ok(None) => return Ok(Played::Whole),
+                Err(cut @ Error::InvalidCast { is_cut: true, .. }) => {
+                    warn(format_args!("{}: {cut}; only what came before was read", name()));
+                    return Ok(Played::Cut(cut.to_string()));
+                }
+                Err(error) => return Err(error).with_context(name),
             };
+            let bytes = self.line_ends.as_mut().map_or(bytes, |line_ends| line_ends.convert(bytes));
             for chunk in bytes.chunks(self.chunk_size.get()) {
                 if take(Event::Output(chunk))? == Flow::Pause {
-                    return Ok(());
+                    return Ok(Played::Whole);
                 }
             }
         }
-        Ok(())
+    }
+}
+
+/// Puts a CR before each LF that has none.
+#[derive(Default)]
+struct LineEnds {
+    /// The last piece, whose end the next one may continue.
+    converted: Vec<u8>,
+}
+
+impl LineEnds {
+    fn convert(&mut self, bytes: &[u8]) -> &[u8] {
+        let mut before = self.converted.last().copied();
+        self.converted.clear();
+        for line in bytes.split_inclusive(|&byte| byte == b'\n') {
+            match line.strip_suffix(b"\n") {
+                Some(text) if text.last().copied().or(before) != Some(b'\r') => {
+                    self.converted.extend_from_slice(text);
+                    self.converted.extend_from_slice(b"\r\n");
+                }
+                _ => self.converted.extend_from_slice(line),
+            }
+            before = None;
+        }
+        &self.converted
     }
 }

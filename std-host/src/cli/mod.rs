@@ -40,7 +40,7 @@ const UNUSABLE: u8 = 2;
 
 /// Runs the command that this process was started with.
 pub fn main() -> ExitCode {
-    let result = match Cli::parse() {
+    let result = match parse_arguments() {
         Cli::Scan(args) => scan::run(&args),
         Cli::Screen(args) => screen::run(&args),
         Cli::Parity(args) => parity::run(&args),
@@ -56,6 +56,19 @@ pub fn main() -> ExitCode {
         complain(&error);
         ExitCode::from(UNUSABLE)
     })
+}
+
+/// clap quotes arguments as they are, so its message is made from a copy with the controls spelt out.
+fn parse_arguments() -> Cli {
+    Cli::try_parse().unwrap_or_else(|error| {
+        let spelt_out = std::env::args_os().map(|argument| visible(&argument.to_string_lossy()));
+        Cli::try_parse_from(spelt_out).err().unwrap_or(error).exit()
+    })
+}
+
+fn warn(message: impl std::fmt::Display) {
+    let _nowhere_to_say_so =
+        writeln!(io::stderr(), "glasstty: warning: {}", visible(&message.to_string()));
 }
 
 fn complain(error: &anyhow::Error) {

@@ -1,55 +1,67 @@
-//! Reads an asciicast's lines of `[time, code, data]`.
+//! Reads an asciicast's events: `[time, code, data]` in v2 and v3, and `[delay, data]` in v1.
 //!
-//! serde_json would hold a whole line in memory, and one line can be a whole recording. So it reads
-//! only the time and the code, and the data is unescaped here, a piece at a time.
+//! serde_json would hold a whole string in memory, and one string can be a whole recording. So
+//! strings are unescaped here, a piece at a time.
 
-use std::io::{BufRead, BufReader, Read};
+use std::io::{self, BufRead, Read};
 
-use super::{BUFFER_BYTES, Error, Event, fill};
 use glasstty::screen::Size;
+use serde::de::IgnoredAny;
 
-/// Far more than a time and a code take.
-const MAX_HEAD_BYTES: usize = 1024;
-const SHAPE: &str = r#"expected an event such as [1.5, "o", "text"]"#;
+use super::cast_header::{Header, Stop, recorded_size};
+use super::json::{Fault, JsonAhead};
+use super::lookahead::Lookahead;
+use super::{BUFFER_BYTES, Error, Event};
 
-#[derive(Debug)]
+/// Far more than a time takes.
+const MAX_TIME_BYTES: usize = 1024;
+
 pub(super) struct CastEvents {
     line: u64,
-    /// The code of the event whose data is being read.
-    code: Option<String>,
+    /// The line on which the event began that is being read.
+    event_line: u64,
+    /// In v1: the object around the frames, which goes on after them.
+    outer: Option<Header>,
+    has_ended: bool,
+    /// The kind of the event whose data is being read.
+    open: Option<Kind>,
     piece: Vec<u8>,
-    /// `\u` escapes in a row, which may be surrogate pairs.
-    utf16: Vec<u16>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Output,
+    Resize,
+    /// Input, markers, the exit status and the codes of later versions change no screen.
+    Ignored,
 }
 
 impl CastEvents {
-    pub(super) fn new(line: u64) -> Self {
-        Self { line, code: None, piece: Vec::new(), utf16: Vec::new() }
+    pub(super) fn new(line: u64, outer: Option<Header>) -> Self {
+        Self { line, event_line: line, outer, has_ended: false, open: None, piece: Vec::new() }
     }
 
-    pub(super) fn next<R: Read>(
+    pub(super) fn next(
         &mut self,
-        source: &mut BufReader<R>,
+        source: &mut Lookahead<impl Read>,
     ) -> Result<Option<Event<'_>>, Error> {
         loop {
-            let code = match self.code.take() {
-                Some(code) => code,
-                None if self.find_event(source)? => self.read_head(source)?,
-                None => return Ok(None),
+            let kind = match self.open.take() {
+                Some(kind) => kind,
+                None if !self.find_event(source)? => return Ok(None),
+                None => match self.read_head(source)? {
+                    Some(kind) => kind,
+                    None => continue,
+                },
             };
-            let is_last_piece = self.read_piece(source)?;
-            let (is_output, is_resize) = (code == "o", code == "r");
-            if !is_last_piece {
-                self.code = Some(code);
-            } else if self.skip_spaces(source)? == Some(b']') {
-                source.consume(1);
+            if self.read_piece(source)? {
+                self.expect(source, b']')?;
             } else {
-                return Err(self.invalid(SHAPE));
+                self.open = Some(kind);
             }
-            // Input, markers, the exit status and codes of later versions change no screen.
-            if is_output && !self.piece.is_empty() {
+            if kind == Kind::Output && !self.piece.is_empty() {
                 return Ok(Some(Event::Output(&self.piece)));
-            } else if is_resize {
+            } else if kind == Kind::Resize {
                 let size = str::from_utf8(&self.piece).ok().and_then(parse_size);
                 let size =
                     size.ok_or_else(|| self.invalid(r#"expected a size such as "80x24""#))?;
@@ -58,115 +70,229 @@ impl CastEvents {
         }
     }
 
-    /// Steps over blank lines and comments, and returns whether anything follows.
-    fn find_event<R: Read>(&mut self, source: &mut BufReader<R>) -> Result<bool, Error> {
-        while let Some(b'\n' | b'#') = self.skip_spaces(source)? {
-            source.skip_until(b'\n')?;
-            self.line += 1;
-        }
-        Ok(!source.buffer().is_empty())
+    /// The size in a v1 cast that has been read to its end.
+    pub(super) fn size_after_frames(&self) -> Result<Option<Size>, Error> {
+        let size = self.outer.as_ref().map(|header| header.check(true));
+        size.transpose().map_err(|cause| Error::invalid(self.line, cause))
     }
 
-    /// Reads up to the quote that opens the data, and returns the code.
-    fn read_head<R: Read>(&self, source: &mut BufReader<R>) -> Result<String, Error> {
-        let (mut head, mut limited) = (Vec::new(), source.take(MAX_HEAD_BYTES as u64));
-        for _quote in 0..3 {
-            limited.read_until(b'"', &mut head)?;
-        }
-        head.extend(b"\"]");
-        match serde_json::from_slice::<(f64, String, &str)>(&head) {
-            Ok((_, code, _)) if !head.contains(&b'\n') => Ok(code),
-            _ => Err(self.invalid(SHAPE)),
-        }
-    }
-
-    /// Reads data into `piece`, and returns whether it reached the closing quote.
-    fn read_piece<R: Read>(&mut self, source: &mut BufReader<R>) -> Result<bool, Error> {
-        self.piece.clear();
-        while self.piece.len() < BUFFER_BYTES {
-            let available = fill(source)?;
-            let plain = memchr::memchr3(b'"', b'\\', b'\n', available).unwrap_or(available.len());
-            if plain > 0 {
-                self.flush_utf16();
-                self.piece.extend_from_slice(&available[..plain]);
-                source.consume(plain);
-                continue;
-            }
-            match self.read_bytes(source)? {
-                [b'"'] => {
-                    self.flush_utf16();
-                    return Ok(true);
+    /// Steps over what stands between events, and returns whether another follows.
+    fn find_event(&mut self, source: &mut Lookahead<impl Read>) -> Result<bool, Error> {
+        while !self.has_ended {
+            let token = self.next_token(source)?;
+            self.event_line = self.line;
+            match (token, self.outer.is_some()) {
+                (None, false) => {
+                    // A source that is still being written may have more at the next call.
+                    source.fill_buf()?;
+                    return Ok(false);
                 }
-                [b'\\'] => self.read_escape(source)?,
-                _ => return Err(self.invalid("the line ends inside the event's data")),
+                (Some(b'#'), false) => {
+                    source.skip_until(b'\n')?;
+                    self.line += 1;
+                }
+                (Some(b','), true) => source.consume(1),
+                (Some(b']'), true) => self.read_after_frames(source)?,
+                _ => return Ok(true),
             }
         }
         Ok(false)
     }
 
-    fn read_escape<R: Read>(&mut self, source: &mut BufReader<R>) -> Result<(), Error> {
-        let byte = match self.read_bytes(source)? {
-            [byte @ (b'"' | b'\\' | b'/')] => byte,
-            [b'b'] => 0x08,
-            [b'f'] => 0x0C,
-            [b'n'] => b'\n',
-            [b'r'] => b'\r',
-            [b't'] => b'\t',
-            [b'u'] => {
-                let mut digits = self.read_bytes::<4, R>(source)?.map(char::from).into_iter();
-                let unit =
-                    digits.try_fold(0, |unit, digit| Some(unit << 4 | digit.to_digit(16)? as u16));
-                let unit = unit.ok_or_else(|| self.invalid(r"\u needs four hexadecimal digits"))?;
-                if !(0xDC00..0xE000).contains(&unit) || self.utf16.len() > 1 {
-                    self.flush_utf16();
-                }
-                self.utf16.push(unit);
-                return Ok(());
-            }
-            _ => return Err(self.invalid("the event's data has an escape that JSON does not")),
+    /// Reads up to the quote that opens the data. An event whose data is no string is read whole.
+    fn read_head(&mut self, source: &mut Lookahead<impl Read>) -> Result<Option<Kind>, Error> {
+        self.expect(source, b'[')?;
+        self.read_time(source)?;
+        self.expect(source, b',')?;
+        self.expect(source, b'"')?;
+        if self.outer.is_some() {
+            return Ok(Some(Kind::Output));
+        } else if !self.read_piece(source)? {
+            return Err(self.invalid(self.shape()));
+        }
+        let kind = match self.piece[..] {
+            [b'o'] => Kind::Output,
+            [b'r'] => Kind::Resize,
+            _ => Kind::Ignored,
         };
-        self.flush_utf16();
+        self.expect(source, b',')?;
+        if kind == Kind::Ignored && self.next_token(source)? != Some(b'"') {
+            let mut json = JsonAhead::new(source, 0);
+            json.value::<IgnoredAny>()?.map_err(|fault| self.fault("the event's data", fault))?;
+            let len = json.offset;
+            self.take(source, len)?;
+            return self.expect(source, b']').map(|()| None);
+        }
+        self.expect(source, b'"').map(|()| Some(kind))
+    }
+
+    fn read_time(&mut self, source: &mut Lookahead<impl Read>) -> Result<(), Error> {
+        self.next_token(source)?;
+        let is_part = |byte: &u8| matches!(byte, b'0'..=b'9' | b'.' | b'e' | b'E' | b'+' | b'-');
+        let mut len = 0;
+        while len < MAX_TIME_BYTES && source.peek(len + 1)?.get(len).is_some_and(is_part) {
+            len += 1;
+        }
+        let is_number = serde_json::from_slice::<IgnoredAny>(&source.peek(len)?[..len]).is_ok();
+        source.consume(len);
+        if is_number { Ok(()) } else { Err(self.unexpected(source, self.shape())) }
+    }
+
+    /// Reads the rest of a v1 cast, from the bracket that closes its frames.
+    fn read_after_frames(&mut self, source: &mut Lookahead<impl Read>) -> Result<(), Error> {
+        let mut json = JsonAhead::new(source, 1);
+        json.pass(b',')?;
+        match self.outer.get_or_insert_default().read_members(&mut json)? {
+            Stop::End => {}
+            Stop::Frames => return Err(self.invalid("the asciicast has `stdout` twice")),
+            Stop::Fault(fault) => return Err(self.fault("what follows the frames", fault)),
+        }
+        let len = json.offset;
+        self.take(source, len)?;
+        self.has_ended = true;
+        match self.next_token(source)? {
+            Some(_) => Err(Error::invalid(self.line, "there is more after the asciicast's end")),
+            None => Ok(()),
+        }
+    }
+
+    /// Reads part of a string into `piece`, and returns whether it reached the closing quote.
+    fn read_piece(&mut self, source: &mut Lookahead<impl Read>) -> Result<bool, Error> {
+        self.piece.clear();
+        loop {
+            let available = source.peek(1)?;
+            let room = BUFFER_BYTES.saturating_sub(self.piece.len());
+            let available = &available[..available.len().min(room)];
+            let plain = memchr::memchr3(b'"', b'\\', b'\n', available).unwrap_or(available.len());
+            self.piece.extend_from_slice(&available[..plain]);
+            let next = available.get(plain).copied();
+            source.consume(plain);
+            match next {
+                Some(b'"') => {
+                    source.consume(1);
+                    return Ok(true);
+                }
+                Some(b'\\') => self.read_escape(source)?,
+                None if room == 0 => return Ok(false),
+                None if plain > 0 => {}
+                _ => return Err(self.unexpected(source, "the line ends inside the event's data")),
+            }
+        }
+    }
+
+    fn read_escape(&mut self, source: &mut Lookahead<impl Read>) -> Result<(), Error> {
+        source.consume(1);
+        let byte = match source.peek(1)?.first() {
+            Some(&byte @ (b'"' | b'\\' | b'/')) => byte,
+            Some(b'b') => 0x08,
+            Some(b'f') => 0x0C,
+            Some(b'n') => b'\n',
+            Some(b'r') => b'\r',
+            Some(b't') => b'\t',
+            Some(b'u') => return self.read_code_point(source),
+            _ => {
+                return Err(
+                    self.unexpected(source, "the event's data has an escape that JSON does not")
+                );
+            }
+        };
+        source.consume(1);
         self.piece.push(byte);
         Ok(())
     }
 
-    /// A lone surrogate becomes U+FFFD, as bad UTF-8 does in the scanner.
-    fn flush_utf16(&mut self) {
-        for character in char::decode_utf16(self.utf16.drain(..)) {
-            let character = character.unwrap_or(char::REPLACEMENT_CHARACTER);
-            self.piece.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes());
+    /// Starts at the `u`. A lone surrogate becomes U+FFFD, as bad UTF-8 does in the scanner.
+    fn read_code_point(&mut self, source: &mut Lookahead<impl Read>) -> Result<(), Error> {
+        let (unit, digits) = hexadecimal(source, 1)?;
+        source.consume(1 + digits);
+        if digits < 4 {
+            return Err(self.unexpected(source, r"\u needs four hexadecimal digits"));
         }
+        let mut low = None;
+        if (0xD800..0xDC00).contains(&unit)
+            && source.has_at(0, br"\u")?
+            && let (unit @ 0xDC00..0xE000, 4) = hexadecimal(source, 2)?
+        {
+            source.consume(6);
+            low = Some(unit);
+        }
+        let character = char::decode_utf16([unit].into_iter().chain(low)).flatten().next();
+        let character = character.unwrap_or(char::REPLACEMENT_CHARACTER);
+        self.piece.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes());
+        Ok(())
     }
 
-    fn read_bytes<const N: usize, R: Read>(
-        &self,
-        source: &mut BufReader<R>,
-    ) -> Result<[u8; N], Error> {
-        let mut bytes = [0; N];
-        match source.read_exact(&mut bytes) {
-            Err(error) if error.kind() == std::io::ErrorKind::UnexpectedEof => {
-                Err(self.invalid("the file ends inside an event"))
-            }
-            result => Ok(result.map(|()| bytes)?),
-        }
-    }
-
-    /// The next byte that is no space, left unread.
-    fn skip_spaces<R: Read>(&self, source: &mut BufReader<R>) -> Result<Option<u8>, Error> {
+    /// The next byte that is no white space, left unread.
+    fn next_token(&mut self, source: &mut Lookahead<impl Read>) -> io::Result<Option<u8>> {
         loop {
-            match fill(source)?.first() {
-                Some(b' ' | b'\t' | b'\r') => source.consume(1),
+            match source.peek(1)?.first() {
+                Some(b' ' | b'\t' | b'\r') => {}
+                Some(b'\n') => self.line += 1,
                 other => return Ok(other.copied()),
             }
+            source.consume(1);
         }
+    }
+
+    fn expect(&mut self, source: &mut Lookahead<impl Read>, token: u8) -> Result<(), Error> {
+        if self.next_token(source)? != Some(token) {
+            return Err(self.unexpected(source, self.shape()));
+        }
+        source.consume(1);
+        Ok(())
+    }
+
+    /// Takes bytes that have been looked at, and counts their lines.
+    fn take(&mut self, source: &mut Lookahead<impl Read>, len: usize) -> io::Result<()> {
+        self.line += memchr::memchr_iter(b'\n', &source.peek(len)?[..len]).count() as u64;
+        source.consume(len);
+        Ok(())
+    }
+
+    fn shape(&self) -> &'static str {
+        match self.outer {
+            Some(_) => r#"expected a frame such as [1.5, "text"]"#,
+            None => r#"expected an event such as [1.5, "o", "text"]"#,
+        }
+    }
+
+    /// The error for the next byte. With only white space left, the file has been cut.
+    #[cold]
+    fn unexpected(&mut self, source: &mut Lookahead<impl Read>, reason: &str) -> Error {
+        match self.next_token(source) {
+            Ok(Some(_)) => self.invalid(reason),
+            Ok(None) => self.cut(),
+            Err(error) => error.into(),
+        }
+    }
+
+    fn fault(&self, part: &str, fault: Fault) -> Error {
+        match fault {
+            Fault::Cut => self.cut(),
+            Fault::Damaged(cause) => self.invalid(&format!("{part} is damaged: {cause}")),
+        }
+    }
+
+    fn cut(&self) -> Error {
+        let part = if self.outer.is_some() { "the asciicast" } else { "an event" };
+        let reason = format!("the file ends inside {part}");
+        Error::InvalidCast { line: self.event_line, reason, is_cut: true }
     }
 
     fn invalid(&self, reason: &str) -> Error {
-        Error::InvalidCast { line: self.line, reason: reason.into() }
+        Error::invalid(self.event_line, reason)
     }
+}
+
+/// The value of up to four hexadecimal digits at this offset, and their number.
+#[inline]
+fn hexadecimal(source: &mut Lookahead<impl Read>, offset: usize) -> io::Result<(u16, usize)> {
+    let bytes = source.peek(offset + 4)?.iter().skip(offset).take(4);
+    let digits = bytes.map_while(|&byte| char::from(byte).to_digit(16));
+    Ok(digits.fold((0, 0), |(unit, count), digit| (unit << 4 | digit as u16, count + 1)))
 }
 
 fn parse_size(text: &str) -> Option<Size> {
     let (columns, rows) = text.split_once('x')?;
-    Some(Size::new(rows.parse().ok()?, columns.parse().ok()?))
+    Some(recorded_size(rows.parse().ok()?, columns.parse().ok()?))
 }

@@ -1,71 +1,126 @@
-//! Tells an asciicast from raw bytes by its first line.
+//! The JSON object at the start of an asciicast.
+//!
+//! In v2 and v3 the events follow it. In v1 they are inside it, as the frames of its member `stdout`.
 
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, Read};
 
+use glasstty::screen::Size;
+use serde::de::IgnoredAny;
 use serde_json::Value;
 
-use super::{BUFFER_BYTES, Error, fill};
-use glasstty::screen::Size;
+use super::json::{Fault, JsonAhead};
 
-const UTF8_BOM: &[u8] = b"\xEF\xBB\xBF";
-const UTF16_STARTS: [&[u8]; 2] = [b"\xFF\xFE{\0", b"\xFE\xFF\0{"];
+const SIZE_KEYS: [&str; 3] = ["width", "height", "term"];
 
-pub(super) struct Header {
-    pub(super) size: Size,
-    /// Where the header ends, in bytes and in lines.
-    pub(super) len: usize,
-    pub(super) line: u64,
+/// The members that have been read. Only those of the version and the size keep their values.
+#[derive(Default)]
+pub(super) struct Header(Value);
+
+/// Where the reading of members has stopped.
+pub(super) enum Stop {
+    /// After the closing brace.
+    End,
+    /// After the bracket that opens the frames of v1.
+    Frames,
+    Fault(Fault),
 }
 
-/// Reads until the first line is whole or can be no header, so that a live stream is not held up.
-pub(super) fn read_start(source: impl Read) -> io::Result<Vec<u8>> {
-    let (mut source, mut start) = (BufReader::new(source), Vec::new());
-    loop {
-        let more = fill(&mut source)?;
-        let len = more.len();
-        start.extend_from_slice(more);
-        source.consume(len);
-        let text = text_of(&start);
-        let may_be_a_bom =
-            [UTF8_BOM].iter().chain(&UTF16_STARTS).any(|bom| bom.starts_with(&start));
-        let may_be_a_header =
-            matches!(text, [] | [b'{', ..]) && memchr::memchr3(b'\n', b'\r', 0x1B, text).is_none();
-        if len == 0 || start.len() >= BUFFER_BYTES || !(may_be_a_bom || may_be_a_header) {
-            return Ok(start);
+impl Header {
+    /// Starts after the opening brace, or after the comma that follows a member.
+    pub(super) fn read_members(&mut self, json: &mut JsonAhead<'_, impl Read>) -> io::Result<Stop> {
+        while !json.pass(b'}')? {
+            let key: String = match json.value()? {
+                Ok(key) if json.pass(b':')? => key,
+                Ok(_) => return json.missing("`:`").map(Stop::Fault),
+                Err(fault) => return Ok(Stop::Fault(fault)),
+            };
+            if key == "stdout" && self.has_frames_at(json.fork())? {
+                json.pass(b'[')?;
+                return Ok(Stop::Frames);
+            }
+            self.0[&key] = Value::Null;
+            let value = if key == "version" || SIZE_KEYS.contains(&&*key) {
+                json.value()?
+            } else {
+                json.value()?.map(|IgnoredAny| Value::Null)
+            };
+            match value {
+                Ok(value) => self.0[&key] = value,
+                Err(fault) => return Ok(Stop::Fault(fault)),
+            }
+            if !json.pass(b',')? && json.next_token()? != Some(b'}') {
+                return json.missing("`,` or `}`").map(Stop::Fault);
+            }
+        }
+        Ok(Stop::End)
+    }
+
+    pub(super) fn version(&self) -> Option<f64> {
+        self.0["version"].as_f64()
+    }
+
+    pub(super) fn member_count(&self) -> usize {
+        self.0.as_object().map_or(0, |members| members.len())
+    }
+
+    pub(super) fn mentions_size(&self) -> bool {
+        SIZE_KEYS.iter().any(|key| self.0.get(key).is_some())
+    }
+
+    /// Whether the version, the width and the height are all there, as numbers.
+    pub(super) fn is_complete(&self) -> bool {
+        self.version().is_some() && self.dimensions().iter().all(|(_, cells)| cells.is_number())
+    }
+
+    /// The terminal's size, or what is wrong with the header.
+    pub(super) fn check(&self, has_frames: bool) -> Result<Size, String> {
+        match (self.version().ok_or("the header's `version` must be 1, 2 or 3")?, has_frames) {
+            (1.0, true) | (2.0 | 3.0, false) => {}
+            (1.0, false) => {
+                return Err("this is asciicast v1, but it has no frames in `stdout`".into());
+            }
+            (2.0 | 3.0, true) => return Err("only asciicast v1 has frames in `stdout`".into()),
+            (other, _) => {
+                return Err(format!("this is asciicast v{other}; only v1 to v3 can be read"));
+            }
+        }
+        let [rows, columns] = self.dimensions().map(|(key, cells)| {
+            let cells = cells.as_f64().filter(|&cells| f64::from(cells as u16) == cells);
+            cells.map(|cells| cells as u16).ok_or(format!(
+                "the header's size is damaged: `{key}` must be a whole number up to 65,535"
+            ))
+        });
+        Ok(recorded_size(rows?, columns?))
+    }
+
+    fn dimensions(&self) -> [(&'static str, &Value); 2] {
+        match &self.0["term"] {
+            term @ Value::Object(_) => [("term.rows", &term["rows"]), ("term.cols", &term["cols"])],
+            _ => ["height", "width"].map(|key| (key, &self.0[key])),
         }
     }
+
+    /// Other JSON has members called `stdout` too.
+    fn has_frames_at(&self, mut json: JsonAhead<'_, impl Read>) -> io::Result<bool> {
+        let may_be_a_cast =
+            self.mentions_size() || self.version().is_some() || self.member_count() == 0;
+        Ok(may_be_a_cast
+            && json.pass(b'[')?
+            && ((self.version() == Some(1.0) && self.mentions_size())
+                || string_after_time(&mut json)?))
+    }
 }
 
-/// The header, or `None` for raw bytes: JSON output too, unless it has a version and a size.
-pub(super) fn parse(start: &[u8]) -> Result<Option<Header>, Error> {
-    let text = text_of(start);
-    let before = &start[..start.len() - text.len()];
-    let line = 1 + memchr::memchr_iter(b'\n', before).count() as u64;
-    let invalid = |reason: &str| Err(Error::InvalidCast { line, reason: reason.into() });
-    if UTF16_STARTS.iter().any(|utf16| start.starts_with(utf16)) {
-        return invalid("the file is UTF-16, but an asciicast must be saved as UTF-8");
-    }
-    let first_line = text.split(|byte| b"\r\n".contains(byte)).next().unwrap_or_default();
-    let header: Value = serde_json::from_slice(first_line).unwrap_or_default();
-    let (rows, columns) = match &header["term"] {
-        Value::Object(_) => (&header["term"]["rows"], &header["term"]["cols"]),
-        _ => (&header["height"], &header["width"]),
-    };
-    let (Some(version), Some(rows), Some(columns)) =
-        (header["version"].as_f64(), rows.as_f64(), columns.as_f64())
-    else {
-        return Ok(None);
-    };
-    if version != 2.0 && version != 3.0 {
-        return invalid(&format!("this is asciicast v{version}; only v2 and v3 can be read"));
-    }
-    let cells = |count: f64| (f64::from(count as u16) == count).then_some(count as u16);
-    let (Some(rows), Some(columns)) = (cells(rows), cells(columns)) else {
-        return invalid("the terminal's size must be whole numbers up to 65,535");
-    };
-    Ok(Some(Header { size: Size::new(rows, columns), len: before.len() + first_line.len(), line }))
+/// Passes `[time,`, and says whether a string follows, as in an event or a frame.
+pub(super) fn string_after_time(json: &mut JsonAhead<'_, impl Read>) -> io::Result<bool> {
+    Ok(json.pass(b'[')?
+        && matches!(json.next_token()?, Some(b'0'..=b'9'))
+        && json.value::<f64>()?.is_ok()
+        && json.pass(b',')?
+        && json.next_token()? == Some(b'"'))
 }
 
-fn text_of(start: &[u8]) -> &[u8] {
-    start.strip_prefix(UTF8_BOM).unwrap_or(start).trim_ascii_start()
+/// A PTY that was given no size has 0 by 0, and programs in it assume the usual one.
+pub(super) fn recorded_size(rows: u16, columns: u16) -> Size {
+    if (rows, columns) == (0, 0) { Size::default() } else { Size::new(rows, columns) }
 }

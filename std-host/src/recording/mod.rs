@@ -1,4 +1,4 @@
-//! Recordings of a program's output: raw bytes, or an [asciicast].
+//! Recordings of a program's output: raw bytes, an [asciicast], or the typescript of script(1).
 //!
 //! [asciicast]: https://docs.asciinema.org/manual/asciicast/v2/
 //!
@@ -21,18 +21,35 @@
 mod cast_events;
 mod cast_header;
 mod cast_writer;
+mod format;
+mod json;
+mod lookahead;
+mod typescript;
+mod unpack;
 
 pub use cast_writer::CastWriter;
 
-use std::io::{self, BufRead, BufReader, Chain, Cursor, Read};
+use std::fmt;
+use std::io::{self, BufRead, BufWriter, Read, Seek, Write};
+use std::path::Path;
 
 use cast_events::CastEvents;
+use format::{Format, Hints};
 use glasstty::screen::Size;
+use lookahead::Lookahead;
+use tempfile::SpooledTempFile;
+use unpack::{Decoded, Unpacked};
 
 /// Large enough to make system calls cheap, and small enough to stay in the CPU's cache.
 const BUFFER_BYTES: usize = 64 << 10;
+/// The output of a v1 cast that waits for the cast's size: in memory, and at most.
+const SPOOL_BYTES: usize = 1 << 20;
+const MAX_SPOOL_BYTES: usize = 1 << 30;
 
-/// Streams a recording in constant memory. Its content tells raw bytes from asciicast v2 or v3.
+/// Streams a recording in bounded memory.
+///
+/// Its content tells raw bytes from asciicast v1 to v3 and from a typescript. Each may be packed
+/// with gzip or zstd, or be UTF-16 with a byte-order mark.
 ///
 /// ```
 /// use glasstty_host::recording::{Event, Reader};
@@ -42,13 +59,20 @@ const BUFFER_BYTES: usize = 64 << 10;
 /// assert_eq!(reader.next_event()?, Some(Event::Output(b"\x1b[1mraw bytes")));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Debug)]
 pub struct Reader<R> {
-    /// What was read to tell the format, then the rest.
-    source: BufReader<Chain<Cursor<Vec<u8>>, R>>,
-    /// How much of the source's buffer the last event has lent out.
+    source: Lookahead<Decoded<Unpacked<R>>>,
+    /// How much of the buffer the last event has lent out.
     lent: usize,
-    cast: Option<(Size, CastEvents)>,
+    size: Option<Size>,
+    body: Body,
+}
+
+enum Body {
+    Raw,
+    Typescript,
+    Cast(CastEvents),
+    /// The output of a v1 cast, which had to be read to its end for its size.
+    Spooled(Lookahead<SpooledTempFile>),
 }
 
 /// One step of a recording.
@@ -95,49 +119,105 @@ pub enum Error {
         line: u64,
         /// The cause, for people.
         reason: String,
+        /// Whether the file only ends too soon, as when its recorder was killed. The events so far
+        /// are sound, but they are not the whole recording.
+        is_cut: bool,
+    },
+    /// It is no recording, or is in a form that cannot be read, such as xz.
+    #[error("{reason}")]
+    #[non_exhaustive]
+    Unreadable {
+        /// What it is, for people.
+        reason: String,
     },
 }
 
+impl Error {
+    fn invalid(line: u64, reason: impl fmt::Display) -> Self {
+        Self::InvalidCast { line, reason: reason.to_string(), is_cut: false }
+    }
+}
+
 impl<R: Read> Reader<R> {
-    /// Reads as much of `source` as it takes to tell the format.
-    pub fn new(mut source: R) -> Result<Self, Error> {
-        let mut start = Cursor::new(cast_header::read_start(&mut source)?);
-        let header = cast_header::parse(start.get_ref())?;
-        let cast = header.map(|header| {
-            start.set_position(header.len as u64);
-            (header.size, CastEvents::new(header.line))
-        });
-        Ok(Self {
-            source: BufReader::with_capacity(BUFFER_BYTES, start.chain(source)),
-            lent: 0,
-            cast,
-        })
+    /// Reads as much of `source` as it takes to tell the format and the size.
+    pub fn new(source: R) -> Result<Self, Error> {
+        Self::named(source, None)
     }
 
-    /// The terminal's size at the start, which only an asciicast knows.
+    /// The same for a file, whose name may say that it must be an asciicast.
+    pub(crate) fn named(source: R, path: Option<&Path>) -> Result<Self, Error> {
+        let unpacked = Unpacked::new(source)?;
+        let is_stored = path.is_some_and(Path::is_file) || !matches!(unpacked, Unpacked::Plain(_));
+        let mut source = Lookahead::new(Decoded::new(unpacked)?);
+        let (size, body) = match format::recognize(&mut source, Hints { path, is_stored })? {
+            Format::Raw => (None, Body::Raw),
+            Format::Typescript(size) => (size, Body::Typescript),
+            Format::Cast(Some(size), events) => (Some(size), Body::Cast(events)),
+            Format::Cast(None, mut events) => {
+                let output = spool(&mut events, &mut source)?;
+                (events.size_after_frames()?, Body::Spooled(Lookahead::new(output)))
+            }
+        };
+        Ok(Self { source, lent: 0, size, body })
+    }
+
+    /// Takes the bytes as they are, whatever they look like.
+    pub(crate) fn raw(source: R) -> Self {
+        let source = Decoded::AsItIs(Lookahead::new(Unpacked::Plain(Lookahead::new(source))));
+        Self { source: Lookahead::new(source), lent: 0, size: None, body: Body::Raw }
+    }
+
+    /// The terminal's size at the start, which an asciicast knows, and some typescripts.
     pub fn size(&self) -> Option<Size> {
-        self.cast.as_ref().map(|(size, _)| *size)
+        self.size
     }
 
     /// The next event, or `None` at the end. Raw bytes come as soon as the source has any.
     pub fn next_event(&mut self) -> Result<Option<Event<'_>>, Error> {
-        if let Some((_, events)) = &mut self.cast {
-            return events.next(&mut self.source);
-        }
-        self.source.consume(self.lent);
-        self.lent = 0;
-        let bytes = fill(&mut self.source)?;
+        let lent = std::mem::take(&mut self.lent);
+        let bytes = match &mut self.body {
+            Body::Cast(events) => return events.next(&mut self.source),
+            Body::Raw => {
+                self.source.consume(lent);
+                self.source.fill_buf()?
+            }
+            Body::Typescript => {
+                self.source.consume(lent);
+                let len = typescript::output_len(&mut self.source)?;
+                &self.source.peek(len)?[..len]
+            }
+            Body::Spooled(output) => {
+                output.consume(lent);
+                output.fill_buf()?
+            }
+        };
         self.lent = bytes.len();
         Ok((!bytes.is_empty()).then_some(Event::Output(bytes)))
     }
 }
 
-/// `fill_buf`, tried again when a signal interrupts it.
-fn fill<R: Read>(source: &mut BufReader<R>) -> io::Result<&[u8]> {
-    while let Err(error) = source.fill_buf() {
-        if error.kind() != io::ErrorKind::Interrupted {
-            return Err(error);
-        }
+impl<R: fmt::Debug> fmt::Debug for Reader<R> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Reader").field("size", &self.size).finish_non_exhaustive()
     }
-    Ok(source.buffer())
+}
+
+/// Tools that sort the keys of a v1 cast put its width after its frames.
+fn spool(
+    events: &mut CastEvents,
+    source: &mut Lookahead<impl Read>,
+) -> Result<SpooledTempFile, Error> {
+    let (mut file, mut len) = (BufWriter::new(SpooledTempFile::new(SPOOL_BYTES)), 0);
+    while let Some(Event::Output(bytes)) = events.next(source)? {
+        len += bytes.len();
+        if len > MAX_SPOOL_BYTES {
+            let reason =
+                "the asciicast has over 1 GiB of output before its version and size".into();
+            return Err(Error::Unreadable { reason });
+        }
+        file.write_all(bytes)?;
+    }
+    let mut file = file.into_inner().map_err(io::Error::from)?;
+    file.rewind()?;
+    Ok(file)
 }
