@@ -8,15 +8,17 @@ use std::{env, fs};
 
 use portable_pty::CommandBuilder;
 
-use super::{Error, Session, platform};
+use super::{Error, Session, platform, signals};
 use glasstty::screen::Size;
 
 /// Programs choose their rendering by these, and they describe the terminal that we run in.
-const OUTER_TERMINAL_NAMES: [&str; 13] = [
+const OUTER_TERMINAL_NAMES: [&str; 15] = [
     "COLORFGBG",
     "COLORTERM",
     "COLUMNS",
     "LINES",
+    "SSH_CLIENT",
+    "SSH_CONNECTION",
     "SSH_TTY",
     "STY",
     "TERMCAP",
@@ -138,7 +140,10 @@ impl Command {
     }
 
     /// Starts the program, as the leader of a new session and process group.
+    ///
+    /// If this process ignores SIGCHLD, it gets a handler instead, or no exit status would reach it.
     pub fn spawn(&self) -> Result<Session, Error> {
+        signals::keep_exit_statuses().map_err(Error::Io)?;
         let (program, directory) = self.locate()?;
         let mut builder = CommandBuilder::new(program);
         builder.args(&self.args);
@@ -157,6 +162,7 @@ impl Command {
     }
 
     pub(crate) fn spawn_with_stdin(&self, stdin: Stdio) -> Result<Session, Error> {
+        signals::keep_exit_statuses().map_err(Error::Io)?;
         let (program, directory) = self.locate()?;
         let mut command = process::Command::new(program);
         command.args(&self.args).current_dir(directory).env_clear().envs(self.variables());

@@ -1,16 +1,16 @@
 //! Terminals that are not ours to make, on Unix: this process's own, and that of a window.
 
-use std::os::fd::{AsFd, OwnedFd};
+use std::os::fd::{AsFd, AsRawFd, OwnedFd};
 use std::path::Path;
 use std::sync::{Mutex, Once};
 use std::time::Duration;
 use std::{io, panic};
 
+use filedescriptor::{POLLIN, POLLOUT, pollfd};
 use glasstty::screen::Size;
-use rustix::event::{PollFd, PollFlags, poll};
 use rustix::fs::{Mode, OFlags};
 use rustix::io::Errno;
-use rustix::termios::{self, OptionalActions, Termios};
+use rustix::termios::{self, LocalModes, OptionalActions, Termios};
 
 /// Standard input, without a buffer and without blocking.
 #[derive(Debug)]
@@ -49,7 +49,7 @@ impl WindowTerminal {
 
     /// Writes as much as is taken within `wait`.
     pub(crate) fn write(&self, bytes: &[u8], wait: Duration) -> io::Result<usize> {
-        is_ready(&self.0, PollFlags::OUT, wait)?;
+        is_ready(&self.0, POLLOUT, wait)?;
         match rustix::io::write(&self.0, bytes) {
             Err(Errno::AGAIN | Errno::INTR) => Ok(0),
             written => Ok(written?),
@@ -58,7 +58,7 @@ impl WindowTerminal {
 }
 
 fn read_within(source: impl AsFd, buffer: &mut [u8], wait: Duration) -> io::Result<Option<usize>> {
-    if !is_ready(&source, PollFlags::IN, wait)? {
+    if !is_ready(&source, POLLIN, wait)? {
         return Ok(None);
     }
     match rustix::io::read(source, buffer) {
@@ -101,8 +101,35 @@ impl RawMode {
 impl Drop for RawMode {
     fn drop(&mut self) {
         replace_saved_settings(None);
-        let _terminal_may_be_gone = termios::tcsetattr(io::stdin(), OptionalActions::Now, &self.0);
+        apply(&self.0);
     }
+}
+
+/// While it lives, Ctrl-C sends this process a signal even in [`RawMode`].
+#[derive(Debug)]
+pub(crate) struct InterruptKeys(Option<Termios>);
+
+impl InterruptKeys {
+    pub(crate) fn enable() -> Self {
+        let is_raw = BEFORE_RAW_MODE.lock().is_ok_and(|before| before.is_some());
+        let raw = termios::tcgetattr(io::stdin()).ok().filter(|_| is_raw);
+        if let Some(mut settings) = raw.clone() {
+            // Without NOFLSH the key would also throw away output that is on its way.
+            settings.local_modes |= LocalModes::ISIG | LocalModes::NOFLSH;
+            apply(&settings);
+        }
+        Self(raw)
+    }
+}
+
+impl Drop for InterruptKeys {
+    fn drop(&mut self) {
+        self.0.iter().for_each(apply);
+    }
+}
+
+fn apply(settings: &Termios) {
+    let _terminal_may_be_gone = termios::tcsetattr(io::stdin(), OptionalActions::Now, settings);
 }
 
 fn replace_saved_settings(settings: Option<Termios>) -> Option<Termios> {
@@ -131,12 +158,17 @@ fn make_raw(terminal: impl AsFd, keeps_newlines: bool) -> io::Result<Termios> {
     Ok(before)
 }
 
-pub(super) fn is_ready(source: impl AsFd, events: PollFlags, wait: Duration) -> io::Result<bool> {
-    let wait = wait.try_into().map_err(io::Error::other)?;
-    match poll(&mut [PollFd::new(&source, events)], Some(&wait)) {
+/// On macOS `poll` fails on /dev/tty, so there the filedescriptor crate calls `select`.
+pub(super) fn is_ready(source: impl AsFd, events: i16, wait: Duration) -> io::Result<bool> {
+    let mut watched = [pollfd { fd: source.as_fd().as_raw_fd(), events, revents: 0 }];
+    // It counts whole milliseconds, in an `int`, and a wait that is cut to none would spin.
+    let wait = Duration::from_millis(wait.as_micros().div_ceil(1000).min(i32::MAX as u128) as u64);
+    match filedescriptor::poll(&mut watched, Some(wait)) {
         Ok(ready) => Ok(ready > 0),
-        Err(Errno::INTR) => Ok(false),
-        Err(error) => Err(error.into()),
+        Err(filedescriptor::Error::Poll(error) | filedescriptor::Error::Io(error)) => {
+            if error.kind() == io::ErrorKind::Interrupted { Ok(false) } else { Err(error) }
+        }
+        Err(error) => Err(io::Error::other(error)),
     }
 }
 

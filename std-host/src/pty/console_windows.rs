@@ -37,6 +37,16 @@ impl RawMode {
     }
 }
 
+/// With no raw mode, Ctrl-C always is a signal.
+#[derive(Debug)]
+pub(crate) struct InterruptKeys;
+
+impl InterruptKeys {
+    pub(crate) fn enable() -> Self {
+        Self
+    }
+}
+
 pub(crate) fn size() -> Option<Size> {
     None
 }

@@ -4,7 +4,7 @@ use std::io;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use signal_hook::consts::TERM_SIGNALS;
+use super::signals;
 
 static CAUGHT: OnceLock<Arc<AtomicUsize>> = OnceLock::new();
 
@@ -12,13 +12,10 @@ static CAUGHT: OnceLock<Arc<AtomicUsize>> = OnceLock::new();
 /// [`Output::Interrupted`](super::Output::Interrupted).
 ///
 /// A program in a PTY has a session of its own, so those signals do not reach it. Call this in
-/// `main`, so that an interrupt leaves no process behind.
+/// `main`, so that an interrupt leaves no process behind. A signal that is ignored, as SIGHUP is
+/// under nohup, stays ignored.
 pub fn catch_interrupts() -> io::Result<()> {
-    #[cfg(unix)]
-    let hang_up = Some(&signal_hook::consts::SIGHUP);
-    #[cfg(not(unix))]
-    let hang_up = None;
-    for &signal in TERM_SIGNALS.iter().chain(hang_up) {
+    for signal in signals::stop_signals() {
         let caught = Arc::clone(CAUGHT.get_or_init(Arc::default));
         signal_hook::flag::register_usize(signal, caught, signal as usize)?;
     }

@@ -24,6 +24,9 @@ mod interrupts;
 #[cfg_attr(windows, path = "windows.rs")]
 mod platform;
 mod session;
+#[cfg_attr(unix, path = "signals_unix.rs")]
+#[cfg_attr(windows, path = "signals_windows.rs")]
+mod signals;
 mod status;
 
 pub use command::Command;

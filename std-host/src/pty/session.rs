@@ -5,7 +5,7 @@ use std::process::Child;
 use std::time::{Duration, Instant};
 use std::{fmt, io, thread};
 
-use portable_pty::{CommandBuilder, MasterPty, PtyPair, PtySize};
+use portable_pty::{CommandBuilder, MasterPty, PtyPair, PtySize, SlavePty};
 
 use super::platform::{self, Channel, Process};
 use super::{Error, ExitStatus, caught_signal};
@@ -21,6 +21,9 @@ const DRAIN_TIME: Duration = Duration::from_millis(250);
 const DRAIN_BYTES: usize = 1 << 20;
 /// From SIGTERM to SIGKILL, and from there to giving up.
 const GRACE: Duration = Duration::from_secs(1);
+/// macOS and the BSDs can drop unread output when the program's end of the terminal is last closed.
+/// Linux keeps it, and there the end of output is the quickest news of an exit.
+const HOLDS_SLAVE: bool = cfg!(all(unix, not(target_os = "linux")));
 
 /// A program in a pseudo-terminal. Dropping it ends the program's whole process group.
 ///
@@ -40,6 +43,8 @@ pub struct Session {
     program: String,
     /// `None` for pipes.
     master: Option<Box<dyn MasterPty + Send>>,
+    /// The program's end, while we hold it open. Meanwhile the output has no end.
+    slave: Option<Box<dyn SlavePty + Send>>,
     channel: Channel,
     process: Process,
     input: VecDeque<u8>,
@@ -117,9 +122,11 @@ impl Session {
             Ok(child) => child,
             Err(error) => return Err(Error::Spawn { program, reason: format!("{error:#}") }),
         };
-        // While we hold the program's end, its output has no end.
-        drop(pair.slave);
-        Ok(Self::new(program, Some(pair.master), channel, Process::new(child).map_err(Error::Io)?))
+        let process = Process::new(child).map_err(Error::Io)?;
+        let mut session = Self::new(program, Some(pair.master), channel, process);
+        // This module's own tests hold it everywhere.
+        session.slave = (HOLDS_SLAVE || cfg!(test)).then_some(pair.slave);
+        Ok(session)
     }
 
     pub(super) fn start_piped(program: String, mut child: Child) -> Result<Self, Error> {
@@ -136,6 +143,7 @@ impl Session {
         Self {
             program,
             master,
+            slave: None,
             channel,
             process,
             input: VecDeque::new(),
@@ -167,6 +175,9 @@ impl Session {
             let received = self.exchange(wait).map_err(Error::Io)?;
             match &mut self.drain {
                 Some((time, _)) if received == Received::Closed => *time = Duration::ZERO,
+                Some(_) if received == Received::Nothing && self.slave.is_some() => {
+                    self.slave = None
+                }
                 Some((time, bytes)) => {
                     *time = time.saturating_sub(began.elapsed().min(wait));
                     *bytes = bytes.saturating_sub(received.len());
@@ -336,4 +347,24 @@ fn unavailable(error: anyhow::Error) -> Error {
 
 fn pty_size(size: Size) -> PtySize {
     PtySize { rows: size.rows, cols: size.columns, ..PtySize::default() }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::super::Command;
+    use super::*;
+
+    #[test]
+    fn a_held_slave_is_let_go_after_the_exit_and_the_last_output() {
+        let mut session = Command::new("echo").args(["last"]).spawn().unwrap();
+        while session.exit_status().unwrap().is_none() {
+            thread::sleep(Duration::from_millis(1));
+        }
+        assert!(session.slave.is_some());
+        let mut output = Vec::new();
+        while let Output::Bytes(bytes) = session.read(None).unwrap() {
+            output.extend_from_slice(bytes);
+        }
+        assert!(session.slave.is_none() && output == b"last\r\n");
+    }
 }

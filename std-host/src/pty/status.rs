@@ -4,6 +4,8 @@ use std::fmt;
 
 use signal_hook::low_level::signal_name;
 
+const CRASH_SIGNALS: [&str; 5] = ["SIGSEGV", "SIGABRT", "SIGBUS", "SIGILL", "SIGFPE"];
+
 /// How a program ended: with a code, or by a signal.
 ///
 /// ```
@@ -30,6 +32,11 @@ impl ExitStatus {
     /// The number of the signal that ended the program, if one did.
     pub fn signal(&self) -> Option<i32> {
         self.signal
+    }
+
+    /// Whether a fault of its own ended the program.
+    pub(crate) fn is_crash(&self) -> bool {
+        self.signal_name().is_some_and(|name| CRASH_SIGNALS.contains(&&*name))
     }
 
     /// Such as `SIGKILL`.

@@ -126,7 +126,7 @@ pub(super) fn has_unread_input(master: &(dyn MasterPty + Send)) -> bool {
     let flags = OFlags::RDONLY | OFlags::NOCTTY | OFlags::NONBLOCK | OFlags::CLOEXEC;
     let end = master.tty_name().and_then(|name| rustix::fs::open(name, flags, Mode::empty()).ok());
     end.is_some_and(|end| {
-        super::console::is_ready(&end, PollFlags::IN, Duration::ZERO).unwrap_or(false)
+        super::console::is_ready(&end, filedescriptor::POLLIN, Duration::ZERO).unwrap_or(false)
     })
 }
 
@@ -166,6 +166,8 @@ impl Process {
         let peek = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
         if self.status.is_none()
             && let Some(status) = process::waitid(WaitId::Pid(self.pid()), peek)?
+            // macOS also reports a stop here.
+            && (status.exited() || status.killed() || status.dumped())
         {
             let signal = status.terminating_signal();
             self.never_executed =
