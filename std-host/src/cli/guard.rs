@@ -4,8 +4,9 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use crate::guard::{Ending, Guard};
+use crate::guard::{Ending, Guard, Outlet};
 use crate::pty::{self, Command};
+use anstream::{AutoStream, ColorChoice};
 use glasstty::detect::{self, Rules};
 
 use super::{check_output, complain, exit_code};
@@ -48,19 +49,27 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     guard.rules(rules).attach();
 
     pty::catch_interrupts()?;
+    let mut out = Outlet::new(io::stdout());
+    let has_colour = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
     let ending = if args.buffered {
-        guard.run_buffered(&mut io::stdout(), &mut io::stderr())
+        guard.run_buffered(&mut out, &mut Outlet::new(io::stderr()))
     } else {
-        guard.run(&mut io::stdout())
+        guard.run(&mut out)
     };
     Ok(exit_code(match ending {
+        // The output may be blocked, so nothing more is said. The signal gives the code.
+        _ if pty::caught_signal().is_some() => 0,
         Ok(Ending::Exited(status)) => {
             status.code().unwrap_or(128 + status.signal().unwrap_or(0)) as u8
         }
         Ok(_) => {
             let words = Vec::from_iter(args.command.iter().map(|word| word.to_string_lossy()));
             let message = detect::message(words.iter().map(|word| &**word));
-            check_output(writeln!(anstream::stdout(), "{message:#}"))?;
+            let text = if has_colour { format!("{message:#}\n") } else { format!("{message}\n") };
+            let written = out.write_all(text.as_bytes());
+            if pty::caught_signal().is_none() {
+                check_output(written)?;
+            }
             STOPPED
         }
         Err(pty::Error::Io(error)) if error.kind() == io::ErrorKind::BrokenPipe => OUTPUT_CLOSED,

@@ -1,6 +1,8 @@
 //! Decides which output may be shown, and when.
 
+use std::collections::VecDeque;
 use std::io::{self, Write};
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use glasstty::detect::{Detector, Evidence, Finding, Rules};
@@ -23,6 +25,8 @@ pub(super) struct Filter<'a> {
     held: Vec<u8>,
     judged: usize,
     shown: u64,
+    /// The parts of the stream that are not to be shown, in order.
+    hidden: VecDeque<Range<u64>>,
     held_since: Instant,
     last_output: Instant,
     undo: Undo,
@@ -38,6 +42,7 @@ impl<'a> Filter<'a> {
             held: Vec::new(),
             judged: 0,
             shown: 0,
+            hidden: VecDeque::new(),
             held_since: Instant::now(),
             last_output: Instant::now(),
             undo: Undo::new(),
@@ -53,6 +58,11 @@ impl<'a> Filter<'a> {
             self.held_since = Instant::now();
         }
         self.held.extend_from_slice(output);
+    }
+
+    /// Leaves out these parts of the stream, unless a part's start has been shown already.
+    pub(super) fn hide(&mut self, parts: Vec<Range<u64>>) {
+        self.hidden.extend(parts.into_iter().filter(|part| part.start >= self.shown));
     }
 
     /// Looks at what was received, and shows what is safe.
@@ -78,7 +88,7 @@ impl<'a> Filter<'a> {
     pub(super) fn finish(&mut self) -> io::Result<()> {
         match self.finding {
             Some(_) => self.out.write_all(&self.undo.sequences()),
-            None => self.out.write_all(&self.held),
+            None => self.show(self.held.len()),
         }?;
         self.out.flush()
     }
@@ -97,14 +107,26 @@ impl<'a> Filter<'a> {
         if self.finding.is_none() {
             safe = safe.max(self.held.len().saturating_sub(HOLD_BYTES));
         }
-        if safe > 0 {
-            self.undo.watch(&self.held[..safe]);
-            self.out.write_all(&self.held[..safe])?;
-            self.held.drain(..safe);
-            (self.judged, self.shown) = (self.judged - safe, self.shown + safe as u64);
-            self.held_since = Instant::now();
-            self.out.flush()?;
+        if safe > 0 { self.show(safe) } else { Ok(()) }
+    }
+
+    /// Passes on the first `len` bytes that are held, less the hidden ones.
+    fn show(&mut self, len: usize) -> io::Result<()> {
+        let (mut visible, mut from) = (Vec::new(), 0);
+        while let Some(part) =
+            self.hidden.front().filter(|part| part.start < self.shown + len as u64)
+        {
+            visible.extend_from_slice(&self.held[from..(part.start - self.shown) as usize]);
+            from = (part.end - self.shown) as usize;
+            self.hidden.pop_front();
         }
-        Ok(())
+        let len = len.max(from);
+        visible.extend_from_slice(&self.held[from..len]);
+        self.held.drain(..len);
+        (self.judged, self.shown) = (self.judged - len, self.shown + len as u64);
+        self.held_since = Instant::now();
+        self.undo.watch(&visible);
+        self.out.write_all(&visible)?;
+        self.out.flush()
     }
 }

@@ -17,7 +17,11 @@
 mod buffered;
 mod filter;
 mod input;
+mod outlet;
+mod stand_in;
 mod undo;
+
+pub(crate) use outlet::Outlet;
 
 use std::io::{self, IsTerminal, Write};
 use std::time::{Duration, Instant};
@@ -27,6 +31,7 @@ use glasstty::detect::{Finding, Rules};
 use crate::pty::{Command, Error, ExitStatus, Output, console};
 use filter::Filter;
 use input::Input;
+use stand_in::StandIn;
 
 /// How often keys and the window's size are looked at.
 const TICK: Duration = Duration::from_millis(10);
@@ -94,6 +99,8 @@ impl Guard {
     ///
     /// On evidence it passes on nothing further, ends the process group, undoes the modes and the
     /// style that were left on, and leaves the cursor at the start of a line.
+    ///
+    /// It answers the command's queries itself, unless it is [attached](Self::attach) to a terminal.
     pub fn run(&self, out: &mut dyn Write) -> Result<Ending, Error> {
         let is_interactive =
             self.is_attached && io::stdin().is_terminal() && io::stdout().is_terminal();
@@ -105,11 +112,25 @@ impl Guard {
 
         let mut session = command.spawn()?;
         let (mut filter, mut input) = (Filter::new(out), Input::new(self.is_attached));
+        let mut stand_in = raw_mode.is_none().then(|| StandIn::new(command.size));
+        // A terminal that the output reaches would answer too, and the shell would read that.
+        let hides_queries = self.is_attached
+            && (io::stdin().is_terminal()
+                || io::stdout().is_terminal()
+                || io::stderr().is_terminal());
         let mut next_tick = Instant::now();
         while filter.finding().is_none() {
             match session.read(Some(next_tick))? {
                 Output::Bytes(bytes) => {
                     filter.receive(bytes);
+                    let answered = stand_in
+                        .as_mut()
+                        .map(|stand_in| stand_in.answer(bytes))
+                        .unwrap_or_default();
+                    if hides_queries {
+                        filter.hide(answered.queries);
+                    }
+                    session.write_unless_full(&answered.answers)?;
                     filter.judge(if session.is_raw() { self.rules } else { Rules::EXACT })
                 }
                 Output::TimedOut => {
@@ -117,6 +138,7 @@ impl Guard {
                     input.forward(&mut session)?;
                     if let Some(size) = own_size().filter(|&size| size != command.size) {
                         command.size = size;
+                        stand_in.iter_mut().for_each(|stand_in| stand_in.resize(size));
                         session.resize(size)?;
                     }
                     filter.tick(if session.is_raw() { self.rules } else { Rules::EXACT })

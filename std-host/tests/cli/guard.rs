@@ -105,6 +105,35 @@ fn a_heuristic_counts_only_in_raw_mode() {
 }
 
 #[test]
+fn a_pager_is_stopped_at_the_end_of_a_short_file() {
+    let ran =
+        guard(&[], r"stty -icanon; printf 'tick\n\033[7mn.txt (END)\033[27m\033[K'; sleep 600");
+    assert_eq!((ran.code, ran.stdout), (Some(125), format!("tick\r\n⚠ `sh` {WARNING}")));
+    assert_eq!(
+        guard(&[], r"stty -icanon; printf 'tick\n\033[7mName?\033[27m'; sleep 0.3").code,
+        Some(0)
+    );
+}
+
+#[test]
+fn a_query_is_answered_once_with_or_without_a_terminal() {
+    let ask = r"stty -icanon -echo; printf '\n12\033[6n3'; head -c 6 | tr -d '\033\004'";
+    let mut piped = crate::command(&["guard", "--", "sh", "-c", ask]).spawn().unwrap();
+    let _stays_open = piped.stdin.take();
+    assert_eq!(crate::wait(piped).stdout, "\r\n12\x1b[6n3[2;3R");
+
+    // The terminal has a line more than the guard's own screen, and would echo an answer.
+    let command = shell_words::join(["sh", "-c", ask]);
+    assert_eq!(in_terminal("xterm", &command, ""), "before\n\n123[3;3R0");
+    assert_eq!(
+        in_terminal("xterm", &format!("{command} | cat; sleep 0.2"), ""),
+        "before\n\n123[2;3R0"
+    );
+    let colour = r"printf 'a\033]11;?\033\\b' | cat; sleep 0.2";
+    assert_eq!(in_terminal("xterm", colour, ""), "before\nab0");
+}
+
+#[test]
 fn a_clear_in_raw_mode_is_held_only_for_a_moment() {
     let script =
         r#"sh -c 'stty -icanon; printf "\033[H\033[2Jname? "; read name; echo hello $name'"#;
@@ -171,6 +200,11 @@ fn real_programs_are_stopped_without_garbage_or_let_through() {
             "{screen}"
         );
         assert_eq!(screen.matches("LICENSE-APACHE").count(), 1, "{screen}");
+        let screen = in_terminal(term, "less -X rustfmt.toml", "");
+        assert!(
+            screen.ends_with(&message("less", "cat rustfmt.toml")) && !screen.contains("END"),
+            "{screen}"
+        );
         assert_eq!(in_terminal(term, "clear", ""), "0");
         assert_eq!(in_terminal(term, "ls --color -d src", ""), "before\nsrc\n0");
     }

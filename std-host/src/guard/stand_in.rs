@@ -1,0 +1,92 @@
+//! Answers a command's queries where no terminal can, since it might wait for an answer for ever.
+
+use std::ops::Range;
+
+use glasstty::scanner::{Flow, Scanner, Sink, StringEnd, StringStart};
+use glasstty::screen::{Cell, Options, Screen, Size};
+use glasstty::storage::CappedVec;
+
+pub(super) struct StandIn {
+    scanner: Scanner,
+    screen: Screen<CappedVec<Cell>>,
+    place: Place,
+}
+
+/// The answers to a piece of output, and where each query is in the whole stream.
+#[derive(Default)]
+pub(super) struct Answered {
+    pub(super) answers: Vec<u8>,
+    pub(super) queries: Vec<Range<u64>>,
+}
+
+/// Follows where the scanner is, and where its last sequence began.
+#[derive(Default)]
+struct Place {
+    read_start: u64,
+    sequence_start: u64,
+    /// The ESC that ends a string begins no sequence.
+    is_in_string: bool,
+    last_escape: u64,
+}
+
+impl StandIn {
+    pub(super) fn new(size: Size) -> Self {
+        let screen = Screen::on_heap(fitted(size), Options::HOST.with_query_answers());
+        Self { scanner: Scanner::new(), screen, place: Place::default() }
+    }
+
+    pub(super) fn resize(&mut self, size: Size) {
+        let _any_valid_size_fits = self.screen.resize(fitted(size), &mut ());
+    }
+
+    pub(super) fn answer(&mut self, mut output: &[u8]) -> Answered {
+        let mut answered = Answered::default();
+        while !output.is_empty() {
+            let Ok(len) = self
+                .screen
+                .sink(&mut ())
+                .map(|screen| self.scanner.feed(output, &mut (screen, &mut self.place)))
+            else {
+                break;
+            };
+            output = &output[len..];
+            // The screen pauses the scanner straight after a query.
+            if !self.screen.replies().is_empty() {
+                answered.answers.extend_from_slice(self.screen.replies());
+                answered.queries.push(self.place.sequence_start..self.place.read_start);
+                self.screen.consume_replies(usize::MAX);
+            }
+        }
+        answered
+    }
+}
+
+fn fitted(size: Size) -> Size {
+    Size::new(size.rows.clamp(1, Size::MAX), size.columns.clamp(1, Size::MAX))
+}
+
+impl Sink for Place {
+    fn string_start(&mut self, _: StringStart<'_>) -> Flow {
+        self.is_in_string = true;
+        Flow::Continue
+    }
+
+    fn string_end(&mut self, end: StringEnd) -> Flow {
+        self.is_in_string = false;
+        if end == StringEnd::Aborted {
+            self.sequence_start = self.last_escape;
+        }
+        Flow::Continue
+    }
+
+    fn escape_byte(&mut self, index: usize) {
+        self.last_escape = self.read_start + index as u64;
+        if !self.is_in_string {
+            self.sequence_start = self.last_escape;
+        }
+    }
+
+    fn consumed(&mut self, bytes: usize) {
+        self.read_start += bytes as u64;
+    }
+}
