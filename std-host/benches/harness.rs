@@ -25,10 +25,10 @@ fn main() {
     flow_memory(folder.path());
 }
 
-fn write_scenario(file: &Path, base: Value) {
+fn write_scenario(file: &Path, base: Value, fixed: Value) {
     let scenario = json!({
         "id": "bench", "description": "-", "proves": "-", "doesNotProve": "-", "timeoutMs": 600_000,
-        "terminal": {"rows": 24, "columns": 80}, "commands": {"base": base, "fixed": ["true"]},
+        "terminal": {"rows": 24, "columns": 80}, "commands": {"base": base, "fixed": fixed},
     });
     fs::write(file, scenario.to_string()).unwrap();
 }
@@ -48,7 +48,7 @@ fn timed(work: impl FnOnce()) -> Duration {
 
 fn capture_overhead(folder: &Path) {
     let (file, out) = (folder.join("true.json"), folder.join("out"));
-    write_scenario(&file, json!(["true"]));
+    write_scenario(&file, json!(["true"]), json!(["true"]));
     let [bare, _] = spread(|| timed(|| assert!(Command::new("true").status().unwrap().success())));
     let run = || assert_eq!(Runner::new().run(&[&file], &out).unwrap().overall, Overall::Pass);
     let [median, slow] = spread(|| timed(run) / 2).map(|ms| ms - bare);
@@ -62,6 +62,7 @@ fn capture_memory(folder: &Path) {
     write_scenario(
         &file,
         json!(["glasstty", "emit", "--frames", "760000", "--clears-per-frame", "1"]),
+        json!(["echo", "text"]),
     );
     let mut parity = Command::new(GLASSTTY);
     parity.arg("parity").arg("--scenario").arg(&file).arg("--out").arg(folder.join("out"));

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
+use crate::meter::Meter;
 use crate::pty::{self, Command, ExitStatus, Output, Session};
 
 /// A command, and the conditions to run it under.
@@ -16,6 +17,8 @@ pub(crate) struct Capture {
     /// What to type, each after a delay from the one before.
     pub(crate) input: Vec<(Duration, String)>,
     pub(crate) max_bytes: u64,
+    /// The most bytes that the meter gets at a time.
+    pub(crate) chunk_size: usize,
 }
 
 /// How a command's output is taken.
@@ -51,7 +54,7 @@ pub struct CaptureSummary {
     pub exit_code: Option<i32>,
     /// The signal that ended it, such as `SIGKILL`.
     pub signal: Option<String>,
-    /// Whether it was stopped for taking too long.
+    /// Whether it, or the measuring of its output, was stopped for taking too long.
     pub timed_out: bool,
     /// The time that it had.
     pub timeout_ms: Option<u64>,
@@ -65,6 +68,12 @@ pub struct CaptureSummary {
     pub output_limit_exceeded: bool,
     /// The evidence that it had a terminal.
     pub(crate) tty: Tty,
+    /// The steps of input that were not yet due when the program ended.
+    #[serde(skip)]
+    pub(crate) unsent_steps: usize,
+    /// Whether it died of a fault of its own, such as SIGSEGV.
+    #[serde(skip)]
+    pub(crate) has_crashed: bool,
 }
 
 /// The terminal of a capture.
@@ -93,6 +102,7 @@ impl Capture {
             mode: Mode::Native,
             input: Vec::new(),
             max_bytes: u64::MAX,
+            chunk_size: usize::MAX,
         }
     }
 
@@ -104,15 +114,23 @@ impl Capture {
 
     /// Runs the command to its end, the timeout or an interrupt, and then ends its process group.
     ///
-    /// `take` is shown all output, with the time since the start. What it adds to its last argument
-    /// is typed into the command. A command that cannot start is no error: the summary says so.
+    /// The output goes to `meter`, whose replies are typed into the command. Then `take` is shown it,
+    /// with the time since the start. A command that cannot start is no error: the summary says so.
     pub(crate) fn run(
         &self,
-        mut take: impl FnMut(Duration, Output<'_>, &mut Vec<u8>) -> io::Result<()>,
+        meter: &mut Meter,
+        mut take: impl FnMut(Duration, Output<'_>, &Meter) -> io::Result<()>,
     ) -> io::Result<CaptureSummary> {
         let began = Instant::now();
-        let mut run =
-            Run { capture: self, began, summary: self.not_started(None), take: &mut take };
+        let mut run = Run {
+            capture: self,
+            began,
+            deadline: self.timeout_ms.and_then(|ms| began.checked_add(Duration::from_millis(ms))),
+            overtime: Duration::ZERO,
+            summary: self.not_started(None),
+            meter,
+            take: &mut take,
+        };
         let session = match self.mode {
             Mode::Native => self.command.spawn(),
             Mode::Fixture | Mode::Wrapped => self.command.spawn_piped(),
@@ -121,6 +139,7 @@ impl Capture {
             Ok(status) => {
                 let mut summary = run.summary;
                 (summary.exit_code, summary.signal) = (status.code(), status.signal_name());
+                summary.has_crashed = status.is_crash();
                 (summary.spawned, summary.tty.allocated) = (true, self.mode == Mode::Native);
                 summary.tty.backend = summary.tty.allocated.then_some("portable-pty");
                 summary.duration_ms = began.elapsed().as_millis() as u64;
@@ -150,6 +169,8 @@ impl Capture {
             stderr_bytes: 0,
             output_limit_exceeded: false,
             tty: Tty { mode, backend: None, allocated: false, rows, columns, handshake: None },
+            unsent_steps: self.input.len(),
+            has_crashed: false,
         }
     }
 }
@@ -178,19 +199,21 @@ impl CaptureSummary {
     }
 }
 
-type Take<'a> = dyn FnMut(Duration, Output<'_>, &mut Vec<u8>) -> io::Result<()> + 'a;
+type Take<'a> = dyn FnMut(Duration, Output<'_>, &Meter) -> io::Result<()> + 'a;
 
 struct Run<'a> {
     capture: &'a Capture,
     began: Instant,
+    deadline: Option<Instant>,
+    /// The time that measuring has taken since the deadline, or since an interrupt.
+    overtime: Duration,
     summary: CaptureSummary,
+    meter: &'a mut Meter,
     take: &'a mut Take<'a>,
 }
 
 impl Run<'_> {
     fn follow(&mut self, mut session: Session) -> Result<ExitStatus, pty::Error> {
-        let timeout = self.capture.timeout_ms.map(Duration::from_millis);
-        let deadline = timeout.and_then(|timeout| self.began.checked_add(timeout));
         let (mut steps, mut last_step) = (self.capture.input.as_slice(), Instant::now());
         while !self.summary.timed_out && !self.summary.output_limit_exceeded {
             let due = steps.first().and_then(|(delay, _)| last_step.checked_add(*delay));
@@ -198,9 +221,9 @@ impl Run<'_> {
             if steps.is_empty() {
                 session.close_input();
             }
-            match session.read(deadline.into_iter().chain(due).min())? {
+            match session.read(self.deadline.into_iter().chain(due).min())? {
                 Output::End | Output::Interrupted => break,
-                Output::TimedOut if deadline.is_some_and(|end| end <= Instant::now()) => {
+                Output::TimedOut if self.is_late() => {
                     // A program that has exited is not late because a descendant holds its output.
                     self.summary.timed_out = session.exit_status()?.is_none();
                     break;
@@ -208,6 +231,7 @@ impl Run<'_> {
                 Output::TimedOut => {
                     typed.extend(steps.split_off_first().map_or("", |(_, data)| data).bytes());
                     last_step = Instant::now();
+                    self.summary.unsent_steps -= usize::from(session.exit_status()?.is_none());
                 }
                 output => self.take(output, &mut typed).map_err(pty::Error::Io)?,
             }
@@ -227,6 +251,29 @@ impl Run<'_> {
         let kept = &bytes[..room.min(bytes.len() as u64) as usize];
         *count += kept.len() as u64;
         summary.output_limit_exceeded |= kept.len() < bytes.len();
-        (self.take)(self.began.elapsed(), stream(kept), replies)
+        let time = self.began.elapsed();
+        if let Output::Bytes(_) = output {
+            kept.chunks(self.capture.chunk_size)
+                .try_for_each(|chunk| self.measure(chunk, replies))?;
+        }
+        (self.take)(time, stream(kept), self.meter)
+    }
+
+    /// The system holds enough output to keep a large screen busy for a minute. So this has to
+    /// keep to the time limit too, and what it leaves unmeasured makes the capture a late one.
+    fn measure(&mut self, mut bytes: &[u8], replies: &mut Vec<u8>) -> io::Result<()> {
+        while !bytes.is_empty() && self.overtime < Meter::OVERTIME {
+            let began = Instant::now();
+            bytes = &bytes[self.meter.feed_some(bytes, replies).map_err(io::Error::other)?..];
+            if self.is_late() || pty::caught_signal().is_some() {
+                self.overtime += began.elapsed();
+            }
+        }
+        self.summary.timed_out |= !bytes.is_empty() && self.is_late();
+        Ok(())
+    }
+
+    fn is_late(&self) -> bool {
+        self.deadline.is_some_and(|end| end <= Instant::now())
     }
 }

@@ -12,12 +12,18 @@
 //! # Ok::<(), glasstty::terminal::TerminalError>(())
 //! ```
 
+use std::time::Duration;
+
 use glasstty::history::History;
 use glasstty::metrics::{Metrics, Report};
 use glasstty::protocol::{Endpoint, Limits, MAX_MESSAGE_BYTES};
+use glasstty::scanner::{Csi, Flow, Sink, Text};
 use glasstty::screen::{Cell, FlickerCells, Options, Screen, Size};
 use glasstty::storage::CappedVec;
 use glasstty::terminal::{Terminal, TerminalError};
+
+/// The reason why no bytes at all fail any threshold.
+pub(crate) const NO_OUTPUT: &str = "no output: there is nothing to judge";
 
 /// The rows that are kept once a program speaks the protocol, since its Blocks last only as long.
 const ROWS_FOR_BLOCKS: usize = 10_000;
@@ -25,6 +31,8 @@ const HISTORY_BYTES: usize = 2 << 20;
 const BLOCK_BYTES: usize = 8 << 20;
 const SESSION_BYTES: usize = 4 << 20;
 const REPLY_BYTES: usize = 64 << 10;
+/// A few bytes can repaint the whole screen. This many bytes times cells take some 50 ms at worst.
+const MOMENT: usize = 1 << 26;
 
 /// A terminal and metrics together, on the heap and in bounded memory.
 ///
@@ -43,11 +51,14 @@ pub struct Meter {
     terminal: Terminal<CappedVec<Cell>, CappedVec>,
     metrics: Metrics<CappedVec>,
     flicker: FlickerCells<CappedVec<u32>>,
+    frames: FrameWatcher,
 }
 
 impl Meter {
     /// The storage for markers: enough for any number with counted seqs, or some 60,000 UUIDs.
     pub(crate) const MARKER_BYTES: usize = 8 << 20;
+    /// How long past a deadline output is still taken in. Only costly output needs that long.
+    pub(crate) const OVERTIME: Duration = Duration::from_millis(250);
 
     /// A blank terminal. From the protocol's first Message on it keeps 10,000 rows of history in
     /// 2 MiB, and 8 MiB of Blocks.
@@ -70,25 +81,46 @@ impl Meter {
         let mut terminal = terminal.with_rows_for_blocks(ROWS_FOR_BLOCKS);
         terminal.feed(&[])?;
         let metrics = Metrics::new(CappedVec::new(Self::MARKER_BYTES));
-        Ok(Self { terminal, metrics, flicker: FlickerCells::new(CappedVec::new(usize::MAX)) })
+        Ok(Self {
+            terminal,
+            metrics,
+            flicker: FlickerCells::new(CappedVec::new(usize::MAX)),
+            frames: FrameWatcher::default(),
+        })
     }
 
     /// Takes output. If the options say to answer queries, it adds all replies to `replies`.
     pub fn feed(&mut self, mut output: &[u8], replies: &mut Vec<u8>) -> Result<(), TerminalError> {
         while !output.is_empty() {
-            output = &output[self.terminal.feed_with_flicker(
-                output,
-                &mut self.metrics,
-                &mut self.flicker,
-            )?..];
-            while let reply @ [_, ..] = self.terminal.replies() {
-                if self.screen().options().answers_queries {
-                    replies.extend_from_slice(reply);
-                }
-                self.terminal.consume_replies(usize::MAX);
-            }
+            output = &output[self.feed_some(output, replies)?..];
         }
         Ok(())
+    }
+
+    /// The same for the start of `output`, whose length it returns: no more than takes a moment,
+    /// and nothing after the end of a synchronized update.
+    pub(crate) fn feed_some(
+        &mut self,
+        output: &[u8],
+        replies: &mut Vec<u8>,
+    ) -> Result<usize, TerminalError> {
+        let Size { rows, columns, .. } = self.screen().size();
+        let output =
+            &output[..output.len().min(MOMENT / (usize::from(rows) * usize::from(columns)))];
+        let sinks = &mut (&mut self.metrics, &mut self.frames);
+        let len = self.terminal.feed_with_flicker(output, sinks, &mut self.flicker)?;
+        while let reply @ [_, ..] = self.terminal.replies() {
+            if self.screen().options().answers_queries {
+                replies.extend_from_slice(reply);
+            }
+            self.terminal.consume_replies(usize::MAX);
+        }
+        Ok(len)
+    }
+
+    /// Whether the program has shown any character but a space. A Block is text too.
+    pub(crate) fn has_drawn(&self) -> bool {
+        self.frames.has_text || !self.screen().to_string().is_empty()
     }
 
     /// Changes the terminal's size.
@@ -120,5 +152,30 @@ impl Meter {
     /// The flicker cells so far, as if the output ended here.
     pub fn flicker_cells(&self) -> u64 {
         self.flicker.count(self.screen())
+    }
+}
+
+/// Pauses the scanner at the end of each synchronized update, and notes the first visible text.
+#[derive(Debug, Default)]
+struct FrameWatcher {
+    has_text: bool,
+}
+
+impl Sink for FrameWatcher {
+    #[inline]
+    fn text(&mut self, text: Text<'_>) -> Flow {
+        if !self.has_text {
+            self.has_text = !text.as_str().trim_start().is_empty();
+        }
+        Flow::Continue
+    }
+
+    #[inline]
+    fn csi(&mut self, csi: Csi<'_>) -> Flow {
+        if csi.final_byte() == b'l' && csi.values().contains(&2026) {
+            Flow::Pause
+        } else {
+            Flow::Continue
+        }
     }
 }

@@ -121,6 +121,105 @@ fn escape_arrives_alone_even_for_a_slow_reader() {
 }
 
 #[test]
+fn each_input_waits_until_the_last_has_been_read_also_before_raw_mode() {
+    let mut app = sh(
+        "printf '>'; sleep 0.03; stty raw -echo; for _ in 1 2 3; do sleep 0.2; dd bs=9 count=1 2>&- | cat -v; printf ,; done",
+    );
+    app.wait_for_text(">").unwrap();
+    app.send_text("tick").unwrap();
+    app.press(["up", "enter"]).unwrap();
+    app.wait_for_text("tick,^[[A,^M,").unwrap();
+}
+
+#[test]
+fn ctrl_c_gets_through_to_a_program_that_reads_nothing() {
+    let mut app = sh("stty -icanon; printf '>'; sleep 600");
+    app.wait_for_text(">").unwrap();
+    app.set_timeout(Duration::from_millis(300));
+    app.press(["up", "up", "ctrl+c"]).unwrap();
+    app.set_timeout(Duration::from_secs(15));
+    assert_eq!(app.wait_for_exit().unwrap().signal(), Some(2));
+}
+
+#[test]
+fn nobody_sees_inside_a_synchronized_update() {
+    let frame = r"printf '\033[?2026htick half'; sleep 0.2; printf '\r\033[Ktick done\033[?2026l'; sleep 600";
+    let mut app = sh(frame);
+    app.wait_for_text("tick").unwrap();
+    assert_eq!(app.screen().to_string(), "tick done");
+
+    let mut app = sh(&format!("stty raw -echo; printf '>'; head -c 1 > /dev/null; {frame}"));
+    app.wait_for_text(">").unwrap();
+    app.send_text("x").unwrap();
+    std::thread::sleep(Duration::from_millis(100));
+    app.assert_not_text("half").unwrap();
+
+    // Every write ends one frame and begins the next, however the modes are spelt.
+    for end in ["2026", "2026;25"] {
+        let mut app = sh(&format!(
+            r"printf '\033[?2026h'; while :; do printf '\rwhole\033[?{end}l\033[?2026h\rhalf.'; sleep 0.01; done"
+        ));
+        app.wait_for_text("whole").unwrap();
+        app.wait_for_stable(SETTLE).unwrap();
+        app.assert_text("whole").unwrap();
+        app.set_timeout(SETTLE);
+        assert!(app.wait_for_text("half").is_err());
+    }
+}
+
+#[test]
+fn an_update_that_never_ends_is_shown_in_the_end_and_no_shorter_wait_passes() {
+    let mut app = sh(
+        r"stty raw -echo; printf '\033[?2026h\033[6n'; head -c 6 > /dev/null; printf stuck; sleep 600",
+    );
+    app.set_timeout(Duration::from_millis(10));
+    while !app.shows("stuck") {
+        let _until_it_has_come = app.catch_up();
+    }
+    assert!(
+        app.assert_text("stuck")
+            .unwrap_err()
+            .to_string()
+            .contains("the end of a synchronized update")
+    );
+    app.set_timeout(Duration::from_secs(15));
+    app.assert_text("stuck").unwrap();
+    app.wait_for_stable(SETTLE).unwrap();
+}
+
+#[test]
+fn composed_and_decomposed_text_match_each_other() {
+    let [composed, decomposed] =
+        ["café 한 \u{1EAD}", "cafe\u{301} \u{1112}\u{1161}\u{11AB} a\u{302}\u{323}"];
+    for shown in [composed, decomposed] {
+        let mut app = sh(&format!(r"printf '\033[1m{shown}\033[m.'; sleep 600"));
+        app.wait_for_text(".").unwrap();
+        for text in [composed, decomposed] {
+            assert!(app.assert_not_text(text).is_err());
+            assert_eq!(
+                Vec::from_iter(app.styles_of(text)[0].iter().map(|style| style.is_bold())),
+                [true; 6]
+            );
+        }
+        assert!(!app.shows("cafe") && !app.shows("cafè") && !app.shows("하"));
+    }
+}
+
+#[test]
+fn costly_output_starves_no_timeout() {
+    let script = r#"printf '\033[41m'; yes "$(printf '\033[2J')""#;
+    let mut app =
+        Driver::spawn(Command::new("sh").args(["-c", script]).size(Size::new(1000, 1000))).unwrap();
+    app.set_timeout(Duration::from_millis(100));
+    app.wait_until("a clear", |screen| screen.cursor().row > 0).unwrap_or_default();
+    std::thread::sleep(SETTLE);
+    let error = (0..9).find_map(|_| app.assert_not_text("never").err()).unwrap();
+    assert!(
+        error.kind() == ErrorKind::TimedOut && error.to_string().contains("to take in the output")
+    );
+}
+
+#[test]
 fn text_is_found_across_a_soft_wrap_and_up_to_a_prompts_space() {
     let mut app = sh(r"printf '%055dwrapped\n%059d界\nline\nName: ' 0 0; sleep 600");
     app.wait_for_text("Name: ").unwrap();

@@ -98,6 +98,16 @@ fn streams() -> Vec<Case> {
         case("A cast of one event", SCAN, r#""lf":0"#, |n| {
             cast(40, 120, &"é\x1b[m".repeat(n * MB / 10), "")
         }),
+        case("gzip that unpacks to 100 MB", SCAN, r#""lf":0"#, |n| {
+            let mut member = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::best());
+            std::io::Write::write_all(&mut member, &[b'x'; MB]).unwrap();
+            member.finish().unwrap().repeat(n * 100)
+        }),
+        case("zstd that unpacks to 100 MB, with the largest window", SCAN, r#""lf":0"#, |n| {
+            // A header, then blocks that each repeat one byte 128 Ki times, and an empty last one.
+            let blocks = b"\x02\0\x10x".repeat(n * 763);
+            [&b"\x28\xB5\x2F\xFD\0\x88"[..], &blocks, b"\x01\0\0"].concat()
+        }),
     ]
 }
 

@@ -8,7 +8,7 @@ use std::time::Duration;
 use crate::flow::{Error, Missing, Runner, Status, Support};
 use crate::{pty, visible};
 
-use super::{UNUSABLE, check_output, exit_code};
+use super::{UNUSABLE, check_output, exit_code, warn};
 
 const BLOCKED: u8 = 3;
 
@@ -60,7 +60,11 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let result = match (&args.file, &args.out) {
         (Some(file), Some(out)) if !args.probe => {
             pty::catch_interrupts()?;
-            runner.run(file, out).map(|run| {
+            runner.run(file, out).map(|mut run| {
+                if let Some(note) = run.unchecked_exit.take() {
+                    run.observations.retain(|other| *other != note);
+                    warn(note);
+                }
                 let code = match run.status {
                     Status::Passed => 0,
                     Status::Blocked => BLOCKED,

@@ -7,19 +7,21 @@ use std::path::Path;
 use std::time::Duration;
 
 use crate::capture::{Capture, CaptureSummary};
+use crate::meter::Meter;
 use crate::pty::{self, Command, Output};
 use crate::recording::CastWriter;
 use anyhow::Context;
 use glasstty::screen::Size;
 
-/// Shows `take` all the output. What it adds to its second argument is typed into the command.
+/// Gives `meter` the output, in chunks of at most this size. The command gets the size of its screen.
 pub(super) fn run(
     (program, args): (&OsString, &[OsString]),
-    size: Size,
     timeout_ms: Option<u64>,
     record: Option<&Path>,
-    mut take: impl FnMut(&[u8], &mut Vec<u8>) -> io::Result<()>,
+    meter: &mut Meter,
+    chunk_size: usize,
 ) -> anyhow::Result<CaptureSummary> {
+    let size = meter.screen().size();
     let record_name = || record.map_or("the command".into(), |path| path.display().to_string());
     let mut command = Command::new(program);
     // An earlier recording is not emptied for a command that cannot start.
@@ -27,14 +29,14 @@ pub(super) fn run(
     let mut recorder =
         record.map(|path| Recorder::new(path, size)).transpose().with_context(record_name)?;
     let mut capture = Capture::new(command);
+    capture.chunk_size = chunk_size;
     if let Some(timeout_ms) = timeout_ms {
         capture.timeout_ms(timeout_ms);
     }
     pty::catch_interrupts()?;
-    let summary = capture.run(|time, output, replies| {
+    let summary = capture.run(meter, |time, output, _| {
         let Output::Bytes(bytes) = output else { return Ok(()) };
-        recorder.as_mut().map_or(Ok(()), |recorder| recorder.write(time, bytes))?;
-        take(bytes, replies)
+        recorder.as_mut().map_or(Ok(()), |recorder| recorder.write(time, bytes))
     });
     let summary = summary.with_context(record_name)?;
     recorder.map_or(Ok(()), Recorder::finish).with_context(record_name)?;

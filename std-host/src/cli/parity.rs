@@ -57,16 +57,13 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     if let Some(root) = &args.root {
         runner.root(root);
     }
-    if let Some(command) = &args.base {
-        runner.base(shell_words::split(command).context("--base")?);
-    }
-    if let Some(command) = &args.fixed {
-        runner.fixed(shell_words::split(command).context("--fixed")?);
-    }
     pty::catch_interrupts()?;
-    let run = runner.run_showing(&args.scenario, &args.out, |comparison| {
-        let _the_last_line_tells = print(comparison);
-    })?;
+    let run = match set_overrides(&mut runner, args) {
+        Ok(()) => runner.run_showing(&args.scenario, &args.out, |comparison| {
+            let _the_last_line_tells = print(comparison);
+        }),
+        Err(error) => parity::conclude(&args.out, vec![format!("{error:#}")], Vec::new()),
+    }?;
     for error in &run.errors {
         let _nowhere_to_say_so = writeln!(io::stderr(), "error: {error}");
     }
@@ -78,16 +75,27 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     }))
 }
 
+fn set_overrides(runner: &mut Runner, args: &Args) -> anyhow::Result<()> {
+    if let Some(command) = &args.base {
+        runner.base(shell_words::split(command).context("--base")?);
+    }
+    if let Some(command) = &args.fixed {
+        runner.fixed(shell_words::split(command).context("--fixed")?);
+    }
+    Ok(())
+}
+
 /// Standard output has the lines that scripts read, and standard error what people want besides.
 fn print(comparison: &Comparison) -> io::Result<()> {
     let Comparison { scenario_id, outcome, base, fixed, report, .. } = comparison;
     let verdicts = format!("base={} fixed={}", base.verdict, fixed.verdict);
     writeln!(io::stdout(), "{scenario_id}: outcome={outcome} {verdicts}")?;
-    if *outcome == Outcome::BothPass && !comparison.passes {
+    if matches!(outcome, Outcome::BothPass | Outcome::BaseFailsFixedPasses) && !comparison.passes {
         writeln!(io::stdout(), "  {}", comparison.explanation())?;
     } else {
         writeln!(io::stderr(), "  {}", comparison.explanation())?;
     }
+    comparison.caveats.iter().try_for_each(|caveat| writeln!(io::stderr(), "  {caveat}"))?;
     for (name, side) in [("base", base), ("fixed", fixed)] {
         side.reasons
             .iter()

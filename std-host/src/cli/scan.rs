@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use crate::capture::CaptureSummary;
-use crate::meter::Meter;
+use crate::meter::{Meter, NO_OUTPUT};
 use crate::recording::Event;
 use clap::value_parser;
 use glasstty::metrics::{Metrics, Report, Thresholds};
@@ -15,7 +15,7 @@ use glasstty::screen::Options;
 use glasstty::storage::CappedVec;
 use serde::Serialize;
 
-use super::input::{Input, SizeFlags, Source, checked};
+use super::input::{Input, Played, SizeFlags, Source, checked};
 use super::{check_output, exit_code, live, table};
 
 /// Print the redraw metrics of a recording, or of a command run in a PTY
@@ -30,7 +30,7 @@ pub(super) struct Args {
     input: Input,
 
     /// A command to run instead, with its arguments
-    #[arg(last = true, conflicts_with = "input")]
+    #[arg(last = true, conflicts_with_all = ["input", "raw", "convert_eol"])]
     command: Vec<OsString>,
 
     /// Print JSON instead of a table
@@ -54,7 +54,7 @@ pub(super) struct Args {
 
 #[derive(Debug, clap::Args)]
 #[command(
-    next_help_heading = "Thresholds (with any of them, a command must also exit with code 0 in time)"
+    next_help_heading = "Thresholds (with any of them there must be output, all of it, and a command must exit with code 0 in time)"
 )]
 struct ThresholdFlags {
     /// CSI 2 J, CSI 3 J and ESC c together
@@ -126,6 +126,8 @@ pub(super) struct Scan {
     pub(super) flicker_cells: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) capture: Option<CaptureSummary>,
+    #[serde(skip)]
+    played: Played,
     #[serde(flatten)]
     pub(super) judgement: Option<Judgement>,
 }
@@ -136,15 +138,24 @@ pub(super) struct Judgement {
     pub(super) reasons: Vec<String>,
 }
 
+impl Scan {
+    /// Output that never came, or is lost, must not pass for output without flicker.
+    fn lack_of_evidence(&self) -> Option<String> {
+        let failure = match &self.played {
+            Played::Cut(reason) => Some(format!("the recording is incomplete: {reason}")),
+            Played::Whole => self.capture.as_ref().and_then(live::failure),
+        };
+        failure.or_else(|| (self.metrics.bytes == 0).then(|| NO_OUTPUT.into()))
+    }
+}
+
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let mut scan = measure(args)?;
     scan.judgement = args.thresholds.thresholds().map(|thresholds| {
-        // A program that crashed before it drew anything must not pass for one without flicker.
-        let failure = scan.capture.as_ref().and_then(live::failure);
         let violations = thresholds
             .check(&scan.metrics, scan.flicker_cells)
             .map(|violation| violation.to_string());
-        let reasons: Vec<String> = failure.into_iter().chain(violations).collect();
+        let reasons: Vec<String> = scan.lack_of_evidence().into_iter().chain(violations).collect();
         Judgement { verdict: if reasons.is_empty() { "pass" } else { "fail" }, reasons }
     });
 
@@ -157,15 +168,13 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
 }
 
 fn measure(args: &Args) -> anyhow::Result<Scan> {
-    let (mut meter, capture);
+    let (mut meter, capture, played);
     if let Some(command) = args.command.split_first() {
         let size = args.size.or(None).unwrap_or_default();
         meter = Meter::new(size, Options::HOST.with_query_answers())?;
-        let take = |bytes: &[u8], replies: &mut Vec<u8>| {
-            let mut chunks = bytes.chunks(args.input.chunk_size.get());
-            chunks.try_for_each(|chunk| meter.feed(chunk, replies)).map_err(io::Error::other)
-        };
-        capture = Some(live::run(command, size, args.timeout_ms, args.record.as_deref(), take)?);
+        let (record, chunk_size) = (args.record.as_deref(), args.input.chunk_size.get());
+        capture = Some(live::run(command, args.timeout_ms, record, &mut meter, chunk_size)?);
+        played = Played::Whole;
     } else {
         let for_a_command = args.timeout_ms.is_some() || args.record.is_some();
         anyhow::ensure!(!for_a_command, "--timeout-ms and --record need a command after `--`");
@@ -173,7 +182,7 @@ fn measure(args: &Args) -> anyhow::Result<Scan> {
         let Some(size) = source.size(&args.size)? else { return measure_without_screen(source) };
         (meter, capture) =
             (Meter::with_history(size, Options::HOST, source.rows_for_resizes())?, None);
-        source.play(|event| {
+        played = source.play(|event| {
             match event {
                 Event::Output(bytes) => meter.feed(bytes, &mut Vec::new())?,
                 Event::Resize(size) => meter.resize(checked(size)?)?,
@@ -183,18 +192,24 @@ fn measure(args: &Args) -> anyhow::Result<Scan> {
     }
     meter.finish()?;
     let (metrics, flicker_cells) = (meter.report(), Some(meter.flicker_cells()));
-    Ok(Scan { metrics, flicker_cells, capture, judgement: None })
+    Ok(Scan { metrics, flicker_cells, capture, played, judgement: None })
 }
 
 fn measure_without_screen(source: Source) -> anyhow::Result<Scan> {
     let (mut scanner, mut metrics) =
         (Scanner::new(), Metrics::new(CappedVec::new(Meter::MARKER_BYTES)));
-    source.play(|event| {
+    let played = source.play(|event| {
         if let Event::Output(bytes) = event {
             scanner.feed(bytes, &mut metrics);
         }
         Ok(Flow::Continue)
     })?;
     scanner.finish(&mut metrics);
-    Ok(Scan { metrics: metrics.report(), flicker_cells: None, capture: None, judgement: None })
+    Ok(Scan {
+        metrics: metrics.report(),
+        flicker_cells: None,
+        capture: None,
+        played,
+        judgement: None,
+    })
 }

@@ -1,16 +1,35 @@
 //! Types into the program. Each method first catches up, so as to encode for the current modes.
+//!
+//! Programs take what comes in one read for a paste, so each input waits until the last has been read.
 
 use std::time::{Duration, Instant};
 
 use glasstty::screen::{Key, Modifiers, MouseButton, MouseEvent, MouseTracking, Position};
 
+use super::reading::PAUSE;
 use super::{Driver, Error, ErrorKind, keys};
 
 /// Escape and the next key would read as Alt and that key, or as a sequence. Programs tell them
-/// apart by time: vim's default is 100 ms.
-const ESCAPE_GAP: Duration = Duration::from_millis(120);
-/// The gap starts once the program has read the Escape, or after this long.
-const ESCAPE_PATIENCE: Duration = Duration::from_secs(2);
+/// apart by time: with `ttimeoutlen=100`, its default, vim needs about 126 ms.
+const ESCAPE_GAP: Duration = Duration::from_millis(250);
+/// A program need not read its input at all, and Ctrl-C must still get through to it.
+const READ_PATIENCE: Duration = Duration::from_secs(5);
+/// Ink and others draw their prompt first, and then leave line mode. What is typed in between is
+/// echoed, and reaches them as one line. Each wait in vain halves this, until raw mode does come.
+const RAW_MODE_PATIENCE: Duration = Duration::from_millis(300);
+
+/// What is known of the last input, and of how the program takes input.
+#[derive(Default)]
+pub(super) struct Typing {
+    was_sent: bool,
+    is_escape: bool,
+    /// How many waits for raw mode in a row have been in vain.
+    line_mode_waits: u32,
+    /// A wait has come after it, so the program may have drawn a new prompt.
+    pub(super) is_before_a_wait: bool,
+    /// False if there is none, or if it queues behind input that was waited for in vain.
+    is_awaited: bool,
+}
 
 impl Driver {
     /// Types text, which must hold no control character.
@@ -39,7 +58,7 @@ impl Driver {
     pub fn press_key(&mut self, key: Key, modifiers: Modifiers) -> Result<(), Error> {
         self.prepare_input()?;
         let bytes = self.screen().modes().encode_key(key, modifiers);
-        self.after_escape = bytes.ends_with(b"\x1b");
+        self.typing.is_escape = bytes.ends_with(b"\x1b");
         Ok(self.session.write(&bytes)?)
     }
 
@@ -68,16 +87,38 @@ impl Driver {
         Ok(self.session.write(&[&*press, &*release].concat())?)
     }
 
-    fn prepare_input(&mut self) -> Result<(), Error> {
-        if std::mem::take(&mut self.after_escape) {
-            let patience = self.deadline().min(Instant::now() + ESCAPE_PATIENCE);
-            while self.session.has_unread_input() && !self.has_ended && Instant::now() < patience {
-                self.pump(Instant::now() + Duration::from_millis(1))?;
-            }
-            let end = Instant::now() + ESCAPE_GAP;
-            while self.pump(end)? {}
+    /// Returns at once for a line that has not been ended, unless the terminal is in raw mode.
+    pub(super) fn wait_until_read(&mut self) -> Result<(), Error> {
+        let end = self.deadline().min(Instant::now() + READ_PATIENCE);
+        while self.typing.is_awaited && self.session.has_unread_input() && !self.has_ended {
+            self.typing.is_awaited = Instant::now() < end;
+            self.pump(Instant::now() + PAUSE, end)?;
         }
-        self.catch_up()?;
+        Ok(())
+    }
+
+    fn wait_for_raw_mode(&mut self) -> Result<(), Error> {
+        let patience = RAW_MODE_PATIENCE / 2_u32.saturating_pow(self.typing.line_mode_waits);
+        let end = self.deadline().min(self.last_output + patience);
+        while !self.session.is_raw() && !self.has_ended && Instant::now() < end {
+            self.pump(Instant::now() + PAUSE, end)?;
+        }
+        self.typing.line_mode_waits =
+            if self.session.is_raw() { 0 } else { self.typing.line_mode_waits.saturating_add(1) };
+        Ok(())
+    }
+
+    fn prepare_input(&mut self) -> Result<(), Error> {
+        if std::mem::take(&mut self.typing.is_before_a_wait) || !self.typing.was_sent {
+            self.wait_for_raw_mode()?;
+        }
+        self.wait_until_read()?;
+        if std::mem::take(&mut self.typing.is_escape) {
+            self.read_for(ESCAPE_GAP)?;
+        }
+        self.typing.is_awaited |= !self.typing.was_sent || !self.session.has_unread_input();
+        self.typing.was_sent = true;
+        self.read_waiting(self.deadline())?;
         match self.exit_status()? {
             Some(status) => {
                 Err(self

@@ -19,6 +19,7 @@
 mod error;
 mod input;
 pub(crate) mod keys;
+mod reading;
 mod search;
 mod stability;
 
@@ -32,17 +33,24 @@ use glasstty::storage::CappedVec;
 
 use crate::meter::Meter;
 use crate::pty::{Command, ExitStatus, Output, Session};
+use input::Typing;
+use reading::UPDATE_PATIENCE;
 use stability::Stability;
 
 /// The rows that a resize can bring back, as many as `glasstty screen` keeps for a recording.
 const HISTORY_ROWS: usize = 1000;
-/// Catching up ends when the output pauses this long, or, under a flood, after the second.
-const CATCH_UP: [Duration; 2] = [Duration::from_millis(1), Duration::from_millis(25)];
+/// How long after its start a program that has drawn nothing is taken to be still starting.
+const START_PATIENCE: Duration = Duration::from_secs(5);
+/// A program that crashes on its last input, or straight after its last output, needs a moment.
+const LINGER: Duration = Duration::from_millis(100);
 
 /// A program in a PTY, and its screen. Dropping it ends the program's process group.
 ///
 /// Output is read, and queries are answered, only during its calls. So the screen never changes
 /// under an assertion, and a program with much to print waits while the test does something else.
+///
+/// Waits and assertions see only whole frames: while a synchronized update (mode 2026) is open, they
+/// wait for its end. As a terminal does, they give up on that after a second.
 ///
 /// ```
 /// # #[cfg(unix)] {
@@ -62,10 +70,17 @@ pub struct Driver {
     timeout: Duration,
     /// No wait goes on past this.
     pub(crate) limit: Option<Instant>,
+    /// The waits of one step of a flow share its time, which ends here.
+    step_end: Option<Instant>,
+    started: Instant,
+    last_output: Instant,
+    /// Output that has been read, but is not on the screen yet.
+    unfed: Vec<u8>,
+    /// How much longer the open synchronized update is waited for.
+    update_patience: Duration,
     /// The program has exited, and all its output has been read.
     has_ended: bool,
-    /// The last thing typed was the Escape key.
-    after_escape: bool,
+    typing: Typing,
     tap: Box<dyn Tap>,
 }
 
@@ -105,8 +120,13 @@ impl Driver {
             session: command.spawn()?,
             timeout: Duration::from_secs(15),
             limit: None,
+            step_end: None,
+            started: Instant::now(),
+            last_output: Instant::now(),
+            unfed: Vec::new(),
+            update_patience: UPDATE_PATIENCE,
             has_ended: false,
-            after_escape: false,
+            typing: Typing::default(),
             tap,
         })
     }
@@ -127,6 +147,7 @@ impl Driver {
     }
 
     /// Whether that screen shows `text`. It may run over a soft wrap, or into a row's blank end.
+    /// Composed and decomposed characters match each other.
     pub fn shows(&self, text: &str) -> bool {
         search::shows(self.screen(), text)
     }
@@ -134,13 +155,6 @@ impl Driver {
     /// For each place where that screen shows `text`, the styles of its characters, spaces apart.
     pub fn styles_of(&self, text: &str) -> Vec<Vec<Style>> {
         search::styles(self.screen(), text)
-    }
-
-    /// Reads the output that is waiting.
-    pub fn catch_up(&mut self) -> Result<(), Error> {
-        let end = Instant::now() + CATCH_UP[1];
-        while self.pump(Instant::now() + CATCH_UP[0])? && Instant::now() < end {}
-        Ok(())
     }
 
     /// Catches up, and fails unless the screen shows `text`.
@@ -160,7 +174,7 @@ impl Driver {
         self.wait_until(&format!("{text:?}"), |screen| search::shows(screen, text))
     }
 
-    /// Waits until `is_met`, which is asked now and after each read. `what` names it in an error.
+    /// Waits until `is_met`, which is asked now and after new output. `what` names it in an error.
     ///
     /// It fails at once when the program has exited and all its output has been read.
     pub fn wait_until(
@@ -169,38 +183,47 @@ impl Driver {
         mut is_met: impl FnMut(&Screen<CappedVec<Cell>>) -> bool,
     ) -> Result<(), Error> {
         let (began, deadline) = (Instant::now(), self.deadline());
-        while !is_met(self.screen()) {
-            if !self.pump(deadline)? {
+        self.typing.is_before_a_wait = true;
+        while !(self.finish_frame(deadline)? && is_met(self.screen())) {
+            if !self.pump(deadline, deadline)? {
                 return Err(self.gave_up(what, began));
             }
         }
         Ok(())
     }
 
-    /// Waits until the screen and the cursor have not changed for `settle`, and no synchronized
-    /// update is open. Repainting the same picture is no change.
+    /// Waits until the screen and the cursor have not changed for `settle`. Repainting the same
+    /// picture is no change.
+    ///
+    /// In the program's first 5 seconds, the time before it draws anything counts neither towards
+    /// `settle` nor towards the timeout.
     pub fn wait_for_stable(&mut self, settle: Duration) -> Result<(), Error> {
+        self.typing.is_before_a_wait = true;
+        self.wait_for_start()?;
+        // An update that is overdue is still a sign that the program has not finished.
+        self.update_patience = UPDATE_PATIENCE;
         let (began, deadline) = (Instant::now(), self.deadline());
-        let mut stability = Stability::new(self.screen(), settle);
+        let mut stability = None;
         loop {
-            let in_update = self.screen().modes().synchronized_output;
-            if !in_update && (self.has_ended || stability.is_reached(self.screen())) {
-                return Ok(());
-            } else if self.has_ended || Instant::now() >= deadline {
-                let what =
-                    if in_update { "the end of a synchronized update" } else { "a stable screen" };
-                return Err(self.gave_up(what, began));
+            if !self.finish_frame(deadline)? {
+                return Err(self.gave_up("the end of a synchronized update", began));
             }
-            let next_look = stability.next_look().filter(|_| !in_update);
-            self.pump(next_look.map_or(deadline, |next| next.min(deadline)))?;
+            let stability = stability.get_or_insert_with(|| Stability::new(self.screen(), settle));
+            if self.has_ended || stability.is_reached(self.screen()) {
+                return Ok(());
+            } else if Instant::now() >= deadline {
+                return Err(self.gave_up("a stable screen", began));
+            }
+            self.pump(stability.next_look().map_or(deadline, |next| next.min(deadline)), deadline)?;
         }
     }
 
     /// Waits until the program has exited and all its output has been read.
     pub fn wait_for_exit(&mut self) -> Result<ExitStatus, Error> {
         let (began, deadline) = (Instant::now(), self.deadline());
-        while self.pump(deadline)? {}
-        self.exit_status()?.ok_or_else(|| self.gave_up("the program to exit", began))
+        while self.pump(deadline, deadline)? {}
+        let status = self.exit_status()?.filter(|_| self.unfed.is_empty());
+        status.ok_or_else(|| self.gave_up("the program to exit", began))
     }
 
     /// How the program ended, if it has.
@@ -211,17 +234,30 @@ impl Driver {
     /// Changes the size of the PTY and of the screen.
     pub fn resize(&mut self, size: Size) -> Result<(), Error> {
         // What is waiting was written for the old size.
-        self.catch_up()?;
+        self.read_waiting(self.deadline())?;
         self.apply_size(size)
     }
 
     /// Ends the process group as a drop does, and says how the program ended.
     pub fn finish(mut self) -> Result<ExitStatus, Error> {
-        Ok(self.session.finish(|output| {
+        let mut show = |output: Output<'_>| {
             if let Output::Bytes(bytes) = output {
                 let _too_late_to_matter = self.tap.output(bytes, Instant::now());
             }
-        })?)
+        };
+        show(Output::Bytes(&self.unfed));
+        Ok(self.session.finish(show)?)
+    }
+
+    /// Gives the waits from here on this much time together.
+    pub(crate) fn begin_step(&mut self, timeout: Duration) {
+        (self.timeout, self.step_end) = (timeout, Instant::now().checked_add(timeout));
+    }
+
+    /// Lets the program read its last input, and gives it a moment to die of that.
+    pub(crate) fn linger(&mut self) -> Result<(), Error> {
+        self.wait_until_read()?;
+        self.read_for(LINGER)
     }
 
     pub(crate) fn ensure(&self, holds: bool, otherwise: impl fmt::Display) -> Result<(), Error> {
@@ -241,16 +277,24 @@ impl Driver {
     fn deadline(&self) -> Instant {
         // A year stands in for a timeout that is too long to add.
         let own = Instant::now() + self.timeout.min(Duration::from_secs(365 * 86_400));
-        self.limit.map_or(own, |limit| limit.min(own))
+        [self.limit, self.step_end].into_iter().flatten().fold(own, Instant::min)
+    }
+
+    fn wait_for_start(&mut self) -> Result<(), Error> {
+        let (began, end) = (Instant::now(), self.started + START_PATIENCE);
+        let end = self.limit.map_or(end, |limit| limit.min(end));
+        while !self.meter.has_drawn() && self.pump(end, end)? {}
+        self.step_end = self.step_end.map(|step_end| step_end + began.elapsed());
+        Ok(())
     }
 
     fn gave_up(&mut self, what: &str, began: Instant) -> Error {
         match self.exit_status() {
-            Ok(Some(status)) => self.error(
+            Ok(Some(status)) if self.unfed.is_empty() => self.error(
                 ErrorKind::Exited,
                 format_args!("the program exited ({status}) while we waited for {what}"),
             ),
-            Ok(None) => {
+            Ok(_) => {
                 let waited = began.elapsed().as_millis();
                 self.error(
                     ErrorKind::TimedOut,
@@ -258,39 +302,6 @@ impl Driver {
                 )
             }
             Err(error) => error,
-        }
-    }
-
-    /// Takes one read. Returns false if there was none by the deadline, or will be none.
-    fn pump(&mut self, deadline: Instant) -> Result<bool, Error> {
-        loop {
-            let mut typed = Vec::new();
-            let size =
-                self.tap.poll(&mut typed).map_err(|error| self.error(ErrorKind::Io, error))?;
-            if let Some(size) = size.filter(|&size| size != self.screen().size()) {
-                self.apply_size(size)?;
-            }
-            self.session.write_unless_full(&typed)?;
-            let next_poll = self.tap.poll_interval().map(|interval| Instant::now() + interval);
-            let step_deadline = self.deadline();
-            match self.session.read(Some(next_poll.map_or(deadline, |next| next.min(deadline))))? {
-                Output::Bytes(bytes) => {
-                    typed.clear();
-                    let fed = self.meter.feed(bytes, &mut typed).map_err(io::Error::other);
-                    let tapped = self.tap.output(bytes, step_deadline);
-                    fed.and(tapped).map_err(|error| self.error(ErrorKind::Io, error))?;
-                    self.session.write_unless_full(&typed)?;
-                    return Ok(true);
-                }
-                Output::TimedOut if Instant::now() < deadline => {}
-                Output::Interrupted => {
-                    return Err(self.error(ErrorKind::Interrupted, "interrupted"));
-                }
-                output => {
-                    self.has_ended = output == Output::End;
-                    return Ok(false);
-                }
-            }
         }
     }
 }

@@ -1,19 +1,31 @@
-//! Finds text on a screen.
+//! Finds text on a screen. Both are compared in their composed form, NFC, since a person sees no difference.
+
+use std::borrow::Cow;
 
 use glasstty::screen::{Cell, Glyph, Screen, Style};
 use glasstty::storage::Storage;
+use unicode_normalization::char::{compose, is_combining_mark};
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 pub(super) fn shows(screen: &Screen<impl Storage<Cell>>, text: &str) -> bool {
-    let mut page = String::new();
+    let (mut page, text) = (String::new(), composed(text));
     walk(screen, |character, _| page.push(character));
     // Text of several lines is written without the blanks at their ends.
-    page.contains(text) || (text.contains('\n') && screen.to_string().contains(text))
+    composed(&page).contains(&*text)
+        || (text.contains('\n') && composed(&screen.to_string()).contains(&*text))
 }
 
 pub(super) fn styles(screen: &Screen<impl Storage<Cell>>, text: &str) -> Vec<Vec<Style>> {
-    let (mut page, mut styles) = (String::new(), Vec::new());
+    let (mut page, mut styles, text) = (String::new(), Vec::new(), &*composed(text));
+    // Where the last character starts that later ones may yet be composed with.
+    let mut start = 0;
     walk(screen, |character, style| {
-        page.push(character);
+        let joins = |last| compose(last, character).is_some();
+        if !is_combining_mark(character) && !page.chars().next_back().is_some_and(joins) {
+            start = page.len();
+        }
+        let cluster = String::from_iter(page.drain(start..).chain([character]).nfc());
+        page += &cluster;
         styles.resize(page.len(), style);
     });
     let shown =
@@ -21,6 +33,10 @@ pub(super) fn styles(screen: &Screen<impl Storage<Cell>>, text: &str) -> Vec<Vec
     let styles_from =
         |(start, _)| Vec::from_iter(shown().map(|(offset, _)| styles[start + offset]));
     page.match_indices(text).map(styles_from).collect()
+}
+
+fn composed(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() || is_nfc(text) { text.into() } else { String::from_iter(text.nfc()).into() }
 }
 
 /// Visits whole rows, blanks too, with a line feed between them unless they are a soft wrap.

@@ -65,7 +65,7 @@ impl Evidence {
             snapshot.lines.iter().fold(snapshot.heading() + "\n", |text, line| text + line + "\n");
         let mut json = serde_json::to_value(snapshot)?;
         json["exit"] =
-            exit.map(|exit| json!({"code": exit.code(), "signal": exit.signal_name()})).into();
+            exit.map(|exit| json!({"code": exit.code(), "exitCode": exit.code(), "signal": exit.signal_name()})).into();
         let texts = [
             ("txt", text),
             ("json", format!("{json:#}\n")),

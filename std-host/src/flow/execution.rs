@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use glasstty::screen::Size;
 
 use super::Runner;
+use super::ending::{self, Asked};
 use super::evidence::{Evidence, RESULT};
 use super::file::{Action, Flow, Step};
 use super::recorder::Recorder;
@@ -17,6 +18,9 @@ use super::support::probe;
 use super::video::Video;
 use super::window::{self, Window};
 use crate::driver::{Driver, Error, ErrorKind, Tap};
+
+/// The time for the last input to be read, and again for the last frame to be finished.
+const WIND_DOWN: Duration = Duration::from_millis(1500);
 
 pub(super) fn run(runner: &Runner, flow: &Flow, out: &Path) -> io::Result<Run> {
     let (evidence, mut run) = (Evidence::open(out)?, Run::new());
@@ -52,14 +56,19 @@ fn launch(
                 run,
                 deadline,
                 timeout: runner.timeout,
+                asked: Asked::Nothing,
             };
             execution.all_steps(&flow.steps);
-            Ok(execution.driver)
+            Ok((execution.driver, execution.asked))
         }
         Err(error) => Err(error),
     };
     video.into_iter().for_each(|video| video.finish(evidence, run));
-    if let Err(error) = driver.and_then(Driver::finish) {
+    let ended = driver.and_then(|(mut driver, asked)| {
+        let was_running = driver.exit_status()?.is_none();
+        driver.finish().map(|status| ending::judge(run, status, was_running, asked))
+    });
+    if let Err(error) = ended {
         run.fail(error.cause().to_owned());
     }
     watchers.lock().recorder.take().into_iter().for_each(|recorder| recorder.finish(run));
@@ -73,10 +82,12 @@ struct Execution<'a> {
     run: &'a mut Run,
     deadline: Option<Instant>,
     timeout: Duration,
+    asked: Asked,
 }
 
 impl Execution<'_> {
     fn all_steps(&mut self, steps: &[Step]) {
+        self.driver.limit = self.deadline;
         for (number, step) in (1..).zip(steps) {
             if let Err(error) = self.step(number, step) {
                 let is_late = error.kind() == ErrorKind::TimedOut && self.is_out_of_time();
@@ -95,7 +106,7 @@ impl Execution<'_> {
             }
         }
         let has_passed = self.run.status == Status::Passed;
-        let caught_up = if has_passed { self.driver.catch_up() } else { Ok(()) };
+        let caught_up = self.wind_down(has_passed);
         if let Err(error) =
             caught_up.and(self.capture(if has_passed { "final" } else { "failure" }))
         {
@@ -106,12 +117,26 @@ impl Execution<'_> {
             (Some(meter.report()), Some(meter.flicker_cells()));
     }
 
+    /// Brings the screen to the frame that the last capture shows.
+    fn wind_down(&mut self, has_passed: bool) -> Result<(), Error> {
+        if !has_passed {
+            return self.driver.finish_frame(Instant::now() + WIND_DOWN).map(drop);
+        }
+        self.driver.limit = None;
+        self.driver.begin_step(WIND_DOWN);
+        self.driver.linger()?;
+        self.driver.begin_step(WIND_DOWN);
+        self.driver.catch_up()
+    }
+
     fn step(&mut self, number: usize, step: &Step) -> Result<(), Error> {
         if self.is_out_of_time() {
             return Err(self.driver.error(ErrorKind::TimedOut, "timed out before it began"));
         }
-        self.driver.set_timeout(step.timeout);
-        self.driver.limit = self.deadline.into_iter().chain([Instant::now() + step.timeout]).min();
+        self.driver.begin_step(step.timeout);
+        if let Action::AssertExited(code) = step.action {
+            self.asked = self.asked.max(code.map_or(Asked::Exit, |_| Asked::Code));
+        }
         let mut check = Check::default();
         let result = step::perform(&mut self.driver, &step.action, &mut check);
         let Check { expected, actual } = check;

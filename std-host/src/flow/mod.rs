@@ -9,6 +9,7 @@
 //! # Ok::<(), glasstty_host::flow::Error>(())
 //! ```
 
+mod ending;
 mod evidence;
 mod execution;
 mod file;

@@ -40,6 +40,9 @@ pub struct Run {
     pub flicker_cells: Option<u64>,
     #[serde(skip)]
     pub(super) failure_screen: String,
+    /// The one among the observations that says that the program failed and no step asked.
+    #[serde(skip)]
+    pub(crate) unchecked_exit: Option<String>,
 }
 
 /// The verdict on a flow.
@@ -61,7 +64,7 @@ pub struct Run {
 pub enum Status {
     /// Every step passed.
     Passed,
-    /// One did not.
+    /// One did not, or the program crashed.
     Failed,
     /// This machine lacks something, so nothing was tested.
     Blocked,
@@ -121,6 +124,7 @@ impl Run {
             metrics: None,
             flicker_cells: None,
             failure_screen: String::new(),
+            unchecked_exit: None,
         }
     }
 

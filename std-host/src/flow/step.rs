@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 
 use super::file::Action;
 use crate::driver::{Driver, Error};
+use crate::meter::NO_OUTPUT;
 
 /// What an assertion wanted, and what it found. Null where there is nothing to say.
 #[derive(Default)]
@@ -69,6 +70,7 @@ pub(super) fn perform(
             check.expected = code.map_or(json!("exited"), Value::from);
             let status = driver.wait_for_exit()?;
             check.actual = status.code().map_or(json!(status.to_string()), Value::from);
+            driver.ensure(!status.is_crash(), format_args!("the program crashed ({status})"))?;
             let holds = code.is_none() || status.code() == *code;
             driver.ensure(
                 holds,
@@ -97,9 +99,12 @@ pub(super) fn perform(
         Action::AssertMetrics(thresholds) => {
             check.expected = json!("within the thresholds");
             driver.catch_up()?;
-            let violations =
-                thresholds.check(&driver.meter().report(), Some(driver.meter().flicker_cells()));
-            let violations = Vec::from_iter(violations.map(|violation| violation.to_string()));
+            let report = driver.meter().report();
+            let violations = thresholds.check(&report, Some(driver.meter().flicker_cells()));
+            let violations = violations.map(|violation| violation.to_string());
+            let violations = Vec::from_iter(
+                (report.bytes == 0).then(|| NO_OUTPUT.into()).into_iter().chain(violations),
+            );
             check.actual = json!(violations);
             driver.ensure(violations.is_empty(), violations.join("; "))
         }

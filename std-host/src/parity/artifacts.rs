@@ -8,8 +8,10 @@ use std::path::Path;
 use serde_json::{Map, Value, json};
 
 use super::comparison::{Comparison, Run, Side, now};
-use super::scenario::Scenario;
+use super::scenario::{SIDES, Scenario};
 use crate::files::at;
+
+pub(super) const RUN_SUMMARY: &str = "run-summary.json";
 
 pub(super) fn run_summary(run: &Run) -> Value {
     let scenarios = run.comparisons.iter().map(|comparison| {
@@ -79,6 +81,36 @@ pub(super) fn comparison(
 /// Makes the folder, and removes an earlier run's files, so that none can be taken for this run's.
 pub(super) fn prepare(folder: &Path, names: &[&str]) -> io::Result<()> {
     fs::create_dir_all(folder).map_err(at(folder))?;
+    remove(folder, names)
+}
+
+/// Removes the files of a scenario's folder that give a verdict. Its recordings stay.
+pub(super) fn forget_verdict(folder: &Path) -> io::Result<()> {
+    if !is_of_a_scenario(folder) {
+        return Ok(());
+    }
+    SIDES.iter().try_for_each(|side| remove(&folder.join(side), &["summary.json"]))?;
+    remove(folder, &["report.md", "comparison.json"])
+}
+
+/// The same for every scenario in `out` but these. An invalid file has no id to look for.
+pub(super) fn forget_other_verdicts(out: &Path, kept: &[Comparison]) -> io::Result<()> {
+    fs::read_dir(out).map_err(at(out))?.try_for_each(|entry| {
+        let entry = entry.map_err(at(out))?;
+        let is_kept = kept.iter().any(|comparison| entry.file_name() == *comparison.scenario_id);
+        if is_kept { Ok(()) } else { forget_verdict(&entry.path()) }
+    })
+}
+
+/// Whether a run has written this folder. Other folders may have files of the same names.
+fn is_of_a_scenario(folder: &Path) -> bool {
+    let text = fs::read(folder.join("comparison.json")).unwrap_or_default();
+    let comparison: Value = serde_json::from_slice(&text).unwrap_or_default();
+    comparison["harnessPass"].is_boolean()
+        && comparison["scenarioId"].as_str().is_some_and(|id| folder.ends_with(id))
+}
+
+fn remove(folder: &Path, names: &[&str]) -> io::Result<()> {
     names.iter().map(|name| folder.join(name)).try_for_each(|file| match fs::remove_file(&file) {
         Err(error) if error.kind() != io::ErrorKind::NotFound => Err(at(&file)(error)),
         _ => Ok(()),

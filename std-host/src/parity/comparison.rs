@@ -7,7 +7,7 @@ use std::time::SystemTime;
 use glasstty::metrics::Report;
 use serde::Serialize;
 
-use super::scenario::Scenario;
+use super::scenario::{SIDES, Scenario};
 use super::timeline::Timeline;
 use crate::capture::CaptureSummary;
 
@@ -118,10 +118,13 @@ pub struct Comparison {
     pub fixed: Side,
     /// What the two verdicts come to.
     pub outcome: Outcome,
-    /// Whether the scenario accepts that outcome. With `expectBaseFailure`, `both-pass` fails.
+    /// Whether the scenario accepts that outcome. With `expectBaseFailure`, `both-pass` fails, and so
+    /// does a base side that exits badly before it exceeds a maximum, if the output has thresholds.
     pub passes: bool,
     /// Its `report.md`.
     pub report: PathBuf,
+    /// What a reader should know before trusting the outcome, a sentence each.
+    pub(crate) caveats: Vec<String>,
     pub(super) generated_at: String,
     pub(super) proves: String,
     pub(super) does_not_prove: String,
@@ -155,6 +158,10 @@ pub struct Side {
     /// Why it does not.
     pub reasons: Vec<String>,
     #[serde(skip)]
+    pub(super) has_drawn: bool,
+    #[serde(skip)]
+    pub(super) exceeds_maximum: bool,
+    #[serde(skip)]
     pub(super) timeline: Timeline,
 }
 
@@ -178,10 +185,19 @@ impl Comparison {
             (Verdict::Fail, _) => Outcome::BaseFailsFixedPasses,
             _ => Outcome::BothPass,
         };
+        // Even where exit codes are waived, one that the fixed side does not share is a bad one.
+        let exit_code = base.capture.exit_code;
+        let has_exited_badly = exit_code != Some(0)
+            && (scenario.requires_exit_code_zero || exit_code != fixed.capture.exit_code);
+        let shows_no_fault = has_exited_badly && scenario.judges_output() && !base.exceeds_maximum;
         Self {
             scenario_id: scenario.id.clone(),
-            passes: outcome == Outcome::BaseFailsFixedPasses
-                || (outcome == Outcome::BothPass && !scenario.expects_base_failure),
+            passes: match outcome {
+                Outcome::BaseFailsFixedPasses => !(scenario.expects_base_failure && shows_no_fault),
+                Outcome::BothPass => !scenario.expects_base_failure,
+                Outcome::CaptureError | Outcome::FixedFails => false,
+            },
+            caveats: caveats(scenario, [&base, &fixed]),
             base,
             fixed,
             outcome,
@@ -198,6 +214,9 @@ impl Comparison {
         match self.outcome {
             Outcome::CaptureError => "A side was not captured whole, so nothing can be concluded.",
             Outcome::FixedFails => "The fixed side fails its thresholds.",
+            Outcome::BaseFailsFixedPasses if !self.passes => {
+                "The scenario sets expectBaseFailure, but the base side exits badly and exceeds no maximum, so no fix is shown."
+            }
             Outcome::BaseFailsFixedPasses if only_exited => {
                 "The base side fails only by its exit, which is no evidence of a flicker fix."
             }
@@ -239,6 +258,20 @@ impl Comparison {
         });
         base.into_iter().zip(fixed).map(|((name, base), (_, fixed))| (name, base, fixed))
     }
+}
+
+fn caveats(scenario: &Scenario, sides: [&Side; 2]) -> Vec<String> {
+    let unjudged =
+        "The scenario has no thresholds on the output, so flicker was measured but not judged.";
+    let unsent = SIDES.into_iter().zip(sides).filter_map(|(name, Side { capture, .. })| {
+        let (count, all) = (capture.unsent_steps, scenario.input.len());
+        (capture.spawned && count > 0).then(|| {
+            format!(
+                "Input was never sent: the {name} side ended before {count} of its {all} steps."
+            )
+        })
+    });
+    (!scenario.judges_output()).then(|| unjudged.into()).into_iter().chain(unsent).collect()
 }
 
 pub(super) fn now() -> String {

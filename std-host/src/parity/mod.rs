@@ -31,6 +31,7 @@ use std::{fs, io};
 
 use crate::capture::Mode;
 use crate::{InvalidFile, pty, visible};
+use artifacts::RUN_SUMMARY;
 use scenario::{Launch, SIDES, Scenario};
 
 /// The settings that scenarios run under.
@@ -103,7 +104,7 @@ impl Runner {
     }
 
     /// Checks them, runs them if all are valid, and writes the artifacts into `out`. A rerun
-    /// replaces only its own files there.
+    /// replaces only its own files there, but one that ends in an error removes all earlier verdicts.
     ///
     /// Problems are in the result's `errors`. This fails only if `run-summary.json` cannot be written.
     pub fn run(&self, paths: &[impl AsRef<Path>], out: impl AsRef<Path>) -> io::Result<Run> {
@@ -117,10 +118,14 @@ impl Runner {
         out: &Path,
         mut each: impl FnMut(&Comparison),
     ) -> io::Result<Run> {
-        let summary_file = out.join("run-summary.json");
-        artifacts::prepare(out, &["run-summary.json"])?;
+        artifacts::prepare(out, &[RUN_SUMMARY])?;
         let (mut errors, mut comparisons) = (Vec::new(), Vec::new());
         let scenarios = self.load(paths, &mut errors);
+        // Now, since this process may be killed before a scenario has its turn.
+        let forgotten = scenarios
+            .iter()
+            .try_for_each(|scenario| artifacts::forget_verdict(&out.join(&scenario.id)));
+        errors.extend(forgotten.err().map(|error| visible(&error.to_string())));
         for scenario in &scenarios {
             if !errors.is_empty() {
                 break;
@@ -133,9 +138,7 @@ impl Runner {
                 Err(error) => errors.push(visible(&format!("{}: {error}", scenario.id))),
             }
         }
-        let run = Run::new(errors, comparisons);
-        artifacts::write_json(&summary_file, &artifacts::run_summary(&run))?;
-        Ok(run)
+        conclude(out, errors, comparisons)
     }
 
     fn load(&self, paths: &[impl AsRef<Path>], errors: &mut Vec<String>) -> Vec<Scenario> {
@@ -199,11 +202,13 @@ impl Runner {
     fn compare(&self, scenario: &Scenario, folder: &Path) -> io::Result<Comparison> {
         artifacts::prepare(folder, &["comparison.json", "report.md", "timeline.svg"])?;
         SIDES.iter().try_for_each(|name| artifacts::prepare(&folder.join(name), &side::FILES))?;
-        let run = |index: usize| {
-            let side = side::run(self, scenario, index, &folder.join(SIDES[index]))?;
+        let run = |base: Option<&Side>| {
+            let side = side::run(self, scenario, base, folder)?;
             pty::caught_signal().map_or(Ok(side), |_| Err(io::Error::other("interrupted")))
         };
-        let comparison = Comparison::new(scenario, run(0)?, run(1)?, folder.join("report.md"));
+        let base = run(None)?;
+        let fixed = run(Some(&base))?;
+        let comparison = Comparison::new(scenario, base, fixed, folder.join("report.md"));
         let overridden = self.overrides.each_ref().map(Option::is_some);
         let json = artifacts::comparison(scenario, &comparison, overridden);
         artifacts::write_json(&folder.join("comparison.json"), &json)?;
@@ -227,6 +232,22 @@ impl Default for Runner {
     fn default() -> Self {
         Self::new()
     }
+}
+
+/// Writes the summary of a run. After an error, no verdict of an earlier run stays beside it.
+pub(crate) fn conclude(
+    out: &Path,
+    mut errors: Vec<String>,
+    comparisons: Vec<Comparison>,
+) -> io::Result<Run> {
+    artifacts::prepare(out, &[RUN_SUMMARY])?;
+    if !errors.is_empty() {
+        let forgotten = artifacts::forget_other_verdicts(out, &comparisons);
+        errors.extend(forgotten.err().map(|error| visible(&error.to_string())));
+    }
+    let run = Run::new(errors, comparisons);
+    artifacts::write_json(&out.join(RUN_SUMMARY), &artifacts::run_summary(&run))?;
+    Ok(run)
 }
 
 fn scenario_files(path: &Path) -> io::Result<Vec<PathBuf>> {

@@ -19,6 +19,7 @@ impl fmt::Display for Report<'_> {
         let result = if comparison.passes { "PASS" } else { "FAIL" };
         writeln!(f, "# {}: {result}\n", scenario.id)?;
         writeln!(f, "Outcome: **{}**. {}\n", comparison.outcome, comparison.explanation())?;
+        comparison.caveats.iter().try_for_each(|caveat| writeln!(f, "**{caveat}**\n"))?;
         if comparison.sides().iter().any(|side| side.capture.tty.mode == Mode::Fixture) {
             writeln!(
                 f,

@@ -54,6 +54,11 @@ pub(super) struct Launch {
 }
 
 impl Scenario {
+    /// Whether it has any threshold on the output, and not only on the exit code.
+    pub(super) fn judges_output(&self) -> bool {
+        self.thresholds != Thresholds::new()
+    }
+
     pub(super) fn read(path: &Path) -> Result<Self, InvalidFile> {
         document::read(path, |root| {
             let file = root.object(&KEYS)?;

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use glasstty::metrics::Violation;
 use glasstty::screen::Options;
 
 use super::comparison::{Side, Verdict};
@@ -12,7 +13,7 @@ use super::timeline::Timeline;
 use super::{Runner, artifacts};
 use crate::capture::{Capture, Mode};
 use crate::files::at;
-use crate::meter::Meter;
+use crate::meter::{Meter, NO_OUTPUT};
 use crate::pty::{Command, Output};
 use crate::recording::CastWriter;
 use crate::svg::Svg;
@@ -20,12 +21,15 @@ use crate::svg::Svg;
 pub(super) const FILES: [&str; 6] =
     ["raw.ansi", "stderr.txt", "recording.cast", "screen.txt", "screen.svg", "summary.json"];
 
+/// Runs the base side, or if its result is given, the fixed side. Its files go into the scenario's folder.
 pub(super) fn run(
     runner: &Runner,
     scenario: &Scenario,
-    index: usize,
+    base: Option<&Side>,
     folder: &Path,
 ) -> io::Result<Side> {
+    let index = usize::from(base.is_some());
+    let folder = &folder.join(SIDES[index]);
     let [raw, stderr, cast, screen_text, picture, summary] = FILES.map(|name| folder.join(name));
     let (mut raw, mut stderr) = (artifacts::create(&raw)?, artifacts::create(&stderr)?);
     let mut cast = CastWriter::new(artifacts::create(&cast)?, scenario.size)?;
@@ -50,11 +54,10 @@ pub(super) fn run(
         // node would start and exit with 1, which would pass for a base side that shows the fault.
         plan.not_started(Some(format!("cannot run `node`: there is no script {}", argv[1])))
     } else {
-        let captured = plan.run(|time, output, replies| match output {
+        let captured = plan.run(&mut meter, |time, output, meter| match output {
             Output::Stderr(bytes) => stderr.write_all(bytes),
             Output::Bytes(bytes) => {
                 challenge.iter_mut().for_each(|challenge| challenge.watch(bytes));
-                meter.feed(bytes, replies).map_err(io::Error::other)?;
                 timeline.record(
                     time,
                     meter.report().full_screen_clears.total,
@@ -73,15 +76,29 @@ pub(super) fn run(
         challenge.map(|challenge| if challenge.is_met { "verified" } else { "missing" });
 
     let (metrics, flicker_cells) = (meter.report(), meter.flicker_cells());
-    let mut reasons = capture.failures(scenario.requires_exit_code_zero);
-    if capture.spawned {
-        let violations = scenario.thresholds.check(&metrics, Some(flicker_cells));
-        reasons.extend(violations.map(|violation| violation.to_string()));
+    let violations = scenario.thresholds.check(&metrics, Some(flicker_cells));
+    let violations = Vec::from_iter(violations.filter(|_| capture.spawned));
+    // A scenario that waives the exit code does not mean a crash of the fixed side.
+    let mut reasons = capture
+        .failures(scenario.requires_exit_code_zero || (base.is_some() && capture.has_crashed));
+    reasons.extend(violations.iter().map(Violation::to_string));
+    if let (Some(base), []) = (base, &reasons[..]) {
+        reasons.extend(lack_of_output(scenario, base, &meter));
     }
-    let verdict = if reasons.is_empty() { Verdict::Pass } else { Verdict::Fail };
-    let screen = meter.screen().to_string();
-    let side =
-        Side { command: argv, capture, metrics, flicker_cells, screen, verdict, reasons, timeline };
+    let side = Side {
+        command: argv,
+        capture,
+        metrics,
+        flicker_cells,
+        screen: meter.screen().to_string(),
+        verdict: if reasons.is_empty() { Verdict::Pass } else { Verdict::Fail },
+        reasons,
+        has_drawn: meter.has_drawn(),
+        exceeds_maximum: violations
+            .iter()
+            .any(|violation| matches!(violation, Violation::AboveMaximum { .. })),
+        timeline,
+    };
     artifacts::write(
         &screen_text,
         String::from_iter(side.screen.lines().flat_map(|line| [line, "\n"])),
@@ -89,6 +106,18 @@ pub(super) fn run(
     artifacts::write(&picture, Svg::new(meter.screen()))?;
     artifacts::write_json(&summary, &artifacts::side_summary(scenario, SIDES[index], &side))?;
     Ok(side)
+}
+
+/// A blank screen does not flicker, but that is no fix.
+fn lack_of_output(scenario: &Scenario, base: &Side, fixed: &Meter) -> Option<String> {
+    let report = fixed.report();
+    let has_less =
+        base.has_drawn || (base.metrics.printable_chars > 0 && report.printable_chars == 0);
+    if has_less && !fixed.has_drawn() {
+        Some("no output: it prints no character to see, and the base side does".into())
+    } else {
+        (report.bytes == 0 && scenario.judges_output()).then(|| NO_OUTPUT.into())
+    }
 }
 
 /// The words to run, and whether they name a script for node that is not there.

@@ -58,7 +58,10 @@ fn scan_and_parity_support_the_protocol_unless_told_not_to_answer() {
             Lab::new(),
             json!({"answerQueries": answers, "terminal": {"rows": 12, "columns": 100}}),
         );
-        assert_eq!(lab.run(&scenario(json!([chat()]), json!(["true"]), more)).code, Some(0));
+        assert_eq!(
+            lab.run(&scenario(json!([chat()]), json!(["echo", "text"]), more)).code,
+            Some(0)
+        );
         assert!(lab.text("s/base/screen.txt").contains(expected));
     }
 }

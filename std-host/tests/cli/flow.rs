@@ -20,7 +20,7 @@ impl Lab {
         wait(self.flow_command(flow, args).spawn().unwrap())
     }
 
-    fn script(&self, script: &str, steps: Value, args: &[&str]) -> Ran {
+    pub fn script(&self, script: &str, steps: Value, args: &[&str]) -> Ran {
         self.flow(&flow(json!(["sh", "-c", script]), steps), &[args, &["--allow=sh"]].concat())
     }
 }
@@ -66,7 +66,10 @@ fn the_readmes_flow_passes_and_leaves_private_evidence_that_is_never_overwritten
             .starts_with("# terminal 40x8 buffer=normal cursor=8:1\nframe=4 row=1\n")
     );
     assert_eq!(lab.json("4-last-frame.screen.json")["exit"], Value::Null);
-    assert_eq!(lab.json("final.screen.json")["exit"], json!({"code": null, "signal": "SIGINT"}));
+    assert_eq!(
+        lab.json("final.screen.json")["exit"],
+        json!({"code": null, "exitCode": null, "signal": "SIGINT"})
+    );
     roxmltree::Document::parse(&lab.text("final.screen.svg")).unwrap();
     fs::remove_file(lab.path("out/notes.txt")).unwrap();
     let modes = fs::read_dir(lab.path("out"))

@@ -183,3 +183,52 @@ fn a_mirror_that_disconnects_fails_the_flow() {
     );
     assert!(lab.path("out/failure.screen.txt").exists());
 }
+
+#[test]
+#[ignore = "needs vim"]
+fn program_vim_takes_no_escape_for_the_start_of_an_arrow_key() {
+    let lab = Lab::new();
+    let steps = json!([
+        wait_for("[New]"),
+        send("ione"),
+        keys(&["escape"]),
+        send("OAbove"),
+        keys(&["escape"]),
+        send(":wq"),
+        keys(&["enter"]),
+        exited(),
+    ]);
+    run(
+        &lab,
+        &["vim", "-Nu", "NONE", "-n", "-c", "set ttimeout ttimeoutlen=100", "new.txt"],
+        steps,
+    );
+    assert_eq!(lab.text("../new.txt"), "Above\none\n");
+}
+
+#[test]
+#[ignore = "needs node, and `npm install` in examples/parity/ink"]
+fn program_ink_takes_no_text_and_enter_for_a_paste() {
+    let app = r#"
+        import React, { useState } from "react";
+        import { Text, render, useInput } from "ink";
+        render(React.createElement(() => {
+          const [[typed, sent], setState] = useState(["", ""]);
+          useInput((input, key) => setState(key.return ? ["", typed] : [typed + input, sent]));
+          return React.createElement(Text, null, `> ${typed}\nsent [${sent}]`);
+        }));"#;
+    for _ in 0..10 {
+        let lab = Lab::new();
+        lab.write("app.mjs", app);
+        let modules = format!("{REPOSITORY}/examples/parity/ink/node_modules");
+        std::os::unix::fs::symlink(modules, lab.path("node_modules")).unwrap();
+        let steps = json!([
+            wait_for("sent []"),
+            send("hel"),
+            send("lo"),
+            keys(&["enter"]),
+            wait_for("sent [hello]")
+        ]);
+        run(&lab, &["node", "app.mjs"], steps);
+    }
+}

@@ -60,7 +60,7 @@ fn a_command_that_fails_or_hangs_passes_no_threshold() {
         assert_eq!((ran.code, &ran.json()["reasons"]), (Some(1), &json!([reason])));
         assert_eq!(ran.json()["capture"]["timedOut"], timeout == "100");
     }
-    assert_eq!(glasstty(&["scan", "--max-line-erases=0", "--", "true"], "").code, Some(0));
+    assert_eq!(glasstty(&["scan", "--max-line-erases=0", "--", "echo"], "").code, Some(0));
 }
 
 #[test]
@@ -84,9 +84,12 @@ fn a_recording_keeps_the_exact_bytes_or_a_cast_with_the_same_metrics() {
 
 #[test]
 fn the_command_inherits_our_environment_but_not_our_terminal() {
-    let script = r#"test "$TERM,$TMUX,$TERM_PROGRAM,$COLUMNS,$MINE" = xterm-256color,,,,1"#;
+    let script = r#"test "$TERM,$TMUX,$TERM_PROGRAM,$COLUMNS,$SSH_CLIENT$SSH_CONNECTION,$MINE" = xterm-256color,,,,,1"#;
     let mut scan = command(&["scan", "--json", "--", "sh", "-c", script]);
-    scan.envs(["TERM", "TMUX", "TERM_PROGRAM", "COLUMNS", "MINE"].map(|name| (name, "1")));
+    scan.envs(
+        ["TERM", "TMUX", "TERM_PROGRAM", "COLUMNS", "SSH_CLIENT", "SSH_CONNECTION", "MINE"]
+            .map(|name| (name, "1")),
+    );
     assert_eq!(wait(scan.spawn().unwrap()).json()["capture"]["exitCode"], 0);
 }
 

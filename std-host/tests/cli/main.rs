@@ -14,6 +14,8 @@ mod flow_files;
 #[cfg(unix)]
 mod flow_programs;
 #[cfg(unix)]
+mod flow_verdicts;
+#[cfg(unix)]
 mod formats;
 #[cfg(unix)]
 mod guard;
@@ -23,10 +25,16 @@ mod lab;
 mod live;
 #[cfg(unix)]
 mod parity;
+#[cfg(unix)]
+mod parity_verdicts;
+#[cfg(unix)]
+mod recordings;
 mod scan;
 #[cfg(unix)]
 mod scenarios;
 mod screen;
+#[cfg(unix)]
+mod signals;
 
 use std::io::Write;
 use std::process::{Child, Command, Stdio};

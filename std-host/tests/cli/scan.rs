@@ -98,6 +98,10 @@ fn usage_errors_and_unreadable_input_exit_with_2_and_say_why() {
     let broken = "{\"version\":2,\"width\":80,\"height\":24}\n[0,\"o\"]\n";
     for (args, message) in [
         (&["scan", "no\x1b[2Jfile"][..], r"glasstty: no\u{1b}[2Jfile: "),
+        (&["scan", "a", "b\x1b[2J"], r"'b\u{1b}[2J'"),
+        (&["scan", "--\x1b]0;x\x07"], r"--\u{1b}]0;x\u{7}"),
+        (&["scan", "--rows", "\u{9b}1"], r"'\u{9b}1'"),
+        (&["\x1bc"], r"'\u{1b}c'"),
         (&["scan", "src"], "glasstty: src: "),
         (&["endpoint"], "glasstty: standard input: line 2: expected an event"),
         (&["scan", "--record", "x.cast"], "need a command"),
@@ -108,6 +112,7 @@ fn usage_errors_and_unreadable_input_exit_with_2_and_say_why() {
     ] {
         let ran = glasstty(args, broken);
         assert!(ran.code == Some(2) && ran.stdout.is_empty(), "{args:?}");
+        assert!(!ran.stderr.contains(|c: char| c.is_control() && c != '\n'), "{args:?}");
         assert!(ran.stderr.contains(message), "{args:?}: {}", ran.stderr);
     }
 }
@@ -130,6 +135,13 @@ fn memory_stays_under_16_mb_whatever_the_input() {
         ("", std::fs::read_to_string(INK).unwrap(), 100, ""),
         ("\x1b]697;", "x".repeat(1 << 20), 100, ""),
         (cast_start, "x".repeat(1 << 20), 100, "\"]"),
+        (r#"{"version":1,"width":80,"height":24,"stdout":[[0,""#, "x".repeat(1 << 20), 30, "\"]]}"),
+        (
+            r#"{"height":24,"stdout":[[0,""#,
+            "x".repeat(1 << 20),
+            30,
+            r#""]],"version":1,"width":80}"#,
+        ),
         ("", markers, 2, ""),
     ] {
         let mut child = command(&["scan", "--json"]).spawn().unwrap();
