@@ -8,6 +8,7 @@ mod flow;
 mod guard;
 mod input;
 mod live;
+mod measured;
 mod parity;
 mod scan;
 mod screen;

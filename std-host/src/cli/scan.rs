@@ -5,17 +5,16 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use crate::capture::CaptureSummary;
-use crate::meter::{Meter, NO_OUTPUT};
+use crate::meter::Meter;
 use crate::recording::Event;
 use clap::value_parser;
-use glasstty::metrics::{Metrics, Report, Thresholds};
+use glasstty::metrics::{Metrics, Thresholds};
 use glasstty::scanner::{Flow, Scanner};
 use glasstty::screen::Options;
 use glasstty::storage::CappedVec;
-use serde::Serialize;
 
 use super::input::{Input, Played, SizeFlags, Source, checked};
+use super::measured::{Judgement, Scan};
 use super::{check_output, exit_code, live, table};
 
 /// Print the redraw metrics of a recording, or of a command run in a PTY
@@ -115,37 +114,6 @@ impl ThresholdFlags {
         thresholds.require_sync = self.require_sync;
         thresholds.require_event_markers = self.require_event_markers;
         (thresholds != Thresholds::new()).then_some(thresholds)
-    }
-}
-
-#[derive(Debug, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct Scan {
-    pub(super) metrics: Report,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) flicker_cells: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) capture: Option<CaptureSummary>,
-    #[serde(skip)]
-    played: Played,
-    #[serde(flatten)]
-    pub(super) judgement: Option<Judgement>,
-}
-
-#[derive(Debug, Serialize)]
-pub(super) struct Judgement {
-    pub(super) verdict: &'static str,
-    pub(super) reasons: Vec<String>,
-}
-
-impl Scan {
-    /// Output that never came, or is lost, must not pass for output without flicker.
-    fn lack_of_evidence(&self) -> Option<String> {
-        let failure = match &self.played {
-            Played::Cut(reason) => Some(format!("the recording is incomplete: {reason}")),
-            Played::Whole => self.capture.as_ref().and_then(live::failure),
-        };
-        failure.or_else(|| (self.metrics.bytes == 0).then(|| NO_OUTPUT.into()))
     }
 }
 

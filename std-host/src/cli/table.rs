@@ -6,7 +6,7 @@ use anstyle::AnsiColor;
 use glasstty::metrics::Report;
 
 use super::live;
-use super::scan::Scan;
+use super::measured::Scan;
 
 pub(super) fn write(out: &mut impl Write, scan: &Scan) -> io::Result<()> {
     write_metrics(out, &scan.metrics)?;

@@ -25,6 +25,7 @@ mod stability;
 
 pub use error::{Error, ErrorKind};
 
+use std::any::Any;
 use std::time::{Duration, Instant};
 use std::{fmt, io};
 
@@ -81,39 +82,34 @@ pub struct Driver {
     /// The program has exited, and all its output has been read.
     has_ended: bool,
     typing: Typing,
-    tap: Box<dyn Tap>,
+    tap: Option<Box<dyn Tap>>,
 }
 
-/// Sees all that the screen does, and may stand in for it as the program's terminal.
-pub(crate) trait Tap: Send {
-    fn output(&mut self, _bytes: &[u8], _deadline: Instant) -> io::Result<()> {
-        Ok(())
-    }
+/// Sees all that the screen does, and may be a second terminal of the program.
+pub(crate) trait Tap: Any + Send {
+    fn output(&mut self, bytes: &[u8], deadline: Instant) -> io::Result<()>;
 
-    fn resized(&mut self, _size: Size) {}
+    fn resized(&mut self, size: Size);
 
-    /// How often to [`poll`](Self::poll), if at all. Then the screen answers no query.
-    fn poll_interval(&self) -> Option<Duration> {
-        None
-    }
+    /// How often to [`poll`](Self::poll) while waiting for output, if at all.
+    fn poll_interval(&self) -> Option<Duration>;
 
     /// Adds to what is typed, and gives the size that the terminal should have.
-    fn poll(&mut self, _typed: &mut Vec<u8>) -> io::Result<Option<Size>> {
-        Ok(None)
-    }
+    fn poll(&mut self, typed: &mut Vec<u8>) -> io::Result<Option<Size>>;
 }
 
-impl Tap for () {}
+pub(crate) struct Finished {
+    pub(crate) status: Result<ExitStatus, Error>,
+    pub(crate) tap: Option<Box<dyn Any>>,
+}
 
 impl Driver {
     /// Starts the program. Each wait may take 15 seconds.
     pub fn spawn(command: &Command) -> Result<Self, Error> {
-        Self::spawn_tapped(command, Box::new(()))
+        Self::spawn_with(command, Options::HOST.with_query_answers())
     }
 
-    pub(crate) fn spawn_tapped(command: &Command, tap: Box<dyn Tap>) -> Result<Self, Error> {
-        let mut options = Options::HOST;
-        options.answers_queries = tap.poll_interval().is_none();
+    pub(crate) fn spawn_with(command: &Command, options: Options) -> Result<Self, Error> {
         let meter = Meter::with_history(command.size, options, HISTORY_ROWS);
         Ok(Self {
             meter: meter.map_err(|error| Error::new(ErrorKind::Invalid, error))?,
@@ -127,7 +123,7 @@ impl Driver {
             update_patience: UPDATE_PATIENCE,
             has_ended: false,
             typing: Typing::default(),
-            tap,
+            tap: None,
         })
     }
 
@@ -239,14 +235,29 @@ impl Driver {
     }
 
     /// Ends the process group as a drop does, and says how the program ended.
-    pub fn finish(mut self) -> Result<ExitStatus, Error> {
+    pub fn finish(self) -> Result<ExitStatus, Error> {
+        self.finish_tapped().status
+    }
+
+    /// The same, also giving the tap back, which has seen the last output.
+    pub(crate) fn finish_tapped(mut self) -> Finished {
         let mut show = |output: Output<'_>| {
-            if let Output::Bytes(bytes) = output {
-                let _too_late_to_matter = self.tap.output(bytes, Instant::now());
+            if let (Output::Bytes(bytes), Some(tap)) = (output, &mut self.tap) {
+                let _too_late_to_matter = tap.output(bytes, Instant::now());
             }
         };
         show(Output::Bytes(&self.unfed));
-        Ok(self.session.finish(show)?)
+        let status = self.session.finish(show).map_err(Error::from);
+        Finished { status, tap: self.tap.map(|tap| tap as Box<dyn Any>) }
+    }
+
+    /// Before any output has been read.
+    pub(crate) fn set_tap(&mut self, tap: impl Tap) {
+        self.tap = Some(Box::new(tap));
+    }
+
+    pub(crate) fn tap<T: Tap>(&mut self) -> Option<&mut T> {
+        (&mut **self.tap.as_mut()? as &mut dyn Any).downcast_mut()
     }
 
     /// Gives the waits from here on this much time together.
@@ -270,7 +281,7 @@ impl Driver {
 
     fn apply_size(&mut self, size: Size) -> Result<(), Error> {
         self.meter.resize(size).map_err(|error| self.error(ErrorKind::Invalid, error))?;
-        self.tap.resized(size);
+        self.tap.iter_mut().for_each(|tap| tap.resized(size));
         Ok(self.session.resize(size)?)
     }
 

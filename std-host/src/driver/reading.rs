@@ -83,7 +83,9 @@ impl Driver {
                 break;
             }
         }
-        let tapped = self.tap.output(&self.unfed[..fed], deadline.max(self.deadline()));
+        let deadline = deadline.max(self.deadline());
+        let tapped =
+            self.tap.as_mut().map_or(Ok(()), |tap| tap.output(&self.unfed[..fed], deadline));
         self.unfed.drain(..fed);
         tapped.map_err(|error| self.error(ErrorKind::Io, error))?;
         self.session.write_unless_full(&replies)?;
@@ -98,7 +100,11 @@ impl Driver {
     fn read(&mut self, until: Instant) -> Result<bool, Error> {
         loop {
             self.serve_tap()?;
-            let next_poll = self.tap.poll_interval().map(|interval| Instant::now() + interval);
+            let next_poll = self
+                .tap
+                .as_ref()
+                .and_then(|tap| tap.poll_interval())
+                .map(|interval| Instant::now() + interval);
             match self.session.read(Some(next_poll.map_or(until, |next| next.min(until))))? {
                 Output::Bytes(bytes) => {
                     self.unfed.extend_from_slice(bytes);
@@ -119,8 +125,9 @@ impl Driver {
 
     /// Passes on what the tap has typed, and its size.
     fn serve_tap(&mut self) -> Result<(), Error> {
+        let Some(tap) = &mut self.tap else { return Ok(()) };
         let mut typed = Vec::new();
-        let size = self.tap.poll(&mut typed).map_err(|error| self.error(ErrorKind::Io, error))?;
+        let size = tap.poll(&mut typed).map_err(|error| self.error(ErrorKind::Io, error))?;
         if let Some(size) = size.filter(|&size| size != self.screen().size()) {
             self.apply_size(size)?;
         }

@@ -2,10 +2,9 @@
 
 use std::io;
 use std::path::Path;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use glasstty::screen::Size;
+use glasstty::screen::Options;
 
 use super::Runner;
 use super::ending::{self, Asked};
@@ -16,8 +15,9 @@ use super::run::{Assertion, Run, Status};
 use super::step::{self, Check};
 use super::support::probe;
 use super::video::Video;
-use super::window::{self, Window};
-use crate::driver::{Driver, Error, ErrorKind, Tap};
+use super::watchers::Watchers;
+use super::window::Window;
+use crate::driver::{Driver, Error, ErrorKind, Finished};
 
 /// The time for the last input to be read, and again for the last frame to be finished.
 const WIND_DOWN: Duration = Duration::from_millis(1500);
@@ -45,40 +45,41 @@ fn launch(
     command.size = window.as_ref().and_then(Window::size).unwrap_or(command.size);
     let video = window.as_ref().and_then(|window| Video::start(window.id(), evidence, run));
     let recorder = Recorder::new(evidence, command.size, runner.max_transcript_bytes)?;
-    let watchers = Watchers(Arc::new(Mutex::new(Watching { recorder: Some(recorder), window })));
-    let driver = match Driver::spawn_tapped(&command, Box::new(watchers.clone())) {
-        Ok(driver) => {
-            let deadline = Instant::now().checked_add(runner.timeout);
-            let mut execution = Execution {
-                driver,
-                evidence,
-                watchers: &watchers,
-                run,
-                deadline,
-                timeout: runner.timeout,
-                asked: Asked::Nothing,
-            };
-            execution.all_steps(&flow.steps);
-            Ok((execution.driver, execution.asked))
+    // A window answers the queries itself.
+    let mut options = Options::HOST;
+    options.answers_queries = window.is_none();
+    let mut driver = match Driver::spawn_with(&command, options) {
+        Ok(driver) => driver,
+        Err(error) => {
+            video.into_iter().for_each(|video| video.finish(evidence, run));
+            run.fail(error.cause().to_owned());
+            recorder.finish(run);
+            return Ok(());
         }
-        Err(error) => Err(error),
     };
+    driver.set_tap(Watchers { recorder, window });
+    let (deadline, timeout) = (Instant::now().checked_add(runner.timeout), runner.timeout);
+    let mut execution =
+        Execution { driver, evidence, run, deadline, timeout, asked: Asked::Nothing };
+    execution.all_steps(&flow.steps);
+    let Execution { mut driver, asked, .. } = execution;
+
     video.into_iter().for_each(|video| video.finish(evidence, run));
-    let ended = driver.and_then(|(mut driver, asked)| {
-        let was_running = driver.exit_status()?.is_none();
-        driver.finish().map(|status| ending::judge(run, status, was_running, asked))
-    });
-    if let Err(error) = ended {
-        run.fail(error.cause().to_owned());
+    let was_running = matches!(driver.exit_status(), Ok(None));
+    let Finished { status, tap } = driver.finish_tapped();
+    match status {
+        Ok(status) => ending::judge(run, status, was_running, asked),
+        Err(error) => run.fail(error.cause().to_owned()),
     }
-    watchers.lock().recorder.take().into_iter().for_each(|recorder| recorder.finish(run));
+    if let Some(Ok(watchers)) = tap.map(|tap| tap.downcast::<Watchers>()) {
+        watchers.recorder.finish(run);
+    }
     Ok(())
 }
 
 struct Execution<'a> {
     driver: Driver,
     evidence: &'a Evidence,
-    watchers: &'a Watchers,
     run: &'a mut Run,
     deadline: Option<Instant>,
     timeout: Duration,
@@ -161,8 +162,8 @@ impl Execution<'_> {
     /// The screen's files are written even if the window has gone.
     fn capture(&mut self, name: &str) -> Result<(), Error> {
         let is_idle = self.driver.meter().terminal().is_idle();
-        let picture =
-            self.watchers.lock().window.as_mut().map(|window| window.picture(is_idle)).transpose();
+        let window = self.driver.tap().and_then(|watchers: &mut Watchers| watchers.window.as_mut());
+        let picture = window.map(|window| window.picture(is_idle)).transpose();
         let (png, failure) = picture.map_or_else(|error| (None, Err(error)), |png| (png, Ok(())));
         let captured = self.evidence.capture(name, &mut self.driver, png);
         let listed = captured.map(|capture| self.run.artifacts.captures.push(capture));
@@ -171,44 +172,5 @@ impl Execution<'_> {
 
     fn is_out_of_time(&self) -> bool {
         self.deadline.is_some_and(|deadline| deadline <= Instant::now())
-    }
-}
-
-/// The recorder and the window, which the driver feeds and the run consults.
-#[derive(Clone)]
-struct Watchers(Arc<Mutex<Watching>>);
-
-struct Watching {
-    /// It is taken out to be finished.
-    recorder: Option<Recorder>,
-    window: Option<Window>,
-}
-
-impl Watchers {
-    fn lock(&self) -> MutexGuard<'_, Watching> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl Tap for Watchers {
-    fn output(&mut self, bytes: &[u8], deadline: Instant) -> io::Result<()> {
-        let Watching { recorder, window } = &mut *self.lock();
-        recorder.iter_mut().for_each(|recorder| recorder.output(bytes));
-        window.as_mut().map_or(Ok(()), |window| window.show(bytes, deadline))
-    }
-
-    fn resized(&mut self, size: Size) {
-        self.lock().recorder.iter_mut().for_each(|recorder| recorder.resized(size));
-    }
-
-    fn poll_interval(&self) -> Option<Duration> {
-        self.lock().window.as_ref().map(|_| window::POLL_INTERVAL)
-    }
-
-    fn poll(&mut self, typed: &mut Vec<u8>) -> io::Result<Option<Size>> {
-        self.lock()
-            .window
-            .as_mut()
-            .map_or(Ok(None), |window| window.take_input(typed).map(|()| window.size()))
     }
 }

@@ -6,13 +6,13 @@ use std::time::Duration;
 use glasstty::metrics::Thresholds;
 use glasstty::screen::{Key, Modifiers, Position, Size};
 
+use super::strings::read_string;
 use super::style::Wanted;
 use super::{Runner, launch};
 use crate::document::{self, InvalidFile, Node, Object};
 use crate::driver::keys;
 use crate::pty::Command;
 
-const MAX_CHARS: usize = 4096;
 const DEFAULT_SETTLE: Duration = Duration::from_millis(150);
 const DEFAULT_TIMEOUT_MS: u64 = 15_000;
 const SET_BY_WINDOW: &str = "cannot be used with native-terminal: the window sets the size";
@@ -159,12 +159,6 @@ fn read_step(node: &Node<'_>, is_native: bool) -> Option<Step> {
         timeout: Duration::from_millis(timeout_ms.unwrap_or(DEFAULT_TIMEOUT_MS)),
         action,
     })
-}
-
-pub(super) fn read_string(node: Node<'_>) -> Option<String> {
-    let is_valid =
-        |text: &str| (1..=MAX_CHARS).contains(&text.chars().count()) && !text.contains('\0');
-    node.string_where(is_valid, "must have 1 to 4,096 characters, and no NUL")
 }
 
 fn read_columns(node: Node<'_>) -> Option<u16> {

@@ -4,7 +4,7 @@ use std::path::{self, Component, Path, PathBuf};
 use std::{env, fs};
 
 use super::Runner;
-use super::file::read_string;
+use super::strings::read_string;
 use crate::document::{Node, Object};
 use crate::pty::Command;
 

@@ -17,9 +17,11 @@ mod launch;
 mod recorder;
 mod run;
 mod step;
+mod strings;
 mod style;
 mod support;
 mod video;
+mod watchers;
 mod window;
 
 pub use run::{Assertion, Run, Status};

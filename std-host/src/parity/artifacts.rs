@@ -8,7 +8,8 @@ use std::path::Path;
 use serde_json::{Map, Value, json};
 
 use super::comparison::{Comparison, Run, Side, now};
-use super::scenario::{SIDES, Scenario};
+use super::launch::SIDES;
+use super::scenario::Scenario;
 use crate::files::at;
 
 pub(super) const RUN_SUMMARY: &str = "run-summary.json";

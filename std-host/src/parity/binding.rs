@@ -2,7 +2,7 @@
 
 use glasstty::screen::Size;
 
-use super::scenario::{Launch, SIDES};
+use super::launch::{Launch, SIDES};
 
 const LISTED_VALUES: usize = 10;
 

@@ -7,7 +7,8 @@ use std::time::SystemTime;
 use glasstty::metrics::Report;
 use serde::Serialize;
 
-use super::scenario::{SIDES, Scenario};
+use super::launch::SIDES;
+use super::scenario::Scenario;
 use super::timeline::Timeline;
 use crate::capture::CaptureSummary;
 

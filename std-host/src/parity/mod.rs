@@ -14,6 +14,7 @@ mod artifacts;
 mod binding;
 mod comparison;
 mod handshake;
+mod launch;
 mod markdown;
 mod report;
 mod scenario;
@@ -32,7 +33,8 @@ use std::{fs, io};
 use crate::capture::Mode;
 use crate::{InvalidFile, pty, visible};
 use artifacts::RUN_SUMMARY;
-use scenario::{Launch, SIDES, Scenario};
+use launch::{Launch, SIDES};
+use scenario::Scenario;
 
 /// The settings that scenarios run under.
 ///

@@ -3,8 +3,9 @@
 use std::fmt;
 
 use super::comparison::{Comparison, Side};
+use super::launch::SIDES;
 use super::markdown::{block, code, prose};
-use super::scenario::{SIDES, Scenario};
+use super::scenario::Scenario;
 use crate::capture::Mode;
 
 pub(super) struct Report<'a> {

@@ -7,10 +7,9 @@ use glasstty::metrics::Thresholds;
 use glasstty::screen::Size;
 
 use super::binding;
+use super::launch::{Launch, SIDES};
 use crate::capture::Mode;
 use crate::document::{self, InvalidFile, Node};
-
-pub(super) const SIDES: [&str; 2] = ["base", "fixed"];
 
 const DEFAULT_TIMEOUT_MS: u64 = 10_000;
 const KEYS: [&str; 14] = [
@@ -45,12 +44,6 @@ pub(super) struct Scenario {
     pub(super) requires_exit_code_zero: bool,
     pub(super) expects_base_failure: bool,
     pub(super) answers_queries: bool,
-}
-
-pub(super) struct Launch {
-    /// Never empty.
-    pub(super) argv: Vec<String>,
-    pub(super) mode: Mode,
 }
 
 impl Scenario {

@@ -8,7 +8,8 @@ use glasstty::screen::Options;
 
 use super::comparison::{Side, Verdict};
 use super::handshake::{Challenge, NONCE_VARIABLE};
-use super::scenario::{SIDES, Scenario};
+use super::launch::SIDES;
+use super::scenario::Scenario;
 use super::timeline::Timeline;
 use super::{Runner, artifacts};
 use crate::capture::{Capture, Mode};

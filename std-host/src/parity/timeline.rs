@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use super::scenario::SIDES;
+use super::launch::SIDES;
 
 const BUCKETS: usize = 128;
 /// The picture's measures, in pixels.

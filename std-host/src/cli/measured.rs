@@ -1,0 +1,40 @@
+//! What `glasstty scan` has found, as its JSON has it.
+
+use glasstty::metrics::Report;
+use serde::Serialize;
+
+use super::input::Played;
+use super::live;
+use crate::capture::CaptureSummary;
+use crate::meter::NO_OUTPUT;
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Scan {
+    pub(super) metrics: Report,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) flicker_cells: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) capture: Option<CaptureSummary>,
+    #[serde(skip)]
+    pub(super) played: Played,
+    #[serde(flatten)]
+    pub(super) judgement: Option<Judgement>,
+}
+
+#[derive(Debug, Serialize)]
+pub(super) struct Judgement {
+    pub(super) verdict: &'static str,
+    pub(super) reasons: Vec<String>,
+}
+
+impl Scan {
+    /// Output that never came, or is lost, must not pass for output without flicker.
+    pub(super) fn lack_of_evidence(&self) -> Option<String> {
+        let failure = match &self.played {
+            Played::Cut(reason) => Some(format!("the recording is incomplete: {reason}")),
+            Played::Whole => self.capture.as_ref().and_then(live::failure),
+        };
+        failure.or_else(|| (self.metrics.bytes == 0).then(|| NO_OUTPUT.into()))
+    }
+}
