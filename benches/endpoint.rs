@@ -1,18 +1,16 @@
 //! The endpoint beside the same job done with common crates, and how its cost grows.
 
-mod support;
-
 use std::borrow::Cow;
 use std::collections::HashSet;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use benchmarks::{READ, at_least, at_most, race};
 use glasstty::protocol::{
     Adapter, AdapterError, Change, Content, Edit, Endpoint, Lifecycle, Message, Operation, Store,
 };
 use glasstty::scanner::Scanner;
 use glasstty::storage::CappedVec;
-use support::{READ, at_least, at_most, race};
 
 /// Gives the id of Operation `n`.
 type Ids = fn(usize) -> String;

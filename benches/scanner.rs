@@ -1,54 +1,78 @@
-//! The scanner, alone and with metrics, beside vte, anstyle-parse and memchr.
-
-mod support;
+//! The scanner, alone and with metrics, beside vte, vtty and anstyle-parse.
 
 use std::hint::black_box;
-use std::path::Path;
 
+use benchmarks::parsers::{Digest, run_vte};
+use benchmarks::{Corpus, READ, at_least, is_wanted, megabytes_per_second, race, summarize};
 use glasstty::metrics::{Metrics, Report};
-use glasstty::scanner::{Csi, Escape, Flow, Scanner, Sink, Text};
-use support::{Digest, READ, megabytes_per_second, race, run_vte};
+use glasstty::scanner::{Scanner, Sink};
+
+/// For each file, as multiples.
+#[derive(Default)]
+struct Ratios {
+    over_vte: Vec<f64>,
+    with_metrics_over_vte: Vec<f64>,
+    over_fastest: Vec<f64>,
+}
 
 fn main() {
-    for (corpus, recordings) in
-        support::corpora(&Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/corpus"))
-    {
-        compare(&corpus, &recordings);
+    if is_wanted("recordings") {
+        let ratios = compare(&benchmarks::recordings());
+        summarize("over vte", &ratios.over_vte, 5.0, 3.0);
+        summarize("with metrics, over bare vte", &ratios.with_metrics_over_vte, 4.0, 2.5);
+        at_least(
+            "over the fastest peer, geometric mean",
+            benchmarks::mean(&ratios.over_fastest),
+            3.0,
+        );
+    }
+    if is_wanted("workloads") {
+        summarize(
+            "over the fastest peer",
+            &compare(&benchmarks::workloads()).over_fastest,
+            1.0,
+            1.0,
+        );
     }
 }
 
-fn compare(corpus: &str, recordings: &[support::Recording]) {
-    let features = if cfg!(feature = "std") { "with" } else { "without" };
-    println!("\nScanner on {corpus}, {features} the `std` feature, in {READ}-byte reads (MB/s)\n");
-    println!("| File | vte | anstyle-parse | memchr | scanner | x vte | with metrics | x vte |");
-    println!("|---|--:|--:|--:|--:|--:|--:|--:|");
-    let (mut alone, mut with_metrics) = (Vec::new(), Vec::new());
-    for recording in recordings {
+fn compare(corpus: &Corpus) -> Ratios {
+    let features = if cfg!(feature = "host") { "with" } else { "without" };
+    println!(
+        "\nScanner on {}, {features} the `std` feature, in {READ}-byte reads (MB/s)\n",
+        corpus.name
+    );
+    println!(
+        "| File | vte | vtty | anstyle-parse | glasstty | x the fastest peer | glasstty with metrics |"
+    );
+    println!("|---|--:|--:|--:|--:|--:|--:|");
+    let mut ratios = Ratios::default();
+    for recording in &corpus.files {
         let (name, bytes) = (&recording.name, recording.bytes.as_slice());
         let digest = run_scanner(bytes);
         // vte loses a character when a read ends inside it, so its digest comes from one read.
         assert_eq!(digest, run_vte(bytes, bytes.len()), "vte, {name}");
         assert_eq!(digest, run_anstyle(bytes), "anstyle-parse, {name}");
+        assert_eq!(digest, run_vtty(bytes), "vtty, {name}");
 
-        let [vte, anstyle, memchr, scanner, metrics] = race([
+        let [vte, vtty, anstyle, ours, metrics] = race([
             &mut || _ = black_box(run_vte(black_box(bytes), READ)),
+            &mut || _ = black_box(run_vtty(black_box(bytes))),
             &mut || _ = black_box(run_anstyle(black_box(bytes))),
-            &mut || _ = black_box(run_memchr(black_box(bytes))),
             &mut || _ = black_box(run_scanner(black_box(bytes))),
             &mut || _ = black_box(run_metrics(black_box(bytes))),
         ])
         .map(|seconds| megabytes_per_second(bytes.len(), seconds));
+        let over_fastest = ours / vte.max(vtty).max(anstyle);
         println!(
-            "| {name} | {vte:.0} | {anstyle:.0} | {memchr:.0} | {scanner:.0} | {:.1} | {metrics:.0} | {:.1} |",
-            scanner / vte,
-            metrics / vte
+            "| {name} | {vte:.0} | {vtty:.0} | {anstyle:.0} | {ours:.0} | {over_fastest:.1} | {metrics:.0} |"
         );
-        alone.push(scanner / vte);
-        with_metrics.push(metrics / vte);
+        ratios.over_vte.push(ours / vte);
+        ratios.with_metrics_over_vte.push(metrics / vte);
+        ratios.over_fastest.push(over_fastest);
     }
-    println!("\nThe three parsers agree on every digest. memchr only visits each ESC.");
-    support::summarize("scanner over vte", &alone, 5.0, 3.0);
-    support::summarize("scanner with metrics over bare vte", &with_metrics, 4.0, 2.5);
+    println!("\nThe four parsers agree on every digest.");
+    ratios
 }
 
 #[inline(never)]
@@ -84,62 +108,8 @@ fn run_anstyle(bytes: &[u8]) -> Digest {
 }
 
 #[inline(never)]
-fn run_memchr(bytes: &[u8]) -> usize {
-    let escapes = bytes.chunks(READ).flat_map(|chunk| memchr::memchr_iter(0x1B, chunk));
-    escapes.fold(0, usize::wrapping_add)
-}
-
-impl Sink for Digest {
-    #[inline]
-    fn text(&mut self, text: Text<'_>) -> Flow {
-        self.characters += text.char_count() as u64;
-        Flow::Continue
-    }
-
-    #[inline]
-    fn control(&mut self, code: u8) -> Flow {
-        // The peers print DEL.
-        if code == 0x7F {
-            self.characters += 1;
-        } else {
-            self.controls += 1;
-        }
-        Flow::Continue
-    }
-
-    #[inline]
-    fn csi(&mut self, csi: Csi<'_>) -> Flow {
-        self.add_values(csi.values());
-        self.add_final(csi.final_byte());
-        Flow::Continue
-    }
-
-    #[inline]
-    fn escape(&mut self, escape: Escape<'_>) -> Flow {
-        self.add_escape(escape.final_byte());
-        Flow::Continue
-    }
-}
-
-impl anstyle_parse::Perform for Digest {
-    #[inline]
-    fn print(&mut self, _: char) {
-        self.characters += 1;
-    }
-
-    #[inline]
-    fn execute(&mut self, _: u8) {
-        self.controls += 1;
-    }
-
-    #[inline]
-    fn csi_dispatch(&mut self, params: &anstyle_parse::Params, _: &[u8], _: bool, action: u8) {
-        params.iter().for_each(|values| self.add_values(values));
-        self.add_final(action);
-    }
-
-    #[inline]
-    fn esc_dispatch(&mut self, _: &[u8], _: bool, byte: u8) {
-        self.add_escape(byte);
-    }
+fn run_vtty(bytes: &[u8]) -> Digest {
+    let (mut digest, mut parser) = (Digest::default(), vtty::Parser::with_simd());
+    bytes.chunks(READ).for_each(|read| parser.advance(&mut digest, read));
+    digest
 }

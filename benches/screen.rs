@@ -1,74 +1,85 @@
-//! The screen beside avt, alacritty_terminal and vt100, without and with scrollback.
-
-mod support;
+//! The screen beside avt, alacritty_terminal, rio-vt and vt100: without and with a history, and in small reads.
 
 use std::hint::black_box;
-use std::path::Path;
 
-use glasstty::history::History;
-use glasstty::scanner::Scanner;
-use glasstty::screen::{Options, Screen, Size};
-use glasstty::storage::CappedVec;
-use support::screens::{COLUMNS, ROWS, run_alacritty, run_avt, run_vt100};
-use support::{READ, at_least, megabytes_per_second, race};
+use benchmarks::screens::{Alacritty, Avt, Ours, Reads, Rio, Vt100, run};
+use benchmarks::{Corpus, READ, at_least, is_wanted, megabytes_per_second, race, summarize};
+
+const HISTORY_ROWS: usize = 10_000;
+
+/// One file's speed, as multiples.
+struct Ratios<'a> {
+    file: &'a str,
+    over_fastest: f64,
+    over_alacritty: f64,
+}
 
 fn main() {
-    for (corpus, recordings) in
-        support::corpora(&Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/corpus"))
-    {
-        compare(&corpus, &recordings);
+    let (recordings, workloads) = (benchmarks::recordings(), benchmarks::workloads());
+    if is_wanted("recordings") {
+        let ratios = compare(&recordings, 0, READ);
+        summarize("over the fastest peer", &over_fastest(&ratios, |_| true), 3.0, 1.8);
+        for plain_log in ratios.iter().filter(|ratios| ratios.file == "plain-log") {
+            at_least("over alacritty on plain-log", plain_log.over_alacritty, 6.0);
+        }
+    }
+    if is_wanted("workloads") {
+        let ratios = compare(&workloads, 0, READ);
+        summarize("over the fastest peer", &over_fastest(&ratios, |_| true), 3.2, 1.2);
+        let unicode = over_fastest(&ratios, |file| file.ends_with("-unicode"));
+        at_least("the Unicode workloads, geometric mean", benchmarks::mean(&unicode), 4.5);
+    }
+    if is_wanted("history") {
+        for corpus in [&recordings, &workloads] {
+            let ratios = over_fastest(&compare(corpus, HISTORY_ROWS, READ), |_| true);
+            summarize("with a history, over the fastest peer", &ratios, 1.0, 1.0);
+        }
+    }
+    if is_wanted("small") {
+        for (read, target) in [(64, 1.5), (8, 1.0), (1, 1.0)] {
+            let ratios = over_fastest(&compare(&recordings, 0, read), |_| true);
+            at_least("over the fastest peer, geometric mean", benchmarks::mean(&ratios), target);
+        }
     }
 }
 
-fn compare(corpus: &str, recordings: &[support::Recording]) {
-    for scrollback in [0, 10_000] {
-        println!(
-            "\nScreen on {corpus}, {COLUMNS}x{ROWS} with {scrollback} lines of scrollback, in {READ}-byte reads (MB/s)\n"
-        );
-        println!(
-            "| File | avt | alacritty_terminal | vt100 | screen | x the fastest |\n|---|--:|--:|--:|--:|--:|"
-        );
-        let (mut ratios, mut plain_log) = (Vec::new(), None);
-        for support::Recording { name, bytes } in recordings {
-            // avt takes text, so it is spared the validation that the others do.
-            let text = String::from_utf8_lossy(bytes);
-            assert_eq!(
-                run_screen(bytes, scrollback),
-                run_alacritty(bytes, scrollback),
-                "the cursor, {name}"
-            );
-            let [avt, alacritty, vt100, ours] = race([
-                &mut || _ = black_box(run_avt(&text, scrollback)),
-                &mut || _ = black_box(run_alacritty(bytes, scrollback)),
-                &mut || _ = black_box(run_vt100(bytes, scrollback)),
-                &mut || _ = black_box(run_screen(bytes, scrollback)),
-            ])
-            .map(|seconds| megabytes_per_second(bytes.len(), seconds));
-            let ratio = ours / avt.max(alacritty).max(vt100);
-            println!(
-                "| {name} | {avt:.0} | {alacritty:.0} | {vt100:.0} | {ours:.0} | {ratio:.1} |"
-            );
-            ratios.push(ratio);
-            plain_log = plain_log.or((name == "plain-log").then_some(ours / alacritty));
-        }
-        println!();
-        if scrollback > 0 {
-            support::summarize("with scrollback, over the fastest peer", &ratios, 1.0, 1.0);
-            continue;
-        }
-        support::summarize("screen over the fastest peer", &ratios, 2.0, 1.3);
-        plain_log.inspect(|&ratio| at_least("screen over alacritty on plain-log", ratio, 6.0));
-    }
+fn over_fastest(ratios: &[Ratios<'_>], is_chosen: impl Fn(&str) -> bool) -> Vec<f64> {
+    ratios
+        .iter()
+        .filter(|ratios| is_chosen(ratios.file))
+        .map(|ratios| ratios.over_fastest)
+        .collect()
 }
 
-#[inline(never)]
-fn run_screen(bytes: &[u8], scrollback: usize) -> (usize, usize) {
-    let (mut scanner, mut screen) =
-        (Scanner::new(), Screen::on_heap(Size::new(ROWS, COLUMNS), Options::HOST));
-    let mut history = History::new(CappedVec::new(64 << 20), scrollback);
-    for read in bytes.chunks(READ) {
-        scanner.feed(read, &mut screen.sink(&mut history).unwrap());
-    }
-    let cursor = black_box((&screen, &history)).0.cursor();
-    (cursor.row.into(), cursor.column.into())
+fn compare(corpus: &Corpus, history_rows: usize, read: usize) -> Vec<Ratios<'_>> {
+    let Corpus { name, size, files } = corpus;
+    println!(
+        "\nScreen on {name}, with {history_rows} rows of history, in {read}-byte reads (MB/s)\n"
+    );
+    println!(
+        "| File | avt | alacritty_terminal | rio-vt | vt100 | glasstty | x the fastest peer |"
+    );
+    println!("|---|--:|--:|--:|--:|--:|--:|");
+    let ratios = files.iter().map(|benchmarks::Recording { name, bytes }| {
+        let text = String::from_utf8_lossy(bytes);
+        let (reads, size) = (&Reads::new(bytes, &text, read), *size);
+        // alacritty loses a character that a small read splits, and has its own idea of some widths.
+        if read == READ && !name.ends_with("-unicode") {
+            assert_eq!(run::<Ours>(reads, size, history_rows), run::<Alacritty>(reads, size, history_rows), "the cursor, {name}");
+        }
+        let [avt, alacritty, rio, vt100, ours] = race([
+            &mut || _ = black_box(run::<Avt>(reads, size, history_rows)),
+            &mut || _ = black_box(run::<Alacritty>(reads, size, history_rows)),
+            &mut || _ = black_box(run::<Rio>(reads, size, history_rows)),
+            &mut || _ = black_box(run::<Vt100>(reads, size, history_rows)),
+            &mut || _ = black_box(run::<Ours>(reads, size, history_rows)),
+        ])
+        .map(|seconds| megabytes_per_second(bytes.len(), seconds));
+        let over_fastest = ours / avt.max(alacritty).max(rio).max(vt100);
+        println!("| {name} | {avt:.0} | {alacritty:.0} | {rio:.0} | {vt100:.0} | {ours:.0} | {over_fastest:.1} |");
+        Ratios { file: name, over_fastest, over_alacritty: ours / alacritty }
+    });
+    let ratios = ratios.collect();
+    println!();
+    ratios
 }

@@ -1,21 +1,17 @@
 //! The terminal beside the bare screen, and what an Operation costs wherever its Block is.
 
-mod support;
-
 use std::hint::black_box;
-use std::path::Path;
 use std::time::Instant;
 
+use benchmarks::{READ, megabytes_per_second, race};
 use glasstty::history::History;
 use glasstty::protocol::{Content, Edit, Lifecycle, Message, Operation};
 use glasstty::scanner::Scanner;
 use glasstty::screen::{Cell, Options, Screen, Size};
 use glasstty::storage::CappedVec;
 use glasstty::terminal::Terminal;
-use support::screens::{COLUMNS, ROWS};
-use support::{READ, megabytes_per_second, race};
 
-const SIZE: Size = Size::new(ROWS, COLUMNS);
+const SIZE: Size = Size::new(40, 120);
 const FULL_HISTORY: usize = 100_000;
 const OPERATIONS: usize = 4000;
 const LINE: &str = "a line of ordinary output, about as long as those of a log\r\n";
@@ -23,11 +19,8 @@ const LINE: &str = "a line of ordinary output, about as long as those of a log\r
 type HeapTerminal = Terminal<CappedVec<Cell>, CappedVec>;
 
 fn main() {
-    for (corpus, recordings) in
-        support::corpora(&Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/corpus"))
-    {
-        beside_the_screen(&corpus, recordings);
-    }
+    let corpus = benchmarks::recordings();
+    beside_the_screen(corpus.name, corpus.files);
     operations();
 }
 
@@ -45,7 +38,7 @@ fn feed(terminal: &mut HeapTerminal, bytes: &[u8]) -> usize {
     replies
 }
 
-fn beside_the_screen(corpus: &str, recordings: Vec<support::Recording>) {
+fn beside_the_screen(corpus: &str, recordings: Vec<benchmarks::Recording>) {
     println!(
         "\nThe terminal's speed as a share of the bare screen's, on {corpus}, which has no frames\n"
     );
@@ -53,7 +46,7 @@ fn beside_the_screen(corpus: &str, recordings: Vec<support::Recording>) {
         "| File | screen (MB/s) | terminal | share | share with 10,000 rows of history |\n|---|--:|--:|--:|--:|"
     );
     let mut shares = Vec::new();
-    for support::Recording { name, bytes } in recordings {
+    for benchmarks::Recording { name, bytes } in recordings {
         let [[screen, terminal], [screen_with, terminal_with]] = [0, 10_000].map(|rows| {
             race([
                 &mut || {

@@ -2,17 +2,14 @@
 //!
 //! `cargo run --example draw -- RECORDING ROWS COLUMNS PICTURE`
 
-#[path = "../tests/support/framebuffer.rs"]
-mod framebuffer;
-
 use std::error::Error;
 use std::fs::{self, File};
 
 use embedded_graphics::mono_font::iso_8859_1::FONT_7X13;
-use framebuffer::Framebuffer;
 use glasstty::graphics::Painter;
 use glasstty::scanner::Scanner;
 use glasstty::screen::{Options, Screen, Size};
+use support::framebuffer::Framebuffer;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let [_, recording, rows, columns, picture] = &Vec::from_iter(std::env::args())[..] else {

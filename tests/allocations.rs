@@ -1,7 +1,5 @@
 //! With fixed storage the core allocates nothing.
 
-mod support;
-
 use std::fmt::Write;
 use std::hint::black_box;
 

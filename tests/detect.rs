@@ -1,7 +1,5 @@
 //! The full-screen detector, and its advice.
 
-mod support;
-
 use glasstty::detect::{self, Detector, Evidence, Rules};
 use glasstty::scanner::Scanner;
 use proptest::prelude::*;

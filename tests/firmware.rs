@@ -1,8 +1,6 @@
 //! examples/firmware on both boards under QEMU, over the UART, with its log decoded.
 #![cfg(unix)]
 
-mod support;
-
 use std::io::{BufRead, BufReader, Read, Write};
 use std::os::unix::net::{UnixListener, UnixStream};
 use std::path::PathBuf;

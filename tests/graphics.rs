@@ -1,15 +1,11 @@
 //! Drawing on a framebuffer.
 
-#[path = "support/framebuffer.rs"]
-mod framebuffer;
-mod support;
-
 use embedded_graphics::mono_font::ascii::FONT_4X6;
-use framebuffer::Framebuffer;
 use glasstty::graphics::Painter;
 use glasstty::screen::{Cell, Size};
 use glasstty::storage::CappedVec;
 use glasstty::terminal::Terminal;
+use support::framebuffer::Framebuffer;
 
 struct Device {
     terminal: Terminal<CappedVec<Cell>, CappedVec>,

@@ -1,7 +1,5 @@
 //! The counting rules, and the thresholds.
 
-mod support;
-
 use glasstty::metrics::{Metrics, Report, Thresholds};
 use glasstty::scanner::Scanner;
 

@@ -1,7 +1,5 @@
 //! The pumps, over a port that misbehaves in every way that it may.
 
-mod support;
-
 use std::collections::VecDeque;
 use std::future::poll_fn;
 use std::pin::pin;

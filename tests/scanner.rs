@@ -1,12 +1,9 @@
 //! The scanner against its rules, the reference parser and vte.
 
-mod oracles;
-mod support;
-
 use glasstty::scanner::{Discard, Scanner, StringEnd};
-use oracles::events::{Event, Header, Recorder, push_joined, scan};
 use proptest::prelude::*;
 use proptest::string::bytes_regex;
+use support::oracles::events::{Event, Header, Recorder, push_joined, scan};
 
 /// The events, which must not depend on reads or pauses and must be the reference parser's.
 fn events(input: &[u8]) -> Vec<Event> {

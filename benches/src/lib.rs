@@ -1,11 +1,16 @@
-//! What the benchmarks share: the corpus, the clock, the peers' sink and the way to show a target.
-#![allow(dead_code, reason = "each benchmark uses a part")]
+//! What the benchmarks share: the corpora, the clock, the peers and the way to show a target.
 
+pub mod parsers;
 pub mod screens;
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::time::{Duration, Instant};
 use std::{env, fs};
+
+use glasstty::screen::Size;
+
+const FOLDER: &str = env!("CARGO_MANIFEST_DIR");
 
 /// The size of a read from a PTY.
 pub const READ: usize = 4096;
@@ -15,18 +20,40 @@ pub struct Recording {
     pub bytes: Vec<u8>,
 }
 
-/// The two sets of recordings in `folder`, each with its name; or that which `GLASSTTY_CORPUS` names.
-pub fn corpora(folder: &Path) -> Vec<(String, Vec<Recording>)> {
-    match env::var_os("GLASSTTY_CORPUS").map(PathBuf::from) {
-        Some(chosen) => vec![(chosen.display().to_string(), recordings(&chosen))],
-        None => vec![
-            ("the first corpus".into(), recordings(folder)),
-            ("the second corpus".into(), recordings(&folder.join("second"))),
-        ],
-    }
+pub struct Corpus {
+    pub name: &'static str,
+    /// That of the terminal which the files were made for.
+    pub size: Size,
+    pub files: Vec<Recording>,
 }
 
-fn recordings(folder: &Path) -> Vec<Recording> {
+/// The recordings of real programs, or those in the folder that `GLASSTTY_CORPUS` names.
+pub fn recordings() -> Corpus {
+    let ours = || ["corpus", "corpus/second"].map(|folder| Path::new(FOLDER).join(folder)).into();
+    let folders: Vec<PathBuf> =
+        env::var_os("GLASSTTY_CORPUS").map_or_else(ours, |chosen| vec![chosen.into()]);
+    let files = folders.iter().flat_map(|folder| read_folder(folder)).collect();
+    Corpus { name: "the recordings", size: Size::new(40, 120), files }
+}
+
+/// The streams that workloads.py makes.
+pub fn workloads() -> Corpus {
+    let folder = tempfile::tempdir().unwrap();
+    let made = Command::new("python3")
+        .arg(Path::new(FOLDER).join("workloads.py"))
+        .arg(folder.path())
+        .status();
+    assert!(made.expect("the workloads need python3").success());
+    Corpus { name: "the workloads", size: Size::new(30, 100), files: read_folder(folder.path()) }
+}
+
+/// Words on the command line choose the tables. Without any, all are wanted.
+pub fn is_wanted(table: &str) -> bool {
+    let words = Vec::from_iter(env::args().skip(1).filter(|word| !word.starts_with('-')));
+    words.is_empty() || words.iter().any(|word| word == table)
+}
+
+fn read_folder(folder: &Path) -> Vec<Recording> {
     let entries = fs::read_dir(folder).unwrap_or_else(|why| panic!("{}: {why}", folder.display()));
     let mut recordings: Vec<Recording> = entries
         .map(|entry| entry.unwrap().path())
@@ -49,7 +76,7 @@ fn recordings(folder: &Path) -> Vec<Recording> {
 pub fn race<const N: usize>(mut contenders: [&mut dyn FnMut(); N]) -> [f64; N] {
     let mut times: [Vec<f64>; N] = std::array::from_fn(|_| Vec::new());
     let began = Instant::now();
-    while times[0].len() < 5 || began.elapsed() < Duration::from_millis(1500) {
+    while times[0].len() < 5 || began.elapsed() < Duration::from_millis(500) {
         for (contender, times) in contenders.iter_mut().zip(&mut times) {
             let start = Instant::now();
             contender();
@@ -66,11 +93,15 @@ pub fn megabytes_per_second(bytes: usize, seconds: f64) -> f64 {
     bytes as f64 / seconds / 1e6
 }
 
+/// The geometric mean.
+pub fn mean(ratios: &[f64]) -> f64 {
+    (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp()
+}
+
 /// Prints the geometric mean and the lowest of `ratios` beside their targets.
 pub fn summarize(what: &str, ratios: &[f64], mean_target: f64, lowest_target: f64) {
-    let mean = (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
     let lowest = ratios.iter().copied().fold(f64::INFINITY, f64::min);
-    at_least(&format!("{what}, geometric mean"), mean, mean_target);
+    at_least(&format!("{what}, geometric mean"), mean(ratios), mean_target);
     at_least(&format!("{what}, lowest file"), lowest, lowest_target);
 }
 
@@ -84,68 +115,4 @@ pub fn at_most(what: &str, ratio: f64, target: f64) {
 
 fn verdict(met: bool) -> &'static str {
     if met { "met" } else { "MISSED" }
-}
-
-/// The work that every parser's sink does: count characters, sum parameters, hash final bytes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Digest {
-    pub characters: u64,
-    pub controls: u64,
-    pub parameters: u64,
-    pub finals: u64,
-}
-
-impl Digest {
-    #[inline]
-    pub fn add_values(&mut self, values: &[u16]) {
-        for &value in values {
-            self.parameters += u64::from(value);
-        }
-    }
-
-    #[inline]
-    pub fn add_final(&mut self, byte: u8) {
-        self.finals = self.finals.wrapping_mul(31).wrapping_add(byte.into());
-    }
-
-    /// The peers report the ST that ends a string as an escape; glasstty does not.
-    #[inline]
-    pub fn add_escape(&mut self, byte: u8) {
-        if byte != b'\\' {
-            self.add_final(byte);
-        }
-    }
-}
-
-impl vte::Perform for Digest {
-    #[inline]
-    fn print(&mut self, _: char) {
-        self.characters += 1;
-    }
-
-    #[inline]
-    fn execute(&mut self, _: u8) {
-        self.controls += 1;
-    }
-
-    #[inline]
-    fn csi_dispatch(&mut self, params: &vte::Params, _: &[u8], _: bool, action: char) {
-        params.iter().for_each(|values| self.add_values(values));
-        self.add_final(action as u8);
-    }
-
-    #[inline]
-    fn esc_dispatch(&mut self, _: &[u8], _: bool, byte: u8) {
-        self.add_escape(byte);
-    }
-}
-
-#[inline(never)]
-pub fn run_vte(bytes: &[u8], read: usize) -> Digest {
-    let mut digest = Digest::default();
-    let mut parser = vte::Parser::new();
-    for chunk in bytes.chunks(read) {
-        parser.advance(&mut digest, chunk);
-    }
-    digest
 }

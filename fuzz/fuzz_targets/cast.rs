@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| glasstty_fuzz::checks::cast(data));
+libfuzzer_sys::fuzz_target!(|data: &[u8]| support::checks::cast(data));

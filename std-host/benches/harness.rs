@@ -1,8 +1,5 @@
 //! What a capture and a flow cost beyond the program that they run.
 
-#[path = "../tests/support/mod.rs"]
-mod process;
-
 use std::fs;
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -113,7 +110,7 @@ fn peak_memory(command: &mut Command, code: i32) -> String {
     let (mut child, mut peak) =
         (command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap(), None);
     while child.try_wait().unwrap().is_none() {
-        peak = process::peak_bytes(child.id()).or(peak);
+        peak = support::peak_bytes(child.id()).or(peak);
         std::thread::sleep(Duration::from_millis(2));
     }
     assert_eq!(child.wait().unwrap().code(), Some(code));

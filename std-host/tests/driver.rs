@@ -1,8 +1,6 @@
 //! The driver, as a Rust test uses it.
 #![cfg(unix)]
 
-mod support;
-
 use std::time::{Duration, Instant};
 
 use glasstty::screen::{Position, Size};

@@ -1,15 +1,8 @@
 //! Every fuzz target's check on its seeds, which include each input that has found a fault.
 
-#[path = "../../fuzz/src/checks/mod.rs"]
-mod checks;
-#[path = "../../tests/models/mod.rs"]
-mod models;
-#[path = "../../tests/oracles/mod.rs"]
-mod oracles;
-#[path = "../../tests/rigs/mod.rs"]
-mod rigs;
-
 use std::fs;
+
+use support::checks;
 
 fn replay(target: &str, check: fn(&[u8])) {
     let folder = format!("{}/../fuzz/seeds/{target}", env!("CARGO_MANIFEST_DIR"));

@@ -1,8 +1,6 @@
 //! Real programs in real PTYs: each of portable-pty's traps, and the process group's end.
 #![cfg(unix)]
 
-mod support;
-
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;

@@ -2,7 +2,7 @@
 
 use glasstty::protocol::{ContextId, ContextState, Diagnostic, Limits, MAX_MESSAGE_BYTES};
 
-use crate::rigs::endpoint::*;
+use support::rigs::endpoint::*;
 
 const SMALL: Limits = Limits::FIRMWARE;
 

@@ -5,7 +5,7 @@ use glasstty::protocol::{
     AdapterError, ContextId, ContextState, Diagnostic, EndpointError, Limits, Message,
 };
 
-use crate::rigs::endpoint::*;
+use support::rigs::endpoint::*;
 
 fn context(number: u64) -> ContextId {
     ContextId::from_name(&format!("context-{number}")).unwrap()

@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 
-use crate::models::session::{Step, check};
+use support::models::session::{Step, check};
 
 prop_compose! {
     fn step()(
@@ -19,7 +19,7 @@ prop_compose! {
 }
 
 proptest! {
-    #![proptest_config(crate::support::seeded(150))]
+    #![proptest_config(support::seeded(150))]
 
     #[test]
     fn the_endpoint_and_the_store_agree_with_a_naive_session(

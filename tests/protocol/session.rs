@@ -6,7 +6,7 @@ use glasstty::protocol::{
 use glasstty::scanner::Scanner;
 use serde_json::json;
 
-use crate::rigs::endpoint::*;
+use support::rigs::endpoint::*;
 
 #[test]
 fn content_of_another_type_is_unsupported_and_comes_after_the_blocks_own_errors() {

@@ -3,8 +3,8 @@
 use glasstty::protocol::Limits;
 use serde_json::Value;
 
-use crate::rigs::endpoint::{Host, ROOMY, Sizes, messages};
-use crate::support::{READ_SIZES, vectors};
+use support::rigs::endpoint::{Host, ROOMY, Sizes, messages};
+use support::{READ_SIZES, vectors};
 
 fn check(mut host: Host, case: &Value, input: &[u8], read_size: usize) {
     if case["supported"] == true {

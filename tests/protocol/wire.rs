@@ -4,8 +4,8 @@ use glasstty::protocol::{Content, Diagnostic, Edit, EncodeError, Message, Operat
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
-use crate::oracles;
-use crate::rigs::endpoint::{frame, frames};
+use support::oracles;
+use support::rigs::endpoint::{frame, frames};
 
 /// Every kind and every outcome, as the protocol writes them.
 const MESSAGES: &str = include_str!("../vectors/messages.jsonl");
@@ -161,7 +161,7 @@ fn shuffled_frames() -> impl Strategy<Value = Vec<u8>> {
 }
 
 proptest! {
-    #![proptest_config(crate::support::seeded(4000))]
+    #![proptest_config(support::seeded(4000))]
 
     #[test]
     fn damaged_json_is_judged_as_serde_json_judges_it(
@@ -187,7 +187,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(crate::support::seeded(600))]
+    #![proptest_config(support::seeded(600))]
 
     #[test]
     fn damaged_frames_in_any_reads_agree_with_a_naive_assembler(

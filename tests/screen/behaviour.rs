@@ -5,7 +5,7 @@ use glasstty::scanner::Scanner;
 use glasstty::screen::{Cell, Color, Options, Screen, ScreenError, Size};
 use serde_json::json;
 
-use crate::{Terminal, support};
+use crate::Terminal;
 
 #[test]
 fn every_vector_gives_its_screen_in_any_reads() {

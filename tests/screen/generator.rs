@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::strategy::Union;
 
-use crate::rigs::screen::Step;
+use support::rigs::screen::Step;
 
 pub const TEXT: &str = "([a-h`qx~ ]|[世界🦀]|[é─]|[e世][\u{301}\u{FE0F}]{1,2}){1,14}";
 

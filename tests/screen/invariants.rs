@@ -3,10 +3,10 @@
 use glasstty::screen::{Options, Size};
 use proptest::prelude::*;
 
+use crate::Terminal;
 use crate::generator;
-use crate::models::screen::{check_reads, picture, run};
-use crate::rigs::screen::Step;
-use crate::{Terminal, support};
+use support::models::screen::{check_reads, picture, run};
+use support::rigs::screen::Step;
 
 prop_compose! {
     fn any_terminal()(

@@ -12,9 +12,9 @@ use proptest::strategy::{Strategy, ValueTree};
 use proptest::test_runner::TestRunner;
 use serde::{Deserialize, Serialize};
 
+use crate::Terminal;
 use crate::generator;
-use crate::rigs::screen::Step;
-use crate::{Terminal, support};
+use support::rigs::screen::Step;
 
 #[derive(Debug, Serialize)]
 struct Case {

@@ -4,10 +4,10 @@ use glasstty::screen::Options;
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use crate::models::chaos::{ORDINARY, Step, TEXT, check};
+use support::models::chaos::{ORDINARY, Step, TEXT, check};
 
 proptest! {
-    #![proptest_config(crate::support::seeded(2000))]
+    #![proptest_config(support::seeded(2000))]
 
     #[test]
     fn the_result_is_the_same_in_any_reads(

@@ -116,7 +116,7 @@ impl Link {
 }
 
 proptest! {
-    #![proptest_config(crate::support::seeded(500))]
+    #![proptest_config(support::seeded(500))]
 
     #[test]
     fn both_ends_agree_after_refusals_tiny_buffers_and_lost_frames(
@@ -233,7 +233,7 @@ fn nothing_is_sent_without_a_timely_and_matching_yes() {
 fn keys_pass_as_they_came_and_escape_is_not_held_for_ever() {
     let reply = frames(&Message::CapabilityResponse { request_id: "a-1", outcome: Ok(None) });
     let keys = "é\x1b[A\x1b\x1b]x\x1b]11;rgb\x07\x1b";
-    for read_size in crate::support::READ_SIZES {
+    for read_size in support::READ_SIZES {
         let mut client = client(320);
         client.negotiate("a-", 9 * SECOND).unwrap();
         let input =

@@ -4,7 +4,7 @@ use glasstty::screen::Options;
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use crate::models::document::{BLOCK_PIECES, ORDINARY_PIECES, Step, check};
+use support::models::document::{BLOCK_PIECES, ORDINARY_PIECES, Step, check};
 
 fn steps() -> impl Strategy<Value = Vec<Step>> {
     let text = |pieces: &'static [&'static str], most| {
@@ -27,7 +27,7 @@ fn steps() -> impl Strategy<Value = Vec<Step>> {
 }
 
 proptest! {
-    #![proptest_config(crate::support::seeded(1000))]
+    #![proptest_config(support::seeded(1000))]
 
     #[test]
     fn viewport_anchor_and_text_agree_with_the_model(steps in steps()) {

@@ -12,7 +12,7 @@ use serde_json::json;
 use crate::flow::assert_passed;
 use crate::lab::Lab;
 use crate::parity::scenario;
-use crate::{REPOSITORY, glasstty, support, wait};
+use crate::{REPOSITORY, glasstty, wait};
 
 const REVISED: &str = "flicker?\n[answered in 85 words]\nA terminal";
 const PLAIN: &str = "moves the rest.\n[answered in 85 words]";

@@ -7,8 +7,8 @@ use std::process::Command;
 use serde_json::{Value, json};
 
 use crate::lab::Lab;
-use crate::support::{is_running, wait_until};
 use crate::{REPOSITORY, Ran, glasstty, interrupt, wait};
+use support::{is_running, wait_until};
 
 impl Lab {
     pub fn flow_command(&self, flow: &Value, args: &[&str]) -> Command {

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use crate::flow::{assert_passed, flow, keys, resizing, wait_for};
 use crate::lab::Lab;
-use crate::{REPOSITORY, support, wait};
+use crate::{REPOSITORY, wait};
 
 fn run(lab: &Lab, argv: &[&str], steps: Value) {
     assert_passed(&lab.flow(&flow(argv.into(), steps), &["--allow", argv[0]]));

@@ -7,8 +7,8 @@ use glasstty_host::meter::Meter;
 use glasstty_host::pty::{Command, Output};
 use serde_json::json;
 
-use crate::support::is_running;
 use crate::{GLASSTTY, REPOSITORY, Ran, glasstty};
+use support::is_running;
 
 const WARNING: &str = "needs a full-screen terminal, which is not available here.\n";
 const REPAINT: &str = r"\033[H\033[2J\033[2;1Ha\033[3;1Hb";

@@ -5,8 +5,8 @@ use std::fs;
 use glasstty_host::pty::{self, Output};
 use serde_json::json;
 
-use crate::support::{is_running, wait_until};
 use crate::{command, glasstty, interrupt, wait};
+use support::{is_running, wait_until};
 
 #[test]
 fn a_command_is_measured_on_a_terminal_and_its_output_is_not_echoed() {

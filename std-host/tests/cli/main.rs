@@ -1,8 +1,5 @@
 //! The `glasstty` command, as its users run it.
 
-#[path = "../support/mod.rs"]
-mod support;
-
 #[cfg(unix)]
 mod blocks;
 mod completions;

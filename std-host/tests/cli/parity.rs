@@ -8,8 +8,8 @@ use pulldown_cmark::{Event, Options, Parser, Tag};
 use serde_json::{Value, json};
 
 use crate::lab::Lab;
-use crate::support::{is_running, wait_until};
 use crate::{GLASSTTY, REPOSITORY, Ran, command, glasstty, interrupt, wait};
+use support::{is_running, wait_until};
 
 impl Lab {
     pub fn parity(&self, args: &[&str]) -> std::process::Command {

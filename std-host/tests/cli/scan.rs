@@ -149,7 +149,7 @@ fn memory_stays_under_16_mb_whatever_the_input() {
         for part in [start].into_iter().chain(vec![&*middle; times]).chain([end]) {
             stdin.write_all(part.as_bytes()).unwrap();
         }
-        let peak = crate::support::peak_bytes(child.id()).unwrap();
+        let peak = support::peak_bytes(child.id()).unwrap();
         drop(stdin);
         assert!(peak < 16_000_000, "{peak} bytes");
         assert!(

@@ -9,8 +9,8 @@ use glasstty_host::pty;
 use rustix::process::{Pid, Signal, kill_process};
 
 use crate::lab::Lab;
-use crate::support::{is_running, wait_until};
 use crate::{GLASSTTY, wait};
+use support::{is_running, wait_until};
 
 /// Writes its pid into a file of that name, and then goes on with what follows.
 const START: &str = "echo $$ > new; mv new pid;";

@@ -1,5 +1,4 @@
 //! Test data from the repository, and the seed of every property test.
-#![allow(dead_code, reason = "each test uses a part")]
 
 use std::fs;
 use std::path::Path;
@@ -9,12 +8,14 @@ use base64::engine::general_purpose::STANDARD;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
 
+const REPOSITORY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
+
 /// Every vector is fed whole, a byte at a time, and in reads that fit no sequence.
 pub const READ_SIZES: [usize; 3] = [usize::MAX, 1, 7];
 
 /// The cases of one file in tests/vectors, each with its decoded input.
 pub fn vectors(name: &str) -> Vec<(Value, Vec<u8>)> {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/vectors/{name}.jsonl"));
+    let path = Path::new(REPOSITORY).join(format!("tests/vectors/{name}.jsonl"));
     let case = |line: &str| {
         let case: Value = serde_json::from_str(line).unwrap();
         let input = STANDARD.decode(case["input"].as_str().unwrap()).unwrap();
@@ -24,7 +25,7 @@ pub fn vectors(name: &str) -> Vec<(Value, Vec<u8>)> {
 }
 
 pub fn corpus() -> Vec<Vec<u8>> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/corpus");
+    let folder = Path::new(REPOSITORY).join("benches/corpus");
     let entries = [&folder, &folder.join("second")].map(|folder| fs::read_dir(folder).unwrap());
     let paths = entries.into_iter().flatten().map(|entry| entry.unwrap().path());
     let recordings =

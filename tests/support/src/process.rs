@@ -1,5 +1,4 @@
 //! Looks at other processes.
-#![allow(dead_code, reason = "each test uses a part")]
 
 /// A process that has died but that nobody has reaped yet counts as gone.
 pub fn is_running(pid: &str) -> bool {
@@ -31,8 +30,9 @@ pub fn wait_until<T>(mut ask: impl FnMut() -> Option<T>) -> T {
 
 /// A program from `examples`, which a plain `cargo test` builds.
 pub fn example(name: &str) -> std::path::PathBuf {
+    // A test is in `deps`, beside that folder.
     let path =
-        std::path::Path::new(env!("CARGO_BIN_EXE_glasstty")).with_file_name("examples").join(name);
+        std::env::current_exe().unwrap().parent().unwrap().with_file_name("examples").join(name);
     assert!(path.exists(), "run `cargo test` without `--test`, so that it builds the examples");
     path
 }

@@ -15,7 +15,12 @@ pub fn cast(data: &[u8]) {
     let Some((&read, file)) = data.split_first() else { return };
     let read = usize::from(read).max(1);
     let played = play(file);
-    assert_eq!(play(Trickle(file, read)), played);
+    let trickled = play(Trickle(file, read));
+    // Damaged packed data has several faults, and the reads decide which of them is met first.
+    assert!(
+        trickled == played || (is_wrapped(file) && trickled.is_err() && played.is_err()),
+        "{trickled:?} {played:?}"
+    );
     match (played, with_serde_json(file)) {
         (Ok(Played(None, output, _)), None) if !is_wrapped(file) => assert_eq!(output, file),
         (played, Some(expected)) => assert_eq!(played, Ok(expected)),

@@ -1,0 +1,54 @@
+//! The BBC micro:bit: a Cortex-M0 with 16 KiB of RAM, and the UART of its nRF51822.
+
+use glasstty::screen::Size;
+
+use crate::uart::Register;
+
+pub const SIZE: Size = Size::new(12, 40);
+pub const MARKS: u32 = 8;
+pub const HISTORY_BYTES: usize = 2048;
+pub const BLOCK_BYTES: usize = 1344;
+pub const MUTABLE_BLOCKS: usize = 4;
+
+const fn register(offset: usize) -> Register {
+    // SAFETY: the offsets below are those of UART0 in the nRF51 reference manual.
+    unsafe { Register::at(0x4000_2000 + offset) }
+}
+
+const START_RX: Register = register(0x000);
+const START_TX: Register = register(0x008);
+const RX_READY: Register = register(0x108);
+const TX_READY: Register = register(0x11C);
+const ENABLE: Register = register(0x500);
+const TX_PIN: Register = register(0x50C);
+const RX_PIN: Register = register(0x514);
+const RX_DATA: Register = register(0x518);
+const TX_DATA: Register = register(0x51C);
+const BAUD_RATE: Register = register(0x524);
+
+const BAUD_115200: u32 = 0x01D7_E000;
+
+pub fn start_uart() {
+    TX_PIN.write(24);
+    RX_PIN.write(25);
+    BAUD_RATE.write(BAUD_115200);
+    ENABLE.write(4);
+    START_RX.write(1);
+    START_TX.write(1);
+}
+
+pub fn has_byte() -> bool {
+    RX_READY.read() != 0
+}
+
+pub fn take_byte() -> u8 {
+    // First, because reading the data raises the event again if more is waiting.
+    RX_READY.write(0);
+    RX_DATA.read() as u8
+}
+
+pub fn put_byte(byte: u8) {
+    TX_READY.write(0);
+    TX_DATA.write(byte.into());
+    while TX_READY.read() == 0 {}
+}

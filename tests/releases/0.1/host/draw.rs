@@ -1,0 +1,31 @@
+//! Draws the screen that a recording ends on as a display would show it, into a PNG.
+//!
+//! `cargo run --example draw -- RECORDING ROWS COLUMNS PICTURE`
+
+mod framebuffer;
+
+use std::error::Error;
+use std::fs::{self, File};
+
+use embedded_graphics::mono_font::iso_8859_1::FONT_7X13;
+use framebuffer::Framebuffer;
+use glasstty::graphics::Painter;
+use glasstty::scanner::Scanner;
+use glasstty::screen::{Options, Screen, Size};
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let [_, recording, rows, columns, picture] = &Vec::from_iter(std::env::args())[..] else {
+        return Err("usage: draw RECORDING ROWS COLUMNS PICTURE".into());
+    };
+    let size = Size::new(rows.parse()?, columns.parse()?);
+    let mut screen = Screen::on_heap(size, Options::HOST);
+    Scanner::new().feed(&fs::read(recording)?, &mut screen.sink(&mut ())?);
+
+    let mut display = Framebuffer::new(size, &FONT_7X13);
+    Painter::new(&FONT_7X13).draw_screen(&mut screen, &mut display)?;
+
+    let mut png =
+        png::Encoder::new(File::create(picture)?, display.size.width, display.size.height);
+    png.set_color(png::ColorType::Rgb);
+    Ok(png.write_header()?.write_image_data(display.pixels.as_flattened())?)
+}
