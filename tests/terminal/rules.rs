@@ -5,7 +5,7 @@ use glasstty::scanner::Scanner;
 use glasstty::screen::{Options, Position, Screen, Size, Style};
 use glasstty::terminal::{Anchor, Terminal, TerminalError};
 
-use crate::{Rig, frames, support};
+use crate::{Rig, frames};
 
 #[test]
 fn a_half_typed_prompt_moves_with_the_text_above_it() {
