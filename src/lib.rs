@@ -52,6 +52,8 @@ mod pool;
 pub mod protocol;
 pub mod scanner;
 pub mod screen;
+#[expect(unsafe_code, reason = "vector and word loads")]
+mod simd;
 pub mod storage;
 pub mod terminal;
 mod word;

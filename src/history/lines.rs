@@ -3,8 +3,7 @@
 use core::{fmt, iter};
 
 use super::record::{CONTINUES, Record, Records};
-use crate::screen::cell::Trimmed;
-use crate::screen::{Cell, Glyph, Screen};
+use crate::screen::{Cell, Glyph, Screen, Trimmed};
 use crate::storage::Storage;
 
 /// A line of a [`History`](super::History). It displays as its text, without spaces at its end.
@@ -75,7 +74,9 @@ impl<S: Storage<Cell>> fmt::Display for WholeText<'_, S> {
             let row = if record.is_none() { rows.next() } else { None };
             let next_starts_wide = match next_record {
                 Some(next) => next.is(CONTINUES).then(|| records.starts_wide(next)),
-                None => rows.peek().filter(|next| next.continues).map(|next| next.starts_wide()),
+                None => {
+                    rows.peek().filter(|next| next.is_continuation()).map(|next| next.starts_wide())
+                }
             };
             if let Some(record) = record {
                 text.write(

@@ -25,8 +25,9 @@ pub use lines::Line;
 pub(crate) use layout::{Boundary, LineLayout};
 
 use core::fmt;
+use core::ops::Range;
 
-use crate::screen::{Cell, Glyph, Origin, Row, Rows, Screen, Scrollback};
+use crate::screen::{Cell, Row, RowKind, RowWriter, Rows, Screen, Scrollback};
 use crate::storage::Storage;
 use record::{CONTINUES, ENDS_BLANK, HEADER_BYTES, PARTIAL, Record, Records, TRAILER_BYTES};
 use reflow::Survey;
@@ -110,15 +111,12 @@ impl<S: Storage> Rows for History<S> {
         self.log.continue_line(self.storage.slice_mut(), next_starts_wide, columns).unwrap_or(0)
     }
 
-    fn stops_short(&mut self, columns: usize) -> bool {
-        self.log.stops_short(self.storage.slice_mut(), columns)
+    fn pop(&mut self, writer: &mut RowWriter<'_, '_>) -> bool {
+        self.log.pop(self.storage.slice_mut(), writer).is_some()
     }
 
-    fn pop(&mut self, columns: usize, put: &mut dyn FnMut(&Glyph)) -> Option<Origin> {
-        let continues = self.log.pop(self.storage.slice_mut(), columns, put)?;
-        self.log.last_line -= u64::from(!continues);
-        Some(Origin { continues, is_block: false })
-    }
+    /// A history holds nothing that is on the screen.
+    fn displace(&mut self, _: Range<usize>) {}
 
     fn drop_rows(&mut self) {
         let log = &mut self.log;
@@ -175,10 +173,11 @@ impl Log {
     fn push(&mut self, storage: &mut dyn Storage, row: &Row<'_>, partial: bool) {
         let flag = |is_set: bool, flag: u32| if is_set { flag } else { 0 };
         let ends_blank = row.wrapped_len(true) < row.columns;
-        let flags =
-            flag(row.continues, CONTINUES) | flag(partial, PARTIAL) | flag(ends_blank, ENDS_BLANK);
+        let flags = flag(row.is_continuation(), CONTINUES)
+            | flag(partial, PARTIAL)
+            | flag(ends_blank, ENDS_BLANK);
         let info = row.columns as u32 | flags;
-        self.last_line += u64::from(!row.continues);
+        self.last_line += u64::from(!row.is_continuation());
         if self.max_rows == 0 || self.keep(storage, row, info).is_none() {
             self.gone.add(Record { start: 0, end: 1, info }, || row.starts_wide());
         }
@@ -222,15 +221,16 @@ impl Log {
         Some(self.last_row(bytes, columns)?.1)
     }
 
-    fn pop(
-        &mut self,
-        bytes: &mut [u8],
-        columns: usize,
-        put: &mut dyn FnMut(&Glyph),
-    ) -> Option<bool> {
+    fn pop(&mut self, bytes: &mut [u8], writer: &mut RowWriter<'_, '_>) -> Option<()> {
+        let columns = writer.columns();
         let (start, _) = self.last_row(bytes, columns)?;
+        if !writer.fills_gap && self.stops_short(bytes, start, columns) {
+            return None;
+        }
         let records = self.records(bytes);
-        records.walk(start, &mut |_, glyph, _| put(glyph));
+        writer.begin();
+        records.walk(start, &mut |_, glyph, _| writer.put(glyph));
+        writer.finish(RowKind { continues: start.continues, is_watched: false });
         let removed =
             core::iter::successors(Some(start.record), |record| records.at(record.end)).count();
         // What stays of the line is noted as going on, unless it is a row of this width anyway.
@@ -241,12 +241,13 @@ impl Log {
             let before = before.filter(|before| !before.is_row_of(columns));
             before.map(|before| before.opened(records.stored_line_len(before)))
         };
+        self.last_line -= u64::from(!start.continues);
         self.rows -= removed - usize::from(start.column > 0);
         self.ring.len = start.record.start;
         if let Some(record) = stays {
             self.make_newest(bytes, record);
         }
-        Some(start.continues)
+        Some(())
     }
 
     /// Writes a record's header and trailer, and ends the ring after it.

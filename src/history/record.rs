@@ -8,13 +8,15 @@ use core::hint::select_unpredictable;
 use core::ops::Range;
 
 use super::ring::Ring;
-use crate::screen::cell::{MARKED, TAIL, VALUE, WIDE};
-use crate::screen::{Cell, Glyph, Row, Style, marks};
+use crate::screen::{Cell, Content, Glyph, Row, Style, marks};
 
 const STYLE: u8 = 1;
-/// The flags in a character of three bytes. `WIDE` is the cell's own.
+/// A character of three bytes: a flag that tells it from ASCII, whether it is wide, whether it is
+/// a mark that joins the character before, and its code.
 const LONG: u32 = 1 << 23;
+const WIDE: u32 = 1 << 22;
 const JOINS: u32 = 1 << 21;
+const CODE: u32 = JOINS - 1;
 
 /// The length, and a word with the columns and the flags.
 pub(super) const HEADER_BYTES: usize = 8;
@@ -46,12 +48,12 @@ pub(super) fn encode(row: &Row<'_>, mut write: impl FnMut(&[u8])) {
         if cell.style() != style {
             style = cell.style();
             chunk[len] = STYLE;
-            chunk[len + 1..len + 5].copy_from_slice(&style.0[0].to_le_bytes());
-            chunk[len + 5..len + 9].copy_from_slice(&style.0[1].to_le_bytes());
+            chunk[len + 1..len + 5].copy_from_slice(&style.to_words()[0].to_le_bytes());
+            chunk[len + 5..len + 9].copy_from_slice(&style.to_words()[1].to_le_bytes());
             len += STYLE_BYTES;
         }
-        if cell.is(MARKED) {
-            let mut flags = cell.content() & WIDE;
+        if cell.content().has_marks() {
+            let mut flags = u32::from(cell.content().is_wide()) * WIDE;
             for character in marks::glyph(row.marks, *cell).chars() {
                 len += put(
                     &mut chunk,
@@ -63,32 +65,39 @@ pub(super) fn encode(row: &Row<'_>, mut write: impl FnMut(&[u8])) {
             continue;
         }
         // A run in one style. Most are ASCII, which has a loop of its own.
-        let is_ascii = |cell: &Cell| cell.content() < 0x80 && cell.style() == style;
+        let is_ascii = |cell: &Cell| cell.content().ascii().is_some() && cell.style() == style;
         let mut run = 0;
         for (byte, cell) in
             chunk[len..].iter_mut().zip(cells).take_while(|(_, cell)| is_ascii(cell))
         {
-            (*byte, run) = (cell.content() as u8, run + 1);
+            (*byte, run) = (cell.content().code() as u8, run + 1);
         }
         (len, cells) = (len + run, &cells[run..]);
         while let [cell, rest @ ..] = cells
-            && !cell.is(MARKED)
+            && !cell.content().has_marks()
             && cell.style() == style
             && len + 4 <= CHUNK_BYTES
         {
-            (len, cells) = (len + put(&mut chunk, len, cell.content()), rest);
+            (len, cells) = (len + put_content(&mut chunk, len, cell.content()), rest);
         }
     }
     write(&chunk[..len]);
 }
 
-/// Writes a character with its flags, and returns its size: nothing for the right half of one.
+/// Writes content without marks, and returns its size: nothing for the right half of a character.
+#[inline]
+fn put_content(chunk: &mut [u8; CHUNK_BYTES], at: usize, content: Content) -> usize {
+    put(chunk, at, content.code() | (u32::from(content.is_wide()) * WIDE))
+        * usize::from(!content.is_right_half())
+}
+
+/// Writes a code with its flags, and returns its size.
 #[inline]
 fn put(chunk: &mut [u8; CHUNK_BYTES], at: usize, content: u32) -> usize {
     let is_ascii = content < 0x80;
     let word = select_unpredictable(is_ascii, content << 24, (content | LONG) << 8);
     chunk[at..at + 4].copy_from_slice(&word.to_be_bytes());
-    select_unpredictable(is_ascii, 1, 3) * usize::from(content != TAIL)
+    select_unpredictable(is_ascii, 1, 3)
 }
 
 /// The bytes of a history, for reading.
@@ -239,7 +248,9 @@ impl Iterator for Glyphs<'_> {
     fn next(&mut self) -> Option<Glyph> {
         if self.peek()? == STYLE {
             let Records { ring, bytes } = self.records;
-            self.style = Style([1, 5].map(|offset| ring.word(bytes, self.unread.start + offset)));
+            self.style = Style::from_words(
+                [1, 5].map(|offset| ring.word(bytes, self.unread.start + offset)),
+            );
             self.unread.start += STYLE_BYTES;
         }
         let mut glyph = Glyph::blank(self.style);
@@ -250,7 +261,7 @@ impl Iterator for Glyphs<'_> {
             }
             glyph.wide |= content & WIDE != 0;
             if content != 0 {
-                let _at_most_nine = glyph.chars.push(char::from_u32(content & VALUE)?);
+                let _at_most_nine = glyph.chars.push(char::from_u32(content & CODE)?);
             }
             if self.peek().is_none_or(|byte| u32::from(byte) << 16 & (LONG | JOINS) != LONG | JOINS)
             {

@@ -65,14 +65,14 @@ impl Log {
 
     /// A line that has lost its start no longer breaks where it did, so its newest row can stop
     /// short of the row after it.
-    pub(super) fn stops_short(&mut self, bytes: &mut [u8], columns: usize) -> bool {
+    #[inline(never)]
+    pub(super) fn stops_short(&self, bytes: &[u8], start: RowStart, columns: usize) -> bool {
         let newest = self.records(bytes).before(self.ring.len);
         let has_lost_start = self.last_line == self.gone.line;
         let Some(newest) = newest.filter(|newest| has_lost_start && !newest.is_row_of(columns))
         else {
             return false;
         };
-        let Some((start, _)) = self.last_row(bytes, columns) else { return false };
         let mut width = 0;
         self.records(bytes).walk(start, &mut |_, glyph, _| width += usize::from(glyph.width()));
         // The screen may also continue the end of a row that a resize began.

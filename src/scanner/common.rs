@@ -3,7 +3,8 @@
 //! Each is read from a window of fixed size, so nothing checks a length.
 
 use super::machine::MAX_VALUES;
-use super::{Csi, DEL, ESC, Escape, Flow, Sink, Text, search};
+use super::{Csi, DEL, ESC, Escape, Flow, Sink, Text};
+use crate::simd;
 
 /// Too short to hold more values than there is room for.
 pub(super) type Window = [u8; 2 * MAX_VALUES];
@@ -30,7 +31,7 @@ pub(super) fn event<S: Sink + ?Sized>(
         // that sooner than a vector search, whose result the next sequence would have to wait for.
         [..DEL, ESC, ..] => return Some((1, text(window, 1, 1, sink)?)),
         [..DEL, ..] => {
-            let len = search::ascii_len(window);
+            let len = simd::ascii_len(window);
             // Mixed text is quicker as one run.
             if let Some(0x80..) = window.get(len) {
                 return None;

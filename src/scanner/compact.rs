@@ -4,9 +4,9 @@
 //! place, so that flash holds it once.
 
 use super::machine::{MAX_VALUES, State, Step};
-use super::search::{self, C1_LEAD};
 use super::split_character::{Progress, is_excluded, is_lead};
 use super::{Csi, DEL, ESC, Flow, Scanner, Sink, Text};
+use crate::simd::{self, C1_LEAD};
 
 impl Scanner {
     /// Gives what is left of `input`.
@@ -56,7 +56,7 @@ impl Scanner {
                     } else if byte < b' ' || byte == DEL {
                         break 'step Step::Control;
                     }
-                    let ascii = before.get(..search::ascii_len(before))?;
+                    let ascii = before.get(..simd::ascii_len(before))?;
                     let text = match before.get(ascii.len()) {
                         Some(0x80..) => run(before),
                         _ => Text {
@@ -190,7 +190,7 @@ fn run(input: &[u8]) -> Text<'_> {
     while let [lead, after @ ..] = rest {
         let is_trailing = |byte: &u8| (*byte as i8) < -0x40;
         let (more, after) = match (*lead, after) {
-            (b' '..DEL, _) => (0, after.get(search::ascii_len(after)..).unwrap_or_default()),
+            (b' '..DEL, _) => (0, after.get(simd::ascii_len(after)..).unwrap_or_default()),
             (C1_LEAD, [..0xA0, ..]) => break,
             (C1_LEAD..0xE0, [second, after @ ..]) if is_trailing(second) => (1, after),
             (0xE0..=0xF4, [second, third, after @ ..])

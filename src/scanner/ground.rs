@@ -5,7 +5,8 @@
 
 use super::common::{self, Window, digits};
 use super::machine::{MAX_VALUES, State};
-use super::{Csi, DEL, ESC, Flow, Params, Scanner, Sink, Text, search};
+use super::{Csi, DEL, ESC, Flow, Params, Scanner, Sink, Text};
+use crate::simd;
 
 /// How far ahead UTF-8 is validated in one go. A pause throws that work away, so it is bounded.
 const VALIDATION_WINDOW: usize = 4096;
@@ -95,7 +96,7 @@ fn text_run<'a>(input: &'a [u8], unchecked: &mut usize) -> Option<(Text<'a>, &'a
 /// The bytes and the characters of the run that `input` starts with.
 #[inline(always)]
 fn measure_run(input: &[u8], unchecked: &mut usize) -> Option<(usize, usize)> {
-    let ascii_len = search::ascii_len(input);
+    let ascii_len = simd::ascii_len(input);
     // In binary data most such bytes start no character, and vector code is slow to say so.
     let Some(tail @ [0xC2..=0xF4, 0x80..0xC0, ..]) = input.get(ascii_len..) else {
         return Some((ascii_len, ascii_len));
@@ -104,7 +105,7 @@ fn measure_run(input: &[u8], unchecked: &mut usize) -> Option<(usize, usize)> {
         *unchecked = tail.len() - valid_len(tail);
     }
     let tail_len = unicode_len(tail.get(..tail.len() - *unchecked)?);
-    Some((ascii_len + tail_len, ascii_len + search::char_count(tail, tail_len)))
+    Some((ascii_len + tail_len, ascii_len + simd::char_count(tail, tail_len)))
 }
 
 /// The length of the valid UTF-8 that `bytes` start with, up to the window.
@@ -126,9 +127,9 @@ fn valid_len(bytes: &[u8]) -> usize {
 fn unicode_len(valid: &[u8]) -> usize {
     let mut rest = valid;
     loop {
-        rest = rest.get(search::text_len(rest)..).unwrap_or_default();
+        rest = rest.get(simd::text_len(rest)..).unwrap_or_default();
         match rest {
-            [search::C1_LEAD, 0xA0..=0xFF, after @ ..] => rest = after,
+            [simd::C1_LEAD, 0xA0..=0xFF, after @ ..] => rest = after,
             _ => return valid.len() - rest.len(),
         }
     }

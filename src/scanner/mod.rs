@@ -31,8 +31,6 @@ mod event;
 #[expect(unsafe_code, reason = "lends checked bytes as text")]
 mod ground;
 mod machine;
-#[expect(unsafe_code, reason = "vector and word loads")]
-mod search;
 mod sink;
 #[expect(unsafe_code, reason = "lends checked bytes as text")]
 mod split_character;
@@ -40,8 +38,7 @@ mod split_character;
 pub use event::{Csi, Discard, Escape, Param, Params, StringEnd, StringStart, Text};
 pub use sink::{Flow, Sink};
 
-pub(crate) use search::char_count;
-
+use crate::simd;
 use machine::{Machine, State, Step};
 use split_character::SplitCharacter;
 
@@ -159,7 +156,7 @@ impl Scanner {
         while let [byte, after @ ..] = rest
             && !self.machine.may_end_string(*byte)
         {
-            rest = after.get(search::text_len(after)..).unwrap_or_default();
+            rest = after.get(simd::text_len(after)..).unwrap_or_default();
         }
         let len = input.len() - rest.len();
         match input.get(..len) {

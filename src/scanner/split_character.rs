@@ -1,8 +1,8 @@
 //! Decodes one UTF-8 character a byte at a time: one that a read has split, an invalid one, or C1.
 
 use super::machine::State;
-use super::search::C1_LEAD;
 use super::{Flow, Scanner, Sink, Text};
+use crate::simd::C1_LEAD;
 
 #[derive(Clone, Debug)]
 pub(super) struct SplitCharacter {

@@ -1,10 +1,11 @@
 //! Erasing, scrolling, switching buffers and resetting.
 
-use core::mem::swap;
+use core::mem::{swap, take};
 use core::ops::Range;
 
 use super::Modes;
-use super::cell::Cell;
+use super::abilities::BeforeErase;
+use super::grid::{Cell, Content};
 use super::state::{BufferState, Cursor, Live, Saved, TabStops};
 
 impl Live<'_> {
@@ -91,7 +92,7 @@ impl Live<'_> {
 
     /// DECALN.
     pub(super) fn fill_with_e(&mut self) {
-        let cell = Cell::new('E'.into(), self.state.pen);
+        let cell = Cell::new(Content::from(b'E'), self.state.pen);
         for row in 0..self.grid.height() {
             self.grid.clear(row, cell);
         }
@@ -145,34 +146,24 @@ impl Live<'_> {
         self.restore_cursor();
     }
 
-    /// Fills an empty row with the scrollback's newest, if there is one.
-    pub(super) fn pull_from_scrollback(&mut self, row: usize) -> bool {
-        let columns = self.grid.columns;
-        self.scrollback.as_mut().is_some_and(|scrollback| !scrollback.stops_short(columns))
-            && self.pull_start_of(row)
-    }
-
-    /// The same for the gap at a row's start, which a short row fits.
-    pub(super) fn pull_start_of(&mut self, row: usize) -> bool {
-        let Some(scrollback) = self.scrollback.take() else { return false };
-        let mut column = 0;
-        let origin = scrollback
-            .pop(self.grid.columns, &mut |glyph| column = self.restore_glyph(row, column, glyph));
-        self.scrollback = Some(scrollback);
-        origin.map(|origin| self.grid.set_origin(row, origin)).is_some()
-    }
-
     /// Once for each ED, EL, ECH or RIS, before it erases anything.
     fn begin_erase(&mut self) {
-        if let Some(plane) = &mut self.flicker {
-            plane.begin_erase(self.state, &mut self.grid, self.marks);
+        if let Some(abilities) = &mut self.abilities {
+            let follows_text = take(&mut self.state.printed);
+            let follows_move = follows_text && take(&mut self.state.has_moved_since_erase);
+            abilities.begin_erase(BeforeErase {
+                grid: &mut self.grid,
+                marks: self.marks,
+                follows_text,
+                follows_move,
+            });
         }
     }
 
     fn erase(&mut self, row: usize, columns: Range<usize>) {
-        if let Some(plane) = &mut self.flicker {
-            let remember = !self.state.modes.synchronized_output;
-            plane.erase(&self.grid.row(row, self.marks), row, columns.clone(), remember);
+        if let Some(abilities) = &mut self.abilities {
+            let is_seen = !self.state.modes.synchronized_output;
+            abilities.erase(&self.grid.row(row, self.marks), row, columns.clone(), is_seen);
         }
         self.grid.erase(row, columns, self.blank());
     }

@@ -3,15 +3,18 @@
 use core::mem::take;
 use core::ops::Range;
 
-use super::cell::{Cell, MARKED, TAIL, VALUE};
-use super::grid::Grid;
-use super::state::State;
-use super::{Row, Screen, Size, marks};
+use super::abilities::{Abilities, BeforeErase, Hooks};
+use super::grid::{Cell, Grid, marks};
+use super::{Row, Screen, ScreenError, Scrollback, Size};
+use crate::scanner::Sink;
 use crate::storage::{Storage, grown};
+
+/// No character has this bit, so a hash with it is never taken for one.
+const NO_CHARACTER: u32 = 1 << 21;
 
 /// Counts the redrawing that the user saw and that changed nothing.
 ///
-/// It is given to [`Screen::sink_with_flicker`](super::Screen::sink_with_flicker), and remembers
+/// It is one of the [`Abilities`] of a screen, and remembers
 /// what was erased in storage of its own, so a screen without it pays nothing.
 ///
 /// ```
@@ -41,11 +44,15 @@ struct Tally {
     forgets: bool,
 }
 
-/// What the screen tells of its erases. As a trait object, it takes no flash unless it is used.
-pub(super) trait EraseWatcher {
-    /// Once for each ED, EL, ECH or RIS, before it erases anything.
-    fn begin_erase(&mut self, state: &mut State, grid: &mut Grid<'_>, marks: &[Cell]);
-    fn erase(&mut self, cells: &Row<'_>, row: usize, columns: Range<usize>, remember: bool);
+impl<S: Storage<Cell>> Screen<S> {
+    /// [`sink_with`](Self::sink_with), for counting flicker alone.
+    pub fn sink_with_flicker<'a, F: Storage<u32>>(
+        &'a mut self,
+        scrollback: &'a mut dyn Scrollback,
+        flicker: &'a mut FlickerCells<F>,
+    ) -> Result<impl Sink + use<'a, S, F>, ScreenError> {
+        self.sink_with(scrollback, flicker)
+    }
 }
 
 impl<S: Storage<u32>> FlickerCells<S> {
@@ -74,16 +81,6 @@ impl<S: Storage<u32>> FlickerCells<S> {
         (self.tally.count, self.tally.size) = (self.count(screen), None);
     }
 
-    /// A new size forgets what was erased, since the places are no longer the same.
-    pub(super) fn prepare(&mut self, size: Size) -> Option<()> {
-        let words =
-            grown(&mut self.storage, size.flicker_words()).get_mut(..size.flicker_words())?;
-        if self.tally.size.replace(size) != Some(size) {
-            words.fill(0);
-        }
-        Some(())
-    }
-
     fn plane(&mut self) -> Plane<'_> {
         let rows = self.tally.size.map_or(0, |size| size.rows.into());
         let (row_counts, places) = self.storage.slice_mut().split_at_mut(rows);
@@ -91,11 +88,23 @@ impl<S: Storage<u32>> FlickerCells<S> {
     }
 }
 
-impl<S: Storage<u32>> EraseWatcher for FlickerCells<S> {
-    fn begin_erase(&mut self, state: &mut State, grid: &mut Grid<'_>, marks: &[Cell]) {
-        self.tally.forgets = take(&mut state.printed);
-        if self.tally.forgets {
-            self.plane().settle(grid, marks, take(&mut state.has_unsettled_moves));
+impl<S: Storage<u32>> Abilities for FlickerCells<S> {}
+
+impl<S: Storage<u32>> Hooks for FlickerCells<S> {
+    /// A new size forgets what was erased, since the places are no longer the same.
+    fn prepare(&mut self, size: Size) -> bool {
+        let len = size.flicker_words();
+        let Some(words) = grown(&mut self.storage, len).get_mut(..len) else { return false };
+        if self.tally.size.replace(size) != Some(size) {
+            words.fill(0);
+        }
+        true
+    }
+
+    fn begin_erase(&mut self, screen: BeforeErase<'_, '_>) {
+        self.tally.forgets = screen.follows_text;
+        if screen.follows_text {
+            self.plane().settle(screen.grid, screen.marks, screen.follows_move);
         }
     }
 
@@ -117,7 +126,7 @@ impl Plane<'_> {
     fn settle(&mut self, grid: &mut Grid<'_>, marks: &[Cell], has_moved: bool) {
         for (row, count) in self.row_counts.iter_mut().enumerate().filter(|(_, count)| **count > 0)
         {
-            if !grid.take_unsettled(row) && !has_moved {
+            if !grid.entry_mut(row).take_unseen() && !has_moved {
                 continue;
             }
             for (place, &cell) in self.places[row * grid.columns..].iter_mut().zip(grid.used(row)) {
@@ -140,8 +149,9 @@ impl Plane<'_> {
         }
         if remember {
             // Erasing the right half of a wide character takes all of it.
-            columns.start -=
-                usize::from(cells.cells.get(columns.start).is_some_and(|cell| cell.is(TAIL)));
+            columns.start -= usize::from(
+                cells.cells.get(columns.start).is_some_and(|cell| cell.content().is_right_half()),
+            );
             for (place, &cell) in
                 places[..columns.end].iter_mut().zip(cells.cells).skip(columns.start)
             {
@@ -156,9 +166,9 @@ impl Plane<'_> {
 
 /// The character, or a hash of it and its marks; `None` for a space or nothing.
 fn identity(cell: Cell, marks: &[Cell]) -> Option<u32> {
-    if !cell.is(MARKED) {
-        return Some(cell.content() & VALUE).filter(|&character| character > ' '.into());
+    if !cell.content().has_marks() {
+        return Some(cell.content().code()).filter(|&character| character > ' '.into());
     }
     let mix = |hash: u32, character: char| (hash ^ u32::from(character)).wrapping_mul(0x0100_0193);
-    Some(marks::glyph(marks, cell).chars().fold(0, mix) | MARKED)
+    Some(marks::glyph(marks, cell).chars().fold(0, mix) | NO_CHARACTER)
 }

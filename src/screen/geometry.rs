@@ -1,6 +1,6 @@
 //! Sizes, places and options, and the storage that they need.
 
-use super::marks::MAX_ENTRIES;
+use super::grid::marks::MAX_ENTRIES;
 
 /// The size of a terminal, in cells. The default is 24 rows by 80 columns.
 ///

@@ -14,17 +14,18 @@
 //! # Ok::<(), glasstty::screen::ScreenError>(())
 //! ```
 
+mod abilities;
 mod appearance;
-pub(crate) mod cell;
 pub(crate) mod characters;
 mod cursor;
+mod dialogue;
 mod dispatch;
 mod edit;
 mod flicker;
 mod geometry;
+mod glyph;
 mod grid;
 mod input;
-pub(crate) mod marks;
 mod modes;
 mod normal;
 mod parking;
@@ -35,25 +36,29 @@ mod row;
 mod scrollback;
 mod state;
 mod style;
+mod trimmed;
 
-pub use cell::{Cell, Glyph};
+pub use abilities::Abilities;
 pub use flicker::FlickerCells;
 pub use geometry::{Options, Position, Size};
+pub use glyph::Glyph;
+pub use grid::Cell;
 pub use input::{EncodedInput, Key, Modifiers, MouseButton, MouseEvent};
 pub use modes::{Modes, MouseTracking};
 pub use row::Row;
 pub use scrollback::Scrollback;
 pub use style::{Color, Style};
 
+pub(crate) use grid::{Content, RowKind, RowWriter, marks};
 pub(crate) use normal::NormalBuffer;
-pub(crate) use scrollback::{Origin, Rows};
+pub(crate) use scrollback::Rows;
+pub(crate) use trimmed::Trimmed;
 
 use core::fmt;
 
 use crate::scanner::Sink;
 use crate::storage::{Storage, grown, move_within};
-use cell::Trimmed;
-use grid::{CONTINUES, FLAGS, UNDRAWN, used_cells};
+use grid::RowEntry;
 use state::{Live, State};
 
 /// Why a screen takes no input, or keeps its size.
@@ -122,19 +127,16 @@ impl<S: Storage<Cell>> Screen<S> {
         &'a mut self,
         scrollback: &'a mut dyn Scrollback,
     ) -> Result<impl Sink + use<'a, S>, ScreenError> {
-        self.live(scrollback)
+        self.sink_with_any(scrollback, None)
     }
 
-    /// The same, also counting flicker.
-    pub fn sink_with_flicker<'a, F: Storage<u32>>(
+    /// The same, with optional abilities. Give a screen the same ones in every call.
+    pub fn sink_with<'a>(
         &'a mut self,
         scrollback: &'a mut dyn Scrollback,
-        flicker: &'a mut FlickerCells<F>,
-    ) -> Result<impl Sink + use<'a, S, F>, ScreenError> {
-        let mut live = self.live(scrollback)?;
-        flicker.prepare(live.state.size).ok_or(ScreenError::StorageTooSmall)?;
-        live.flicker = Some(flicker);
-        Ok(live)
+        abilities: &'a mut dyn Abilities,
+    ) -> Result<impl Sink + use<'a, S>, ScreenError> {
+        self.sink_with_any(scrollback, Some(abilities))
     }
 
     /// Changes the size, and reflows the normal buffer. After an error nothing has changed.
@@ -199,7 +201,7 @@ impl<S: Storage<Cell>> Screen<S> {
         let start = self.buffer_start(self.shown_buffer());
         if self.state.formatted {
             let table = &mut self.storage.slice_mut()[start..][..self.state.size.rows.into()];
-            table.iter_mut().for_each(|Cell(entry)| entry[FLAGS] &= !UNDRAWN);
+            table.iter_mut().for_each(|entry| RowEntry(entry).note_drawn());
         }
     }
 
@@ -240,15 +242,22 @@ impl<S: Storage<Cell>> Screen<S> {
 
     pub(crate) fn normal_buffer(&mut self) -> Result<NormalBuffer<'_>, ScreenError> {
         self.reserve(self.state.size)?;
-        Ok(NormalBuffer::new(Live::new(&mut self.state, self.storage.slice_mut(), None)))
+        Ok(NormalBuffer::new(Live::new(&mut self.state, self.storage.slice_mut(), None, None)))
     }
 
-    fn live<'a>(&'a mut self, scrollback: &'a mut dyn Scrollback) -> Result<Live<'a>, ScreenError> {
+    #[inline]
+    pub(crate) fn sink_with_any<'a>(
+        &'a mut self,
+        scrollback: &'a mut dyn Scrollback,
+        mut abilities: Option<&'a mut dyn Abilities>,
+    ) -> Result<impl Sink + use<'a, S>, ScreenError> {
         self.reserve(self.state.size)?;
         if self.state.dialogue.is_full() {
             return Err(ScreenError::RepliesFull);
+        } else if abilities.as_mut().is_some_and(|abilities| !abilities.prepare(self.state.size)) {
+            return Err(ScreenError::StorageTooSmall);
         }
-        Ok(Live::new(&mut self.state, self.storage.slice_mut(), Some(scrollback)))
+        Ok(Live::new(&mut self.state, self.storage.slice_mut(), Some(scrollback), abilities))
     }
 
     pub(crate) fn reserve(&mut self, size: Size) -> Result<(), ScreenError> {
@@ -268,20 +277,17 @@ impl<S: Storage<Cell>> Screen<S> {
     }
 
     fn row_of(&self, buffer: usize, row: usize) -> Row<'_> {
-        let (columns, changed) = (self.state.size.columns.into(), self.state.moved.contains(&row));
-        if !self.state.formatted {
-            return Row { cells: &[], marks: &[], columns, continues: false, changed };
-        }
-        let (marks, buffer) = self.storage.slice().split_at(self.buffer_start(buffer));
-        let (table, cells) = buffer.split_at(self.state.size.rows.into());
-        let has = |flag| table[row].0[FLAGS] & flag != 0;
-        Row {
-            cells: used_cells(table[row], cells),
-            marks,
-            columns,
-            continues: has(CONTINUES),
-            changed: changed || has(UNDRAWN),
-        }
+        let (columns, has_moved) =
+            (self.state.size.columns.into(), self.state.moved.contains(&row));
+        let mut row = if self.state.formatted {
+            let (marks, buffer) = self.storage.slice().split_at(self.buffer_start(buffer));
+            let (table, cells) = buffer.split_at(self.state.size.rows.into());
+            Row::new(RowEntry(&table[row]), cells, marks, columns)
+        } else {
+            Row::blank(columns)
+        };
+        row.is_undrawn |= has_moved;
+        row
     }
 }
 

@@ -1,11 +1,9 @@
-//! The normal buffer as a list of rows to edit, whichever buffer is shown. This is how Blocks get
-//! onto the screen, past the cursor, the modes and the scroll region.
+//! The normal buffer as a list of rows to edit, whichever buffer is shown. This is how a terminal
+//! puts rows of its own onto the screen, past the cursor, the modes and the scroll region.
 
-use super::cell::{Cell, Glyph};
+use super::Row;
+use super::grid::{Cell, RowWriter};
 use super::state::{Cursor, Live};
-use super::{Origin, Row};
-
-type RowSource<'a> = dyn FnMut(&mut dyn FnMut(&Glyph)) -> Origin + 'a;
 
 pub(crate) struct NormalBuffer<'a>(Live<'a>);
 
@@ -25,7 +23,6 @@ impl<'a> NormalBuffer<'a> {
         self.0.grid.columns
     }
 
-    /// It counts as changed if ordinary output has written to it.
     pub(crate) fn row(&self, row: usize) -> Row<'_> {
         self.0.grid.row(row, self.0.marks)
     }
@@ -85,12 +82,20 @@ impl<'a> NormalBuffer<'a> {
         }
     }
 
-    /// Fills a row with the glyphs that `source` shows to its argument.
-    pub(crate) fn draw(&mut self, row: usize, source: &mut RowSource<'_>) {
-        self.0.grid.clear(row, Cell::BLANK);
-        let mut column = 0;
-        let origin = source(&mut |glyph| column = self.0.restore_glyph(row, column, glyph));
-        self.0.grid.set_origin(row, origin);
+    /// Moves the last row, which no cursor but a saved one is on, to the top.
+    pub(crate) fn raise_last_row(&mut self) {
+        let last = self.height() - 1;
+        self.0.grid.rotate_up(0..last + 1, last);
+        self.moved(0, |row| (row + 1).min(last));
+    }
+
+    pub(crate) fn writer(&mut self, row: usize) -> RowWriter<'_, 'a> {
+        self.0.writer(row)
+    }
+
+    /// No row is watched any longer.
+    pub(crate) fn stop_watching(&mut self) {
+        (0..self.height()).for_each(|row| self.0.grid.entry_mut(row).stop_watching());
     }
 
     fn moved(&mut self, from: usize, new_row: impl Fn(usize) -> usize) {

@@ -1,25 +1,10 @@
 //! One grid for both buffers: while the alternate one is shown, the normal rows wait ("are parked")
 //! in the scrollback. The screen may have another size by the time they come back.
 
-use super::cell::Cell;
-use super::state::{Cursor, Live};
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Parked {
-    /// How many rows wait, as they were laid out when they left.
-    pub(super) rows: usize,
-    /// Their text may take another number of rows now.
-    is_reflowed: bool,
-    /// The columns of text and the line breaks after the cursor, which are the same at any width.
-    after_cursor: usize,
-    /// How they come back after a change. As a pointer, it takes no flash unless one can happen.
-    refit: Option<fn(&mut Live<'_>)>,
-}
+use super::grid::Cell;
+use super::state::{Cursor, Live, Parked};
 
 impl Parked {
-    pub(super) const NONE: Self =
-        Self { rows: 0, is_reflowed: false, after_cursor: 0, refit: None };
-
     /// The rows cannot come back just as they left.
     pub(super) fn note_change(&mut self, is_reflowed: bool) {
         self.is_reflowed |= is_reflowed;
@@ -48,9 +33,9 @@ impl Live<'_> {
     pub(super) fn unpark_rows(&mut self) {
         match self.state.parked.refit {
             Some(refit) => refit(self),
-            None => {
-                (0..self.state.parked.rows).rev().for_each(|row| _ = self.pull_from_scrollback(row))
-            }
+            None => (0..self.state.parked.rows)
+                .rev()
+                .for_each(|row| _ = self.pull_from_scrollback(row, false)),
         }
     }
 
@@ -77,7 +62,7 @@ impl Live<'_> {
                 scrollback.displace(height - 1..height);
                 self.grid.clear(top, Cell::BLANK);
             }
-            self.pull_from_scrollback(top);
+            self.pull_from_scrollback(top, false);
             cursor_row += 1;
             if is_reflowed && cursor_row <= 0 {
                 let len = self.grid.text_len(top);

@@ -1,8 +1,8 @@
 //! Text: whole runs go into a row at a time, with one look at the modes.
 
 use super::Style;
-use super::cell::{Cell, Glyph, TAIL, WIDE};
 use super::characters::{common_width, line_drawing, width};
+use super::grid::{Cell, Content};
 use super::state::Live;
 use crate::BARE_METAL;
 use crate::scanner::Text;
@@ -20,8 +20,10 @@ impl Live<'_> {
         match bytes {
             // A border between two colours.
             [0xE2, 0x94 | 0x95, _] if !BARE_METAL && self.room() > 0 => {
-                self.advance(1)[0] =
-                    Cell::new(text.as_str().chars().next().map_or(0, u32::from), pen);
+                self.advance(1)[0] = Cell::new(
+                    Content::new(text.as_str().chars().next().unwrap_or_default(), false),
+                    pen,
+                );
             }
             _ if draws_lines || !text.is_ascii() => self.print_any(text.as_str(), draws_lines),
             &[byte] if !BARE_METAL && self.room() > 0 => {
@@ -35,7 +37,7 @@ impl Live<'_> {
     pub(super) fn repeat(&mut self, mut count: usize) {
         let Some(column) = self.column_before_cursor() else { return };
         let cell = self.grid.used(self.state.cursor.row).get(column).copied().unwrap_or_default();
-        let shift = usize::from(cell.is(WIDE));
+        let shift = usize::from(cell.content().is_wide());
         let per_row = self.grid.columns >> shift;
         // Enough to reach the bottom and then to scroll everything else away.
         let enough = (per_row * (2 * self.grid.height() + 1)).max(64);
@@ -43,30 +45,17 @@ impl Live<'_> {
         for rows in (0..16).rev().map(|power| per_row << power) {
             count -= if count >= enough + rows { rows } else { 0 };
         }
-        while count > 0 && cell.content() != 0 && self.make_room(1 << shift) {
+        while count > 0 && !cell.content().is_none() && self.make_room(1 << shift) {
             let fitting = count.min(self.room() >> shift);
             for (index, target) in self.advance(fitting << shift).iter_mut().enumerate() {
-                *target = if index & shift == 0 { cell } else { Cell::new(TAIL, cell.style()) };
+                *target = if index & shift == 0 {
+                    cell
+                } else {
+                    Cell::new(Content::RIGHT_HALF, cell.style())
+                };
             }
             count -= fitting;
         }
-    }
-
-    /// Writes a glyph from the scrollback, and returns the column after it.
-    pub(super) fn restore_glyph(&mut self, row: usize, column: usize, glyph: &Glyph) -> usize {
-        let end = self.grid.columns.min(column + usize::from(glyph.width()));
-        let mut chars = glyph.chars();
-        let mut content =
-            chars.next().map_or(0, u32::from) | if end - column == 2 { WIDE } else { 0 };
-        for mark in chars {
-            content = self.state.marks.add(self.marks, [&self.grid, &self.hidden], content, mark);
-        }
-        if column < end {
-            let cells = self.grid.overwrite(row, column..end, Cell::BLANK);
-            cells.fill(Cell::new(TAIL, glyph.style));
-            cells[0] = Cell::new(content, glyph.style);
-        }
-        end
     }
 
     #[cfg_attr(not(target_os = "none"), inline(never))]
@@ -83,7 +72,7 @@ impl Live<'_> {
     #[inline(never)]
     fn print_any(&mut self, text: &str, draws_lines: bool) {
         // One entry to spare, so that every character can write a right half after itself.
-        let (mut batch, mut len) = ([0; BATCH + 1], 0);
+        let (mut batch, mut len) = ([Content::NONE; BATCH + 1], 0);
         let (mut room, widest) = (0, self.grid.columns.min(2));
         let mut characters = text.chars();
         while let Some(character) = characters.next() {
@@ -117,7 +106,7 @@ impl Live<'_> {
         self.flush(&batch[..len]);
     }
 
-    fn flush(&mut self, batch: &[u32]) {
+    fn flush(&mut self, batch: &[Content]) {
         let pen = self.state.pen;
         if !batch.is_empty() {
             write(self.advance(batch.len()), batch, pen);
@@ -129,9 +118,9 @@ impl Live<'_> {
         let Some(column) = self.column_before_cursor() else { return };
         let row = self.state.cursor.row;
         let cell = self.grid.used(row).get(column).copied().unwrap_or_default();
-        let base = if cell.content() == 0 { ' '.into() } else { cell.content() };
+        let base = if cell.content().is_none() { b' '.into() } else { cell.content() };
         let content = self.state.marks.add(self.marks, [&self.grid, &self.hidden], base, mark);
-        let columns = column..column + 1 + usize::from(cell.is(WIDE));
+        let columns = column..column + 1 + usize::from(cell.content().is_wide());
         let cells = self.grid.overwrite(row, columns, Cell::BLANK);
         cells[0] = Cell::new(content, cell.style());
     }
@@ -139,8 +128,11 @@ impl Live<'_> {
     /// Where the character before the cursor starts.
     fn column_before_cursor(&self) -> Option<usize> {
         let column = self.state.cursor.column.checked_sub(1)?;
-        let is_tail =
-            self.grid.used(self.state.cursor.row).get(column).is_some_and(|cell| cell.is(TAIL));
+        let is_tail = self
+            .grid
+            .used(self.state.cursor.row)
+            .get(column)
+            .is_some_and(|cell| cell.content().is_right_half());
         Some(column - usize::from(is_tail))
     }
 
@@ -161,7 +153,7 @@ impl Live<'_> {
             return width == 1;
         }
         if cursor.column < columns {
-            let blank = Cell::new(0, self.state.pen);
+            let blank = Cell::new(Content::NONE, self.state.pen);
             self.grid.overwrite(cursor.row, cursor.column..columns, blank).fill(blank);
         }
         self.state.cursor.column = 0;
@@ -173,7 +165,7 @@ impl Live<'_> {
     /// Moves the cursor over `len` cells, which fit, and gives them to be written.
     #[cfg_attr(not(target_os = "none"), inline(always))]
     fn advance(&mut self, len: usize) -> &mut [Cell] {
-        let (cursor, blank) = (self.state.cursor, Cell::new(0, self.state.pen));
+        let (cursor, blank) = (self.state.cursor, Cell::new(Content::NONE, self.state.pen));
         if self.state.modes.insert {
             self.grid.insert(cursor.row, cursor.column, len, blank);
         }
@@ -184,14 +176,14 @@ impl Live<'_> {
 
 /// Writes a character and a right half, which counts only if it is wide, and returns the width.
 #[inline(always)]
-fn put(batch: &mut [u32; BATCH + 1], at: usize, character: char, width: usize) -> usize {
+fn put(batch: &mut [Content; BATCH + 1], at: usize, character: char, width: usize) -> usize {
     (batch[at % BATCH], batch[at % BATCH + 1]) =
-        (u32::from(character) | ((width as u32 >> 1) * WIDE), TAIL);
+        (Content::new(character, width == 2), Content::RIGHT_HALF);
     width
 }
 
 #[inline(always)]
-fn write<T: Copy + Into<u32>>(cells: &mut [Cell], contents: &[T], pen: Style) {
+fn write<T: Copy + Into<Content>>(cells: &mut [Cell], contents: &[T], pen: Style) {
     for (cell, &content) in cells.iter_mut().zip(contents) {
         *cell = Cell::new(content.into(), pen);
     }

@@ -6,15 +6,10 @@
 
 use core::ops::Range;
 
-use super::cell::{Cell, TAIL, WIDE};
-use super::grid::{CHANGED, Grid, START};
+use super::grid::{Cell, Grid, RowKind};
 use super::state::{Cursor, Live, State};
 use super::{Row, Scrollback, Size};
 use crate::storage::move_within;
-
-/// Flags in a stream's cells.
-const ROW_START: u32 = 1 << 24;
-const CONTINUATION: u32 = 1 << 25;
 
 /// `memory` is long enough for the old size and for the new one.
 pub(super) fn resize(
@@ -24,7 +19,7 @@ pub(super) fn resize(
     size: Size,
 ) {
     let old_size = state.size;
-    let streams = Live::new(state, memory, Some(scrollback)).pack(size);
+    let streams = Live::new(state, memory, Some(scrollback), None).pack(size);
     let buffers = &mut memory[state.options.pool_cells()..];
     move_streams(buffers, &streams, old_size, size);
     let count = 1 + usize::from(state.options.alternate_buffer);
@@ -38,7 +33,7 @@ pub(super) fn resize(
         buffer.region = state.moved.clone();
         buffer.tab_stops.extend(size.columns.into());
     }
-    Live::new(state, memory, Some(scrollback)).complete(&streams);
+    Live::new(state, memory, Some(scrollback), None).complete(&streams);
 }
 
 impl Live<'_> {
@@ -76,12 +71,12 @@ impl Live<'_> {
             core::mem::swap(&mut self.grid, &mut self.hidden);
         }
         if first.gap > 0 {
-            self.pull_start_of(0);
+            self.pull_from_scrollback(0, true);
         }
         let (mut cursor, height) = (first.cursor, self.grid.height());
         // The rows to pull into are blank, and at the bottom until all are known.
         let pulled = (0..first.rows_wanted)
-            .take_while(|count| self.pull_from_scrollback(height - 1 - count))
+            .take_while(|count| self.pull_from_scrollback(height - 1 - count, false))
             .count();
         self.grid.rotate_up(0..height, height - pulled);
         cursor.row += pulled;
@@ -168,8 +163,8 @@ impl Stream {
             if index < leaving {
                 kept.start = range.end;
                 let cells = &mut grid.cells[range];
-                let continues = take_flags(&mut cells[0]);
-                let row = Row { cells, marks, columns: columns - gap, continues, changed: false };
+                let kind = take_kind(&mut cells[0]);
+                let row = Row { cells, marks, kind, ..Row::blank(columns - gap) };
                 scrollback.push(&row, core::mem::take(&mut gap) > 0);
             }
         }
@@ -192,15 +187,13 @@ impl Stream {
         let (mut start, mut gap) = (grid.cells.len() - self.cells.len(), self.gap);
         for row in 0..grid.height() {
             let Some(len) = first_row_len(&grid.cells[start..]) else { break };
-            let continues = take_flags(&mut grid.cells[start]);
+            let kind = take_kind(&mut grid.cells[start]);
             let place = row * grid.columns;
             move_within(grid.cells, start..start + len, place + gap);
             grid.cells[place..place + gap].fill(Cell::BLANK);
             // An empty row has one blank cell in the stream, only to carry its flags.
             let is_empty = gap + len == 1 && grid.cells[place] == Cell::BLANK;
-            grid.table[row] =
-                Cell([place as u32, (gap + len - usize::from(is_empty)) as u32, CHANGED]);
-            grid.set_continues(row, continues);
+            grid.place_row(row, gap + len - usize::from(is_empty), kind);
             (start, gap) = (start + len, 0);
         }
     }
@@ -211,11 +204,11 @@ impl Stream {
 struct Packer {
     len: usize,
     rows: usize,
-    /// Up to the last row that holds a character.
+    /// Up to the last row that holds a character or is watched.
     rows_in_use: usize,
     column: usize,
-    /// The flags for the next cell, which starts a row.
-    flags: u32,
+    /// That of the row which the next cell starts, if it starts one.
+    new_row: Option<RowKind>,
     cursor: Cursor,
 }
 
@@ -228,17 +221,17 @@ impl Packer {
         reflows: bool,
         gap: usize,
     ) -> Self {
-        put_in_order(grid);
+        grid.put_in_order();
         let mut packer = Self::default();
         for row in 0..rows {
             let old = grid.row(row, &[]);
-            if row == 0 || !(reflows && old.continues) {
-                packer.begin_row(old.continues);
+            if row == 0 || !(reflows && old.kind.continues) {
+                packer.begin_row(old.kind);
                 packer.column = if row == 0 { gap } else { 0 };
             }
             let next = (reflows && row + 1 < rows)
                 .then(|| grid.row(row + 1, &[]))
-                .filter(|next| next.continues);
+                .filter(|next| next.kind.continues);
             // Blanks after a line's end may have a colour, but they start no new row.
             let line_len = next.map_or(old.text_len(), |next| old.wrapped_len(next.starts_wide()));
             let (used, goes_on) = (old.cells.len(), next.is_some());
@@ -247,14 +240,16 @@ impl Packer {
                 let mut cell =
                     if taken < used { grid.cells[row * grid.columns + taken] } else { Cell::BLANK };
                 if columns == 1 {
-                    cell.0[0] &= !WIDE;
+                    cell.set_content(cell.content().narrowed());
                 }
-                let is_dropped = cell.is(TAIL) && columns == 1;
-                if !is_dropped && packer.column + 1 + usize::from(cell.is(WIDE)) > columns {
+                let is_dropped = cell.content().is_right_half() && columns == 1;
+                if !is_dropped
+                    && packer.column + 1 + usize::from(cell.content().is_wide()) > columns
+                {
                     if !reflows || taken >= line_len {
                         break;
                     }
-                    packer.begin_row(true);
+                    packer.begin_row(RowKind { continues: true, is_watched: false });
                 }
                 if cursor == (Cursor { row, column: taken }) {
                     packer.place_cursor(0, columns - 1);
@@ -269,23 +264,25 @@ impl Packer {
                 let may_pend = columns == grid.columns || (reflows && cursor.column == line_len);
                 packer.place_cursor(cursor.column - taken, columns - usize::from(!may_pend));
             }
-            if packer.flags != 0 && !goes_on {
+            if packer.new_row.is_some() && !goes_on {
                 packer.put(grid.cells, Cell::BLANK);
             }
         }
         packer
     }
 
-    fn begin_row(&mut self, continues: bool) {
-        self.flags = ROW_START | if continues { CONTINUATION } else { 0 };
+    fn begin_row(&mut self, kind: RowKind) {
+        self.new_row = Some(kind);
         (self.rows, self.column) = (self.rows + 1, 0);
     }
 
     fn put(&mut self, cells: &mut [Cell], mut cell: Cell) {
-        if cell.content() != 0 {
+        if !cell.content().is_none() || self.new_row.is_some_and(|kind| kind.is_watched) {
             self.rows_in_use = self.rows;
         }
-        cell.0[0] |= core::mem::take(&mut self.flags);
+        if let Some(kind) = self.new_row.take() {
+            cell.set_content(cell.content().starting_row(kind));
+        }
         cells[self.len] = cell;
         (self.len, self.column) = (self.len + 1, self.column + 1);
     }
@@ -295,28 +292,13 @@ impl Packer {
     }
 }
 
-/// Moves the cells so that the rows stand in memory as they do on the screen.
-fn put_in_order(grid: &mut Grid<'_>) {
-    // Each row is swapped to its place; the row that stood there is looked up among those left.
-    for row in 0..grid.height() {
-        let (place, start) = ((row * grid.columns) as u32, grid.table[row].0[START]);
-        if let Some(other) = grid.table[row + 1..].iter_mut().find(|other| other.0[START] == place)
-        {
-            other.0[START] = start;
-            let (before, after) = grid.cells.split_at_mut(start as usize);
-            before[place as usize..][..grid.columns].swap_with_slice(&mut after[..grid.columns]);
-            grid.table[row].0[START] = place;
-        }
-    }
-}
-
 fn first_row_len(stream: &[Cell]) -> Option<usize> {
-    Some(1 + stream.get(1..)?.iter().take_while(|cell| !cell.is(ROW_START)).count())
+    Some(1 + stream.get(1..)?.iter().take_while(|cell| !cell.content().starts_row()).count())
 }
 
-/// Clears a stream's flags in a row's first cell, and returns whether the row is a continuation.
-fn take_flags(cell: &mut Cell) -> bool {
-    let continues = cell.is(CONTINUATION);
-    cell.0[0] &= !(ROW_START | CONTINUATION);
-    continues
+/// Clears a stream's flags in a row's first cell, and returns what they say.
+fn take_kind(cell: &mut Cell) -> RowKind {
+    let (content, kind) = cell.content().split_row_start();
+    cell.set_content(content);
+    kind
 }

@@ -2,8 +2,9 @@
 
 use core::fmt;
 
-use super::cell::{Cell, Glyph, TAIL, Trimmed, WIDE};
-use super::marks;
+use super::Glyph;
+use super::grid::{Cell, RowEntry, RowKind, marks};
+use super::trimmed::Trimmed;
 
 /// One row of a screen. It displays as its text, without the spaces at its end.
 ///
@@ -22,16 +23,36 @@ pub struct Row<'a> {
     pub(crate) cells: &'a [Cell],
     pub(crate) marks: &'a [Cell],
     pub(crate) columns: usize,
-    pub(crate) continues: bool,
-    pub(crate) changed: bool,
+    pub(crate) kind: RowKind,
+    pub(super) is_undrawn: bool,
 }
 
 impl<'a> Row<'a> {
+    /// `cells` are all those of the grid.
+    #[inline]
+    pub(super) fn new(
+        entry: RowEntry<&Cell>,
+        cells: &'a [Cell],
+        marks: &'a [Cell],
+        columns: usize,
+    ) -> Self {
+        let cells = &cells[entry.start()..][..entry.used()];
+        Self { cells, marks, columns, kind: entry.kind(), is_undrawn: entry.is_undrawn() }
+    }
+
+    pub(crate) fn blank(columns: usize) -> Self {
+        Self { cells: &[], marks: &[], columns, kind: RowKind::default(), is_undrawn: false }
+    }
+
+    pub(crate) fn with_kind(self, kind: RowKind) -> Self {
+        Self { kind, ..self }
+    }
+
     /// What the cell in this column shows. `None` for the right half of a wide character, and
     /// beyond the row's end.
     pub fn glyph(&self, column: u16) -> Option<Glyph> {
         let cell = self.cells.get(usize::from(column)).copied().unwrap_or_default();
-        (usize::from(column) < self.columns && !cell.is(TAIL))
+        (usize::from(column) < self.columns && !cell.content().is_right_half())
             .then(|| marks::glyph(self.marks, cell))
     }
 
@@ -43,29 +64,30 @@ impl<'a> Row<'a> {
 
     /// Whether the row above wrapped onto this one, so that they are parts of one line.
     pub fn is_continuation(&self) -> bool {
-        self.continues
+        self.kind.continues
     }
 
     /// Whether it may have changed since [`Screen::forget_changes`](super::Screen::forget_changes).
     /// The cursor is no part of a row.
     pub fn has_changed(&self) -> bool {
-        self.changed
+        self.is_undrawn
     }
 
     pub(crate) fn starts_wide(&self) -> bool {
-        self.cells.first().is_some_and(|cell| cell.is(WIDE))
+        self.cells.first().is_some_and(|cell| cell.content().is_wide())
     }
 
     /// The columns that belong to the line when it goes on in another row. A wide character that
     /// did not fit has left a blank that does not.
     pub(crate) fn wrapped_len(&self, next_starts_wide: bool) -> usize {
-        let ends_blank = self.cells.get(self.columns - 1).is_none_or(|cell| cell.content() == 0);
+        let ends_blank =
+            self.cells.get(self.columns - 1).is_none_or(|cell| cell.content().is_none());
         self.columns - usize::from(ends_blank && next_starts_wide)
     }
 
     /// The columns up to the last character.
     pub(crate) fn text_len(&self) -> usize {
-        self.cells.iter().rposition(|cell| cell.content() != 0).map_or(0, |last| last + 1)
+        self.cells.iter().rposition(|cell| !cell.content().is_none()).map_or(0, |last| last + 1)
     }
 }
 

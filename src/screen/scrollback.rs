@@ -1,5 +1,10 @@
 //! How the screen reaches the rows that have left it.
 
+use core::ops::Range;
+
+use super::Row;
+use super::grid::RowWriter;
+
 /// Takes the rows that scroll off the top of the normal buffer, and gives them back on a resize.
 ///
 /// [`History`](crate::history::History) keeps them, and `()` drops them. No other type can
@@ -18,59 +23,55 @@
 /// ```
 pub trait Scrollback: Rows {}
 
-pub(crate) use sealed::{Origin, Rows};
+/// What the screen asks of a scrollback. Other crates cannot name it, which seals [`Scrollback`].
+#[doc(hidden)]
+pub trait Rows {
+    /// Whether `push` is of any use at all.
+    fn keeps_rows(&self) -> bool;
 
-mod sealed {
-    use core::ops::Range;
+    /// Whether there is a row to `pop`.
+    fn holds_rows(&self) -> bool;
 
-    use crate::screen::{Glyph, Row};
+    /// Takes a row. With `is_partial`, that is only the end of one which the newest row began.
+    fn push(&mut self, row: &Row<'_>, is_partial: bool);
 
-    /// What a row is, that is put on the screen whole.
-    #[derive(Clone, Copy, Debug)]
-    #[doc(hidden)]
-    pub struct Origin {
-        pub(crate) continues: bool,
-        pub(crate) is_block: bool,
-    }
+    /// Moves the newest row into `writer`, laid out for its width, and returns true. It refuses if
+    /// there is none, or if the room after a short row would turn into spaces within its line.
+    fn pop(&mut self, writer: &mut RowWriter<'_, '_>) -> bool;
 
-    #[allow(unused_variables, reason = "the names document the arguments")]
-    #[doc(hidden)]
-    pub trait Rows {
-        /// Whether `push` keeps anything at all.
-        fn keeps_rows(&self) -> bool {
-            false
-        }
+    /// In a resize: notes that the newest line goes on in the screen's first row, and returns the
+    /// column where it would stop on a screen this wide.
+    fn continue_line(&mut self, next_starts_wide: bool, columns: usize) -> usize;
 
-        fn holds_rows(&self) -> bool {
-            false
-        }
+    /// The program has cleared the scrollback.
+    fn drop_rows(&mut self);
 
-        /// With `partial`, the row is only the end of one that the newest row began.
-        fn push(&mut self, row: &Row<'_>, partial: bool) {}
-
-        /// Notes that the newest line goes on in the screen's first row, and returns the column
-        /// where it would stop on a screen this wide.
-        fn continue_line(&mut self, next_starts_wide: bool, columns: usize) -> usize {
-            0
-        }
-
-        /// Whether the newest row must stay. On the screen, the room after it would turn into spaces
-        /// within its line.
-        fn stops_short(&mut self, columns: usize) -> bool {
-            false
-        }
-
-        /// Removes the newest row of a screen this wide, and shows `put` its glyphs.
-        fn pop(&mut self, columns: usize, put: &mut dyn FnMut(&Glyph)) -> Option<Origin> {
-            None
-        }
-
-        fn drop_rows(&mut self) {}
-
-        /// These rows of the normal buffer are about to move, other than by leaving at the top.
-        fn displace(&mut self, rows: Range<usize>) {}
-    }
+    /// These rows of the normal buffer are about to move or go, other than by leaving at the top.
+    fn displace(&mut self, rows: Range<usize>);
 }
 
-impl Rows for () {}
 impl Scrollback for () {}
+
+impl Rows for () {
+    fn keeps_rows(&self) -> bool {
+        false
+    }
+
+    fn holds_rows(&self) -> bool {
+        false
+    }
+
+    fn push(&mut self, _: &Row<'_>, _: bool) {}
+
+    fn pop(&mut self, _: &mut RowWriter<'_, '_>) -> bool {
+        false
+    }
+
+    fn continue_line(&mut self, _: bool, _: usize) -> usize {
+        0
+    }
+
+    fn drop_rows(&mut self) {}
+
+    fn displace(&mut self, _: Range<usize>) {}
+}

@@ -2,12 +2,9 @@
 
 use core::ops::Range;
 
-use super::cell::Cell;
-use super::flicker::EraseWatcher;
-use super::grid::Grid;
-use super::parking::Parked;
-use super::queries::Dialogue;
-use super::{Modes, Options, Scrollback, Size, Style, marks};
+use super::dialogue::Dialogue;
+use super::grid::{Cell, Content, Grid, RowWriter, marks};
+use super::{Abilities, Modes, Options, Scrollback, Size, Style};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Cursor {
@@ -99,6 +96,24 @@ impl BufferState {
     }
 }
 
+/// The normal buffer's rows while they wait in the scrollback.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Parked {
+    /// How many rows wait, as they were laid out when they left.
+    pub(super) rows: usize,
+    /// Their text may take another number of rows now.
+    pub(super) is_reflowed: bool,
+    /// The columns of text and the line breaks after the cursor, which are the same at any width.
+    pub(super) after_cursor: usize,
+    /// How they come back after a change. As a pointer, it takes no flash unless one can happen.
+    pub(super) refit: Option<fn(&mut Live<'_>)>,
+}
+
+impl Parked {
+    pub(super) const NONE: Self =
+        Self { rows: 0, is_reflowed: false, after_cursor: 0, refit: None };
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct State {
     pub(super) cursor: Cursor,
@@ -109,8 +124,8 @@ pub(super) struct State {
     pub(super) after_text: bool,
     /// There has been text since the last erase.
     pub(super) printed: bool,
-    /// Rows have moved since the flicker cells were last settled.
-    pub(super) has_unsettled_moves: bool,
+    /// Rows have moved since the last erase that followed text.
+    pub(super) has_moved_since_erase: bool,
     pub(super) in_alternate: bool,
     pub(super) formatted: bool,
     pub(super) size: Size,
@@ -136,7 +151,7 @@ impl State {
             modes: Modes::INITIAL,
             after_text: false,
             printed: false,
-            has_unsettled_moves: false,
+            has_moved_since_erase: false,
             in_alternate: false,
             formatted: false,
             size,
@@ -171,7 +186,7 @@ pub(super) struct Live<'a> {
     pub(super) marks: &'a mut [Cell],
     /// `None` if it keeps nothing.
     pub(super) scrollback: Option<&'a mut dyn Scrollback>,
-    pub(super) flicker: Option<&'a mut dyn EraseWatcher>,
+    pub(super) abilities: Option<&'a mut dyn Abilities>,
 }
 
 impl<'a> Live<'a> {
@@ -180,6 +195,7 @@ impl<'a> Live<'a> {
         state: &'a mut State,
         memory: &'a mut [Cell],
         scrollback: Option<&'a mut dyn Scrollback>,
+        abilities: Option<&'a mut dyn Abilities>,
     ) -> Self {
         let (rows, columns) = (usize::from(state.size.rows), usize::from(state.size.columns));
         let memory = &mut memory[..state.options.cells(state.size)];
@@ -194,18 +210,43 @@ impl<'a> Live<'a> {
         if state.shows_second_grid() {
             core::mem::swap(&mut grid, &mut hidden);
         }
+        #[cfg(any(test, fuzzing))]
+        [&grid, &hidden].iter().for_each(|grid| grid.verify(marks));
         let scrollback = scrollback.filter(|scrollback| scrollback.keeps_rows());
-        Self { state, grid, hidden, marks, scrollback, flicker: None }
+        Self { state, grid, hidden, marks, scrollback, abilities }
     }
 
     /// A cell as an erase leaves it.
     pub(super) fn blank(&self) -> Cell {
-        Cell::new(0, self.state.pen.erased())
+        Cell::new(Content::NONE, self.state.pen.erased())
     }
 
     pub(super) fn push_to_scrollback(&mut self, row: usize) {
         if let Some(scrollback) = &mut self.scrollback {
             scrollback.push(&self.grid.row(row, self.marks), false);
+        }
+    }
+
+    /// Fills a row with the scrollback's newest, and returns whether there was one to take.
+    /// With `fills_gap`, only the start of the row is missing.
+    pub(super) fn pull_from_scrollback(&mut self, row: usize, fills_gap: bool) -> bool {
+        let scrollback = self.scrollback.take();
+        let Some(scrollback) = scrollback else { return false };
+        let is_pulled = scrollback.pop(&mut RowWriter { fills_gap, ..self.writer(row) });
+        self.scrollback = Some(scrollback);
+        is_pulled
+    }
+
+    pub(super) fn writer(&mut self, row: usize) -> RowWriter<'_, 'a> {
+        let Self { grid, hidden, marks, state, .. } = self;
+        RowWriter {
+            grid,
+            hidden,
+            marks,
+            ledger: &mut state.marks,
+            row: row as u16,
+            column: 0,
+            fills_gap: false,
         }
     }
 
@@ -216,7 +257,7 @@ impl<'a> Live<'a> {
     }
 
     pub(super) fn note_moved(&mut self, rows: Range<usize>) {
-        self.state.has_unsettled_moves = true;
+        self.state.has_moved_since_erase = true;
         let moved = &mut self.state.moved;
         *moved = if moved.start == moved.end {
             rows

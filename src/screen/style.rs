@@ -85,7 +85,7 @@ const STRIKETHROUGH: u32 = 1 << 29;
 /// ```
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
-pub struct Style(pub(crate) [u32; 2]);
+pub struct Style([u32; 2]);
 
 macro_rules! attributes {
     ($($method:ident $word:literal $bit:ident $doc:literal,)*) => {
@@ -128,6 +128,17 @@ impl Style {
     /// The colour behind it.
     pub fn background(self) -> Color {
         Color::from_word(self.0[1])
+    }
+
+    /// For storing it. Only this module knows what the bits mean.
+    #[inline(always)]
+    pub(crate) fn to_words(self) -> [u32; 2] {
+        self.0
+    }
+
+    #[inline(always)]
+    pub(crate) fn from_words(words: [u32; 2]) -> Self {
+        Self(words)
     }
 
     /// What an erase leaves behind: the background colour alone.

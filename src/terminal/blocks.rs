@@ -17,7 +17,7 @@ pub(super) const INDEX_SLOTS: usize = 2;
 const PREVIOUS: usize = 0;
 const NEXT: usize = 1;
 const SECOND_SLOT: usize = 2;
-/// Flags, then 14 bits of rows, then 16 of gap.
+/// Two flags, and a `Placement`: 14 bits of rows, and 16 of rows above.
 const PLACE: usize = 3;
 const SOURCE: usize = 4;
 const SERIAL: usize = 8;
@@ -29,6 +29,22 @@ const ROW_STARTS: usize = 14;
 const INDEXED: u32 = 1;
 /// Ordinary output has destroyed some of it, and its Context has yet to be invalidated.
 const DAMAGED: u32 = 2;
+
+/// Where a Block is on the screen.
+#[derive(Clone, Copy)]
+pub(super) struct Placement {
+    /// The ordinary rows between it and the Block above, or the top of the screen.
+    pub(super) rows_above: usize,
+    /// Its own rows on the screen.
+    pub(super) rows: usize,
+}
+
+/// Where in a Block's text the first and the last of its rows on the screen start.
+#[derive(Clone, Copy)]
+pub(super) struct RowStarts {
+    pub(super) first: usize,
+    pub(super) last: usize,
+}
 
 #[derive(Clone, Debug)]
 pub(super) struct Blocks<S> {
@@ -86,20 +102,21 @@ impl<S: Storage> Blocks<S> {
         self.set_words(block, RANK, &[rank as u32, (rank >> 32) as u32]);
     }
 
-    /// The ordinary rows between it and the Block or edge above, and its own rows on the screen.
-    pub(super) fn place(&self, block: Slot) -> (usize, usize) {
+    pub(super) fn place(&self, block: Slot) -> Placement {
         let word = self.word(block, PLACE) as usize;
-        (word >> 16, word >> 2 & 0x3FFF)
+        Placement { rows_above: word >> 16, rows: word >> 2 & 0x3FFF }
     }
 
-    pub(super) fn set_place(&mut self, block: Slot, gap: usize, rows: usize) {
+    pub(super) fn set_place(&mut self, block: Slot, rows_above: usize, rows: usize) {
         let flags = self.word(block, PLACE) & (INDEXED | DAMAGED);
-        self.set_words(block, PLACE, &[flags | (gap << 16 | rows << 2) as u32]);
+        self.set_words(block, PLACE, &[flags | (rows_above << 16 | rows << 2) as u32]);
     }
 
-    /// Where in the text the first and the last of those rows start.
-    pub(super) fn row_starts(&self, block: Slot) -> (usize, usize) {
-        (self.word(block, ROW_STARTS) as usize, self.word(block, ROW_STARTS + 1) as usize)
+    pub(super) fn row_starts(&self, block: Slot) -> RowStarts {
+        RowStarts {
+            first: self.word(block, ROW_STARTS) as usize,
+            last: self.word(block, ROW_STARTS + 1) as usize,
+        }
     }
 
     pub(super) fn set_row_starts(&mut self, block: Slot, first: usize, last: usize) {
@@ -108,12 +125,16 @@ impl<S: Storage> Blocks<S> {
 
     /// Whether there is such a Block, and any of it has left the screen.
     pub(super) fn has_left(&self, block: Slot) -> bool {
-        block != Slot::NONE && (self.place(block).1 == 0 || self.row_starts(block).0 > 0)
+        block != Slot::NONE && (self.place(block).rows == 0 || self.row_starts(block).first > 0)
     }
 
     /// Where the text ends that is above the screen.
     pub(super) fn end_above(&self, block: Slot) -> usize {
-        if self.place(block).1 == 0 { self.source(block).len } else { self.row_starts(block).0 }
+        if self.place(block).rows == 0 {
+            self.source(block).len
+        } else {
+            self.row_starts(block).first
+        }
     }
 
     pub(super) fn source(&self, block: Slot) -> Source {

@@ -5,10 +5,10 @@ use core::fmt;
 use super::Terminal;
 use super::layout::label;
 use super::position::TextPosition;
-use super::view::{Content, Spot, View};
+use super::view::{ItemLayout, ItemOrRow, View};
 use crate::pool::Slot;
 use crate::screen::Cell;
-use crate::screen::cell::Trimmed;
+use crate::screen::Trimmed;
 use crate::storage::Storage;
 
 impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
@@ -29,24 +29,31 @@ struct Text<'a, C, S> {
 
 impl<C: Storage<Cell>, S: Storage> fmt::Display for Text<'_, C, S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [first, second] = self.ends.map(|end| self.view.find(end));
-        let ((from, place), (to, _)) =
-            if first.0 <= second.0 { (first, second) } else { (second, first) };
+        let mut ends = self.ends.map(|end| self.view.find(end));
+        if let [(first, _), (second, _)] = ends
+            && first > second
+        {
+            ends.reverse();
+        }
+        let [(from, place), (to, _)] = ends;
         let mut copier = Copier { out: Trimmed::new(f), from, to };
-        let mut next = if let Spot::Above(gap) = place { self.view.part_after(gap) } else { None };
+        let mut next =
+            if let ItemOrRow::Item(between) = place { self.view.item_after(between) } else { None };
         let mut last_block = 0;
-        while let Some(part) = next.filter(|part| part.position() <= to) {
-            let start = part.position();
+        while let Some(item) = next.filter(|item| item.position() <= to) {
+            let start = item.position();
             copier.begin(start);
-            match part.content {
-                Content::Block(_) => self.copy_block(&mut copier, part.before.next_block, start)?,
-                Content::Line(mut layout) => loop {
+            match item.layout {
+                ItemLayout::Block(_) => {
+                    self.copy_block(&mut copier, item.before.next_block, start)?
+                }
+                ItemLayout::Line(mut layout) => loop {
                     let at = TextPosition { offset: layout.offset, ..start };
                     let Some(glyph) = layout.next_of_text().filter(|_| at < to) else { break };
                     copier.out.write((at >= from).then_some(glyph).into_iter())?;
                 },
             }
-            (next, last_block) = (self.view.part_after(part.after), start.serial);
+            (next, last_block) = (self.view.item_after(item.after), start.serial);
         }
         for row in self.view.screen_rows().take_while(|row| row.start <= to) {
             if let Some(block) = row.block.get().filter(|_| row.start.serial != last_block) {

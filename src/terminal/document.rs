@@ -6,13 +6,13 @@
 
 use core::ops::Range;
 
-use super::blocks::Blocks;
+use super::blocks::{Blocks, Placement, RowStarts};
 use super::landmarks::{self, Flowed, Landmarks};
 use super::layout::Layout;
 use super::position::Anchor;
 use crate::history::History;
 use crate::pool::Slot;
-use crate::screen::{Glyph, NormalBuffer, Origin, Row, Rows, Scrollback};
+use crate::screen::{NormalBuffer, Row, RowKind, RowWriter, Rows, Scrollback};
 use crate::storage::Storage;
 
 #[derive(Clone, Debug)]
@@ -43,7 +43,10 @@ impl<S: Storage> Document<S> {
     pub(super) fn end_of(&self, last: Slot) -> usize {
         let after = self.blocks.next(last);
         let shown = self.blocks.from(self.first_shown).take_while(|&block| block != after);
-        shown.map(|block| self.blocks.place(block)).map(|(gap, rows)| gap + rows).sum()
+        shown
+            .map(|block| self.blocks.place(block))
+            .map(|Placement { rows_above, rows }| rows_above + rows)
+            .sum()
     }
 
     /// The Block that the row just above the screen belongs to.
@@ -64,14 +67,15 @@ impl<S: Storage> Document<S> {
 
     #[inline(never)]
     pub(super) fn find_damage(&mut self, buffer: &NormalBuffer<'_>) {
-        self.damage(&|row| buffer.row(row).changed);
+        self.damage(&|row| !buffer.row(row).kind.is_watched);
     }
 
     /// Removes a Block. Its rows on the screen stay, as ordinary ones.
     pub(super) fn dissolve(&mut self, block: Slot) {
-        let ((gap, rows), next) = (self.blocks.place(block), self.blocks.next(block));
+        let (Placement { rows_above, rows }, next) =
+            (self.blocks.place(block), self.blocks.next(block));
         if rows > 0 {
-            self.widen_gap(next, gap + rows);
+            self.add_rows_above(next, rows_above + rows);
         }
         if self.first_shown == block {
             self.first_shown = next;
@@ -83,7 +87,7 @@ impl<S: Storage> Document<S> {
     /// start, for the caller to draw them, and their number.
     #[inline(never)]
     pub(super) fn reveal(&mut self, block: Slot, count: usize) -> (usize, usize) {
-        let ((_, rows), (_, mut last_row)) =
+        let (Placement { rows, .. }, RowStarts { last: mut last_row, .. }) =
             (self.blocks.place(block), self.blocks.row_starts(block));
         let (mut layout, count) =
             self.rows_before(block, self.blocks.end_above(block), count, self.columns);
@@ -115,8 +119,8 @@ impl<S: Storage> Document<S> {
 
     /// Keeps an ordinary row. The Blocks before any row that this pushes out go with it.
     pub(super) fn push_ordinary(&mut self, row: &Row<'_>, partial: bool) {
-        let continues = row.continues && self.block_above().is_none();
-        self.history.push(&Row { continues, ..*row }, partial);
+        let continues = row.is_continuation() && self.block_above().is_none();
+        self.history.push(&row.with_kind(RowKind { continues, is_watched: false }), partial);
         let oldest = self.history.rank(self.history.start());
         while self.blocks.first != self.first_shown && self.blocks.rank(self.blocks.first) < oldest
         {
@@ -124,30 +128,30 @@ impl<S: Storage> Document<S> {
         }
     }
 
-    fn widen_gap(&mut self, block: Slot, more: usize) {
-        let (gap, rows) = self.blocks.place(block);
-        self.blocks.set_place(block, gap + more, rows);
+    pub(super) fn add_rows_above(&mut self, block: Slot, more: usize) {
+        let Placement { rows_above, rows } = self.blocks.place(block);
+        self.blocks.set_place(block, rows_above + more, rows);
     }
 
     /// Notes that the screen's first row has left. Returns whether it was a Block's.
     #[inline(never)]
     fn push_block_row(&mut self, row: &Row<'_>) -> bool {
         if self.first_shown != Slot::NONE
-            && self.blocks.place(self.first_shown).0 == 0
-            && row.changed
+            && self.blocks.place(self.first_shown).rows_above == 0
+            && !row.kind.is_watched
         {
             self.cut(self.first_shown, 0);
         }
         let Some(block) = self.first_shown.get() else { return false };
-        let (gap, rows) = self.blocks.place(block);
-        if gap > 0 {
-            self.blocks.set_place(block, gap - 1, rows);
+        let Placement { rows_above, rows } = self.blocks.place(block);
+        if rows_above > 0 {
+            self.blocks.set_place(block, rows_above - 1, rows);
             return false;
         }
         self.blocks.set_row_starts(
             block,
             self.start_of_row(block, 1),
-            self.blocks.row_starts(block).1,
+            self.blocks.row_starts(block).last,
         );
         self.blocks.set_place(block, 0, rows - 1);
         self.blocks.set_rank(block, self.next_rank());
@@ -160,7 +164,8 @@ impl<S: Storage> Document<S> {
     /// Where in the text one of the Block's rows on the screen starts.
     #[inline(never)]
     fn start_of_row(&self, block: Slot, row: usize) -> usize {
-        let mut layout = self.blocks.layout(block, self.blocks.row_starts(block).0, self.columns);
+        let mut layout =
+            self.blocks.layout(block, self.blocks.row_starts(block).first, self.columns);
         layout.skip_rows(row);
         layout.offset()
     }
@@ -169,11 +174,11 @@ impl<S: Storage> Document<S> {
     fn damage(&mut self, is_lost: &dyn Fn(usize) -> bool) {
         let (mut next, mut end) = (self.first_shown, 0);
         while let Some(block) = next.get() {
-            let (gap, rows) = self.blocks.place(block);
-            let top = end + gap;
+            let Placement { rows_above, rows } = self.blocks.place(block);
+            let top = end + rows_above;
             (next, end) = (self.blocks.next(block), top + rows);
             if let Some(kept) = (top..end).position(is_lost) {
-                end = if kept == 0 { top - gap } else { top + kept };
+                end = if kept == 0 { top - rows_above } else { top + kept };
                 self.cut(block, kept);
             }
         }
@@ -184,10 +189,11 @@ impl<S: Storage> Document<S> {
         if kept_rows == 0 && !self.blocks.has_left(block) {
             return self.dissolve(block);
         }
-        let ((gap, rows), next) = (self.blocks.place(block), self.blocks.next(block));
+        let (Placement { rows_above, rows }, next) =
+            (self.blocks.place(block), self.blocks.next(block));
         self.blocks.splice(block, self.start_of_row(block, kept_rows), "");
-        self.widen_gap(next, rows - kept_rows);
-        self.blocks.set_place(block, gap, kept_rows);
+        self.add_rows_above(next, rows - kept_rows);
+        self.blocks.set_place(block, rows_above, kept_rows);
         if kept_rows == 0 {
             self.first_shown = next;
         }
@@ -214,14 +220,20 @@ impl<S: Storage> Rows for Document<S> {
         }
     }
 
-    /// Here it serves the rows that were parked, so the screen gains a row even if none is left.
-    fn pop(&mut self, columns: usize, put: &mut dyn FnMut(&Glyph)) -> Option<Origin> {
+    /// The row becomes the first of the screen.
+    fn pop(&mut self, writer: &mut RowWriter<'_, '_>) -> bool {
         if let Some(block) = self.block_above() {
             let (from, _) = self.reveal(block, 1);
-            return Some(self.blocks.layout(block, from, columns).draw_row(put));
+            self.blocks.layout(block, from, writer.columns()).draw_row(writer);
+            return true;
         }
-        self.widen_gap(self.first_shown, 1);
-        if self.history.stops_short(columns) { None } else { self.history.pop(columns, put) }
+        // When parked rows come back, the screen gains a row even if the history has none to give.
+        self.add_rows_above(self.first_shown, 1);
+        self.history.pop(writer)
+    }
+
+    fn continue_line(&mut self, next_starts_wide: bool, columns: usize) -> usize {
+        self.history.continue_line(next_starts_wide, columns)
     }
 
     fn drop_rows(&mut self) {

@@ -101,7 +101,7 @@ impl<'a, S: Storage> Editor<'a, S> {
         if blocks.has_left(block) {
             history.drop_before(blocks.rank(block));
         }
-        self.has_renumbered |= blocks.place(block).1 > 0;
+        self.has_renumbered |= blocks.place(block).rows > 0;
         self.document.dissolve(block);
     }
 

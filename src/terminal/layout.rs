@@ -5,7 +5,7 @@
 
 use super::source::Reader;
 use crate::screen::characters::width;
-use crate::screen::{Glyph, Origin, Style};
+use crate::screen::{Glyph, RowKind, RowWriter, Style};
 
 const TAB_WIDTH: usize = 8;
 
@@ -71,14 +71,15 @@ impl<'a> Layout<'a> {
         1 + core::iter::from_fn(|| (self.next_row() && self.offset() < end).then_some(())).count()
     }
 
-    /// Shows `put` the row, and goes to the next.
-    pub(super) fn draw_row(&mut self, put: &mut dyn FnMut(&Glyph)) -> Origin {
+    /// Puts the row onto the screen, to be watched there, and goes to the next.
+    pub(super) fn draw_row(&mut self, writer: &mut RowWriter<'_, '_>) {
         let continues = self.reader.clone().back_over(|byte| byte != b'\n' && byte != b'\r');
+        writer.begin();
         // An erase is noticed only on a row that has a cell.
-        put(&self.next().unwrap_or_else(|| Glyph::blank(Style::PLAIN)));
-        self.by_ref().for_each(|glyph| put(&glyph));
+        writer.put(&self.next().unwrap_or_else(|| Glyph::blank(Style::PLAIN)));
+        self.by_ref().for_each(|glyph| writer.put(&glyph));
+        writer.finish(RowKind { continues, is_watched: true });
         self.next_row();
-        Origin { continues, is_block: true }
     }
 
     /// A character with its marks. Marks with nothing to join, or too many, stand on a space.

@@ -38,6 +38,8 @@ mod position;
 mod redraw;
 mod resize;
 mod source;
+#[cfg(any(test, fuzzing))]
+mod verify;
 mod view;
 mod viewport;
 
@@ -49,7 +51,7 @@ use core::fmt;
 use crate::history::History;
 use crate::protocol::{ContextId, ContextState, Diagnostic, Endpoint, EndpointError, Inbox};
 use crate::scanner::{Scanner, Sink};
-use crate::screen::{Cell, FlickerCells, Screen, ScreenError, Size};
+use crate::screen::{Abilities, Cell, FlickerCells, Screen, ScreenError, Size};
 use crate::storage::Storage;
 use document::Document;
 use edit::Editor;
@@ -183,24 +185,32 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
         sink: &mut impl Sink,
     ) -> Result<usize, TerminalError> {
         self.check_ready()?;
-        let consumed = self.scan(input, sink)?;
+        let consumed = self.scan(input, sink, None)?;
         self.settle().map(|()| consumed)
     }
 
-    /// The same, also counting flicker. Changes to Blocks are none.
+    /// The same, with optional abilities of the screen. They see what the program prints, but not
+    /// the drawing of Blocks. Give a terminal the same ones in every call.
+    pub fn feed_with_abilities(
+        &mut self,
+        input: &[u8],
+        sink: &mut impl Sink,
+        abilities: &mut dyn Abilities,
+    ) -> Result<usize, TerminalError> {
+        self.check_ready()?;
+        let consumed = self.scan(input, sink, Some(abilities))?;
+        self.settle().map(|()| consumed)
+    }
+
+    /// [`feed_with_abilities`](Self::feed_with_abilities), for counting flicker alone. A change to a
+    /// Block is never flicker.
     pub fn feed_with_flicker(
         &mut self,
         input: &[u8],
         sink: &mut impl Sink,
         flicker: &mut FlickerCells<impl Storage<u32>>,
     ) -> Result<usize, TerminalError> {
-        self.check_ready()?;
-        let consumed = {
-            let frames = self.endpoint.deferring_sink(&mut self.inbox);
-            let screen = self.screen.sink_with_flicker(&mut self.document, flicker)?;
-            self.scanner.feed(input, &mut (screen, frames, sink))
-        };
-        self.settle().map(|()| consumed)
+        self.feed_with_abilities(input, sink, flicker)
     }
 
     /// Ends the input, for `sink` too, which may be `&mut ()`. Open Contexts are closed.
@@ -262,9 +272,15 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
 
     /// A call of its own on bare metal, so that its stack is free again for the Message.
     #[cfg_attr(target_os = "none", inline(never))]
-    fn scan(&mut self, input: &[u8], sink: &mut impl Sink) -> Result<usize, ScreenError> {
+    fn scan<'a>(
+        &'a mut self,
+        input: &[u8],
+        sink: &mut impl Sink,
+        abilities: Option<&'a mut dyn Abilities>,
+    ) -> Result<usize, ScreenError> {
         let frames = self.endpoint.deferring_sink(&mut self.inbox);
-        Ok(self.scanner.feed(input, &mut (self.screen.sink(&mut self.document)?, frames, sink)))
+        let screen = self.screen.sink_with_any(&mut self.document, abilities)?;
+        Ok(self.scanner.feed(input, &mut (screen, frames, sink)))
     }
 
     fn check_ready(&mut self) -> Result<(), TerminalError> {
@@ -299,6 +315,8 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
                 self.document.show(&mut self.screen.normal_buffer()?, edited);
             }
         }
+        #[cfg(any(test, fuzzing))]
+        self.document.verify(&mut self.screen.normal_buffer()?);
         Ok(())
     }
 }

@@ -5,10 +5,11 @@
 
 use core::ops::Range;
 
+use super::blocks::{Placement, RowStarts};
 use super::document::Document;
 use super::edit::Edited;
 use crate::pool::Slot;
-use crate::screen::{NormalBuffer, Origin, Row, Rows};
+use crate::screen::{NormalBuffer, Row, Rows};
 use crate::storage::Storage;
 
 impl<S: Storage> Document<S> {
@@ -38,8 +39,8 @@ impl<S: Storage> Document<S> {
     ) {
         let count = self.count_rows(slot, from);
         let rows = self.fit_rows(buffer, self.end_of(slot) - stale, stale, count);
-        let (gap, shown) = self.blocks.place(slot);
-        self.blocks.set_place(slot, gap, shown - stale + rows.len());
+        let Placement { rows_above, rows: shown } = self.blocks.place(slot);
+        self.blocks.set_place(slot, rows_above, shown - stale + rows.len());
         self.draw(buffer, slot, from, count - rows.len(), rows);
     }
 
@@ -52,12 +53,11 @@ impl<S: Storage> Document<S> {
                 let (from, count) = self.reveal(slot, wanted);
                 let mut layout = self.blocks.layout(slot, from, self.columns);
                 buffer.open_rows(0, count);
-                (0..count).for_each(|row| buffer.draw(row, &mut |put| layout.draw_row(put)));
+                (0..count).for_each(|row| layout.draw_row(&mut buffer.writer(row)));
                 wanted -= count;
-            } else if self.history.holds_rows() && !self.history.stops_short(self.columns) {
-                buffer.open_rows(0, 1);
-                let blank = Origin { continues: false, is_block: false };
-                buffer.draw(0, &mut |put| self.pop(self.columns, put).unwrap_or(blank));
+            } else if self.history.pop(&mut buffer.writer(buffer.height() - 1)) {
+                buffer.raise_last_row();
+                self.add_rows_above(self.first_shown, 1);
                 wanted -= 1;
             } else {
                 return;
@@ -71,13 +71,7 @@ impl<S: Storage> Document<S> {
         let (cursor_row, last_row) = (buffer.cursor_row(), buffer.height() - 1);
         let mut rows = 0..0;
         if let Some(parked) = buffer.parked_rows() {
-            let blank = Row {
-                cells: &[],
-                marks: &[],
-                columns: self.columns,
-                continues: false,
-                changed: true,
-            };
+            let blank = Row::blank(self.columns);
             (*parked..cursor_row).for_each(|_| self.push_ordinary(&blank, false));
             let end = (cursor_row.max(*parked) + count).min(last_row);
             *parked = end;
@@ -99,7 +93,7 @@ impl<S: Storage> Document<S> {
 
     /// The text has changed from the byte `cut` on.
     fn revise(&mut self, buffer: &mut NormalBuffer<'_>, slot: Slot, cut: usize, only_grows: bool) {
-        let ((_, rows), (first_row, last_row)) =
+        let (Placement { rows, .. }, RowStarts { first: first_row, last: last_row }) =
             (self.blocks.place(slot), self.blocks.row_starts(slot));
         if rows == 0 {
             return buffer.note_change_above();
@@ -160,7 +154,7 @@ impl<S: Storage> Document<S> {
         hidden: usize,
         rows: Range<usize>,
     ) {
-        let (mut first_row, mut last_row) = self.blocks.row_starts(slot);
+        let RowStarts { first: mut first_row, last: mut last_row } = self.blocks.row_starts(slot);
         if hidden > 0 {
             self.blocks.set_rank(slot, self.next_rank());
         }
@@ -171,7 +165,7 @@ impl<S: Storage> Document<S> {
         }
         for row in rows {
             last_row = layout.offset();
-            buffer.draw(row, &mut |put| layout.draw_row(put));
+            layout.draw_row(&mut buffer.writer(row));
         }
         self.blocks.set_row_starts(slot, first_row, last_row);
     }

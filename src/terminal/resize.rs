@@ -1,16 +1,16 @@
 //! Resizes a screen that has Blocks on it.
 //!
 //! The screen reflows cells, but a Block must be laid out from its text. So each shrinks to one row
-//! with a placeholder, travels through the resize as that, and is then drawn again.
+//! that is empty and watched, travels through the resize as that, and is then drawn again.
 
+use core::ops::Range;
+
+use super::blocks::Placement;
 use super::document::Document;
 use crate::screen::{
-    Cell, Glyph, NormalBuffer, Origin, Row, Rows, Screen, ScreenError, Scrollback, Size,
+    Cell, NormalBuffer, Row, RowKind, RowWriter, Rows, Screen, ScreenError, Scrollback, Size,
 };
 use crate::storage::Storage;
-
-/// No cell of text holds a control.
-const PLACEHOLDER: char = '\x01';
 
 impl<S: Storage> Document<S> {
     pub(super) fn resize(
@@ -39,17 +39,19 @@ impl<S: Storage> Document<S> {
     /// Returns whether the screen was full.
     fn collapse(&mut self, buffer: &mut NormalBuffer<'_>) -> bool {
         let was_full = self.free_rows(buffer) == 0;
+        // The rows of a Block that is gone may still be watched, and would pass for one.
+        buffer.stop_watching();
         if self.block_above().is_some() {
             buffer.start_line(0);
         }
         let (mut next, mut row) = (self.first_shown, 0);
         while let Some(block) = next.get() {
-            let (gap, rows) = self.blocks.place(block);
-            buffer.close_rows(row + gap + 1, rows - 1);
-            buffer.draw(row + gap, &mut placeholder);
-            self.blocks.set_place(block, gap, 1);
+            let Placement { rows_above, rows } = self.blocks.place(block);
+            buffer.close_rows(row + rows_above + 1, rows - 1);
+            write_placeholder(&mut buffer.writer(row + rows_above));
+            self.blocks.set_place(block, rows_above, 1);
             self.blocks.set_row_starts(block, 0, 0);
-            (next, row) = (self.blocks.next(block), row + gap + 1);
+            (next, row) = (self.blocks.next(block), row + rows_above + 1);
             if row < buffer.height() {
                 buffer.start_line(row);
             }
@@ -61,7 +63,7 @@ impl<S: Storage> Document<S> {
         let (mut next, mut start) = (self.first_shown, 0);
         while let Some(block) = next.get() {
             next = self.blocks.next(block);
-            match (start..buffer.height()).find(|&row| is_placeholder(&buffer.row(row))) {
+            match (start..buffer.height()).find(|&row| buffer.row(row).kind.is_watched) {
                 Some(row) => {
                     self.blocks.set_place(block, row - start, 1);
                     start = row + 1;
@@ -74,20 +76,17 @@ impl<S: Storage> Document<S> {
         while let Some(block) = next.get() {
             next = self.blocks.next(block);
             // One more than fit, so that the Block is known to reach above the screen.
-            let from =
-                self.rows_before(block, usize::MAX, buffer.height() + 1, self.columns).0.offset();
+            let (layout, _) =
+                self.rows_before(block, usize::MAX, buffer.height() + 1, self.columns);
+            let from = layout.offset();
             self.redraw(buffer, block, 1, from);
         }
     }
 }
 
-fn placeholder(put: &mut dyn FnMut(&Glyph)) -> Origin {
-    put(&Glyph::plain(PLACEHOLDER));
-    Origin { continues: false, is_block: true }
-}
-
-fn is_placeholder(row: &Row<'_>) -> bool {
-    row.cells.first().is_some_and(|cell| cell.content() == PLACEHOLDER.into())
+fn write_placeholder(writer: &mut RowWriter<'_, '_>) {
+    writer.begin();
+    writer.finish(RowKind { continues: false, is_watched: true });
 }
 
 /// The document as a scrollback in which every Block is one row.
@@ -106,7 +105,7 @@ impl<S: Storage> Rows for Collapsed<'_, S> {
 
     fn push(&mut self, row: &Row<'_>, partial: bool) {
         let document = &mut *self.0;
-        let Some(block) = document.first_shown.get().filter(|_| is_placeholder(row)) else {
+        let Some(block) = document.first_shown.get().filter(|_| row.kind.is_watched) else {
             return document.push_ordinary(row, partial);
         };
         document.blocks.set_place(block, 0, 0);
@@ -115,18 +114,23 @@ impl<S: Storage> Rows for Collapsed<'_, S> {
     }
 
     fn continue_line(&mut self, next_starts_wide: bool, columns: usize) -> usize {
-        self.0.history.continue_line(next_starts_wide, columns)
+        self.0.continue_line(next_starts_wide, columns)
     }
 
-    fn stops_short(&mut self, columns: usize) -> bool {
-        self.0.block_above().is_none() && self.0.history.stops_short(columns)
-    }
-
-    fn pop(&mut self, columns: usize, put: &mut dyn FnMut(&Glyph)) -> Option<Origin> {
-        let Some(block) = self.0.block_above() else { return self.0.history.pop(columns, put) };
+    fn pop(&mut self, writer: &mut RowWriter<'_, '_>) -> bool {
+        let Some(block) = self.0.block_above() else { return self.0.history.pop(writer) };
         self.0.blocks.set_place(block, 0, 1);
         self.0.blocks.set_row_starts(block, 0, 0);
         self.0.first_shown = block;
-        Some(placeholder(put))
+        write_placeholder(writer);
+        true
+    }
+
+    fn drop_rows(&mut self) {
+        self.0.drop_rows();
+    }
+
+    fn displace(&mut self, rows: Range<usize>) {
+        self.0.displace(rows);
     }
 }

@@ -1,5 +1,8 @@
 //! Walks the document: the lines and Blocks above the screen, and then the screen's normal rows.
+//!
+//! Above the screen the document is a list of items. An item is an ordinary line or a Block.
 
+use super::blocks::Placement;
 use super::document::Document;
 use super::landmarks::{self, Flowed};
 use super::layout::Layout;
@@ -17,39 +20,39 @@ pub(super) struct View<'a, C, S> {
     goes_on: Option<bool>,
 }
 
-/// A place between two parts above the screen.
+/// A place between two items above the screen.
 #[derive(Clone, Copy)]
-pub(super) struct Gap {
-    boundary: Boundary,
+pub(super) struct ItemBoundary {
+    in_history: Boundary,
     pub(super) next_block: Slot,
 }
 
-/// What holds a position: the part after a gap, or a row of the screen.
+/// What holds a position: the item after a boundary, or a row of the screen.
 #[derive(Clone, Copy)]
-pub(super) enum Spot {
-    Above(Gap),
-    Screen(usize),
+pub(super) enum ItemOrRow {
+    Item(ItemBoundary),
+    Row(usize),
 }
 
 /// A line or a Block, laid out from one of its rows.
-pub(super) struct Part<'a> {
-    pub(super) content: Content<'a>,
+pub(super) struct Item<'a> {
+    pub(super) layout: ItemLayout<'a>,
     /// For a Block: its serial, and where its text ends that is above the screen.
     serial: u64,
     end: usize,
-    pub(super) before: Gap,
-    pub(super) after: Gap,
+    pub(super) before: ItemBoundary,
+    pub(super) after: ItemBoundary,
 }
 
 #[derive(Clone)]
-pub(super) enum Content<'a> {
+pub(super) enum ItemLayout<'a> {
     Line(LineLayout<'a>),
     Block(Layout<'a>),
 }
 
 /// The start of a row.
-pub(super) enum Place<'a> {
-    Above(Part<'a>),
+pub(super) enum RowStart<'a> {
+    Above(Item<'a>),
     Screen(usize),
 }
 
@@ -62,17 +65,17 @@ pub(super) struct ScreenRow<'a> {
     pub(super) len: usize,
 }
 
-impl Part<'_> {
+impl Item<'_> {
     pub(super) fn position(&self) -> TextPosition {
         TextPosition {
-            line: self.after.boundary.line,
+            line: self.after.in_history.line,
             serial: self.serial,
-            offset: self.content.offset(),
+            offset: self.layout.offset(),
         }
     }
 }
 
-impl Content<'_> {
+impl ItemLayout<'_> {
     pub(super) fn offset(&self) -> usize {
         match self {
             Self::Line(layout) => layout.offset,
@@ -102,7 +105,7 @@ impl Content<'_> {
     }
 }
 
-impl Iterator for Content<'_> {
+impl Iterator for ItemLayout<'_> {
     type Item = Glyph;
 
     fn next(&mut self) -> Option<Glyph> {
@@ -120,7 +123,7 @@ impl<'a, C: Storage<Cell>, S: Storage> View<'a, C, S> {
         let first = screen
             .normal_rows()
             .next()
-            .filter(|row| row.continues && document.block_above().is_none());
+            .filter(|row| row.is_continuation() && document.block_above().is_none());
         Self {
             document,
             screen,
@@ -129,30 +132,31 @@ impl<'a, C: Storage<Cell>, S: Storage> View<'a, C, S> {
         }
     }
 
-    /// The part that follows a gap, at its first row.
+    /// The item that follows a boundary, at its first row.
     #[inline(never)]
-    pub(super) fn part_after(&self, before: Gap) -> Option<Part<'a>> {
+    pub(super) fn item_after(&self, before: ItemBoundary) -> Option<Item<'a>> {
         let (Document { history, blocks, .. }, block) = (self.document, before.next_block);
-        if blocks.has_left(block) && blocks.rank(block) <= history.rank(before.boundary) {
+        if blocks.has_left(block) && blocks.rank(block) <= history.rank(before.in_history) {
             let (content, after) = (
-                Content::Block(blocks.layout(block, 0, self.columns)),
-                Gap { next_block: blocks.next(block), ..before },
+                ItemLayout::Block(blocks.layout(block, 0, self.columns)),
+                ItemBoundary { next_block: blocks.next(block), ..before },
             );
-            return Some(Part {
-                content,
+            return Some(Item {
+                layout: content,
                 serial: blocks.serial(block),
                 end: blocks.end_above(block),
                 before,
                 after,
             });
         }
-        let (layout, boundary) = history.line_after(before.boundary, self.columns, self.goes_on)?;
-        Some(Part {
-            content: Content::Line(layout),
+        let (layout, boundary) =
+            history.line_after(before.in_history, self.columns, self.goes_on)?;
+        Some(Item {
+            layout: ItemLayout::Line(layout),
             serial: 0,
             end: usize::MAX,
             before,
-            after: Gap { boundary, ..before },
+            after: ItemBoundary { in_history: boundary, ..before },
         })
     }
 
@@ -165,27 +169,34 @@ impl<'a, C: Storage<Cell>, S: Storage> View<'a, C, S> {
             Some(_) => (
                 block,
                 blocks.place(block),
-                blocks.layout(block, blocks.row_starts(block).0, columns),
+                blocks.layout(block, blocks.row_starts(block).first, columns),
             ),
-            None => (block, (usize::MAX, 0), blocks.layout(block, 0, columns)),
+            None => (
+                block,
+                Placement { rows_above: usize::MAX, rows: 0 },
+                blocks.layout(block, 0, columns),
+            ),
         };
-        let ((mut block, (mut gap, mut left), mut layout), mut next) =
-            (enter(*first_shown), rows.next());
+        let (
+            (mut block, Placement { rows_above: mut ordinary_rows, rows: mut left }, mut layout),
+            mut next,
+        ) = (enter(*first_shown), rows.next());
         core::iter::from_fn(move || {
             let row = core::mem::replace(&mut next, rows.next())?;
-            if gap == 0 {
+            if ordinary_rows == 0 {
                 let start =
                     TextPosition { line, serial: blocks.serial(block), offset: layout.offset() };
                 let found = ScreenRow { row, start, block, starts_line: false, len: 0 };
                 layout.next_row();
                 (left, goes_on_at) = (left - 1, None);
                 if left == 0 {
-                    (block, (gap, left), layout) = enter(blocks.next(block));
+                    (block, Placement { rows_above: ordinary_rows, rows: left }, layout) =
+                        enter(blocks.next(block));
                 }
                 return Some(found);
             }
-            gap -= 1;
-            let next = next.filter(|next| next.continues && gap > 0);
+            ordinary_rows -= 1;
+            let next = next.filter(|next| next.is_continuation() && ordinary_rows > 0);
             let len = next.map_or(row.text_len(), |next| row.wrapped_len(next.starts_wide()));
             let (starts_line, offset) = (goes_on_at.is_none(), goes_on_at.unwrap_or(0));
             (line, goes_on_at) =
@@ -203,7 +214,7 @@ impl<'a, C: Storage<Cell>, S: Storage> View<'a, C, S> {
     /// The position as it is now, and what holds it. One whose content is gone moves to the next
     /// content kept.
     #[inline(never)]
-    pub(super) fn find(&self, mut position: TextPosition) -> (TextPosition, Spot) {
+    pub(super) fn find(&self, mut position: TextPosition) -> (TextPosition, ItemOrRow) {
         if position.serial != 0 {
             if let Some(found) = self.find_in_block(position.serial, position.offset) {
                 return found;
@@ -220,47 +231,47 @@ impl<'a, C: Storage<Cell>, S: Storage> View<'a, C, S> {
             }
         }
         if position.line >= self.document.history.start().line
-            && let Some((_, spot)) = self.last_starting(&|start| *start <= position)
+            && let Some((_, holder)) = self.last_starting(&|start| *start <= position)
         {
-            return (position, spot);
+            return (position, holder);
         }
-        match self.start_of(self.first_gap()) {
-            Some(start) => (start, Spot::Above(self.first_gap())),
-            None => self.last_on_screen(&|_| true, 1).unwrap_or((position, Spot::Screen(0))),
+        match self.start_of(self.first_boundary()) {
+            Some(start) => (start, ItemOrRow::Item(self.first_boundary())),
+            None => self.last_on_screen(&|_| true, 1).unwrap_or((position, ItemOrRow::Row(0))),
         }
     }
 
     /// The row that holds a position which has been found.
     #[inline(never)]
-    pub(super) fn row_of(&self, position: TextPosition, spot: Spot) -> Place<'a> {
-        let mut place = self.place_at(spot);
-        if let Place::Above(part) = &mut place {
-            if let Content::Block(layout) = &mut part.content {
-                let offset = position.offset.min(part.end.saturating_sub(1));
-                let mut reader = self.document.blocks.reader(part.before.next_block, offset);
+    pub(super) fn row_of(&self, position: TextPosition, holder: ItemOrRow) -> RowStart<'a> {
+        let mut place = self.place_at(holder);
+        if let RowStart::Above(item) = &mut place {
+            if let ItemLayout::Block(layout) = &mut item.layout {
+                let offset = position.offset.min(item.end.saturating_sub(1));
+                let mut reader = self.document.blocks.reader(item.before.next_block, offset);
                 // A position between CR and LF belongs to the line that they end.
                 if reader.peek_byte() == Some(b'\n') {
                     reader.back_over(|byte| byte == b'\r');
                 }
-                let text = Flowed { serial: part.serial, columns: self.columns };
+                let text = Flowed { serial: item.serial, columns: self.columns };
                 let start = self.document.landmarks.row_start(text, reader, reader.offset + 1);
                 *layout = Layout::new(start, self.columns);
             }
-            let is_in_part =
-                (part.position().line, part.serial) == (position.line, position.serial);
-            let end = if is_in_part { position.offset.saturating_add(1) } else { usize::MAX };
-            part.content.go_to_before(end.min(part.end), 1);
+            let is_in_item =
+                (item.position().line, item.serial) == (position.line, position.serial);
+            let end = if is_in_item { position.offset.saturating_add(1) } else { usize::MAX };
+            item.layout.go_to_before(end.min(item.end), 1);
         }
         place
     }
 
     #[inline(never)]
-    pub(super) fn step(&self, place: &mut Place<'a>) {
+    pub(super) fn step(&self, place: &mut RowStart<'a>) {
         match place {
-            Place::Screen(row) => *row += 1,
-            Place::Above(part) => {
-                if !part.content.next_row(part.end) {
-                    *place = self.place_at(Spot::Above(part.after));
+            RowStart::Screen(row) => *row += 1,
+            RowStart::Above(item) => {
+                if !item.layout.next_row(item.end) {
+                    *place = self.place_at(ItemOrRow::Item(item.after));
                 }
             }
         }
@@ -268,65 +279,67 @@ impl<'a, C: Storage<Cell>, S: Storage> View<'a, C, S> {
 
     /// Goes up by `count` rows, and says how many of them there were not.
     #[inline(never)]
-    pub(super) fn back(&self, place: &mut Place<'a>, mut count: usize) -> usize {
-        let (mut gap, mut end) = match place {
-            Place::Screen(row) if count <= *row => {
+    pub(super) fn back(&self, place: &mut RowStart<'a>, mut count: usize) -> usize {
+        let (mut between, mut end) = match place {
+            RowStart::Screen(row) if count <= *row => {
                 *row -= count;
                 return 0;
             }
-            Place::Screen(row) => {
+            RowStart::Screen(row) => {
                 count -= core::mem::take(row);
-                (self.gap_before(self.last_gap()), usize::MAX)
+                (self.boundary_before(self.last_boundary()), usize::MAX)
             }
-            Place::Above(part) => (Some(part.before), part.content.offset()),
+            RowStart::Above(item) => (Some(item.before), item.layout.offset()),
         };
-        while let (Some(before), 1..) = (gap, count) {
-            *place = self.place_at(Spot::Above(before));
-            if let Place::Above(part) = place
-                && part.content.offset() < end
+        while let (Some(before), 1..) = (between, count) {
+            *place = self.place_at(ItemOrRow::Item(before));
+            if let RowStart::Above(item) = place
+                && item.layout.offset() < end
             {
                 let rows;
-                if let Content::Block(layout) = &mut part.content {
-                    let reader = self.document.blocks.reader(before.next_block, end.min(part.end));
-                    let text = Flowed { serial: part.serial, columns: self.columns };
+                if let ItemLayout::Block(layout) = &mut item.layout {
+                    let reader = self.document.blocks.reader(before.next_block, end.min(item.end));
+                    let text = Flowed { serial: item.serial, columns: self.columns };
                     let row_start =
                         |reader, end| self.document.landmarks.row_start(text, reader, end);
                     (*layout, rows) = landmarks::back(reader, count, self.columns, row_start);
                 } else {
-                    rows = part.content.go_to_before(end, count);
+                    rows = item.layout.go_to_before(end, count);
                 }
                 count = count.saturating_sub(rows);
             }
-            (gap, end) = (self.gap_before(before), usize::MAX);
+            (between, end) = (self.boundary_before(before), usize::MAX);
         }
         count
     }
 
-    fn place_at(&self, spot: Spot) -> Place<'a> {
-        match spot {
-            Spot::Above(gap) => self.part_after(gap).map_or(Place::Screen(0), Place::Above),
-            Spot::Screen(row) => Place::Screen(row),
+    fn place_at(&self, holder: ItemOrRow) -> RowStart<'a> {
+        match holder {
+            ItemOrRow::Item(between) => {
+                self.item_after(between).map_or(RowStart::Screen(0), RowStart::Above)
+            }
+            ItemOrRow::Row(row) => RowStart::Screen(row),
         }
     }
 
     #[inline(never)]
-    fn start_of(&self, gap: Gap) -> Option<TextPosition> {
-        self.part_after(gap).as_ref().map(Part::position)
+    fn start_of(&self, between: ItemBoundary) -> Option<TextPosition> {
+        self.item_after(between).as_ref().map(Item::position)
     }
 
     /// Ordinary output can renumber the lines on the screen, so a Block is found by its serial.
-    fn find_in_block(&self, serial: u64, offset: usize) -> Option<(TextPosition, Spot)> {
-        let (start, spot) = self.last_starting(&|start| {
+    fn find_in_block(&self, serial: u64, offset: usize) -> Option<(TextPosition, ItemOrRow)> {
+        let (start, holder) = self.last_starting(&|start| {
             start.serial != 0 && (start.serial, start.offset) <= (serial, offset)
         })?;
-        (start.serial == serial).then_some((TextPosition { offset, ..start }, spot))
+        (start.serial == serial).then_some((TextPosition { offset, ..start }, holder))
     }
 
-    /// The last row of the screen, or else the last part above it, whose start passes a test.
+    /// The last row of the screen, or else the last item above it, whose start passes a test.
     fn last_starting(
         &self,
         passes: &dyn Fn(&TextPosition) -> bool,
-    ) -> Option<(TextPosition, Spot)> {
+    ) -> Option<(TextPosition, ItemOrRow)> {
         self.last_on_screen(passes, usize::MAX).or_else(|| self.last_above(passes))
     }
 
@@ -335,48 +348,57 @@ impl<'a, C: Storage<Cell>, S: Storage> View<'a, C, S> {
         &self,
         passes: &dyn Fn(&TextPosition) -> bool,
         rows: usize,
-    ) -> Option<(TextPosition, Spot)> {
+    ) -> Option<(TextPosition, ItemOrRow)> {
         let mut found = None;
         for (index, row) in (0..rows).zip(&mut self.screen_rows()) {
             if passes(&row.start) {
-                found = Some((row.start, Spot::Screen(index)));
+                found = Some((row.start, ItemOrRow::Row(index)));
             }
         }
         found
     }
 
     #[inline(never)]
-    fn last_above(&self, passes: &dyn Fn(&TextPosition) -> bool) -> Option<(TextPosition, Spot)> {
-        let mut gap = self.last_gap();
+    fn last_above(
+        &self,
+        passes: &dyn Fn(&TextPosition) -> bool,
+    ) -> Option<(TextPosition, ItemOrRow)> {
+        let mut between = self.last_boundary();
         loop {
-            gap = self.gap_before(gap)?;
+            between = self.boundary_before(between)?;
             // Laying a line out costs far more than stepping over it.
-            let (line, serial) = (gap.boundary.line, self.document.blocks.serial(gap.next_block));
+            let (line, serial) =
+                (between.in_history.line, self.document.blocks.serial(between.next_block));
             if [0, serial].iter().any(|&serial| passes(&TextPosition { line, serial, offset: 0 }))
-                && let Some(start) = self.start_of(gap).filter(passes)
+                && let Some(start) = self.start_of(between).filter(passes)
             {
-                return Some((start, Spot::Above(gap)));
+                return Some((start, ItemOrRow::Item(between)));
             }
         }
     }
 
-    fn first_gap(&self) -> Gap {
-        Gap { boundary: self.document.history.start(), next_block: self.document.blocks.first }
+    fn first_boundary(&self) -> ItemBoundary {
+        ItemBoundary {
+            in_history: self.document.history.start(),
+            next_block: self.document.blocks.first,
+        }
     }
 
-    fn last_gap(&self) -> Gap {
+    fn last_boundary(&self) -> ItemBoundary {
         let Document { history, blocks, first_shown, .. } = self.document;
         let next_block =
             if blocks.has_left(*first_shown) { blocks.next(*first_shown) } else { *first_shown };
-        Gap { boundary: history.end(), next_block }
+        ItemBoundary { in_history: history.end(), next_block }
     }
 
-    fn gap_before(&self, gap: Gap) -> Option<Gap> {
+    fn boundary_before(&self, between: ItemBoundary) -> Option<ItemBoundary> {
         let Document { history, blocks, .. } = self.document;
-        let previous = blocks.previous(gap.next_block).get();
-        match previous.filter(|&block| blocks.rank(block) >= history.rank(gap.boundary)) {
-            Some(next_block) => Some(Gap { next_block, ..gap }),
-            None => history.before(gap.boundary).map(|boundary| Gap { boundary, ..gap }),
+        let previous = blocks.previous(between.next_block).get();
+        match previous.filter(|&block| blocks.rank(block) >= history.rank(between.in_history)) {
+            Some(next_block) => Some(ItemBoundary { next_block, ..between }),
+            None => history
+                .before(between.in_history)
+                .map(|boundary| ItemBoundary { in_history: boundary, ..between }),
         }
     }
 }

@@ -5,9 +5,9 @@ use core::fmt;
 use super::Terminal;
 use super::document::Document;
 use super::position::{Anchor, TextPosition};
-use super::view::{Content, Place, Spot, View};
+use super::view::{ItemLayout, ItemOrRow, RowStart, View};
 use crate::pool::Slot;
-use crate::screen::cell::Trimmed;
+use crate::screen::Trimmed;
 use crate::screen::{Cell, Glyph, Position, Row, Rows, Style};
 use crate::storage::Storage;
 
@@ -34,7 +34,7 @@ pub struct ViewportRow<'a> {
 enum Kind<'a> {
     /// Before the start of the text, or after the end of the screen.
     Blank,
-    Above(Content<'a>, TextPosition),
+    Above(ItemLayout<'a>, TextPosition),
     Screen(Row<'a>, u16),
 }
 
@@ -82,8 +82,8 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
         (0..self.screen.height()).map(move |_| {
             let kind = match &place {
                 _ if blank_rows > 0 => Kind::Blank,
-                Place::Above(part) => Kind::Above(part.content.clone(), part.position()),
-                Place::Screen(row) => self
+                RowStart::Above(item) => Kind::Above(item.layout.clone(), item.position()),
+                RowStart::Screen(row) => self
                     .screen
                     .row(*row as u16)
                     .map_or(Kind::Blank, |cells| Kind::Screen(cells, *row as u16)),
@@ -122,11 +122,11 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
                 view.back(&mut place, rows.unsigned_abs());
             }
             for _ in blank_rows as isize..rows {
-                let Place::Above(_) = place else { break };
+                let RowStart::Above(_) = place else { break };
                 view.step(&mut place);
             }
-            if let Place::Above(part) = place {
-                Some((part.position(), part.before.next_block))
+            if let RowStart::Above(item) = place {
+                Some((item.position(), item.before.next_block))
             } else {
                 None
             }
@@ -159,7 +159,7 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
                     });
                 };
                 (
-                    Content::Block(self.document.blocks.layout(
+                    ItemLayout::Block(self.document.blocks.layout(
                         block,
                         row.start.offset,
                         cells.columns,
@@ -175,7 +175,7 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
             end += glyph.as_ref().map_or(0, Glyph::width);
             match (glyph, &content) {
                 (Some(_), _) if end <= at.column => {}
-                (Some(_), Content::Block(layout)) => {
+                (Some(_), ItemLayout::Block(layout)) => {
                     return Some(TextPosition { offset: layout.glyph_start, ..start });
                 }
                 _ => return Some(TextPosition { offset: before, ..start }),
@@ -202,9 +202,9 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
         if !is_near {
             return None;
         }
-        let (position, spot) = self.view().find(anchor.as_ref()?.position);
+        let (position, holder) = self.view().find(anchor.as_ref()?.position);
         self.document.anchor.as_mut()?.position = position;
-        if let Spot::Screen(row) = spot { Some(row) } else { None }
+        if let ItemOrRow::Row(row) = holder { Some(row) } else { None }
     }
 
     #[inline(never)]
@@ -220,13 +220,13 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
     }
 
     /// The first row that shows something, and the blank rows above it.
-    fn top<'a>(&self, view: &View<'a, C, S>) -> (Place<'a>, usize) {
+    fn top<'a>(&self, view: &View<'a, C, S>) -> (RowStart<'a>, usize) {
         let Some(anchor) = self.document.anchor.filter(|_| !self.screen.is_alternate()) else {
-            return (Place::Screen(0), 0);
+            return (RowStart::Screen(0), 0);
         };
         let row = anchor.row.min(self.screen.size().rows.saturating_sub(1));
-        let (position, spot) = view.find(anchor.position);
-        let mut place = view.row_of(position, spot);
+        let (position, holder) = view.find(anchor.position);
+        let mut place = view.row_of(position, holder);
         let blank_rows = view.back(&mut place, row.into());
         (place, blank_rows)
     }

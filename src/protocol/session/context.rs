@@ -125,7 +125,7 @@ impl Context {
             _ => old_count,
         };
 
-        let added = u32::try_from(crate::scanner::char_count(text.as_bytes(), text.len())).ok();
+        let added = u32::try_from(crate::simd::char_count(text.as_bytes(), text.len())).ok();
         match added.and_then(|added| kept.checked_add(added)) {
             Some(char_count) if slots_needed <= pool.available() => Ok(Plan {
                 key,

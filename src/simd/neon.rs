@@ -2,7 +2,8 @@
 
 use core::arch::aarch64::*;
 
-use super::{Block, C1_LEAD, DEL};
+use super::vector::{Block, OFFSETS};
+use super::{C1_LEAD, DEL};
 
 /// All ones in the lane of each byte that stops a run.
 pub(super) type Marks = uint8x16_t;
@@ -43,7 +44,7 @@ pub(super) fn char_count(block: &Block, len: u8) -> usize {
     // SAFETY: this module is compiled only where NEON is enabled.
     unsafe {
         let starts = vcgtq_s8(vreinterpretq_s8_u8(load(block)), vdupq_n_s8(0xBF_u8 as i8));
-        let inside = vcltq_u8(load(&super::OFFSETS), vdupq_n_u8(len));
+        let inside = vcltq_u8(load(&OFFSETS), vdupq_n_u8(len));
         vaddvq_u8(vshrq_n_u8(vandq_u8(starts, inside), 7)).into()
     }
 }

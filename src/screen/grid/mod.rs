@@ -4,26 +4,23 @@
 //! them are in use: the others count as blank whatever they hold, so clearing a row writes no cell.
 //! Every change keeps the two halves of a wide character together.
 
+mod cell;
+mod entry;
+pub(crate) mod marks;
+#[cfg(any(test, fuzzing))]
+mod verify;
+mod writer;
+
+pub use cell::Cell;
+pub use writer::RowWriter;
+
+pub(crate) use cell::{Content, RowKind};
+pub(super) use entry::RowEntry;
+
 use core::ops::Range;
 
-use super::cell::{Cell, TAIL, WIDE};
-use super::{Origin, Row};
+use super::Row;
 use crate::storage::move_within;
-
-/// The words of a row's entry in the table.
-pub(super) const START: usize = 0;
-pub(super) const USED: usize = 1;
-pub(super) const FLAGS: usize = 2;
-
-/// The row continues the one above, which wrapped.
-pub(super) const CONTINUES: u32 = 1;
-/// It has changed since it was last drawn.
-pub(super) const UNDRAWN: u32 = 2;
-/// Ordinary output has written to it. Only a row that shows a Block lacks this.
-pub(super) const TOUCHED: u32 = 4;
-/// It has changed since the flicker cells were last settled.
-const UNSETTLED: u32 = 8;
-pub(super) const CHANGED: u32 = UNDRAWN | TOUCHED | UNSETTLED;
 
 #[derive(Debug, Default)]
 pub(super) struct Grid<'a> {
@@ -41,8 +38,30 @@ impl<'a> Grid<'a> {
 
     /// Makes a blank grid of whatever the memory held.
     pub(super) fn format(&mut self) {
-        for (row, entry) in self.table.iter_mut().enumerate() {
-            *entry = Cell([(row * self.columns) as u32, 0, CHANGED]);
+        (0..self.height()).for_each(|row| self.place_row(row, 0, RowKind::default()));
+    }
+
+    /// Gives a row the cells at its own place in memory, with this many of them in use.
+    pub(super) fn place_row(&mut self, row: usize, used: usize, kind: RowKind) {
+        let mut entry = RowEntry(&mut self.table[row]);
+        entry.set_start(row * self.columns);
+        entry.set_used(used);
+        entry.set_kind(kind);
+    }
+
+    /// Moves the cells so that the rows stand in memory as they do on the screen.
+    pub(super) fn put_in_order(&mut self) {
+        // Each row is swapped to its place; the row that stood there is looked up among those left.
+        for row in 0..self.height() {
+            let (place, start) = (row * self.columns, self.entry(row).start());
+            if let Some(other) =
+                (row + 1..self.height()).find(|&other| self.entry(other).start() == place)
+            {
+                self.entry_mut(other).set_start(start);
+                self.entry_mut(row).set_start(place);
+                let (before, after) = self.cells.split_at_mut(start);
+                before[place..][..self.columns].swap_with_slice(&mut after[..self.columns]);
+            }
         }
     }
 
@@ -50,19 +69,21 @@ impl<'a> Grid<'a> {
         self.table.len()
     }
 
-    pub(super) fn used(&self, row: usize) -> &[Cell] {
-        used_cells(self.table[row], self.cells)
+    pub(super) fn entry(&self, row: usize) -> RowEntry<&Cell> {
+        RowEntry(&self.table[row])
     }
 
-    /// The row counts as changed if ordinary output has written to it.
+    pub(super) fn entry_mut(&mut self, row: usize) -> RowEntry<&mut Cell> {
+        RowEntry(&mut self.table[row])
+    }
+
+    pub(super) fn used(&self, row: usize) -> &[Cell] {
+        let entry = self.entry(row);
+        &self.cells[entry.start()..][..entry.used()]
+    }
+
     pub(super) fn row<'r>(&'r self, row: usize, marks: &'r [Cell]) -> Row<'r> {
-        Row {
-            cells: self.used(row),
-            marks,
-            columns: self.columns,
-            continues: self.continues(row),
-            changed: self.table[row].0[FLAGS] & TOUCHED != 0,
-        }
+        Row::new(self.entry(row), self.cells, marks, self.columns)
     }
 
     /// The columns up to the row's last character.
@@ -71,25 +92,11 @@ impl<'a> Grid<'a> {
     }
 
     pub(super) fn continues(&self, row: usize) -> bool {
-        self.table[row].0[FLAGS] & CONTINUES != 0
+        self.entry(row).kind().continues
     }
 
     pub(super) fn set_continues(&mut self, row: usize, continues: bool) {
-        let flags = &mut self.table[row].0[FLAGS];
-        if (*flags & CONTINUES != 0) != continues {
-            *flags = *flags ^ CONTINUES | UNDRAWN;
-        }
-    }
-
-    /// Whether the row has been written to since this was last asked.
-    pub(super) fn take_unsettled(&mut self, row: usize) -> bool {
-        let flags = &mut self.table[row].0[FLAGS];
-        core::mem::replace(flags, *flags & !UNSETTLED) & UNSETTLED != 0
-    }
-
-    pub(super) fn set_origin(&mut self, row: usize, Origin { continues, is_block }: Origin) {
-        let touched = if is_block { 0 } else { TOUCHED };
-        self.table[row].0[FLAGS] = UNDRAWN | UNSETTLED | touched | u32::from(continues);
+        self.entry_mut(row).set_continues(continues);
     }
 
     /// The cells in `columns`, which is not empty, for the caller to write every one of. The other
@@ -101,34 +108,34 @@ impl<'a> Grid<'a> {
         columns: Range<usize>,
         blank: Cell,
     ) -> &mut [Cell] {
-        let Cell(entry) = &mut self.table[row];
-        let (cells, used) = (&mut self.cells[entry[START] as usize..], entry[USED] as usize);
+        let mut entry = RowEntry(&mut self.table[row]);
+        let (cells, used) = (&mut self.cells[entry.start()..], entry.used());
         if columns.start > used {
             cells[used..columns.start].fill(Cell::BLANK);
         } else if columns.start < used {
-            if cells[columns.start].is(TAIL) {
+            if cells[columns.start].content().is_right_half() {
                 cells[columns.start - 1] = blank;
             }
-            if columns.end < used && cells[columns.end].is(TAIL) {
+            if columns.end < used && cells[columns.end].content().is_right_half() {
                 cells[columns.end] = blank;
             }
         }
-        entry[USED] = used.max(columns.end) as u32;
-        entry[FLAGS] |= CHANGED;
+        entry.set_used(used.max(columns.end));
+        entry.note_write();
         &mut cells[columns]
     }
 
     pub(super) fn erase(&mut self, row: usize, columns: Range<usize>, blank: Cell) {
-        let Cell(entry) = &mut self.table[row];
-        let used = entry[USED] as usize;
+        let mut entry = RowEntry(&mut self.table[row]);
+        let used = entry.used();
         if blank != Cell::BLANK || columns.end < used {
             if !columns.is_empty() {
                 self.overwrite(row, columns, blank).fill(blank);
             }
         } else if columns.start < used {
-            let cuts_wide = self.cells[entry[START] as usize + columns.start].is(TAIL);
-            entry[USED] = (columns.start - usize::from(cuts_wide)) as u32;
-            entry[FLAGS] |= CHANGED;
+            let cuts_wide = self.cells[entry.start() + columns.start].content().is_right_half();
+            entry.set_used(columns.start - usize::from(cuts_wide));
+            entry.note_write();
         }
     }
 
@@ -147,7 +154,7 @@ impl<'a> Grid<'a> {
             let cells = self.widen(row, end);
             move_within(cells, column..end - count, column + count);
             cells[column..column + count].fill(blank);
-            if cells[end - 1].is(WIDE) {
+            if cells[end - 1].content().is_wide() {
                 cells[end - 1] = blank;
             }
         } else {
@@ -161,7 +168,7 @@ impl<'a> Grid<'a> {
         self.overwrite(row, column..column + count, blank);
         let used = self.used(row).len();
         move_within(self.widen(row, used), column + count..used, column);
-        self.table[row].0[USED] = (used - count) as u32;
+        self.entry_mut(row).set_used(used - count);
         self.erase(row, columns - count..columns, blank);
     }
 
@@ -182,22 +189,18 @@ impl<'a> Grid<'a> {
     }
 
     fn split_wide(&mut self, row: usize, column: usize, blank: Cell) {
-        if self.used(row).get(column).is_some_and(|cell| cell.is(TAIL)) {
+        if self.used(row).get(column).is_some_and(|cell| cell.content().is_right_half()) {
             self.erase(row, column..column + 1, blank);
         }
     }
 
     /// The row's first `len` cells, all of them now in use.
     fn widen(&mut self, row: usize, len: usize) -> &mut [Cell] {
-        let Cell(entry) = &mut self.table[row];
-        let cells = &mut self.cells[entry[START] as usize..][..len];
-        cells.get_mut(entry[USED] as usize..).unwrap_or_default().fill(Cell::BLANK);
-        entry[USED] = entry[USED].max(len as u32);
-        entry[FLAGS] |= CHANGED;
+        let mut entry = RowEntry(&mut self.table[row]);
+        let cells = &mut self.cells[entry.start()..][..len];
+        cells.get_mut(entry.used()..).unwrap_or_default().fill(Cell::BLANK);
+        entry.set_used(entry.used().max(len));
+        entry.note_write();
         cells
     }
-}
-
-pub(super) fn used_cells(Cell(entry): Cell, cells: &[Cell]) -> &[Cell] {
-    &cells[entry[START] as usize..][..entry[USED] as usize]
 }

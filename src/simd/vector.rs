@@ -1,14 +1,14 @@
 //! The loops that SSE2 and NEON share. Each supplies the tests on one block of bytes.
 
-#[cfg_attr(target_arch = "aarch64", path = "neon.rs")]
-#[cfg_attr(target_arch = "x86_64", path = "sse2.rs")]
-mod block;
-
-use super::{C1_LEAD, DEL, count_chars_bytewise, ends_ascii, ends_text};
+#[cfg(target_arch = "aarch64")]
+use super::neon as block;
+#[cfg(target_arch = "x86_64")]
+use super::sse2 as block;
+use super::{count_chars_bytewise, ends_ascii, ends_text};
 
 const BLOCK: usize = 16;
-type Block = [u8; BLOCK];
-const OFFSETS: Block = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
+pub(super) type Block = [u8; BLOCK];
+pub(super) const OFFSETS: Block = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
 
 #[inline(always)]
 pub(crate) fn ascii_len(bytes: &[u8]) -> usize {

@@ -2,7 +2,8 @@
 
 use core::arch::x86_64::*;
 
-use super::{Block, C1_LEAD, DEL};
+use super::vector::{Block, OFFSETS};
+use super::{C1_LEAD, DEL};
 
 /// A bit for each byte that does not stop a run.
 pub(super) type Marks = u32;
@@ -43,7 +44,7 @@ pub(super) fn char_count(block: &Block, len: u8) -> usize {
     // SAFETY: this module is compiled only where SSE2 is enabled.
     unsafe {
         let starts = _mm_cmpgt_epi8(load(block), _mm_set1_epi8(0xBF_u8 as i8));
-        let inside = _mm_cmpgt_epi8(_mm_set1_epi8(len as i8), load(&super::OFFSETS));
+        let inside = _mm_cmpgt_epi8(_mm_set1_epi8(len as i8), load(&OFFSETS));
         let ones = _mm_and_si128(_mm_and_si128(starts, inside), _mm_set1_epi8(1));
         let halves = _mm_sad_epu8(ones, _mm_setzero_si128());
         (_mm_cvtsi128_si32(halves) + _mm_extract_epi16(halves, 4)) as usize

@@ -4,21 +4,40 @@
 //! change, so cells can be copied and overwritten without a thought for them. When the pool is
 //! full, a sweep of the grids finds the entries that no cell leads to.
 
-use super::cell::{Cell, Glyph, MARKED, MAX_MARKS, VALUE, WIDE};
-use super::grid::Grid;
+use super::Grid;
+use super::cell::{Cell, Content, VALUE};
+use crate::screen::glyph::{Glyph, MAX_MARKS};
 
-/// The words of an entry.
-const INNER: usize = 0;
-const MARK: usize = 1;
-/// The next free entry plus one, or during a sweep `REACHED`.
-const LINK: usize = 2;
+/// The entries that a cell's content can name.
+pub(in crate::screen) const MAX_ENTRIES: u32 = VALUE;
+/// The link of an entry that a sweep has found a cell for.
 const REACHED: u32 = u32::MAX;
 
-/// The entries that a cell's value can name.
-pub(super) const MAX_ENTRIES: u32 = VALUE;
+/// A cell in its role as an entry of the pool.
+#[derive(Clone, Copy)]
+struct MarkEntry(Cell);
+
+impl MarkEntry {
+    fn new(added_to: Content, mark: char) -> Self {
+        Self(Cell([added_to.narrowed().0, mark.into(), 0]))
+    }
+
+    fn added_to(self) -> Content {
+        self.0.content()
+    }
+
+    fn mark(self) -> u32 {
+        self.0.0[1]
+    }
+
+    /// The next free entry plus one, or during a sweep `REACHED`.
+    fn link(entry: &mut Cell) -> &mut u32 {
+        &mut entry.0[2]
+    }
+}
 
 #[derive(Clone, Debug)]
-pub(super) struct Ledger {
+pub(in crate::screen) struct Ledger {
     /// The first free entry plus one.
     free: u32,
     touched: u32,
@@ -27,18 +46,18 @@ pub(super) struct Ledger {
 }
 
 impl Ledger {
-    pub(super) const fn new() -> Self {
+    pub(in crate::screen) const fn new() -> Self {
         Self { free: 0, touched: 0, patience: 0 }
     }
 
     /// `content` with one more mark, or as it is if there is no room for that.
-    pub(super) fn add(
+    pub(in crate::screen) fn add(
         &mut self,
         pool: &mut [Cell],
         grids: [&Grid<'_>; 2],
-        content: u32,
+        content: Content,
         mark: char,
-    ) -> u32 {
+    ) -> Content {
         if entries(pool, content).count() >= MAX_MARKS || pool.is_empty() {
             return content;
         }
@@ -47,7 +66,7 @@ impl Ledger {
             self.sweep(pool, grids, content);
         }
         let index = if let Some(index) = self.free.checked_sub(1) {
-            self.free = pool[index as usize].0[LINK];
+            self.free = *MarkEntry::link(&mut pool[index as usize]);
             index
         } else if (self.touched as usize) < pool.len() {
             self.touched += 1;
@@ -55,26 +74,27 @@ impl Ledger {
         } else {
             return content;
         };
-        pool[index as usize] = Cell([content & (VALUE | MARKED), mark.into(), 0]);
-        content & WIDE | MARKED | index
+        pool[index as usize] = MarkEntry::new(content, mark).0;
+        content.with_marks_at(index)
     }
 
     #[cold]
-    fn sweep(&mut self, pool: &mut [Cell], grids: [&Grid<'_>; 2], held: u32) {
+    fn sweep(&mut self, pool: &mut [Cell], grids: [&Grid<'_>; 2], held: Content) {
         let cells =
             grids.into_iter().flat_map(|grid| (0..grid.height()).flat_map(|row| grid.used(row)));
         let mut looked_at = 0_u32;
         for mut content in cells.map(|cell| cell.content()).chain([held]) {
             looked_at += 1;
-            while content & MARKED != 0 {
-                let entry = &mut pool[(content & VALUE) as usize].0;
-                (entry[LINK], content) = (REACHED, entry[INNER]);
+            while content.has_marks() {
+                let entry = &mut pool[content.code() as usize];
+                *MarkEntry::link(entry) = REACHED;
+                content = MarkEntry(*entry).added_to();
             }
         }
         let mut freed = 0;
-        for (Cell(entry), number) in pool.iter_mut().zip(1..) {
-            if core::mem::take(&mut entry[LINK]) != REACHED {
-                (entry[LINK], self.free, freed) = (self.free, number, freed + 1);
+        for (link, number) in pool.iter_mut().map(MarkEntry::link).zip(1..) {
+            if core::mem::take(link) != REACHED {
+                (*link, self.free, freed) = (self.free, number, freed + 1);
             }
         }
         // A pool that stays full must not cost a sweep for every mark.
@@ -88,23 +108,22 @@ pub(crate) fn glyph(pool: &[Cell], cell: Cell) -> Glyph {
     let mut base = cell.content();
     let mut push = |code| _ = glyph.chars.push(char::from_u32(code).unwrap_or_default());
     for entry in entries(pool, base) {
-        push(entry[MARK]);
-        base = entry[INNER];
+        push(entry.mark());
+        base = entry.added_to();
     }
-    if base & VALUE != 0 {
-        push(base & VALUE);
+    if base.code() != 0 {
+        push(base.code());
     }
     glyph.chars.reverse();
-    glyph.wide = cell.is(WIDE);
+    glyph.wide = cell.content().is_wide();
     glyph
 }
 
 /// The entries of a cell's content, the last mark first.
-fn entries(pool: &[Cell], mut content: u32) -> impl Iterator<Item = [u32; 3]> {
+fn entries(pool: &[Cell], mut content: Content) -> impl Iterator<Item = MarkEntry> {
     core::iter::from_fn(move || {
-        let Cell(entry) =
-            *pool.get((content & VALUE) as usize).filter(|_| content & MARKED != 0)?;
-        content = entry[INNER];
+        let entry = MarkEntry(*pool.get(content.code() as usize).filter(|_| content.has_marks())?);
+        content = entry.added_to();
         Some(entry)
     })
 }

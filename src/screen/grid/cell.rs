@@ -1,0 +1,159 @@
+//! The unit of a screen's storage, and the map of its bits.
+//!
+//! Storage is one slice of [`Cell`]s of three words, which serve in three roles. Only the view of
+//! each role knows its bits: [`Content`] and [`Style`] here, and those of `entry` and `marks`.
+//!
+//! | Role | First word | Second word | Third word |
+//! |---|---|---|---|
+//! | A place on the screen | Its [`Content`] | Foreground | Background |
+//! | A row's entry in the table | Where its cells start | How many are in use | Flags |
+//! | A mark in the pool | What it was added to | The mark | A link |
+//!
+//! | Bits | Content | Foreground | Background | A row's flags |
+//! |---|---|---|---|---|
+//! | From 0 | 21: a character, or a mark's index | 24: colour | 24: colour | 4: see `entry` |
+//! | Then | 3: marked, wide, right half | 2: kind of colour | 2: kind of colour | 28 spare |
+//! | Then | 3: a row's flags during a resize | 4: bold to underline | 4: blink to strikethrough | |
+//! | Spare | 5 | 2 | 2 | |
+
+use crate::screen::Style;
+
+/// The 12-byte unit of a screen's storage. Read a screen through [`Row`](crate::screen::Row).
+///
+/// ```
+/// use glasstty::screen::{Cell, Options, Size};
+///
+/// const CELLS: usize = Options::FIRMWARE.cells(Size::new(12, 40));
+/// assert_eq!(size_of_val(&[Cell::BLANK; CELLS]), 6288);
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Cell(pub(super) [u32; 3]);
+
+impl Cell {
+    /// A value to fill an array with. It is all zeros, so a `static` of them takes no flash.
+    pub const BLANK: Self = Self([0; 3]);
+
+    #[inline(always)]
+    pub(crate) fn new(Content(content): Content, style: Style) -> Self {
+        let [foreground, background] = style.to_words();
+        Self([content, foreground, background])
+    }
+
+    #[inline(always)]
+    pub(crate) fn content(self) -> Content {
+        Content(self.0[0])
+    }
+
+    #[inline(always)]
+    pub(crate) fn style(self) -> Style {
+        Style::from_words([self.0[1], self.0[2]])
+    }
+
+    #[inline(always)]
+    pub(crate) fn set_content(&mut self, Content(content): Content) {
+        self.0[0] = content;
+    }
+}
+
+/// What a place on the screen holds, apart from its style.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Content(pub(super) u32);
+
+/// The character, or zero for none. With `MARKED` it is an index into the pool of marks.
+pub(super) const VALUE: u32 = (1 << 21) - 1;
+const MARKED: u32 = 1 << 21;
+/// The left half of a wide character, which has the value, and the right half, which has none.
+const WIDE: u32 = 1 << 22;
+const RIGHT_HALF: u32 = 1 << 23;
+/// A resize packs all rows into one stream of cells. The first cell of each row has these flags.
+const STARTS_ROW: u32 = 1 << 24;
+const ROW_CONTINUES: u32 = 1 << 25;
+const ROW_IS_WATCHED: u32 = 1 << 26;
+
+/// What a row is, apart from its cells.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct RowKind {
+    /// The row above has wrapped onto it.
+    pub(crate) continues: bool,
+    /// Whoever put it there wants to know when output writes to it, which ends this.
+    pub(crate) is_watched: bool,
+}
+
+impl Content {
+    pub(crate) const NONE: Self = Self(0);
+    pub(crate) const RIGHT_HALF: Self = Self(RIGHT_HALF);
+
+    #[inline(always)]
+    pub(crate) fn new(character: char, is_wide: bool) -> Self {
+        Self(u32::from(character) | (u32::from(is_wide) * WIDE))
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_none(self) -> bool {
+        self == Self::NONE
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_wide(self) -> bool {
+        self.0 & WIDE != 0
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_right_half(self) -> bool {
+        self.0 & RIGHT_HALF != 0
+    }
+
+    #[inline(always)]
+    pub(crate) fn has_marks(self) -> bool {
+        self.0 & MARKED != 0
+    }
+
+    /// The character's code, or zero for none. With marks it is their index in the pool instead.
+    #[inline(always)]
+    pub(crate) fn code(self) -> u32 {
+        self.0 & VALUE
+    }
+
+    /// The byte of an ASCII character without marks, or zero for none.
+    #[inline(always)]
+    pub(crate) fn ascii(self) -> Option<u8> {
+        (self.0 < 0x80).then_some(self.0 as u8)
+    }
+
+    pub(in crate::screen) fn narrowed(self) -> Self {
+        Self(self.0 & !WIDE)
+    }
+
+    /// As wide as this, but standing for an entry in the pool of marks.
+    pub(super) fn with_marks_at(self, index: u32) -> Self {
+        Self(self.0 & WIDE | MARKED | index)
+    }
+
+    /// The same, as the first cell of a row in a resize's stream.
+    pub(in crate::screen) fn starting_row(self, kind: RowKind) -> Self {
+        let [continues, is_watched] = [kind.continues, kind.is_watched].map(u32::from);
+        Self(self.0 | STARTS_ROW | (continues * ROW_CONTINUES) | (is_watched * ROW_IS_WATCHED))
+    }
+
+    pub(in crate::screen) fn starts_row(self) -> bool {
+        self.0 & STARTS_ROW != 0
+    }
+
+    /// Undoes [`starting_row`](Self::starting_row).
+    pub(in crate::screen) fn split_row_start(self) -> (Self, RowKind) {
+        let kind = RowKind {
+            continues: self.0 & ROW_CONTINUES != 0,
+            is_watched: self.0 & ROW_IS_WATCHED != 0,
+        };
+        (Self(self.0 & (STARTS_ROW - 1)), kind)
+    }
+}
+
+impl From<u8> for Content {
+    /// The byte is ASCII.
+    #[inline(always)]
+    fn from(byte: u8) -> Self {
+        Self(byte.into())
+    }
+}

@@ -1,0 +1,97 @@
+//! A row's entry in a grid's table.
+
+use core::ops::Deref;
+
+use super::cell::{Cell, RowKind};
+
+/// The words.
+const START: usize = 0;
+const USED: usize = 1;
+const FLAGS: usize = 2;
+
+/// The row continues the one above, which wrapped.
+const CONTINUES: u32 = 1;
+/// It has changed since it was last drawn.
+const UNDRAWN: u32 = 2;
+/// It is not [watched](RowKind::is_watched). This way round, a write only has flags to set.
+const UNWATCHED: u32 = 4;
+/// It has changed since an ability last [asked](RowEntry::take_unseen).
+const UNSEEN: u32 = 8;
+const WRITTEN: u32 = UNDRAWN | UNWATCHED | UNSEEN;
+
+/// A view of a cell, or of a mutable one, as a row's entry.
+pub(in crate::screen) struct RowEntry<C>(pub(in crate::screen) C);
+
+impl<C: Deref<Target = Cell>> RowEntry<C> {
+    /// Where the row's cells are among those of the grid.
+    #[inline(always)]
+    pub(in crate::screen) fn start(&self) -> usize {
+        self.0.0[START] as usize
+    }
+
+    /// How many of them are in use. The others count as blank, whatever they hold.
+    #[inline(always)]
+    pub(in crate::screen) fn used(&self) -> usize {
+        self.0.0[USED] as usize
+    }
+
+    #[inline(always)]
+    pub(in crate::screen) fn kind(&self) -> RowKind {
+        RowKind { continues: self.has(CONTINUES), is_watched: !self.has(UNWATCHED) }
+    }
+
+    #[inline(always)]
+    pub(in crate::screen) fn is_undrawn(&self) -> bool {
+        self.has(UNDRAWN)
+    }
+
+    #[inline(always)]
+    fn has(&self, flag: u32) -> bool {
+        self.0.0[FLAGS] & flag != 0
+    }
+}
+
+impl RowEntry<&mut Cell> {
+    #[inline(always)]
+    pub(super) fn set_start(&mut self, start: usize) {
+        self.0.0[START] = start as u32;
+    }
+
+    #[inline(always)]
+    pub(super) fn set_used(&mut self, used: usize) {
+        self.0.0[USED] = used as u32;
+    }
+
+    /// The whole row counts as changed.
+    pub(super) fn set_kind(&mut self, RowKind { continues, is_watched }: RowKind) {
+        self.0.0[FLAGS] =
+            UNDRAWN | UNSEEN | (u32::from(!is_watched) * UNWATCHED) | u32::from(continues);
+    }
+
+    #[inline(always)]
+    pub(super) fn set_continues(&mut self, continues: bool) {
+        if self.has(CONTINUES) != continues {
+            self.0.0[FLAGS] = self.0.0[FLAGS] ^ CONTINUES | UNDRAWN;
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn note_write(&mut self) {
+        self.0.0[FLAGS] |= WRITTEN;
+    }
+
+    pub(in crate::screen) fn note_drawn(&mut self) {
+        self.0.0[FLAGS] &= !UNDRAWN;
+    }
+
+    pub(in crate::screen) fn stop_watching(&mut self) {
+        self.0.0[FLAGS] |= UNWATCHED;
+    }
+
+    /// Whether the row has been written to since this was last asked.
+    pub(in crate::screen) fn take_unseen(&mut self) -> bool {
+        let was_unseen = self.has(UNSEEN);
+        self.0.0[FLAGS] &= !UNSEEN;
+        was_unseen
+    }
+}

@@ -1,0 +1,30 @@
+//! What must hold of a grid between any two events. Only the tests and the fuzzer build this.
+
+use super::{Cell, Grid, marks};
+
+impl Grid<'_> {
+    pub(in crate::screen) fn verify(&self, pool: &[Cell]) {
+        for row in 0..self.height() {
+            let (entry, cells) = (self.entry(row), self.used(row));
+            assert!(entry.start().is_multiple_of(self.columns) && entry.used() <= self.columns);
+            assert!(
+                (0..row).all(|other| self.entry(other).start() != entry.start()),
+                "rows share cells"
+            );
+            let mut follows_wide = false;
+            for content in cells.iter().map(|cell| cell.content()) {
+                assert_eq!(content.is_right_half(), follows_wide, "half a character in row {row}");
+                assert!(!content.starts_row(), "a resize has left its flags");
+                assert!(
+                    !content.has_marks()
+                        || marks::glyph(pool, Cell::new(content, Default::default()))
+                            .chars()
+                            .count()
+                            > 1
+                );
+                follows_wide = content.is_wide();
+            }
+            assert!(!follows_wide, "half a character ends row {row}");
+        }
+    }
+}

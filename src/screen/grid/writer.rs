@@ -1,0 +1,53 @@
+//! Puts a whole row onto a grid, past the cursor and the modes: one that comes back from the
+//! scrollback, or that another part of a terminal has laid out.
+
+use super::{Cell, Content, Grid, RowKind, marks};
+use crate::screen::Glyph;
+
+/// Call `begin`, `put` for each glyph, and `finish`. Until `begin` the row is left as it is.
+#[doc(hidden)]
+#[derive(Debug)]
+pub struct RowWriter<'a, 'grid> {
+    pub(in crate::screen) grid: &'a mut Grid<'grid>,
+    /// The other buffer, which shares the pool of marks.
+    pub(in crate::screen) hidden: &'a Grid<'grid>,
+    pub(in crate::screen) marks: &'a mut [Cell],
+    pub(in crate::screen) ledger: &'a mut marks::Ledger,
+    pub(in crate::screen) row: u16,
+    pub(in crate::screen) column: u16,
+    /// Only the start of the row is missing, and its end is there already.
+    pub(crate) fills_gap: bool,
+}
+
+impl RowWriter<'_, '_> {
+    pub(crate) fn columns(&self) -> usize {
+        self.grid.columns
+    }
+
+    pub(crate) fn begin(&mut self) {
+        if !self.fills_gap {
+            self.grid.clear(self.row.into(), Cell::BLANK);
+        }
+    }
+
+    /// What passes the row's end is dropped.
+    pub(crate) fn put(&mut self, glyph: &Glyph) {
+        let start = usize::from(self.column);
+        let end = self.grid.columns.min(start + usize::from(glyph.width()));
+        let mut chars = glyph.chars();
+        let mut content = Content::new(chars.next().unwrap_or_default(), end - start == 2);
+        for mark in chars {
+            content = self.ledger.add(self.marks, [self.grid, self.hidden], content, mark);
+        }
+        if start < end {
+            let cells = self.grid.overwrite(self.row.into(), start..end, Cell::BLANK);
+            cells.fill(Cell::new(Content::RIGHT_HALF, glyph.style()));
+            cells[0].set_content(content);
+        }
+        self.column = end as u16;
+    }
+
+    pub(crate) fn finish(&mut self, kind: RowKind) {
+        self.grid.entry_mut(self.row.into()).set_kind(kind);
+    }
+}

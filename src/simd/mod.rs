@@ -1,0 +1,77 @@
+//! Finds where a run of bytes ends, many bytes at a time. Each kind of CPU has the same three:
+//!
+//! - `ascii_len(bytes)`: how many bytes at the start are printable ASCII;
+//! - `text_len(bytes)`: how many come before the first C0, DEL or [`C1_LEAD`];
+//! - `char_count(bytes, len)`: how many characters the first `len` bytes hold.
+
+#[cfg(all(
+    target_arch = "aarch64",
+    target_feature = "neon",
+    target_endian = "little",
+    not(glasstty_portable)
+))]
+mod neon;
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2", not(glasstty_portable)))]
+mod sse2;
+#[cfg(all(
+    any(
+        all(target_arch = "x86_64", target_feature = "sse2"),
+        all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"),
+    ),
+    not(glasstty_portable)
+))]
+mod vector;
+#[allow(dead_code, reason = "where there are vectors, only the tests use this plain twin")]
+mod words;
+
+// The names of `vector` hide those of `words`, where it exists.
+#[cfg(all(
+    any(
+        all(target_arch = "x86_64", target_feature = "sse2"),
+        all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"),
+    ),
+    not(glasstty_portable)
+))]
+pub(crate) use vector::{ascii_len, char_count, text_len};
+#[allow(unused_imports, reason = "hidden where there are vectors")]
+pub(crate) use words::*;
+
+const DEL: u8 = 0x7F;
+
+/// The first byte of U+0080 to U+00BF, which hold the C1 controls.
+pub(crate) const C1_LEAD: u8 = 0xC2;
+
+#[inline(always)]
+fn ends_ascii(byte: u8) -> bool {
+    !(b' '..DEL).contains(&byte)
+}
+
+#[inline(always)]
+fn ends_text(byte: u8) -> bool {
+    matches!(byte, ..b' ' | DEL | C1_LEAD)
+}
+
+#[inline(never)]
+fn count_chars_bytewise(bytes: &[u8], len: usize) -> usize {
+    bytes.iter().take(len).filter(|&&byte| byte & 0xC0 != 0x80).count()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_kernel_agrees_with_its_plain_twin_on_any_byte_at_any_place() {
+        for (place, byte, start) in
+            (0..70).flat_map(|place| (0..=255).map(move |byte| (place, byte, place % 9)))
+        {
+            let mut buffer = [b'a'; 80];
+            buffer[start + place] = byte;
+            let bytes = &buffer[start..];
+            let first = |stops: fn(u8) -> bool| if stops(byte) { place } else { bytes.len() };
+            assert_eq!([ascii_len(bytes), words::ascii_len(bytes)], [first(ends_ascii); 2]);
+            assert_eq!([text_len(bytes), words::text_len(bytes)], [first(ends_text); 2]);
+            assert_eq!(char_count(bytes, 40), words::char_count(bytes, 40));
+        }
+    }
+}
