@@ -5,7 +5,7 @@ use defmt::{Display2Format, Format, Formatter, write};
 use crate::protocol::{
     BlockRecord, BlockSnapshot, Client, ContextSnapshot, Decoder, Endpoint, Store, StoredText,
 };
-use crate::screen::{Cell, EncodedInput, FlickerCells, Glyph, Row, Screen};
+use crate::screen::{Cell, EncodedInput, FlickerCells, Glyph, Row, Run, Screen};
 use crate::storage::Storage;
 use crate::terminal::{Terminal, ViewportRow};
 use crate::{detect, history, metrics, scanner};
@@ -26,6 +26,7 @@ macro_rules! formats {
 formats! {
     [] Glyph, glyph => ("{}", Display2Format(glyph));
     [] Row<'_>, row => ("{}", Display2Format(row));
+    [G: Iterator<Item = Glyph> + Clone] Run<G>, run => ("{}", Display2Format(run));
     [] ViewportRow<'_>, row => ("{}", Display2Format(row));
     [] history::Line<'_>, line => ("{}", Display2Format(line));
     [] StoredText<'_>, text => ("{}", Display2Format(text));

@@ -3,6 +3,7 @@
 use glasstty::scanner::{Discard, Scanner, StringEnd};
 use proptest::prelude::*;
 use proptest::string::bytes_regex;
+use support::oracles;
 use support::oracles::events::{Event, Header, Recorder, push_joined, scan};
 
 /// The events, which must not depend on reads or pauses and must be the reference parser's.

@@ -1,12 +1,15 @@
 //! Steps from line to line, and lays a line out in rows of any width.
 
+use core::fmt;
+use core::ops::Range;
+
 use super::History;
 use super::record::{CONTINUES, Glyphs, Record, Records};
-use crate::screen::Glyph;
+use crate::screen::{Glyph, Trimmed};
 use crate::storage::Storage;
 
 /// A place between two lines. It holds until the history changes.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Boundary {
     offset: usize,
     /// The number of the last line that began before it.
@@ -69,6 +72,18 @@ impl<S: Storage> History<S> {
         ))
     }
 
+    /// The boundary after the next line, if a glance shows that to take one row at this width.
+    #[inline]
+    pub(crate) fn after_short_line(&self, boundary: Boundary, columns: usize) -> Option<Boundary> {
+        let records = self.log.records(self.storage.slice());
+        let record = records.at(boundary.offset)?;
+        let is_short = record.widest_text() <= columns && !records.at(record.end)?.is(CONTINUES);
+        is_short.then_some(Boundary {
+            offset: record.end,
+            line: boundary.line + u64::from(!record.is(CONTINUES)),
+        })
+    }
+
     /// Where in the newest line a row of the screen would go on.
     pub(crate) fn continuation(&self, starts_wide: bool) -> usize {
         let newest =
@@ -96,20 +111,57 @@ pub(crate) struct LineLayout<'a> {
     columns: usize,
 }
 
-impl LineLayout<'_> {
+impl<'a> LineLayout<'a> {
     /// Goes to the start of the next row, if there is one.
     pub(crate) fn next_row(&mut self) -> bool {
-        self.by_ref().for_each(drop);
+        while self.has_text() {
+            self.skip_ascii(usize::MAX);
+            if self.next().is_none() {
+                break;
+            }
+        }
         self.column = 0;
         self.has_text()
     }
 
-    /// The next glyph of the line, on whatever row.
-    pub(crate) fn next_of_text(&mut self) -> Option<Glyph> {
-        let glyph = self.has_text().then(|| self.glyphs.next_or_blank())?;
-        self.left = self.left.saturating_sub(glyph.width().into());
-        self.offset += usize::from(glyph.width());
-        Some(glyph)
+    /// Steps over up to `most` plain glyphs of the row at once, and returns how many.
+    pub(crate) fn skip_ascii(&mut self, most: usize) -> usize {
+        let len = self.take_ascii(most.min(self.columns - self.column)).len();
+        self.column += len;
+        len
+    }
+
+    /// Writes the line from here, less what is outside these offsets.
+    pub(crate) fn write_text(
+        &mut self,
+        offsets: Range<usize>,
+        out: &mut Trimmed<'_, '_>,
+    ) -> fmt::Result {
+        while self.has_text() && self.offset < offsets.end {
+            let is_wanted = self.offset >= offsets.start;
+            let until = if is_wanted { offsets.end } else { offsets.start };
+            match self.take_ascii(until - self.offset) {
+                [] => {
+                    let glyph = self.glyphs.next_or_blank();
+                    self.advance(glyph.width().into());
+                    out.write(is_wanted.then_some(glyph).into_iter())?;
+                }
+                ascii if is_wanted => out.write_ascii(ascii)?,
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn take_ascii(&mut self, most: usize) -> &'a [u8] {
+        let ascii = self.glyphs.take_ascii(most.min(self.left));
+        self.advance(ascii.len());
+        ascii
+    }
+
+    fn advance(&mut self, columns: usize) {
+        self.left = self.left.saturating_sub(columns);
+        self.offset += columns;
     }
 
     fn enter(&mut self, record: Record) {
@@ -144,8 +196,8 @@ impl Iterator for LineLayout<'_> {
             return None;
         }
         self.column += usize::from(glyph.width());
-        (self.glyphs, self.left) = (ahead, self.left.saturating_sub(text_width));
-        self.offset += text_width;
+        self.glyphs = ahead;
+        self.advance(text_width);
         Some(glyph)
     }
 }

@@ -3,7 +3,7 @@
 use core::{fmt, iter};
 
 use super::record::{CONTINUES, Record, Records};
-use crate::screen::{Cell, Glyph, Screen, Trimmed};
+use crate::screen::{Cell, Glyph, Run, Screen, Trimmed, runs_of};
 use crate::storage::Storage;
 
 /// A line of a [`History`](super::History). It displays as its text, without spaces at its end.
@@ -28,12 +28,23 @@ pub struct Line<'a> {
 impl<'a> Line<'a> {
     /// Its glyphs, up to the last character.
     pub fn glyphs(&self) -> impl Iterator<Item = Glyph> + use<'a> {
+        self.cloneable_glyphs()
+    }
+
+    /// The same as runs of one style.
+    pub fn runs(
+        &self,
+    ) -> impl Iterator<Item = Run<impl Iterator<Item = Glyph> + Clone + use<'a>>> + use<'a> {
+        runs_of(self.cloneable_glyphs())
+    }
+
+    fn cloneable_glyphs(&self) -> impl Iterator<Item = Glyph> + Clone + use<'a> {
         let records = self.records;
         self.parts()
             .flat_map(move |record| records.glyphs_within(record, records.stored_line_len(record)))
     }
 
-    fn parts(&self) -> impl Iterator<Item = Record> + use<'a> {
+    fn parts(&self) -> impl Iterator<Item = Record> + Clone + use<'a> {
         let records = self.records;
         iter::successors(Some(self.first), move |record| {
             records.at(record.end).filter(|next| next.is(CONTINUES))

@@ -9,6 +9,7 @@ use core::ops::Range;
 
 use super::ring::Ring;
 use crate::screen::{Cell, Content, Glyph, Row, Style, marks};
+use crate::simd;
 
 const STYLE: u8 = 1;
 /// A character of three bytes: a flag that tells it from ASCII, whether it is wide, whether it is
@@ -21,6 +22,7 @@ const CODE: u32 = JOINS - 1;
 /// The length, and a word with the columns and the flags.
 pub(super) const HEADER_BYTES: usize = 8;
 pub(super) const TRAILER_BYTES: usize = 4;
+const VECTOR_BYTES: usize = 32;
 const STYLE_BYTES: usize = 9;
 /// A wide character with all its marks.
 const LONGEST_GLYPH: usize = 9 * 3 + 1;
@@ -123,6 +125,12 @@ impl Record {
         self.info & flag != 0
     }
 
+    /// At most how many columns its text takes, without a look at that. No glyph has fewer bytes than columns.
+    pub(super) fn widest_text(self) -> usize {
+        let bytes = self.end - self.start - HEADER_BYTES - TRAILER_BYTES;
+        if self.is(OPEN) { self.columns() } else { self.columns().min(bytes) }
+    }
+
     /// Whether it is a whole row of a screen this wide.
     pub(super) fn is_row_of(self, columns: usize) -> bool {
         self.columns() == columns && !self.is(PARTIAL)
@@ -169,7 +177,7 @@ impl<'a> Records<'a> {
         self,
         record: Record,
         columns: usize,
-    ) -> impl Iterator<Item = Glyph> + use<'a> {
+    ) -> impl Iterator<Item = Glyph> + Clone + use<'a> {
         let (mut glyphs, mut column) = (self.glyphs(record), 0);
         core::iter::from_fn(move || {
             let glyph = (column < columns).then(|| glyphs.next_or_blank())?;
@@ -189,12 +197,16 @@ impl<'a> Records<'a> {
 
     /// The columns up to the last character.
     pub(super) fn text_len(self, record: Record) -> usize {
-        let (mut column, mut len) = (0, 0);
-        for glyph in self.glyphs(record) {
+        let (mut glyphs, mut column, mut len) = (self.glyphs(record), 0, 0);
+        loop {
+            if let ascii @ [_, ..] = glyphs.take_ascii(usize::MAX) {
+                column += ascii.len();
+                len = column;
+            }
+            let Some(glyph) = glyphs.next() else { return len };
             column += usize::from(glyph.width());
-            len = if glyph.chars.is_empty() { len } else { column };
+            len = if glyph.is_empty() { len } else { column };
         }
-        len
     }
 
     /// The columns that belong to the line. `next_starts_wide` is there if the line goes on.
@@ -223,7 +235,26 @@ pub(super) struct Glyphs<'a> {
     style: Style,
 }
 
-impl Glyphs<'_> {
+impl<'a> Glyphs<'a> {
+    /// Takes up to `most` of the next glyphs, if they are ASCII without marks, in the style of the
+    /// last. It may leave any of them to `next`.
+    #[inline]
+    pub(super) fn take_ascii(&mut self, most: usize) -> &'a [u8] {
+        if crate::BARE_METAL {
+            return &[];
+        }
+        let Records { ring, bytes } = self.records;
+        // Looking past the record's end lets the vector search run at its full width.
+        let stretch = ring.stretch(bytes, self.unread.start..ring.len);
+        let stretch = &stretch[..stretch.len().min(self.unread.len().min(most) + VECTOR_BYTES)];
+        let mut len = simd::ascii_len(stretch).min(self.unread.len()).min(most);
+        if len < self.unread.len() && stretch.get(len).is_none_or(|&byte| is_mark(byte)) {
+            len = len.saturating_sub(1);
+        }
+        self.unread.start += len;
+        &stretch[..len]
+    }
+
     /// The next glyph, and after the last one blanks.
     pub(super) fn next_or_blank(&mut self) -> Glyph {
         self.next().unwrap_or_else(|| Glyph::blank(Style::PLAIN))
@@ -232,6 +263,13 @@ impl Glyphs<'_> {
     fn peek(&self) -> Option<u8> {
         let offset = self.unread.clone().next()?;
         Some(self.records.ring.byte(self.records.bytes, offset))
+    }
+
+    /// Its code and its flags.
+    #[inline]
+    fn character(&mut self) -> Option<u32> {
+        let first = self.byte()?;
+        Some(if first < 0x80 { first } else { first << 16 | self.byte()? << 8 | self.byte()? })
     }
 
     fn byte(&mut self) -> Option<u32> {
@@ -244,7 +282,8 @@ impl Glyphs<'_> {
 impl Iterator for Glyphs<'_> {
     type Item = Glyph;
 
-    #[inline(never)]
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline)]
     fn next(&mut self) -> Option<Glyph> {
         if self.peek()? == STYLE {
             let Records { ring, bytes } = self.records;
@@ -253,20 +292,16 @@ impl Iterator for Glyphs<'_> {
             );
             self.unread.start += STYLE_BYTES;
         }
-        let mut glyph = Glyph::blank(self.style);
-        loop {
-            let mut content = self.byte()?;
-            if content >= 0x80 {
-                content = content << 16 | self.byte()? << 8 | self.byte()?;
-            }
-            glyph.wide |= content & WIDE != 0;
-            if content != 0 {
-                let _at_most_nine = glyph.chars.push(char::from_u32(content & CODE)?);
-            }
-            if self.peek().is_none_or(|byte| u32::from(byte) << 16 & (LONG | JOINS) != LONG | JOINS)
-            {
-                return Some(glyph);
-            }
+        let first = self.character()?;
+        let mut glyph = Glyph::new(first & CODE, self.style, first & WIDE != 0);
+        while self.peek().is_some_and(is_mark) {
+            glyph.push(self.character()? & CODE);
         }
+        Some(glyph)
     }
+}
+
+/// Whether the character that starts with this byte joins the one before.
+fn is_mark(byte: u8) -> bool {
+    u32::from(byte) << 16 & (LONG | JOINS) == LONG | JOINS
 }

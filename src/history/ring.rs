@@ -1,5 +1,7 @@
 //! A queue of bytes in a circle. Offsets count from the oldest byte.
 
+use core::ops::Range;
+
 use crate::storage::{Storage, move_within};
 
 #[derive(Clone, Debug)]
@@ -47,6 +49,12 @@ impl Ring {
         if !wrapped.is_empty() {
             bytes[..wrapped.len()].copy_from_slice(wrapped);
         }
+    }
+
+    /// These bytes of the queue, or as many of the first as lie together in memory.
+    pub(super) fn stretch<'a>(&self, bytes: &'a [u8], offsets: Range<usize>) -> &'a [u8] {
+        let rest = &bytes[self.index(bytes, offsets.start)..];
+        rest.get(..offsets.len()).unwrap_or(rest)
     }
 
     pub(super) fn byte(&self, bytes: &[u8], offset: usize) -> u8 {

@@ -24,7 +24,7 @@ impl Glyph {
         width: u32,
         height: u32,
     ) -> Option<impl Iterator<Item = [u32; 4]> + use<>> {
-        let [character] = self.chars[..] else { return None };
+        let character = self.lone_char()?;
         let (x, y) = (width / 2, height / 2);
         let eighths = |of: u32, from: char| {
             of.saturating_mul(u32::from(character).abs_diff(from.into())).div_ceil(8)

@@ -79,7 +79,7 @@ impl Live<'_> {
         let count = count.min(rows.len());
         self.grid.rotate_up(rows.clone(), count);
         self.clear_rows(rows.end - count..rows.end);
-        self.note_moved(rows);
+        self.note_scroll(rows, count as isize);
     }
 
     pub(super) fn scroll_down(&mut self, rows: Range<usize>, count: usize) {
@@ -87,7 +87,7 @@ impl Live<'_> {
         let count = count.min(rows.len());
         self.grid.rotate_up(rows.clone(), rows.len() - count);
         self.clear_rows(rows.start..rows.start + count);
-        self.note_moved(rows);
+        self.note_scroll(rows, -(count as isize));
     }
 
     /// DECALN.
@@ -121,7 +121,8 @@ impl Live<'_> {
         if alternate {
             self.clear_rows(0..height);
         }
-        self.note_moved(0..height);
+        // As if all the old rows had scrolled away.
+        self.note_scroll(0..height, 2 * height as isize);
     }
 
     /// DECSTR.

@@ -20,43 +20,106 @@ pub(super) const MAX_MARKS: usize = 8;
 /// assert!(row.glyph(2).unwrap().chars().eq(['e', '\u{301}']));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Glyph {
-    pub(crate) chars: heapless::Vec<char, { 1 + MAX_MARKS }, u8>,
-    pub(crate) style: Style,
+    /// The character and its marks, three to a word from the low bits up, and then zeros. Unlike an
+    /// array with a length, this stays in registers.
+    codes: [u64; 3],
+    style: Style,
     pub(crate) wide: bool,
 }
 
+const CODE_BITS: u32 = 21;
+const _: () = assert!(MAX_MARKS < 3 * (u64::BITS / CODE_BITS) as usize);
+
 impl Glyph {
-    pub(crate) fn blank(style: Style) -> Self {
-        Self { chars: heapless::Vec::new(), style, wide: false }
+    /// `code` is that of a character, or zero for none.
+    #[inline(always)]
+    pub(crate) fn new(code: u32, style: Style, wide: bool) -> Self {
+        Self { codes: [code.into(), 0, 0], style, wide }
     }
 
+    #[inline]
+    pub(crate) fn blank(style: Style) -> Self {
+        Self::new(0, style, false)
+    }
+
+    #[inline]
     pub(crate) fn plain(character: char) -> Self {
-        Self { chars: heapless::Vec::from_array([character]), style: Style::PLAIN, wide: false }
+        Self::new(character.into(), Style::PLAIN, false)
     }
 
     /// The character and then its marks. Nothing for a cell that was erased or never written.
+    #[inline]
     pub fn chars(&self) -> impl Iterator<Item = char> {
-        self.chars.iter().copied()
+        unpack(self.codes)
     }
 
     /// The columns that it takes: 1 or 2.
+    #[inline]
     pub fn width(&self) -> u16 {
         1 + u16::from(self.wide)
     }
 
     /// Its colours and attributes.
+    #[inline]
     pub fn style(&self) -> Style {
         self.style
     }
+
+    /// The same as [`chars`](Self::chars), but a space for an empty cell.
+    #[inline]
+    pub(super) fn shown_chars(&self) -> impl Iterator<Item = char> + use<> {
+        let [first, second, third] = self.codes;
+        unpack([first.max(b' '.into()), second, third])
+    }
+
+    #[inline]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.codes[0] == 0
+    }
+
+    /// Its character, if it has one and no mark.
+    #[inline]
+    pub(crate) fn lone_char(&self) -> Option<char> {
+        self.chars().next().filter(|_| self.codes[0] >> CODE_BITS == 0)
+    }
+
+    /// Adds a mark after the character, and returns whether there was room.
+    pub(crate) fn push(&mut self, mark: u32) -> bool {
+        let Some(word) = self.codes.iter_mut().find(|word| **word >> (2 * CODE_BITS) == 0) else {
+            return false;
+        };
+        *word |= match *word {
+            0 => mark.into(),
+            one if one >> CODE_BITS == 0 => u64::from(mark) << CODE_BITS,
+            _ => u64::from(mark) << (2 * CODE_BITS),
+        };
+        true
+    }
+}
+
+#[inline(always)]
+fn unpack([mut word, mut second, mut third]: [u64; 3]) -> impl Iterator<Item = char> {
+    core::iter::from_fn(move || {
+        if word == 0 {
+            (word, second, third) = (second, third, 0);
+        }
+        let code = word as u32 & ((1 << CODE_BITS) - 1);
+        word >>= CODE_BITS;
+        char::from_u32(code).filter(|_| code != 0)
+    })
 }
 
 impl fmt::Display for Glyph {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.chars.is_empty() {
-            return f.write_char(' ');
-        }
-        self.chars().try_for_each(|character| f.write_char(character))
+        self.shown_chars().try_for_each(|character| f.write_char(character))
+    }
+}
+
+impl fmt::Debug for Glyph {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let text = if self.is_empty() { &"" as &dyn fmt::Display } else { self };
+        write!(f, "|{text}| of width {}, {:?}", self.width(), self.style)
     }
 }

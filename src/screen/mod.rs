@@ -18,6 +18,7 @@ mod abilities;
 mod appearance;
 pub(crate) mod characters;
 mod cursor;
+mod damage;
 mod dialogue;
 mod dispatch;
 mod edit;
@@ -33,12 +34,14 @@ mod print;
 mod queries;
 mod resize;
 mod row;
+mod run;
 mod scrollback;
 mod state;
 mod style;
 mod trimmed;
 
 pub use abilities::Abilities;
+pub use damage::Scroll;
 pub use flicker::FlickerCells;
 pub use geometry::{Options, Position, Size};
 pub use glyph::Glyph;
@@ -46,11 +49,14 @@ pub use grid::Cell;
 pub use input::{EncodedInput, Key, Modifiers, MouseButton, MouseEvent};
 pub use modes::{Modes, MouseTracking};
 pub use row::Row;
+pub use run::Run;
 pub use scrollback::Scrollback;
 pub use style::{Color, Style};
 
 pub(crate) use grid::{Content, RowKind, RowWriter, marks};
 pub(crate) use normal::NormalBuffer;
+pub(crate) use row::CellGlyphs;
+pub(crate) use run::runs_of;
 pub(crate) use scrollback::Rows;
 pub(crate) use trimmed::Trimmed;
 
@@ -58,6 +64,7 @@ use core::fmt;
 
 use crate::scanner::Sink;
 use crate::storage::{Storage, grown, move_within};
+use damage::Moves;
 use grid::RowEntry;
 use state::{Live, State};
 
@@ -195,9 +202,17 @@ impl<S: Storage<Cell>> Screen<S> {
         str::from_utf8(&self.state.dialogue.title).unwrap_or_default()
     }
 
-    /// Starts afresh with [`Row::has_changed`]. Call it after drawing.
+    /// What has scrolled since the changes were last forgotten. To bring a picture of the screen up to
+    /// date, move its rows by each of these in turn, and then draw every row's
+    /// [`changed_columns`](Row::changed_columns).
+    pub fn scrolls(&self) -> impl Iterator<Item = Scroll> + use<S> {
+        self.state.moves.scroll().into_iter()
+    }
+
+    /// Starts afresh with [`scrolls`](Self::scrolls), [`Row::changed_columns`] and [`Row::has_changed`].
+    /// Call it after drawing.
     pub fn forget_changes(&mut self) {
-        self.state.moved = 0..0;
+        self.state.moves = Moves::NONE;
         let start = self.buffer_start(self.shown_buffer());
         if self.state.formatted {
             let table = &mut self.storage.slice_mut()[start..][..self.state.size.rows.into()];
@@ -277,17 +292,19 @@ impl<S: Storage<Cell>> Screen<S> {
     }
 
     fn row_of(&self, buffer: usize, row: usize) -> Row<'_> {
-        let (columns, has_moved) =
-            (self.state.size.columns.into(), self.state.moved.contains(&row));
-        let mut row = if self.state.formatted {
+        let columns = self.state.size.columns;
+        let mut view = if self.state.formatted {
             let (marks, buffer) = self.storage.slice().split_at(self.buffer_start(buffer));
             let (table, cells) = buffer.split_at(self.state.size.rows.into());
-            Row::new(RowEntry(&table[row]), cells, marks, columns)
+            Row::new(RowEntry(&table[row]), cells, marks, columns.into())
         } else {
-            Row::blank(columns)
+            Row::blank(columns.into())
         };
-        row.is_undrawn |= has_moved;
-        row
+        view.is_undrawn |= self.state.moves.has_moved(row);
+        if self.state.moves.uncovers(row) || !self.state.formatted {
+            view.changed_columns = [0, columns];
+        }
+        view
     }
 }
 
@@ -307,7 +324,7 @@ impl<S: Storage<Cell>> fmt::Display for Screen<S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut text = Trimmed::new(f);
         self.rows().try_for_each(|row| {
-            text.write(row.glyphs().map(|(_, glyph)| glyph))?;
+            text.write(row.stored_glyphs())?;
             text.line_break();
             Ok(())
         })

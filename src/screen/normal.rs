@@ -68,7 +68,7 @@ impl<'a> NormalBuffer<'a> {
         if count > 0 {
             self.0.grid.rotate_up(at..height, height - at - count);
             (at..at + count).for_each(|row| self.0.grid.clear(row, Cell::BLANK));
-            self.moved(at, |row| (row + count).min(height - 1));
+            self.moved(at, -(count as isize), |row| (row + count).min(height - 1));
         }
     }
 
@@ -78,7 +78,7 @@ impl<'a> NormalBuffer<'a> {
         if count > 0 {
             self.0.grid.rotate_up(at..height, count);
             (height - count..height).for_each(|row| self.0.grid.clear(row, Cell::BLANK));
-            self.moved(at, |row| row.saturating_sub(count).max(at));
+            self.moved(at, count as isize, |row| row.saturating_sub(count).max(at));
         }
     }
 
@@ -86,7 +86,7 @@ impl<'a> NormalBuffer<'a> {
     pub(crate) fn raise_last_row(&mut self) {
         let last = self.height() - 1;
         self.0.grid.rotate_up(0..last + 1, last);
-        self.moved(0, |row| (row + 1).min(last));
+        self.moved(0, -1, |row| (row + 1).min(last));
     }
 
     pub(crate) fn writer(&mut self, row: usize) -> RowWriter<'_, 'a> {
@@ -98,12 +98,12 @@ impl<'a> NormalBuffer<'a> {
         (0..self.height()).for_each(|row| self.0.grid.entry_mut(row).stop_watching());
     }
 
-    fn moved(&mut self, from: usize, new_row: impl Fn(usize) -> usize) {
+    fn moved(&mut self, from: usize, up: isize, new_row: impl Fn(usize) -> usize) {
         for cursor in self.cursors().into_iter().filter(|cursor| cursor.row >= from) {
             cursor.row = new_row(cursor.row);
         }
         if !self.0.state.in_alternate {
-            self.0.note_moved(from..self.height());
+            self.0.note_scroll(from..self.height(), up);
         }
     }
 

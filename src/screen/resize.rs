@@ -6,6 +6,7 @@
 
 use core::ops::Range;
 
+use super::damage::Moves;
 use super::grid::{Cell, Grid, RowKind};
 use super::state::{Cursor, Live, State};
 use super::{Row, Scrollback, Size};
@@ -28,9 +29,9 @@ pub(super) fn resize(
     }
     state.size = size;
     state.parked.note_change(size.columns != old_size.columns);
-    state.moved = 0..size.rows.into();
+    state.moves = Moves::redraw(0..size.rows.into());
     for buffer in [&mut state.active, &mut state.inactive] {
-        buffer.region = state.moved.clone();
+        buffer.region = 0..size.rows.into();
         buffer.tab_stops.extend(size.columns.into());
     }
     Live::new(state, memory, Some(scrollback), None).complete(&streams);

@@ -1,10 +1,11 @@
 //! A row, for reading.
 
-use core::fmt;
+use core::ops::Range;
+use core::{fmt, slice};
 
-use super::Glyph;
 use super::grid::{Cell, RowEntry, RowKind, marks};
 use super::trimmed::Trimmed;
+use super::{Glyph, Run};
 
 /// One row of a screen. It displays as its text, without the spaces at its end.
 ///
@@ -25,6 +26,7 @@ pub struct Row<'a> {
     pub(crate) columns: usize,
     pub(crate) kind: RowKind,
     pub(super) is_undrawn: bool,
+    pub(super) changed_columns: [u16; 2],
 }
 
 impl<'a> Row<'a> {
@@ -37,11 +39,25 @@ impl<'a> Row<'a> {
         columns: usize,
     ) -> Self {
         let cells = &cells[entry.start()..][..entry.used()];
-        Self { cells, marks, columns, kind: entry.kind(), is_undrawn: entry.is_undrawn() }
+        Self {
+            cells,
+            marks,
+            columns,
+            kind: entry.kind(),
+            is_undrawn: entry.is_undrawn(),
+            changed_columns: entry.changed_columns(),
+        }
     }
 
     pub(crate) fn blank(columns: usize) -> Self {
-        Self { cells: &[], marks: &[], columns, kind: RowKind::default(), is_undrawn: false }
+        Self {
+            cells: &[],
+            marks: &[],
+            columns,
+            kind: RowKind::default(),
+            is_undrawn: false,
+            changed_columns: [0; 2],
+        }
     }
 
     pub(crate) fn with_kind(self, kind: RowKind) -> Self {
@@ -50,6 +66,7 @@ impl<'a> Row<'a> {
 
     /// What the cell in this column shows. `None` for the right half of a wide character, and
     /// beyond the row's end.
+    #[inline]
     pub fn glyph(&self, column: u16) -> Option<Glyph> {
         let cell = self.cells.get(usize::from(column)).copied().unwrap_or_default();
         (usize::from(column) < self.columns && !cell.content().is_right_half())
@@ -57,20 +74,78 @@ impl<'a> Row<'a> {
     }
 
     /// Every glyph from left to right, with its column.
+    #[inline]
     pub fn glyphs(&self) -> impl Iterator<Item = (u16, Glyph)> + use<'a> {
         let row = *self;
         (0..self.columns as u16).filter_map(move |column| Some((column, row.glyph(column)?)))
     }
 
+    /// The row as runs of one style, from left to right. This is the fast way to read it. Any columns
+    /// after the last run are empty, in the default style.
+    #[inline]
+    pub fn runs(
+        &self,
+    ) -> impl Iterator<Item = Run<impl Iterator<Item = Glyph> + Clone + use<'a>>> + use<'a> {
+        self.cell_runs(0..self.cells.len())
+    }
+
+    /// The same for some columns only, and for the whole of a wide character that they cut.
+    #[inline]
+    pub fn runs_in(
+        &self,
+        columns: Range<u16>,
+    ) -> impl Iterator<Item = Run<impl Iterator<Item = Glyph> + Clone + use<'a>>> + use<'a> {
+        let [start, end] =
+            [columns.start, columns.end].map(|column| self.cells.len().min(column.into()));
+        let cuts = |column: usize| {
+            usize::from(self.cells.get(column).is_some_and(|cell| cell.content().is_right_half()))
+        };
+        self.cell_runs(if start < end { start - cuts(start)..end + cuts(end) } else { 0..0 })
+    }
+
     /// Whether the row above wrapped onto this one, so that they are parts of one line.
+    #[inline]
     pub fn is_continuation(&self) -> bool {
         self.kind.continues
     }
 
     /// Whether it may have changed since [`Screen::forget_changes`](super::Screen::forget_changes).
     /// The cursor is no part of a row.
+    #[inline]
     pub fn has_changed(&self) -> bool {
         self.is_undrawn
+    }
+
+    /// The columns to draw again after the screen's [`scrolls`](super::Screen::scrolls): all from the
+    /// first that may have changed to the last. The range is empty if there is none.
+    #[inline]
+    pub fn changed_columns(&self) -> Range<u16> {
+        let [start, end] = self.changed_columns;
+        start..end.min(self.columns as u16)
+    }
+
+    #[inline]
+    pub(crate) fn cell_runs(
+        &self,
+        columns: Range<usize>,
+    ) -> impl Iterator<Item = Run<CellGlyphs<'a>>> + use<'a> {
+        let (marks, mut end, mut rest) = (self.marks, columns.start, &self.cells[columns]);
+        core::iter::from_fn(move || {
+            let (style, start) = (rest.first()?.style(), end);
+            let len = rest.iter().position(|cell| cell.style() != style).unwrap_or(rest.len());
+            let cells;
+            ((cells, rest), end) = (rest.split_at(len), end + len);
+            Some(Run {
+                style,
+                columns: start..end,
+                glyphs: CellGlyphs { cells: cells.iter(), marks },
+            })
+        })
+    }
+
+    /// The glyphs up to where the row is known to be blank.
+    pub(super) fn stored_glyphs(&self) -> CellGlyphs<'a> {
+        CellGlyphs { cells: self.cells.iter(), marks: self.marks }
     }
 
     pub(crate) fn starts_wide(&self) -> bool {
@@ -91,9 +166,26 @@ impl<'a> Row<'a> {
     }
 }
 
+/// The glyphs of some cells of a row.
+#[derive(Clone)]
+pub(crate) struct CellGlyphs<'a> {
+    cells: slice::Iter<'a, Cell>,
+    marks: &'a [Cell],
+}
+
+impl Iterator for CellGlyphs<'_> {
+    type Item = Glyph;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Glyph> {
+        let cell = self.cells.find(|cell| !cell.content().is_right_half())?;
+        Some(marks::glyph(self.marks, *cell))
+    }
+}
+
 impl fmt::Display for Row<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Trimmed::new(f).write(self.glyphs().map(|(_, glyph)| glyph))
+        Trimmed::new(f).write(self.stored_glyphs())
     }
 }
 

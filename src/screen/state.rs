@@ -2,6 +2,7 @@
 
 use core::ops::Range;
 
+use super::damage::Moves;
 use super::dialogue::Dialogue;
 use super::grid::{Cell, Content, Grid, RowWriter, marks};
 use super::{Abilities, Modes, Options, Scrollback, Size, Style};
@@ -129,8 +130,7 @@ pub(super) struct State {
     pub(super) in_alternate: bool,
     pub(super) formatted: bool,
     pub(super) size: Size,
-    /// Rows that have changed by moving. Any other change sets a flag on its row.
-    pub(super) moved: Range<usize>,
+    pub(super) moves: Moves,
     pub(super) active: BufferState,
     pub(super) inactive: BufferState,
     /// Where the normal buffer's cursor was when the alternate one took over.
@@ -155,7 +155,7 @@ impl State {
             in_alternate: false,
             formatted: false,
             size,
-            moved: 0..size.rows as usize,
+            moves: Moves::redraw(0..size.rows as usize),
             active: BufferState::new(size),
             inactive: BufferState::new(size),
             normal_cursor: Saved::INITIAL.cursor,
@@ -256,13 +256,9 @@ impl<'a> Live<'a> {
         }
     }
 
-    pub(super) fn note_moved(&mut self, rows: Range<usize>) {
+    /// These rows have moved up by `count`, or if that is negative, down.
+    pub(super) fn note_scroll(&mut self, rows: Range<usize>, count: isize) {
         self.state.has_moved_since_erase = true;
-        let moved = &mut self.state.moved;
-        *moved = if moved.start == moved.end {
-            rows
-        } else {
-            moved.start.min(rows.start)..moved.end.max(rows.end)
-        };
+        self.state.moves.add_scroll(rows, count);
     }
 }

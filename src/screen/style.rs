@@ -46,6 +46,7 @@ impl Color {
         })
     }
 
+    #[inline]
     fn from_word(word: u32) -> Self {
         let [_, red, green, blue] = word.to_be_bytes();
         match word & (INDEXED | RGB) {
@@ -91,6 +92,7 @@ macro_rules! attributes {
     ($($method:ident $word:literal $bit:ident $doc:literal,)*) => {
         impl Style {$(
             #[doc = $doc]
+            #[inline]
             pub fn $method(self) -> bool {
                 self.0[$word] & $bit != 0
             }
@@ -121,11 +123,13 @@ impl Style {
     pub(crate) const PLAIN: Self = Self([0; 2]);
 
     /// The colour of the text.
+    #[inline]
     pub fn foreground(self) -> Color {
         Color::from_word(self.0[0])
     }
 
     /// The colour behind it.
+    #[inline]
     pub fn background(self) -> Color {
         Color::from_word(self.0[1])
     }

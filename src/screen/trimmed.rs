@@ -28,15 +28,28 @@ impl<'a, 'f> Trimmed<'a, 'f> {
     }
 
     pub(crate) fn flush(&mut self) -> fmt::Result {
-        for (count, character) in [(&mut self.breaks, '\n'), (&mut self.spaces, ' ')] {
-            (0..core::mem::take(count)).try_for_each(|_| self.out.write_char(character))?;
+        if self.breaks | self.spaces != 0 {
+            for (count, character) in [(&mut self.breaks, '\n'), (&mut self.spaces, ' ')] {
+                (0..core::mem::take(count)).try_for_each(|_| self.out.write_char(character))?;
+            }
         }
+        Ok(())
+    }
+
+    /// The same as [`write`](Self::write), for printable ASCII.
+    pub(crate) fn write_ascii(&mut self, ascii: &[u8]) -> fmt::Result {
+        let text = ascii.trim_ascii_end();
+        if !text.is_empty() {
+            self.flush()?;
+            self.out.write_str(str::from_utf8(text).unwrap_or_default())?;
+        }
+        self.spaces += ascii.len() - text.len();
         Ok(())
     }
 
     pub(crate) fn write(&mut self, mut glyphs: impl Iterator<Item = Glyph>) -> fmt::Result {
         glyphs.try_for_each(|glyph| {
-            if let [] | [' '] = glyph.chars[..] {
+            if glyph.is_empty() || glyph.lone_char() == Some(' ') {
                 self.spaces += 1;
                 return Ok(());
             }

@@ -1,6 +1,7 @@
 //! Reads the text between two positions.
 
 use core::fmt;
+use core::ops::Range;
 
 use super::Terminal;
 use super::layout::label;
@@ -47,11 +48,9 @@ impl<C: Storage<Cell>, S: Storage> fmt::Display for Text<'_, C, S> {
                 ItemLayout::Block(_) => {
                     self.copy_block(&mut copier, item.before.next_block, start)?
                 }
-                ItemLayout::Line(mut layout) => loop {
-                    let at = TextPosition { offset: layout.offset, ..start };
-                    let Some(glyph) = layout.next_of_text().filter(|_| at < to) else { break };
-                    copier.out.write((at >= from).then_some(glyph).into_iter())?;
-                },
+                ItemLayout::Line(mut layout) => {
+                    layout.write_text(copier.offsets_in(start), &mut copier.out)?
+                }
             }
             (next, last_block) = (self.view.item_after(item.after), start.serial);
         }
@@ -85,13 +84,8 @@ impl<C: Storage<Cell>, S: Storage> Text<'_, C, S> {
         block: Slot,
         start: TextPosition,
     ) -> fmt::Result {
-        let clamp = |end: TextPosition| match end {
-            _ if end.serial == start.serial => end.offset,
-            _ if end < start => 0,
-            _ => usize::MAX,
-        };
-        let (mut reader, end) =
-            (self.view.document.blocks.reader(block, clamp(copier.from)), clamp(copier.to));
+        let Range { start, end } = copier.offsets_in(start);
+        let mut reader = self.view.document.blocks.reader(block, start);
         while reader.offset < end {
             if reader.skip_break() {
                 // The join with what follows stands for a break at the very end.
@@ -119,6 +113,20 @@ struct Copier<'a, 'f> {
 }
 
 impl Copier<'_, '_> {
+    /// What is to be copied of the line or the Block that starts here.
+    fn offsets_in(&self, start: TextPosition) -> Range<usize> {
+        // A Block keeps its serial when the lines around it are renumbered.
+        let is_inside = |end: TextPosition| {
+            end.serial == start.serial && (start.serial != 0 || end.line == start.line)
+        };
+        let offset = |end: TextPosition| match end {
+            _ if is_inside(end) => end.offset,
+            _ if end < start => 0,
+            _ => usize::MAX,
+        };
+        offset(self.from)..offset(self.to)
+    }
+
     /// Joins a line or a Block to what came before it.
     fn begin(&mut self, start: TextPosition) {
         if start > self.from {

@@ -71,9 +71,14 @@ impl<'a> Layout<'a> {
         1 + core::iter::from_fn(|| (self.next_row() && self.offset() < end).then_some(())).count()
     }
 
+    /// At the start of a row: whether the row before has wrapped onto it.
+    pub(super) fn continues(&self) -> bool {
+        self.reader.clone().back_over(|byte| byte != b'\n' && byte != b'\r')
+    }
+
     /// Puts the row onto the screen, to be watched there, and goes to the next.
     pub(super) fn draw_row(&mut self, writer: &mut RowWriter<'_, '_>) {
-        let continues = self.reader.clone().back_over(|byte| byte != b'\n' && byte != b'\r');
+        let continues = self.continues();
         writer.begin();
         // An erase is noticed only on a row that has a cell.
         writer.put(&self.next().unwrap_or_else(|| Glyph::blank(Style::PLAIN)));
@@ -87,13 +92,16 @@ impl<'a> Layout<'a> {
     fn cluster(&self, first: char, reader: &mut Reader<'_>) -> Glyph {
         let mut glyph = Glyph::plain(first);
         match if first.is_ascii() { 1 } else { width(first) } {
-            0 => glyph.chars = [' ', first].into(),
+            0 => {
+                glyph = Glyph::plain(' ');
+                glyph.push(first.into());
+            }
             width => glyph.wide = width == 2 && self.columns > 1,
         }
         while reader.peek_byte().is_some_and(|byte| !byte.is_ascii()) {
             let mut ahead = *reader;
             let mark = ahead.next().filter(|&next| !next.is_control() && width(next) == 0);
-            if mark.is_none_or(|mark| glyph.chars.push(mark).is_err()) {
+            if mark.is_none_or(|mark| !glyph.push(mark.into())) {
                 break;
             }
             *reader = ahead;

@@ -37,14 +37,17 @@ mod layout;
 mod position;
 mod redraw;
 mod resize;
+mod scrollbar;
 mod source;
 #[cfg(any(test, fuzzing))]
 mod verify;
 mod view;
 mod viewport;
+mod viewport_row;
 
 pub use position::{Anchor, TextPosition};
-pub use viewport::ViewportRow;
+pub use scrollbar::Scrollbar;
+pub use viewport_row::ViewportRow;
 
 use core::fmt;
 

@@ -7,6 +7,7 @@ use super::document::Document;
 use super::landmarks::{self, Flowed};
 use super::layout::Layout;
 use super::position::TextPosition;
+use super::source::Reader;
 use crate::history::{Boundary, LineLayout};
 use crate::pool::Slot;
 use crate::screen::{Cell, Glyph, Row, Screen};
@@ -21,7 +22,7 @@ pub(super) struct View<'a, C, S> {
 }
 
 /// A place between two items above the screen.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct ItemBoundary {
     in_history: Boundary,
     pub(super) next_block: Slot,
@@ -60,6 +61,8 @@ pub(super) struct ScreenRow<'a> {
     pub(super) row: Row<'a>,
     pub(super) start: TextPosition,
     pub(super) block: Slot,
+    /// For a Block's row: its text from there on.
+    pub(super) text: Option<Reader<'a>>,
     /// For an ordinary row: whether it starts a line, and its columns that belong to the line.
     pub(super) starts_line: bool,
     pub(super) len: usize,
@@ -92,14 +95,20 @@ impl ItemLayout<'_> {
         has_row && self.offset() < end
     }
 
-    /// Goes on to the row `count` above the one that starts at `end` or after it, as far as it can.
-    /// Gives the number of rows before that one.
-    #[inline(never)]
-    fn go_to_before(&mut self, end: usize, count: usize) -> usize {
+    /// Counts this row, and those after it that start before `end`.
+    fn rows_before(&self, end: usize) -> usize {
         let (mut ahead, mut rows) = (self.clone(), 1);
         while ahead.next_row(end) {
             rows += 1;
         }
+        rows
+    }
+
+    /// Goes on to the row `count` above the one that starts at `end` or after it, as far as it can.
+    /// Gives the number of rows before that one.
+    #[inline(never)]
+    fn go_to_before(&mut self, end: usize, count: usize) -> usize {
+        let rows = self.rows_before(end);
         (count..rows).for_each(|_| _ = self.next_row(end));
         rows
     }
@@ -186,7 +195,14 @@ impl<'a, C: Storage<Cell>, S: Storage> View<'a, C, S> {
             if ordinary_rows == 0 {
                 let start =
                     TextPosition { line, serial: blocks.serial(block), offset: layout.offset() };
-                let found = ScreenRow { row, start, block, starts_line: false, len: 0 };
+                let found = ScreenRow {
+                    row,
+                    start,
+                    block,
+                    text: Some(layout.reader()),
+                    starts_line: false,
+                    len: 0,
+                };
                 layout.next_row();
                 (left, goes_on_at) = (left - 1, None);
                 if left == 0 {
@@ -205,6 +221,7 @@ impl<'a, C: Storage<Cell>, S: Storage> View<'a, C, S> {
                 row,
                 start: TextPosition { line, serial: 0, offset },
                 block: Slot::NONE,
+                text: None,
                 starts_line,
                 len,
             })
@@ -265,16 +282,59 @@ impl<'a, C: Storage<Cell>, S: Storage> View<'a, C, S> {
         place
     }
 
+    /// Goes down a row, and returns whether the line goes on there.
     #[inline(never)]
-    pub(super) fn step(&self, place: &mut RowStart<'a>) {
-        match place {
-            RowStart::Screen(row) => *row += 1,
-            RowStart::Above(item) => {
-                if !item.layout.next_row(item.end) {
-                    *place = self.place_at(ItemOrRow::Item(item.after));
-                }
+    pub(super) fn step(&self, place: &mut RowStart<'a>) -> bool {
+        let (row, after_block) = match place {
+            RowStart::Screen(row) => {
+                *row += 1;
+                (*row, false)
             }
+            RowStart::Above(item) => {
+                if item.layout.next_row(item.end) {
+                    return if let ItemLayout::Block(layout) = &item.layout {
+                        layout.continues()
+                    } else {
+                        true
+                    };
+                }
+                let after_block = item.serial != 0;
+                *place = self.place_at(ItemOrRow::Item(item.after));
+                let RowStart::Screen(row) = place else { return false };
+                (*row, after_block)
+            }
+        };
+        // Only its own rows can go on from a Block.
+        self.screen
+            .row(row as u16)
+            .is_some_and(|row| row.is_continuation() && (row.kind.is_watched || !after_block))
+    }
+
+    /// The rows of the items from one boundary to a later one.
+    pub(super) fn rows_between(&self, mut from: ItemBoundary, to: ItemBoundary) -> usize {
+        let Document { history, blocks, .. } = self.document;
+        let mut rows = 0;
+        while from != to {
+            let block = from.next_block;
+            let is_line =
+                !blocks.has_left(block) || blocks.rank(block) > history.rank(from.in_history);
+            if is_line && let Some(after) = history.after_short_line(from.in_history, self.columns)
+            {
+                (from.in_history, rows) = (after, rows + 1);
+                continue;
+            }
+            let Some(item) = self.item_after(from) else { break };
+            (from, rows) = (item.after, rows + item.layout.rows_before(item.end));
         }
+        rows
+    }
+
+    /// How many rows of the item lie before the one that it is laid out from.
+    pub(super) fn rows_into(&self, item: &Item<'a>) -> usize {
+        let first = self
+            .item_after(item.before)
+            .filter(|first| first.layout.offset() < item.layout.offset());
+        first.map_or(0, |first| first.layout.rows_before(item.layout.offset()))
     }
 
     /// Goes up by `count` rows, and says how many of them there were not.
@@ -377,14 +437,14 @@ impl<'a, C: Storage<Cell>, S: Storage> View<'a, C, S> {
         }
     }
 
-    fn first_boundary(&self) -> ItemBoundary {
+    pub(super) fn first_boundary(&self) -> ItemBoundary {
         ItemBoundary {
             in_history: self.document.history.start(),
             next_block: self.document.blocks.first,
         }
     }
 
-    fn last_boundary(&self) -> ItemBoundary {
+    pub(super) fn last_boundary(&self) -> ItemBoundary {
         let Document { history, blocks, first_shown, .. } = self.document;
         let next_block =
             if blocks.has_left(*first_shown) { blocks.next(*first_shown) } else { *first_shown };

@@ -1,77 +1,13 @@
 //! What the user is looking at.
 
-use core::fmt;
-
 use super::Terminal;
 use super::document::Document;
 use super::position::{Anchor, TextPosition};
-use super::view::{ItemLayout, ItemOrRow, RowStart, View};
+use super::view::{ItemOrRow, RowStart, View};
+use super::viewport_row::{Kind, ViewportRow};
 use crate::pool::Slot;
-use crate::screen::Trimmed;
-use crate::screen::{Cell, Glyph, Position, Row, Rows, Style};
+use crate::screen::{Cell, Position, Rows};
 use crate::storage::Storage;
-
-/// One row of a viewport. It displays as its text, without the spaces at its end.
-///
-/// ```
-/// # use glasstty::{history::History, protocol::{Endpoint, Limits}, screen::*, terminal::Terminal};
-/// # let screen = Screen::new([Cell::BLANK; 64], Size::new(2, 10), Options::FIRMWARE.with_query_answers());
-/// # let endpoint = Endpoint::new([0; 2048], [0; 2048], [0; 2048], Limits::FIRMWARE);
-/// # let mut terminal = Terminal::new(screen, History::new([0; 2048], 100), endpoint, [0; 2048]);
-/// terminal.feed(b"one\r\ntwo\r\nthree")?;
-/// terminal.scroll(-1);
-/// let rows = Vec::from_iter(terminal.viewport().map(|row| (row.to_string(), row.screen_row())));
-/// assert_eq!(rows, [("one".into(), None), ("two".into(), Some(0))]);
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-#[derive(Clone)]
-pub struct ViewportRow<'a> {
-    kind: Kind<'a>,
-    columns: u16,
-}
-
-#[derive(Clone)]
-enum Kind<'a> {
-    /// Before the start of the text, or after the end of the screen.
-    Blank,
-    Above(ItemLayout<'a>, TextPosition),
-    Screen(Row<'a>, u16),
-}
-
-impl<'a> ViewportRow<'a> {
-    /// Every glyph from left to right, with its column.
-    pub fn glyphs(&self) -> impl Iterator<Item = (u16, Glyph)> + use<'a> {
-        let (mut kind, columns, mut column) = (self.kind.clone(), self.columns, 0);
-        core::iter::from_fn(move || {
-            let glyph = match &mut kind {
-                _ if column >= columns => return None,
-                Kind::Above(content, _) => content.next(),
-                Kind::Screen(row, _) => row.glyph(column),
-                Kind::Blank => None,
-            };
-            let glyph = glyph.unwrap_or_else(|| Glyph::blank(Style::PLAIN));
-            column += glyph.width();
-            Some((column - glyph.width(), glyph))
-        })
-    }
-
-    /// The row of the screen that this is, if any: for drawing the cursor, or only what has changed.
-    pub fn screen_row(&self) -> Option<u16> {
-        if let Kind::Screen(_, index) = self.kind { Some(index) } else { None }
-    }
-}
-
-impl fmt::Display for ViewportRow<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Trimmed::new(f).write(self.glyphs().map(|(_, glyph)| glyph))
-    }
-}
-
-impl fmt::Debug for ViewportRow<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "|{self}|")
-    }
-}
 
 impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
     /// The rows to show, as many as the screen has: the screen itself, unless the viewport is
@@ -79,20 +15,31 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
     pub fn viewport(&self) -> impl Iterator<Item = ViewportRow<'_>> {
         let (view, size) = (self.view(), self.screen.size());
         let (mut place, mut blank_rows) = self.top(&view);
+        let first_shown = if let RowStart::Screen(row) = place { row } else { 0 };
+        let mut normal_rows = view.screen_rows().skip(first_shown);
         (0..self.screen.height()).map(move |_| {
-            let kind = match &place {
-                _ if blank_rows > 0 => Kind::Blank,
-                RowStart::Above(item) => Kind::Above(item.layout.clone(), item.position()),
-                RowStart::Screen(row) => self
-                    .screen
-                    .row(*row as u16)
-                    .map_or(Kind::Blank, |cells| Kind::Screen(cells, *row as u16)),
-            };
-            match blank_rows.checked_sub(1) {
-                Some(left) => blank_rows = left,
-                None => view.step(&mut place),
+            let mut row =
+                ViewportRow { kind: Kind::Blank, start: None, wraps: false, columns: size.columns };
+            if let Some(left) = blank_rows.checked_sub(1) {
+                blank_rows = left;
+                return row;
             }
-            ViewportRow { kind, columns: size.columns }
+            match &place {
+                RowStart::Above(item) => {
+                    (row.kind, row.start) =
+                        (Kind::Above(item.layout.clone()), Some(item.position()))
+                }
+                &RowStart::Screen(index) => {
+                    let normal = if self.screen.is_alternate() { None } else { normal_rows.next() };
+                    let (text, len) =
+                        normal.as_ref().map_or((None, 0), |normal| (normal.text, normal.len));
+                    let kind = |cells| Kind::Screen { cells, index: index as u16, text, len };
+                    row.kind = self.screen.row(index as u16).map_or(Kind::Blank, kind);
+                    row.start = normal.map(|normal| normal.start);
+                }
+            }
+            row.wraps = view.step(&mut place);
+            row
         })
     }
 
@@ -142,51 +89,17 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
 
     /// The text at a cell of the viewport; beyond the text of a row, its end. `None` outside the
     /// document, and on the alternate buffer.
+    ///
+    /// Each call finds the viewport anew. For many cells, ask each [row](ViewportRow::position_at).
     pub fn position_at(&self, at: Position) -> Option<TextPosition> {
-        let row = self.viewport().nth(at.row.into()).filter(|_| !self.screen.is_alternate())?;
-        let (mut content, start) = match row.kind {
-            Kind::Blank => return None,
-            Kind::Above(content, start) => (content, start),
-            Kind::Screen(cells, index) => {
-                let row = self.view().screen_rows().nth(index.into())?;
-                let Some(block) = row.block.get() else {
-                    let is_right_half =
-                        at.column < cells.columns as u16 && cells.glyph(at.column).is_none();
-                    let column = usize::from(at.column - u16::from(is_right_half)).min(row.len);
-                    return Some(TextPosition {
-                        offset: row.start.offset.saturating_add(column),
-                        ..row.start
-                    });
-                };
-                (
-                    ItemLayout::Block(self.document.blocks.layout(
-                        block,
-                        row.start.offset,
-                        cells.columns,
-                    )),
-                    row.start,
-                )
-            }
-        };
-        let mut end = 0;
-        loop {
-            let before = content.offset();
-            let glyph = content.next();
-            end += glyph.as_ref().map_or(0, Glyph::width);
-            match (glyph, &content) {
-                (Some(_), _) if end <= at.column => {}
-                (Some(_), ItemLayout::Block(layout)) => {
-                    return Some(TextPosition { offset: layout.glyph_start, ..start });
-                }
-                _ => return Some(TextPosition { offset: before, ..start }),
-            }
-        }
+        self.viewport().nth(at.row.into())?.position_at(at.column)
     }
 
     /// Before an Operation: the screen's row that holds the anchor, if one does.
     ///
-    /// An anchor whose text is gone stands for the next text, and a new Block must not become that.
-    /// So with no row in between, it is moved there now.
+    /// An anchor whose text has been evicted stands for the oldest text that is left. If the history
+    /// is empty, a Block that the Operation adds could become that text. So the anchor is moved to
+    /// what it stands for now.
     #[inline(never)]
     pub(super) fn anchor_row(&mut self) -> Option<usize> {
         let Document { anchor, history, blocks, .. } = &self.document;
@@ -220,7 +133,7 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
     }
 
     /// The first row that shows something, and the blank rows above it.
-    fn top<'a>(&self, view: &View<'a, C, S>) -> (RowStart<'a>, usize) {
+    pub(super) fn top<'a>(&self, view: &View<'a, C, S>) -> (RowStart<'a>, usize) {
         let Some(anchor) = self.document.anchor.filter(|_| !self.screen.is_alternate()) else {
             return (RowStart::Screen(0), 0);
         };

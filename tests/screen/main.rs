@@ -1,6 +1,7 @@
 //! The screen and its history, through their public API.
 
 mod behaviour;
+mod damage;
 mod flicker;
 mod generator;
 mod input;

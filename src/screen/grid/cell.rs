@@ -12,9 +12,9 @@
 //! | Bits | Content | Foreground | Background | A row's flags |
 //! |---|---|---|---|---|
 //! | From 0 | 21: a character, or a mark's index | 24: colour | 24: colour | 4: see `entry` |
-//! | Then | 3: marked, wide, right half | 2: kind of colour | 2: kind of colour | 28 spare |
+//! | Then | 3: marked, wide, right half | 2: kind of colour | 2: kind of colour | 26: its changed columns |
 //! | Then | 3: a row's flags during a resize | 4: bold to underline | 4: blink to strikethrough | |
-//! | Spare | 5 | 2 | 2 | |
+//! | Spare | 5 | 2 | 2 | 2 |
 
 use crate::screen::Style;
 

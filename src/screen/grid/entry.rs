@@ -1,6 +1,6 @@
 //! A row's entry in a grid's table.
 
-use core::ops::Deref;
+use core::ops::{Deref, Range};
 
 use super::cell::{Cell, RowKind};
 
@@ -18,6 +18,13 @@ const UNWATCHED: u32 = 4;
 /// It has changed since an ability last [asked](RowEntry::take_unseen).
 const UNSEEN: u32 = 8;
 const WRITTEN: u32 = UNDRAWN | UNWATCHED | UNSEEN;
+/// The columns written since the row was last drawn: where they end, and how far before
+/// `LAST_COLUMN` they start. Both only grow, and both are zero while there are none.
+const END_SHIFT: u32 = 4;
+const START_SHIFT: u32 = 17;
+const LAST_COLUMN: u32 = (1 << 13) - 1;
+const CHANGED_END: u32 = LAST_COLUMN << END_SHIFT;
+const CHANGED_START: u32 = LAST_COLUMN << START_SHIFT;
 
 /// A view of a cell, or of a mutable one, as a row's entry.
 pub(in crate::screen) struct RowEntry<C>(pub(in crate::screen) C);
@@ -45,6 +52,15 @@ impl<C: Deref<Target = Cell>> RowEntry<C> {
         self.has(UNDRAWN)
     }
 
+    /// The first column that has been written since the row was last drawn, and the one after the
+    /// last. That may be beyond the row's end.
+    #[inline(always)]
+    pub(in crate::screen) fn changed_columns(&self) -> [u16; 2] {
+        let flags = self.0.0[FLAGS];
+        let end = (flags & CHANGED_END) >> END_SHIFT;
+        [(LAST_COLUMN - (flags >> START_SHIFT)).min(end) as u16, end as u16]
+    }
+
     #[inline(always)]
     fn has(&self, flag: u32) -> bool {
         self.0.0[FLAGS] & flag != 0
@@ -64,8 +80,12 @@ impl RowEntry<&mut Cell> {
 
     /// The whole row counts as changed.
     pub(super) fn set_kind(&mut self, RowKind { continues, is_watched }: RowKind) {
-        self.0.0[FLAGS] =
-            UNDRAWN | UNSEEN | (u32::from(!is_watched) * UNWATCHED) | u32::from(continues);
+        self.0.0[FLAGS] = CHANGED_START
+            | CHANGED_END
+            | UNDRAWN
+            | UNSEEN
+            | (u32::from(!is_watched) * UNWATCHED)
+            | u32::from(continues);
     }
 
     #[inline(always)]
@@ -76,12 +96,16 @@ impl RowEntry<&mut Cell> {
     }
 
     #[inline(always)]
-    pub(super) fn note_write(&mut self) {
-        self.0.0[FLAGS] |= WRITTEN;
+    pub(super) fn note_write(&mut self, columns: Range<usize>) {
+        let flags = self.0.0[FLAGS];
+        let start =
+            (flags & CHANGED_START).max((LAST_COLUMN - columns.start as u32) << START_SHIFT);
+        let end = (flags & CHANGED_END).max((columns.end as u32) << END_SHIFT);
+        self.0.0[FLAGS] = start | end | (flags & CONTINUES) | WRITTEN;
     }
 
     pub(in crate::screen) fn note_drawn(&mut self) {
-        self.0.0[FLAGS] &= !UNDRAWN;
+        self.0.0[FLAGS] &= !(UNDRAWN | CHANGED_START | CHANGED_END);
     }
 
     pub(in crate::screen) fn stop_watching(&mut self) {

@@ -103,19 +103,25 @@ impl Ledger {
     }
 }
 
+/// What a cell shows.
+#[inline(always)]
 pub(crate) fn glyph(pool: &[Cell], cell: Cell) -> Glyph {
-    let mut glyph = Glyph::blank(cell.style());
-    let mut base = cell.content();
-    let mut push = |code| _ = glyph.chars.push(char::from_u32(code).unwrap_or_default());
-    for entry in entries(pool, base) {
-        push(entry.mark());
-        base = entry.added_to();
+    let content = cell.content();
+    if content.has_marks() {
+        marked_glyph(pool, cell)
+    } else {
+        Glyph::new(content.code(), cell.style(), content.is_wide())
     }
-    if base.code() != 0 {
-        push(base.code());
+}
+
+#[cold]
+fn marked_glyph(pool: &[Cell], cell: Cell) -> Glyph {
+    let (mut marks, mut count, mut base) = ([0; MAX_MARKS], 0, cell.content());
+    for (mark, entry) in marks.iter_mut().zip(entries(pool, base)) {
+        (*mark, count, base) = (entry.mark(), count + 1, entry.added_to());
     }
-    glyph.chars.reverse();
-    glyph.wide = cell.content().is_wide();
+    let mut glyph = Glyph::new(base.code(), cell.style(), cell.content().is_wide());
+    marks.iter().take(count).rev().for_each(|&mark| _ = glyph.push(mark));
     glyph
 }
 

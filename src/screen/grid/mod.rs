@@ -110,18 +110,21 @@ impl<'a> Grid<'a> {
     ) -> &mut [Cell] {
         let mut entry = RowEntry(&mut self.table[row]);
         let (cells, used) = (&mut self.cells[entry.start()..], entry.used());
+        let mut changed = columns.clone();
         if columns.start > used {
             cells[used..columns.start].fill(Cell::BLANK);
         } else if columns.start < used {
             if cells[columns.start].content().is_right_half() {
-                cells[columns.start - 1] = blank;
+                changed.start -= 1;
+                cells[changed.start] = blank;
             }
             if columns.end < used && cells[columns.end].content().is_right_half() {
                 cells[columns.end] = blank;
+                changed.end += 1;
             }
         }
         entry.set_used(used.max(columns.end));
-        entry.note_write();
+        entry.note_write(changed);
         &mut cells[columns]
     }
 
@@ -135,7 +138,7 @@ impl<'a> Grid<'a> {
         } else if columns.start < used {
             let cuts_wide = self.cells[entry.start() + columns.start].content().is_right_half();
             entry.set_used(columns.start - usize::from(cuts_wide));
-            entry.note_write();
+            entry.note_write(entry.used()..used);
         }
     }
 
@@ -151,7 +154,7 @@ impl<'a> Grid<'a> {
         let end = self.columns.min(self.used(row).len() + count);
         if column + count < end {
             self.split_wide(row, column, blank);
-            let cells = self.widen(row, end);
+            let cells = self.widen(row, column..end);
             move_within(cells, column..end - count, column + count);
             cells[column..column + count].fill(blank);
             if cells[end - 1].content().is_wide() {
@@ -167,7 +170,7 @@ impl<'a> Grid<'a> {
         let (columns, count) = (self.columns, count.min(self.columns - column));
         self.overwrite(row, column..column + count, blank);
         let used = self.used(row).len();
-        move_within(self.widen(row, used), column + count..used, column);
+        move_within(self.widen(row, column..used), column + count..used, column);
         self.entry_mut(row).set_used(used - count);
         self.erase(row, columns - count..columns, blank);
     }
@@ -194,13 +197,14 @@ impl<'a> Grid<'a> {
         }
     }
 
-    /// The row's first `len` cells, all of them now in use.
-    fn widen(&mut self, row: usize, len: usize) -> &mut [Cell] {
+    /// The row's cells up to the end of those that are to change, all of them now in use.
+    fn widen(&mut self, row: usize, changed: Range<usize>) -> &mut [Cell] {
+        let len = changed.end;
         let mut entry = RowEntry(&mut self.table[row]);
         let cells = &mut self.cells[entry.start()..][..len];
         cells.get_mut(entry.used()..).unwrap_or_default().fill(Cell::BLANK);
         entry.set_used(entry.used().max(len));
-        entry.note_write();
+        entry.note_write(changed);
         cells
     }
 }

@@ -3,6 +3,7 @@
 use glasstty::screen::{Options, Position, Size};
 use glasstty::terminal::{Anchor, TextPosition};
 
+use super::shadow::{Shadow, check_runs};
 use crate::rigs::terminal::Rig;
 
 pub const ORDINARY: &[&str] = &[
@@ -61,6 +62,7 @@ pub fn check(steps: &[Step], options: Options, history_rows: usize, block_bytes:
     let [whole, bytewise] = [usize::MAX, 1].map(|read_size| {
         let mut rig =
             Rig { read_size, ..Rig::with(Size::new(4, 6), options, history_rows, block_bytes) };
+        let mut shadow = Shadow::default();
         let observe = |Step { action, a, b, ordinary, text }: &Step| {
             let block = ["a", "b", "c", "x", "xx", "xxx"][usize::from(*a)];
             let mut result = Ok(());
@@ -77,6 +79,10 @@ pub fn check(steps: &[Step], options: Options, history_rows: usize, block_bytes:
                     rig.terminal.set_anchor(position.map(|position| Anchor::new(position, *b)));
                 }
             }
+            if b % 2 == 0 {
+                shadow.update(rig.terminal.screen());
+                rig.terminal.forget_changes();
+            }
             let screen = rig.terminal.screen();
             assert!(!screen.to_string().contains(|c: char| c.is_control() && c != '\n'));
             assert!(screen.cursor().row < screen.size().rows);
@@ -84,6 +90,7 @@ pub fn check(steps: &[Step], options: Options, history_rows: usize, block_bytes:
             for row in rig.terminal.viewport() {
                 let width: u16 = row.glyphs().map(|(_, glyph)| glyph.width()).sum();
                 assert_eq!(width, screen.size().columns, "{row:?}");
+                check_runs(row.runs(), row.glyphs().map(|(_, glyph)| glyph));
             }
             let before = rig
                 .terminal

@@ -378,6 +378,21 @@ fn compare_rows(rig: &Rig, model: &Model) {
     }
     assert_eq!(usize::from(rig.terminal.screen().cursor().row), model.height - 1 - model.free);
     assert_eq!(rig.viewport(), model.viewport());
+    let (rows, bar) = (model.rows(), rig.terminal.scrollbar());
+    assert_eq!((bar.len, bar.offset), (rows.len() + model.free, model.top().max(0) as usize));
+    for (row, index) in rig.terminal.viewport().zip(model.top()..) {
+        let Some(expected) = rows.get(index as usize) else {
+            assert!(!row.wraps() && (index >= 0 || row.start().is_none()));
+            continue;
+        };
+        let before = rig.terminal.text(TextPosition::START, row.start().unwrap()).to_string();
+        assert_eq!(before, model.copy((model.items[0].id, 0), expected.start));
+        let next = rows.get(index as usize + 1);
+        assert_eq!(
+            row.wraps(),
+            next.is_some_and(|next| next.start == (expected.start.0, expected.end))
+        );
+    }
     let points = Vec::from_iter(
         [(0, 1), (model.height / 2, 3), (model.height - 1, 0)]
             .into_iter()

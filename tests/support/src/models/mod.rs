@@ -4,3 +4,4 @@ pub mod chaos;
 pub mod document;
 pub mod screen;
 pub mod session;
+pub mod shadow;

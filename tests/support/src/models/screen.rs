@@ -2,6 +2,7 @@
 
 use glasstty::screen::Glyph;
 
+use super::shadow::{Shadow, check_runs};
 use crate::rigs::screen::{Step, Terminal};
 
 pub type Picture = Vec<(bool, Vec<(u16, Glyph)>)>;
@@ -39,11 +40,18 @@ fn check(terminal: &Terminal, before: &Picture) {
 }
 
 pub fn run(mut terminal: Terminal, steps: &[Step]) -> Terminal {
-    for step in steps {
-        let before = picture(&terminal);
-        terminal.screen.forget_changes();
+    let (mut before, mut shadow) = (Picture::new(), None);
+    for (step, number) in steps.iter().zip(0_u32..) {
+        // Damage is to add up over several steps too.
+        if number.count_ones() % 2 == 0 {
+            shadow.iter_mut().for_each(|shadow: &mut Shadow| shadow.update(&terminal.screen));
+            shadow.get_or_insert_with(|| Shadow::of(&terminal.screen));
+            before = picture(&terminal);
+            terminal.screen.forget_changes();
+        }
         check(terminal.step(step), &before);
     }
+    terminal.history.lines().for_each(|line| check_runs(line.runs(), line.glyphs()));
     terminal
 }
 

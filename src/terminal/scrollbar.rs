@@ -1,0 +1,59 @@
+//! How long the document is, and where in it the viewport stands.
+
+use super::Terminal;
+use super::view::RowStart;
+use crate::screen::Cell;
+use crate::storage::Storage;
+
+/// What a scrollbar shows, in rows at the screen's width.
+///
+/// ```
+/// # use glasstty::{history::History, protocol::{Endpoint, Limits}, screen::*, terminal::Terminal};
+/// # let screen = Screen::new([Cell::BLANK; 64], Size::new(2, 10), Options::FIRMWARE.with_query_answers());
+/// # let endpoint = Endpoint::new([0; 2048], [0; 2048], [0; 2048], Limits::FIRMWARE);
+/// # let mut terminal = Terminal::new(screen, History::new([0; 2048], 100), endpoint, [0; 2048]);
+/// terminal.feed(b"one\r\ntwo\r\nthree\r\nfour")?;
+/// terminal.scroll(-1);
+/// let bar = terminal.scrollbar();
+/// assert_eq!((bar.len, bar.offset), (4, 1));
+///
+/// // The user drags it to the top.
+/// terminal.scroll(-(bar.offset as isize));
+/// assert_eq!(terminal.scrollbar().offset, 0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Scrollbar {
+    /// The rows above the screen and those of the screen together.
+    pub len: usize,
+    /// How many of them are above the viewport.
+    pub offset: usize,
+}
+
+impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
+    /// The document's length and the viewport's offset. On the alternate buffer there is only the screen.
+    ///
+    /// Nothing above the screen is kept in rows, so this takes a pass over the history. Ask again only
+    /// after output, a scroll or a resize.
+    pub fn scrollbar(&self) -> Scrollbar {
+        let screen_rows = usize::from(self.screen.height());
+        if self.screen.is_alternate() || screen_rows == 0 {
+            return Scrollbar { len: screen_rows, offset: 0 };
+        }
+        let view = self.view();
+        let (first, last) = (view.first_boundary(), view.last_boundary());
+        match self.top(&view) {
+            (RowStart::Screen(row), _) => {
+                let above = view.rows_between(first, last);
+                Scrollbar { len: above + screen_rows, offset: above + row }
+            }
+            (RowStart::Above(item), _) => {
+                let before = view.rows_between(first, item.before);
+                let len = before + view.rows_between(item.before, last) + screen_rows;
+                Scrollbar { len, offset: before + view.rows_into(&item) }
+            }
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! What a renderer would show that knows of nothing but the damage, and reads nothing but runs.
+
+use glasstty::screen::{Cell, Glyph, Run, Screen, Style};
+use glasstty::storage::Storage;
+
+/// A column: the text that starts in it and its style, or `None` if it has never been drawn.
+type Pixel = Option<(String, Style)>;
+
+#[derive(Clone, Default)]
+pub struct Shadow(Vec<Vec<Pixel>>);
+
+impl Shadow {
+    /// One that shows the screen as it is.
+    pub fn of(screen: &Screen<impl Storage<Cell>>) -> Self {
+        Self(screen.rows().map(|row| of_glyphs(row.glyphs().map(|(_, glyph)| glyph))).collect())
+    }
+
+    /// Draws the damage, and checks that the picture is then that of the screen.
+    pub fn update(&mut self, screen: &Screen<impl Storage<Cell>>) {
+        let (rows, columns) = (usize::from(screen.size().rows), usize::from(screen.size().columns));
+        if self.0.len() != rows || self.0[0].len() != columns {
+            self.0 = vec![vec![None; columns]; rows];
+        }
+        for scroll in screen.scrolls() {
+            let before = self.0[scroll.rows.start.into()..scroll.rows.end.into()].to_vec();
+            assert!((1..before.len()).contains(&scroll.count.unsigned_abs().into()));
+            for (index, row) in
+                self.0[scroll.rows.start.into()..][..before.len()].iter_mut().enumerate()
+            {
+                let source = before.get(index.wrapping_add_signed(scroll.count.into()));
+                *row = source.cloned().unwrap_or(vec![None; columns]);
+            }
+        }
+        for (pixels, row) in self.0.iter_mut().zip(screen.rows()) {
+            let changed = row.changed_columns();
+            assert!(changed.is_empty() || row.has_changed());
+            pixels[changed.start.into()..changed.end.into()].fill(blank());
+            draw(pixels, row.runs_in(changed));
+            assert_eq!(*pixels, of_glyphs(row.glyphs().map(|(_, glyph)| glyph)), "{row:?}");
+            check_runs(row.runs(), row.glyphs().map(|(_, glyph)| glyph));
+        }
+    }
+}
+
+/// The runs must show what the glyphs do, and no two neighbours may have one style.
+pub fn check_runs<G: Iterator<Item = Glyph> + Clone>(
+    runs: impl Iterator<Item = Run<G>>,
+    glyphs: impl Iterator<Item = Glyph>,
+) {
+    let (runs, expected) = (Vec::from_iter(runs), of_glyphs(glyphs));
+    for pair in runs.windows(2) {
+        assert!(
+            pair[0].style() != pair[1].style() && pair[0].columns().end == pair[1].columns().start
+        );
+    }
+    let mut pixels = vec![blank(); expected.len()];
+    draw(&mut pixels, runs.into_iter());
+    assert_eq!(pixels, expected);
+}
+
+fn draw<G: Iterator<Item = Glyph> + Clone>(
+    pixels: &mut [Pixel],
+    runs: impl Iterator<Item = Run<G>>,
+) {
+    for run in runs {
+        assert!(run.glyphs().all(|glyph| glyph.style() == run.style()));
+        assert_eq!(run.to_string(), String::from_iter(run.glyphs().map(|glyph| glyph.to_string())));
+        pixels[run.columns()].clone_from_slice(&of_glyphs(run.glyphs()));
+    }
+}
+
+fn of_glyphs(glyphs: impl Iterator<Item = Glyph>) -> Vec<Pixel> {
+    let columns = |glyph: Glyph| {
+        let texts = [glyph.chars().collect(), "right half".into()].into_iter();
+        texts.take(glyph.width().into()).map(move |text| Some((text, glyph.style())))
+    };
+    glyphs.flat_map(columns).collect()
+}
+
+fn blank() -> Pixel {
+    Some((String::new(), Style::default()))
+}
