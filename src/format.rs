@@ -26,7 +26,7 @@ macro_rules! formats {
 formats! {
     [] Glyph, glyph => ("{}", Display2Format(glyph));
     [] Row<'_>, row => ("{}", Display2Format(row));
-    [G: Iterator<Item = Glyph> + Clone] Run<G>, run => ("{}", Display2Format(run));
+    [G: Iterator<Item = Glyph> + Clone] Run<'_, G>, run => ("{}", Display2Format(run));
     [] ViewportRow<'_>, row => ("{}", Display2Format(row));
     [] history::Line<'_>, line => ("{}", Display2Format(line));
     [] StoredText<'_>, text => ("{}", Display2Format(text));

@@ -34,7 +34,8 @@ impl<'a> Line<'a> {
     /// The same as runs of one style.
     pub fn runs(
         &self,
-    ) -> impl Iterator<Item = Run<impl Iterator<Item = Glyph> + Clone + use<'a>>> + use<'a> {
+    ) -> impl Iterator<Item = Run<'a, impl Iterator<Item = Glyph> + Clone + use<'a>>> + use<'a>
+    {
         runs_of(self.cloneable_glyphs())
     }
 

@@ -29,7 +29,10 @@ use core::ops::Range;
 
 use crate::screen::{Cell, Row, RowKind, RowWriter, Rows, Screen, Scrollback};
 use crate::storage::Storage;
-use record::{CONTINUES, ENDS_BLANK, HEADER_BYTES, PARTIAL, Record, Records, TRAILER_BYTES};
+use record::{
+    CHUNK_BYTES, CONTINUES, ENDS_BLANK, Encoder, HEADER_BYTES, PARTIAL, Record, Records,
+    TRAILER_BYTES, header_bytes,
+};
 use reflow::Survey;
 use ring::Ring;
 
@@ -188,22 +191,40 @@ impl Log {
             self.drop_oldest(storage.slice());
         }
         // The record grows in the free room, and joins the ring only once it is whole.
-        let mut len = Some(HEADER_BYTES);
-        record::encode(row, |chunk| {
-            len = len.and_then(|len| {
-                let needed = len + chunk.len() + TRAILER_BYTES;
-                let bytes = self.ring.reserve(storage, len, needed);
-                while self.ring.len + needed > bytes.len() {
-                    self.drop_oldest(bytes)?;
-                }
-                self.ring.write(bytes, self.ring.len + len, chunk);
-                Some(len + chunk.len())
-            });
-        });
-        let (start, len) = (self.ring.len, len? + TRAILER_BYTES);
-        self.make_newest(storage.slice_mut(), Record { start, end: start + len, info });
-        self.rows += 1;
-        Some(())
+        let (mut encoder, mut len) = (Encoder::new(row), HEADER_BYTES);
+        // Mostly there is room for all of it in one piece.
+        if !crate::BARE_METAL
+            && let Some((header, room)) =
+                self.ring.room(storage.slice_mut()).split_first_chunk_mut()
+            && let Some(most) = room.len().checked_sub(TRAILER_BYTES)
+        {
+            let written = encoder.fill(&mut room[..most]);
+            len += written;
+            if encoder.is_done() {
+                len += TRAILER_BYTES;
+                *header = header_bytes(len, info);
+                room[written..][..TRAILER_BYTES].copy_from_slice(&(len as u32).to_le_bytes());
+                (self.ring.len, self.rows) = (self.ring.len + len, self.rows + 1);
+                return Some(());
+            }
+        }
+        let mut chunk = [0; CHUNK_BYTES];
+        loop {
+            let written = encoder.fill(&mut chunk);
+            let needed = len + written + TRAILER_BYTES;
+            let bytes = self.ring.reserve(storage, len, needed);
+            while self.ring.len + needed > bytes.len() {
+                self.drop_oldest(bytes)?;
+            }
+            self.ring.write(bytes, self.ring.len + len, &chunk[..written]);
+            len += written;
+            if encoder.is_done() {
+                let start = self.ring.len;
+                self.make_newest(bytes, Record { start, end: start + needed, info });
+                self.rows += 1;
+                return Some(());
+            }
+        }
     }
 
     fn continue_line(
@@ -259,10 +280,10 @@ impl Log {
     }
 
     fn write_header(&self, bytes: &mut [u8], Record { start, end, info }: Record) {
-        let header = (end - start) as u64 | u64::from(info) << 32;
-        self.ring.write(bytes, start, &header.to_le_bytes());
+        self.ring.write(bytes, start, &header_bytes(end - start, info));
     }
 
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn drop_oldest(&mut self, bytes: &[u8]) -> Option<()> {
         let records = Records { ring: &self.ring, bytes };
         let oldest = records.at(0)?;

@@ -26,7 +26,7 @@ const VECTOR_BYTES: usize = 32;
 const STYLE_BYTES: usize = 9;
 /// A wide character with all its marks.
 const LONGEST_GLYPH: usize = 9 * 3 + 1;
-const CHUNK_BYTES: usize = if crate::BARE_METAL { 96 } else { 512 };
+pub(super) const CHUNK_BYTES: usize = if crate::BARE_METAL { 96 } else { 512 };
 
 const COLUMNS: u32 = (1 << 13) - 1;
 pub(super) const CONTINUES: u32 = 1 << 13;
@@ -39,63 +39,107 @@ pub(super) const ENDS_BLANK: u32 = 1 << 16;
 /// The bits from here up hold one more than the record's [indent](Record::indent), or zero.
 const INDENT_SHIFT: u32 = 17;
 
-/// Shows `write` the glyphs of a row as bytes, a chunk at a time.
-pub(super) fn encode(row: &Row<'_>, mut write: impl FnMut(&[u8])) {
-    let (mut chunk, mut len, mut style) = ([0; CHUNK_BYTES], 0, Style::PLAIN);
-    let mut cells = row.cells;
-    while let [cell, rest @ ..] = cells {
-        if len + STYLE_BYTES + LONGEST_GLYPH > CHUNK_BYTES {
-            write(&chunk[..core::mem::take(&mut len)]);
-        }
-        if cell.style() != style {
-            style = cell.style();
-            chunk[len] = STYLE;
-            chunk[len + 1..len + 5].copy_from_slice(&style.to_words()[0].to_le_bytes());
-            chunk[len + 5..len + 9].copy_from_slice(&style.to_words()[1].to_le_bytes());
-            len += STYLE_BYTES;
-        }
-        if cell.content().has_marks() {
-            let mut flags = u32::from(cell.content().is_wide()) * WIDE;
-            for character in marks::glyph(row.marks, *cell).chars() {
-                len += put(
-                    &mut chunk,
-                    len,
-                    core::mem::replace(&mut flags, JOINS) | u32::from(character),
-                );
-            }
-            cells = rest;
-            continue;
-        }
-        // A run in one style. Most are ASCII, which has a loop of its own.
-        let is_ascii = |cell: &Cell| cell.content().ascii().is_some() && cell.style() == style;
-        let mut run = 0;
-        for (byte, cell) in
-            chunk[len..].iter_mut().zip(cells).take_while(|(_, cell)| is_ascii(cell))
-        {
-            (*byte, run) = (cell.content().code() as u8, run + 1);
-        }
-        (len, cells) = (len + run, &cells[run..]);
-        while let [cell, rest @ ..] = cells
-            && !cell.content().has_marks()
-            && cell.style() == style
-            && len + 4 <= CHUNK_BYTES
-        {
-            (len, cells) = (len + put_content(&mut chunk, len, cell.content()), rest);
-        }
+/// The header of a record of this length.
+pub(super) fn header_bytes(len: usize, info: u32) -> [u8; HEADER_BYTES] {
+    (len as u64 | u64::from(info) << 32).to_le_bytes()
+}
+
+/// Turns a row's glyphs into bytes, a chunk at a time.
+#[derive(Clone, Copy)]
+pub(super) struct Encoder<'a> {
+    /// Those that are still to come.
+    cells: &'a [Cell],
+    marks: &'a [Cell],
+    style: Style,
+}
+
+impl<'a> Encoder<'a> {
+    pub(super) fn new(row: &Row<'a>) -> Self {
+        Self { cells: row.cells, marks: row.marks, style: Style::PLAIN }
     }
-    write(&chunk[..len]);
+
+    pub(super) fn is_done(&self) -> bool {
+        self.cells.is_empty()
+    }
+
+    /// Writes as much as surely fits, and returns its length. The rest of `chunk` is left with anything.
+    #[inline]
+    pub(super) fn fill(&mut self, chunk: &mut [u8]) -> usize {
+        let (Self { mut cells, marks, mut style }, mut len) = (*self, 0);
+        while let [cell, rest @ ..] = cells
+            && len + STYLE_BYTES + LONGEST_GLYPH <= chunk.len()
+        {
+            if cell.style() != style {
+                style = cell.style();
+                chunk[len] = STYLE;
+                chunk[len + 1..len + 5].copy_from_slice(&style.to_words()[0].to_le_bytes());
+                chunk[len + 5..len + 9].copy_from_slice(&style.to_words()[1].to_le_bytes());
+                len += STYLE_BYTES;
+            }
+            if cell.content().has_marks() {
+                let mut flags = u32::from(cell.content().is_wide()) * WIDE;
+                for character in marks::glyph(marks, *cell).chars() {
+                    len += put(
+                        chunk,
+                        len,
+                        core::mem::replace(&mut flags, JOINS) | u32::from(character),
+                    );
+                }
+                cells = rest;
+                continue;
+            }
+            // A run in one style. Most are ASCII, which has a loop of its own.
+            let is_ascii = |cell: &Cell| cell.content().ascii().is_some() && cell.style() == style;
+            if !crate::BARE_METAL {
+                let run = copy_ascii_blocks(cells, style, &mut chunk[len..]);
+                (len, cells) = (len + run, &cells[run..]);
+            }
+            let mut run = 0;
+            for (byte, cell) in
+                chunk[len..].iter_mut().zip(cells).take_while(|(_, cell)| is_ascii(cell))
+            {
+                (*byte, run) = (cell.content().code() as u8, run + 1);
+            }
+            (len, cells) = (len + run, &cells[run..]);
+            while let [cell, rest @ ..] = cells
+                && !cell.content().has_marks()
+                && cell.style() == style
+                && len + 4 <= chunk.len()
+            {
+                (len, cells) = (len + put_content(chunk, len, cell.content()), rest);
+            }
+        }
+        (self.cells, self.style) = (cells, style);
+        len
+    }
+}
+
+/// Copies whole blocks of cells for as long as they are ASCII in this style, and returns how many
+/// cells that is. Within a block there is no branch.
+#[inline(always)]
+fn copy_ascii_blocks(cells: &[Cell], style: Style, bytes: &mut [u8]) -> usize {
+    const BLOCK: usize = 8;
+    let mut len = 0;
+    for (cells, bytes) in cells.as_chunks::<BLOCK>().0.iter().zip(bytes.as_chunks_mut::<BLOCK>().0)
+    {
+        if !Cell::are_ascii_in(cells, style) {
+            break;
+        }
+        (*bytes, len) = (cells.map(|cell| cell.content().code() as u8), len + BLOCK);
+    }
+    len
 }
 
 /// Writes content without marks, and returns its size: nothing for the right half of a character.
 #[inline]
-fn put_content(chunk: &mut [u8; CHUNK_BYTES], at: usize, content: Content) -> usize {
+fn put_content(chunk: &mut [u8], at: usize, content: Content) -> usize {
     put(chunk, at, content.code() | (u32::from(content.is_wide()) * WIDE))
         * usize::from(!content.is_right_half())
 }
 
 /// Writes a code with its flags, and returns its size.
 #[inline]
-fn put(chunk: &mut [u8; CHUNK_BYTES], at: usize, content: u32) -> usize {
+fn put(chunk: &mut [u8], at: usize, content: u32) -> usize {
     let is_ascii = content < 0x80;
     let word = select_unpredictable(is_ascii, content << 24, (content | LONG) << 8);
     chunk[at..at + 4].copy_from_slice(&word.to_be_bytes());

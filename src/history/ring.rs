@@ -37,6 +37,14 @@ impl Ring {
         storage.slice_mut()
     }
 
+    /// The free room after the queue, as far as it lies together in memory.
+    #[inline]
+    pub(super) fn room<'a>(&self, bytes: &'a mut [u8]) -> &'a mut [u8] {
+        let (index, free) = (self.index(bytes, self.len), bytes.len() - self.len);
+        let end = bytes.len().min(index + free);
+        &mut bytes[index..end]
+    }
+
     pub(super) fn drop_oldest(&mut self, bytes: &[u8], len: usize) {
         (self.start, self.len) = (self.index(bytes, len), self.len - len);
     }

@@ -26,14 +26,20 @@ pub(super) fn event<S: Sink + ?Sized>(
             return Some((3, sink.escape(Escape { intermediates: &window[1..2], final_byte })));
         }
         [ESC, ..] => return None,
+        [b'\r', b'\n', ..] => {
+            return Some(match sink.control(b'\r') {
+                Flow::Continue => (2, sink.control(b'\n')),
+                Flow::Pause => (1, Flow::Pause),
+            });
+        }
         [code @ ..b' ', ..] => return Some((1, sink.control(code))),
         // Syntax colours, borders and pictures often style one character at a time. A branch sees
         // that sooner than a vector search, whose result the next sequence would have to wait for.
-        [..DEL, ESC, ..] => return Some((1, text(window, 1, 1, sink)?)),
+        [..DEL, ..b' ', ..] => return Some((1, text(window, 1, 1, sink)?)),
         [..DEL, ..] => {
             let len = simd::ascii_len(window);
-            // Mixed text is quicker as one run.
-            if let Some(0x80..) = window.get(len) {
+            // Mixed text, and text that goes on after the window, are quicker as one run.
+            if let Some(0x80..) | None = window.get(len) {
                 return None;
             }
             (len, len)

@@ -3,7 +3,7 @@
 //! It validates UTF-8 as it measures a run, and calls each of the sink's larger methods from one
 //! place, so that flash holds it once.
 
-use super::machine::{MAX_VALUES, State, Step};
+use super::machine::{MAX_VALUES, State, Step, is_parameter};
 use super::split_character::{Progress, is_excluded, is_lead};
 use super::{Csi, DEL, ESC, Flow, Scanner, Sink, Text};
 use crate::simd::{self, C1_LEAD};
@@ -133,11 +133,6 @@ impl Scanner {
         };
         Some(sink.csi(csi))
     }
-}
-
-#[inline(always)]
-fn is_parameter(byte: u8) -> bool {
-    (b'0'..=b';').contains(&byte)
 }
 
 /// Takes what follows the ESC of a control sequence, if it lies whole in `input` and has only plain

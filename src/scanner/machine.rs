@@ -135,7 +135,8 @@ impl Machine {
     }
 
     /// Takes a digit or a separator.
-    #[inline(never)]
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn parameter(&mut self, byte: u8) {
         if self.value_count == 0 {
             (self.values[0], self.value_count) = (0, 1);
@@ -242,4 +243,10 @@ impl Machine {
             self.parameter(byte);
         }
     }
+}
+
+/// Whether the byte is a digit or a separator.
+#[inline(always)]
+pub(super) fn is_parameter(byte: u8) -> bool {
+    (b'0'..=b';').contains(&byte)
 }

@@ -39,7 +39,7 @@ pub use event::{Csi, Discard, Escape, Param, Params, StringEnd, StringStart, Tex
 pub use sink::{Flow, Sink};
 
 use crate::simd;
-use machine::{Machine, State, Step};
+use machine::{Machine, State, Step, is_parameter};
 use split_character::SplitCharacter;
 
 const BEL: u8 = 0x07;
@@ -115,6 +115,13 @@ impl Scanner {
                 State::Character => self.continue_character(byte, sink),
                 State::String | State::Osc if !self.machine.may_end_string(byte) => {
                     self.string_data(rest, sink)
+                }
+                State::Csi if is_parameter(byte) && self.machine.takes_parameters() => {
+                    let parameters = rest.iter().take_while(|&&byte| is_parameter(byte));
+                    (
+                        parameters.inspect(|&&byte| self.machine.parameter(byte)).count(),
+                        Flow::Continue,
+                    )
                 }
                 state => {
                     // In any other state, it aborts the sequence and is read again.

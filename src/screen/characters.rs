@@ -33,16 +33,27 @@ const SPACING: &[(u16, u16)] = &[
 ];
 
 /// Common scripts of one width: the first character, the one after the last, and the width.
-const UNIFORM: [(usize, usize, u8); 10] = [
+const UNIFORM: [(usize, usize, u8); 21] = [
     (0x0020, 0x0300, 1),
     (0x0370, 0x0480, 1),
-    (0x2500, 0x25F0, 1),
+    (0x0490, 0x0590, 1),
+    (0x1E00, 0x2000, 1),
+    (0x2010, 0x2020, 1),
+    (0x2030, 0x2060, 1),
+    (0x2100, 0x2310, 1),
+    (0x2400, 0x25F0, 1),
     (0x2710, 0x2720, 1),
-    (0x2800, 0x2900, 1),
+    (0x27C0, 0x2B10, 1),
+    (0x3000, 0x3020, 2),
     (0x3040, 0x3090, 2),
     (0x30A0, 0x3100, 2),
     (0x3400, 0xA000, 2),
     (0xAC00, 0xD7A0, 2),
+    (0xE000, 0xF900, 1),
+    (0xFF10, 0xFF60, 2),
+    (0x1_F300, 0x1_F320, 2),
+    (0x1_F400, 0x1_F430, 2),
+    (0x1_F450, 0x1_F4F0, 2),
     (0x1_F600, 0x1_F650, 2),
 ];
 
@@ -62,8 +73,8 @@ static BLOCK_WIDTHS: [u8; 0x2000] = {
 
 /// 1 or 2 for a character of a common script, else 0.
 #[inline]
-pub(super) fn common_width(character: char) -> usize {
-    BLOCK_WIDTHS.get(character as usize / 16).map_or(0, |&width| width.into())
+pub(super) fn common_width(code: u32) -> usize {
+    BLOCK_WIDTHS.get(code as usize / 16).map_or(0, |&width| width.into())
 }
 
 /// 0, 1 or 2.
@@ -102,7 +113,10 @@ mod tests {
     #[test]
     fn the_table_of_common_widths_agrees_on_every_character() {
         for character in ' '..=char::MAX {
-            assert!([0, width(character)].contains(&common_width(character)), "{character:?}");
+            assert!(
+                [0, width(character)].contains(&common_width(character.into())),
+                "{character:?}"
+            );
         }
         assert_eq!(
             ['\u{AD}', '\u{9BE}', '\u{301}', '\u{200D}', '\u{17D8}', '🦀'].map(width),

@@ -60,12 +60,14 @@ impl Live<'_> {
         let (row, region) = (self.state.cursor.row, self.state.active.region.clone());
         if row + 1 == region.end {
             if region.start > 0 || self.state.in_alternate {
-                return self.scroll_up(region, 1);
-            } else if region.end < self.grid.height() {
-                // A new row comes between these and all that was above them.
-                self.note_displaced(region.end..self.grid.height());
+                self.note_displaced(region.clone());
+            } else {
+                if region.end < self.grid.height() {
+                    // A new row comes between these and all that was above them.
+                    self.note_displaced(region.end..self.grid.height());
+                }
+                self.push_to_scrollback(0);
             }
-            self.push_to_scrollback(0);
             self.roll_up(region, 1);
         } else if row + 1 < self.grid.height() {
             self.state.cursor.row += 1;

@@ -75,6 +75,7 @@ impl Live<'_> {
         self.roll_up(rows, count);
     }
 
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn roll_up(&mut self, rows: Range<usize>, count: usize) {
         let count = count.min(rows.len());
         self.grid.rotate_up(rows.clone(), count);
@@ -169,6 +170,7 @@ impl Live<'_> {
         self.grid.erase(row, columns, self.blank());
     }
 
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn clear_rows(&mut self, rows: Range<usize>) {
         let blank = self.blank();
         rows.for_each(|row| self.grid.clear(row, blank));

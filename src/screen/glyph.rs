@@ -85,6 +85,13 @@ impl Glyph {
         self.chars().next().filter(|_| self.codes[0] >> CODE_BITS == 0)
     }
 
+    /// Word by word: a copy of the whole would make the compiler keep this glyph in memory.
+    #[inline(always)]
+    pub(super) fn copy_text(&mut self, other: &Self) {
+        let [first, second, third] = other.codes;
+        self.codes = [first, second, third];
+    }
+
     /// Adds a mark after the character, and returns whether there was room.
     pub(crate) fn push(&mut self, mark: u32) -> bool {
         let Some(word) = self.codes.iter_mut().find(|word| **word >> (2 * CODE_BITS) == 0) else {

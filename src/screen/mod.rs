@@ -39,6 +39,7 @@ mod scrollback;
 mod state;
 mod style;
 mod trimmed;
+mod unicode;
 
 pub use abilities::Abilities;
 pub use damage::Scroll;

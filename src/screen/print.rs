@@ -1,14 +1,14 @@
 //! Text: whole runs go into a row at a time, with one look at the modes.
 
 use super::Style;
-use super::characters::{common_width, line_drawing, width};
+use super::characters::{line_drawing, width};
 use super::grid::{Cell, Content};
 use super::state::Live;
 use crate::BARE_METAL;
 use crate::scanner::Text;
 
 /// The cells decoded before they are written. A power of two, so that `%` is cheap.
-const BATCH: usize = if BARE_METAL { 16 } else { 64 };
+const BATCH: usize = 16;
 
 impl Live<'_> {
     #[cfg_attr(not(target_os = "none"), inline(always))]
@@ -25,7 +25,13 @@ impl Live<'_> {
                     pen,
                 );
             }
-            _ if draws_lines || !text.is_ascii() => self.print_any(text.as_str(), draws_lines),
+            _ if draws_lines || !text.is_ascii() => {
+                if BARE_METAL || draws_lines || self.state.modes.insert || self.grid.columns < 2 {
+                    self.print_any(text.as_str(), draws_lines);
+                } else {
+                    self.print_unicode(text.as_str());
+                }
+            }
             &[byte] if !BARE_METAL && self.room() > 0 => {
                 self.advance(1)[0] = Cell::new(byte.into(), pen)
             }
@@ -74,8 +80,7 @@ impl Live<'_> {
         // One entry to spare, so that every character can write a right half after itself.
         let (mut batch, mut len) = ([Content::NONE; BATCH + 1], 0);
         let (mut room, widest) = (0, self.grid.columns.min(2));
-        let mut characters = text.chars();
-        while let Some(character) = characters.next() {
+        for character in text.chars() {
             let character = if draws_lines { line_drawing(character) } else { character };
             let width = width(character).min(widest);
             if width == 0 || len + width > room {
@@ -92,16 +97,6 @@ impl Live<'_> {
                 }
             }
             len += put(&mut batch, len, character, width);
-            // Those that follow mostly need none of the above.
-            let mut ahead = characters.clone();
-            while !(BARE_METAL || draws_lines)
-                && len + 2 <= room
-                && let Some(character) = ahead.next()
-                && let width @ 1.. = if character.is_ascii() { 1 } else { common_width(character) }
-            {
-                len += put(&mut batch, len, character, width);
-                characters = ahead.clone();
-            }
         }
         self.flush(&batch[..len]);
     }
@@ -114,7 +109,7 @@ impl Live<'_> {
     }
 
     /// A mark at the start of a row has nothing to join, and one on an empty cell joins a space.
-    fn add_mark(&mut self, mark: char) {
+    pub(super) fn add_mark(&mut self, mark: char) {
         let Some(column) = self.column_before_cursor() else { return };
         let row = self.state.cursor.row;
         let cell = self.grid.used(row).get(column).copied().unwrap_or_default();
@@ -141,7 +136,7 @@ impl Live<'_> {
     }
 
     /// Returns whether a character this wide now fits at the cursor.
-    fn make_room(&mut self, width: usize) -> bool {
+    pub(super) fn make_room(&mut self, width: usize) -> bool {
         width <= self.room() || self.wrap(width)
     }
 

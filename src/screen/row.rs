@@ -5,7 +5,7 @@ use core::{fmt, slice};
 
 use super::grid::{Cell, RowEntry, RowKind, marks};
 use super::trimmed::Trimmed;
-use super::{Glyph, Run};
+use super::{Glyph, Run, Style};
 
 /// One row of a screen. It displays as its text, without the spaces at its end.
 ///
@@ -76,8 +76,18 @@ impl<'a> Row<'a> {
     /// Every glyph from left to right, with its column.
     #[inline]
     pub fn glyphs(&self) -> impl Iterator<Item = (u16, Glyph)> + use<'a> {
-        let row = *self;
-        (0..self.columns as u16).filter_map(move |column| Some((column, row.glyph(column)?)))
+        let (Self { cells, marks, columns, .. }, mut column) = (*self, 0);
+        core::iter::from_fn(move || {
+            let glyph = match cells.get(column) {
+                Some(&cell) => marks::glyph(marks, cell),
+                None if column < columns => Glyph::blank(Style::PLAIN),
+                None => return None,
+            };
+            let start = column as u16;
+            // A branch, so that the next cell's place does not wait for this cell.
+            column += if glyph.wide { core::hint::black_box(2) } else { 1 };
+            Some((start, glyph))
+        })
     }
 
     /// The row as runs of one style, from left to right. This is the fast way to read it. Any columns
@@ -85,7 +95,8 @@ impl<'a> Row<'a> {
     #[inline]
     pub fn runs(
         &self,
-    ) -> impl Iterator<Item = Run<impl Iterator<Item = Glyph> + Clone + use<'a>>> + use<'a> {
+    ) -> impl Iterator<Item = Run<'a, impl Iterator<Item = Glyph> + Clone + use<'a>>> + use<'a>
+    {
         self.cell_runs(0..self.cells.len())
     }
 
@@ -94,7 +105,8 @@ impl<'a> Row<'a> {
     pub fn runs_in(
         &self,
         columns: Range<u16>,
-    ) -> impl Iterator<Item = Run<impl Iterator<Item = Glyph> + Clone + use<'a>>> + use<'a> {
+    ) -> impl Iterator<Item = Run<'a, impl Iterator<Item = Glyph> + Clone + use<'a>>> + use<'a>
+    {
         let [start, end] =
             [columns.start, columns.end].map(|column| self.cells.len().min(column.into()));
         let cuts = |column: usize| {
@@ -128,18 +140,18 @@ impl<'a> Row<'a> {
     pub(crate) fn cell_runs(
         &self,
         columns: Range<usize>,
-    ) -> impl Iterator<Item = Run<CellGlyphs<'a>>> + use<'a> {
+    ) -> impl Iterator<Item = Run<'a, CellGlyphs<'a>>> + use<'a> {
         let (marks, mut end, mut rest) = (self.marks, columns.start, &self.cells[columns]);
         core::iter::from_fn(move || {
-            let (style, start) = (rest.first()?.style(), end);
-            let len = rest.iter().position(|cell| cell.style() != style).unwrap_or(rest.len());
+            let (first, start) = (*rest.first()?, end);
+            let (style, mut has_marks, mut len) = (first.style(), first.content().has_marks(), 1);
+            while let Some(cell) = rest.get(len).filter(|cell| cell.style() == style) {
+                (has_marks, len) = (has_marks | cell.content().has_marks(), len + 1);
+            }
             let cells;
             ((cells, rest), end) = (rest.split_at(len), end + len);
-            Some(Run {
-                style,
-                columns: start..end,
-                glyphs: CellGlyphs { cells: cells.iter(), marks },
-            })
+            let glyphs = CellGlyphs { cells: cells.iter(), marks };
+            Some(Run { style, columns: start..end, glyphs, plain: (!has_marks).then_some(cells) })
         })
     }
 

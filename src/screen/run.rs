@@ -4,7 +4,7 @@ use core::fmt::{self, Write};
 use core::iter::Take;
 use core::ops::Range;
 
-use super::{Glyph, Style};
+use super::{Cell, Glyph, Style};
 
 /// Neighbouring cells of one style, borrowed from a row or a line. It displays as its text.
 ///
@@ -20,13 +20,15 @@ use super::{Glyph, Style};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone)]
-pub struct Run<G> {
+pub struct Run<'a, G> {
     pub(super) style: Style,
     pub(super) columns: Range<usize>,
     pub(super) glyphs: G,
+    /// Its cells, if it is on the screen and has no marks. They are quicker to read than glyphs.
+    pub(super) plain: Option<&'a [Cell]>,
 }
 
-impl<G: Iterator<Item = Glyph> + Clone> Run<G> {
+impl<'a, G: Iterator<Item = Glyph> + Clone> Run<'a, G> {
     /// The style of all its cells.
     #[inline]
     pub fn style(&self) -> Style {
@@ -47,17 +49,51 @@ impl<G: Iterator<Item = Glyph> + Clone> Run<G> {
 
     /// Its text: each character with its marks, and a space for an empty cell.
     #[inline]
-    pub fn chars(&self) -> impl Iterator<Item = char> + use<G> {
-        self.glyphs().flat_map(|glyph| glyph.shown_chars())
+    pub fn chars(&self) -> impl Iterator<Item = char> + use<'a, G> {
+        let plain =
+            self.plain.unwrap_or_default().iter().filter(|cell| !cell.content().is_right_half());
+        let plain =
+            plain.map(|cell| char::from_u32(cell.content().code().max(' '.into())).unwrap_or(' '));
+        let others =
+            self.plain.is_none().then(|| self.glyphs().flat_map(|glyph| glyph.shown_chars()));
+        Chars { plain, others }
     }
 
-    pub(crate) fn map_glyphs<H>(self, map: impl FnOnce(G) -> H) -> Run<H> {
-        Run { style: self.style, columns: self.columns, glyphs: map(self.glyphs) }
+    pub(crate) fn map_glyphs<H>(self, map: impl FnOnce(G) -> H) -> Run<'a, H> {
+        Run {
+            style: self.style,
+            columns: self.columns,
+            glyphs: map(self.glyphs),
+            plain: self.plain,
+        }
+    }
+}
+
+/// One iterator after the other. Unlike `Chain`, it costs nothing while there is no second one.
+struct Chars<P, O> {
+    plain: P,
+    others: Option<O>,
+}
+
+impl<P: Iterator<Item = char>, O: Iterator<Item = char>> Iterator for Chars<P, O> {
+    type Item = char;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<char> {
+        self.plain.next().or_else(|| self.others.as_mut()?.next())
+    }
+
+    #[inline(always)]
+    fn fold<B, F: FnMut(B, char) -> B>(self, first: B, step: F) -> B {
+        match self.others {
+            None => self.plain.fold(first, step),
+            Some(others) => others.fold(first, step),
+        }
     }
 }
 
 /// Cuts any glyphs into runs, by reading ahead to each change of style.
-pub(crate) fn runs_of<G>(mut glyphs: G) -> impl Iterator<Item = Run<Take<G>>>
+pub(crate) fn runs_of<'a, G>(mut glyphs: G) -> impl Iterator<Item = Run<'a, Take<G>>>
 where
     G: Iterator<Item = Glyph> + Clone,
 {
@@ -70,17 +106,17 @@ where
             (count, end) = (count + 1, end + usize::from(glyph.width()));
         }
         glyphs.nth(count - 1);
-        Some(Run { style, columns: start..end, glyphs: first.take(count) })
+        Some(Run { style, columns: start..end, glyphs: first.take(count), plain: None })
     })
 }
 
-impl<G: Iterator<Item = Glyph> + Clone> fmt::Display for Run<G> {
+impl<G: Iterator<Item = Glyph> + Clone> fmt::Display for Run<'_, G> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.chars().try_for_each(|character| f.write_char(character))
     }
 }
 
-impl<G: Iterator<Item = Glyph> + Clone> fmt::Debug for Run<G> {
+impl<G: Iterator<Item = Glyph> + Clone> fmt::Debug for Run<'_, G> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:?} |{self}| {:?}", self.columns, self.style)
     }

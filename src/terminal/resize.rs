@@ -22,8 +22,10 @@ impl<S: Storage> Document<S> {
         if self.blocks.is_empty() || size == screen.size() {
             return screen.resize(size, &mut Collapsed(self));
         }
-        let buffer = &mut screen.normal_buffer()?;
-        let was_full = buffer.parked_rows().is_none() && self.collapse(buffer);
+        let was_full = {
+            let buffer = &mut screen.normal_buffer()?;
+            buffer.parked_rows().is_none() && self.collapse(buffer)
+        };
         screen.resize(size, &mut Collapsed(self))?;
         self.columns = size.columns.into();
         let buffer = &mut screen.normal_buffer()?;

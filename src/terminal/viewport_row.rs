@@ -66,7 +66,8 @@ impl<'a> ViewportRow<'a> {
     /// in the default style.
     pub fn runs(
         &self,
-    ) -> impl Iterator<Item = Run<impl Iterator<Item = Glyph> + Clone + use<'a>>> + use<'a> {
+    ) -> impl Iterator<Item = Run<'a, impl Iterator<Item = Glyph> + Clone + use<'a>>> + use<'a>
+    {
         let (mut on_screen, mut above) = match &self.kind {
             Kind::Blank => (None, None),
             Kind::Above(layout) => (None, Some(runs_of(layout.clone()))),

@@ -162,3 +162,18 @@ fn a_change_of_height_keeps_a_pending_wrap_in_either_buffer() {
         );
     }
 }
+
+proptest! {
+    #![proptest_config(support::seeded(300))]
+
+    /// Insert mode takes the plain way to print, which on an empty screen gives the same.
+    #[test]
+    fn both_ways_to_print_unicode_agree((rows, columns) in generator::size(2), text in r"(\PC|[a世é\u{301}🦀]){1,60}") {
+        let [fast, plain] = ["", "\x1b[4h"].map(|mode| {
+            let mut terminal = Terminal::new(rows, columns);
+            terminal.feed(mode).feed(&text);
+            (picture(&terminal), terminal.cursor(), terminal.whole_text())
+        });
+        prop_assert_eq!(fast, plain);
+    }
+}

@@ -50,6 +50,16 @@ impl Cell {
         Style::from_words([self.0[1], self.0[2]])
     }
 
+    /// Whether they all hold ASCII or nothing, in this style. It takes no branch.
+    #[inline(always)]
+    pub(crate) fn are_ascii_in<const N: usize>(cells: &[Self; N], style: Style) -> bool {
+        let [foreground, background] = style.to_words();
+        let strays = |Self(words): &Self| {
+            (words[0] & !0x7F) | (words[1] ^ foreground) | (words[2] ^ background)
+        };
+        cells.iter().fold(0, |all, cell| all | strays(cell)) == 0
+    }
+
     #[inline(always)]
     pub(crate) fn set_content(&mut self, Content(content): Content) {
         self.0[0] = content;
@@ -86,7 +96,13 @@ impl Content {
 
     #[inline(always)]
     pub(crate) fn new(character: char, is_wide: bool) -> Self {
-        Self(u32::from(character) | (u32::from(is_wide) * WIDE))
+        Self::of_code(character.into(), is_wide)
+    }
+
+    /// `code` is that of a character.
+    #[inline(always)]
+    pub(in crate::screen) fn of_code(code: u32, is_wide: bool) -> Self {
+        Self(code | (u32::from(is_wide) * WIDE))
     }
 
     #[inline(always)]

@@ -107,11 +107,11 @@ impl Ledger {
 #[inline(always)]
 pub(crate) fn glyph(pool: &[Cell], cell: Cell) -> Glyph {
     let content = cell.content();
+    let mut glyph = Glyph::new(content.code(), cell.style(), content.is_wide());
     if content.has_marks() {
-        marked_glyph(pool, cell)
-    } else {
-        Glyph::new(content.code(), cell.style(), content.is_wide())
+        glyph.copy_text(&marked_glyph(pool, cell));
     }
+    glyph
 }
 
 #[cold]

@@ -7,6 +7,7 @@
 mod cell;
 mod entry;
 pub(crate) mod marks;
+mod spin;
 #[cfg(any(test, fuzzing))]
 mod verify;
 mod writer;
@@ -20,20 +21,23 @@ pub(super) use entry::RowEntry;
 use core::ops::Range;
 
 use super::Row;
+use crate::BARE_METAL;
 use crate::storage::move_within;
+use spin::Spin;
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(super) struct Grid<'a> {
-    pub(super) table: &'a mut [Cell],
+    table: &'a mut [Cell],
     pub(super) cells: &'a mut [Cell],
     pub(super) columns: usize,
+    spin: Spin,
 }
 
 impl<'a> Grid<'a> {
     /// `memory` holds the table and then the cells, or nothing for a buffer that does not exist.
     pub(super) fn new(memory: &'a mut [Cell], rows: usize, columns: usize) -> Self {
         let (table, cells) = memory.split_at_mut_checked(rows).unwrap_or_default();
-        Self { table, cells, columns }
+        Self { table, cells, columns, spin: Spin::default() }
     }
 
     /// Makes a blank grid of whatever the memory held.
@@ -43,7 +47,7 @@ impl<'a> Grid<'a> {
 
     /// Gives a row the cells at its own place in memory, with this many of them in use.
     pub(super) fn place_row(&mut self, row: usize, used: usize, kind: RowKind) {
-        let mut entry = RowEntry(&mut self.table[row]);
+        let mut entry = RowEntry(&mut self.table[self.spin.index(row)]);
         entry.set_start(row * self.columns);
         entry.set_used(used);
         entry.set_kind(kind);
@@ -70,11 +74,11 @@ impl<'a> Grid<'a> {
     }
 
     pub(super) fn entry(&self, row: usize) -> RowEntry<&Cell> {
-        RowEntry(&self.table[row])
+        RowEntry(&self.table[self.spin.index(row)])
     }
 
     pub(super) fn entry_mut(&mut self, row: usize) -> RowEntry<&mut Cell> {
-        RowEntry(&mut self.table[row])
+        RowEntry(&mut self.table[self.spin.index(row)])
     }
 
     pub(super) fn used(&self, row: usize) -> &[Cell] {
@@ -108,7 +112,7 @@ impl<'a> Grid<'a> {
         columns: Range<usize>,
         blank: Cell,
     ) -> &mut [Cell] {
-        let mut entry = RowEntry(&mut self.table[row]);
+        let mut entry = RowEntry(&mut self.table[self.spin.index(row)]);
         let (cells, used) = (&mut self.cells[entry.start()..], entry.used());
         let mut changed = columns.clone();
         if columns.start > used {
@@ -128,8 +132,43 @@ impl<'a> Grid<'a> {
         &mut cells[columns]
     }
 
+    /// Lets `write` fill the row from `start` on, as far as it likes, and returns what that returns:
+    /// how many cells it has written. Otherwise this is [`overwrite`](Self::overwrite).
+    #[inline(always)]
+    pub(super) fn write_from(
+        &mut self,
+        row: usize,
+        start: usize,
+        blank: Cell,
+        write: impl FnOnce(&mut [Cell]) -> usize,
+    ) -> usize {
+        let mut entry = RowEntry(&mut self.table[self.spin.index(row)]);
+        let (cells, used) = (&mut self.cells[entry.start()..][..self.columns], entry.used());
+        let cuts_wide = |cells: &[Cell], column: usize| {
+            column < used && cells[column].content().is_right_half()
+        };
+        let cuts_first = cuts_wide(cells, start);
+        let len = write(&mut cells[start..]);
+        if len > 0 {
+            let mut changed = start..start + len;
+            if start > used {
+                cells[used..start].fill(Cell::BLANK);
+            } else if cuts_first {
+                changed.start -= 1;
+                cells[changed.start] = blank;
+            }
+            if cuts_wide(cells, changed.end) {
+                cells[changed.end] = blank;
+                changed.end += 1;
+            }
+            entry.set_used(used.max(start + len));
+            entry.note_write(changed);
+        }
+        len
+    }
+
     pub(super) fn erase(&mut self, row: usize, columns: Range<usize>, blank: Cell) {
-        let mut entry = RowEntry(&mut self.table[row]);
+        let mut entry = RowEntry(&mut self.table[self.spin.index(row)]);
         let used = entry.used();
         if blank != Cell::BLANK || columns.end < used {
             if !columns.is_empty() {
@@ -143,7 +182,16 @@ impl<'a> Grid<'a> {
     }
 
     /// Erases a whole row, which then continues nothing.
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn clear(&mut self, row: usize, blank: Cell) {
+        if !BARE_METAL && blank == Cell::BLANK {
+            let mut entry = self.entry_mut(row);
+            if entry.used() > 0 {
+                entry.note_write(0..entry.used());
+                entry.set_used(0);
+            }
+            return entry.set_continues(false);
+        }
         self.erase(row, 0..self.columns, blank);
         self.set_continues(row, false);
     }
@@ -175,22 +223,6 @@ impl<'a> Grid<'a> {
         self.erase(row, columns - count..columns, blank);
     }
 
-    /// Moves these rows up by `count`, which is at most their number. Those that leave at the top
-    /// come back at the bottom, as they are.
-    pub(super) fn rotate_up(&mut self, rows: Range<usize>, count: usize) {
-        let entries = &mut self.table[rows];
-        if count == 1 {
-            let first = entries[0];
-            move_within(entries, 1..entries.len(), 0);
-            entries[entries.len() - 1] = first;
-        } else {
-            // `rotate_left` takes kilobytes of flash.
-            for part in [0..count, count..entries.len(), 0..entries.len()] {
-                entries[part].reverse();
-            }
-        }
-    }
-
     fn split_wide(&mut self, row: usize, column: usize, blank: Cell) {
         if self.used(row).get(column).is_some_and(|cell| cell.content().is_right_half()) {
             self.erase(row, column..column + 1, blank);
@@ -200,7 +232,7 @@ impl<'a> Grid<'a> {
     /// The row's cells up to the end of those that are to change, all of them now in use.
     fn widen(&mut self, row: usize, changed: Range<usize>) -> &mut [Cell] {
         let len = changed.end;
-        let mut entry = RowEntry(&mut self.table[row]);
+        let mut entry = RowEntry(&mut self.table[self.spin.index(row)]);
         let cells = &mut self.cells[entry.start()..][..len];
         cells.get_mut(entry.used()..).unwrap_or_default().fill(Cell::BLANK);
         entry.set_used(entry.used().max(len));

@@ -43,8 +43,8 @@ impl Shadow {
 }
 
 /// The runs must show what the glyphs do, and no two neighbours may have one style.
-pub fn check_runs<G: Iterator<Item = Glyph> + Clone>(
-    runs: impl Iterator<Item = Run<G>>,
+pub fn check_runs<'a, G: Iterator<Item = Glyph> + Clone>(
+    runs: impl Iterator<Item = Run<'a, G>>,
     glyphs: impl Iterator<Item = Glyph>,
 ) {
     let (runs, expected) = (Vec::from_iter(runs), of_glyphs(glyphs));
@@ -58,9 +58,9 @@ pub fn check_runs<G: Iterator<Item = Glyph> + Clone>(
     assert_eq!(pixels, expected);
 }
 
-fn draw<G: Iterator<Item = Glyph> + Clone>(
+fn draw<'a, G: Iterator<Item = Glyph> + Clone>(
     pixels: &mut [Pixel],
-    runs: impl Iterator<Item = Run<G>>,
+    runs: impl Iterator<Item = Run<'a, G>>,
 ) {
     for run in runs {
         assert!(run.glyphs().all(|glyph| glyph.style() == run.style()));

@@ -1,0 +1,83 @@
+//! Puts off the turning of the row table, so that a scroll by one row moves nothing.
+//!
+//! While one region scrolls again and again, its entries are read as a ring. They are turned into
+//! place when another region scrolls, and when the grid is let go.
+
+use core::ops::Range;
+
+use super::{Cell, Grid};
+use crate::BARE_METAL;
+use crate::storage::move_within;
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Ring {
+    start: usize,
+    /// Zero while the whole table is in place.
+    len: usize,
+    /// How far into the ring the region's first row is.
+    first: usize,
+}
+
+/// A Cortex-M0 has no stack for a ring, and its few rows are quickly moved.
+#[derive(Debug, Default)]
+pub(super) struct Spin([Ring; !BARE_METAL as usize]);
+
+impl Spin {
+    /// Where in the table this row's entry is.
+    #[inline(always)]
+    pub(super) fn index(&self, row: usize) -> usize {
+        match self.0.first() {
+            Some(&Ring { start, len, first }) if row.wrapping_sub(start) < len => {
+                row + first - if row + first >= start + len { len } else { 0 }
+            }
+            _ => row,
+        }
+    }
+
+    #[inline(always)]
+    fn settle(&mut self, table: &mut [Cell]) {
+        if let Some(ring) = self.0.first_mut().filter(|ring| ring.len > 0) {
+            table[ring.start..][..ring.len].rotate_left(ring.first);
+            ring.len = 0;
+        }
+    }
+}
+
+impl Grid<'_> {
+    /// Moves these rows up by `count`, which is at most their number. Those that leave at the top
+    /// come back at the bottom, as they are.
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    pub(in crate::screen) fn rotate_up(&mut self, rows: Range<usize>, count: usize) {
+        if self
+            .spin
+            .0
+            .first()
+            .is_some_and(|ring| (ring.start, ring.len) != (rows.start, rows.len()))
+        {
+            self.spin.settle(self.table);
+            self.spin.0.fill(Ring { start: rows.start, len: rows.len(), first: 0 });
+        }
+        if let Some(Ring { len, first, .. }) = self.spin.0.first_mut() {
+            *first = *first + count - if *first + count >= *len { *len } else { 0 };
+            return;
+        }
+        let entries = &mut self.table[rows];
+        if count == 1 {
+            let first = entries[0];
+            move_within(entries, 1..entries.len(), 0);
+            entries[entries.len() - 1] = first;
+        } else {
+            // `rotate_left` takes kilobytes of flash.
+            for part in [0..count, count..entries.len(), 0..entries.len()] {
+                entries[part].reverse();
+            }
+        }
+    }
+}
+
+impl Drop for Grid<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        self.spin.settle(self.table);
+    }
+}
