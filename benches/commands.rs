@@ -9,6 +9,9 @@ use std::process::{Command, Stdio};
 use benchmarks::parsers::Digest;
 use benchmarks::screens::{Alacritty, Avt, Reads, Rio, run};
 use benchmarks::{Corpus, READ, is_wanted, megabytes_per_second, race};
+use glasstty::screen::Size;
+use glasstty_host::driver::Driver;
+use glasstty_host::pty;
 
 /// Each recording is repeated to this size, so that starting the process counts for little.
 const FILE_BYTES: usize = 64 << 20;
@@ -23,6 +26,9 @@ fn main() {
     }
     if is_wanted("cast") {
         cast_beside_raw(&corpus, file.path());
+    }
+    if is_wanted("wait") {
+        wait_under_a_flood(&corpus.files, file.path());
     }
     if !is_wanted("memory") {
         return;
@@ -124,6 +130,29 @@ fn cast_beside_raw(Corpus { size, files, .. }: &Corpus, file: &Path) {
         benchmarks::mean(&shares),
         0.7,
     );
+}
+
+fn wait_under_a_flood(recordings: &[benchmarks::Recording], file: &Path) {
+    println!("\n`cat` of 4 MiB in a PTY of 300 by 120, read by the driver (MB/s)\n");
+    println!("| File | no wait | waiting for a text | share |\n|---|--:|--:|--:|");
+    let mut shares = Vec::new();
+    for benchmarks::Recording { name, bytes } in recordings {
+        let bytes =
+            [&bytes.repeat((FILE_BYTES / 16).div_ceil(bytes.len()))[..], b"\x1bcflood over"]
+                .concat();
+        fs::write(file, &bytes).unwrap();
+        let cat = || {
+            Driver::spawn(pty::Command::new("cat").args([file]).size(Size::new(120, 300))).unwrap()
+        };
+        let [idle, waiting] = race([&mut || _ = cat().wait_for_exit().unwrap(), &mut || {
+            cat().wait_for_text("flood over").unwrap()
+        }])
+        .map(|seconds| megabytes_per_second(bytes.len(), seconds));
+        println!("| {name} | {idle:.0} | {waiting:.0} | {:.2} |", waiting / idle);
+        shares.push(waiting / idle);
+    }
+    println!();
+    benchmarks::summarize("waiting as a share of no wait", &shares, 0.5, 0.5);
 }
 
 fn scan() -> Command {

@@ -123,6 +123,10 @@ impl Meter {
         self.frames.has_text || !self.screen().to_string().is_empty()
     }
 
+    pub(crate) fn forget_changes(&mut self) {
+        self.terminal.forget_changes();
+    }
+
     /// Changes the terminal's size.
     pub fn resize(&mut self, size: Size) -> Result<(), TerminalError> {
         self.flicker.settle(self.terminal.screen());

@@ -167,7 +167,12 @@ impl Driver {
 
     /// Waits until the screen shows `text`.
     pub fn wait_for_text(&mut self, text: &str) -> Result<(), Error> {
-        self.wait_until(&format!("{text:?}"), |screen| search::shows(screen, text))
+        let mut search: fn(&Screen<CappedVec<Cell>>, &str) -> bool = search::shows;
+        self.wait(&format!("{text:?}"), |meter| {
+            let is_shown = std::mem::replace(&mut search, search::shows_anew)(meter.screen(), text);
+            meter.forget_changes();
+            is_shown
+        })
     }
 
     /// Waits until `is_met`, which is asked now and after new output. `what` names it in an error.
@@ -178,9 +183,17 @@ impl Driver {
         what: &str,
         mut is_met: impl FnMut(&Screen<CappedVec<Cell>>) -> bool,
     ) -> Result<(), Error> {
+        self.wait(what, |meter| is_met(meter.screen()))
+    }
+
+    fn wait(
+        &mut self,
+        what: &str,
+        mut is_met: impl FnMut(&mut Meter) -> bool,
+    ) -> Result<(), Error> {
         let (began, deadline) = (Instant::now(), self.deadline());
         self.typing.is_before_a_wait = true;
-        while !(self.finish_frame(deadline)? && is_met(self.screen())) {
+        while !(self.finish_frame(deadline)? && is_met(&mut self.meter)) {
             if !self.pump(deadline, deadline)? {
                 return Err(self.gave_up(what, began));
             }

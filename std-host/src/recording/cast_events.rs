@@ -11,6 +11,7 @@ use serde::de::IgnoredAny;
 use super::cast_header::{Header, Stop, recorded_size};
 use super::json::{Fault, JsonAhead};
 use super::lookahead::Lookahead;
+use super::unescape::{SHORT_ESCAPES, unescape_common};
 use super::{BUFFER_BYTES, Error, Event};
 
 /// Far more than a time takes.
@@ -25,7 +26,28 @@ pub(super) struct CastEvents {
     has_ended: bool,
     /// The kind of the event whose data is being read.
     open: Option<Kind>,
-    piece: Vec<u8>,
+    piece: Piece,
+}
+
+/// A part of a string, unescaped. Its buffer has room for one character past the limit.
+struct Piece {
+    buffer: Vec<u8>,
+    len: usize,
+}
+
+impl Piece {
+    fn bytes(&self) -> &[u8] {
+        &self.buffer[..self.len]
+    }
+
+    fn room(&mut self) -> &mut [u8] {
+        self.buffer.get_mut(self.len..BUFFER_BYTES).unwrap_or_default()
+    }
+
+    fn push(&mut self, bytes: &[u8]) {
+        self.buffer[self.len..][..bytes.len()].copy_from_slice(bytes);
+        self.len += bytes.len();
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -38,7 +60,8 @@ enum Kind {
 
 impl CastEvents {
     pub(super) fn new(line: u64, outer: Option<Header>) -> Self {
-        Self { line, event_line: line, outer, has_ended: false, open: None, piece: Vec::new() }
+        let piece = Piece { buffer: vec![0; BUFFER_BYTES + 4], len: 0 };
+        Self { line, event_line: line, outer, has_ended: false, open: None, piece }
     }
 
     pub(super) fn next(
@@ -59,10 +82,10 @@ impl CastEvents {
             } else {
                 self.open = Some(kind);
             }
-            if kind == Kind::Output && !self.piece.is_empty() {
-                return Ok(Some(Event::Output(&self.piece)));
+            if kind == Kind::Output && self.piece.len > 0 {
+                return Ok(Some(Event::Output(self.piece.bytes())));
             } else if kind == Kind::Resize {
-                let size = str::from_utf8(&self.piece).ok().and_then(parse_size);
+                let size = str::from_utf8(self.piece.bytes()).ok().and_then(parse_size);
                 let size =
                     size.ok_or_else(|| self.invalid(r#"expected a size such as "80x24""#))?;
                 return Ok(Some(Event::Resize(size)));
@@ -110,7 +133,7 @@ impl CastEvents {
         } else if !self.read_piece(source)? {
             return Err(self.invalid(self.shape()));
         }
-        let kind = match self.piece[..] {
+        let kind = match self.piece.bytes() {
             [b'o'] => Kind::Output,
             [b'r'] => Kind::Resize,
             _ => Kind::Ignored,
@@ -158,13 +181,15 @@ impl CastEvents {
 
     /// Reads part of a string into `piece`, and returns whether it reached the closing quote.
     fn read_piece(&mut self, source: &mut Lookahead<impl Read>) -> Result<bool, Error> {
-        self.piece.clear();
+        self.piece.len = 0;
         loop {
-            let available = source.peek(1)?;
-            let room = BUFFER_BYTES.saturating_sub(self.piece.len());
+            let (read, written) = unescape_common(source.peek(1)?, self.piece.room());
+            source.consume(read);
+            self.piece.len += written;
+            let (available, room) = (source.peek(1)?, self.piece.room().len());
             let available = &available[..available.len().min(room)];
             let plain = memchr::memchr3(b'"', b'\\', b'\n', available).unwrap_or(available.len());
-            self.piece.extend_from_slice(&available[..plain]);
+            self.piece.push(&available[..plain]);
             let next = available.get(plain).copied();
             source.consume(plain);
             match next {
@@ -182,14 +207,13 @@ impl CastEvents {
 
     fn read_escape(&mut self, source: &mut Lookahead<impl Read>) -> Result<(), Error> {
         source.consume(1);
-        let byte = match source.peek(1)?.first() {
-            Some(&byte @ (b'"' | b'\\' | b'/')) => byte,
-            Some(b'b') => 0x08,
-            Some(b'f') => 0x0C,
-            Some(b'n') => b'\n',
-            Some(b'r') => b'\r',
-            Some(b't') => b'\t',
-            Some(b'u') => return self.read_code_point(source),
+        let byte = match source
+            .peek(1)?
+            .first()
+            .map(|&letter| (letter, SHORT_ESCAPES[usize::from(letter)]))
+        {
+            Some((_, byte @ 1..)) => byte,
+            Some((b'u', _)) => return self.read_code_point(source),
             _ => {
                 return Err(
                     self.unexpected(source, "the event's data has an escape that JSON does not")
@@ -197,7 +221,7 @@ impl CastEvents {
             }
         };
         source.consume(1);
-        self.piece.push(byte);
+        self.piece.push(&[byte]);
         Ok(())
     }
 
@@ -218,7 +242,7 @@ impl CastEvents {
         }
         let character = char::decode_utf16([unit].into_iter().chain(low)).flatten().next();
         let character = character.unwrap_or(char::REPLACEMENT_CHARACTER);
-        self.piece.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes());
+        self.piece.push(character.encode_utf8(&mut [0; 4]).as_bytes());
         Ok(())
     }
 

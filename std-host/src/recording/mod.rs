@@ -25,6 +25,7 @@ mod format;
 mod json;
 mod lookahead;
 mod typescript;
+mod unescape;
 mod unpack;
 
 pub use cast_writer::CastWriter;
