@@ -141,16 +141,32 @@ impl<'a> LineLayout<'a> {
             let is_wanted = self.offset >= offsets.start;
             let until = if is_wanted { offsets.end } else { offsets.start };
             match self.take_ascii(until - self.offset) {
+                [] if is_wanted && self.write_characters(until - self.offset, out)? => {}
                 [] => {
                     let glyph = self.glyphs.next_or_blank();
                     self.advance(glyph.width().into());
                     out.write(is_wanted.then_some(glyph).into_iter())?;
                 }
-                ascii if is_wanted => out.write_ascii(ascii)?,
+                ascii if is_wanted => out.write_str(str::from_utf8(ascii).unwrap_or_default())?,
                 _ => {}
             }
         }
         Ok(())
+    }
+
+    /// Writes up to `most` columns without making glyphs of them, and returns whether there were any.
+    fn write_characters(
+        &mut self,
+        most: usize,
+        out: &mut Trimmed<'_, '_>,
+    ) -> Result<bool, fmt::Error> {
+        if crate::BARE_METAL {
+            return Ok(false);
+        }
+        let mut buffer = [0; 256];
+        let (text, columns) = self.glyphs.take_text(most.min(self.left), &mut buffer);
+        self.advance(columns);
+        out.write_str(text).map(|()| columns > 0)
     }
 
     fn take_ascii(&mut self, most: usize) -> &'a [u8] {

@@ -26,6 +26,7 @@ const VECTOR_BYTES: usize = 32;
 const STYLE_BYTES: usize = 9;
 /// A wide character with all its marks.
 const LONGEST_GLYPH: usize = 9 * 3 + 1;
+const LONGEST_GLYPH_AS_UTF8: usize = 9 * 4;
 pub(super) const CHUNK_BYTES: usize = if crate::BARE_METAL { 96 } else { 512 };
 
 const COLUMNS: u32 = (1 << 13) - 1;
@@ -241,16 +242,17 @@ impl<'a> Records<'a> {
 
     /// The columns up to the last character.
     pub(super) fn text_len(self, record: Record) -> usize {
-        let (mut glyphs, mut column, mut len) = (self.glyphs(record), 0, 0);
-        loop {
-            if let ascii @ [_, ..] = glyphs.take_ascii(usize::MAX) {
-                column += ascii.len();
-                len = column;
-            }
-            let Some(glyph) = glyphs.next() else { return len };
+        let unread = self.glyphs(record).unread;
+        let stretch = self.ring.stretch(self.bytes, unread.clone());
+        if !crate::BARE_METAL && stretch.len() == unread.len() {
+            return text_len(stretch);
+        }
+        let (mut column, mut len) = (0, 0);
+        for glyph in self.glyphs(record) {
             column += usize::from(glyph.width());
             len = if glyph.is_empty() { len } else { column };
         }
+        len
     }
 
     /// The columns that belong to the line. `next_starts_wide` is there if the line goes on.
@@ -297,6 +299,46 @@ impl<'a> Glyphs<'a> {
         }
         self.unread.start += len;
         &stretch[..len]
+    }
+
+    /// Takes whole glyphs that start within `most` columns, as far as they lie together in memory and
+    /// fit `buffer`. Returns their text, with a space for an empty cell, and their columns.
+    pub(super) fn take_text<'b>(&mut self, most: usize, buffer: &'b mut [u8]) -> (&'b str, usize) {
+        let stretch = self.records.ring.stretch(self.records.bytes, self.unread.clone());
+        // A glyph that the ring's end may have cut is left to `next`.
+        let margin =
+            if stretch.len() < self.unread.len() { LONGEST_GLYPH + STYLE_BYTES } else { 0 };
+        let (mut rest, mut len, mut columns) = (stretch, 0, 0);
+        while let [first, after @ ..] = rest {
+            let has_room = len + LONGEST_GLYPH_AS_UTF8 <= buffer.len();
+            if !is_mark(*first) && (columns >= most || rest.len() <= margin || !has_room) {
+                break;
+            }
+            rest = match (*first, after) {
+                (STYLE, _) => {
+                    let word = |at: usize| {
+                        after[at..].first_chunk().map_or(0, |word| u32::from_le_bytes(*word))
+                    };
+                    self.style = Style::from_words([word(0), word(4)]);
+                    &rest[STYLE_BYTES..]
+                }
+                (0x80.., [second, third, after @ ..]) => {
+                    let word = u32::from_be_bytes([0, *first, *second, *third]);
+                    len += char::from_u32(word & CODE)
+                        .unwrap_or(' ')
+                        .encode_utf8(&mut buffer[len..])
+                        .len();
+                    columns += usize::from(word & JOINS == 0) + usize::from(word & WIDE != 0);
+                    after
+                }
+                _ => {
+                    (buffer[len], len, columns) = (b' '.max(*first), len + 1, columns + 1);
+                    after
+                }
+            };
+        }
+        self.unread.start += stretch.len() - rest.len();
+        (simdutf8::basic::from_utf8(&buffer[..len]).unwrap_or_default(), columns)
     }
 
     /// The next glyph, and after the last one blanks.
@@ -348,4 +390,22 @@ impl Iterator for Glyphs<'_> {
 /// Whether the character that starts with this byte joins the one before.
 fn is_mark(byte: u8) -> bool {
     u32::from(byte) << 16 & (LONG | JOINS) == LONG | JOINS
+}
+
+/// [`Records::text_len`] for a record's glyphs that lie together in memory.
+fn text_len(mut bytes: &[u8]) -> usize {
+    let (mut column, mut len) = (0, 0);
+    while let Some(&first) = bytes.first() {
+        let (size, width) = match first {
+            STYLE => (STYLE_BYTES, 0),
+            0 => (1, 1),
+            0x80.. => {
+                (3, usize::from(!is_mark(first)) + usize::from(u32::from(first) << 16 & WIDE != 0))
+            }
+            _ => [simd::ascii_len(bytes).max(1); 2].into(),
+        };
+        (bytes, column) = (bytes.get(size..).unwrap_or_default(), column + width);
+        len = if first > STYLE { column } else { len };
+    }
+    len
 }

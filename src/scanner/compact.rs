@@ -1,4 +1,4 @@
-//! The scanner's loop for bare metal, where a read is often one byte and flash is scarce.
+//! The scanner's loop for short reads, and for all reads on bare metal, where flash is scarce.
 //!
 //! It validates UTF-8 as it measures a run, and calls each of the sink's larger methods from one
 //! place, so that flash holds it once.

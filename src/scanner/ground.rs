@@ -10,6 +10,9 @@ use crate::simd;
 
 /// How far ahead UTF-8 is validated in one go. A pause throws that work away, so it is bounded.
 const VALIDATION_WINDOW: usize = 4096;
+/// A run that is longer than most lines is likely to go on for much longer.
+const LONG_RUN: usize = 192;
+
 impl Scanner {
     /// Scans until the input ends, the sink pauses or the state changes.
     ///
@@ -96,7 +99,13 @@ fn text_run<'a>(input: &'a [u8], unchecked: &mut usize) -> Option<(Text<'a>, &'a
 /// The bytes and the characters of the run that `input` starts with.
 #[inline(always)]
 fn measure_run(input: &[u8], unchecked: &mut usize) -> Option<(usize, usize)> {
-    let ascii_len = simd::ascii_len(input);
+    let ascii_len = match input.split_first_chunk::<LONG_RUN>() {
+        Some((start, rest)) => match simd::ascii_len(start) {
+            LONG_RUN => LONG_RUN + simd::long_ascii_len(rest),
+            len => len,
+        },
+        None => simd::ascii_len(input),
+    };
     // In binary data most such bytes start no character, and vector code is slow to say so.
     let Some(tail @ [0xC2..=0xF4, 0x80..0xC0, ..]) = input.get(ascii_len..) else {
         return Some((ascii_len, ascii_len));

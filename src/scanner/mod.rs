@@ -48,6 +48,9 @@ const SUB: u8 = 0x1A;
 const ESC: u8 = 0x1B;
 const DEL: u8 = 0x7F;
 
+/// Up to this length, a read is over before the fast paths have paid for their start.
+const SHORT_READ: usize = 16;
+
 /// Turns bytes into events for a [`Sink`].
 ///
 /// Call [`feed`](Self::feed) with each read, then [`finish`](Self::finish) once.
@@ -78,7 +81,7 @@ impl Scanner {
     /// That is all of them unless the sink paused; then call again with the rest. The count can be
     /// zero, when the event was the end of something that an earlier call began.
     pub fn feed<S: Sink + ?Sized>(&mut self, input: &[u8], sink: &mut S) -> usize {
-        let rest = if crate::BARE_METAL {
+        let rest = if crate::BARE_METAL || input.len() <= SHORT_READ {
             self.feed_compact(input, sink)
         } else {
             self.feed_fast(input, sink)

@@ -6,7 +6,7 @@ use core::ops::Range;
 ///
 /// ```
 /// # use glasstty::{scanner::Scanner, screen::{Cell, Options, Screen, Size}};
-/// # let mut screen = Screen::new([Cell::BLANK; 64], Size::new(3, 10), Options::FIRMWARE);
+/// # let mut screen = Screen::new([Cell::BLANK; 80], Size::new(3, 10), Options::FIRMWARE);
 /// Scanner::new().feed(b"one\r\ntwo\r\nthree", &mut screen.sink(&mut ())?);
 /// screen.forget_changes();
 /// Scanner::new().feed(b"!\r\nfour", &mut screen.sink(&mut ())?);

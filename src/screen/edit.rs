@@ -173,7 +173,9 @@ impl Live<'_> {
     #[cfg_attr(not(target_os = "none"), inline(always))]
     fn clear_rows(&mut self, rows: Range<usize>) {
         let blank = self.blank();
-        rows.for_each(|row| self.grid.clear(row, blank));
+        for row in rows {
+            self.grid.clear(row, blank);
+        }
     }
 
     fn drop_scrollback(&mut self) {

@@ -131,6 +131,7 @@ impl<S: Storage<Cell>> Screen<S> {
 
     /// The sink for one call to the scanner. Rows that scroll off go to `scrollback`: a
     /// [`History`](crate::history::History), or `&mut ()` for none.
+    #[inline(always)]
     pub fn sink<'a>(
         &'a mut self,
         scrollback: &'a mut dyn Scrollback,
@@ -139,6 +140,7 @@ impl<S: Storage<Cell>> Screen<S> {
     }
 
     /// The same, with optional abilities. Give a screen the same ones in every call.
+    #[inline(always)]
     pub fn sink_with<'a>(
         &'a mut self,
         scrollback: &'a mut dyn Scrollback,
@@ -261,7 +263,7 @@ impl<S: Storage<Cell>> Screen<S> {
         Ok(NormalBuffer::new(Live::new(&mut self.state, self.storage.slice_mut(), None, None)))
     }
 
-    #[inline]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) fn sink_with_any<'a>(
         &'a mut self,
         scrollback: &'a mut dyn Scrollback,

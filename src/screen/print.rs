@@ -1,6 +1,5 @@
 //! Text: whole runs go into a row at a time, with one look at the modes.
 
-use super::Style;
 use super::characters::{line_drawing, width};
 use super::grid::{Cell, Content};
 use super::state::Live;
@@ -71,7 +70,7 @@ impl Live<'_> {
             self.make_room(1);
             let run;
             (run, text) = text.split_at(text.len().min(self.room()));
-            write(self.advance(run.len()), run, pen);
+            Cell::write_ascii(self.advance(run.len()), run, pen);
         }
     }
 
@@ -104,7 +103,9 @@ impl Live<'_> {
     fn flush(&mut self, batch: &[Content]) {
         let pen = self.state.pen;
         if !batch.is_empty() {
-            write(self.advance(batch.len()), batch, pen);
+            for (cell, &content) in self.advance(batch.len()).iter_mut().zip(batch) {
+                *cell = Cell::new(content, pen);
+            }
         }
     }
 
@@ -175,11 +176,4 @@ fn put(batch: &mut [Content; BATCH + 1], at: usize, character: char, width: usiz
     (batch[at % BATCH], batch[at % BATCH + 1]) =
         (Content::new(character, width == 2), Content::RIGHT_HALF);
     width
-}
-
-#[inline(always)]
-fn write<T: Copy + Into<Content>>(cells: &mut [Cell], contents: &[T], pen: Style) {
-    for (cell, &content) in cells.iter_mut().zip(contents) {
-        *cell = Cell::new(content.into(), pen);
-    }
 }

@@ -144,14 +144,17 @@ impl<'a> Row<'a> {
         let (marks, mut end, mut rest) = (self.marks, columns.start, &self.cells[columns]);
         core::iter::from_fn(move || {
             let (first, start) = (*rest.first()?, end);
-            let (style, mut has_marks, mut len) = (first.style(), first.content().has_marks(), 1);
-            while let Some(cell) = rest.get(len).filter(|cell| cell.style() == style) {
-                (has_marks, len) = (has_marks | cell.content().has_marks(), len + 1);
-            }
+            let style = first.style();
+            let (len, all) = Cell::run_in(rest, style);
             let cells;
             ((cells, rest), end) = (rest.split_at(len), end + len);
             let glyphs = CellGlyphs { cells: cells.iter(), marks };
-            Some(Run { style, columns: start..end, glyphs, plain: (!has_marks).then_some(cells) })
+            Some(Run {
+                style,
+                columns: start..end,
+                glyphs,
+                plain: all.is_simple().then_some(cells),
+            })
         })
     }
 

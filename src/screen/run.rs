@@ -24,7 +24,7 @@ pub struct Run<'a, G> {
     pub(super) style: Style,
     pub(super) columns: Range<usize>,
     pub(super) glyphs: G,
-    /// Its cells, if it is on the screen and has no marks. They are quicker to read than glyphs.
+    /// Its cells, if it is on the screen and each holds one narrow character. They are quicker to read than glyphs.
     pub(super) plain: Option<&'a [Cell]>,
 }
 
@@ -50,10 +50,7 @@ impl<'a, G: Iterator<Item = Glyph> + Clone> Run<'a, G> {
     /// Its text: each character with its marks, and a space for an empty cell.
     #[inline]
     pub fn chars(&self) -> impl Iterator<Item = char> + use<'a, G> {
-        let plain =
-            self.plain.unwrap_or_default().iter().filter(|cell| !cell.content().is_right_half());
-        let plain =
-            plain.map(|cell| char::from_u32(cell.content().code().max(' '.into())).unwrap_or(' '));
+        let plain = self.plain.unwrap_or_default().iter().map(|cell| cell.content().simple_char());
         let others =
             self.plain.is_none().then(|| self.glyphs().flat_map(|glyph| glyph.shown_chars()));
         Chars { plain, others }

@@ -166,6 +166,15 @@ impl State {
         }
     }
 
+    /// Makes blank grids of whatever the storage held, at the screen's first use.
+    #[cold]
+    fn format(&mut self, buffers: &mut [Cell]) {
+        self.formatted = true;
+        for buffer in buffers.chunks_mut(self.size.buffer_cells()) {
+            Grid::new(buffer, self.size.rows.into(), self.size.columns.into()).format();
+        }
+    }
+
     /// The alternate buffer is shown in a grid of its own, and the normal one is hidden.
     pub(super) fn shows_second_grid(&self) -> bool {
         self.in_alternate && self.options.alternate_buffer
@@ -191,6 +200,7 @@ pub(super) struct Live<'a> {
 
 impl<'a> Live<'a> {
     /// `memory` is long enough. It holds the marks, the normal buffer and then the alternate one.
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn new(
         state: &'a mut State,
         memory: &'a mut [Cell],
@@ -200,16 +210,14 @@ impl<'a> Live<'a> {
         let (rows, columns) = (usize::from(state.size.rows), usize::from(state.size.columns));
         let memory = &mut memory[..state.options.cells(state.size)];
         let (marks, buffers) = memory.split_at_mut(state.options.pool_cells());
-        let (normal, alternate) = buffers.split_at_mut(state.size.buffer_cells());
-        let (mut grid, mut hidden) =
-            (Grid::new(normal, rows, columns), Grid::new(alternate, rows, columns));
-        if !core::mem::replace(&mut state.formatted, true) {
-            grid.format();
-            hidden.format();
+        if !state.formatted {
+            state.format(buffers);
         }
+        let (mut shown, mut hidden) = buffers.split_at_mut(state.size.buffer_cells());
         if state.shows_second_grid() {
-            core::mem::swap(&mut grid, &mut hidden);
+            (shown, hidden) = (hidden, shown);
         }
+        let (grid, hidden) = (Grid::new(shown, rows, columns), Grid::new(hidden, rows, columns));
         #[cfg(any(test, fuzzing))]
         [&grid, &hidden].iter().for_each(|grid| grid.verify(marks));
         let scrollback = scrollback.filter(|scrollback| scrollback.keeps_rows());

@@ -36,14 +36,14 @@ impl<'a, 'f> Trimmed<'a, 'f> {
         Ok(())
     }
 
-    /// The same as [`write`](Self::write), for printable ASCII.
-    pub(crate) fn write_ascii(&mut self, ascii: &[u8]) -> fmt::Result {
-        let text = ascii.trim_ascii_end();
-        if !text.is_empty() {
+    /// The same as [`write`](Self::write), for text with no controls in it.
+    pub(crate) fn write_str(&mut self, text: &str) -> fmt::Result {
+        let trimmed = text.trim_ascii_end();
+        if !trimmed.is_empty() {
             self.flush()?;
-            self.out.write_str(str::from_utf8(text).unwrap_or_default())?;
+            self.out.write_str(trimmed)?;
         }
-        self.spaces += ascii.len() - text.len();
+        self.spaces += text.len() - trimmed.len();
         Ok(())
     }
 

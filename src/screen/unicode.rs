@@ -36,6 +36,17 @@ impl Live<'_> {
 fn fill(cells: &mut [Cell], text: &mut &[u8], pen: Style) -> usize {
     let (room, mut cells) = (cells.len(), cells);
     loop {
+        while let Some(codes) = text.first_chunk().and_then(two_ideographs)
+            && cells.len() >= 4
+        {
+            let pair;
+            (pair, cells) = cells.split_at_mut(4);
+            for (cells, code) in pair.as_chunks_mut().0.iter_mut().zip(codes) {
+                *cells = [Content::of_code(code, true), Content::RIGHT_HALF]
+                    .map(|content| Cell::new(content, pen));
+            }
+            *text = &text[6..];
+        }
         let (code, rest) = match **text {
             [lead @ 0xE0..0xF0, second, third, ref rest @ ..] => {
                 (join(join(u32::from(lead & 0x0F), second), third), rest)
@@ -65,6 +76,15 @@ fn fill(cells: &mut [Cell], text: &mut &[u8], pen: Style) -> usize {
         };
         *text = rest;
     }
+}
+
+/// The codes of the first two characters, if both are from U+4000 to U+9FFF or from U+B000 to U+CFFF.
+/// That is most Chinese and Hangul, and all of it is wide, so the first bytes tell without a table.
+#[inline(always)]
+fn two_ideographs(bytes: &[u8; 6]) -> Option<[u32; 2]> {
+    let is_ideograph = |lead: u8| matches!(lead, 0xE4..=0xE9 | 0xEB | 0xEC);
+    let code = |at: usize| join(join(u32::from(bytes[at] & 0x0F), bytes[at + 1]), bytes[at + 2]);
+    (is_ideograph(bytes[0]) & is_ideograph(bytes[3])).then(|| [code(0), code(3)])
 }
 
 /// Adds the six bits of a continuation byte.

@@ -1,8 +1,9 @@
-//! Finds where a run of bytes ends, many bytes at a time. Each kind of CPU has the same three:
+//! Kernels that take many bytes at a time. Each kind of CPU has the same ones:
 //!
-//! - `ascii_len(bytes)`: how many bytes at the start are printable ASCII;
+//! - `ascii_len(bytes)` and `long_ascii_len(bytes)`: how many bytes at the start are printable ASCII;
 //! - `text_len(bytes)`: how many come before the first C0, DEL or [`C1_LEAD`];
-//! - `char_count(bytes, len)`: how many characters the first `len` bytes hold.
+//! - `char_count(bytes, len)`: how many characters the first `len` bytes hold;
+//! - `spread(triples, bytes, tail)`: writes four triples of words, each a byte and then `tail`.
 
 #[cfg(all(
     target_arch = "aarch64",
@@ -32,7 +33,7 @@ mod words;
     ),
     not(glasstty_portable)
 ))]
-pub(crate) use vector::{ascii_len, char_count, text_len};
+pub(crate) use vector::{ascii_len, char_count, long_ascii_len, spread, text_len};
 #[allow(unused_imports, reason = "hidden where there are vectors")]
 pub(crate) use words::*;
 
@@ -40,6 +41,11 @@ const DEL: u8 = 0x7F;
 
 /// The first byte of U+0080 to U+00BF, which hold the C1 controls.
 pub(crate) const C1_LEAD: u8 = 0xC2;
+
+/// A wrapper around three words, such as a screen's cell.
+pub(crate) trait Triple {
+    fn words(&mut self) -> &mut [u32; 3];
+}
 
 #[inline(always)]
 fn ends_ascii(byte: u8) -> bool {
@@ -60,6 +66,12 @@ fn count_chars_bytewise(bytes: &[u8], len: usize) -> usize {
 mod tests {
     use super::*;
 
+    impl Triple for [u32; 3] {
+        fn words(&mut self) -> &mut Self {
+            self
+        }
+    }
+
     #[test]
     fn each_kernel_agrees_with_its_plain_twin_on_any_byte_at_any_place() {
         for (place, byte, start) in
@@ -70,8 +82,14 @@ mod tests {
             let bytes = &buffer[start..];
             let first = |stops: fn(u8) -> bool| if stops(byte) { place } else { bytes.len() };
             assert_eq!([ascii_len(bytes), words::ascii_len(bytes)], [first(ends_ascii); 2]);
+            assert_eq!(long_ascii_len(bytes), first(ends_ascii));
             assert_eq!([text_len(bytes), words::text_len(bytes)], [first(ends_text); 2]);
             assert_eq!(char_count(bytes, 40), words::char_count(bytes, 40));
+            let (four, tail) = (bytes[place & !3..].first_chunk().unwrap(), [!0 << 9, 7]);
+            let [mut fast, mut plain] = [[[1; 3]; 4], [[2; 3]; 4]];
+            spread(&mut fast, four, tail);
+            words::spread(&mut plain, four, tail);
+            assert_eq!(fast, plain);
         }
     }
 }

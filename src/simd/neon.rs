@@ -5,6 +5,9 @@ use core::arch::aarch64::*;
 use super::vector::{Block, OFFSETS};
 use super::{C1_LEAD, DEL};
 
+// NEON has no kernel of its own for this.
+pub(crate) use super::words::spread;
+
 /// All ones in the lane of each byte that stops a run.
 pub(super) type Marks = uint8x16_t;
 
@@ -12,6 +15,13 @@ pub(super) type Marks = uint8x16_t;
 pub(super) fn mark_ascii(block: &Block) -> Marks {
     // SAFETY: this module is compiled only where NEON is enabled.
     unsafe { vcgeq_u8(vsubq_u8(load(block), vdupq_n_u8(b' ')), vdupq_n_u8(DEL - b' ')) }
+}
+
+#[inline(always)]
+pub(super) fn are_ascii(blocks: &[Block; 4]) -> bool {
+    let [a, b, c, d] = blocks.each_ref().map(mark_ascii);
+    // SAFETY: this module is compiled only where NEON is enabled.
+    unsafe { vmaxvq_u8(vorrq_u8(vorrq_u8(a, b), vorrq_u8(c, d))) == 0 }
 }
 
 #[inline(always)]

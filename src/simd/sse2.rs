@@ -3,7 +3,7 @@
 use core::arch::x86_64::*;
 
 use super::vector::{Block, OFFSETS};
-use super::{C1_LEAD, DEL};
+use super::{C1_LEAD, DEL, Triple};
 
 /// A bit for each byte that does not stop a run.
 pub(super) type Marks = u32;
@@ -15,6 +15,19 @@ pub(super) fn mark_ascii(block: &Block) -> Marks {
         // Adding one turns DEL and everything above it negative, or for 0xFF zero.
         let raised = _mm_add_epi8(load(block), _mm_set1_epi8(1));
         _mm_movemask_epi8(_mm_cmpgt_epi8(raised, _mm_set1_epi8(0x20))) as u32
+    }
+}
+
+/// One test for four blocks, on the greatest of their bytes.
+#[inline(always)]
+pub(super) fn are_ascii(blocks: &[Block; 4]) -> bool {
+    // SAFETY: this module is compiled only where SSE2 is enabled.
+    unsafe {
+        // Taking a space away leaves printable ASCII as 0 to 0x5E, and all else above that.
+        let [a, b, c, d] =
+            blocks.each_ref().map(|block| _mm_sub_epi8(load(block), _mm_set1_epi8(0x20)));
+        let most = _mm_max_epu8(_mm_max_epu8(a, b), _mm_max_epu8(c, d));
+        _mm_movemask_epi8(_mm_adds_epu8(most, _mm_set1_epi8(0x21))) == 0
     }
 }
 
@@ -48,6 +61,39 @@ pub(super) fn char_count(block: &Block, len: u8) -> usize {
         let ones = _mm_and_si128(_mm_and_si128(starts, inside), _mm_set1_epi8(1));
         let halves = _mm_sad_epu8(ones, _mm_setzero_si128());
         (_mm_cvtsi128_si32(halves) + _mm_extract_epi16(halves, 4)) as usize
+    }
+}
+
+/// Three stores for four triples, where plain code takes eight.
+#[inline(always)]
+pub(crate) fn spread<T: Triple>(triples: &mut [T; 4], bytes: &[u8; 4], tail: [u32; 2]) {
+    // This shows that a `T` is its three words and nothing else. The compiler drops it.
+    let is_words = |triple: &mut T| core::ptr::addr_eq(&raw const *triple, triple.words());
+    assert!(size_of::<T>() == size_of::<[u32; 3]>() && triples.iter_mut().all(is_words));
+    let [second, third] = tail.map(|word| word as i32);
+    // SAFETY: this module is compiled only where SSE2 is enabled. The triples are twelve words that
+    // safe code may write, which is as large as three vectors, and the store needs no alignment.
+    unsafe {
+        let zero = _mm_setzero_si128();
+        let bytes = _mm_cvtsi32_si128(i32::from_le_bytes(*bytes));
+        let words = _mm_unpacklo_epi16(_mm_unpacklo_epi8(bytes, zero), zero);
+        let vectors = triples.as_mut_ptr().cast::<__m128i>();
+        let store = |index, words, keep, tails| {
+            _mm_storeu_si128(vectors.add(index), _mm_or_si128(_mm_and_si128(words, keep), tails))
+        };
+        store(
+            0,
+            _mm_shuffle_epi32(words, 0x40),
+            _mm_setr_epi32(!0, 0, 0, !0),
+            _mm_setr_epi32(0, second, third, 0),
+        );
+        store(1, words, _mm_setr_epi32(0, 0, !0, 0), _mm_setr_epi32(second, third, 0, second));
+        store(
+            2,
+            _mm_shuffle_epi32(words, 0x0C),
+            _mm_setr_epi32(0, !0, 0, 0),
+            _mm_setr_epi32(third, 0, second, third),
+        );
     }
 }
 

@@ -6,6 +6,8 @@ use super::neon as block;
 use super::sse2 as block;
 use super::{count_chars_bytewise, ends_ascii, ends_text};
 
+pub(crate) use block::spread;
+
 const BLOCK: usize = 16;
 pub(super) type Block = [u8; BLOCK];
 pub(super) const OFFSETS: Block = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
@@ -13,6 +15,15 @@ pub(super) const OFFSETS: Block = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13,
 #[inline(always)]
 pub(crate) fn ascii_len(bytes: &[u8]) -> usize {
     find(bytes, block::mark_ascii, ends_ascii)
+}
+
+/// The same as [`ascii_len`], but faster on a run of hundreds of bytes.
+#[inline(always)]
+pub(crate) fn long_ascii_len(bytes: &[u8]) -> usize {
+    let (blocks, _) = bytes.as_chunks();
+    let groups = blocks.as_chunks::<4>().0.iter().take_while(|group| block::are_ascii(group));
+    let len = groups.count() * 4 * BLOCK;
+    len + ascii_len(bytes.get(len..).unwrap_or_default())
 }
 
 #[inline(always)]

@@ -3,13 +3,17 @@
 //! Small CPUs load a word in one step only if it is aligned, and cannot count zeros. So aligned
 //! words skip what holds no match, and single bytes do the rest.
 
-use super::{C1_LEAD, DEL, count_chars_bytewise, ends_ascii, ends_text};
+use super::{C1_LEAD, DEL, Triple, count_chars_bytewise, ends_ascii, ends_text};
 use crate::word::{any, below, equal, repeat};
 
 #[inline(never)]
 pub(crate) fn ascii_len(bytes: &[u8]) -> usize {
     let marks = |word: usize| word.wrapping_sub(repeat(b' ')) | word.wrapping_add(repeat(1));
     find(bytes, marks, ends_ascii)
+}
+
+pub(crate) fn long_ascii_len(bytes: &[u8]) -> usize {
+    ascii_len(bytes)
 }
 
 #[inline(never)]
@@ -19,6 +23,13 @@ pub(crate) fn text_len(bytes: &[u8]) -> usize {
 
 pub(crate) fn char_count(bytes: &[u8], len: usize) -> usize {
     count_chars_bytewise(bytes, len)
+}
+
+#[inline(always)]
+pub(crate) fn spread<T: Triple>(triples: &mut [T; 4], bytes: &[u8; 4], [second, third]: [u32; 2]) {
+    for (triple, &byte) in triples.iter_mut().zip(bytes) {
+        *triple.words() = [byte.into(), second, third];
+    }
 }
 
 #[inline(always)]

@@ -17,6 +17,7 @@
 //! | Spare | 5 | 2 | 2 | 2 |
 
 use crate::screen::Style;
+use crate::simd;
 
 /// The 12-byte unit of a screen's storage. Read a screen through [`Row`](crate::screen::Row).
 ///
@@ -50,6 +51,51 @@ impl Cell {
         Style::from_words([self.0[1], self.0[2]])
     }
 
+    /// Writes a cell for each byte of `ascii`, which is as long as `cells`.
+    #[inline(always)]
+    pub(in crate::screen) fn write_ascii(cells: &mut [Self], ascii: &[u8], style: Style) {
+        if !crate::BARE_METAL
+            && let (Some(last_cells), Some(last)) = (cells.last_chunk_mut(), ascii.last_chunk())
+        {
+            // The last four may overlap those before them, which saves a loop over the rest.
+            simd::spread(last_cells, last, style.to_words());
+            for (cells, bytes) in cells.as_chunks_mut().0.iter_mut().zip(ascii.as_chunks().0) {
+                simd::spread(cells, bytes, style.to_words());
+            }
+        } else {
+            for (cell, &byte) in cells.iter_mut().zip(ascii) {
+                *cell = Self::new(byte.into(), style);
+            }
+        }
+    }
+
+    /// How many cells at the start have this style, which the first has, and the union of their
+    /// contents' bits.
+    #[inline(always)]
+    pub(in crate::screen) fn run_in(cells: &[Self], style: Style) -> (usize, Content) {
+        const BLOCK: usize = 4;
+        let (mut len, mut all) = (1, cells[0].0[0]);
+        // Pictures have a style for each cell.
+        if cells.get(1).is_none_or(|cell| cell.style() != style) {
+            return (len, Content(all));
+        }
+        let [foreground, background] = style.to_words();
+        let strays = |Self(words): &Self| {
+            (u64::from(words[1]) | u64::from(words[2]) << 32)
+                ^ (u64::from(foreground) | u64::from(background) << 32)
+        };
+        while !crate::BARE_METAL
+            && let Some(block) = cells[len..].first_chunk::<BLOCK>()
+            && block.iter().fold(0, |any, cell| any | strays(cell)) == 0
+        {
+            (len, all) = (len + BLOCK, block.iter().fold(all, |all, cell| all | cell.0[0]));
+        }
+        while let Some(cell) = cells.get(len).filter(|cell| cell.style() == style) {
+            (len, all) = (len + 1, all | cell.0[0]);
+        }
+        (len, Content(all))
+    }
+
     /// Whether they all hold ASCII or nothing, in this style. It takes no branch.
     #[inline(always)]
     pub(crate) fn are_ascii_in<const N: usize>(cells: &[Self; N], style: Style) -> bool {
@@ -66,6 +112,13 @@ impl Cell {
     }
 }
 
+impl simd::Triple for Cell {
+    #[inline(always)]
+    fn words(&mut self) -> &mut [u32; 3] {
+        &mut self.0
+    }
+}
+
 /// What a place on the screen holds, apart from its style.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Content(pub(super) u32);
@@ -73,6 +126,8 @@ pub(crate) struct Content(pub(super) u32);
 /// The character, or zero for none. With `MARKED` it is an index into the pool of marks.
 pub(super) const VALUE: u32 = (1 << 21) - 1;
 const MARKED: u32 = 1 << 21;
+/// Any value within these bits is a character, since the surrogates start above them.
+const SIMPLE: u32 = (1 << 15) - 1;
 /// The left half of a wide character, which has the value, and the right half, which has none.
 const WIDE: u32 = 1 << 22;
 const RIGHT_HALF: u32 = 1 << 23;
@@ -123,6 +178,18 @@ impl Content {
     #[inline(always)]
     pub(crate) fn has_marks(self) -> bool {
         self.0 & MARKED != 0
+    }
+
+    /// Whether it is nothing, or one narrow character that [`simple_char`](Self::simple_char) can read.
+    #[inline(always)]
+    pub(in crate::screen) fn is_simple(self) -> bool {
+        self.0 & !SIMPLE == 0
+    }
+
+    /// Such a character, and a space for nothing. It needs no check, so it takes no branch.
+    #[inline(always)]
+    pub(in crate::screen) fn simple_char(self) -> char {
+        char::from_u32((self.0 & SIMPLE).max(' '.into())).unwrap_or(' ')
     }
 
     /// The character's code, or zero for none. With marks it is their index in the pool instead.

@@ -37,9 +37,16 @@ impl Spin {
     #[inline(always)]
     fn settle(&mut self, table: &mut [Cell]) {
         if let Some(ring) = self.0.first_mut().filter(|ring| ring.len > 0) {
-            table[ring.start..][..ring.len].rotate_left(ring.first);
-            ring.len = 0;
+            ring.turn_into_place(table);
         }
+    }
+}
+
+impl Ring {
+    #[inline(never)]
+    fn turn_into_place(&mut self, table: &mut [Cell]) {
+        table[self.start..][..self.len].rotate_left(self.first);
+        self.len = 0;
     }
 }
 
@@ -76,7 +83,7 @@ impl Grid<'_> {
 }
 
 impl Drop for Grid<'_> {
-    #[inline]
+    #[inline(always)]
     fn drop(&mut self) {
         self.spin.settle(self.table);
     }

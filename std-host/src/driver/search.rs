@@ -35,7 +35,9 @@ fn is_in(screen: &Screen<impl Storage<Cell>>, rows: impl Iterator<Item = u16>, t
     // More blanks in a row than the text has make no difference to it.
     let most_blanks = text.matches(' ').count() + 1;
     walk(screen, rows, most_blanks, |character, _| page.push(character));
-    composed(&page).contains(text)
+    // Composing is slow, and the only ASCII that it can add to a page is these three characters.
+    let may_be_added = !text.is_ascii() || text.contains(['K', ';', '`']);
+    (may_be_added || page.contains(text)) && composed(&page).contains(text)
 }
 
 pub(super) fn styles(screen: &Screen<impl Storage<Cell>>, text: &str) -> Vec<Vec<Style>> {

@@ -124,6 +124,10 @@ impl CastEvents {
 
     /// Reads up to the quote that opens the data. An event whose data is no string is read whole.
     fn read_head(&mut self, source: &mut Lookahead<impl Read>) -> Result<Option<Kind>, Error> {
+        if let (None, Some(len)) = (&self.outer, usual_head_len(source.peek(1)?)) {
+            source.consume(len);
+            return Ok(Some(Kind::Output));
+        }
         self.expect(source, b'[')?;
         self.read_time(source)?;
         self.expect(source, b',')?;
@@ -306,6 +310,19 @@ impl CastEvents {
     fn invalid(&self, reason: &str) -> Error {
         Error::invalid(self.event_line, reason)
     }
+}
+
+/// The length of the start of an output event, if `bytes` begin with one as recorders spell it.
+fn usual_head_len(bytes: &[u8]) -> Option<usize> {
+    fn after_digits(bytes: &[u8]) -> Option<&[u8]> {
+        let len = bytes.iter().take(20).take_while(|byte| byte.is_ascii_digit()).count();
+        (len > 0).then(|| &bytes[len..])
+    }
+    let time = bytes.strip_prefix(b"[")?;
+    let fraction = time.strip_prefix(b"0").or_else(|| after_digits(time))?.strip_prefix(b".")?;
+    let rest = after_digits(fraction)?;
+    let data = rest.strip_prefix(br#", "o", ""#).or_else(|| rest.strip_prefix(br#","o",""#))?;
+    Some(bytes.len() - data.len())
 }
 
 /// The value of up to four hexadecimal digits at this offset, and their number.

@@ -27,7 +27,9 @@ pub(super) fn unescape_common(input: &[u8], output: &mut [u8]) -> (usize, usize)
         room.copy_from_slice(&window[..WORD]);
         let stops = stops(u64::from_le_bytes(*room));
         if stops == 0 {
-            (read, written) = (read + WORD, written + WORD);
+            let len =
+                WORD + copy_plain_blocks(&input[read + WORD..], &mut output[written + WORD..]);
+            (read, written) = (read + len, written + len);
             continue;
         }
         let plain = stops.trailing_zeros() as usize / 8;
@@ -44,6 +46,20 @@ pub(super) fn unescape_common(input: &[u8], output: &mut [u8]) -> (usize, usize)
         (read, written) = (read + len, written + 1);
     }
     (read, written)
+}
+
+/// Copies whole blocks that hold no stop, and returns their length. The compiler makes vector code of it.
+#[inline(always)]
+fn copy_plain_blocks(input: &[u8], output: &mut [u8]) -> usize {
+    const BLOCK: usize = 16;
+    let is_stop = |byte: u8| (byte == b'"') | (byte == b'\\') | (byte == b'\n');
+    let blocks = input.as_chunks::<BLOCK>().0.iter().zip(output.as_chunks_mut::<BLOCK>().0);
+    let plain =
+        blocks.take_while(|(block, _)| !block.iter().fold(false, |any, &byte| any | is_stop(byte)));
+    plain.fold(0, |len, (block, room)| {
+        *room = *block;
+        len + BLOCK
+    })
 }
 
 /// Its lowest set bit is in the first byte that is a quote, a backslash or a line feed.
