@@ -28,7 +28,7 @@ const ROW_STARTS: usize = 14;
 /// It can be found by its serial.
 const INDEXED: u32 = 1;
 /// Ordinary output has destroyed some of it, and its Context has yet to be invalidated.
-const DAMAGED: u32 = 2;
+const OVERWRITTEN: u32 = 2;
 
 /// Where a Block is on the screen.
 #[derive(Clone, Copy)]
@@ -52,8 +52,8 @@ pub(super) struct Blocks<S> {
     pub(super) last: Slot,
     /// The mutable ones, by serial.
     index: Tree,
-    /// The damaged Blocks that are still in the list, and the records of those that are not.
-    damaged: usize,
+    /// The overwritten Blocks that are still in the list, and the records of those that are not.
+    overwritten: usize,
     wrecks: Slot,
     ledger: Ledger,
     storage: S,
@@ -62,7 +62,15 @@ pub(super) struct Blocks<S> {
 impl<S: Storage> Blocks<S> {
     pub(super) const fn new(storage: S) -> Self {
         let (first, last, wrecks) = (Slot::NONE, Slot::NONE, Slot::NONE);
-        Self { first, last, index: Tree::EMPTY, damaged: 0, wrecks, ledger: Ledger::new(), storage }
+        Self {
+            first,
+            last,
+            index: Tree::EMPTY,
+            overwritten: 0,
+            wrecks,
+            ledger: Ledger::new(),
+            storage,
+        }
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -108,7 +116,7 @@ impl<S: Storage> Blocks<S> {
     }
 
     pub(super) fn set_place(&mut self, block: Slot, rows_above: usize, rows: usize) {
-        let flags = self.word(block, PLACE) & (INDEXED | DAMAGED);
+        let flags = self.word(block, PLACE) & (INDEXED | OVERWRITTEN);
         self.set_words(block, PLACE, &[flags | (rows_above << 16 | rows << 2) as u32]);
     }
 
@@ -216,21 +224,21 @@ impl<S: Storage> Blocks<S> {
         self.set_words(next, PREVIOUS, &[previous.0]);
         self.first = if self.first == block { next } else { self.first };
         self.last = if self.last == block { previous } else { self.last };
-        if self.is(block, DAMAGED) {
+        if self.is(block, OVERWRITTEN) {
             let wrecks = core::mem::replace(&mut self.wrecks, block);
             self.set_words(block, NEXT, &[wrecks.0]);
-            self.damaged -= 1;
+            self.overwritten -= 1;
         } else {
             self.free_record(block);
         }
     }
 
-    pub(super) fn note_damage(&mut self, block: Slot) {
-        self.damaged += usize::from(self.set_flag(block, DAMAGED, true));
+    pub(super) fn note_overwritten(&mut self, block: Slot) {
+        self.overwritten += usize::from(self.set_flag(block, OVERWRITTEN, true));
     }
 
-    /// The Context of a damaged Block, once for each.
-    pub(super) fn take_damaged(&mut self) -> Option<ContextId> {
+    /// The Context of an overwritten Block, once for each.
+    pub(super) fn take_overwritten(&mut self) -> Option<ContextId> {
         let context = |blocks: &Self, block| {
             ContextId::from_words([0, 1].map(|word| blocks.word(block, CONTEXT + word)))
         };
@@ -240,10 +248,10 @@ impl<S: Storage> Blocks<S> {
             self.free_record(wreck);
             return Some(context);
         }
-        self.damaged = self.damaged.checked_sub(1)?;
+        self.overwritten = self.overwritten.checked_sub(1)?;
         // It was on the screen, so it is among the last.
         let mut block = self.last;
-        while !self.set_flag(block, DAMAGED, false) {
+        while !self.set_flag(block, OVERWRITTEN, false) {
             block = self.previous(block).get()?;
         }
         Some(context(self, block))

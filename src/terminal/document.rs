@@ -1,4 +1,4 @@
-//! The history and the Blocks as the screen's scrollback: what scrolling and damage do to them.
+//! The history and the Blocks as the screen's scrollback: what scrolling and overwriting do to them.
 //!
 //! The screen shows the end of the document. A Block's row that leaves it is not copied, since the
 //! Block has its text. Ordinary output that touches a Block's row ends the Block above that row,
@@ -66,8 +66,8 @@ impl<S: Storage> Document<S> {
     }
 
     #[inline(never)]
-    pub(super) fn find_damage(&mut self, buffer: &NormalBuffer<'_>) {
-        self.damage(&|row| !buffer.row(row).kind.is_watched);
+    pub(super) fn find_overwritten(&mut self, buffer: &NormalBuffer<'_>) {
+        self.overwrite(&|row| !buffer.row(row).kind.is_watched);
     }
 
     /// Removes a Block. Its rows on the screen stay, as ordinary ones.
@@ -171,7 +171,7 @@ impl<S: Storage> Document<S> {
     }
 
     /// Ends each Block above the first of its rows that is lost.
-    fn damage(&mut self, is_lost: &dyn Fn(usize) -> bool) {
+    fn overwrite(&mut self, is_lost: &dyn Fn(usize) -> bool) {
         let (mut next, mut end) = (self.first_shown, 0);
         while let Some(block) = next.get() {
             let Placement { rows_above, rows } = self.blocks.place(block);
@@ -185,7 +185,7 @@ impl<S: Storage> Document<S> {
     }
 
     fn cut(&mut self, block: Slot, kept_rows: usize) {
-        self.blocks.note_damage(block);
+        self.blocks.note_overwritten(block);
         if kept_rows == 0 && !self.blocks.has_left(block) {
             return self.dissolve(block);
         }
@@ -238,13 +238,13 @@ impl<S: Storage> Rows for Document<S> {
 
     fn drop_rows(&mut self) {
         while self.blocks.has_left(self.blocks.first) {
-            self.blocks.note_damage(self.blocks.first);
+            self.blocks.note_overwritten(self.blocks.first);
             self.dissolve(self.blocks.first);
         }
         self.history.drop_rows();
     }
 
     fn displace(&mut self, moved: Range<usize>) {
-        self.damage(&|row| moved.contains(&row));
+        self.overwrite(&|row| moved.contains(&row));
     }
 }

@@ -294,14 +294,14 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
         }
     }
 
-    /// After a scan: gives up the Contexts that it has damaged, and then takes its Message.
+    /// After a scan: gives up the Contexts whose Blocks it has overwritten, and then takes its Message.
     #[inline(never)]
     fn settle(&mut self) -> Result<(), TerminalError> {
         if self.document.blocks.is_empty() && self.inbox.message.is_none() {
             return Ok(());
         }
-        self.document.find_damage(&self.screen.normal_buffer()?);
-        while let Some(context) = self.document.blocks.take_damaged() {
+        self.document.find_overwritten(&self.screen.normal_buffer()?);
+        while let Some(context) = self.document.blocks.take_overwritten() {
             let _may_be_closed = self.endpoint.invalidate(context, &mut ());
         }
         if let Some(message) = self.inbox.message.take() {

@@ -102,7 +102,7 @@ fn output_that_touches_a_block_invalidates_its_context_alone() {
 }
 
 #[test]
-fn a_damaged_block_stays_as_it_looks() {
+fn an_overwritten_block_stays_as_it_looks() {
     let mut rig = Rig::new(3, 10);
     rig.append("a", "1\n2\n3\n4").unwrap();
     rig.print("\x1b[2;2Hx\r\n\r\n\r\n\r\nend");
