@@ -90,6 +90,19 @@ impl<S: Storage> History<S> {
         while self.log.gone.bytes < rank && self.log.drop_oldest(self.storage.slice()).is_some() {}
     }
 
+    /// Does what `push` would for the first row of a line if no rows are kept, and says whether that was the case.
+    #[inline(always)]
+    pub(crate) fn count_unkept_line(&mut self, row: &Row<'_>) -> bool {
+        let is_unkept = self.log.max_rows == 0 && !row.is_continuation();
+        if is_unkept {
+            let Gone { bytes, line, .. } = self.log.gone;
+            let (columns, ends_blank) = (row.columns, row.ends_blank());
+            self.log.gone = Gone { bytes: bytes + 1, line: line + 1, columns, ends_blank };
+            self.log.last_line += 1;
+        }
+        is_unkept
+    }
+
     pub(crate) fn keep_at_least(&mut self, rows: usize) {
         self.log.max_rows = self.log.max_rows.max(rows);
     }
@@ -175,10 +188,9 @@ impl Log {
     #[inline]
     fn push(&mut self, storage: &mut dyn Storage, row: &Row<'_>, partial: bool) {
         let flag = |is_set: bool, flag: u32| if is_set { flag } else { 0 };
-        let ends_blank = row.wrapped_len(true) < row.columns;
         let flags = flag(row.is_continuation(), CONTINUES)
             | flag(partial, PARTIAL)
-            | flag(ends_blank, ENDS_BLANK);
+            | flag(row.ends_blank(), ENDS_BLANK);
         let info = row.columns as u32 | flags;
         self.last_line += u64::from(!row.is_continuation());
         if self.max_rows == 0 || self.keep(storage, row, info).is_none() {

@@ -170,9 +170,11 @@ impl<'a> Row<'a> {
     /// The columns that belong to the line when it goes on in another row. A wide character that
     /// did not fit has left a blank that does not.
     pub(crate) fn wrapped_len(&self, next_starts_wide: bool) -> usize {
-        let ends_blank =
-            self.cells.get(self.columns - 1).is_none_or(|cell| cell.content().is_none());
-        self.columns - usize::from(ends_blank && next_starts_wide)
+        self.columns - usize::from(self.ends_blank() && next_starts_wide)
+    }
+
+    pub(crate) fn ends_blank(&self) -> bool {
+        self.cells.get(self.columns - 1).is_none_or(|cell| cell.content().is_none())
     }
 
     /// The columns up to the last character.

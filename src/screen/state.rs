@@ -229,6 +229,7 @@ impl<'a> Live<'a> {
         Cell::new(Content::NONE, self.state.pen.erased())
     }
 
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn push_to_scrollback(&mut self, row: usize) {
         if let Some(scrollback) = &mut self.scrollback {
             scrollback.push(&self.grid.row(row, self.marks), false);

@@ -133,6 +133,16 @@ impl<S: Storage> Document<S> {
         self.blocks.set_place(block, rows_above + more, rows);
     }
 
+    /// A call of its own on a host, so that a row which is only counted saves no registers.
+    #[cfg_attr(not(target_os = "none"), inline(never))]
+    fn push_any(&mut self, row: &Row<'_>, partial: bool) {
+        if self.blocks.first == Slot::NONE {
+            self.history.push(row, partial);
+        } else if !self.push_block_row(row) {
+            self.push_ordinary(row, partial);
+        }
+    }
+
     /// Notes that the screen's first row has left. Returns whether it was a Block's.
     #[inline(never)]
     fn push_block_row(&mut self, row: &Row<'_>) -> bool {
@@ -213,10 +223,9 @@ impl<S: Storage> Rows for Document<S> {
     }
 
     fn push(&mut self, row: &Row<'_>, partial: bool) {
-        if self.blocks.first == Slot::NONE {
-            self.history.push(row, partial);
-        } else if !self.push_block_row(row) {
-            self.push_ordinary(row, partial);
+        let has_blocks = self.blocks.first != Slot::NONE;
+        if crate::BARE_METAL || has_blocks || !self.history.count_unkept_line(row) {
+            self.push_any(row, partial);
         }
     }
 

@@ -283,7 +283,7 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
     ) -> Result<usize, ScreenError> {
         let frames = self.endpoint.deferring_sink(&mut self.inbox);
         let screen = self.screen.sink_with_any(&mut self.document, abilities)?;
-        Ok(self.scanner.feed(input, &mut (screen, frames, sink)))
+        Ok(self.scanner.feed(input, &mut (frames, screen, sink)))
     }
 
     fn check_ready(&mut self) -> Result<(), TerminalError> {

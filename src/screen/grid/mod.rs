@@ -86,6 +86,7 @@ impl<'a> Grid<'a> {
         &self.cells[entry.start()..][..entry.used()]
     }
 
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn row<'r>(&'r self, row: usize, marks: &'r [Cell]) -> Row<'r> {
         Row::new(self.entry(row), self.cells, marks, self.columns)
     }
