@@ -74,7 +74,9 @@ fn screen_command(Corpus { size, files: recordings, .. }: &Corpus, file: &Path) 
     println!(
         "\n`glasstty screen FILE` on 16 MiB, from start to exit, beside the peers in memory (MB/s)\n"
     );
-    println!("| File | the fastest peer | glasstty screen | x the fastest |\n|---|--:|--:|--:|");
+    println!(
+        "| File | the fastest peer | glasstty screen | x the fastest peer |\n|---|--:|--:|--:|"
+    );
     let mut ratios = Vec::new();
     for benchmarks::Recording { name, bytes } in recordings {
         let bytes = bytes.repeat((FILE_BYTES / 4).div_ceil(bytes.len()));
@@ -106,7 +108,7 @@ fn cast_beside_raw(Corpus { size, files, .. }: &Corpus, file: &Path) {
     println!(
         "\n`glasstty scan` on 16 MiB of output, as raw bytes and as an asciicast (MB/s of output)\n"
     );
-    println!("| File | raw bytes | asciicast | share |\n|---|--:|--:|--:|");
+    println!("| File | raw bytes | asciicast | asciicast / raw bytes |\n|---|--:|--:|--:|");
     let (cast_file, mut shares) = (tempfile::NamedTempFile::new().unwrap(), Vec::new());
     let flags = [format!("--rows={}", size.rows), format!("--cols={}", size.columns)];
     for benchmarks::Recording { name, bytes } in files {
@@ -134,7 +136,7 @@ fn cast_beside_raw(Corpus { size, files, .. }: &Corpus, file: &Path) {
 
 fn wait_under_a_flood(recordings: &[benchmarks::Recording], file: &Path) {
     println!("\n`cat` of 4 MiB in a PTY of 300 by 120, read by the driver (MB/s)\n");
-    println!("| File | no wait | waiting for a text | share |\n|---|--:|--:|--:|");
+    println!("| File | no wait | waiting for a text | waiting / no wait |\n|---|--:|--:|--:|");
     let mut shares = Vec::new();
     for benchmarks::Recording { name, bytes } in recordings {
         let bytes =

@@ -38,7 +38,7 @@ impl Ink {
 fn changed_rows(Corpus { name, size, files }: &Corpus) {
     println!("\nFeeding {READ} bytes and reading the changed rows, on {name} (MB/s)\n");
     println!(
-        "| File | avt | alacritty_terminal | rio-vt | glasstty by runs | x the fastest peer | by glyphs | x the fastest peer |"
+        "| File | avt | alacritty_terminal | rio-vt | glasstty by runs | x the fastest peer | glasstty by glyphs | x the fastest peer |"
     );
     println!("|---|--:|--:|--:|--:|--:|--:|--:|");
     let (mut by_runs, mut by_glyphs) = (Vec::new(), Vec::new());

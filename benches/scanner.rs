@@ -2,10 +2,9 @@
 
 use std::hint::black_box;
 
-use benchmarks::parsers::{Digest, run_vte};
+use benchmarks::parsers::{Digest, run_scanner, run_vte, scan};
 use benchmarks::{Corpus, READ, at_least, is_wanted, megabytes_per_second, race, summarize};
 use glasstty::metrics::{Metrics, Report};
-use glasstty::scanner::{Scanner, Sink};
 
 /// For each file, as multiples.
 #[derive(Default)]
@@ -37,15 +36,11 @@ fn main() {
 }
 
 fn compare(corpus: &Corpus) -> Ratios {
-    let features = if cfg!(feature = "host") { "with" } else { "without" };
+    println!("\nScanner on {}, in {READ}-byte reads (MB/s)\n", corpus.name);
     println!(
-        "\nScanner on {}, {features} the `std` feature, in {READ}-byte reads (MB/s)\n",
-        corpus.name
+        "| File | vte | vtty | anstyle-parse | glasstty | x vte | x the fastest peer | glasstty with metrics |"
     );
-    println!(
-        "| File | vte | vtty | anstyle-parse | glasstty | x the fastest peer | glasstty with metrics |"
-    );
-    println!("|---|--:|--:|--:|--:|--:|--:|");
+    println!("|---|--:|--:|--:|--:|--:|--:|--:|");
     let mut ratios = Ratios::default();
     for recording in &corpus.files {
         let (name, bytes) = (&recording.name, recording.bytes.as_slice());
@@ -63,11 +58,11 @@ fn compare(corpus: &Corpus) -> Ratios {
             &mut || _ = black_box(run_metrics(black_box(bytes))),
         ])
         .map(|seconds| megabytes_per_second(bytes.len(), seconds));
-        let over_fastest = ours / vte.max(vtty).max(anstyle);
+        let (over_vte, over_fastest) = (ours / vte, ours / vte.max(vtty).max(anstyle));
         println!(
-            "| {name} | {vte:.0} | {vtty:.0} | {anstyle:.0} | {ours:.0} | {over_fastest:.1} | {metrics:.0} |"
+            "| {name} | {vte:.0} | {vtty:.0} | {anstyle:.0} | {ours:.0} | {over_vte:.1} | {over_fastest:.1} | {metrics:.0} |"
         );
-        ratios.over_vte.push(ours / vte);
+        ratios.over_vte.push(over_vte);
         ratios.with_metrics_over_vte.push(metrics / vte);
         ratios.over_fastest.push(over_fastest);
     }
@@ -76,25 +71,10 @@ fn compare(corpus: &Corpus) -> Ratios {
 }
 
 #[inline(never)]
-fn run_scanner(bytes: &[u8]) -> Digest {
-    let mut digest = Digest::default();
-    scan(bytes, &mut digest);
-    digest
-}
-
-#[inline(never)]
 fn run_metrics(bytes: &[u8]) -> Report {
     let mut metrics = Metrics::new([0; 4096]);
     scan(bytes, &mut metrics);
     metrics.report()
-}
-
-fn scan(bytes: &[u8], sink: &mut impl Sink) {
-    let mut scanner = Scanner::new();
-    for chunk in bytes.chunks(READ) {
-        scanner.feed(chunk, sink);
-    }
-    scanner.finish(sink);
 }
 
 #[inline(never)]

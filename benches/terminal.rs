@@ -43,7 +43,7 @@ fn beside_the_screen(corpus: &str, recordings: Vec<benchmarks::Recording>) {
         "\nThe terminal's speed as a share of the bare screen's, on {corpus}, which has no frames\n"
     );
     println!(
-        "| File | screen (MB/s) | terminal | share | share with 10,000 rows of history |\n|---|--:|--:|--:|--:|"
+        "| File | screen (MB/s) | terminal (MB/s) | terminal ÷ screen | the same with 10,000 rows of history |\n|---|--:|--:|--:|--:|"
     );
     let mut shares = Vec::new();
     for benchmarks::Recording { name, bytes } in recordings {

@@ -1,6 +1,6 @@
 //! One sink for every parser.
 
-use glasstty::scanner::{Csi, Escape, Flow, Sink, Text};
+use glasstty::scanner::{Csi, Escape, Flow, Scanner, Sink, Text};
 
 /// The work that every parser's sink does: count characters, sum parameters, hash final bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -66,6 +66,21 @@ pub fn run_vte(bytes: &[u8], read: usize) -> Digest {
     digest
 }
 
+#[inline(never)]
+pub fn run_scanner(bytes: &[u8]) -> Digest {
+    let mut digest = Digest::default();
+    scan(bytes, &mut digest);
+    digest
+}
+
+pub fn scan(bytes: &[u8], sink: &mut impl Sink) {
+    let mut scanner = Scanner::new();
+    for chunk in bytes.chunks(crate::READ) {
+        scanner.feed(chunk, sink);
+    }
+    scanner.finish(sink);
+}
+
 impl Sink for Digest {
     #[inline]
     fn text(&mut self, text: Text<'_>) -> Flow {
@@ -121,6 +136,7 @@ impl anstyle_parse::Perform for Digest {
     }
 }
 
+#[cfg(feature = "host")]
 impl vtty::Perform for Digest {
     #[inline]
     fn print(&mut self, _: char) {
