@@ -54,6 +54,8 @@ impl Ran {
 }
 
 fn command(args: &[&str]) -> Command {
+    #[cfg(unix)]
+    signals::stop_ignoring();
     let mut command = Command::new(GLASSTTY);
     command.args(args).env_remove("CLICOLOR_FORCE");
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());

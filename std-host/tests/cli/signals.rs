@@ -2,11 +2,13 @@
 
 use std::io::{Read, pipe};
 use std::process::{Child, Command, Stdio};
+use std::sync::{Arc, Once};
 use std::thread::sleep;
 use std::time::Duration;
 
 use glasstty_host::pty;
 use rustix::process::{Pid, Signal, kill_process};
+use signal_hook::flag::register_conditional_default;
 
 use crate::lab::Lab;
 use crate::{GLASSTTY, wait};
@@ -15,8 +17,20 @@ use support::{is_running, wait_until};
 /// Writes its pid into a file of that name, and then goes on with what follows.
 const START: &str = "echo $$ > new; mv new pid;";
 
+/// Tests that run in the background, or under nohup, start out ignoring these signals, and so would
+/// the command. A signal that has a handler gets its default action back in a child.
+pub fn stop_ignoring() {
+    static ONCE: Once = Once::new();
+    ONCE.call_once(|| {
+        for signal in [Signal::HUP, Signal::INT] {
+            register_conditional_default(signal.as_raw(), Arc::new(true.into())).unwrap();
+        }
+    });
+}
+
 /// dash would not pass an ignored SIGCHLD on.
 fn ignoring(lab: &Lab, signal: &str, args: &[&str]) -> Child {
+    stop_ignoring();
     let mut bash = Command::new("bash");
     bash.args(["-c", &format!(r#"trap '' {signal}; exec "$@""#), "bash", GLASSTTY]).args(args);
     bash.current_dir(lab.path("")).stdin(Stdio::null()).stdout(Stdio::piped()).spawn().unwrap()
