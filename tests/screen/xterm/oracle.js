@@ -22,6 +22,8 @@ function meetsDifference(terminal, step, saves) {
       // It also mixes up the cells that have combining marks.
       if (reflows && /[\u0301\ufe0f]/.test(line.translateToString() + (lines.get(row - 1)?.translateToString() ?? ""))) return true;
     }
+    // A change of height cancels a pending wrap, in either buffer.
+    if (columns === terminal.cols && buffer.x >= columns) return true;
     // An alternate buffer that was hidden during a resize has a scrollback.
     if (buffer === buffers.alt && buffer.lines.maxLength > terminal.rows) return true;
     // The alternate buffer keeps what is cut off, and shows it again.
