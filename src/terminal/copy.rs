@@ -31,9 +31,8 @@ struct Text<'a, C, S> {
 impl<C: Storage<Cell>, S: Storage> fmt::Display for Text<'_, C, S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut ends = self.ends.map(|end| self.view.find(end));
-        if let [(first, _), (second, _)] = ends
-            && first > second
-        {
+        let [(first, _), (second, _)] = ends;
+        if first > second {
             ends.reverse();
         }
         let [(from, place), (to, _)] = ends;
