@@ -304,7 +304,7 @@ impl<S: Storage<Cell>> Screen<S> {
             Row::blank(columns.into())
         };
         view.is_undrawn |= self.state.moves.has_moved(row);
-        if self.state.moves.uncovers(row) || !self.state.formatted {
+        if self.state.moves.uncovers(row) {
             view.changed_columns = [0, columns];
         }
         view

@@ -38,3 +38,11 @@ fn runs_of_some_columns_hold_whole_characters() {
     let texts = |columns| Vec::from_iter(row.runs_in(columns).map(|run| run.to_string()));
     assert_eq!([texts(2..4), texts(2..2), texts(5..900)], [vec!["世", "界"], vec![], vec!["b"]]);
 }
+
+#[test]
+fn a_screen_that_has_had_no_input_is_drawn_once() {
+    let mut screen = Terminal::new(2, 6).screen;
+    assert!(screen.rows().all(|row| row.has_changed() && row.changed_columns() == (0..6)));
+    screen.forget_changes();
+    assert!(screen.rows().all(|row| !row.has_changed() && row.changed_columns().is_empty()));
+}
