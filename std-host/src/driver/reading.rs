@@ -20,6 +20,9 @@ const MAX_CATCH_UP: Duration = Duration::from_millis(25);
 
 impl Driver {
     /// Reads the output that is waiting, and then to the end of an open synchronized update.
+    ///
+    /// An update gets a second to end. If the timeout comes first, this fails, since the screen
+    /// would show half a frame.
     pub fn catch_up(&mut self) -> Result<(), Error> {
         let (began, deadline) = (Instant::now(), self.deadline());
         self.read_waiting(deadline)?;
