@@ -50,13 +50,13 @@ pub(super) fn header_bytes(len: usize, info: u32) -> [u8; HEADER_BYTES] {
 pub(super) struct Encoder<'a> {
     /// Those that are still to come.
     cells: &'a [Cell],
-    marks: &'a [Cell],
+    pool: &'a [Cell],
     style: Style,
 }
 
 impl<'a> Encoder<'a> {
     pub(super) fn new(row: &Row<'a>) -> Self {
-        Self { cells: row.cells, marks: row.marks, style: Style::PLAIN }
+        Self { cells: row.cells, pool: row.pool, style: Style::PLAIN }
     }
 
     pub(super) fn is_done(&self) -> bool {
@@ -66,7 +66,7 @@ impl<'a> Encoder<'a> {
     /// Writes as much as surely fits, and returns its length. The rest of `chunk` is left with anything.
     #[inline]
     pub(super) fn fill(&mut self, chunk: &mut [u8]) -> usize {
-        let (Self { mut cells, marks, mut style }, mut len) = (*self, 0);
+        let (Self { mut cells, pool, mut style }, mut len) = (*self, 0);
         while let [cell, rest @ ..] = cells
             && len + STYLE_BYTES + LONGEST_GLYPH <= chunk.len()
         {
@@ -79,7 +79,7 @@ impl<'a> Encoder<'a> {
             }
             if cell.content().has_marks() {
                 let mut flags = u32::from(cell.content().is_wide()) * WIDE;
-                for character in marks::glyph(marks, *cell).chars() {
+                for character in marks::glyph(pool, *cell).chars() {
                     len += put(
                         chunk,
                         len,

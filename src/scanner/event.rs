@@ -336,7 +336,8 @@ pub enum StringEnd {
     Bel,
     /// The string terminator, `ESC \`.
     St,
-    /// CAN, SUB, or an ESC that began something else.
+    /// CAN, SUB, or an ESC that began something else. Linux's `ESC ] R` and `ESC ] P nrrggbb`, which
+    /// have no terminator, end like this too, with no data.
     Aborted,
     /// The stream ended first.
     EndOfInput,

@@ -21,6 +21,8 @@ pub(super) enum State {
     /// Inside a string, which BEL does not end.
     String,
     Osc,
+    /// After `ESC ]`, until it is known not to be one of Linux's two that have no terminator.
+    OscStart,
     /// After an ESC inside a string.
     StringEscape,
 }
@@ -39,6 +41,8 @@ pub(super) enum Step {
     Aborted,
     /// The same, for an open string.
     StringAborted,
+    /// Nothing has happened, but the byte must be read again.
+    Again,
 }
 
 /// The bytes come first, because a Cortex-M0 reaches only 32 of them in one instruction.
@@ -93,6 +97,7 @@ impl Machine {
     #[inline(never)]
     pub(super) fn step(&mut self, byte: u8) -> Step {
         match (self.state, byte) {
+            (State::OscStart, _) => self.start_osc(byte),
             (State::StringEscape, b'\\') => self.end_string(StringEnd::St),
             (State::StringEscape, _) => {
                 let step = self.abort();
@@ -156,7 +161,10 @@ impl Machine {
 
     /// Drops the sequence or string in progress.
     pub(super) fn abort(&mut self) -> Step {
-        let in_string = matches!(self.state, State::String | State::Osc | State::StringEscape);
+        let in_string = matches!(
+            self.state,
+            State::String | State::Osc | State::OscStart | State::StringEscape
+        );
         self.state = State::Ground;
         if in_string && !self.malformed { Step::StringAborted } else { Step::Aborted }
     }
@@ -209,12 +217,23 @@ impl Machine {
         (self.state, step) = match (self.intermediate_count, byte) {
             (0, b'[') => (State::Csi, Step::Nothing),
             (0, b'P') => (State::Dcs, Step::Nothing),
-            (0, b']') => (State::Osc, Step::StringStart),
+            (0, b']') => (State::OscStart, Step::StringStart),
             (0, b'_' | b'^' | b'X') => (State::String, Step::StringStart),
             (..=2, _) => (State::Ground, Step::Escape),
             _ => (State::Ground, Step::Malformed),
         };
         step
+    }
+
+    /// `ESC ] R` and `ESC ] P nrrggbb` set the palette of Linux's console. They end by themselves.
+    fn start_osc(&mut self, byte: u8) -> Step {
+        self.value_count += 1;
+        match (self.value_count, byte) {
+            (1, b'R') | (8, b' '..) => return self.end_string(StringEnd::Aborted),
+            (1, b'P') | (2.., b' '..) => return Step::Nothing,
+            _ => self.state = State::Osc,
+        }
+        Step::Again
     }
 
     fn end_header(&mut self) -> Step {

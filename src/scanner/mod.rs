@@ -154,6 +154,7 @@ impl Scanner {
             Step::StringStart => sink.string_start(self.machine.string_start(byte)),
             Step::StringEnd(end) => sink.string_end(end),
             Step::Malformed => sink.discarded(Discard::Malformed),
+            Step::Again => return (0, Flow::Continue),
             Step::Aborted => return (0, sink.discarded(Discard::Aborted)),
             Step::StringAborted => return (0, sink.string_end(StringEnd::Aborted)),
         };

@@ -29,7 +29,7 @@ pub trait Abilities: Hooks {}
 #[derive(Debug)]
 pub struct BeforeErase<'a, 'grid> {
     pub(super) grid: &'a mut Grid<'grid>,
-    pub(super) marks: &'a [Cell],
+    pub(super) pool: &'a [Cell],
     /// There has been text since the erase before.
     pub(super) follows_text: bool,
     /// Rows have moved since the last erase that followed text.

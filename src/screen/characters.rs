@@ -96,13 +96,13 @@ fn is_spacing(character: char) -> bool {
         && SPACING.iter().any(|&(first, last)| (first.into()..=last.into()).contains(&code))
 }
 
-/// DEC Special Graphics, which replaces `` ` `` to `~`.
+/// DEC Special Graphics, which replaces `_` to `~`.
 pub(super) fn line_drawing(character: char) -> char {
-    const GRAPHICS: [char; 31] = [
-        '◆', '▒', '␉', '␌', '␍', '␊', '°', '±', '␤', '␋', '┘', '┐', '┌', '└', '┼', '⎺', '⎻', '─',
-        '⎼', '⎽', '├', '┤', '┴', '┬', '│', '≤', '≥', 'π', '≠', '£', '·',
+    const GRAPHICS: [char; 32] = [
+        ' ', '◆', '▒', '␉', '␌', '␍', '␊', '°', '±', '␤', '␋', '┘', '┐', '┌', '└', '┼', '⎺', '⎻',
+        '─', '⎼', '⎽', '├', '┤', '┴', '┬', '│', '≤', '≥', 'π', '≠', '£', '·',
     ];
-    let index = (character as usize).wrapping_sub('`' as usize);
+    let index = (character as usize).wrapping_sub('_' as usize);
     GRAPHICS.get(index).copied().unwrap_or(character)
 }
 

@@ -1,13 +1,12 @@
 //! Moving the cursor, and the scrolling that it can cause.
 
-use super::state::{Cursor, Live, Saved};
+use super::state::{Cursor, Live, Saved, State};
 
 impl Live<'_> {
     /// Goes to the nearest place that the cursor may be in, which also cancels a pending wrap.
     pub(super) fn go_to(&mut self, row: usize, column: usize) {
         let state = &mut *self.state;
-        let rows =
-            if state.modes.origin { state.active.region.clone() } else { 0..self.grid.height() };
+        let rows = if state.modes.origin { state.region.clone() } else { 0..self.grid.height() };
         state.cursor = Cursor {
             row: row.max(rows.start).min(rows.end - 1),
             column: column.min(self.grid.columns - 1),
@@ -22,7 +21,7 @@ impl Live<'_> {
 
     /// The row that CUP and VPA call the first.
     pub(super) fn origin_row(&self) -> usize {
-        if self.state.modes.origin { self.state.active.region.start } else { 0 }
+        if self.state.modes.origin { self.state.region.start } else { 0 }
     }
 
     /// The cursor, with a pending wrap cancelled.
@@ -31,14 +30,21 @@ impl Live<'_> {
         self.state.cursor
     }
 
+    /// Without autowrap no wrap is pending, so a cursor beyond the last column is in it.
+    pub(super) fn settle_unless_wrapping(&mut self) {
+        if !self.state.modes.autowrap {
+            self.settle_cursor();
+        }
+    }
+
     /// Stops at the top margin, unless the cursor is above that already.
     pub(super) fn move_up(&mut self, count: usize) {
-        let (Cursor { row, column }, top) = (self.state.cursor, self.state.active.region.start);
+        let (Cursor { row, column }, top) = (self.state.cursor, self.state.region.start);
         self.go_to(row.saturating_sub(count).max(if row >= top { top } else { 0 }), column);
     }
 
     pub(super) fn move_down(&mut self, count: usize) {
-        let (Cursor { row, column }, end) = (self.state.cursor, self.state.active.region.end);
+        let (Cursor { row, column }, end) = (self.state.cursor, self.state.region.end);
         self.go_to(if row < end { (row + count).min(end - 1) } else { row + count }, column);
     }
 
@@ -57,7 +63,7 @@ impl Live<'_> {
     }
 
     pub(super) fn move_down_or_scroll(&mut self) {
-        let (row, region) = (self.state.cursor.row, self.state.active.region.clone());
+        let (row, region) = (self.state.cursor.row, self.state.region.clone());
         if row + 1 == region.end {
             if region.start > 0 || self.state.in_alternate {
                 self.note_displaced(region.clone());
@@ -75,8 +81,7 @@ impl Live<'_> {
     }
 
     pub(super) fn reverse_index(&mut self) {
-        let (Cursor { row, column }, region) =
-            (self.settle_cursor(), self.state.active.region.clone());
+        let (Cursor { row, column }, region) = (self.settle_cursor(), self.state.region.clone());
         if row == region.start {
             self.scroll_down(region, 1);
         } else {
@@ -86,31 +91,34 @@ impl Live<'_> {
 
     /// Does nothing while a wrap is pending.
     pub(super) fn tab(&mut self, count: usize, forward: bool) {
+        if !forward {
+            self.settle_unless_wrapping();
+        }
         let (column, last) = (&mut self.state.cursor.column, self.grid.columns - 1);
         let mut left = if *column > last { 0 } else { count };
         while left > 0 && *column != if forward { last } else { 0 } {
             *column = if forward { *column + 1 } else { *column - 1 };
-            left -= usize::from(self.state.active.tab_stops.has(*column));
+            left -= usize::from(self.state.tab_stops.has(*column));
         }
     }
 
     pub(super) fn set_region(&mut self, top: usize, bottom: usize) {
         let end = if bottom == 0 { self.grid.height() } else { bottom.min(self.grid.height()) };
         if top < end {
-            self.state.active.region = top - 1..end;
+            self.state.region = top - 1..end;
             self.go_to(0, 0);
         }
     }
 
     pub(super) fn save_cursor(&mut self) {
         let state = &mut *self.state;
-        state.active.saved =
-            Saved { cursor: state.cursor, pen: state.pen, charsets: state.charsets };
+        let State { cursor, pen, charsets, .. } = *state;
+        state.saved = Saved { cursor, pen, charsets, origin: state.modes.origin };
     }
 
     pub(super) fn restore_cursor(&mut self) {
-        let Saved { cursor, pen, charsets } = self.state.active.saved;
-        (self.state.pen, self.state.charsets) = (pen, charsets);
+        let Saved { cursor, pen, charsets, origin } = self.state.saved;
+        (self.state.pen, self.state.charsets, self.state.modes.origin) = (pen, charsets, origin);
         self.go_to(cursor.row, cursor.column);
     }
 }

@@ -104,7 +104,7 @@ impl Live<'_> {
                 self.move_down_or_scroll();
             }
             // HTS.
-            0x88 => self.state.active.tab_stops.set(self.state.cursor.column, true),
+            0x88 => self.state.tab_stops.set(self.state.cursor.column, true),
             0x8D => self.reverse_index(),
             _ => {}
         }
@@ -114,7 +114,7 @@ impl Live<'_> {
     #[inline(never)]
     fn plain_csi(&mut self, csi: Csi<'_>, after_text: bool) -> Flow {
         let (Cursor { row, column }, first) = (self.state.cursor, parameter(csi, 0));
-        let (count, region) = (usize::from(first.max(1)), self.state.active.region.clone());
+        let (count, region) = (usize::from(first.max(1)), self.state.region.clone());
         match csi.final_byte() {
             b'A' => self.move_up(count),
             b'B' => self.move_down(count),
@@ -148,11 +148,12 @@ impl Live<'_> {
             b'S' => self.scroll_up(region, count),
             b'T' => self.scroll_down(region, count),
             b'b' if after_text => self.repeat(count),
-            b'g' if first == 0 => self.state.active.tab_stops.set(column, false),
-            b'g' if first == 3 => self.state.active.tab_stops = TabStops([0; 64]),
+            b'g' if first == 0 => self.state.tab_stops.set(column, false),
+            b'g' if first == 3 => self.state.tab_stops = TabStops([0; 64]),
             b'h' | b'l' => self.set_modes(csi),
             b'r' => self.set_region(count, parameter(csi, 1).into()),
-            b's' => self.save_cursor(),
+            // With margins on, it sets them instead.
+            b's' if !self.state.modes.margins => self.save_cursor(),
             b'u' => self.restore_cursor(),
             _ => return self.query(csi),
         }
@@ -163,28 +164,39 @@ impl Live<'_> {
     fn set_modes(&mut self, csi: Csi<'_>) {
         let (private, on) = (csi.private_marker().is_some(), csi.final_byte() == b'h');
         for number in csi.params().filter_map(|param| param.value()) {
-            if let Some(switch) = self.state.modes.switch(private, number) {
-                *switch = on;
+            self.set_mode(private, number, on);
+        }
+    }
+
+    pub(super) fn set_mode(&mut self, private: bool, number: u16, on: bool) {
+        if let Some(switch) = self.state.modes.switch(private, number) {
+            *switch = on;
+        }
+        match (number, on, MouseTracking::of_mode(number)) {
+            _ if !private => {}
+            (6, ..) => self.go_to(0, 0),
+            (47 | 1047, ..) => {
+                if (number, on, self.state.in_alternate) == (1047, false, true) {
+                    self.clear_rows(0..self.grid.height());
+                }
+                self.use_alternate(on);
             }
-            match (number, on, MouseTracking::of_mode(number)) {
-                _ if !private => {}
-                (6, ..) => self.go_to(0, 0),
-                (47 | 1047, ..) => self.use_alternate(on),
-                (1048, true, _) => self.save_cursor(),
-                (1048, false, _) => self.restore_cursor(),
-                (1049, true, _) => {
-                    self.save_cursor();
-                    self.use_alternate(true);
-                }
-                (1049, false, _) => {
-                    self.use_alternate(false);
-                    self.restore_cursor();
-                }
-                (_, _, Some(tracking)) => {
-                    self.state.modes.mouse = if on { tracking } else { MouseTracking::Off }
-                }
-                _ => {}
+            (1048, true, _) => self.save_cursor(),
+            (1048, false, _) => self.restore_cursor(),
+            (1049, true, _) => {
+                self.save_cursor();
+                self.use_alternate(true);
+                self.clear_rows(0..self.grid.height());
             }
+            (1049, false, _) => {
+                self.use_alternate(false);
+                self.restore_cursor();
+            }
+            (_, _, Some(tracking)) => {
+                self.state.modes.mouse = if on { tracking } else { MouseTracking::Off }
+            }
+            (69, ..) => self.state.modes.margins = on,
+            _ => {}
         }
     }
 }

@@ -6,7 +6,7 @@ use core::ops::Range;
 use super::Modes;
 use super::abilities::BeforeErase;
 use super::grid::{Cell, Content};
-use super::state::{BufferState, Cursor, Live, Saved, TabStops};
+use super::state::{Cursor, Live, Saved, TabStops};
 
 impl Live<'_> {
     pub(super) fn erase_in_display(&mut self, mode: u16) {
@@ -37,6 +37,7 @@ impl Live<'_> {
     }
 
     pub(super) fn erase_in_line(&mut self, mode: u16) {
+        self.settle_unless_wrapping();
         let (Cursor { row, column }, columns) = (self.state.cursor, self.grid.columns);
         let erased = match mode {
             0 => column..columns,
@@ -59,7 +60,7 @@ impl Live<'_> {
 
     /// IL, or DL. Outside the scroll region they do nothing.
     pub(super) fn shift_lines(&mut self, count: usize, insert: bool) {
-        let (row, region) = (self.settle_cursor().row, self.state.active.region.clone());
+        let (row, region) = (self.settle_cursor().row, self.state.region.clone());
         if region.contains(&row) {
             if insert {
                 self.scroll_down(row..region.end, count);
@@ -97,6 +98,7 @@ impl Live<'_> {
         for row in 0..self.grid.height() {
             self.grid.clear(row, cell);
         }
+        (self.state.region, self.state.modes.origin) = (0..self.grid.height(), false);
         self.go_to(0, 0);
     }
 
@@ -107,9 +109,7 @@ impl Live<'_> {
         let (height, shares_grid) = (self.grid.height(), !self.state.options.alternate_buffer);
         if alternate {
             self.state.normal_cursor = self.state.cursor;
-        } else {
-            self.state.active.region = 0..height;
-            self.state.active.tab_stops = TabStops::every_eighth(self.state.size.columns);
+        } else if shares_grid {
             (0..height).for_each(|row| self.grid.clear(row, Cell::BLANK));
         }
         match (shares_grid, alternate) {
@@ -117,9 +117,9 @@ impl Live<'_> {
             (true, true) => self.park_rows(),
             (true, false) => self.unpark_rows(),
         }
-        swap(&mut self.state.active, &mut self.state.inactive);
+        swap(&mut self.state.saved, &mut self.state.hidden_saved);
         self.state.in_alternate = alternate;
-        if alternate {
+        if alternate && shares_grid {
             self.clear_rows(0..height);
         }
         // As if all the old rows had scrolled away.
@@ -131,20 +131,21 @@ impl Live<'_> {
         let state = &mut *self.state;
         state.modes.soft_reset();
         (state.pen, state.charsets) = (Saved::INITIAL.pen, Saved::INITIAL.charsets);
-        (state.active.region, state.active.saved) = (0..self.grid.height(), Saved::INITIAL);
+        (state.region, state.saved) = (0..self.grid.height(), Saved::INITIAL);
     }
 
     /// RIS.
     pub(super) fn reset(&mut self) {
         self.state.pen = Saved::INITIAL.pen;
-        self.erase_in_display(2);
+        self.begin_erase();
+        (0..self.grid.height()).for_each(|row| self.note_erase(row, 0..self.grid.columns));
         self.drop_scrollback();
         self.use_alternate(false);
         self.clear_rows(0..self.grid.height());
         let state = &mut *self.state;
         state.modes = Modes::INITIAL;
-        state.active = BufferState::new(state.size);
-        state.inactive = state.active.clone();
+        state.tab_stops = TabStops::every_eighth(state.size.columns);
+        self.soft_reset();
         self.restore_cursor();
     }
 
@@ -155,7 +156,7 @@ impl Live<'_> {
             let follows_move = follows_text && take(&mut self.state.has_moved_since_erase);
             abilities.begin_erase(BeforeErase {
                 grid: &mut self.grid,
-                marks: self.marks,
+                pool: self.pool,
                 follows_text,
                 follows_move,
             });
@@ -163,15 +164,19 @@ impl Live<'_> {
     }
 
     fn erase(&mut self, row: usize, columns: Range<usize>) {
-        if let Some(abilities) = &mut self.abilities {
-            let is_seen = !self.state.modes.synchronized_output;
-            abilities.erase(&self.grid.row(row, self.marks), row, columns.clone(), is_seen);
-        }
+        self.note_erase(row, columns.clone());
         self.grid.erase(row, columns, self.blank());
     }
 
+    fn note_erase(&mut self, row: usize, columns: Range<usize>) {
+        if let Some(abilities) = &mut self.abilities {
+            let is_seen = !self.state.modes.synchronized_output;
+            abilities.erase(&self.grid.row(row, self.pool), row, columns, is_seen);
+        }
+    }
+
     #[cfg_attr(not(target_os = "none"), inline(always))]
-    fn clear_rows(&mut self, rows: Range<usize>) {
+    pub(super) fn clear_rows(&mut self, rows: Range<usize>) {
         let blank = self.blank();
         for row in rows {
             self.grid.clear(row, blank);

@@ -69,7 +69,7 @@ impl<S: Storage<u32>> FlickerCells<S> {
         let (row_counts, places) = self.storage.slice().split_at(size.rows.into());
         let rows = screen.rows().zip(places.chunks(size.columns.into())).zip(row_counts);
         let came_back = rows.filter(|(_, count)| **count > 0).map(|((row, places), _)| {
-            let shown = row.cells.iter().map(|&cell| identity(cell, row.marks));
+            let shown = row.cells.iter().map(|&cell| identity(cell, row.pool));
             shown.zip(places).filter(|(shown, place)| *shown == Some(**place)).count() as u64
         });
         self.tally.count + came_back.sum::<u64>()
@@ -104,7 +104,7 @@ impl<S: Storage<u32>> Hooks for FlickerCells<S> {
     fn begin_erase(&mut self, screen: BeforeErase<'_, '_>) {
         self.tally.forgets = screen.follows_text;
         if screen.follows_text {
-            self.plane().settle(screen.grid, screen.marks, screen.follows_move);
+            self.plane().settle(screen.grid, screen.pool, screen.follows_move);
         }
     }
 
@@ -123,7 +123,7 @@ struct Plane<'a> {
 
 impl Plane<'_> {
     /// Each place that remembers and shows a character again counts if it is the same, and forgets.
-    fn settle(&mut self, grid: &mut Grid<'_>, marks: &[Cell], has_moved: bool) {
+    fn settle(&mut self, grid: &mut Grid<'_>, pool: &[Cell], has_moved: bool) {
         for (row, count) in self.row_counts.iter_mut().enumerate().filter(|(_, count)| **count > 0)
         {
             if !grid.entry_mut(row).take_unseen() && !has_moved {
@@ -131,7 +131,7 @@ impl Plane<'_> {
             }
             for (place, &cell) in self.places[row * grid.columns..].iter_mut().zip(grid.used(row)) {
                 if *place != 0
-                    && let Some(shown) = identity(cell, marks)
+                    && let Some(shown) = identity(cell, pool)
                 {
                     self.tally.count += u64::from(shown == *place);
                     (*place, *count) = (0, *count - 1);
@@ -155,7 +155,7 @@ impl Plane<'_> {
             for (place, &cell) in
                 places[..columns.end].iter_mut().zip(cells.cells).skip(columns.start)
             {
-                if let Some(shown) = identity(cell, cells.marks) {
+                if let Some(shown) = identity(cell, cells.pool) {
                     *count += u32::from(*place == 0);
                     *place = shown;
                 }
@@ -165,10 +165,10 @@ impl Plane<'_> {
 }
 
 /// The character, or a hash of it and its marks; `None` for a space or nothing.
-fn identity(cell: Cell, marks: &[Cell]) -> Option<u32> {
+fn identity(cell: Cell, pool: &[Cell]) -> Option<u32> {
     if !cell.content().has_marks() {
         return Some(cell.content().code()).filter(|&character| character > ' '.into());
     }
     let mix = |hash: u32, character: char| (hash ^ u32::from(character)).wrapping_mul(0x0100_0193);
-    Some(marks::glyph(marks, cell).chars().fold(0, mix) | NO_CHARACTER)
+    Some(marks::glyph(pool, cell).chars().fold(0, mix) | NO_CHARACTER)
 }

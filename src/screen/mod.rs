@@ -297,9 +297,9 @@ impl<S: Storage<Cell>> Screen<S> {
     fn row_of(&self, buffer: usize, row: usize) -> Row<'_> {
         let columns = self.state.size.columns;
         let mut view = if self.state.formatted {
-            let (marks, buffer) = self.storage.slice().split_at(self.buffer_start(buffer));
+            let (pool, buffer) = self.storage.slice().split_at(self.buffer_start(buffer));
             let (table, cells) = buffer.split_at(self.state.size.rows.into());
-            Row::new(RowEntry(&table[row]), cells, marks, columns.into())
+            Row::new(RowEntry(&table[row]), cells, pool, columns.into())
         } else {
             Row::blank(columns.into())
         };

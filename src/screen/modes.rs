@@ -65,6 +65,8 @@ pub struct Modes {
     pub insert: bool,
     /// ANSI mode 20: a line feed also returns the carriage.
     pub newline: bool,
+    /// Mode 69: `CSI s` sets the left and right margins.
+    pub(super) margins: bool,
 }
 
 impl Modes {
@@ -81,6 +83,7 @@ impl Modes {
         origin: false,
         insert: false,
         newline: false,
+        margins: false,
     };
 
     /// A mode that is nothing but a switch.
@@ -101,9 +104,11 @@ impl Modes {
         })
     }
 
+    /// DECSTR resets these alone, as in xterm.
     pub(super) fn soft_reset(&mut self) {
-        let Self { mouse, sgr_mouse, newline, .. } = *self;
-        *self = Self { mouse, sgr_mouse, newline, ..Self::INITIAL };
+        (self.cursor_visible, self.autowrap) = (true, true);
+        (self.application_cursor_keys, self.application_keypad) = (false, false);
+        (self.origin, self.insert, self.margins) = (false, false, false);
     }
 }
 

@@ -74,6 +74,6 @@ impl Live<'_> {
         }
         self.grid.rotate_up(0..height, top);
         let new = Cursor { row: cursor_row.max(0) as usize, column };
-        self.state.inactive.saved.cursor.follow(old, new);
+        self.state.hidden_saved.cursor.follow(old, new);
     }
 }

@@ -115,7 +115,7 @@ impl Live<'_> {
         let row = self.state.cursor.row;
         let cell = self.grid.used(row).get(column).copied().unwrap_or_default();
         let base = if cell.content().is_none() { b' '.into() } else { cell.content() };
-        let content = self.state.marks.add(self.marks, [&self.grid, &self.hidden], base, mark);
+        let content = self.state.ledger.add(self.pool, [&self.grid, &self.hidden], base, mark);
         let columns = column..column + 1 + usize::from(cell.content().is_wide());
         let cells = self.grid.overwrite(row, columns, Cell::BLANK);
         cells[0] = Cell::new(content, cell.style());

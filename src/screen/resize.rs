@@ -30,20 +30,19 @@ pub(super) fn resize(
     state.size = size;
     state.parked.note_change(size.columns != old_size.columns);
     state.moves = Moves::redraw(0..size.rows.into());
-    for buffer in [&mut state.active, &mut state.inactive] {
-        buffer.region = 0..size.rows.into();
-        buffer.tab_stops.extend(size.columns.into());
-    }
+    state.region = 0..size.rows.into();
+    state.tab_stops.extend(size.columns.into());
     Live::new(state, memory, Some(scrollback), None).complete(&streams);
 }
 
 impl Live<'_> {
-    /// The streams of the grids, in the order of memory. A hidden alternate buffer is blank.
+    /// The streams of the grids, in the order of memory.
     fn pack(mut self, size: Size) -> [Stream; 2] {
         let state = &*self.state;
-        let alternate = |grid, marks| Stream::new(grid, marks, state.cursor, size, None);
+        let cursor = if state.in_alternate { state.cursor } else { Cursor::default() };
+        let alternate = |grid, pool| Stream::new(grid, pool, cursor, size, None);
         if state.rows_are_parked() {
-            return [alternate(&mut self.grid, self.marks), Stream::default()];
+            return [alternate(&mut self.grid, self.pool), Stream::default()];
         }
         let mut nothing = ();
         let scrollback: &mut dyn Scrollback =
@@ -51,16 +50,20 @@ impl Live<'_> {
         if state.in_alternate {
             let normal = Stream::new(
                 &mut self.hidden,
-                self.marks,
+                self.pool,
                 state.normal_cursor,
                 size,
                 Some(scrollback),
             );
-            [normal, alternate(&mut self.grid, self.marks)]
+            [normal, alternate(&mut self.grid, self.pool)]
         } else {
             [
-                Stream::new(&mut self.grid, self.marks, state.cursor, size, Some(scrollback)),
-                Stream::default(),
+                Stream::new(&mut self.grid, self.pool, state.cursor, size, Some(scrollback)),
+                if state.options.alternate_buffer {
+                    alternate(&mut self.hidden, self.pool)
+                } else {
+                    Stream::default()
+                },
             ]
         }
     }
@@ -84,10 +87,10 @@ impl Live<'_> {
 
         let state = &mut *self.state;
         if is_hidden {
-            state.inactive.saved.cursor.follow(state.normal_cursor, cursor);
+            state.hidden_saved.cursor.follow(state.normal_cursor, cursor);
             (state.normal_cursor, cursor) = (cursor, second.cursor);
         }
-        state.active.saved.cursor.follow(state.cursor, cursor);
+        state.saved.cursor.follow(state.cursor, cursor);
         state.cursor = cursor;
     }
 }
@@ -125,7 +128,7 @@ impl Stream {
     /// Packs a grid. Only the normal buffer comes with a scrollback, and only it reflows.
     fn new(
         grid: &mut Grid<'_>,
-        marks: &[Cell],
+        pool: &[Cell],
         cursor: Cursor,
         size: Size,
         scrollback: Option<&mut dyn Scrollback>,
@@ -139,7 +142,7 @@ impl Stream {
 
         let mut gap = 0;
         if reflows && grid.continues(0) {
-            let starts_wide = grid.row(0, marks).starts_wide();
+            let starts_wide = grid.row(0, pool).starts_wide();
             gap = scrollback.continue_line(starts_wide, columns);
             gap = if gap + usize::from(starts_wide) < columns { gap } else { 0 };
         }
@@ -165,7 +168,7 @@ impl Stream {
                 kept.start = range.end;
                 let cells = &mut grid.cells[range];
                 let kind = take_kind(&mut cells[0]);
-                let row = Row { cells, marks, kind, ..Row::blank(columns - gap) };
+                let row = Row { cells, pool, kind, ..Row::blank(columns - gap) };
                 scrollback.push(&row, core::mem::take(&mut gap) > 0);
             }
         }

@@ -22,7 +22,7 @@ use super::{Glyph, Run, Style};
 pub struct Row<'a> {
     /// The cells after these are blank.
     pub(crate) cells: &'a [Cell],
-    pub(crate) marks: &'a [Cell],
+    pub(crate) pool: &'a [Cell],
     pub(crate) columns: usize,
     pub(crate) kind: RowKind,
     pub(super) is_undrawn: bool,
@@ -35,13 +35,13 @@ impl<'a> Row<'a> {
     pub(super) fn new(
         entry: RowEntry<&Cell>,
         cells: &'a [Cell],
-        marks: &'a [Cell],
+        pool: &'a [Cell],
         columns: usize,
     ) -> Self {
         let cells = &cells[entry.start()..][..entry.used()];
         Self {
             cells,
-            marks,
+            pool,
             columns,
             kind: entry.kind(),
             is_undrawn: entry.is_undrawn(),
@@ -52,7 +52,7 @@ impl<'a> Row<'a> {
     pub(crate) fn blank(columns: usize) -> Self {
         Self {
             cells: &[],
-            marks: &[],
+            pool: &[],
             columns,
             kind: RowKind::default(),
             is_undrawn: false,
@@ -70,16 +70,16 @@ impl<'a> Row<'a> {
     pub fn glyph(&self, column: u16) -> Option<Glyph> {
         let cell = self.cells.get(usize::from(column)).copied().unwrap_or_default();
         (usize::from(column) < self.columns && !cell.content().is_right_half())
-            .then(|| marks::glyph(self.marks, cell))
+            .then(|| marks::glyph(self.pool, cell))
     }
 
     /// Every glyph from left to right, with its column.
     #[inline]
     pub fn glyphs(&self) -> impl Iterator<Item = (u16, Glyph)> + use<'a> {
-        let (Self { cells, marks, columns, .. }, mut column) = (*self, 0);
+        let (Self { cells, pool, columns, .. }, mut column) = (*self, 0);
         core::iter::from_fn(move || {
             let glyph = match cells.get(column) {
-                Some(&cell) => marks::glyph(marks, cell),
+                Some(&cell) => marks::glyph(pool, cell),
                 None if column < columns => Glyph::blank(Style::PLAIN),
                 None => return None,
             };
@@ -141,14 +141,14 @@ impl<'a> Row<'a> {
         &self,
         columns: Range<usize>,
     ) -> impl Iterator<Item = Run<'a, CellGlyphs<'a>>> + use<'a> {
-        let (marks, mut end, mut rest) = (self.marks, columns.start, &self.cells[columns]);
+        let (pool, mut end, mut rest) = (self.pool, columns.start, &self.cells[columns]);
         core::iter::from_fn(move || {
             let (first, start) = (*rest.first()?, end);
             let style = first.style();
             let (len, all) = Cell::run_in(rest, style);
             let cells;
             ((cells, rest), end) = (rest.split_at(len), end + len);
-            let glyphs = CellGlyphs { cells: cells.iter(), marks };
+            let glyphs = CellGlyphs { cells: cells.iter(), pool };
             Some(Run {
                 style,
                 columns: start..end,
@@ -160,7 +160,7 @@ impl<'a> Row<'a> {
 
     /// The glyphs up to where the row is known to be blank.
     pub(super) fn stored_glyphs(&self) -> CellGlyphs<'a> {
-        CellGlyphs { cells: self.cells.iter(), marks: self.marks }
+        CellGlyphs { cells: self.cells.iter(), pool: self.pool }
     }
 
     pub(crate) fn starts_wide(&self) -> bool {
@@ -187,7 +187,7 @@ impl<'a> Row<'a> {
 #[derive(Clone)]
 pub(crate) struct CellGlyphs<'a> {
     cells: slice::Iter<'a, Cell>,
-    marks: &'a [Cell],
+    pool: &'a [Cell],
 }
 
 impl Iterator for CellGlyphs<'_> {
@@ -196,7 +196,7 @@ impl Iterator for CellGlyphs<'_> {
     #[inline(always)]
     fn next(&mut self) -> Option<Glyph> {
         let cell = self.cells.find(|cell| !cell.content().is_right_half())?;
-        Some(marks::glyph(self.marks, *cell))
+        Some(marks::glyph(self.pool, *cell))
     }
 }
 

@@ -37,6 +37,7 @@ pub(super) struct Saved {
     pub(super) cursor: Cursor,
     pub(super) pen: Style,
     pub(super) charsets: Charsets,
+    pub(super) origin: bool,
 }
 
 impl Saved {
@@ -44,6 +45,7 @@ impl Saved {
         cursor: Cursor { row: 0, column: 0 },
         pen: Style::PLAIN,
         charsets: Charsets { line_drawing: [false; 2], shifted: false },
+        origin: false,
     };
 }
 
@@ -74,25 +76,6 @@ impl TabStops {
     pub(super) fn set(&mut self, column: usize, stop: bool) {
         if let Some(bits) = self.0.get_mut(column / 8) {
             *bits = *bits & !(1 << (column % 8)) | u8::from(stop) << (column % 8);
-        }
-    }
-}
-
-/// What each of the two buffers has of its own.
-#[derive(Clone, Debug)]
-pub(super) struct BufferState {
-    /// The scroll region.
-    pub(super) region: Range<usize>,
-    pub(super) saved: Saved,
-    pub(super) tab_stops: TabStops,
-}
-
-impl BufferState {
-    pub(super) const fn new(Size { rows, columns }: Size) -> Self {
-        Self {
-            region: 0..rows as usize,
-            saved: Saved::INITIAL,
-            tab_stops: TabStops::every_eighth(columns),
         }
     }
 }
@@ -131,13 +114,17 @@ pub(super) struct State {
     pub(super) formatted: bool,
     pub(super) size: Size,
     pub(super) moves: Moves,
-    pub(super) active: BufferState,
-    pub(super) inactive: BufferState,
+    /// The rows that scroll.
+    pub(super) region: Range<usize>,
+    /// Each buffer has a saved cursor of its own: the one that is shown, and the other.
+    pub(super) saved: Saved,
+    pub(super) hidden_saved: Saved,
+    pub(super) tab_stops: TabStops,
     /// Where the normal buffer's cursor was when the alternate one took over.
     pub(super) normal_cursor: Cursor,
     /// The normal buffer's rows that wait in the scrollback, if the two share one grid.
     pub(super) parked: Parked,
-    pub(super) marks: marks::Ledger,
+    pub(super) ledger: marks::Ledger,
     pub(super) options: Options,
     pub(super) dialogue: Dialogue,
 }
@@ -156,11 +143,13 @@ impl State {
             formatted: false,
             size,
             moves: Moves::redraw(0..size.rows as usize),
-            active: BufferState::new(size),
-            inactive: BufferState::new(size),
+            region: 0..size.rows as usize,
+            saved: Saved::INITIAL,
+            hidden_saved: Saved::INITIAL,
+            tab_stops: TabStops::every_eighth(size.columns),
             normal_cursor: Saved::INITIAL.cursor,
             parked: Parked::NONE,
-            marks: marks::Ledger::new(),
+            ledger: marks::Ledger::new(),
             options,
             dialogue: Dialogue::new(),
         }
@@ -192,7 +181,7 @@ pub(super) struct Live<'a> {
     pub(super) grid: Grid<'a>,
     /// The buffer that is not shown. It has no rows if the two share one grid.
     pub(super) hidden: Grid<'a>,
-    pub(super) marks: &'a mut [Cell],
+    pub(super) pool: &'a mut [Cell],
     /// `None` if it keeps nothing.
     pub(super) scrollback: Option<&'a mut dyn Scrollback>,
     pub(super) abilities: Option<&'a mut dyn Abilities>,
@@ -209,7 +198,7 @@ impl<'a> Live<'a> {
     ) -> Self {
         let (rows, columns) = (usize::from(state.size.rows), usize::from(state.size.columns));
         let memory = &mut memory[..state.options.cells(state.size)];
-        let (marks, buffers) = memory.split_at_mut(state.options.pool_cells());
+        let (pool, buffers) = memory.split_at_mut(state.options.pool_cells());
         if !state.formatted {
             state.format(buffers);
         }
@@ -219,9 +208,9 @@ impl<'a> Live<'a> {
         }
         let (grid, hidden) = (Grid::new(shown, rows, columns), Grid::new(hidden, rows, columns));
         #[cfg(any(test, fuzzing))]
-        [&grid, &hidden].iter().for_each(|grid| grid.verify(marks));
+        [&grid, &hidden].iter().for_each(|grid| grid.verify(pool));
         let scrollback = scrollback.filter(|scrollback| scrollback.keeps_rows());
-        Self { state, grid, hidden, marks, scrollback, abilities }
+        Self { state, grid, hidden, pool, scrollback, abilities }
     }
 
     /// A cell as an erase leaves it.
@@ -232,7 +221,7 @@ impl<'a> Live<'a> {
     #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn push_to_scrollback(&mut self, row: usize) {
         if let Some(scrollback) = &mut self.scrollback {
-            scrollback.push(&self.grid.row(row, self.marks), false);
+            scrollback.push(&self.grid.row(row, self.pool), false);
         }
     }
 
@@ -247,12 +236,12 @@ impl<'a> Live<'a> {
     }
 
     pub(super) fn writer(&mut self, row: usize) -> RowWriter<'_, 'a> {
-        let Self { grid, hidden, marks, state, .. } = self;
+        let Self { grid, hidden, pool, state, .. } = self;
         RowWriter {
             grid,
             hidden,
-            marks,
-            ledger: &mut state.marks,
+            pool,
+            ledger: &mut state.ledger,
             row: row as u16,
             column: 0,
             fills_gap: false,

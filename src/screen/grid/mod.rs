@@ -87,8 +87,8 @@ impl<'a> Grid<'a> {
     }
 
     #[cfg_attr(not(target_os = "none"), inline(always))]
-    pub(super) fn row<'r>(&'r self, row: usize, marks: &'r [Cell]) -> Row<'r> {
-        Row::new(self.entry(row), self.cells, marks, self.columns)
+    pub(super) fn row<'r>(&'r self, row: usize, pool: &'r [Cell]) -> Row<'r> {
+        Row::new(self.entry(row), self.cells, pool, self.columns)
     }
 
     /// The columns up to the row's last character.

@@ -11,7 +11,7 @@ pub struct RowWriter<'a, 'grid> {
     pub(in crate::screen) grid: &'a mut Grid<'grid>,
     /// The other buffer, which shares the pool of marks.
     pub(in crate::screen) hidden: &'a Grid<'grid>,
-    pub(in crate::screen) marks: &'a mut [Cell],
+    pub(in crate::screen) pool: &'a mut [Cell],
     pub(in crate::screen) ledger: &'a mut marks::Ledger,
     pub(in crate::screen) row: u16,
     pub(in crate::screen) column: u16,
@@ -37,7 +37,7 @@ impl RowWriter<'_, '_> {
         let mut chars = glyph.chars();
         let mut content = Content::new(chars.next().unwrap_or_default(), end - start == 2);
         for mark in chars {
-            content = self.ledger.add(self.marks, [self.grid, self.hidden], content, mark);
+            content = self.ledger.add(self.pool, [self.grid, self.hidden], content, mark);
         }
         if start < end {
             let cells = self.grid.overwrite(self.row.into(), start..end, Cell::BLANK);

@@ -8,6 +8,26 @@ const { Unicode11Addon } = require("@xterm/addon-unicode11");
 const SAVE = /^\x1b(7|\[s|\[\?104[89]h)$/;
 const RESTORE = /^\x1b(8|\[u|\[\?104[89]l)$/;
 
+/** The rules in which the screen follows real xterm. @param {Terminal} terminal @param {string} step @param {object} saves @returns {boolean} */
+function xtermDecidesOtherwise(terminal, step, saves) {
+  const { buffer, buffers } = terminal._core;
+  const { modes, rows, cols } = terminal;
+  const hasRegion = buffer.scrollTop > 0 || buffer.scrollBottom < rows - 1;
+  const hasOwnTabs = Array.from({ length: cols }, (_, column) => column).some((column) => Boolean(buffer.tabs[column]) !== (column % 8 === 0));
+  const [, mode, action] = /^\x1b\[\?(47|1047|1049)([hl])$/.exec(step) ?? [];
+  if (mode) {
+    // The region and the tab stops are the terminal's, and only 1047 and 1049 clear the alternate buffer.
+    if (hasRegion || hasOwnTabs || saves.resized && saves.setTabs) return true;
+    if (action === "h" && (mode === "1049" ? buffer === buffers.alt : saves.leftText || !terminal._core._inputHandler._curAttrData.isBgDefault())) return true;
+  }
+  // DECSC saves origin mode, and DECALN resets it and the region.
+  if (SAVE.test(step) || RESTORE.test(step)) return modes.originMode;
+  if (step === "\x1b#8") return modes.originMode || hasRegion;
+  if (step === "\x1b[!p") return modes.bracketedPasteMode || modes.sendFocusMode || modes.synchronizedOutputMode;
+  if (step === "\x1bc") return saves.wasAlternate;
+  return /^\x1b\[\??\d*[JKZ]$/.test(step) && !modes.wraparoundMode && buffer.x >= cols;
+}
+
 /** @param {Terminal} terminal @param {string | number[]} step @param {object} saves @returns {boolean} */
 function meetsDifference(terminal, step, saves) {
   const { buffer, buffers, _charsetService: charsets, _inputHandler: handler, coreService } = terminal._core;
@@ -29,6 +49,7 @@ function meetsDifference(terminal, step, saves) {
     // The alternate buffer keeps what is cut off, and shows it again.
     return buffer === buffers.alt && columns < terminal.cols || x >= columns;
   }
+  if (xtermDecidesOtherwise(terminal, step, saves)) return true;
   const drawsLines = charsets.glevel > 0 || charsets._charsets.some(Boolean);
   if (SAVE.test(step)) return drawsLines;
   if (RESTORE.test(step)) {
@@ -102,7 +123,7 @@ function run({ rows, columns, steps, avoid }) {
   const terminal = new Terminal({ rows, cols: columns, scrollback: 30000, allowProposedApi: true, logLevel: "off" });
   terminal.loadAddon(new Unicode11Addon());
   terminal.unicode.activeVersion = "11";
-  // It would underline hyperlinks, which the screen does not keep.
+  // It would underline hyperlinks.
   terminal.parser.registerOscHandler(8, () => true);
   const saves = { bases: new Map(), resized: false };
   const ran = steps.filter((step) => {
@@ -114,6 +135,9 @@ function run({ rows, columns, steps, avoid }) {
     }
     if (SAVE.test(step) || step === "\x1b[!p") saves.bases.set(terminal._core.buffer, terminal._core.buffer.ybase);
     terminal._core._inputHandler.parse(step);
+    saves.wasAlternate ||= terminal.buffer.active.type === "alternate";
+    saves.leftText = saves.wasAlternate && terminal.buffer.active.type === "normal";
+    saves.setTabs ||= /^\x1b(H|\[\d*g)$/.test(step);
     return true;
   });
   const result = { steps: ran, snapshot: snapshot(terminal) };

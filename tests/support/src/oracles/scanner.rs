@@ -101,6 +101,14 @@ impl Parser<'_> {
     fn string(&mut self, start: Event) -> Event {
         let bel_ends = start == Event::Start(b']');
         self.push(start);
+        if bel_ends && let [kind @ (b'R' | b'P'), after @ ..] = self.rest {
+            let wanted = if *kind == b'P' { 7 } else { 0 };
+            let len = after.iter().take(wanted).take_while(|&&byte| byte >= b' ').count();
+            self.rest = &after[len..];
+            if len == wanted {
+                return Event::End(StringEnd::Aborted);
+            }
+        }
         let (len, end) = loop {
             match self.rest {
                 [] => break (0, StringEnd::EndOfInput),
