@@ -43,6 +43,7 @@ formats! {
     [S: Storage, R: Storage<BlockRecord>] Client<S, R>, client => ("Client {{ unsent: {} }}", client.output().len());
     [S] FlickerCells<S>, _ => ("FlickerCells");
     [S] history::History<S>, _ => ("History");
+    [S] crate::events::Events<S>, _ => ("Events");
     [S] Decoder<S>, _ => ("Decoder");
     [S] Store<S>, _ => ("Store");
 }

@@ -2,6 +2,7 @@
 //!
 //! Bytes flow one way: the [`scanner`] turns them into events, and sinks consume those.
 //! [`metrics`] counts how a stream redraws, [`detect`] tells when a full-screen program takes over,
+//! [`events`] reports what a program asks of its host,
 //! a [`screen`] with its [`history`] shows what a terminal would, and the [`protocol`]'s endpoint
 //! lets applications revise Blocks of text. A [`terminal`] joins the last three.
 //! Each works in the [`storage`] that its caller supplies.
@@ -37,8 +38,10 @@
 #[cfg(any(feature = "alloc", test))]
 extern crate alloc;
 
+mod base64;
 mod decimal;
 pub mod detect;
+pub mod events;
 #[cfg(feature = "defmt")]
 mod format;
 #[cfg(feature = "embedded-graphics")]

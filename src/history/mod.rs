@@ -85,6 +85,24 @@ impl<S: Storage> History<S> {
         lines::WholeText { records: self.log.records(self.storage.slice()), screen }
     }
 
+    /// The screen's [`dump`](Screen::dump), after all these lines.
+    pub fn dump_with<'a>(&'a self, screen: &'a Screen<impl Storage<Cell>>) -> impl fmt::Display {
+        screen.dump_after(move |painter| {
+            let first = screen.normal_rows().next().filter(Row::is_continuation);
+            let (mut boundary, goes_on) = (self.start(), first.map(|row| row.starts_wide()));
+            while let Some((mut line, next)) =
+                self.line_after(boundary, screen.size().columns.into(), goes_on)
+            {
+                painter.row(&mut line.clone(), false)?;
+                while line.next_row() {
+                    painter.row(&mut line.clone(), true)?;
+                }
+                boundary = next;
+            }
+            Ok(())
+        })
+    }
+
     /// Drops the rows before a [rank](Self::rank).
     pub(crate) fn drop_before(&mut self, rank: u64) {
         while self.log.gone.bytes < rank && self.log.drop_oldest(self.storage.slice()).is_some() {}

@@ -8,10 +8,13 @@ use core::hint::select_unpredictable;
 use core::ops::Range;
 
 use super::ring::Ring;
-use crate::screen::{Cell, Content, Glyph, Row, Style, marks};
+use crate::screen::{Cell, Content, Extras, Glyph, Row, Style, extras, marks};
 use crate::simd;
 
+/// The two words of a style follow.
 const STYLE: u8 = 1;
+/// The same, and then the two of its extras.
+const FULL_STYLE: u8 = 2;
 /// A character of three bytes: a flag that tells it from ASCII, whether it is wide, whether it is
 /// a mark that joins the character before, and its code.
 const LONG: u32 = 1 << 23;
@@ -24,9 +27,10 @@ pub(super) const HEADER_BYTES: usize = 8;
 pub(super) const TRAILER_BYTES: usize = 4;
 const VECTOR_BYTES: usize = 32;
 const STYLE_BYTES: usize = 9;
+const FULL_STYLE_BYTES: usize = 17;
 /// A wide character with all its marks.
-const LONGEST_GLYPH: usize = 9 * 3 + 1;
-const LONGEST_GLYPH_AS_UTF8: usize = 9 * 4;
+const LONGEST_GLYPH: usize = 10 * 3 + 1;
+const LONGEST_GLYPH_AS_UTF8: usize = 10 * 4;
 pub(super) const CHUNK_BYTES: usize = if crate::BARE_METAL { 96 } else { 512 };
 
 const COLUMNS: u32 = (1 << 13) - 1;
@@ -68,14 +72,12 @@ impl<'a> Encoder<'a> {
     pub(super) fn fill(&mut self, chunk: &mut [u8]) -> usize {
         let (Self { mut cells, pool, mut style }, mut len) = (*self, 0);
         while let [cell, rest @ ..] = cells
-            && len + STYLE_BYTES + LONGEST_GLYPH <= chunk.len()
+            && len + FULL_STYLE_BYTES + LONGEST_GLYPH <= chunk.len()
         {
             if cell.style() != style {
                 style = cell.style();
-                chunk[len] = STYLE;
-                chunk[len + 1..len + 5].copy_from_slice(&style.to_words()[0].to_le_bytes());
-                chunk[len + 5..len + 9].copy_from_slice(&style.to_words()[1].to_le_bytes());
-                len += STYLE_BYTES;
+                len +=
+                    put_style(&mut chunk[len..][..FULL_STYLE_BYTES], extras::resolve(pool, style));
             }
             if cell.content().has_marks() {
                 let mut flags = u32::from(cell.content().is_wide()) * WIDE;
@@ -113,6 +115,22 @@ impl<'a> Encoder<'a> {
         (self.cells, self.style) = (cells, style);
         len
     }
+}
+
+/// Writes a change of style, and returns its size.
+#[inline(always)]
+fn put_style(bytes: &mut [u8], (style, extras): (Style, Extras)) -> usize {
+    let mut put = |at: usize, word: u32| bytes[at..at + 4].copy_from_slice(&word.to_le_bytes());
+    put(1, style.to_words()[0]);
+    put(5, style.to_words()[1]);
+    if extras == Extras::NONE {
+        bytes[0] = STYLE;
+        return STYLE_BYTES;
+    }
+    put(9, extras.underline);
+    put(13, extras.link);
+    bytes[0] = FULL_STYLE;
+    FULL_STYLE_BYTES
 }
 
 /// Copies whole blocks of cells for as long as they are ASCII in this style, and returns how many
@@ -214,7 +232,7 @@ impl<'a> Records<'a> {
     /// The glyphs that the record stores. Blanks at the row's end may be missing.
     pub(super) fn glyphs(self, record: Record) -> Glyphs<'a> {
         let unread = record.start + HEADER_BYTES..record.end - TRAILER_BYTES;
-        Glyphs { records: self, unread, style: Style::PLAIN }
+        Glyphs { records: self, unread, style: Style::PLAIN, extras: Extras::NONE }
     }
 
     /// Its glyphs in this many columns, with blanks for those that it does not store.
@@ -279,6 +297,7 @@ pub(super) struct Glyphs<'a> {
     records: Records<'a>,
     pub(super) unread: Range<usize>,
     style: Style,
+    extras: Extras,
 }
 
 impl<'a> Glyphs<'a> {
@@ -307,7 +326,7 @@ impl<'a> Glyphs<'a> {
         let stretch = self.records.ring.stretch(self.records.bytes, self.unread.clone());
         // A glyph that the ring's end may have cut is left to `next`.
         let margin =
-            if stretch.len() < self.unread.len() { LONGEST_GLYPH + STYLE_BYTES } else { 0 };
+            if stretch.len() < self.unread.len() { LONGEST_GLYPH + FULL_STYLE_BYTES } else { 0 };
         let (mut rest, mut len, mut columns) = (stretch, 0, 0);
         while let [first, after @ ..] = rest {
             let has_room = len + LONGEST_GLYPH_AS_UTF8 <= buffer.len();
@@ -315,12 +334,11 @@ impl<'a> Glyphs<'a> {
                 break;
             }
             rest = match (*first, after) {
-                (STYLE, _) => {
+                (STYLE | FULL_STYLE, _) => {
                     let word = |at: usize| {
                         after[at..].first_chunk().map_or(0, |word| u32::from_le_bytes(*word))
                     };
-                    self.style = Style::from_words([word(0), word(4)]);
-                    &rest[STYLE_BYTES..]
+                    &rest[self.take_style(*first, word)..]
                 }
                 (0x80.., [second, third, after @ ..]) => {
                     let word = u32::from_be_bytes([0, *first, *second, *third]);
@@ -344,6 +362,18 @@ impl<'a> Glyphs<'a> {
     /// The next glyph, and after the last one blanks.
     pub(super) fn next_or_blank(&mut self) -> Glyph {
         self.next().unwrap_or_else(|| Glyph::blank(Style::PLAIN))
+    }
+
+    /// Reads a change of style from the words after its first byte, and returns its size.
+    #[inline(always)]
+    fn take_style(&mut self, first: u8, word: impl Fn(usize) -> u32) -> usize {
+        self.style = Style::from_words([word(0), word(4)]);
+        if first == STYLE {
+            self.extras = Extras::NONE;
+            return STYLE_BYTES;
+        }
+        self.extras = Extras { underline: word(8), link: word(12) };
+        FULL_STYLE_BYTES
     }
 
     fn peek(&self) -> Option<u8> {
@@ -371,15 +401,13 @@ impl Iterator for Glyphs<'_> {
     #[cfg_attr(target_os = "none", inline(never))]
     #[cfg_attr(not(target_os = "none"), inline)]
     fn next(&mut self) -> Option<Glyph> {
-        if self.peek()? == STYLE {
-            let Records { ring, bytes } = self.records;
-            self.style = Style::from_words(
-                [1, 5].map(|offset| ring.word(bytes, self.unread.start + offset)),
-            );
-            self.unread.start += STYLE_BYTES;
+        if let first @ (STYLE | FULL_STYLE) = self.peek()? {
+            let (Records { ring, bytes }, words) = (self.records, self.unread.start + 1);
+            self.unread.start += self.take_style(first, |at| ring.word(bytes, words + at));
         }
         let first = self.character()?;
         let mut glyph = Glyph::new(first & CODE, self.style, first & WIDE != 0);
+        glyph.extras = self.extras;
         while self.peek().is_some_and(is_mark) {
             glyph.push(self.character()? & CODE);
         }
@@ -398,6 +426,7 @@ fn text_len(mut bytes: &[u8]) -> usize {
     while let Some(&first) = bytes.first() {
         let (size, width) = match first {
             STYLE => (STYLE_BYTES, 0),
+            FULL_STYLE => (FULL_STYLE_BYTES, 0),
             0 => (1, 1),
             0x80.. => {
                 (3, usize::from(!is_mark(first)) + usize::from(u32::from(first) << 16 & WIDE != 0))
@@ -405,7 +434,7 @@ fn text_len(mut bytes: &[u8]) -> usize {
             _ => [simd::ascii_len(bytes).max(1); 2].into(),
         };
         (bytes, column) = (bytes.get(size..).unwrap_or_default(), column + width);
-        len = if first > STYLE { column } else { len };
+        len = if first > FULL_STYLE { column } else { len };
     }
     len
 }

@@ -4,12 +4,19 @@ use super::{Glyph, Options, Style};
 
 impl Options {
     /// The ink and the paper of a style, as red, green and blue, with inverse and faint applied.
+    /// [`Screen::colors`](super::Screen::colors) also follows what the program has set.
     pub fn colors(&self, style: Style) -> [[u8; 3]; 2] {
         let foreground = style.foreground().to_rgb().unwrap_or(self.foreground);
-        let background = style.background().to_rgb().unwrap_or(self.background);
+        style.paint(foreground, style.background().to_rgb().unwrap_or(self.background))
+    }
+}
+
+impl Style {
+    /// The ink and the paper, given what its two colours look like.
+    pub(super) fn paint(self, foreground: [u8; 3], background: [u8; 3]) -> [[u8; 3]; 2] {
         let (mut ink, paper) =
-            if style.is_inverse() { (background, foreground) } else { (foreground, background) };
-        if style.is_faint() {
+            if self.is_inverse() { (background, foreground) } else { (foreground, background) };
+        if self.is_faint() {
             ink = [0, 1, 2].map(|channel| ink[channel].midpoint(paper[channel]));
         }
         [ink, paper]

@@ -1,5 +1,6 @@
 //! Moving the cursor, and the scrolling that it can cause.
 
+use super::extension::Event;
 use super::state::{Cursor, Live, Saved, State};
 
 impl Live<'_> {
@@ -11,6 +12,14 @@ impl Live<'_> {
             row: row.max(rows.start).min(rows.end - 1),
             column: column.min(self.grid.columns - 1),
         };
+    }
+
+    /// The same for a move that no extension has seen coming, which margins may yet confine.
+    pub(super) fn jump_to(&mut self, row: usize, column: usize) {
+        self.go_to(row, column);
+        if self.state.diverts_controls {
+            self.offer(&Event::Jump);
+        }
     }
 
     /// CUP, whose numbers count from 1 and may be omitted.
@@ -106,7 +115,7 @@ impl Live<'_> {
         let end = if bottom == 0 { self.grid.height() } else { bottom.min(self.grid.height()) };
         if top < end {
             self.state.region = top - 1..end;
-            self.go_to(0, 0);
+            self.jump_to(0, 0);
         }
     }
 
@@ -119,6 +128,6 @@ impl Live<'_> {
     pub(super) fn restore_cursor(&mut self) {
         let Saved { cursor, pen, charsets, origin } = self.state.saved;
         (self.state.pen, self.state.charsets, self.state.modes.origin) = (pen, charsets, origin);
-        self.go_to(cursor.row, cursor.column);
+        self.jump_to(cursor.row, cursor.column);
     }
 }

@@ -3,7 +3,7 @@
 use crate::scanner::Flow;
 
 /// A title is cut here, or where it stops being UTF-8.
-const TITLE_BYTES: usize = 128;
+pub(super) const TITLE_BYTES: usize = 128;
 /// Both colours, which one OSC can ask for.
 const LONGEST_ANSWER: usize = 2 * "\x1b]10;rgb:0000/0000/0000\x1b\\".len();
 
@@ -16,6 +16,19 @@ pub(super) struct Dialogue {
     /// The start of the open OSC.
     pub(super) osc: heapless::Vec<u8, { TITLE_BYTES + 2 }, u8>,
     pub(super) in_osc: bool,
+    /// What the extensions know of the open string.
+    pub(super) string: OpenString,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum OpenString {
+    Unwanted,
+    /// An OSC, with the digits of its number so far.
+    Number(u16),
+    /// An OSC of this number, after the semicolon.
+    Body(u16),
+    /// DECRQSS.
+    SettingRequest,
 }
 
 impl Dialogue {
@@ -27,6 +40,7 @@ impl Dialogue {
             title: heapless::Vec::new(),
             osc: heapless::Vec::new(),
             in_osc: false,
+            string: OpenString::Unwanted,
         }
     }
 

@@ -1,7 +1,8 @@
 //! Which event does what.
 
 use super::MouseTracking;
-use super::state::{Cursor, Live, TabStops};
+use super::extension::Event;
+use super::state::{Charset, Cursor, Live, TabStops};
 use crate::scanner::{Csi, Discard, Escape, Flow, Sink, StringEnd, StringStart, Text};
 
 impl Sink for Live<'_> {
@@ -15,9 +16,9 @@ impl Sink for Live<'_> {
     fn control(&mut self, code: u8) -> Flow {
         self.state.after_text = false;
         match code {
-            b'\r' => self.state.cursor.column = 0,
-            b'\n' | 0x0B | 0x0C => self.line_feed(),
-            _ => self.rare_control(code),
+            b'\r' if !self.state.diverts_controls => self.state.cursor.column = 0,
+            b'\n' if !self.state.diverts_controls => self.line_feed(),
+            _ => return self.any_control(code),
         }
         Flow::Continue
     }
@@ -26,7 +27,14 @@ impl Sink for Live<'_> {
     fn csi(&mut self, csi: Csi<'_>) -> Flow {
         let after_text = core::mem::take(&mut self.state.after_text);
         match (csi.private_marker(), csi.intermediates(), csi.final_byte()) {
-            (None, [], b'm') => self.state.pen.apply_sgr(csi),
+            (None, [], b'm') => {
+                if self.state.pen.extras_index().is_some() || self.state.pen.apply_sgr(csi) {
+                    self.offer(&Event::Sgr(csi));
+                }
+            }
+            // The moves and the edits. What the screen does not know is offered in any case.
+            (None, [], b'@'..=b'a' | b'd'..=b'f') | (Some(b'?'), [], b'J' | b'K')
+                if self.state.diverts_controls && self.is_taken(csi) => {}
             (None | Some(b'?'), [], b'K') => self.erase_in_line(parameter(csi, 0)),
             (None, [], b'H' | b'f') => self.address(parameter(csi, 0), parameter(csi, 1)),
             (None, [], _) => return self.plain_csi(csi, after_text),
@@ -43,7 +51,11 @@ impl Sink for Live<'_> {
         state.after_text = false;
         match (escape.intermediates(), escape.final_byte()) {
             ([set @ (b'(' | b')')], name) => {
-                state.charsets.line_drawing[usize::from(set & 1)] = name == b'0'
+                state.charsets.sets[usize::from(set & 1)] =
+                    if name == b'0' { Charset::LineDrawing } else { Charset::Ascii };
+                if name == b'A' {
+                    self.offer(&Event::Escape(escape));
+                }
             }
             ([b'#'], b'8') => self.fill_with_e(),
             ([], b'7') => self.save_cursor(),
@@ -51,8 +63,8 @@ impl Sink for Live<'_> {
             ([], mode @ (b'=' | b'>')) => state.modes.application_keypad = mode == b'=',
             ([], b'c') => self.reset(),
             // These stand for C1 controls.
-            ([], letter @ b'@'..=b'_') => self.rare_control(letter + 0x40),
-            _ => {}
+            ([], letter @ b'@'..=b'_') => return self.any_control(letter + 0x40),
+            _ => _ = self.offer(&Event::Escape(escape)),
         }
         Flow::Continue
     }
@@ -61,10 +73,9 @@ impl Sink for Live<'_> {
         self.state.after_text = false;
         self.state.dialogue.osc.clear();
         self.state.dialogue.in_osc = matches!(start, StringStart::Osc);
-        if let StringStart::Dcs(header) = start {
-            self.device_control(header)
-        } else {
-            Flow::Continue
+        match (self.offer(&Event::StringStart(start)), start) {
+            (None, StringStart::Dcs(header)) => self.device_control(header),
+            _ => Flow::Continue,
         }
     }
 
@@ -72,13 +83,15 @@ impl Sink for Live<'_> {
         let osc = &mut self.state.dialogue.osc;
         let _cut_to_fit =
             osc.extend_from_slice(&data[..data.len().min(osc.capacity() - osc.len())]);
+        self.offer(&Event::StringData(data));
         Flow::Continue
     }
 
     fn string_end(&mut self, end: StringEnd) -> Flow {
-        match (self.state.dialogue.in_osc, end) {
-            (true, StringEnd::Bel) => self.operating_system_command(b"\x07"),
-            (true, StringEnd::St) => self.operating_system_command(b"\x1b\\"),
+        match (self.offer(&Event::StringEnd(end)), self.state.dialogue.in_osc, end) {
+            (Some(flow), ..) => flow,
+            (_, true, StringEnd::Bel) => self.operating_system_command(b"\x07"),
+            (_, true, StringEnd::St) => self.operating_system_command(b"\x1b\\"),
             _ => Flow::Continue,
         }
     }
@@ -91,12 +104,24 @@ impl Sink for Live<'_> {
 
 impl Live<'_> {
     #[inline(never)]
-    fn rare_control(&mut self, code: u8) {
+    fn is_taken(&mut self, csi: Csi<'_>) -> bool {
+        self.offer(&Event::Csi(csi)).is_some()
+    }
+
+    #[inline(never)]
+    fn any_control(&mut self, code: u8) -> Flow {
+        if (self.state.diverts_controls || code > 0x8D)
+            && let Some(flow) = self.offer(&Event::Control(code))
+        {
+            return flow;
+        }
         match code {
+            b'\r' => self.state.cursor.column = 0,
+            b'\n' | 0x0B | 0x0C => self.line_feed(),
             0x08 => self.move_left(1),
             b'\t' => self.tab(1, true),
             // SO and SI.
-            0x0E | 0x0F => self.state.charsets.shifted = code == 0x0E,
+            0x0E | 0x0F => self.state.charsets.shift = u8::from(code == 0x0E),
             // IND and NEL.
             0x84 | 0x85 => {
                 let column = self.settle_cursor().column;
@@ -108,6 +133,7 @@ impl Live<'_> {
             0x8D => self.reverse_index(),
             _ => {}
         }
+        Flow::Continue
     }
 
     /// A control sequence with no private marker and no intermediate.
@@ -174,7 +200,7 @@ impl Live<'_> {
         }
         match (number, on, MouseTracking::of_mode(number)) {
             _ if !private => {}
-            (6, ..) => self.go_to(0, 0),
+            (6, ..) => self.jump_to(0, 0),
             (47 | 1047, ..) => {
                 if (number, on, self.state.in_alternate) == (1047, false, true) {
                     self.clear_rows(0..self.grid.height());
@@ -195,15 +221,21 @@ impl Live<'_> {
             (_, _, Some(tracking)) => {
                 self.state.modes.mouse = if on { tracking } else { MouseTracking::Off }
             }
-            (69, ..) => self.state.modes.margins = on,
-            _ => {}
+            // These two come with every frame.
+            (25 | 2026, ..) => {}
+            _ => {
+                if number == 69 {
+                    self.state.modes.margins = on;
+                }
+                self.offer(&Event::Mode(number, on));
+            }
         }
     }
 }
 
 /// The parameter at `index`, or 0 if it is omitted.
 #[cfg_attr(not(target_os = "none"), inline(always))]
-fn parameter(csi: Csi<'_>, index: usize) -> u16 {
+pub(super) fn parameter(csi: Csi<'_>, index: usize) -> u16 {
     if index == 0 || csi.colons() == 0 {
         return csi.values().get(index).copied().unwrap_or(0);
     }

@@ -5,6 +5,7 @@ use core::ops::Range;
 
 use super::Modes;
 use super::abilities::BeforeErase;
+use super::extension::Event;
 use super::grid::{Cell, Content};
 use super::state::{Cursor, Live, Saved, TabStops};
 
@@ -94,6 +95,7 @@ impl Live<'_> {
 
     /// DECALN.
     pub(super) fn fill_with_e(&mut self) {
+        self.offer(&Event::Alignment);
         let cell = Cell::new(Content::from(b'E'), self.state.pen);
         for row in 0..self.grid.height() {
             self.grid.clear(row, cell);
@@ -124,10 +126,12 @@ impl Live<'_> {
         }
         // As if all the old rows had scrolled away.
         self.note_scroll(0..height, 2 * height as isize);
+        self.offer(&Event::BufferSwitch);
     }
 
     /// DECSTR.
     pub(super) fn soft_reset(&mut self) {
+        self.offer(&Event::SoftReset);
         let state = &mut *self.state;
         state.modes.soft_reset();
         (state.pen, state.charsets) = (Saved::INITIAL.pen, Saved::INITIAL.charsets);
@@ -142,15 +146,16 @@ impl Live<'_> {
         self.drop_scrollback();
         self.use_alternate(false);
         self.clear_rows(0..self.grid.height());
+        self.offer(&Event::FullReset);
         let state = &mut *self.state;
-        state.modes = Modes::INITIAL;
+        state.modes = Modes { cell_size: state.modes.cell_size, ..Modes::INITIAL };
         state.tab_stops = TabStops::every_eighth(state.size.columns);
         self.soft_reset();
         self.restore_cursor();
     }
 
     /// Once for each ED, EL, ECH or RIS, before it erases anything.
-    fn begin_erase(&mut self) {
+    pub(super) fn begin_erase(&mut self) {
         if let Some(abilities) = &mut self.abilities {
             let follows_text = take(&mut self.state.printed);
             let follows_move = follows_text && take(&mut self.state.has_moved_since_erase);
@@ -163,7 +168,7 @@ impl Live<'_> {
         }
     }
 
-    fn erase(&mut self, row: usize, columns: Range<usize>) {
+    pub(super) fn erase(&mut self, row: usize, columns: Range<usize>) {
         self.note_erase(row, columns.clone());
         self.grid.erase(row, columns, self.blank());
     }

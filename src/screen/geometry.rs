@@ -1,5 +1,6 @@
 //! Sizes, places and options, and the storage that they need.
 
+use super::extension::{Code, Dispatcher, Extension};
 use super::grid::marks::MAX_ENTRIES;
 
 /// The size of a terminal, in cells. The default is 24 rows by 80 columns.
@@ -96,12 +97,16 @@ pub struct Options {
     pub alternate_buffer: bool,
     /// The combining marks that the screen can hold at one time. Further ones are dropped.
     pub marks: u32,
-    /// Whether queries get [replies](super::Screen::replies). Off in both presets.
+    /// Whether queries get [replies](super::Screen::replies). Off in every preset.
     pub answers_queries: bool,
     /// The default colour of text, as a query for it is answered.
     pub foreground: [u8; 3],
     /// The default colour behind it.
     pub background: [u8; 3],
+    pub(super) extensions: &'static [Extension],
+    /// The storage that they take together.
+    pub(super) extension_cells: usize,
+    pub(super) dispatcher: Code<Dispatcher>,
 }
 
 impl Options {
@@ -112,6 +117,9 @@ impl Options {
         answers_queries: false,
         foreground: [0xE5; 3],
         background: [0; 3],
+        extensions: &[],
+        extension_cells: 0,
+        dispatcher: Code(None),
     };
 
     /// For a host: a grid for each buffer, and 16,384 marks.
@@ -129,7 +137,12 @@ impl Options {
         buffers.saturating_add(self.pool_cells())
     }
 
+    /// The marks, and after them the state of each extension.
     pub(super) const fn pool_cells(&self) -> usize {
+        self.mark_cells() + self.extension_cells
+    }
+
+    pub(super) const fn mark_cells(&self) -> usize {
         (if self.marks < MAX_ENTRIES { self.marks } else { MAX_ENTRIES }) as usize
     }
 }

@@ -2,10 +2,13 @@
 
 use core::fmt::{self, Write};
 
-use super::Style;
+use super::grid::Extras;
+use super::{Color, Link, Style};
 
-/// The most combining marks that a cell keeps.
-pub(super) const MAX_MARKS: usize = 8;
+/// The most characters that a cell keeps after its first. The longest standard emoji needs them all.
+pub(super) const MAX_MARKS: usize = 9;
+/// The most that it keeps without regard to grapheme clusters.
+pub(crate) const MAX_PLAIN_MARKS: usize = 8;
 
 /// What a cell shows: a character with its combining marks, or nothing, and a style.
 ///
@@ -25,18 +28,20 @@ pub struct Glyph {
     /// The character and its marks, three to a word from the low bits up, and then zeros. Unlike an
     /// array with a length, this stays in registers.
     codes: [u64; 3],
+    tenth: u32,
     style: Style,
+    pub(crate) extras: Extras,
     pub(crate) wide: bool,
 }
 
 const CODE_BITS: u32 = 21;
-const _: () = assert!(MAX_MARKS < 3 * (u64::BITS / CODE_BITS) as usize);
+const _: () = assert!(MAX_MARKS == 3 * (u64::BITS / CODE_BITS) as usize);
 
 impl Glyph {
     /// `code` is that of a character, or zero for none.
     #[inline(always)]
     pub(crate) fn new(code: u32, style: Style, wide: bool) -> Self {
-        Self { codes: [code.into(), 0, 0], style, wide }
+        Self { codes: [code.into(), 0, 0], tenth: 0, style, extras: Extras::NONE, wide }
     }
 
     #[inline]
@@ -52,7 +57,7 @@ impl Glyph {
     /// The character and then its marks. Nothing for a cell that was erased or never written.
     #[inline]
     pub fn chars(&self) -> impl Iterator<Item = char> {
-        unpack(self.codes)
+        unpack(self.codes, self.tenth)
     }
 
     /// The columns that it takes: 1 or 2.
@@ -67,11 +72,23 @@ impl Glyph {
         self.style
     }
 
+    /// The colour of its underline. The default is that of the text.
+    #[inline]
+    pub fn underline_color(&self) -> Color {
+        self.extras.underline_color()
+    }
+
+    /// The hyperlink that it is part of.
+    #[inline]
+    pub fn link(&self) -> Option<Link> {
+        self.extras.link()
+    }
+
     /// The same as [`chars`](Self::chars), but a space for an empty cell.
     #[inline]
     pub(super) fn shown_chars(&self) -> impl Iterator<Item = char> + use<> {
         let [first, second, third] = self.codes;
-        unpack([first.max(b' '.into()), second, third])
+        unpack([first.max(b' '.into()), second, third], self.tenth)
     }
 
     #[inline]
@@ -87,15 +104,18 @@ impl Glyph {
 
     /// Word by word: a copy of the whole would make the compiler keep this glyph in memory.
     #[inline(always)]
-    pub(super) fn copy_text(&mut self, other: &Self) {
+    pub(super) fn copy_from(&mut self, other: &Self) {
         let [first, second, third] = other.codes;
-        self.codes = [first, second, third];
+        (self.codes, self.tenth) = ([first, second, third], other.tenth);
+        (self.style, self.extras) = (other.style, other.extras);
     }
 
     /// Adds a mark after the character, and returns whether there was room.
     pub(crate) fn push(&mut self, mark: u32) -> bool {
         let Some(word) = self.codes.iter_mut().find(|word| **word >> (2 * CODE_BITS) == 0) else {
-            return false;
+            let has_room = self.tenth == 0;
+            self.tenth = if has_room { mark } else { self.tenth };
+            return has_room;
         };
         *word |= match *word {
             0 => mark.into(),
@@ -107,10 +127,13 @@ impl Glyph {
 }
 
 #[inline(always)]
-fn unpack([mut word, mut second, mut third]: [u64; 3]) -> impl Iterator<Item = char> {
+fn unpack(
+    [mut word, mut second, mut third]: [u64; 3],
+    mut tenth: u32,
+) -> impl Iterator<Item = char> {
     core::iter::from_fn(move || {
         if word == 0 {
-            (word, second, third) = (second, third, 0);
+            (word, second, third, tenth) = (second, third, tenth.into(), 0);
         }
         let code = word as u32 & ((1 << CODE_BITS) - 1);
         word >>= CODE_BITS;
@@ -127,6 +150,7 @@ impl fmt::Display for Glyph {
 impl fmt::Debug for Glyph {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let text = if self.is_empty() { &"" as &dyn fmt::Display } else { self };
-        write!(f, "|{text}| of width {}, {:?}", self.width(), self.style)
+        write!(f, "|{text}| of width {}, {:?}", self.width(), self.style)?;
+        if self.extras == Extras::NONE { Ok(()) } else { write!(f, ", {:?}", self.extras) }
     }
 }

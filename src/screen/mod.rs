@@ -22,6 +22,7 @@ mod damage;
 mod dialogue;
 mod dispatch;
 mod edit;
+mod extension;
 mod flicker;
 mod geometry;
 mod glyph;
@@ -40,21 +41,24 @@ mod state;
 mod style;
 mod trimmed;
 mod unicode;
+mod xterm;
 
 pub use abilities::Abilities;
 pub use damage::Scroll;
+pub use extension::Extension;
 pub use flicker::FlickerCells;
 pub use geometry::{Options, Position, Size};
 pub use glyph::Glyph;
 pub use grid::Cell;
-pub use input::{EncodedInput, Key, Modifiers, MouseButton, MouseEvent};
-pub use modes::{Modes, MouseTracking};
+pub use input::{EncodedInput, Key, KeyAction, Modifiers, MouseButton, MouseEvent};
+pub use modes::{CursorShape, Modes, MouseTracking};
 pub use row::Row;
 pub use run::Run;
 pub use scrollback::Scrollback;
-pub use style::{Color, Style};
+pub use style::{Color, Link, Style, Underline};
 
-pub(crate) use grid::{Content, RowKind, RowWriter, marks};
+pub(crate) use glyph::MAX_PLAIN_MARKS;
+pub(crate) use grid::{Content, Extras, RowKind, RowWriter, extras, marks};
 pub(crate) use normal::NormalBuffer;
 pub(crate) use row::CellGlyphs;
 pub(crate) use run::runs_of;
@@ -200,6 +204,16 @@ impl<S: Storage<Cell>> Screen<S> {
         self.state.modes
     }
 
+    /// The width and the height of a cell in pixels, which programs can ask for: 9 by 18 at first.
+    pub fn cell_size(&self) -> [u16; 2] {
+        self.state.modes.cell_size
+    }
+
+    /// Sets it. Zero counts as 1.
+    pub fn set_cell_size(&mut self, width: u16, height: u16) {
+        self.state.modes.cell_size = [width.max(1), height.max(1)];
+    }
+
     /// The first 128 bytes of the title, without any control characters.
     pub fn title(&self) -> &str {
         str::from_utf8(&self.state.dialogue.title).unwrap_or_default()
@@ -228,13 +242,17 @@ impl<S: Storage<Cell>> Screen<S> {
         &self.state.dialogue.replies
     }
 
-    /// Drops the first `len` bytes of [`replies`](Self::replies), which have been sent.
+    /// Drops the first `len` bytes of [`replies`](Self::replies), which have been sent. More may
+    /// follow, if the program has asked for many colours at once.
     pub fn consume_replies(&mut self, len: usize) {
         let replies = &mut self.state.dialogue.replies;
         let len = len.min(replies.len());
         let end = replies.len();
         move_within(replies, len..end, 0);
         replies.truncate(end - len);
+        if let Some(add) = self.state.more_replies {
+            add(&mut self.state, self.storage.slice_mut());
+        }
     }
 
     /// How many queries came that the screen has no answer to.
@@ -284,6 +302,12 @@ impl<S: Storage<Cell>> Screen<S> {
         }
         let needed = self.state.options.cells(size);
         grown(&mut self.storage, needed).get(..needed).map(drop).ok_or(ScreenError::StorageTooSmall)
+    }
+
+    /// It is empty until the first input.
+    fn pool(&self) -> &[Cell] {
+        &self.storage.slice()
+            [..if self.state.formatted { self.state.options.pool_cells() } else { 0 }]
     }
 
     fn shown_buffer(&self) -> usize {

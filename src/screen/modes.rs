@@ -1,5 +1,8 @@
 //! The modes that a program sets, by their numbers.
 
+use super::extension::Code;
+use super::input::KeyEncoder;
+
 /// Which mouse events the program wants.
 ///
 /// ```
@@ -25,6 +28,30 @@ pub enum MouseTracking {
     Drags,
     /// Also any motion, mode 1003.
     Motion,
+}
+
+/// How the program wants the cursor drawn.
+///
+/// ```
+/// # use glasstty::{scanner::Scanner, screen::{Cell, Extension, Options, Screen, Size}};
+/// use glasstty::screen::CursorShape;
+///
+/// const OPTIONS: Options = Options::FIRMWARE.with_extensions(&[Extension::STATE]);
+/// # let mut screen = Screen::new([Cell::BLANK; 512], Size::new(2, 10), OPTIONS);
+/// Scanner::new().feed(b"\x1b[6 q", &mut screen.sink(&mut ())?);
+/// assert_eq!(screen.modes().cursor_shape, CursorShape::Bar);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub enum CursorShape {
+    /// The whole cell.
+    Block,
+    /// A line along its bottom.
+    Underline,
+    /// A line along its left.
+    Bar,
 }
 
 /// The modes of a screen. They also say how to [encode input](Self::encode_key) for its program.
@@ -65,8 +92,31 @@ pub struct Modes {
     pub insert: bool,
     /// ANSI mode 20: a line feed also returns the carriage.
     pub newline: bool,
+    /// DECSCUSR. This and the next two need [`Extension::STATE`](super::Extension::STATE).
+    pub cursor_shape: CursorShape,
+    /// Mode 12, also set by DECSCUSR.
+    pub cursor_blinks: bool,
+    /// Mode 5: the default colours have changed places.
+    pub reverse_video: bool,
+    /// Mode 2027: a cell holds a grapheme cluster.
+    pub(super) clusters: bool,
     /// Mode 69: `CSI s` sets the left and right margins.
     pub(super) margins: bool,
+    /// Mode 45: moving left goes back over a wrap. With mode 1045 it goes on in any row.
+    pub(super) reverse_wrap: bool,
+    pub(super) reverse_wrap_anywhere: bool,
+    /// Mode 67: Backspace sends BS.
+    pub(super) backarrow: bool,
+    /// Modes 1015 and 1016. At most one of these and `sgr_mouse` is on.
+    pub(super) decimal_mouse: bool,
+    pub(super) pixel_mouse: bool,
+    /// The flags of the kitty keyboard protocol.
+    pub(super) key_flags: u8,
+    /// The level of xterm's modifyOtherKeys.
+    pub(super) other_keys: u8,
+    /// The width and the height of a cell in pixels, which the mouse's reports may need.
+    pub(super) cell_size: [u16; 2],
+    pub(super) key_encoder: Code<KeyEncoder>,
 }
 
 impl Modes {
@@ -83,7 +133,20 @@ impl Modes {
         origin: false,
         insert: false,
         newline: false,
+        cursor_shape: CursorShape::Block,
+        cursor_blinks: false,
+        reverse_video: false,
+        clusters: false,
         margins: false,
+        reverse_wrap: false,
+        reverse_wrap_anywhere: false,
+        backarrow: false,
+        decimal_mouse: false,
+        pixel_mouse: false,
+        key_flags: 0,
+        other_keys: 0,
+        cell_size: [9, 18],
+        key_encoder: Code(None),
     };
 
     /// A mode that is nothing but a switch.

@@ -1,8 +1,10 @@
 //! Text: whole runs go into a row at a time, with one look at the modes.
 
 use super::characters::{line_drawing, width};
-use super::grid::{Cell, Content};
-use super::state::Live;
+use super::extension::Event;
+use super::glyph::MAX_PLAIN_MARKS;
+use super::grid::{Cell, Content, marks};
+use super::state::{Charset, Live};
 use crate::BARE_METAL;
 use crate::scanner::Text;
 
@@ -13,8 +15,10 @@ impl Live<'_> {
     #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn print(&mut self, text: Text<'_>) {
         (self.state.after_text, self.state.printed) = (true, true);
-        let charsets = self.state.charsets;
-        let draws_lines = charsets.line_drawing[usize::from(charsets.shifted)];
+        if self.state.diverts_text && self.offer(&Event::Text(text.as_str())).is_some() {
+            return;
+        }
+        let draws_lines = self.state.charsets.current() == Charset::LineDrawing;
         let (pen, bytes) = (self.state.pen, text.as_str().as_bytes());
         match bytes {
             // A border between two colours.
@@ -40,7 +44,10 @@ impl Live<'_> {
 
     /// REP. A huge count is cut down to one that leaves the same screen.
     pub(super) fn repeat(&mut self, mut count: usize) {
-        let Some(column) = self.column_before_cursor() else { return };
+        if self.state.diverts_text && self.offer(&Event::Repeat(count)).is_some() {
+            return;
+        }
+        let Some(column) = self.column_before(self.state.cursor.column) else { return };
         let cell = self.grid.used(self.state.cursor.row).get(column).copied().unwrap_or_default();
         let shift = usize::from(cell.content().is_wide());
         let per_row = self.grid.columns >> shift;
@@ -64,7 +71,7 @@ impl Live<'_> {
     }
 
     #[cfg_attr(not(target_os = "none"), inline(never))]
-    fn print_ascii(&mut self, mut text: &[u8]) {
+    pub(super) fn print_ascii(&mut self, mut text: &[u8]) {
         let pen = self.state.pen;
         while !text.is_empty() {
             self.make_room(1);
@@ -75,7 +82,7 @@ impl Live<'_> {
     }
 
     #[inline(never)]
-    fn print_any(&mut self, text: &str, draws_lines: bool) {
+    pub(super) fn print_any(&mut self, text: &str, draws_lines: bool) {
         // One entry to spare, so that every character can write a right half after itself.
         let (mut batch, mut len) = ([Content::NONE; BATCH + 1], 0);
         let (mut room, widest) = (0, self.grid.columns.min(2));
@@ -111,9 +118,18 @@ impl Live<'_> {
 
     /// A mark at the start of a row has nothing to join, and one on an empty cell joins a space.
     pub(super) fn add_mark(&mut self, mark: char) {
-        let Some(column) = self.column_before_cursor() else { return };
+        if let Some(column) = self.column_before(self.state.cursor.column) {
+            self.add_mark_at(column, mark, MAX_PLAIN_MARKS);
+        }
+    }
+
+    /// Adds to a cell of the cursor's row, unless that has the most marks already.
+    pub(super) fn add_mark_at(&mut self, column: usize, mark: char, most: usize) {
         let row = self.state.cursor.row;
         let cell = self.grid.used(row).get(column).copied().unwrap_or_default();
+        if marks::count(self.pool, cell.content()) >= most {
+            return;
+        }
         let base = if cell.content().is_none() { b' '.into() } else { cell.content() };
         let content = self.state.ledger.add(self.pool, [&self.grid, &self.hidden], base, mark);
         let columns = column..column + 1 + usize::from(cell.content().is_wide());
@@ -121,9 +137,9 @@ impl Live<'_> {
         cells[0] = Cell::new(content, cell.style());
     }
 
-    /// Where the character before the cursor starts.
-    fn column_before_cursor(&self) -> Option<usize> {
-        let column = self.state.cursor.column.checked_sub(1)?;
+    /// Where the character before this column of the cursor's row starts.
+    pub(super) fn column_before(&self, column: usize) -> Option<usize> {
+        let column = column.checked_sub(1)?;
         let is_tail = self
             .grid
             .used(self.state.cursor.row)
@@ -160,7 +176,7 @@ impl Live<'_> {
 
     /// Moves the cursor over `len` cells, which fit, and gives them to be written.
     #[cfg_attr(not(target_os = "none"), inline(always))]
-    fn advance(&mut self, len: usize) -> &mut [Cell] {
+    pub(super) fn advance(&mut self, len: usize) -> &mut [Cell] {
         let (cursor, blank) = (self.state.cursor, Cell::new(Content::NONE, self.state.pen));
         if self.state.modes.insert {
             self.grid.insert(cursor.row, cursor.column, len, blank);

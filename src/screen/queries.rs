@@ -1,8 +1,9 @@
 //! The title, and the answers to a program's queries. No answer repeats text from the stream.
 
 use super::MouseTracking;
+use super::extension::Event;
 use super::input::EncodedInput;
-use super::state::Live;
+use super::state::{Live, State};
 use crate::scanner::{Csi, Flow};
 
 const VERSION: &str = concat!("\x1bP>|glasstty ", env!("CARGO_PKG_VERSION"), "\x1b\\");
@@ -11,13 +12,11 @@ impl Live<'_> {
     /// Any control sequence that changes nothing. Most are queries.
     #[inline(never)]
     pub(super) fn query(&mut self, csi: Csi<'_>) -> Flow {
+        if let Some(flow) = self.offer(&Event::Csi(csi)) {
+            return flow;
+        }
         let first = csi.values().first().copied().unwrap_or(0);
-        let (size, cursor) = (self.state.size, self.state.cursor);
-        let position = [
-            cursor.row.saturating_sub(self.origin_row()),
-            cursor.column.min(self.grid.columns - 1),
-        ];
-        let position = position.map(|index| index as u32 + 1);
+        let (size, position) = (self.state.size, self.state.reported_position());
         let unanswered = match (csi.private_marker(), csi.intermediates(), csi.final_byte(), first)
         {
             // A VT220 with colour.
@@ -32,7 +31,8 @@ impl Live<'_> {
                 return self.answer(b"\x1b[8;#;#t", &[size.rows.into(), size.columns.into()]);
             }
             (marker @ (None | Some(b'?')), [b'$'], b'p', _) => {
-                let status = self.mode(marker.is_some(), first).map_or(0, |set| 2 - u32::from(set));
+                let status =
+                    self.state.mode(marker.is_some(), first).map_or(0, |set| 2 - u32::from(set));
                 let pattern: &[u8] = if marker.is_some() { b"\x1b[?#;#$y" } else { b"\x1b[#;#$y" };
                 return self.answer(pattern, &[first.into(), status]);
             }
@@ -87,41 +87,68 @@ impl Live<'_> {
             _ => return Flow::Continue,
         };
         colors.fold(Flow::Continue, |flow, index| {
-            let mut answer = EncodedInput::format(b"\x1b]#;rgb", &[10 + index]);
+            let mut answer = EncodedInput::format(b"\x1b]#;", &[10 + index]);
             let color = if index == 0 {
                 self.state.options.foreground
             } else {
                 self.state.options.background
             };
-            for (&separator, level) in b"://".iter().zip(color) {
-                let [high, low] =
-                    [level >> 4, level & 15].map(|digit| b"0123456789abcdef"[usize::from(digit)]);
-                answer.push(&[separator, high, low, high, low]);
-            }
+            answer.push_color(color);
             answer.push(terminator);
-            flow | self.answer(&answer, &[])
+            flow | self.state.reply(&answer)
         })
-    }
-
-    fn mode(&mut self, private: bool, number: u16) -> Option<bool> {
-        match (private, number, MouseTracking::of_mode(number)) {
-            (true, 47 | 1047 | 1049, _) => Some(self.state.in_alternate),
-            (true, 1048, _) => Some(true),
-            (true, _, Some(tracking)) => Some(self.state.modes.mouse == tracking),
-            _ => self.state.modes.switch(private, number).copied(),
-        }
     }
 
     /// Pauses, so that the answer is sent before the program's next output takes effect.
     #[inline(never)]
-    fn answer(&mut self, pattern: &[u8], numbers: &[u32]) -> Flow {
-        if !self.state.options.answers_queries {
+    pub(super) fn answer(&mut self, pattern: &[u8], numbers: &[u32]) -> Flow {
+        self.state.reply(&EncodedInput::format(pattern, numbers))
+    }
+}
+
+impl State {
+    /// The column that CUP calls the first.
+    pub(super) fn origin_column(&self) -> usize {
+        if self.modes.origin { self.margins.left.into() } else { 0 }
+    }
+
+    /// The cursor's row and column as CUP would name them.
+    pub(super) fn reported_position(&self) -> [u32; 2] {
+        let top = if self.modes.origin { self.region.start } else { 0 };
+        let column = self.cursor.column.min(usize::from(self.size.columns) - 1);
+        [self.cursor.row.saturating_sub(top), column.saturating_sub(self.origin_column())]
+            .map(|index| index as u32 + 1)
+    }
+
+    /// Whether a mode of every screen is set.
+    pub(super) fn mode(&self, private: bool, number: u16) -> Option<bool> {
+        match (private, number, MouseTracking::of_mode(number)) {
+            (true, 47 | 1047 | 1049, _) => Some(self.in_alternate),
+            (true, 1048, _) => Some(true),
+            (true, _, Some(tracking)) => Some(self.modes.mouse == tracking),
+            _ => { self.modes }.switch(private, number).copied(),
+        }
+    }
+
+    pub(super) fn reply(&mut self, answer: &[u8]) -> Flow {
+        if !self.options.answers_queries {
             return Flow::Continue;
         }
-        let dialogue = &mut self.state.dialogue;
-        if dialogue.replies.extend_from_slice(&EncodedInput::format(pattern, numbers)).is_err() {
-            dialogue.leave_unanswered("a query that came while the replies were full");
+        if self.dialogue.replies.extend_from_slice(answer).is_err() {
+            self.dialogue.leave_unanswered("a query that came while the replies were full");
         }
         Flow::Pause
+    }
+}
+
+impl EncodedInput {
+    /// Adds a colour as `rgb:rrrr/gggg/bbbb`.
+    pub(super) fn push_color(&mut self, color: [u8; 3]) {
+        self.push(b"rgb");
+        for (&separator, level) in b"://".iter().zip(color) {
+            let [high, low] =
+                [level >> 4, level & 15].map(|digit| b"0123456789abcdef"[usize::from(digit)]);
+            self.push(&[separator, high, low, high, low]);
+        }
     }
 }

@@ -8,7 +8,7 @@ use core::ops::Range;
 
 use super::damage::Moves;
 use super::grid::{Cell, Grid, RowKind};
-use super::state::{Cursor, Live, State};
+use super::state::{Cursor, Live, Margins, State};
 use super::{Row, Scrollback, Size};
 use crate::storage::move_within;
 
@@ -30,7 +30,7 @@ pub(super) fn resize(
     state.size = size;
     state.parked.note_change(size.columns != old_size.columns);
     state.moves = Moves::redraw(0..size.rows.into());
-    state.region = 0..size.rows.into();
+    (state.region, state.margins) = (0..size.rows.into(), Margins::NONE);
     state.tab_stops.extend(size.columns.into());
     Live::new(state, memory, Some(scrollback), None).complete(&streams);
 }

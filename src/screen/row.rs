@@ -3,7 +3,7 @@
 use core::ops::Range;
 use core::{fmt, slice};
 
-use super::grid::{Cell, RowEntry, RowKind, marks};
+use super::grid::{Cell, RowEntry, RowKind, extras, marks};
 use super::trimmed::Trimmed;
 use super::{Glyph, Run, Style};
 
@@ -149,8 +149,10 @@ impl<'a> Row<'a> {
             let cells;
             ((cells, rest), end) = (rest.split_at(len), end + len);
             let glyphs = CellGlyphs { cells: cells.iter(), pool };
+            let (style, extras) = extras::resolve(pool, style);
             Some(Run {
                 style,
+                extras,
                 columns: start..end,
                 glyphs,
                 plain: all.is_simple().then_some(cells),

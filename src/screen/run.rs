@@ -4,7 +4,8 @@ use core::fmt::{self, Write};
 use core::iter::Take;
 use core::ops::Range;
 
-use super::{Cell, Glyph, Style};
+use super::grid::Extras;
+use super::{Cell, Color, Glyph, Link, Style};
 
 /// Neighbouring cells of one style, borrowed from a row or a line. It displays as its text.
 ///
@@ -22,6 +23,7 @@ use super::{Cell, Glyph, Style};
 #[derive(Clone)]
 pub struct Run<'a, G> {
     pub(super) style: Style,
+    pub(super) extras: Extras,
     pub(super) columns: Range<usize>,
     pub(super) glyphs: G,
     /// Its cells, if it is on the screen and each holds one narrow character. They are quicker to read than glyphs.
@@ -33,6 +35,18 @@ impl<'a, G: Iterator<Item = Glyph> + Clone> Run<'a, G> {
     #[inline]
     pub fn style(&self) -> Style {
         self.style
+    }
+
+    /// The colour of their underline. The default is that of the text.
+    #[inline]
+    pub fn underline_color(&self) -> Color {
+        self.extras.underline_color()
+    }
+
+    /// The hyperlink that they are part of.
+    #[inline]
+    pub fn link(&self) -> Option<Link> {
+        self.extras.link()
     }
 
     /// The columns that it takes, counted from the start of its row or line.
@@ -59,6 +73,7 @@ impl<'a, G: Iterator<Item = Glyph> + Clone> Run<'a, G> {
     pub(crate) fn map_glyphs<H>(self, map: impl FnOnce(G) -> H) -> Run<'a, H> {
         Run {
             style: self.style,
+            extras: self.extras,
             columns: self.columns,
             glyphs: map(self.glyphs),
             plain: self.plain,
@@ -97,13 +112,15 @@ where
     let mut end = 0;
     core::iter::from_fn(move || {
         let (first, start) = (glyphs.clone(), end);
-        let style = glyphs.clone().next()?.style();
+        let (style, extras) = glyphs.clone().next().map(|glyph| (glyph.style(), glyph.extras))?;
         let mut count = 0;
-        for glyph in first.clone().take_while(|glyph| glyph.style() == style) {
+        for glyph in
+            first.clone().take_while(|glyph| glyph.style() == style && glyph.extras == extras)
+        {
             (count, end) = (count + 1, end + usize::from(glyph.width()));
         }
         glyphs.nth(count - 1);
-        Some(Run { style, columns: start..end, glyphs: first.take(count), plain: None })
+        Some(Run { style, extras, columns: start..end, glyphs: first.take(count), plain: None })
     })
 }
 

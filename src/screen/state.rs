@@ -24,15 +24,54 @@ impl Cursor {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Charset {
+    Ascii,
+    LineDrawing,
+    British,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Charsets {
-    /// Whether G0 and G1 draw lines.
-    pub(super) line_drawing: [bool; 2],
-    pub(super) shifted: bool,
+    /// G0 to G3.
+    pub(super) sets: [Charset; 4],
+    /// Which of them text is in.
+    pub(super) shift: u8,
+}
+
+impl Charsets {
+    #[inline(always)]
+    pub(super) fn current(&self) -> Charset {
+        self.sets[usize::from(self.shift & 3)]
+    }
+}
+
+/// The left and right margins. The screen itself only takes them away, in a resize.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Margins {
+    /// How many columns lie outside each.
+    pub(super) left: u16,
+    pub(super) right: u16,
+    /// The cursor has written the column at the right margin, and waits there to wrap.
+    pub(super) is_wrap_pending: bool,
+}
+
+impl Margins {
+    pub(super) const NONE: Self = Self { left: 0, right: 0, is_wrap_pending: false };
+}
+
+/// Which erases leave protected cells alone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Protection {
+    Off,
+    /// After DECSCA.
+    FromSelective,
+    /// After SPA.
+    Always,
 }
 
 /// What DECSC keeps.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Saved {
     pub(super) cursor: Cursor,
     pub(super) pen: Style,
@@ -44,7 +83,7 @@ impl Saved {
     pub(super) const INITIAL: Self = Self {
         cursor: Cursor { row: 0, column: 0 },
         pen: Style::PLAIN,
-        charsets: Charsets { line_drawing: [false; 2], shifted: false },
+        charsets: Charsets { sets: [Charset::Ascii; 4], shift: 0 },
         origin: false,
     };
 }
@@ -103,6 +142,16 @@ pub(super) struct State {
     pub(super) cursor: Cursor,
     pub(super) pen: Style,
     pub(super) charsets: Charsets,
+    /// An extension wants to see text before the screen does, or every control function.
+    pub(super) diverts_text: bool,
+    pub(super) diverts_controls: bool,
+    /// These four are the extensions' own, but too small and too often read for the pool.
+    pub(super) margins: Margins,
+    pub(super) protection: Protection,
+    /// DECSACE.
+    pub(super) restyles_rectangles: bool,
+    /// The charset of the next character alone, or zero.
+    pub(super) single_shift: u8,
     pub(super) modes: Modes,
     /// The event before this one was text, which REP can repeat.
     pub(super) after_text: bool,
@@ -127,6 +176,8 @@ pub(super) struct State {
     pub(super) ledger: marks::Ledger,
     pub(super) options: Options,
     pub(super) dialogue: Dialogue,
+    /// Adds the answers that did not fit, given the pool. While it is there, the replies are full.
+    pub(super) more_replies: Option<fn(&mut State, &mut [Cell])>,
 }
 
 impl State {
@@ -135,6 +186,12 @@ impl State {
             cursor: Saved::INITIAL.cursor,
             pen: Style::PLAIN,
             charsets: Saved::INITIAL.charsets,
+            diverts_text: false,
+            diverts_controls: false,
+            margins: Margins::NONE,
+            protection: Protection::Off,
+            restyles_rectangles: false,
+            single_shift: 0,
             modes: Modes::INITIAL,
             after_text: false,
             printed: false,
@@ -149,16 +206,18 @@ impl State {
             tab_stops: TabStops::every_eighth(size.columns),
             normal_cursor: Saved::INITIAL.cursor,
             parked: Parked::NONE,
-            ledger: marks::Ledger::new(),
+            ledger: marks::Ledger::new(options.mark_cells()),
             options,
             dialogue: Dialogue::new(),
+            more_replies: None,
         }
     }
 
     /// Makes blank grids of whatever the storage held, at the screen's first use.
     #[cold]
-    fn format(&mut self, buffers: &mut [Cell]) {
+    fn format(&mut self, pool: &mut [Cell], buffers: &mut [Cell]) {
         self.formatted = true;
+        pool[self.options.mark_cells()..].fill(Cell::BLANK);
         for buffer in buffers.chunks_mut(self.size.buffer_cells()) {
             Grid::new(buffer, self.size.rows.into(), self.size.columns.into()).format();
         }
@@ -188,7 +247,7 @@ pub(super) struct Live<'a> {
 }
 
 impl<'a> Live<'a> {
-    /// `memory` is long enough. It holds the marks, the normal buffer and then the alternate one.
+    /// `memory` is long enough. It holds the pool, the normal buffer and then the alternate one.
     #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn new(
         state: &'a mut State,
@@ -200,7 +259,7 @@ impl<'a> Live<'a> {
         let memory = &mut memory[..state.options.cells(state.size)];
         let (pool, buffers) = memory.split_at_mut(state.options.pool_cells());
         if !state.formatted {
-            state.format(buffers);
+            state.format(pool, buffers);
         }
         let (mut shown, mut hidden) = buffers.split_at_mut(state.size.buffer_cells());
         if state.shows_second_grid() {

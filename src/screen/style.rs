@@ -47,7 +47,7 @@ impl Color {
     }
 
     #[inline]
-    fn from_word(word: u32) -> Self {
+    pub(super) fn from_word(word: u32) -> Self {
         let [_, red, green, blue] = word.to_be_bytes();
         match word & (INDEXED | RGB) {
             0 => Self::Default,
@@ -60,17 +60,66 @@ impl Color {
 const INDEXED: u32 = 1 << 24;
 const RGB: u32 = 1 << 25;
 const COLOR: u32 = (1 << 26) - 1;
+/// In a stored style's foreground: the bits below are the index of its extras, which have the colour.
+const HAS_EXTRAS: u32 = INDEXED | RGB;
 
 /// The attributes in the foreground's word.
 const BOLD: u32 = 1 << 26;
 const FAINT: u32 = 1 << 27;
 const ITALIC: u32 = 1 << 28;
-const UNDERLINE: u32 = 1 << 29;
+/// Three bits: zero, or the shape's number in SGR 4.
+const UNDERLINE: u32 = 7 << UNDERLINE_SHIFT;
+const UNDERLINE_SHIFT: u32 = 29;
 /// Those in the background's.
 const BLINK: u32 = 1 << 26;
 const INVERSE: u32 = 1 << 27;
 const HIDDEN: u32 = 1 << 28;
 const STRIKETHROUGH: u32 = 1 << 29;
+/// DECSCA sets this one, and no SGR resets it.
+const PROTECTED: u32 = 1 << 30;
+
+/// The shape of an underline. Without [`Extension::styles`](super::Extension::styles), all are single.
+///
+/// ```
+/// # use glasstty::{scanner::Scanner, screen::{Cell, Options, Screen, Size}};
+/// use glasstty::screen::Underline;
+///
+/// # let size = Size::new(2, 10);
+/// # let mut cells = vec![Cell::BLANK; Options::XTERM.cells(size)];
+/// let mut screen = Screen::new(&mut cells[..], size, Options::XTERM);
+/// Scanner::new().feed(b"\x1b[4:3mteh", &mut screen.sink(&mut ())?);
+/// let style = screen.row(0).unwrap().glyph(0).unwrap().style();
+/// assert_eq!(style.underline(), Some(Underline::Curly));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the names say it all")]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub enum Underline {
+    Single = 1,
+    Double,
+    Curly,
+    Dotted,
+    Dashed,
+}
+
+/// A hyperlink. Cells with the same one belong together, and [`Screen::uri`](super::Screen::uri)
+/// says where it leads.
+///
+/// ```
+/// # use glasstty::{scanner::Scanner, screen::{Cell, Options, Screen, Size}};
+/// # let size = Size::new(2, 10);
+/// # let mut cells = vec![Cell::BLANK; Options::XTERM.cells(size)];
+/// let mut screen = Screen::new(&mut cells[..], size, Options::XTERM);
+/// Scanner::new().feed(b"\x1b]8;;https://example.com\x07docs", &mut screen.sink(&mut ())?);
+/// let link = screen.row(0).unwrap().runs().next().unwrap().link().unwrap();
+/// assert_eq!(screen.uri(link).unwrap().to_string(), "https://example.com");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Link(pub(super) u32);
 
 /// The colours and attributes of a cell. The default has none.
 ///
@@ -102,7 +151,10 @@ macro_rules! attributes {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
                 write!(f, "{:?} on {:?}", self.foreground(), self.background())?;
                 $(if self.$method() { f.write_str(concat!(", ", stringify!($method)))?; })*
-                Ok(())
+                match self.underline() {
+                    None | Some(Underline::Single) => Ok(()),
+                    Some(shape) => write!(f, ", {shape:?}"),
+                }
             }
         }
     };
@@ -117,6 +169,7 @@ attributes! {
     is_inverse 1 INVERSE "SGR 7. The colours are given before the swap.",
     is_hidden 1 HIDDEN "SGR 8.",
     is_struck_through 1 STRIKETHROUGH "SGR 9.",
+    is_protected 1 PROTECTED "DECSCA or SPA: a selective erase leaves the cell alone.",
 }
 
 impl Style {
@@ -132,6 +185,43 @@ impl Style {
     #[inline]
     pub fn background(self) -> Color {
         Color::from_word(self.0[1])
+    }
+
+    /// The shape of the underline, if there is one.
+    #[inline]
+    pub fn underline(self) -> Option<Underline> {
+        use Underline::{Curly, Dashed, Dotted, Double, Single};
+        let number = (self.0[0] >> UNDERLINE_SHIFT) as usize;
+        [Single, Double, Curly, Dotted, Dashed].get(number.wrapping_sub(1)).copied()
+    }
+
+    /// `number` is that of a shape, or zero.
+    pub(super) fn set_underline(&mut self, number: u32) {
+        underline(&mut self.0[0], number);
+    }
+
+    pub(super) fn set_protected(&mut self, is_protected: bool) {
+        self.0[1] = self.0[1] & !PROTECTED | (u32::from(is_protected) * PROTECTED);
+    }
+
+    /// For a style as it is stored: where in the pool its extras are, if it has any.
+    #[inline(always)]
+    pub(super) fn extras_index(self) -> Option<usize> {
+        (!self.0[0] & HAS_EXTRAS == 0).then_some((self.0[0] & (INDEXED - 1)) as usize)
+    }
+
+    pub(super) fn with_extras_at(self, index: usize) -> Self {
+        self.with_foreground_word(HAS_EXTRAS | index as u32)
+    }
+
+    pub(super) fn foreground_word(self) -> u32 {
+        self.0[0] & COLOR
+    }
+
+    #[inline(always)]
+    pub(super) fn with_foreground_word(mut self, color: u32) -> Self {
+        paint(&mut self.0[0], color & COLOR);
+        self
     }
 
     /// For storing it. Only this module knows what the bits mean.
@@ -150,15 +240,16 @@ impl Style {
         Self([0, self.0[1] & COLOR])
     }
 
+    /// Returns whether there was an underline's shape or colour, which this leaves out.
     /// Most sequences are a reset or one colour, which need no loop.
     #[cfg_attr(not(target_os = "none"), inline(always))]
-    pub(super) fn apply_sgr(&mut self, csi: Csi<'_>) {
+    pub(super) fn apply_sgr(&mut self, csi: Csi<'_>) -> bool {
         let word = |code: u16| usize::from(code >= 40);
         match *csi.values() {
             _ if crate::BARE_METAL || csi.colons() != 0 => {
-                self.apply_any(csi.values(), csi.colons())
+                return self.apply_any(csi.values(), csi.colons());
             }
-            [] | [0] => *self = Self::PLAIN,
+            [] | [0] => self.0 = [0, self.0[1] & PROTECTED],
             [code @ 30..=37] => paint(&mut self.0[0], INDEXED | u32::from(code - 30)),
             [code @ (39 | 49)] => paint(&mut self.0[word(code)], 0),
             [code @ (38 | 48), 5, index] => {
@@ -170,16 +261,17 @@ impl Style {
                     RGB | u32::from_be_bytes([0, red, green, blue].map(|level| level as u8)),
                 );
             }
-            _ => self.apply_any(csi.values(), 0),
+            _ => return self.apply_any(csi.values(), 0),
         }
+        false
     }
 
     #[cfg_attr(not(target_os = "none"), inline(never))]
-    fn apply_any(&mut self, mut values: &[u16], mut joined: u32) {
+    pub(super) fn apply_any(&mut self, mut values: &[u16], mut joined: u32) -> bool {
         if values.is_empty() {
-            *self = Self::PLAIN;
+            values = &[0];
         }
-        let [foreground, background] = &mut self.0;
+        let ([foreground, background], mut has_more) = (&mut self.0, false);
         while let [code, rest @ ..] = values {
             let mut taken = 0;
             while joined >> taken & 1 != 0 && taken < rest.len() {
@@ -187,12 +279,15 @@ impl Style {
             }
             let (subs, code) = (&rest[..taken], u32::from(*code));
             match code {
-                0 => (*foreground, *background) = (0, 0),
+                0 => (*foreground, *background) = (0, *background & PROTECTED),
                 1 => *foreground |= BOLD,
                 2 => *foreground |= FAINT,
                 3 => *foreground |= ITALIC,
                 4 if subs.first() == Some(&0) => *foreground &= !UNDERLINE,
-                4 | 21 => *foreground |= UNDERLINE,
+                4 | 21 => {
+                    underline(foreground, 1);
+                    has_more |= code == 21 || !subs.is_empty();
+                }
                 5 => *background |= BLINK,
                 7 => *background |= INVERSE,
                 8 => *background |= HIDDEN,
@@ -216,8 +311,7 @@ impl Style {
                     match (code, color) {
                         (38, Some(color)) => paint(foreground, color),
                         (48, Some(color)) => paint(background, color),
-                        // The underline's own colour is not kept.
-                        _ => {}
+                        _ => has_more = true,
                     }
                 }
                 _ => {}
@@ -225,7 +319,12 @@ impl Style {
             values = rest.get(taken..).unwrap_or_default();
             joined = joined >> 1 >> taken;
         }
+        has_more
     }
+}
+
+fn underline(word: &mut u32, shape: u32) {
+    *word = *word & !UNDERLINE | shape << UNDERLINE_SHIFT;
 }
 
 fn paint(word: &mut u32, color: u32) {
@@ -233,7 +332,7 @@ fn paint(word: &mut u32, color: u32) {
 }
 
 /// The colour after 38, 48 or 58, and how many values it takes. Missing ones count as zero.
-fn extended_color(subs: &[u16], rest: &[u16]) -> (Option<u32>, usize) {
+pub(super) fn extended_color(subs: &[u16], rest: &[u16]) -> (Option<u32>, usize) {
     let byte =
         |values: &[u16], index: usize| u32::from(values.get(index).map_or(0, |&value| value as u8));
     let rgb =

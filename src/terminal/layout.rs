@@ -5,7 +5,7 @@
 
 use super::source::Reader;
 use crate::screen::characters::width;
-use crate::screen::{Glyph, RowKind, RowWriter, Style};
+use crate::screen::{Glyph, MAX_PLAIN_MARKS, RowKind, RowWriter, Style};
 
 const TAB_WIDTH: usize = 8;
 
@@ -98,7 +98,9 @@ impl<'a> Layout<'a> {
             }
             width => glyph.wide = width == 2 && self.columns > 1,
         }
-        while reader.peek_byte().is_some_and(|byte| !byte.is_ascii()) {
+        while reader.peek_byte().is_some_and(|byte| !byte.is_ascii())
+            && glyph.chars().count() <= MAX_PLAIN_MARKS
+        {
             let mut ahead = *reader;
             let mark = ahead.next().filter(|&next| !next.is_control() && width(next) == 0);
             if mark.is_none_or(|mark| !glyph.push(mark.into())) {

@@ -31,6 +31,7 @@
 mod blocks;
 mod copy;
 mod document;
+mod dump;
 mod edit;
 mod landmarks;
 mod layout;
@@ -248,6 +249,21 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
         Ok(self.document.resize(&mut self.screen, size)?)
     }
 
+    /// See [`Screen::set_theme`].
+    pub fn set_theme(
+        &mut self,
+        foreground: [u8; 3],
+        background: [u8; 3],
+        palette: &[[u8; 3]],
+    ) -> Result<(), TerminalError> {
+        Ok(self.screen.set_theme(foreground, background, palette)?)
+    }
+
+    /// See [`Screen::set_cell_size`].
+    pub fn set_cell_size(&mut self, width: u16, height: u16) {
+        self.screen.set_cell_size(width, height);
+    }
+
     /// The screen, with the Blocks that reach into it.
     pub fn screen(&self) -> &Screen<C> {
         &self.screen
@@ -326,11 +342,11 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
 
 #[cfg(feature = "alloc")]
 impl Terminal<crate::storage::CappedVec<Cell>, crate::storage::CappedVec> {
-    /// A terminal that answers queries and grows as it needs to: up to `history_rows` rows in
+    /// A terminal with all of [xterm](crate::screen::Options::XTERM). It answers queries, and grows as it needs to: up to `history_rows` rows in
     /// 64 MiB, and 64 MiB of Blocks.
     pub const fn on_heap(size: Size, history_rows: usize) -> Self {
         use crate::storage::CappedVec;
-        let screen = Screen::on_heap(size, crate::screen::Options::HOST.with_query_answers());
+        let screen = Screen::on_heap(size, crate::screen::Options::XTERM.with_query_answers());
         let history = History::new(CappedVec::new(64 << 20), history_rows);
         Self::new(screen, history, Endpoint::on_heap(), CappedVec::new(64 << 20))
     }

@@ -373,7 +373,7 @@ impl<'a, C: Storage<Cell>, S: Storage> View<'a, C, S> {
         count
     }
 
-    fn place_at(&self, holder: ItemOrRow) -> RowStart<'a> {
+    pub(super) fn place_at(&self, holder: ItemOrRow) -> RowStart<'a> {
         match holder {
             ItemOrRow::Item(between) => {
                 self.item_after(between).map_or(RowStart::Screen(0), RowStart::Above)

@@ -1,8 +1,8 @@
 //! Finds frames among the scanner's events and joins them into Messages.
 
-use super::base64::Base64Decoder;
 use super::header::{Header, header, is_frame};
 use super::{MAX_HEADER_BYTES, MAX_MESSAGE_BYTES, PIECE_BYTES, PIECE_CHARS};
+use crate::base64::Base64Decoder;
 use crate::protocol::Diagnostic;
 use crate::scanner::{Csi, Discard, Escape, Flow, Sink, StringEnd, StringStart, Text};
 use crate::storage::{Storage, grown};

@@ -1,7 +1,6 @@
 //! Frames: `ESC ] 9002 ; 1 ; frame_id ; index ; more ; base64 ESC \`, in both directions.
 
 mod assembler;
-mod base64;
 mod header;
 mod write;
 

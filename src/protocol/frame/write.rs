@@ -1,7 +1,7 @@
 //! Turns a Message's JSON into frames within the same buffer.
 
-use super::base64::encode_group;
 use super::{MAX_HEADER_BYTES, OSC_NUMBER, PIECE_BYTES, VERSION};
+use crate::base64::encode_group;
 use crate::decimal;
 use crate::storage::move_within;
 

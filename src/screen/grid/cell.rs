@@ -1,20 +1,22 @@
 //! The unit of a screen's storage, and the map of its bits.
 //!
-//! Storage is one slice of [`Cell`]s of three words, which serve in three roles. Only the view of
-//! each role knows its bits: [`Content`] and [`Style`] here, and those of `entry` and `marks`.
+//! Storage is one slice of [`Cell`]s of three words, which serve in several roles. Only the view of
+//! each role knows its bits: [`Content`] and [`Style`] here, and those of `entry`, `marks` and `extras`.
+//! Before the grids comes the *pool*: the marks, and then the words of each extension.
 //!
 //! | Role | First word | Second word | Third word |
 //! |---|---|---|---|
 //! | A place on the screen | Its [`Content`] | Foreground | Background |
 //! | A row's entry in the table | Where its cells start | How many are in use | Flags |
-//! | A mark in the pool | What it was added to | The mark | A link |
+//! | A mark in the pool | What it was added to | The mark | The next free entry |
+//! | A style's extras in the pool | Foreground | The underline's colour | A link |
 //!
 //! | Bits | Content | Foreground | Background | A row's flags |
 //! |---|---|---|---|---|
 //! | From 0 | 21: a character, or a mark's index | 24: colour | 24: colour | 4: see `entry` |
-//! | Then | 3: marked, wide, right half | 2: kind of colour | 2: kind of colour | 26: its changed columns |
-//! | Then | 3: a row's flags during a resize | 4: bold to underline | 4: blink to strikethrough | |
-//! | Spare | 5 | 2 | 2 | 2 |
+//! | Then | 3: marked, wide, right half | 2: kind of colour, or an index of extras | 2: kind of colour | 26: its changed columns |
+//! | Then | 3: a row's flags during a resize | 3: bold to italic; 3: underline | 4: blink to strikethrough; 1: protected | |
+//! | Spare | 5 | 0 | 1 | 2 |
 
 use crate::screen::Style;
 use crate::simd;
@@ -49,6 +51,15 @@ impl Cell {
     #[inline(always)]
     pub(crate) fn style(self) -> Style {
         Style::from_words([self.0[1], self.0[2]])
+    }
+
+    /// For an extension, which keeps its state in the pool.
+    pub(in crate::screen) fn words(&self) -> &[u32; 3] {
+        &self.0
+    }
+
+    pub(in crate::screen) fn words_mut(&mut self) -> &mut [u32; 3] {
+        &mut self.0
     }
 
     /// Writes a cell for each byte of `ascii`, which is as long as `cells`.
@@ -202,6 +213,10 @@ impl Content {
     #[inline(always)]
     pub(crate) fn ascii(self) -> Option<u8> {
         (self.0 < 0x80).then_some(self.0 as u8)
+    }
+
+    pub(in crate::screen) fn widened(self) -> Self {
+        Self(self.0 | WIDE)
     }
 
     pub(in crate::screen) fn narrowed(self) -> Self {

@@ -6,6 +6,7 @@
 
 use super::Grid;
 use super::cell::{Cell, Content, VALUE};
+use super::extras::{self, ExtrasTable};
 use crate::screen::glyph::{Glyph, MAX_MARKS};
 
 /// The entries that a cell's content can name.
@@ -41,13 +42,17 @@ pub(in crate::screen) struct Ledger {
     /// The first free entry plus one.
     free: u32,
     touched: u32,
+    /// How many entries there are, at the start of the pool.
+    capacity: u32,
     /// The marks still to be asked for before another sweep is worth its cost.
     patience: u32,
+    /// It is there from the first style with extras on.
+    pub(in crate::screen) extras: Option<ExtrasTable>,
 }
 
 impl Ledger {
-    pub(in crate::screen) const fn new() -> Self {
-        Self { free: 0, touched: 0, patience: 0 }
+    pub(in crate::screen) const fn new(capacity: usize) -> Self {
+        Self { free: 0, touched: 0, capacity: capacity as u32, patience: 0, extras: None }
     }
 
     /// `content` with one more mark, or as it is if there is no room for that.
@@ -58,7 +63,8 @@ impl Ledger {
         content: Content,
         mark: char,
     ) -> Content {
-        if entries(pool, content).count() >= MAX_MARKS || pool.is_empty() {
+        let pool = &mut pool[..self.capacity as usize];
+        if pool.is_empty() {
             return content;
         }
         self.patience = self.patience.saturating_sub(1);
@@ -108,21 +114,28 @@ impl Ledger {
 pub(crate) fn glyph(pool: &[Cell], cell: Cell) -> Glyph {
     let content = cell.content();
     let mut glyph = Glyph::new(content.code(), cell.style(), content.is_wide());
-    if content.has_marks() {
-        glyph.copy_text(&marked_glyph(pool, cell));
+    if content.has_marks() | cell.style().extras_index().is_some() {
+        glyph.copy_from(&pooled_glyph(pool, cell));
     }
     glyph
 }
 
 #[cold]
-fn marked_glyph(pool: &[Cell], cell: Cell) -> Glyph {
+fn pooled_glyph(pool: &[Cell], cell: Cell) -> Glyph {
     let (mut marks, mut count, mut base) = ([0; MAX_MARKS], 0, cell.content());
     for (mark, entry) in marks.iter_mut().zip(entries(pool, base)) {
         (*mark, count, base) = (entry.mark(), count + 1, entry.added_to());
     }
-    let mut glyph = Glyph::new(base.code(), cell.style(), cell.content().is_wide());
+    let (style, extras) = extras::resolve(pool, cell.style());
+    let mut glyph = Glyph::new(base.code(), style, cell.content().is_wide());
+    glyph.extras = extras;
     marks.iter().take(count).rev().for_each(|&mark| _ = glyph.push(mark));
     glyph
+}
+
+/// How many marks a cell's content has.
+pub(in crate::screen) fn count(pool: &[Cell], content: Content) -> usize {
+    entries(pool, content).count()
 }
 
 /// The entries of a cell's content, the last mark first.

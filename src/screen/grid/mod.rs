@@ -4,8 +4,10 @@
 //! them are in use: the others count as blank whatever they hold, so clearing a row writes no cell.
 //! Every change keeps the two halves of a wide character together.
 
+mod area;
 mod cell;
 mod entry;
+pub(crate) mod extras;
 pub(crate) mod marks;
 mod spin;
 #[cfg(any(test, fuzzing))]
@@ -17,6 +19,7 @@ pub use writer::RowWriter;
 
 pub(crate) use cell::{Content, RowKind};
 pub(super) use entry::RowEntry;
+pub(crate) use extras::Extras;
 
 use core::ops::Range;
 

@@ -1,7 +1,7 @@
 //! Puts a whole row onto a grid, past the cursor and the modes: one that comes back from the
 //! scrollback, or that another part of a terminal has laid out.
 
-use super::{Cell, Content, Grid, RowKind, marks};
+use super::{Cell, Content, Extras, Grid, RowKind, marks};
 use crate::screen::Glyph;
 
 /// Call `begin`, `put` for each glyph, and `finish`. Until `begin` the row is left as it is.
@@ -40,8 +40,18 @@ impl RowWriter<'_, '_> {
             content = self.ledger.add(self.pool, [self.grid, self.hidden], content, mark);
         }
         if start < end {
+            let mut style = glyph.style();
+            if let Some(table) = self.ledger.extras.filter(|_| glyph.extras != Extras::NONE) {
+                style = (table.attach)(
+                    self.pool,
+                    table.start,
+                    [self.grid, self.hidden],
+                    style,
+                    glyph.extras,
+                );
+            }
             let cells = self.grid.overwrite(self.row.into(), start..end, Cell::BLANK);
-            cells.fill(Cell::new(Content::RIGHT_HALF, glyph.style()));
+            cells.fill(Cell::new(Content::RIGHT_HALF, style));
             cells[0].set_content(content);
         }
         self.column = end as u16;

@@ -28,7 +28,7 @@ static PLACED_VALUES: [[i32; 256]; 4] = {
 };
 
 /// Encodes the first one to three of `bytes`.
-pub(super) fn encode_group(bytes: &[u8]) -> [u8; 4] {
+pub(crate) fn encode_group(bytes: &[u8]) -> [u8; 4] {
     let bits = (0..3).fold(0, |bits, index| bits << 8 | u32::from(*bytes.get(index).unwrap_or(&0)));
     let mut group = [PAD; 4];
     for (index, character) in group.iter_mut().enumerate().take(bytes.len() + 1) {
@@ -38,7 +38,7 @@ pub(super) fn encode_group(bytes: &[u8]) -> [u8; 4] {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Base64Decoder {
+pub(crate) struct Base64Decoder {
     /// The characters of the unfinished group, and how many there are.
     bits: u32,
     held: u8,
@@ -47,18 +47,18 @@ pub(super) struct Base64Decoder {
 }
 
 impl Base64Decoder {
-    pub(super) const fn new() -> Self {
+    pub(crate) const fn new() -> Self {
         Self { bits: 0, held: 0, padding: 0, decoded: 0 }
     }
 
     /// The bytes decoded so far, unless a group is unfinished.
-    pub(super) fn decoded_len(&self) -> Option<usize> {
+    pub(crate) fn decoded_len(&self) -> Option<usize> {
         (self.held == 0).then_some(self.decoded)
     }
 
     /// Decodes more text into `out`, which starts where it did in the calls before. What does not
     /// fit is checked and dropped. Returns `None` if the text is invalid.
-    pub(super) fn push(&mut self, mut text: &[u8], out: &mut [u8]) -> Option<()> {
+    pub(crate) fn push(&mut self, mut text: &[u8], out: &mut [u8]) -> Option<()> {
         loop {
             if !crate::BARE_METAL && self.held == 0 && self.padding == 0 {
                 let groups = whole_groups(text, out.get_mut(self.decoded..).unwrap_or_default());

@@ -1,0 +1,138 @@
+//! The seam for xterm's optional functions: what the screen offers, and to whom.
+//!
+//! An ability only watches, so it is lent for each call. An extension changes what rows and modes
+//! read as, so it is named once, in the screen's options. The screen reaches it by a pointer, which
+//! keeps it out of a program that does not name it.
+
+use core::fmt;
+use core::ops::Range;
+
+use super::state::Live;
+use crate::scanner::{Csi, Escape, Flow, StringEnd, StringStart};
+
+/// A group of xterm's functions beyond those of every screen. Firmware pays only for the groups
+/// that it names; [`Options::XTERM`](super::Options::XTERM) has them all.
+///
+/// ```
+/// use glasstty::scanner::Scanner;
+/// use glasstty::screen::{Cell, Extension, Options, Screen, Size};
+///
+/// const SIZE: Size = Size::new(2, 10);
+/// const OPTIONS: Options = Options::FIRMWARE.with_extensions(&[Extension::LAYOUT]);
+/// let mut screen = Screen::new([Cell::BLANK; OPTIONS.cells(SIZE)], SIZE, OPTIONS);
+/// Scanner::new().feed(b"\x1b[?69h\x1b[1;4sin pane", &mut screen.sink(&mut ())?);
+/// assert_eq!(screen.to_string(), "in p\nane");
+/// # Ok::<(), glasstty::screen::ScreenError>(())
+/// ```
+#[derive(Clone, Copy)]
+pub struct Extension {
+    pub(super) group: Group,
+    /// How much of the screen's storage it takes for its own state. That starts as zeros.
+    pub(super) cells: usize,
+    /// For one whose storage has two parts: the length of the first.
+    pub(super) size: u32,
+    pub(super) handle: Handler,
+}
+
+/// Gets an event and its own place in the pool. It returns `None` to leave the event to others.
+pub(super) type Handler = fn(&mut Live<'_>, &Event<'_>, Range<usize>) -> Option<Flow>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub(super) enum Group {
+    Layout,
+    Characters,
+    State,
+    Styles,
+    Replies,
+    Keys,
+}
+
+impl PartialEq for Extension {
+    fn eq(&self, other: &Self) -> bool {
+        (self.group, self.cells, self.size) == (other.group, other.cells, other.size)
+    }
+}
+
+impl Eq for Extension {}
+
+impl fmt::Debug for Extension {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.group.fmt(f)
+    }
+}
+
+#[cfg(feature = "defmt")]
+impl defmt::Format for Extension {
+    fn format(&self, f: defmt::Formatter<'_>) {
+        self.group.format(f);
+    }
+}
+
+/// A pointer to optional code. It follows from the values beside it, so comparisons leave it out.
+#[derive(Clone, Copy)]
+pub(super) struct Code<T>(pub(super) Option<T>);
+
+impl<T> PartialEq for Code<T> {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl<T> Eq for Code<T> {}
+
+impl<T> fmt::Debug for Code<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("..")
+    }
+}
+
+#[cfg(feature = "defmt")]
+impl<T> defmt::Format for Code<T> {
+    fn format(&self, f: defmt::Formatter<'_>) {
+        defmt::write!(f, "..");
+    }
+}
+
+/// Passes an event round the extensions.
+pub(super) type Dispatcher = fn(&mut Live<'_>, &Event<'_>) -> Option<Flow>;
+
+/// What the screen offers. Text and the control functions that it knows itself come only while an
+/// extension [diverts](super::state::State::diverts_text) them, and then come before it acts.
+pub(super) enum Event<'a> {
+    Text(&'a str),
+    /// REP.
+    Repeat(usize),
+    /// C0 or C1, however it was spelt.
+    Control(u8),
+    Escape(Escape<'a>),
+    Csi(Csi<'a>),
+    /// An SGR that the screen cannot apply in full.
+    Sgr(Csi<'a>),
+    /// A private mode, after the screen has done its part.
+    Mode(u16, bool),
+    /// The cursor has been restored, or sent home.
+    Jump,
+    /// The other buffer has been shown.
+    BufferSwitch,
+    /// Before the screen does its part of each of these.
+    Alignment,
+    SoftReset,
+    /// A soft reset follows.
+    FullReset,
+    StringStart(StringStart<'a>),
+    StringData(&'a [u8]),
+    StringEnd(StringEnd),
+    /// The dispatcher makes these of an OSC: each has its number.
+    OscStart(u16),
+    OscData(u16, &'a [u8]),
+    OscEnd(u16, StringEnd),
+}
+
+impl Live<'_> {
+    /// `None` if no extension has taken the event.
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    pub(super) fn offer(&mut self, event: &Event<'_>) -> Option<Flow> {
+        self.state.options.dispatcher.0?(self, event)
+    }
+}

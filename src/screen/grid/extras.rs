@@ -1,0 +1,47 @@
+//! The parts of a style that do not fit in a cell: the underline's colour, and a link.
+//!
+//! A style that has them holds an index into the pool in place of its foreground colour, and the
+//! entry there holds all three. So the pen stays two words, and printing costs what it always does.
+
+use super::{Cell, Grid};
+use crate::screen::{Color, Link, Style};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Extras {
+    /// A colour as a style's word holds it.
+    pub(crate) underline: u32,
+    /// Zero for none.
+    pub(crate) link: u32,
+}
+
+impl Extras {
+    pub(crate) const NONE: Self = Self { underline: 0, link: 0 };
+
+    #[inline]
+    pub(crate) fn underline_color(self) -> Color {
+        Color::from_word(self.underline)
+    }
+
+    #[inline]
+    pub(crate) fn link(self) -> Option<Link> {
+        (self.link != 0).then_some(Link(self.link))
+    }
+}
+
+/// Where the entries are in the pool, and the code that makes one: it gives the style as a cell
+/// stores it, or as it is if there is no room.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::screen) struct ExtrasTable {
+    pub(in crate::screen) start: usize,
+    pub(in crate::screen) attach: Attach,
+}
+
+type Attach = fn(&mut [Cell], usize, [&Grid<'_>; 2], Style, Extras) -> Style;
+
+/// A style as a cell stores it, made whole.
+#[inline(always)]
+pub(crate) fn resolve(pool: &[Cell], stored: Style) -> (Style, Extras) {
+    let Some(index) = stored.extras_index() else { return (stored, Extras::NONE) };
+    let [foreground, underline, link] = pool.get(index).copied().unwrap_or_default().0;
+    (stored.with_foreground_word(foreground), Extras { underline, link })
+}

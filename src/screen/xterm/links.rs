@@ -1,0 +1,179 @@
+//! The targets of hyperlinks, in a ring where the newest overwrite the oldest.
+//!
+//! A link's number is one more than the count of cells that were written before it. So rows in the
+//! history can hold the number alone, and one whose target is gone is never taken for another.
+
+use core::fmt::{self, Write};
+use core::ops::{Deref, DerefMut};
+
+use super::words::{CELL_BYTES, Words, cells_for_words};
+use crate::screen::{Cell, Link};
+
+/// The longest that the parameters and the URI may be together.
+const MAX_BYTES: usize = 4096;
+
+/// The words before the index. `NEXT` counts the cells of all links so far, and `REACH` those
+/// that have ever been written to, by a link that was not kept too.
+const NEXT: usize = 0;
+const REACH: usize = 1;
+/// The bytes so far of the open OSC, which stand after the next link's first cell.
+const STAGED: usize = 2;
+/// For each hash, the last link that had it.
+const INDEX: usize = 3;
+
+/// The storage for a ring of this many cells.
+pub(super) const fn cells(ring: usize) -> usize {
+    cells_for_words(INDEX + index_len(ring)) + ring
+}
+
+const fn index_len(ring: usize) -> usize {
+    ring.div_ceil(8)
+}
+
+/// A link's first cell holds its number, its length, and where its URI starts. Its text follows.
+#[derive(Clone, Copy)]
+pub(super) struct Links<C> {
+    words: Words<C>,
+    /// A power of two.
+    ring: usize,
+}
+
+impl<C: Deref<Target = [Cell]>> Links<C> {
+    /// `cells` are as many as [`cells`] gave for some ring.
+    pub(super) fn new(cells: C) -> Self {
+        Self { ring: 1 << cells.len().max(1).ilog2(), words: Words(cells) }
+    }
+
+    /// The length of a link's text and where its URI starts, unless it has been overwritten.
+    fn entry(&self, Link(number): Link) -> Option<[usize; 2]> {
+        let first = self.first_word(number.wrapping_sub(1));
+        let is_kept = (self.words.get(REACH).wrapping_sub(number) as usize) < self.ring;
+        (is_kept && self.words.get(first) == number)
+            .then(|| [1, 2].map(|word| MAX_BYTES.min(self.words.get(first + word) as usize)))
+    }
+
+    fn first_word(&self, cell: u32) -> usize {
+        3 * (cells(self.ring) - self.ring + (cell as usize & (self.ring - 1)))
+    }
+
+    /// Where a byte of a link's text is: the first word of its cell, and the byte within that.
+    fn place(&self, Link(number): Link, index: usize) -> (usize, usize) {
+        (self.first_word(number.wrapping_add((index / CELL_BYTES) as u32)), index % CELL_BYTES)
+    }
+
+    fn bytes(&self, link: Link, len: usize) -> impl Iterator<Item = u8> + Clone {
+        let words = (0..len.div_ceil(CELL_BYTES)).flat_map(move |cell| {
+            let first = self.place(link, cell * CELL_BYTES).0;
+            first..first + 3
+        });
+        words.flat_map(|word| self.words.get(word).to_le_bytes()).take(len)
+    }
+
+    /// The URI, and if asked the parameters and a semicolon before it.
+    pub(super) fn text(
+        self,
+        link: Link,
+        with_parameters: bool,
+    ) -> Option<impl fmt::Display + use<C>> {
+        let [len, uri_start] = self.entry(link)?;
+        Some(LinkText {
+            links: self,
+            link,
+            len,
+            start: if with_parameters { 0 } else { uri_start },
+        })
+    }
+}
+
+impl<C: DerefMut<Target = [Cell]>> Links<C> {
+    pub(super) fn begin(&mut self) {
+        self.words.set(STAGED, 0);
+    }
+
+    pub(super) fn stage(&mut self, data: &[u8]) {
+        let (link, start) = (self.next_link(), self.words.get(STAGED) as usize);
+        let end = start.saturating_add(data.len()).min(MAX_BYTES + 1);
+        self.words.set(STAGED, end as u32);
+        if self.fits(end) {
+            for (index, &byte) in (start..).zip(data) {
+                let (word, within) = self.place(link, index);
+                self.words.set_byte(word, within, byte);
+            }
+            let reach = link.0.wrapping_add(end.div_ceil(CELL_BYTES) as u32);
+            if reach.wrapping_sub(self.words.get(REACH)).cast_signed() > 0 {
+                self.words.set(REACH, reach);
+            }
+        }
+    }
+
+    /// The link that has been staged. `None` if it has no URI, is too long, or is not plain text.
+    pub(super) fn commit(&mut self) -> Option<Link> {
+        let (link, len) = (self.next_link(), self.words.get(STAGED) as usize);
+        let bytes = self.bytes(link, len);
+        let uri_start =
+            1 + bytes.clone().position(|byte| byte == b';').filter(|_| self.fits(len))?;
+        if uri_start == len
+            || !characters(bytes.clone())
+                .all(|character| character.is_some_and(|character| !character.is_control()))
+        {
+            return None;
+        }
+        let hash = bytes
+            .clone()
+            .fold(0_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
+        let slot = INDEX + (hash as usize & (index_len(self.ring) - 1));
+        // A program that redraws its links must not use up the ring. An old link would go too soon.
+        let known = Link(self.words.get(slot));
+        let is_young = (link.0.wrapping_sub(known.0) as usize) < self.ring / 2;
+        if is_young
+            && self.entry(known) == Some([len, uri_start])
+            && self.bytes(known, len).eq(bytes.clone())
+        {
+            return Some(known);
+        }
+        drop(bytes);
+        let first = self.first_word(link.0.wrapping_sub(1));
+        for (index, word) in (first..).zip([link.0, len as u32, uri_start as u32]) {
+            self.words.set(index, word);
+        }
+        self.words.set(slot, link.0);
+        self.words.set(NEXT, link.0.wrapping_add(len.div_ceil(CELL_BYTES) as u32));
+        Some(link)
+    }
+
+    fn next_link(&self) -> Link {
+        Link(self.words.get(NEXT).wrapping_add(1))
+    }
+
+    fn fits(&self, len: usize) -> bool {
+        len <= MAX_BYTES && len.div_ceil(CELL_BYTES) < self.ring / 2
+    }
+}
+
+/// `None` stands for bytes that are not UTF-8.
+fn characters(mut bytes: impl Iterator<Item = u8>) -> impl Iterator<Item = Option<char>> {
+    core::iter::from_fn(move || {
+        let mut encoded = [bytes.next()?, 0, 0, 0];
+        if encoded[0].is_ascii() {
+            return Some(Some(encoded[0].into()));
+        }
+        let len = (encoded[0].leading_ones() as usize).min(4);
+        encoded[1..len].fill_with(|| bytes.next().unwrap_or(0));
+        Some(str::from_utf8(&encoded[..len]).ok().and_then(|text| text.chars().next()))
+    })
+}
+
+struct LinkText<C> {
+    links: Links<C>,
+    link: Link,
+    start: usize,
+    len: usize,
+}
+
+impl<C: Deref<Target = [Cell]>> fmt::Display for LinkText<C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        characters(self.links.bytes(self.link, self.len).skip(self.start))
+            .flatten()
+            .try_for_each(|character| f.write_char(character))
+    }
+}

@@ -1,0 +1,25 @@
+//! A terminal with its history, as ANSI.
+
+use core::fmt;
+
+use super::Terminal;
+use super::view::{ItemOrRow, RowStart};
+use crate::screen::Cell;
+use crate::storage::Storage;
+
+impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
+    /// The screen's [`dump`](crate::screen::Screen::dump), after all the rows above it. Blocks
+    /// become ordinary text.
+    pub fn dump(&self) -> impl fmt::Display {
+        self.screen.dump_after(|painter| {
+            let view = self.view();
+            let (mut place, mut continues) =
+                (view.place_at(ItemOrRow::Item(view.first_boundary())), false);
+            while let RowStart::Above(item) = &place {
+                painter.row(&mut item.layout.clone(), continues)?;
+                continues = view.step(&mut place);
+            }
+            Ok(())
+        })
+    }
+}
