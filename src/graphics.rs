@@ -24,7 +24,7 @@ use embedded_graphics::primitives::Rectangle;
 use embedded_graphics::text::Baseline;
 use embedded_graphics::text::renderer::TextRenderer;
 
-use crate::screen::{Cell, Glyph, Options, Position, Screen};
+use crate::screen::{Cell, Glyph, Position, Screen};
 use crate::storage::Storage;
 use crate::terminal::Terminal;
 
@@ -94,7 +94,7 @@ impl<'a> Painter<'a> {
         (0..).zip(terminal.viewport()).try_for_each(|(index, row)| {
             let cursor =
                 visible_cursor(screen).filter(|cursor| Some(cursor.row) == row.screen_row());
-            self.draw_row(index, row.glyphs(), cursor, &screen.options(), target)
+            self.draw_row(index, row.glyphs(), cursor, screen, target)
         })
     }
 
@@ -112,7 +112,7 @@ impl<'a> Painter<'a> {
             let [before, now] =
                 [self.cursor, cursor].map(|cursor| cursor.filter(|cursor| cursor.row == index));
             if !was_current || row.has_changed() || before != now {
-                self.draw_row(index, row.glyphs(), now, &screen.options(), target)?;
+                self.draw_row(index, row.glyphs(), now, screen, target)?;
             }
         }
         (self.is_current, self.cursor) = (true, cursor);
@@ -124,7 +124,7 @@ impl<'a> Painter<'a> {
         row: u16,
         mut glyphs: impl Iterator<Item = (u16, Glyph)>,
         cursor: Option<Position>,
-        options: &Options,
+        screen: &Screen<impl Storage<Cell>>,
         target: &mut D,
     ) -> Result<(), D::Error>
     where
@@ -132,7 +132,7 @@ impl<'a> Painter<'a> {
     {
         let cell = self.font.character_size + Size::new(self.font.character_spacing, 0);
         glyphs.try_for_each(|(column, glyph)| {
-            let mut colors = options
+            let mut colors = screen
                 .colors(glyph.style())
                 .map(|[red, green, blue]| Rgb888::new(red, green, blue).into());
             if cursor

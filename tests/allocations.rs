@@ -4,15 +4,16 @@ use std::fmt::Write;
 use std::hint::black_box;
 
 use glasstty::detect::{Detector, Rules};
+use glasstty::events::Events;
 use glasstty::history::History;
 use glasstty::metrics::{Metrics, Thresholds};
 use glasstty::protocol::{Endpoint, Limits, Store};
-use glasstty::scanner::Scanner;
+use glasstty::scanner::{Flow, Scanner};
 use glasstty::screen::{Cell, FlickerCells, Options, Screen, Size};
 use glasstty::terminal::{Terminal, TextPosition};
 
 fn inputs() -> Vec<Vec<u8>> {
-    let vectors = ["metrics", "protocol", "screen"].into_iter().flat_map(support::vectors);
+    let vectors = ["metrics", "protocol", "screen", "xterm"].into_iter().flat_map(support::vectors);
     vectors.map(|(_, input)| input).chain(support::corpus()).collect()
 }
 
@@ -52,20 +53,26 @@ fn the_corpus_and_the_vectors_run_without_one_allocation() {
 }
 
 #[test]
-fn a_screen_is_fed_resized_and_read_without_one_allocation() {
+fn a_screen_is_fed_resized_read_and_dumped_without_one_allocation() {
     const SIZE: Size = Size::new(24, 80);
-    let mut cells = vec![Cell::BLANK; Options::HOST.cells(SIZE)];
-    let (inputs, mut bytes, mut glyphs) = (inputs(), vec![0; 1 << 16], 0);
+    let mut cells = vec![Cell::BLANK; Options::XTERM.cells(SIZE)];
+    let (mut inputs, mut bytes, mut glyphs) = (inputs(), vec![0; 1 << 16], 0);
+    inputs
+        .push("\x1b[?2027h\x1b]8;;x:\x07\x1b[58;5;1m👩\u{200D}💻\x1b]4;1;#123\x07\x1b[22t".into());
+    let (mut events, mut dump) = (Events::new([0; 64]), String::with_capacity(1 << 20));
     let counted = allocation_counter::measure(|| {
         for input in &inputs {
             let (mut screen, mut history) = (
-                Screen::new(&mut cells[..], SIZE, Options::HOST),
+                Screen::new(&mut cells[..], SIZE, Options::XTERM),
                 History::new(&mut bytes[..], 500),
             );
             let mut flicker = FlickerCells::new([0; SIZE.flicker_words()]);
             Scanner::new()
                 .feed(input, &mut screen.sink_with_flicker(&mut history, &mut flicker).unwrap());
+            Scanner::new().feed(input, &mut events.sink(|_| Flow::Continue));
             screen.resize(Size::new(40, 33), &mut history).unwrap();
+            dump.clear();
+            write!(dump, "{}", history.dump_with(&screen)).unwrap();
             glyphs += screen.rows().flat_map(|row| row.glyphs()).count();
             glyphs += history.lines().flat_map(|line| line.glyphs()).count();
         }

@@ -4,7 +4,7 @@
 //! use glasstty::screen::{Options, Size};
 //! use glasstty_host::meter::Meter;
 //!
-//! let mut meter = Meter::new(Size::new(24, 80), Options::HOST)?;
+//! let mut meter = Meter::new(Size::new(24, 80), Options::XTERM)?;
 //! meter.feed(b"tick 1\r\x1b[Ktick 2", &mut Vec::new())?;
 //! meter.finish()?;
 //! assert_eq!(meter.screen().to_string(), "tick 2");
@@ -40,7 +40,7 @@ const MOMENT: usize = 1 << 26;
 /// use glasstty::screen::{Options, Size};
 /// use glasstty_host::meter::Meter;
 ///
-/// let mut meter = Meter::new(Size::default(), Options::HOST.with_query_answers())?;
+/// let mut meter = Meter::new(Size::default(), Options::XTERM.with_query_answers())?;
 /// let mut replies = Vec::new();
 /// meter.feed(b"> \x1b[6n", &mut replies)?;
 /// assert_eq!(replies, b"\x1b[1;3R");

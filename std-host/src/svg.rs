@@ -5,7 +5,7 @@
 //! use glasstty::screen::{Options, Screen, Size};
 //! use glasstty_host::svg::Svg;
 //!
-//! let mut screen = Screen::on_heap(Size::new(2, 10), Options::HOST);
+//! let mut screen = Screen::on_heap(Size::new(2, 10), Options::XTERM);
 //! Scanner::new().feed(b"a<b", &mut screen.sink(&mut ())?);
 //! assert!(Svg::new(&screen).to_string().contains("a&lt;b"));
 //! # Ok::<(), glasstty::screen::ScreenError>(())
@@ -13,7 +13,7 @@
 
 use std::fmt::{self, Write};
 
-use glasstty::screen::{Cell, Glyph, Options, Row, Screen, Style};
+use glasstty::screen::{Cell, CursorShape, Glyph, Row, Screen, Style, Underline};
 use glasstty::storage::Storage;
 
 /// A cell in pixels. Most monospaced fonts advance by 0.6 of their size.
@@ -22,7 +22,7 @@ const HEIGHT: u32 = 18;
 const FONT_SIZE: u32 = 15;
 const BASELINE: u32 = 14;
 
-/// Displays a screen as an SVG document, with colours and the cursor.
+/// Displays a screen as an SVG document, with its colours and the cursor. A link is only its text.
 ///
 /// Every character is put in its own cell, and the common lines and blocks are drawn as shapes, so
 /// the picture lines up whichever fonts the viewer has.
@@ -48,26 +48,31 @@ impl<'a, S: Storage<Cell>> Svg<'a, S> {
 
 impl<S: Storage<Cell>> fmt::Display for Svg<'_, S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (size, options) = (self.screen.size(), self.screen.options());
+        let (screen, size) = (self.screen, self.screen.size());
         let (width, height) = (u32::from(size.columns) * WIDTH, u32::from(size.rows) * HEIGHT);
         writeln!(
             f,
             r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="'DejaVu Sans Mono',Menlo,Consolas,monospace" font-size="{FONT_SIZE}" shape-rendering="crispEdges" xml:space="preserve">"#
         )?;
-        rectangle(f, [0, 0, width, height], Rgb(options.background))?;
+        rectangle(f, [0, 0, width, height], colors(Style::default(), screen).1)?;
         // All backgrounds first, so that none covers a letter that reaches into the next row.
         for draw in [backgrounds, foregrounds] {
             for (row, top) in self.screen.rows().zip((0..).step_by(HEIGHT as usize)) {
-                draw(f, row, top, &options)?;
+                draw(f, row, top, screen)?;
             }
         }
         if self.screen.modes().cursor_visible {
             let cursor = self.screen.cursor();
             let (left, top) = (u32::from(cursor.column) * WIDTH, u32::from(cursor.row) * HEIGHT);
-            let color = Rgb(options.foreground);
+            let (top, width, height, opacity) = match screen.modes().cursor_shape {
+                CursorShape::Underline => (top + HEIGHT - 2, WIDTH, 2, 1.0),
+                CursorShape::Bar => (top, 2, HEIGHT, 1.0),
+                _ => (top, WIDTH, HEIGHT, 0.5),
+            };
+            let color = Rgb(screen.cursor_color());
             writeln!(
                 f,
-                r#"<rect x="{left}" y="{top}" width="{WIDTH}" height="{HEIGHT}" fill="{color}" opacity="0.5"/>"#
+                r#"<rect x="{left}" y="{top}" width="{width}" height="{height}" fill="{color}" opacity="{opacity}"/>"#
             )?;
         }
         writeln!(f, "</svg>")
@@ -85,8 +90,8 @@ impl fmt::Display for Rgb {
 }
 
 /// The ink and the paper.
-fn colors(style: Style, options: &Options) -> (Rgb, Rgb) {
-    let [ink, paper] = options.colors(style);
+fn colors(style: Style, screen: &Screen<impl Storage<Cell>>) -> (Rgb, Rgb) {
+    let [ink, paper] = screen.colors(style);
     (Rgb(ink), Rgb(paper))
 }
 
@@ -100,12 +105,12 @@ fn backgrounds(
     f: &mut fmt::Formatter<'_>,
     row: Row<'_>,
     top: u32,
-    options: &Options,
+    screen: &Screen<impl Storage<Cell>>,
 ) -> fmt::Result {
-    let paper = |(_, glyph): &(u16, Glyph)| colors(glyph.style(), options).1;
+    let paper = |(_, glyph): &(u16, Glyph)| colors(glyph.style(), screen).1;
     for run in Vec::from_iter(row.glyphs()).chunk_by(|a, b| paper(a) == paper(b)) {
         let (left, width) = span(run);
-        if paper(&run[0]) != Rgb(options.background) {
+        if paper(&run[0]) != colors(Style::default(), screen).1 {
             rectangle(f, [left, top, width, HEIGHT], paper(&run[0]))?;
         }
     }
@@ -116,20 +121,21 @@ fn foregrounds(
     f: &mut fmt::Formatter<'_>,
     row: Row<'_>,
     top: u32,
-    options: &Options,
+    screen: &Screen<impl Storage<Cell>>,
 ) -> fmt::Result {
-    for run in Vec::from_iter(row.glyphs()).chunk_by(|(_, a), (_, b)| a.style() == b.style()) {
+    let look = |(_, glyph): &(u16, Glyph)| (glyph.style(), glyph.underline_color());
+    for run in Vec::from_iter(row.glyphs()).chunk_by(|a, b| look(a) == look(b)) {
         let (style, (left, width)) = (run[0].1.style(), span(run));
-        let ink = colors(style, options).0;
+        let ink = colors(style, screen).0;
         if style.is_hidden() {
             continue;
         }
-        for (is_drawn, offset) in
-            [(style.is_underlined(), BASELINE + 2), (style.is_struck_through(), HEIGHT / 2)]
-        {
-            if is_drawn {
-                rectangle(f, [left, top + offset, width, 1], ink)?;
-            }
+        if let Some(shape) = style.underline() {
+            let color = screen.rgb(run[0].1.underline_color()).map_or(ink, Rgb);
+            underline(f, shape, [left, top + BASELINE + 2, width], color)?;
+        }
+        if style.is_struck_through() {
+            rectangle(f, [left, top + HEIGHT / 2, width, 1], ink)?;
         }
         // Any other character may come from another font, with a width of its own.
         let is_ascii = |(_, glyph): &(u16, Glyph)| {
@@ -140,6 +146,29 @@ fn foregrounds(
         }
     }
     Ok(())
+}
+
+fn underline(
+    f: &mut fmt::Formatter<'_>,
+    shape: Underline,
+    [left, top, width]: [u32; 3],
+    color: Rgb,
+) -> fmt::Result {
+    // Each pattern repeats evenly in a cell, so that neighbouring runs join up.
+    let (path, attribute) = match shape {
+        Underline::Double => {
+            rectangle(f, [left, top - 1, width, 1], color)?;
+            return rectangle(f, [left, top + 1, width, 1], color);
+        }
+        Underline::Curly => {
+            let wave = format!("q{0} -3 {1} 0t{1} 0", WIDTH as f32 / 4.0, WIDTH as f32 / 2.0);
+            (wave.repeat((width / WIDTH) as usize), r#"shape-rendering="auto""#)
+        }
+        Underline::Dotted => (format!("h{width}"), r#"stroke-dasharray="1 2""#),
+        Underline::Dashed => (format!("h{width}"), r#"stroke-dasharray="6 3""#),
+        _ => return rectangle(f, [left, top, width, 1], color),
+    };
+    writeln!(f, r#"<path d="M{left} {top}.5{path}" fill="none" stroke="{color}" {attribute}/>"#)
 }
 
 fn draw_word(f: &mut fmt::Formatter<'_>, word: &[(u16, Glyph)], top: u32, ink: Rgb) -> fmt::Result {

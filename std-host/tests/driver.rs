@@ -95,7 +95,7 @@ fn input_is_encoded_for_the_current_modes() {
     app.wait_for_text(">^[[5~^[[A^A^[x^[-^[[Z^[[15~ ^[[1;5Da^Mb").unwrap();
     assert_eq!(app.click(Position::new(0, 0)).unwrap_err().kind(), ErrorKind::Mismatch);
     for refused in
-        [app.press(["x"]), app.press(["f13"]), app.press(["ctrl+1"]), app.send_text("a\n")]
+        [app.press(["x"]), app.press(["f13"]), app.press(["shift+1"]), app.send_text("a\n")]
     {
         assert_eq!(refused.unwrap_err().kind(), ErrorKind::Invalid);
     }
@@ -260,4 +260,23 @@ fn a_flood_starves_no_timeout() {
         assert_eq!(app.wait_for_exit().unwrap_err().kind(), ErrorKind::TimedOut);
         app.assert_not_text("never").unwrap();
     }
+}
+
+#[test]
+fn keys_and_replies_follow_what_the_program_has_asked_for() {
+    for (modes, keys, shown) in [
+        (r"\033[16t", &[][..], "^[[6;18;9t"),
+        (r"\033[2;5r\033P$qr\033\\\033[r", &[], r"^[P1$r2;5r^[\"),
+        ("", &["ctrl+]", "ctrl+_", "ctrl+\\", "ctrl+alt+@", "keypad7"], r"^]^_^\^[^@7"),
+        (r"\033=", &["keypad7", "keypad enter", "keypad_minus"], "^[Ow^[OM^[Om"),
+        (r"\033[>1u", &["shift+enter", "ctrl++"], "^[[13;2u^[[43;5u"),
+        (r"\033[>4;2m", &["ctrl+1"], "^[[27;5;49~"),
+    ] {
+        let mut app = echo(modes);
+        app.press(keys).unwrap();
+        app.wait_for_text(&format!(">{shown}")).unwrap();
+    }
+    let mut app = echo(r"\033[>8u");
+    app.send_text("aB").unwrap();
+    app.wait_for_text(">^[[97u^[[98;2u").unwrap();
 }

@@ -9,15 +9,16 @@ use crate::Terminal;
 
 #[test]
 fn every_vector_gives_its_screen_in_any_reads() {
-    let vectors = support::vectors("screen");
-    assert_eq!(vectors.len(), 257);
-    for (case, input) in &vectors {
+    let [for_all, for_xterm] = ["screen", "xterm"].map(support::vectors);
+    assert_eq!((for_all.len(), for_xterm.len()), (257, 60));
+    let extended = support::READ_SIZES.map(|size| (Options::XTERM, size));
+    let plain = [(Options::HOST, usize::MAX), (Options::HOST, 1), (Options::FIRMWARE, 64)];
+    let runs = [(&for_all, plain), (&for_all, extended), (&for_xterm, extended)];
+    for ((case, input), ways) in
+        runs.iter().flat_map(|(cases, ways)| cases.iter().map(move |case| (case, ways)))
+    {
         let [rows, columns] = ["rows", "cols"].map(|key| case[key].as_u64().unwrap() as u16);
-        for (options, read_size) in support::READ_SIZES
-            .map(|size| (Options::HOST, size))
-            .into_iter()
-            .chain([(Options::FIRMWARE, 64)])
-        {
+        for &(options, read_size) in ways {
             let mut terminal = Terminal::with(Size::new(rows, columns), options, 1 << 16);
             input.chunks(read_size).for_each(|read| _ = terminal.feed(read));
             let (text, (row, column)) = (terminal.text(), terminal.cursor());
@@ -184,5 +185,48 @@ fn a_line_of_a_thousand_rows_comes_back_as_if_written_at_the_new_size() {
     for (rows, columns) in [(8, 13), (20, 13), (3, 13), (30, 13), (40, 7), (40, 300)] {
         let text = Terminal::new(rows, columns).feed(&line).text();
         assert_eq!(terminal.resize(rows, columns).text(), text, "{rows} by {columns}");
+    }
+}
+
+#[test]
+fn a_plain_screen_has_xterms_corrections_too() {
+    let kinds = ["pending-wrap", "alternate"];
+    let vectors = support::vectors("xterm");
+    let cases = Vec::from_iter(
+        vectors.iter().filter(|(case, _)| kinds.contains(&case["kind"].as_str().unwrap())),
+    );
+    assert!(cases.len() > 10);
+    for (case, input) in cases {
+        assert_eq!(
+            json!(Vec::from_iter(Terminal::new(5, 10).feed(input).text().lines())),
+            case["lines"]
+        );
+    }
+    for (input, text) in [
+        ("\x1b]Ra\x1b]P1ff0000b", "ab"),
+        ("\x1b(0a_a", "▒ ▒"),
+        ("ab\x1b7\x1b[?69h\r\x1b[2;5s\x1b8c", "abc"),
+        ("\x1b[2;3r\x1b[?6h\x1b7\x1b[?6l\x1b8\x1b[Hx", "\nx"),
+    ] {
+        assert_eq!(Terminal::new(5, 10).feed(input).text(), text, "{input:?}");
+    }
+    let modes = Terminal::new(1, 1).feed("\x1b[?1004;2004;2026h\x1b[!p").screen.modes();
+    assert!(modes.focus_events && modes.bracketed_paste && modes.synchronized_output);
+}
+
+#[test]
+fn attributes_change_in_a_stream_of_text_or_in_a_rectangle() {
+    for (input, bold) in [
+        ("\x1b[1;3;2;3;1$r", "..##|###."),
+        ("\x1b[2*x\x1b[1;2;2;3;1$r", ".##.|.##."),
+        ("\x1b[1;1;1;4;1$r\x1b[2*x\x1b[1;2;2;3;1$t", "#..#|.##."),
+    ] {
+        let mut terminal = Terminal::xterm(2, 4);
+        let rows = terminal.feed("abcdefgh").feed(input).screen.rows().map(|row| {
+            String::from_iter(
+                row.glyphs().map(|(_, glyph)| if glyph.style().is_bold() { '#' } else { '.' }),
+            )
+        });
+        assert_eq!(Vec::from_iter(rows).join("|"), bold, "{input:?}");
     }
 }

@@ -1,13 +1,13 @@
 //! Keys, pastes, the mouse and focus.
 
-use glasstty::screen::{Key, Modes, Modifiers, MouseButton, MouseEvent, Position};
+use glasstty::screen::{Key, KeyAction, Modes, Modifiers, MouseButton, MouseEvent, Position};
 
 use crate::Terminal;
 
 const NONE: Modifiers = Modifiers::NONE;
 
 fn modes(after: &str) -> Modes {
-    Terminal::new(1, 1).feed(after).screen.modes()
+    Terminal::xterm(1, 1).feed(after).screen.modes()
 }
 
 #[test]
@@ -66,4 +66,75 @@ fn the_mouse_and_the_focus_are_reported_as_far_as_asked() {
     }
     assert_eq!(&*modes("").encode_focus(true), b"");
     assert_eq!(&*modes("\x1b[?1004h").encode_focus(false), b"\x1b[O");
+}
+
+#[test]
+fn kitty_keys_follow_the_flags() {
+    use KeyAction::{Press, Release, Repeat};
+    let (shift, alt, control) = (Modifiers::SHIFT, Modifiers::ALT, Modifiers::CONTROL);
+    for (flags, key, modifiers, action, bytes) in [
+        (0, Key::Enter, shift, Press, "\r"),
+        (0, Key::Up, NONE, Release, ""),
+        (1, Key::Enter, NONE, Press, "\r"),
+        (1, Key::Enter, shift, Press, "\x1b[13;2u"),
+        (1, Key::Tab, shift, Press, "\x1b[9;2u"),
+        (1, Key::Escape, NONE, Press, "\x1b[27u"),
+        (1, Key::Char('A'), shift, Press, "A"),
+        (1, Key::Char('c'), control, Repeat, "\x1b[99;5u"),
+        (1, Key::Char('C'), control | alt, Press, "\x1b[99;8u"),
+        (1, Key::Char('c'), Modifiers::SUPER, Press, "\x1b[99;9u"),
+        (1, Key::Char('c'), control, Release, ""),
+        (1, Key::Function(1), NONE, Press, "\x1b[P"),
+        (1, Key::Function(3), NONE, Press, "\x1b[13~"),
+        (1, Key::Function(13), NONE, Press, "\x1b[57376u"),
+        (1, Key::KeypadEnter, NONE, Press, "\x1b[57414u"),
+        (1, Key::Left, control, Press, "\x1b[1;5D"),
+        (3, Key::Char('c'), control, Repeat, "\x1b[99;5:2u"),
+        (3, Key::Char('c'), NONE, Release, "\x1b[99;1:3u"),
+        (3, Key::Enter, NONE, Release, ""),
+        (5, Key::Char('C'), control | shift, Press, "\x1b[99:67;6u"),
+        (8, Key::Enter, NONE, Press, "\x1b[13u"),
+        (8, Key::Keypad('7'), NONE, Press, "\x1b[57406u"),
+        (24, Key::Char('é'), NONE, Press, "\x1b[233;;233u"),
+        (31, Key::Char('A'), shift, Press, "\x1b[97:65;2;65u"),
+    ] {
+        let sent = modes(&format!("\x1b[>{flags}u")).encode_key_action(key, modifiers, action);
+        assert_eq!(str::from_utf8(&sent), Ok(bytes), "{flags} {key:?} {action:?}");
+    }
+}
+
+#[test]
+fn each_buffer_has_its_own_stack_of_kitty_flags() {
+    let mut terminal = Terminal::xterm(1, 1);
+    for (input, flags) in [
+        ("\x1b[>1u\x1b[>3u", 3),
+        ("\x1b[=8;2u\x1b[=2;3u", 9),
+        ("\x1b[?1049h", 0),
+        ("\x1b[>31u\x1b[?1049l", 9),
+        ("\x1b[<u", 1),
+        (&("\x1b[>2u".repeat(20) + "\x1b[<8u"), 2),
+        ("\x1b[<u", 0),
+        ("\x1b[?1049h", 31),
+        ("\x1bc\x1b[?1049h", 0),
+    ] {
+        let replies = std::mem::take(&mut terminal.feed(input).feed("\x1b[?u").replies);
+        assert_eq!(replies, format!("\x1b[?{flags}u").as_bytes(), "{input:?}");
+    }
+}
+
+#[test]
+fn the_last_encoding_of_the_mouse_wins() {
+    let press = MouseEvent::Press(MouseButton::Right);
+    for (after, bytes) in [
+        ("\x1b[?1006;1015h", "\x1b[34;3;2M"),
+        ("\x1b[?1006;1016h", "\x1b[<2;21;31M"),
+        ("\x1b[?1016;1006h", "\x1b[<2;3;2M"),
+        ("\x1b[?1006;1016h\x1b[?1016l", "\x1b[M\"#\""),
+    ] {
+        let sent =
+            modes(&format!("\x1b[?1000h{after}")).encode_mouse_at_pixel(press, [20, 30], NONE);
+        assert_eq!(str::from_utf8(&sent), Ok(bytes), "{after:?}");
+    }
+    let middle = modes("\x1b[?1000;1016h").encode_mouse(press, Position::new(1, 2), NONE);
+    assert_eq!(&*middle, b"\x1b[<2;23;28M");
 }

@@ -1,6 +1,6 @@
 //! What must hold after every step, whatever the input, from 1 by 1 up.
 
-use glasstty::screen::{Options, Size};
+use glasstty::screen::{Extension, Options, Size};
 use proptest::prelude::*;
 
 use crate::Terminal;
@@ -8,14 +8,24 @@ use crate::generator;
 use support::models::screen::{check_reads, picture, run};
 use support::rigs::screen::Step;
 
+/// None, all with little room for styles and links, and some that have to do without the others.
+const EXTENSIONS: [&[Extension]; 5] = [
+    &[],
+    support::rigs::screen::TIGHT,
+    support::rigs::screen::TIGHT,
+    &[Extension::LAYOUT, Extension::KEYS],
+    &[Extension::CHARACTERS, Extension::REPLIES],
+];
+
 prop_compose! {
     fn any_terminal()(
         (rows, columns) in generator::size(1),
         alternate_buffer: bool,
+        extensions in prop::sample::select(&EXTENSIONS[..]),
         marks in prop_oneof![0_u32..6, Just(500)],
         history_bytes in prop_oneof![0_usize..400, Just(1 << 20)],
     ) -> (Size, Options, usize) {
-        let mut options = Options::HOST;
+        let mut options = Options::HOST.with_extensions(extensions);
         (options.alternate_buffer, options.marks) = (alternate_buffer, marks);
         (Size::new(rows, columns), options, history_bytes)
     }
@@ -23,28 +33,28 @@ prop_compose! {
 
 fn hostile_steps() -> impl Strategy<Value = Vec<Step>> {
     let write = prop_oneof![
-        r"[a世]?\x1B\[[?>]?((|[0-9]|2|5|38|65535)[;:]?){0,5}[$!]?[@-~]",
+        r"[a世]?\x1B\[[?>]?((|[0-9]|2|5|38|65535)[;:]?){0,5}[$!' *]?[@-~]",
         r"[\x00-\x9F\u{301}\u{200D}世]{1,20}",
-        r"\x1B\](0|2|10|11|52);[?é\n]{0,90}\x07",
+        r"\x1B\](0|2|4|8|10|11|52|104);[?é\n;1]{0,90}\x07",
     ];
     let resize = generator::size(1).prop_map(|(rows, columns)| Step::Resize(rows, columns));
     prop::collection::vec(prop_oneof![6 => write.prop_map(Step::Write), 1 => resize], 1..40)
 }
 
 proptest! {
-    #![proptest_config(support::seeded(400))]
+    #![proptest_config(support::seeded(800))]
 
     #[test]
     fn the_invariants_hold_after_every_step(
         (size, options, history_bytes) in any_terminal(),
-        steps in generator::steps(1, true),
+        steps in generator::xterm_steps(1, true),
         hostile in hostile_steps(),
     ) {
         run(run(Terminal::with(size, options, history_bytes), &steps), &hostile);
     }
 
     #[test]
-    fn the_size_of_reads_changes_nothing((size, options, history_bytes) in any_terminal(), steps in generator::steps(1, true)) {
+    fn the_size_of_reads_changes_nothing((size, options, history_bytes) in any_terminal(), steps in generator::xterm_steps(1, true)) {
         check_reads(&Terminal::with(size, options, history_bytes), &steps);
     }
 

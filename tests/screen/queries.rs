@@ -1,7 +1,7 @@
 //! Replies, and the title.
 
 use glasstty::scanner::Scanner;
-use glasstty::screen::{Options, Screen, ScreenError, Size};
+use glasstty::screen::{Extension, Options, Screen, ScreenError, Size};
 
 use crate::Terminal;
 
@@ -68,4 +68,39 @@ fn replies_pause_the_scanner_and_partial_writes_lose_nothing() {
         screen.consume_replies(1);
     }
     assert!(refusals > 0 && sent == "\x1b[0n".repeat(100).as_bytes());
+}
+
+#[test]
+fn the_extensions_answer_more() {
+    for (query, answer) in [
+        ("\x1b[c\x1bZ", "\x1b[?64;6;21;22;28c\x1b[?64;6;21;22;28c"),
+        ("\x1b[14t\x1b[16t", "\x1b[4;100;90t\x1b[6;20;10t"),
+        ("\x1b[?69h\x1b[3;6s\x1b[?6h\x1b[C\x1b[?6n", "\x1b[?1;2;1R"),
+        ("\x1b[?15n\x1b[?75n", "\x1b[?13n\x1b[?70n"),
+        (
+            "\x1b[?2027$p\x1b[?3$p\x1b[?8$p\x1b[12$p",
+            "\x1b[?2027;2$y\x1b[?3;4$y\x1b[?8;3$y\x1b[12;3$y",
+        ),
+        ("\x1b[2;4r\x1bP$qr\x1b\\", "\x1bP1$r2;4r\x1b\\"),
+        ("\x1b[5 q\x1bP$q q\x1b\\", "\x1bP1$r5 q\x1b\\"),
+        (
+            "\x1b[1;4:3;91;48;2;1;2;3;58;5;7m\x1bP$qm\x1b\\",
+            "\x1bP1$r0;1;4:3;91;48:2::1:2:3;58:5:7m\x1b\\",
+        ),
+        ("\x1bP$qrm -rf\x1b\\", "\x1bP0$r\x1b\\"),
+        ("\x1b[>4;2m\x1b[?4m", "\x1b[>4;2m"),
+        ("\x1b]2;rm -rf\x07\x1b[20t\x1b[21t\x1b]52;c;?\x07\x1b[1;1;1;1;1;1*y", ""),
+    ] {
+        let mut terminal = Terminal::xterm(5, 9);
+        terminal.screen.set_cell_size(10, 20);
+        assert_eq!(str::from_utf8(&terminal.feed(query).replies), Ok(answer), "{query:?}");
+    }
+}
+
+#[test]
+fn a_screen_claims_only_what_is_on() {
+    const OPTIONS: Options = Options::HOST.with_extensions(&[Extension::REPLIES]);
+    let mut terminal = Terminal::with(Size::new(5, 9), OPTIONS, 0);
+    terminal.feed("\x1b[?69;2027h\x1b[c\x1b[?69$p\x1b[?2027$p\x1bP$qs\x1b\\\x1b[?u");
+    assert_eq!(terminal.replies, b"\x1b[?62;22c\x1b[?69;0$y\x1b[?2027;0$y\x1bP0$r\x1b\\");
 }

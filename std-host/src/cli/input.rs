@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use crate::recording::{Error, Event, Reader};
+use crate::recording::{Error, Event, Reader, Theme};
 use anyhow::Context;
 use clap::value_parser;
 use glasstty::scanner::Flow;
@@ -103,6 +103,12 @@ impl Source {
     /// The size to start with, if it is known.
     pub(super) fn size(&self, flags: &SizeFlags) -> anyhow::Result<Option<Size>> {
         flags.or(self.reader.size()).map(checked).transpose().with_context(|| self.name.clone())
+    }
+
+    /// The colours that it was recorded in. Damaged ones cost a warning, since the text is sound.
+    pub(super) fn theme(&self) -> Option<&Theme> {
+        let theme = self.reader.theme()?.as_ref();
+        theme.inspect_err(|cause| warn(format_args!("{}: {cause}; it is not used", self.name))).ok()
     }
 
     /// The rows of history that a resize could bring back. Only an asciicast has resizes.

@@ -12,6 +12,7 @@ mod measured;
 mod parity;
 mod scan;
 mod screen;
+mod screen_report;
 mod table;
 
 use std::io::{self, Write};

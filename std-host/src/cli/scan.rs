@@ -139,7 +139,7 @@ fn measure(args: &Args) -> anyhow::Result<Scan> {
     let (mut meter, capture, played);
     if let Some(command) = args.command.split_first() {
         let size = args.size.or(None).unwrap_or_default();
-        meter = Meter::new(size, Options::HOST.with_query_answers())?;
+        meter = Meter::new(size, Options::XTERM.with_query_answers())?;
         let (record, chunk_size) = (args.record.as_deref(), args.input.chunk_size.get());
         capture = Some(live::run(command, args.timeout_ms, record, &mut meter, chunk_size)?);
         played = Played::Whole;
@@ -149,7 +149,7 @@ fn measure(args: &Args) -> anyhow::Result<Scan> {
         let source = args.input.open()?;
         let Some(size) = source.size(&args.size)? else { return measure_without_screen(source) };
         (meter, capture) =
-            (Meter::with_history(size, Options::HOST, source.rows_for_resizes())?, None);
+            (Meter::with_history(size, Options::XTERM, source.rows_for_resizes())?, None);
         played = source.play(|event| {
             match event {
                 Event::Output(bytes) => meter.feed(bytes, &mut Vec::new())?,

@@ -5,17 +5,16 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use crate::recording::Event;
-use crate::snapshot::Snapshot;
 use crate::svg::Svg;
 use anyhow::Context;
 use glasstty::scanner::Flow;
 use glasstty::screen::Cell;
 use glasstty::storage::CappedVec;
 use glasstty::terminal::{Terminal, TextPosition};
-use serde::Serialize;
 
 use super::check_output;
 use super::input::{Input, SizeFlags, checked};
+use super::screen_report::Report;
 
 /// The rows kept for `--history`, and for the Blocks among them.
 const HISTORY_ROWS: usize = 100_000;
@@ -40,14 +39,10 @@ pub(super) struct Args {
     /// Print JSON instead of text
     #[arg(long)]
     json: bool,
-}
 
-#[derive(Serialize)]
-struct Report<'a> {
-    #[serde(flatten)]
-    screen: Snapshot,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    history: Option<Vec<&'a str>>,
+    /// Print the ANSI that rebuilds the screen in a fresh terminal of its size, with its styles, cursor and modes
+    #[arg(long, conflicts_with = "json")]
+    ansi: bool,
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
@@ -57,15 +52,16 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         std::fs::write(path, Svg::new(screen).to_string())
             .with_context(|| path.display().to_string())?;
     }
-    let whole_text =
-        args.history.then(|| terminal.text(TextPosition::START, TextPosition::END).to_string());
+    let whole_text = (args.history && !args.ansi)
+        .then(|| terminal.text(TextPosition::START, TextPosition::END).to_string());
 
     let mut out = BufWriter::new(io::stdout().lock());
-    let written = if args.json {
-        let report = Report {
-            screen: Snapshot::of(screen),
-            history: whole_text.as_ref().map(|text| text.lines().collect()),
-        };
+    let written = if args.ansi && args.history {
+        write!(out, "{}", terminal.dump())
+    } else if args.ansi {
+        write!(out, "{}", screen.dump())
+    } else if args.json {
+        let report = Report::new(screen, whole_text.as_deref());
         serde_json::to_writer(&mut out, &report)
             .map_err(io::Error::from)
             .and_then(|()| writeln!(out))
@@ -81,6 +77,9 @@ fn play(args: &Args) -> anyhow::Result<Terminal<CappedVec<Cell>, CappedVec>> {
     let rows = if args.history { HISTORY_ROWS } else { source.rows_for_resizes() };
     let terminal = Terminal::on_heap(source.size(&args.size)?.unwrap_or_default(), rows);
     let mut terminal = terminal.with_rows_for_blocks(HISTORY_ROWS);
+    if let Some(theme) = args.svg.as_ref().and_then(|_| source.theme()) {
+        terminal.set_theme(theme.foreground, theme.background, &theme.palette)?;
+    }
     source.play(|event| {
         match event {
             Event::Output(mut bytes) => {

@@ -41,11 +41,17 @@ impl Driver {
             ));
         }
         self.prepare_input()?;
-        Ok(self.session.write(text.as_bytes())?)
+        let modes = self.screen().modes();
+        let mut bytes = Vec::with_capacity(text.len());
+        for character in text.chars() {
+            bytes.extend_from_slice(&modes.encode_key(Key::Char(character), Modifiers::NONE));
+        }
+        Ok(self.session.write(&bytes)?)
     }
 
     /// Presses keys by name, in any case: `enter`, `tab`, `escape`, `backspace`, `delete`, `insert`,
-    /// `space`, `up`, `down`, `left`, `right`, `home`, `end`, `pageup`, `pagedown`, `f1` to `f12`.
+    /// `space`, `up`, `down`, `left`, `right`, `home`, `end`, `pageup`, `pagedown`, `f1` to `f12`,
+    /// `keypad0` to `keypad9`, and `keypad` with `enter`, `plus`, `minus`, `multiply`, `divide` or `decimal`.
     /// `ctrl+`, `alt+` and `shift+` go before those, or before a character.
     pub fn press(&mut self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Result<(), Error> {
         let keys: Result<Vec<_>, _> =

@@ -2,7 +2,7 @@
 
 use glasstty::screen::{Key, Modifiers};
 
-const NAMES: [(&str, Key); 15] = [
+const NAMES: [(&str, Key); 21] = [
     ("enter", Key::Enter),
     ("tab", Key::Tab),
     ("escape", Key::Escape),
@@ -18,6 +18,12 @@ const NAMES: [(&str, Key); 15] = [
     ("end", Key::End),
     ("pageup", Key::PageUp),
     ("pagedown", Key::PageDown),
+    ("keypadenter", Key::KeypadEnter),
+    ("keypadplus", Key::Keypad('+')),
+    ("keypadminus", Key::Keypad('-')),
+    ("keypadmultiply", Key::Keypad('*')),
+    ("keypaddivide", Key::Keypad('/')),
+    ("keypaddecimal", Key::Keypad('.')),
 ];
 
 /// Case, spaces, `_` and `-` do not matter, unless one of the last two is the key itself.
@@ -40,16 +46,21 @@ pub(crate) fn parse(name: &str) -> Result<(Key, Modifiers), String> {
         Some(letter @ 'a'..='z') if holds(Modifiers::SHIFT) => {
             Some(Key::Char(letter.to_ascii_uppercase()))
         }
-        Some(letter @ 'a'..='z') if holds(Modifiers::CONTROL) => Some(Key::Char(letter)),
+        // Which character Shift makes of any other depends on the keyboard.
+        Some(_) if holds(Modifiers::SHIFT) => None,
+        Some(character) if character.is_ascii() && holds(Modifiers::CONTROL) => {
+            Some(Key::Char(character))
+        }
         Some(character) if modifiers == Modifiers::ALT => Some(Key::Char(character)),
         Some(_) => None,
         None => {
             let function = (1..=12).find(|number| rest == format!("f{number}")).map(Key::Function);
-            function.or(NAMES.iter().find(|(name, _)| *name == rest).map(|(_, key)| *key))
+            let digit = ('0'..='9').find(|digit| rest == format!("keypad{digit}")).map(Key::Keypad);
+            function.or(digit).or(NAMES.iter().find(|(name, _)| *name == rest).map(|(_, key)| *key))
         }
     };
     key.map(|key| (key, modifiers)).ok_or_else(|| {
         let names = NAMES.map(|(name, _)| name).join(", ");
-        format!("unknown key {name:?}; the keys are {names}, f1 to f12 and ctrl+a to ctrl+z, also with alt+ or shift+; send other characters as text")
+        format!("unknown key {name:?}; the keys are {names}, keypad0 to keypad9, f1 to f12, and ctrl+ with an ASCII character, also with alt+ or shift+; send other characters as text")
     })
 }

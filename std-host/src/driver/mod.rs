@@ -106,7 +106,7 @@ pub(crate) struct Finished {
 impl Driver {
     /// Starts the program. Each wait may take 15 seconds.
     pub fn spawn(command: &Command) -> Result<Self, Error> {
-        Self::spawn_with(command, Options::HOST.with_query_answers())
+        Self::spawn_with(command, Options::XTERM.with_query_answers())
     }
 
     pub(crate) fn spawn_with(command: &Command, options: Options) -> Result<Self, Error> {

@@ -46,7 +46,7 @@ fn launch(
     let video = window.as_ref().and_then(|window| Video::start(window.id(), evidence, run));
     let recorder = Recorder::new(evidence, command.size, runner.max_transcript_bytes)?;
     // A window answers the queries itself.
-    let mut options = Options::HOST;
+    let mut options = Options::XTERM;
     options.answers_queries = window.is_none();
     let mut driver = match Driver::spawn_with(&command, options) {
         Ok(driver) => driver,

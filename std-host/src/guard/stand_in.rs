@@ -31,7 +31,7 @@ struct Place {
 
 impl StandIn {
     pub(super) fn new(size: Size) -> Self {
-        let screen = Screen::on_heap(fitted(size), Options::HOST.with_query_answers());
+        let screen = Screen::on_heap(fitted(size), Options::XTERM.with_query_answers());
         Self { scanner: Scanner::new(), screen, place: Place::default() }
     }
 
@@ -52,8 +52,10 @@ impl StandIn {
             output = &output[len..];
             // The screen pauses the scanner straight after a query.
             if !self.screen.replies().is_empty() {
-                answered.answers.extend_from_slice(self.screen.replies());
                 answered.queries.push(self.place.sequence_start..self.place.read_start);
+            }
+            while let reply @ [_, ..] = self.screen.replies() {
+                answered.answers.extend_from_slice(reply);
                 self.screen.consume_replies(usize::MAX);
             }
         }

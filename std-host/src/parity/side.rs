@@ -34,7 +34,7 @@ pub(super) fn run(
     let [raw, stderr, cast, screen_text, picture, summary] = FILES.map(|name| folder.join(name));
     let (mut raw, mut stderr) = (artifacts::create(&raw)?, artifacts::create(&stderr)?);
     let mut cast = CastWriter::new(artifacts::create(&cast)?, scenario.size)?;
-    let mut options = Options::HOST;
+    let mut options = Options::XTERM;
     options.answers_queries = scenario.answers_queries;
     let mut meter = Meter::new(scenario.size, options).map_err(io::Error::other)?;
     let mut timeline = Timeline::new();

@@ -9,7 +9,7 @@ use portable_pty::{CommandBuilder, MasterPty, PtyPair, PtySize, SlavePty};
 
 use super::platform::{self, Channel, Process};
 use super::{Error, ExitStatus, caught_signal};
-use glasstty::screen::Size;
+use glasstty::screen::{Options, Screen, Size};
 
 const BUFFER_BYTES: usize = 64 << 10;
 const MAX_PENDING_INPUT: usize = 16 << 20;
@@ -345,8 +345,11 @@ fn unavailable(error: anyhow::Error) -> Error {
     Error::Unavailable { reason: format!("{error:#}") }
 }
 
-fn pty_size(size: Size) -> PtySize {
-    PtySize { rows: size.rows, cols: size.columns, ..PtySize::default() }
+/// The pixels are those that a screen reports until its host sets another size of cell.
+fn pty_size(Size { rows, columns, .. }: Size) -> PtySize {
+    let [width, height] = Screen::on_heap(Size::default(), Options::FIRMWARE).cell_size();
+    let (pixel_width, pixel_height) = (columns.saturating_mul(width), rows.saturating_mul(height));
+    PtySize { rows, cols: columns, pixel_width, pixel_height }
 }
 
 #[cfg(all(test, unix))]

@@ -12,12 +12,13 @@ use super::cast_header::{Header, Stop, recorded_size};
 use super::json::{Fault, JsonAhead};
 use super::lookahead::Lookahead;
 use super::unescape::{SHORT_ESCAPES, unescape_common};
-use super::{BUFFER_BYTES, Error, Event};
+use super::{BUFFER_BYTES, Error, Event, Theme};
 
 /// Far more than a time takes.
 const MAX_TIME_BYTES: usize = 1024;
 
 pub(super) struct CastEvents {
+    pub(super) theme: Option<Result<Theme, String>>,
     line: u64,
     /// The line on which the event began that is being read.
     event_line: u64,
@@ -59,9 +60,10 @@ enum Kind {
 }
 
 impl CastEvents {
-    pub(super) fn new(line: u64, outer: Option<Header>) -> Self {
+    pub(super) fn new(line: u64, header: Header, has_frames: bool) -> Self {
+        let (theme, outer) = (header.theme(), has_frames.then_some(header));
         let piece = Piece { buffer: vec![0; BUFFER_BYTES + 4], len: 0 };
-        Self { line, event_line: line, outer, has_ended: false, open: None, piece }
+        Self { theme, line, event_line: line, outer, has_ended: false, open: None, piece }
     }
 
     pub(super) fn next(

@@ -8,11 +8,12 @@ use glasstty::screen::Size;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
+use super::Theme;
 use super::json::{Fault, JsonAhead};
 
 const SIZE_KEYS: [&str; 3] = ["width", "height", "term"];
 
-/// The members that have been read. Only those of the version and the size keep their values.
+/// The members that have been read. Only those of the version, the size and the theme keep their values.
 #[derive(Default)]
 pub(super) struct Header(Value);
 
@@ -39,7 +40,7 @@ impl Header {
                 return Ok(Stop::Frames);
             }
             self.0[&key] = Value::Null;
-            let value = if key == "version" || SIZE_KEYS.contains(&&*key) {
+            let value = if key == "version" || key == "theme" || SIZE_KEYS.contains(&&*key) {
                 json.value()?
             } else {
                 json.value()?.map(|IgnoredAny| Value::Null)
@@ -57,6 +58,12 @@ impl Header {
 
     pub(super) fn version(&self) -> Option<f64> {
         self.0["version"].as_f64()
+    }
+
+    /// It stands at the top in v2, and inside `term` in v3.
+    pub(super) fn theme(&self) -> Option<Result<Theme, String>> {
+        let places = [&self.0["term"]["theme"], &self.0["theme"]];
+        places.into_iter().find(|theme| !theme.is_null()).map(Theme::read)
     }
 
     pub(super) fn member_count(&self) -> usize {

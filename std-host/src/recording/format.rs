@@ -173,7 +173,7 @@ fn read_cast_header(
     let size = (!has_frames || header.is_complete()).then(|| header.check(has_frames));
     let size = size.transpose().map_err(|cause| Error::invalid(first_line, cause))?;
     source.consume(len);
-    Ok(Some(Format::Cast(size, CastEvents::new(line, has_frames.then_some(header)))))
+    Ok(Some(Format::Cast(size, CastEvents::new(line, header, has_frames))))
 }
 
 fn starts_with_event(mut json: JsonAhead<'_, impl Read>) -> io::Result<bool> {

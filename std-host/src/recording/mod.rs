@@ -24,11 +24,14 @@ mod cast_writer;
 mod format;
 mod json;
 mod lookahead;
+mod theme;
 mod typescript;
 mod unescape;
 mod unpack;
 
 pub use cast_writer::CastWriter;
+
+pub(crate) use theme::Theme;
 
 use std::fmt;
 use std::io::{self, BufRead, BufWriter, Read, Seek, Write};
@@ -171,6 +174,11 @@ impl<R: Read> Reader<R> {
     /// The terminal's size at the start, which an asciicast knows, and some typescripts.
     pub fn size(&self) -> Option<Size> {
         self.size
+    }
+
+    /// The colours that an asciicast was recorded in, or what is wrong with them.
+    pub(crate) fn theme(&self) -> Option<&Result<Theme, String>> {
+        if let Body::Cast(events) = &self.body { events.theme.as_ref() } else { None }
     }
 
     /// The next event, or `None` at the end. Raw bytes come as soon as the source has any.

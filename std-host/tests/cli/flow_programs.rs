@@ -1,13 +1,14 @@
 //! `glasstty flow` with real programs.
 
 use std::fs;
-use std::io::{BufRead, BufReader};
+use std::io::BufReader;
 use std::process::{Child, Command, Stdio};
 
 use glasstty::screen::Size;
 use glasstty_host::driver::Driver;
 use glasstty_host::pty;
 use serde_json::{Value, json};
+use support::XServer;
 
 use crate::flow::{assert_passed, flow, keys, resizing, wait_for};
 use crate::lab::Lab;
@@ -114,43 +115,20 @@ fn asciinema_plays_the_recording() {
     player.assert_text("030\né\n6 25\n30 70").unwrap();
 }
 
-struct Display(Child, String);
-
-impl Display {
-    fn start() -> Self {
-        let args = ["-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1280x800x24"];
-        let mut server = Command::new("Xvfb")
-            .args(args)
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null())
-            .spawn()
-            .unwrap();
-        let number = BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        Self(server, format!(":{number}"))
-    }
-
-    fn run(&self, lab: &Lab, script: &str, steps: Value) -> Child {
-        let mut flow = flow(json!(["sh", "-c", script]), steps);
-        flow["target"]["command"]["presentation"] = "native-terminal".into();
-        lab.flow_command(&flow, &["--allow=sh"]).env("DISPLAY", &self.1).spawn().unwrap()
-    }
-}
-
-impl Drop for Display {
-    fn drop(&mut self) {
-        crate::interrupt(&self.0);
-        self.0.wait().unwrap();
-    }
+fn run_in_window(server: &XServer, lab: &Lab, script: &str, steps: Value) -> Child {
+    let mut flow = flow(json!(["sh", "-c", script]), steps);
+    flow["target"]["command"]["presentation"] = "native-terminal".into();
+    lab.flow_command(&flow, &["--allow=sh"]).env("DISPLAY", &server.display).spawn().unwrap()
 }
 
 #[test]
 #[ignore = "needs Xvfb, xterm and ffmpeg"]
 fn a_native_terminal_answers_the_queries_and_is_photographed() {
-    let (lab, display) = (Lab::new(), Display::start());
+    let (lab, display) = (Lab::new(), XServer::start());
     let script = r"stty raw -echo; printf '\033[>q'; head -c 9 | tr -d '\033'; head -c 6 > /dev/null; printf ' %s\r\n' $(stty size | tr ' ' x);
         until head -c 1 | grep -q g; do :; done; printf '\033[48;2;255;0;0m\033[2Jred'; sleep 600";
     let steps = json!([wait_for("XTerm 24x80"), {"action": "capture"}, send("g"), wait_for("red")]);
-    assert_passed(&wait(display.run(&lab, script, steps)));
+    assert_passed(&wait(run_in_window(&display, &lab, script, steps)));
     let red_share = |name: &str| {
         let file = BufReader::new(fs::File::open(lab.path(name)).unwrap());
         let mut png = png::Decoder::new(file).read_info().unwrap();
@@ -171,8 +149,9 @@ fn a_native_terminal_answers_the_queries_and_is_photographed() {
 #[test]
 #[ignore = "needs Xvfb and xterm"]
 fn a_mirror_that_disconnects_fails_the_flow() {
-    let (lab, display) = (Lab::new(), Display::start());
-    let child = display.run(&lab, "touch started; sleep 600", json!([wait_for("never")]));
+    let (lab, display) = (Lab::new(), XServer::start());
+    let child =
+        run_in_window(&display, &lab, "touch started; sleep 600", json!([wait_for("never")]));
     support::wait_until(|| lab.path("started").exists().then_some(()));
     drop(display);
     let ran = wait(child);

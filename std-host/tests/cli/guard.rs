@@ -33,7 +33,7 @@ fn in_terminal(term: &str, command: &str, keys: &str) -> String {
         .spawn()
         .unwrap();
     let (mut meter, mut keys) =
-        (Meter::new(size, Options::HOST.with_query_answers()).unwrap(), Some(keys));
+        (Meter::new(size, Options::XTERM.with_query_answers()).unwrap(), Some(keys));
     let deadline = Instant::now() + Duration::from_secs(30);
     while let Output::Bytes(bytes) = session.read(Some(deadline)).unwrap() {
         let mut typed = Vec::new();
@@ -46,7 +46,7 @@ fn in_terminal(term: &str, command: &str, keys: &str) -> String {
     assert_eq!(session.finish(|_| {}).unwrap().code(), Some(0), "{command}");
     let screen = meter.screen();
     assert!(!screen.is_alternate());
-    assert_eq!(screen.modes(), Screen::on_heap(size, Options::HOST).modes(), "{command}");
+    assert_eq!(screen.modes(), Screen::on_heap(size, Options::XTERM).modes(), "{command}");
     screen.to_string()
 }
 

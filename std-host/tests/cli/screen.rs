@@ -14,6 +14,7 @@ fn the_final_screen_is_printed_as_text_or_json_in_any_chunks() {
     assert_eq!(screen(&["--history"]).stdout, "first line\n2\n世界\n");
     let mut expected = json!({
         "cols": 6, "rows": 3, "bufferType": "normal", "cursor": {"row": 1, "column": 6}, "lines": ["世界"], "text": "世界",
+        "title": "", "cursorShape": "block", "cursorVisible": true, "links": [],
     });
     assert_eq!(screen(&["--json", "--chunk-size=1"]).json(), expected);
     expected["history"] = json!(["first line", "2", "世界"]);
@@ -86,4 +87,107 @@ fn the_picture_puts_each_thing_in_its_cell_and_markup_stays_text() {
         "rect at 85,27 in #e5e5e5",
     ];
     assert_eq!(found, expected);
+}
+
+fn picture(input: &str) -> (String, String) {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let ran = glasstty(&["screen", "--svg", file.path().to_str().unwrap()], input);
+    assert_eq!(ran.code, Some(0));
+    let svg = std::fs::read_to_string(&file).unwrap();
+    roxmltree::Document::parse(&svg).unwrap();
+    (svg, ran.stderr)
+}
+
+#[test]
+fn json_has_the_title_the_cursor_and_the_links() {
+    let link = |uri: &str, text: &str| format!("\x1b]8;;{uri}\x1b\\{text}\x1b]8;;\x1b\\");
+    for (input, key, expected) in [
+        (
+            "\x1b]2;notes.txt\x07\x1b[22;0t\x1b]2;editor\x07\x1b[23;0t".into(),
+            "title",
+            json!("notes.txt"),
+        ),
+        ("\x1b[6 q".into(), "cursorShape", json!("bar")),
+        ("\x1b[3 q".into(), "cursorShape", json!("underline")),
+        ("\x1b[?25l".into(), "cursorVisible", json!(false)),
+        ("\x1b[?2027h👩\u{200D}💻x".into(), "cursor", json!({"row": 1, "column": 4})),
+        ("👩\u{200D}💻x".into(), "cursor", json!({"row": 1, "column": 6})),
+        (
+            format!(
+                "see {} {}{}",
+                link("x:?q=1;2", "the \x1b[1md世cs"),
+                link("y:", "a\r\nb"),
+                link("z:", "c")
+            ),
+            "links",
+            json!([
+                {"row": 1, "column": 5, "text": "the d世cs", "uri": "x:?q=1;2"},
+                {"row": 2, "column": 6, "text": "a", "uri": "y:"},
+                {"row": 3, "column": 1, "text": "b", "uri": "y:"},
+                {"row": 3, "column": 2, "text": "c", "uri": "z:"},
+            ]),
+        ),
+    ] {
+        assert_eq!(
+            glasstty(&["screen", "--json", "--cols=10"], &input).json()[key],
+            expected,
+            "{input:?}"
+        );
+    }
+}
+
+#[test]
+fn ansi_rebuilds_the_screen_and_if_asked_the_history() {
+    let input = format!("\x1b]2;title\x07{INPUT}\x1b]8;;x:\x07link\x1b[4 q");
+    for history in [&[][..], &["--history"]] {
+        let screen = |format, input: &str| {
+            glasstty(&[&["screen", "--rows=3", "--cols=6", format], history].concat(), input)
+        };
+        assert_eq!(
+            screen("--json", &screen("--ansi", &input).stdout).json(),
+            screen("--json", &input).json()
+        );
+    }
+    assert_eq!(glasstty(&["screen", "--ansi", "--json"], "").code, Some(2));
+}
+
+#[test]
+fn the_picture_follows_the_palette_and_underlines_and_has_no_live_link() {
+    let (svg, _) = picture(
+        "\x1b]4;1;rgb:12/ab/34\x07\x1b]11;#010203\x07\x1b]8;;javascript:x\x07\x1b[31;4:3;58;5;4mtext",
+    );
+    for part in [
+        r##"fill="#010203""##,
+        r##"fill="#12ab34">text"##,
+        r##"<path d="M0 16.5q"##,
+        r##"stroke="#0000ee""##,
+    ] {
+        assert!(svg.contains(part), "{part}: {svg}");
+    }
+    assert!(!svg.contains("javascript") && !svg.contains("href"));
+    let shapes = std::collections::HashSet::<String>::from_iter(
+        (0..6).map(|shape| picture(&format!("\x1b[4:{shape}mx")).0),
+    );
+    assert_eq!(shapes.len(), 6);
+}
+
+#[test]
+fn the_picture_follows_a_casts_theme_and_says_when_that_is_damaged() {
+    let palette = Vec::from_iter((0..8).map(|index| format!("#00000{index}"))).join(":");
+    let theme = json!({"fg": "#aaaaaa", "bg": "#bbbbbb", "palette": palette});
+    let cast = |header| format!("{header}\n{}\n", json!([0, "o", "a\x1b[32mb\x1b[93mc"]));
+    for header in [
+        json!({"version": 2, "width": 9, "height": 2, "theme": theme}),
+        json!({"version": 3, "term": {"cols": 9, "rows": 2, "theme": theme}}),
+    ] {
+        let (svg, warnings) = picture(&cast(header));
+        let parts =
+            [r##""#bbbbbb"/>"##, r##""#aaaaaa">a"##, r##""#000002">b"##, r##""#000003">c"##];
+        assert!(parts.iter().all(|part| svg.contains(part)) && warnings.is_empty(), "{svg}");
+    }
+    let (svg, warnings) =
+        picture(&cast(json!({"version": 2, "width": 9, "height": 2, "theme": {"fg": "red"}})));
+    assert!(
+        svg.contains(r##""#e5e5e5">a"##) && warnings.contains("the theme's `fg` is not a colour")
+    );
 }

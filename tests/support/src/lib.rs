@@ -8,6 +8,8 @@ pub mod models;
 pub mod oracles;
 mod process;
 pub mod rigs;
+mod x_server;
 
 pub use data::{READ_SIZES, corpus, seeded, vectors};
 pub use process::{example, is_running, peak_bytes, wait_until};
+pub use x_server::XServer;

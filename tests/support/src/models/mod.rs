@@ -2,6 +2,7 @@
 
 pub mod chaos;
 pub mod document;
+pub mod dump;
 pub mod screen;
 pub mod session;
 pub mod shadow;

@@ -23,7 +23,7 @@ fn check(terminal: &Terminal, before: &Picture) {
         for (column, glyph) in glyphs {
             assert_eq!(*column, next, "{row:?}");
             next += glyph.width();
-            assert!(glyph.chars().count() <= 9 && !glyph.chars().any(char::is_control));
+            assert!(glyph.chars().count() <= 10 && !glyph.chars().any(char::is_control));
             assert!(glyph.width() == 1 || glyph.chars().next().is_some());
         }
         assert_eq!(next, size.columns, "{row:?}");

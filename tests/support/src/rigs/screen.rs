@@ -2,8 +2,18 @@
 
 use glasstty::history::History;
 use glasstty::scanner::Scanner;
-use glasstty::screen::{Cell, Options, Screen, Size};
+use glasstty::screen::{Cell, Extension, Options, Screen, Size};
 use glasstty::storage::CappedVec;
+
+/// Every extension, with so little room for styles and links that it soon runs out.
+pub const TIGHT: &[Extension] = &[
+    Extension::LAYOUT,
+    Extension::CHARACTERS,
+    Extension::STATE,
+    Extension::styles(16, 192),
+    Extension::REPLIES,
+    Extension::KEYS,
+];
 
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 #[serde(untagged)]
@@ -28,6 +38,11 @@ impl Terminal {
         Self::with(Size::new(rows, columns), Options::HOST, 1 << 28)
     }
 
+    /// With every extension.
+    pub fn xterm(rows: u16, columns: u16) -> Self {
+        Self::with(Size::new(rows, columns), Options::XTERM, 1 << 28)
+    }
+
     pub fn with(size: Size, options: Options, history_bytes: usize) -> Self {
         Self {
             scanner: Scanner::new(),
@@ -42,8 +57,10 @@ impl Terminal {
         while !input.is_empty() {
             input = &input
                 [self.scanner.feed(input, &mut self.screen.sink(&mut self.history).unwrap())..];
-            self.replies.extend(self.screen.replies());
-            self.screen.consume_replies(usize::MAX);
+            while let reply @ [_, ..] = self.screen.replies() {
+                self.replies.extend(reply);
+                self.screen.consume_replies(usize::MAX);
+            }
         }
         self
     }

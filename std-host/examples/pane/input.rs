@@ -1,0 +1,86 @@
+//! Turns crossterm's events into what the pane's program expects, or into scrolling.
+
+use glasstty::screen::{Key, Modifiers, MouseButton, MouseEvent, MouseTracking, Position};
+use ratatui::crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers, MouseEventKind};
+use ratatui::layout::Rect;
+
+use crate::Terminal;
+
+const WHEEL_ROWS: isize = 3;
+
+/// Returns the bytes for the program.
+pub fn handle(event: Event, area: Rect, terminal: &mut Terminal) -> Vec<u8> {
+    let modes = terminal.screen().modes();
+    match event {
+        Event::Key(key) if !key.is_release() => press(key, terminal).unwrap_or_default(),
+        Event::Mouse(mouse) => point(mouse, area, terminal).unwrap_or_default(),
+        Event::Paste(text) => modes.encode_paste(&text).flatten().copied().collect(),
+        Event::FocusGained => modes.encode_focus(true).to_vec(),
+        Event::FocusLost => modes.encode_focus(false).to_vec(),
+        _ => Vec::new(),
+    }
+}
+
+fn press(event: KeyEvent, terminal: &mut Terminal) -> Option<Vec<u8>> {
+    let key = match event.code {
+        KeyCode::PageUp | KeyCode::PageDown if event.modifiers == KeyModifiers::SHIFT => {
+            let page = terminal.screen().size().rows as isize;
+            terminal.scroll(if event.code == KeyCode::PageUp { -page } else { page });
+            return None;
+        }
+        KeyCode::Char(character) => Key::Char(character),
+        KeyCode::F(number) => Key::Function(number),
+        KeyCode::Enter => Key::Enter,
+        KeyCode::Tab | KeyCode::BackTab => Key::Tab,
+        KeyCode::Backspace => Key::Backspace,
+        KeyCode::Esc => Key::Escape,
+        KeyCode::Up => Key::Up,
+        KeyCode::Down => Key::Down,
+        KeyCode::Left => Key::Left,
+        KeyCode::Right => Key::Right,
+        KeyCode::Home => Key::Home,
+        KeyCode::End => Key::End,
+        KeyCode::PageUp => Key::PageUp,
+        KeyCode::PageDown => Key::PageDown,
+        KeyCode::Insert => Key::Insert,
+        KeyCode::Delete => Key::Delete,
+        _ => return None,
+    };
+    // Typing brings the newest output back into view.
+    terminal.set_anchor(None);
+    Some(terminal.screen().modes().encode_key(key, modifiers(event.modifiers)).to_vec())
+}
+
+fn point(mouse: event::MouseEvent, area: Rect, terminal: &mut Terminal) -> Option<Vec<u8>> {
+    let button = |button: event::MouseButton| match button {
+        event::MouseButton::Left => MouseButton::Left,
+        event::MouseButton::Middle => MouseButton::Middle,
+        event::MouseButton::Right => MouseButton::Right,
+    };
+    let (event, rows) = match mouse.kind {
+        _ if !area.contains((mouse.column, mouse.row).into()) => return None,
+        MouseEventKind::Down(which) => (MouseEvent::Press(button(which)), 0),
+        MouseEventKind::Up(which) => (MouseEvent::Release(button(which)), 0),
+        MouseEventKind::Drag(which) => (MouseEvent::Drag(button(which)), 0),
+        MouseEventKind::Moved => (MouseEvent::Move, 0),
+        MouseEventKind::ScrollUp => (MouseEvent::ScrollUp, -WHEEL_ROWS),
+        MouseEventKind::ScrollDown => (MouseEvent::ScrollDown, WHEEL_ROWS),
+        _ => return None,
+    };
+    let modes = terminal.screen().modes();
+    if modes.mouse == MouseTracking::Off && rows != 0 {
+        terminal.scroll(rows);
+    }
+    let at = Position::new(mouse.row - area.y, mouse.column - area.x);
+    Some(modes.encode_mouse(event, at, modifiers(mouse.modifiers)).to_vec())
+}
+
+fn modifiers(held: KeyModifiers) -> Modifiers {
+    let pairs = [
+        (KeyModifiers::SHIFT, Modifiers::SHIFT),
+        (KeyModifiers::ALT, Modifiers::ALT),
+        (KeyModifiers::CONTROL, Modifiers::CONTROL),
+    ];
+    let ours = pairs.into_iter().filter_map(|(theirs, ours)| held.contains(theirs).then_some(ours));
+    ours.fold(Modifiers::NONE, |all, one| all | one)
+}

@@ -1,0 +1,94 @@
+//! Real programs, and our examples, on a screen with all of xterm.
+#![cfg(unix)]
+
+use glasstty::screen::{Color, CursorShape, Position, Size};
+use glasstty_host::driver::Driver;
+use glasstty_host::pty::Command;
+
+fn sh(script: &str) -> Driver {
+    Driver::spawn(Command::new("sh").args(["-c", script]).size(Size::new(10, 60))).unwrap()
+}
+
+#[test]
+fn crossterm_tells_shift_enter_from_enter() {
+    let mut app = Driver::spawn(&Command::new(support::example("keys"))).unwrap();
+    app.wait_for_text("Kitty keys: yes").unwrap();
+    app.press(["enter", "shift+enter", "ctrl+]", "ctrl+i", "tab", "escape"]).unwrap();
+    assert_eq!(app.wait_for_exit().unwrap().code(), Some(0));
+    let names = app.screen().to_string().replace("Return", "Enter").replace("Control", "Ctrl");
+    assert_eq!(names, "Kitty keys: yes\nEnter\nShift+Enter\nCtrl+]\nCtrl+i\nTab");
+}
+
+#[test]
+#[ignore = "needs vim"]
+fn the_title_comes_back_after_vim() {
+    let mut app =
+        sh(r"printf '\033]2;my shell\007'; vim --clean -n -c 'set title titleold=' notes.txt");
+    app.wait_until("vim's title", |screen| screen.title().starts_with("notes.txt")).unwrap();
+    app.send_text(":q").unwrap();
+    app.press(["enter"]).unwrap();
+    app.wait_for_exit().unwrap();
+    assert_eq!(app.screen().title(), "my shell");
+}
+
+#[test]
+#[ignore = "needs GNU ls"]
+fn ls_gives_links() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("a b.txt"), "").unwrap();
+    let mut app =
+        Driver::spawn(Command::new("ls").args(["-N", "--hyperlink"]).current_dir(folder.path()))
+            .unwrap();
+    app.wait_for_exit().unwrap();
+    let run = app.screen().row(0).unwrap().runs().next().unwrap();
+    let uri = app.screen().uri(run.link().unwrap()).unwrap().to_string();
+    assert!(
+        run.to_string() == "a b.txt" && uri.starts_with("file://") && uri.ends_with("/a%20b.txt"),
+        "{uri}"
+    );
+}
+
+#[test]
+#[ignore = "needs tput"]
+fn a_reset_for_the_linux_console_leaves_a_working_screen() {
+    let mut app = sh("echo before; export TERM=linux; tput reset; tput initc 1 0 0 0; echo after");
+    assert_eq!(app.wait_for_exit().unwrap().code(), Some(0));
+    assert_eq!(app.screen().to_string(), "after");
+}
+
+#[test]
+fn the_pane_example_is_a_usable_terminal() {
+    let mut command = Command::new(support::example("pane"));
+    let mut app =
+        Driver::spawn(command.args(["sh"]).env("PS1", "> ").env("ENV", "").size(Size::new(8, 40)))
+            .unwrap();
+    let run = |app: &mut Driver, line: &str, then: &str| {
+        app.send_text(line).unwrap();
+        app.press(["enter"]).unwrap();
+        app.wait_for_text(then).unwrap();
+    };
+    app.wait_for_text("│> ").unwrap();
+    run(&mut app, r"printf '\033]2;%s\a\a\033[6 q\033[41m世%s\033[m\n' work red", "│世red ");
+    app.wait_for_text("┌work─").unwrap();
+    app.wait_for_text("bells: 1┐").unwrap();
+    assert_eq!(app.styles_of("世red")[0][0].background(), Color::Rgb(205, 0, 0));
+    app.wait_until("a bar", |screen| screen.modes().cursor_shape == CursorShape::Bar).unwrap();
+
+    run(&mut app, "seq 101 130", "│130 ");
+    app.press(["shift+pageup"]).unwrap();
+    app.wait_for_text("│120 ").unwrap();
+    app.assert_not_text("130").unwrap();
+
+    app.resize(Size::new(7, 30)).unwrap();
+    app.wait_for_text("bells: 1┐\n").unwrap();
+    run(&mut app, "stty size", "│5 28 ");
+    run(&mut app, r"printf '\033[H\033[J\033[?1000;1006h%s' $((6*7)); cat -v", "│42 ");
+    app.click(Position::new(2, 5)).unwrap();
+    app.press(["up"]).unwrap();
+    app.wait_for_text("│42^[[<0;5;2M^[[<0;5;2m^[[A").unwrap();
+    app.press(["ctrl+c"]).unwrap();
+    app.wait_for_text("> ").unwrap();
+    app.press(["ctrl+d"]).unwrap();
+    app.wait_for_exit().unwrap();
+    assert!(!app.screen().is_alternate());
+}

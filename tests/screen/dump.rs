@@ -1,0 +1,69 @@
+//! The screen as ANSI.
+
+use glasstty::screen::{Options, Size};
+use proptest::prelude::*;
+use support::models::dump::{check, restored};
+use support::rigs::screen::Step;
+use support::rigs::terminal::Rig;
+
+use crate::{Terminal, generator};
+
+fn stream(steps: &[Step]) -> Vec<u8> {
+    let text =
+        |step: &Step| if let Step::Write(text) = step { text.clone() } else { unreachable!() };
+    String::from_iter(steps.iter().map(text)).into_bytes()
+}
+
+proptest! {
+    #![proptest_config(support::seeded(3000))]
+
+    #[test]
+    fn a_restored_screen_goes_on_as_the_original_does(
+        (rows, columns) in generator::size(1),
+        steps in generator::xterm_steps(1, false),
+        cut: prop::sample::Index,
+    ) {
+        let stream = stream(&steps);
+        check(Terminal::xterm(rows, columns), &stream, cut.index(stream.len() + 1));
+    }
+
+    #[test]
+    fn so_does_one_without_extensions(
+        (rows, columns) in generator::size(1),
+        steps in generator::steps(1, false),
+        alternate_buffer: bool,
+        cut: prop::sample::Index,
+    ) {
+        let (stream, mut options) = (stream(&steps), Options::HOST);
+        options.alternate_buffer = alternate_buffer;
+        check(Terminal::with(Size::new(rows, columns), options, 1 << 20), &stream, cut.index(stream.len() + 1));
+    }
+}
+
+#[test]
+fn each_recording_can_be_taken_over_in_its_middle() {
+    for file in support::corpus() {
+        let file = &file[..file.len().min(100_000)];
+        check(Terminal::xterm(40, 120), file, file.len() / 2);
+    }
+}
+
+#[test]
+fn a_plain_screen_is_little_more_than_its_text() {
+    let mut terminal = Terminal::xterm(3, 10);
+    terminal.feed("gone\r\none\r\n\x1b[1mtwo\x1b[m\r\n$ \x1b[K");
+    assert_eq!(terminal.screen.dump().to_string(), "");
+    assert_eq!(restored(&terminal).whole_text(), "gone\none\ntwo\n$");
+}
+
+#[test]
+fn a_terminals_blocks_become_text() {
+    let mut rig = Rig::new(2, 6);
+    rig.print("before\r\n");
+    rig.append("a", "a Block\nof two lines").unwrap();
+    rig.print("after");
+    let mut copy = Terminal::xterm(2, 6);
+    copy.feed(rig.terminal.dump().to_string());
+    assert_eq!(copy.whole_text(), "before\na Block\nof two lines\nafter");
+    assert_eq!(copy.screen.cursor(), rig.terminal.screen().cursor());
+}

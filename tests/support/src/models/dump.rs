@@ -1,0 +1,72 @@
+//! A screen that was restored from a dump cannot be told from the original, whatever follows.
+
+use glasstty::screen::{Color, Glyph, Style};
+
+use crate::rigs::screen::Terminal;
+
+/// Each brings to light some state that no cell shows.
+const PROBES: [&str; 9] = [
+    "\x1b[2b@q#\x1b[6n\x1bP$qm\x1b\\\x1bP$qr\x1b\\\x1bP$qs\x1b\\\x1bP$q\"q\x1b\\\x1bP$q*x\x1b\\",
+    "\x1b[1K\x1b[?J",
+    "\x1b8q#\x1b[6n\x1b[?6$p",
+    "\r\t1\t2\t3",
+    "\x1b[?u\x1b[<u\x1b[?u\x1b[23t",
+    "\x1b[?47h\x1b[?u",
+    "\x1b8q#",
+    "\x1b[?47l\x1b8q#\x1b[?u\x1b[23t",
+    "\x1b[?1;5;6;7;25;45;69;1000;1006;2027r",
+];
+
+/// A terminal with nothing in it but what `original` has dumped.
+pub fn restored(original: &Terminal) -> Terminal {
+    let mut copy = Terminal::with(original.screen.size(), original.screen.options(), 1 << 28);
+    copy.feed(original.history.dump_with(&original.screen).to_string());
+    assert_eq!(copy.replies, b"");
+    copy
+}
+
+/// Cuts the stream at the first end of an event from `cut` on.
+pub fn check(mut original: Terminal, stream: &[u8], mut cut: usize) {
+    original.feed(&stream[..cut]);
+    while !original.scanner.is_idle() {
+        let Some(&byte) = stream.get(cut) else { return };
+        original.feed([byte]);
+        cut += 1;
+    }
+    let (mut copy, dump) = (restored(&original), original.screen.dump().to_string());
+    original.replies.clear();
+    for rest in [&[][..], &stream[cut..]].into_iter().chain(PROBES.map(str::as_bytes)) {
+        let [expected, actual] =
+            [&mut original, &mut copy].map(|terminal| describe(terminal.feed(rest)));
+        for (expected, actual) in expected.iter().zip(&actual) {
+            let [before, rest] = [&stream[..cut], rest].map(String::from_utf8_lossy);
+            assert_eq!(actual, expected, "\nbefore {before:?}\ndump {dump:?}\nlast {rest:?}");
+        }
+    }
+}
+
+fn describe(terminal: &Terminal) -> Vec<String> {
+    let screen = &terminal.screen;
+    // No sequence leaves an empty cell with attributes, so a dump makes it a space.
+    let glyph = |glyph: Glyph| {
+        let uri = glyph.link().and_then(|link| screen.uri(link)).map(|uri| uri.to_string());
+        let look = (glyph.style(), glyph.underline_color(), uri);
+        let is_plain = look == (Style::default(), Color::Default, None);
+        let wide = if glyph.width() == 2 { "+" } else { "" };
+        if is_plain { format!("{glyph}{wide}") } else { format!("{glyph}{wide}{look:?}") }
+    };
+    let rows = screen.rows().map(|row| {
+        let text = Vec::from_iter(row.glyphs().map(|(_, cell)| glyph(cell))).join("|");
+        format!("{} {text}", row.is_continuation())
+    });
+    let lines = terminal.history.lines().map(|line| String::from_iter(line.glyphs().map(glyph)));
+    let colors = Vec::from_iter((0..4).map(|index| screen.rgb(Color::Indexed(index))));
+    let rest = [
+        format!("{:?}", Vec::from_iter(lines.map(|line| line.trim_end().to_owned()))),
+        format!("{:?} {} {:?}", screen.cursor(), screen.is_alternate(), screen.title()),
+        format!("{:?}", screen.modes()),
+        format!("{colors:?} {:?} {:?}", screen.colors(Style::default()), screen.cursor_color()),
+        format!("{:?}", String::from_utf8_lossy(&terminal.replies)),
+    ];
+    rows.chain(rest).collect()
+}
