@@ -2,8 +2,9 @@
 
 use std::hint::black_box;
 
-use benchmarks::screens::{Alacritty, Avt, Ours, Reads, Rio, Vt100, run};
+use benchmarks::screens::{Alacritty, Avt, Contender, Ours, Reads, Rio, Vt100, run};
 use benchmarks::{Corpus, READ, at_least, is_wanted, megabytes_per_second, race, summarize};
+use glasstty::screen::Options;
 
 const HISTORY_ROWS: usize = 10_000;
 
@@ -35,12 +36,32 @@ fn main() {
             summarize("with a history, over the fastest peer", &ratios, 1.0, 1.0);
         }
     }
+    if is_wanted("extensions") {
+        [&recordings, &workloads].into_iter().for_each(compare_extensions);
+    }
     if is_wanted("small") {
         for (read, target) in [(64, 1.5), (8, 1.0), (1, 1.0)] {
             let ratios = over_fastest(&compare(&recordings, 0, read), |_| true);
             at_least("over the fastest peer, geometric mean", benchmarks::mean(&ratios), target);
         }
     }
+}
+
+fn compare_extensions(Corpus { name, size, files }: &Corpus) {
+    println!("\nScreen on {name}, without extensions and with all (MB/s)\n");
+    println!("| File | None | All | Ratio |\n|---|--:|--:|--:|");
+    let ratios = Vec::from_iter(files.iter().map(|benchmarks::Recording { name, bytes }| {
+        let text = String::from_utf8_lossy(bytes);
+        let reads = &Reads::new(bytes, &text, READ);
+        let feed =
+            |options: Options| black_box(&mut Ours::with(options, *size, 0)).feed(reads, |_| {});
+        let [none, all] = race([&mut || feed(Options::HOST), &mut || feed(Options::XTERM)])
+            .map(|seconds| megabytes_per_second(bytes.len(), seconds));
+        println!("| {name} | {none:.0} | {all:.0} | {:.2} |", all / none);
+        all / none
+    }));
+    println!();
+    at_least("with every extension, geometric mean", benchmarks::mean(&ratios), 0.95);
 }
 
 fn over_fastest(ratios: &[Ratios<'_>], is_chosen: impl Fn(&str) -> bool) -> Vec<f64> {

@@ -51,7 +51,7 @@ fn beside_the_screen(corpus: &str, recordings: Vec<benchmarks::Recording>) {
             race([
                 &mut || {
                     let (mut scanner, mut screen) =
-                        (Scanner::new(), Screen::on_heap(SIZE, Options::HOST));
+                        (Scanner::new(), Screen::on_heap(SIZE, Options::XTERM));
                     let mut history = History::new(CappedVec::new(64 << 20), rows);
                     bytes.chunks(READ).for_each(|read| {
                         _ = scanner.feed(read, &mut screen.sink(&mut history).unwrap())

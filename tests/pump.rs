@@ -114,7 +114,7 @@ proptest! {
         let mut endpoint = Endpoint::on_heap().with_support();
         let frames = pump(&mut io::endpoint(&mut Scanner::new(), &mut endpoint, &mut ()), &input, &moods, is_async);
         let (first, second) = frames.split_at(frames.len() / 2);
-        prop_assert_eq!(&replies, &[b"\x1b[1;4R", first, b"\x1b[?62;22c", second, b"\x1b[0n"].concat());
+        prop_assert_eq!(&replies, &[b"\x1b[1;4R", first, b"\x1b[?64;6;21;22;28c", second, b"\x1b[0n"].concat());
 
         let (mut keys, mut is_supported) = (Vec::<u8>::new(), false);
         let receive = |event: ClientEvent<'_>| match event {
@@ -122,7 +122,7 @@ proptest! {
             event => is_supported = event == ClientEvent::Supported,
         };
         let sent = pump(&mut io::client(&mut client, || Duration::ZERO, receive), &replies, &moods, is_async);
-        prop_assert_eq!((sent, &keys[..], is_supported), (query, &b"\x1b[1;4R\x1b[?62;22c\x1b[0n"[..], true));
+        prop_assert_eq!((sent, &keys[..], is_supported), (query, &b"\x1b[1;4R\x1b[?64;6;21;22;28c\x1b[0n"[..], true));
     }
 }
 

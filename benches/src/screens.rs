@@ -52,10 +52,16 @@ pub struct Ours {
     pub history: History<CappedVec>,
 }
 
+impl Ours {
+    pub fn with(options: Options, size: Size, history_rows: usize) -> Self {
+        let history = History::new(CappedVec::new(64 << 20), history_rows);
+        Self { scanner: Scanner::new(), screen: Screen::on_heap(size, options), history }
+    }
+}
+
 impl Contender for Ours {
     fn new(size: Size, history_rows: usize) -> Self {
-        let history = History::new(CappedVec::new(64 << 20), history_rows);
-        Self { scanner: Scanner::new(), screen: Screen::on_heap(size, Options::HOST), history }
+        Self::with(Options::XTERM, size, history_rows)
     }
 
     fn feed(&mut self, reads: &Reads<'_>, mut after_each: impl FnMut(&mut Self)) {

@@ -124,6 +124,15 @@ impl<'a> LineLayout<'a> {
         self.has_text()
     }
 
+    /// After the last row: whether the line went on in one more, whose text has been erased.
+    pub(crate) fn ends_in_blank_row(&self) -> bool {
+        let goes_on = self.goes_on.is_some() && self.records.at(self.record.end).is_none();
+        self.offset > 0
+            && self.record.is_row_of(self.columns)
+            && self.records.text_len(self.record) == 0
+            && !goes_on
+    }
+
     /// Steps over up to `most` plain glyphs of the row at once, and returns how many.
     pub(crate) fn skip_ascii(&mut self, most: usize) -> usize {
         let len = self.take_ascii(most.min(self.columns - self.column)).len();

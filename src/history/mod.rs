@@ -97,6 +97,9 @@ impl<S: Storage> History<S> {
                 while line.next_row() {
                     painter.row(&mut line.clone(), true)?;
                 }
+                if line.ends_in_blank_row() {
+                    painter.row(&mut core::iter::empty(), true)?;
+                }
                 boundary = next;
             }
             Ok(())

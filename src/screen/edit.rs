@@ -96,7 +96,9 @@ impl Live<'_> {
     /// DECALN.
     pub(super) fn fill_with_e(&mut self) {
         self.offer(&Event::Alignment);
-        let cell = Cell::new(Content::from(b'E'), self.state.pen);
+        let mut style = self.state.pen;
+        style.set_protected(false);
+        let cell = Cell::new(Content::from(b'E'), style);
         for row in 0..self.grid.height() {
             self.grid.clear(row, cell);
         }
@@ -122,7 +124,7 @@ impl Live<'_> {
         swap(&mut self.state.saved, &mut self.state.hidden_saved);
         self.state.in_alternate = alternate;
         if alternate && shares_grid {
-            self.clear_rows(0..height);
+            (0..height).for_each(|row| self.grid.clear(row, Cell::BLANK));
         }
         // As if all the old rows had scrolled away.
         self.note_scroll(0..height, 2 * height as isize);

@@ -18,7 +18,9 @@ fn every_vector_gives_its_screen_in_any_reads() {
         runs.iter().flat_map(|(cases, ways)| cases.iter().map(move |case| (case, ways)))
     {
         let [rows, columns] = ["rows", "cols"].map(|key| case[key].as_u64().unwrap() as u16);
-        for &(options, read_size) in ways {
+        // Only a second grid keeps text for mode 47 to show again.
+        let reenters = input.windows(5).filter(|window| window == b"[?47h").count() > 1;
+        for &(options, read_size) in ways.iter().filter(|way| way.0.alternate_buffer || !reenters) {
             let mut terminal = Terminal::with(Size::new(rows, columns), options, 1 << 16);
             input.chunks(read_size).for_each(|read| _ = terminal.feed(read));
             let (text, (row, column)) = (terminal.text(), terminal.cursor());

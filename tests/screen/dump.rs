@@ -52,7 +52,10 @@ fn each_recording_can_be_taken_over_in_its_middle() {
 fn a_plain_screen_is_little_more_than_its_text() {
     let mut terminal = Terminal::xterm(3, 10);
     terminal.feed("gone\r\none\r\n\x1b[1mtwo\x1b[m\r\n$ \x1b[K");
-    assert_eq!(terminal.screen.dump().to_string(), "");
+    assert_eq!(
+        terminal.screen.dump().to_string(),
+        "one\r\n\x1b[0;1mtwo\r\n\x1b[0m$ \x1b[1;1H\x1b7\x1b[3;3H\x1b[?7h"
+    );
     assert_eq!(restored(&terminal).whole_text(), "gone\none\ntwo\n$");
 }
 

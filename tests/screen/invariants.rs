@@ -107,6 +107,11 @@ proptest! {
         shared.alternate_buffer = false;
         let [mut one, mut two] = [shared, Options::HOST].map(|options| Terminal::with(Size::new(rows, columns), options, 1 << 20));
         for step in &steps {
+            // Only a second grid keeps text for modes 47 and 1047 to show again.
+            let step = &match step {
+                Step::Write(text) if text.ends_with("47h") => Step::Write("\x1b[?1049h".into()),
+                _ => step.clone(),
+            };
             prop_assert_eq!(picture(one.step(step)), picture(two.step(step)));
             prop_assert_eq!((one.cursor(), one.whole_text()), (two.cursor(), two.whole_text()));
         }

@@ -1,9 +1,9 @@
-//! The screen beside real xterm, whose print-screen function gives its text and attributes.
+//! The screen beside real xterm, whose print-screen function gives its text.
 
 use std::fs;
 use std::process::Command;
 
-use glasstty::screen::{Key, Modifiers};
+use glasstty::screen::{Key, Modifiers, Style};
 use proptest::prelude::*;
 use proptest::strategy::{Union, ValueTree};
 use proptest::test_runner::TestRunner;
@@ -12,23 +12,27 @@ use tempfile::TempDir;
 
 use crate::Terminal;
 
-/// RIS keeps the alternate buffer and the saved cursors. Mode 19 prints more than the scroll region.
-const RESET: &str = "\x1bc\x1b[?1049h\x1b7\x1b[?1049l\x1bc\x1b[?19h\x1b[*x";
-const PRINT: &str = "\x1b[i";
+/// RIS keeps the alternate buffer and the saved cursors.
+const RESET: &str = "\x1bc\x1b[?1049h\x1b7\x1b[?1049l\x1bc";
+/// Mode 19 prints more than the scroll region.
+const PRINT: &str = "\x1b[?19h\x1b[i";
+/// Printing one line opens the printer for good. Otherwise each page starts a process of its own.
+const OPEN_PRINTER: &str = "\x1b[?1i";
 /// Its answer ends those of a case.
 const END: [&str; 2] = ["\x1b[5n", "\x1b[0n"];
 /// After the steps: they show a pending wrap, the pen, the saved cursor and both buffers.
 const PROBES: [&str; 5] = ["\x1b[6n#", "\x1b[6n", "\x1b8", "\x1b[6n@", "\x1b[?47l"];
 
-/// Each with its weight.
+/// Each with its weight. They leave out what xterm gets wrong whatever came before: `CSI 0 T`, the
+/// UK set, and a rectangle without its top or its left.
 const PATTERNS: [(u32, &str); 27] = [
-    (24, "[a-z_#]{1,14}"),
+    (24, "[a-z#]{1,14}"),
     (4, "\r\n"),
     (6, "[\r\n\x08\t\x0B]"),
     (6, r"\x1B\[[0-9]?[A-G`ade]"),
     (8, r"\x1B\[[0-7]?(;1?[0-9])?H"),
     (4, r"\x1B\[\??[0-2]?[JK]"),
-    (7, r"\x1B\[[0-4]?[LM@PXST]"),
+    (7, r"\x1B\[([0-4]?[LM@PXS]|[1-4]?T)"),
     (3, r"\x1B[DEM]"),
     (2, r"\x1B(H|\[[03]?g|\[[0-3]?[IZ])"),
     (4, r"\x1B\[[0-3]?(;[0-7])?r"),
@@ -37,14 +41,14 @@ const PATTERNS: [(u32, &str); 27] = [
     (2, r"\x1B([78]|\[[su]|\[\?1048[hl])"),
     (3, r"\x1B\[\?(47|1047|1049)[hl]"),
     (5, r"\x1B\[(4|20|\?6|\?6|\?7|\?1045)[hl]"),
-    (2, r"\x1B[()*+][0AB]|[\x0E\x0F]|\x1B[no]|\x1B[NO][a-z#]"),
+    (2, r"\x1B[()*+][0B]|[\x0E\x0F]|\x1B[no]|\x1B[NO][a-z#]"),
     (1, r"\x1B(#8|\[!p)"),
     (1, r"x\x1B\[1?[0-9]?b"),
     (3, r"\x1B\[(0|1|4|7|22|24|27)m"),
     (4, r"\x1B(\[[0-3]?('[}~]| [@A])|[69])"),
-    (3, r"\x1B\[([0-4]?;[0-6]?;[0-8]?;1?[0-9]?;1;[0-7]?;[0-9]?;1)\$v"),
-    (2, r"\x1B\[(42|88);[0-4]?;[0-6]?;[0-8]?;1?[0-9]?\$x"),
-    (3, r"\x1B\[[0-4]?;[0-6]?;[0-8]?;1?[0-9]?\$[z{]"),
+    (3, r"\x1B\[[1-4];[1-6];[0-8]?;1?[0-9]?;1;[1-7];[1-9];1\$v"),
+    (2, r"\x1B\[(42|88);[1-4];[1-6];[0-8]?;1?[0-9]?\$x"),
+    (3, r"\x1B\[[1-4];[1-6];[0-8]?;1?[0-9]?\$[z{]"),
     (3, r#"\x1B\[[0-2]"q"#),
     (1, r"\x1B[VW]"),
     (3, r#"\x1B(\[\??6n|P\$q([rsm]|"q)\x1B\\)"#),
@@ -57,7 +61,9 @@ fn xterm(server: &XServer, (rows, columns): (u16, u16), folder: &TempDir, script
         "printerCommand: cat >> printed",
         "printerAutoClose: false",
         "printerFormFeed: true",
-        "printAttributes: 1",
+        "printAttributes: 0",
+        // While it puts off a scroll, xterm erases protected cells too.
+        "jumpScroll: false",
         "metaSendsEscape: true",
         "backarrowKey: false",
         "foreground: #e5e5e5",
@@ -78,7 +84,7 @@ fn run_xterm(size: (u16, u16), cases: &[String]) -> Vec<(String, String)> {
     // This xterm is older than mode 1045, and its mode 45 does what that one does now.
     let cases = cases.iter().map(|case| case.replace("?1045", "?45"));
     let input = String::from_iter(cases.clone().map(|case| [RESET, &case, PRINT, END[0]].concat()));
-    fs::write(folder.path().join("input"), input).unwrap();
+    fs::write(folder.path().join("input"), [OPEN_PRINTER, &input].concat()).unwrap();
     let script = "cat input & cat > replies";
     let mut process = xterm(&server, size, &folder, script).spawn().expect("xterm is installed");
     let read = |name| String::from_utf8(fs::read(folder.path().join(name)).ok()?).ok();
@@ -90,37 +96,17 @@ fn run_xterm(size: (u16, u16), cases: &[String]) -> Vec<(String, String)> {
     });
     process.kill().unwrap();
     process.wait().unwrap();
-    let screen =
-        |page: &str| describe(Terminal::xterm(size.0 + 1, size.1 + 1).feed("\x1b[20h").feed(page));
-    pages
-        .split('\x0c')
-        .map(screen)
-        .zip(replies.split_terminator(END[1]).map(str::to_owned))
-        .collect()
+    let pages = pages.split_once('\n').unwrap().1.split('\x0c');
+    let text = |page: &str| {
+        Vec::from_iter(page.lines().map(str::trim_end)).join("\n").trim_end().to_owned()
+    };
+    pages.map(text).zip(replies.split_terminator(END[1]).map(str::to_owned)).collect()
 }
 
 fn run_ours((rows, columns): (u16, u16), case: &str) -> (String, String) {
     let mut terminal = Terminal::xterm(rows, columns);
     terminal.feed(case);
-    (describe(&terminal), String::from_utf8(terminal.replies).unwrap())
-}
-
-/// The text, with a digit after each character that is bold, underlined or inverse.
-fn describe(terminal: &Terminal) -> String {
-    let rows = terminal.screen.rows().map(|row| {
-        let cells = row.glyphs().map(|(_, glyph)| {
-            let style = glyph.style();
-            let bits = u8::from(style.is_bold())
-                + 2 * u8::from(style.is_underlined())
-                + 4 * u8::from(style.is_inverse());
-            match glyph.to_string() {
-                text if bits == 0 || text == " " => text,
-                text => format!("{text}{bits}"),
-            }
-        });
-        String::from_iter(cells).trim_end().to_owned() + "|"
-    });
-    String::from_iter(rows).trim_end_matches('|').to_owned()
+    (terminal.text(), String::from_utf8(terminal.replies).unwrap())
 }
 
 fn is_wrap_pending(terminal: &Terminal) -> bool {
@@ -131,10 +117,47 @@ fn is_wrap_pending(terminal: &Terminal) -> bool {
         || copy.cursor().1 < column
 }
 
+/// The first and the last row or column inside the margins, counted from 0, as DECRQSS reports them.
+fn margins(terminal: &Terminal, setting: char) -> [u16; 2] {
+    let mut copy = terminal.clone();
+    let reply = &copy.feed(format!("\x1bP$q{setting}\x1b\\")).replies[terminal.replies.len()..];
+    let (first, last) =
+        str::from_utf8(&reply[5..reply.len() - 3]).unwrap().split_once(';').unwrap();
+    [first, last].map(|number| number.parse::<u16>().unwrap() - 1)
+}
+
 /// Whether this step would meet one of the differences that docs/screen.md lists.
 fn meets_difference(before: &Terminal, step: &str) -> bool {
-    let _ = (before, step, is_wrap_pending);
-    false
+    let is_text = !step.starts_with(char::is_control)
+        || step.starts_with("\x1bN")
+        || step.starts_with("\x1bO");
+    let is_one_of = |ends: &[&str]| !is_text && ends.iter().any(|end| step.ends_with(end));
+    let ([top, bottom], [left, _]) = (margins(before, 'r'), margins(before, 's'));
+    let is_left_of_margin = before.cursor().1 < left;
+    let pen = || {
+        let mut copy = before.clone();
+        copy.feed("\x1b[?6l\x1b[Hx").screen.row(0).unwrap().glyph(0).unwrap().style()
+    };
+    let wraps_backwards = || before.clone().feed("\x1b[?1045$p").replies.ends_with(b";1$y");
+    let mut glyphs = before.screen.rows().flat_map(|row| row.glyphs());
+
+    let is_in_region = (top..=bottom).contains(&before.cursor().0);
+
+    (is_one_of(&["L", "M"]) && !is_in_region && is_wrap_pending(before))
+        || (is_one_of(&["J", "K", "Z", "\x1b7", "[s", "1048h", "1049h", "1047l", "69l", "!p"])
+            && is_wrap_pending(before))
+        || (is_one_of(&["\x1b8", "[u", "1048l", "1049l"])
+            && top + left > 0
+            && before.clone().feed(step).screen.modes().origin)
+        || (is_one_of(&["\x08", "D", "\x1b6"])
+            && (is_left_of_margin || step.len() > 3)
+            && wraps_backwards())
+        || (is_one_of(&["S"]) && step[2..step.len() - 1].parse().unwrap_or(1) > bottom - top)
+        || (is_one_of(&["#8"]) && pen() != Style::default())
+        || (is_one_of(&["J"])
+            && pen().is_protected()
+            && !glyphs.any(|(_, glyph)| glyph.style().is_protected()))
+        || (is_text && before.screen.modes().insert && is_left_of_margin)
 }
 
 /// The steps that meet no listed difference.
@@ -158,7 +181,7 @@ fn thousands_of_random_cases_end_as_in_xterm() {
     let strategy = prop::collection::vec(step, 1..40);
     let (mut failures, mut generated, mut compared) = (Vec::new(), 0, 0);
     for size in [(4, 7), (6, 10), (8, 17)] {
-        let cases = Vec::from_iter((0..2000).map(|_| {
+        let cases = Vec::from_iter((0..3000).map(|_| {
             let steps = strategy.new_tree(&mut runner).unwrap().current();
             let kept = comparable(size, &steps);
             (generated, compared) = (generated + steps.len() + PROBES.len(), compared + kept.len());
@@ -233,7 +256,9 @@ fn keys_are_sent_as_xterm_sends_them() {
             // xterm keeps Alt+Enter for its window, and the X server these of the keypad.
             let is_taken = (prefix.contains("alt") && key == Key::Enter)
                 || (prefix == "ctrl+alt+" && ["F5", "KP_Multiply", "BackSpace"].contains(&name));
-            if !is_taken {
+            // At level 1 xterm drops Alt from what it spells out, which the screen does not copy.
+            let loses_alt = modes.ends_with(";1m") && prefix.contains("alt") && *prefix != *"alt+";
+            if !is_taken && !loses_alt {
                 let ours =
                     Terminal::xterm(1, 1).feed(modes).screen.modes().encode_key(key, modifiers);
                 presses

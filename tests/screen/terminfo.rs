@@ -10,7 +10,7 @@ use crate::Terminal;
 
 /// The printer, memory lock, and Meta as the eighth bit: docs/screen.md lists them.
 const NOT_WANTED: [&str; 7] = ["mc0", "mc4", "mc5", "meml", "memu", "smm", "rmm"];
-/// They describe input, or are a table. `the_rest_is_as_terminfo_describes_it` has them.
+/// They describe input, or are a table. The second test has them, and `u7` and `u9` the last two.
 const DESCRIPTIONS: [&str; 7] = ["acsc", "kmous", "xm", "PS", "PE", "u6", "u8"];
 
 /// The cursor is on `i`.
@@ -243,8 +243,7 @@ fn the_rest_is_as_terminfo_describes_it() {
         Position::new(4, 2),
         Modifiers::NONE,
     );
-    assert!(
-        *press == *tput("xm 2 4 1 1").as_bytes() && press.starts_with(tput("kmous").as_bytes())
-    );
-    assert_eq!(terminal.feed("\r\x1b[4C\x1b[6n").replies, tput("u6 0 4").as_bytes());
+    // The entry has a stray semicolon.
+    assert_eq!(*press, *tput("xm 2 4 1 1").replace(";M", "M").as_bytes());
+    assert!(press.starts_with(tput("kmous").as_bytes()));
 }

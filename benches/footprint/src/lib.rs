@@ -1,6 +1,8 @@
 //! What the images share: a loop that feeds them an input, and reports what that took.
 #![no_std]
 
+pub mod screen;
+
 use core::hint::black_box;
 use core::mem::MaybeUninit;
 

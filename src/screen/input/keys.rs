@@ -37,7 +37,7 @@ pub enum Key {
     Delete,
     PageUp,
     PageDown,
-    /// F1 to F12. Any other number sends nothing.
+    /// F1 to F12, or in the kitty keyboard protocol up to F35. Any other number sends nothing.
     Function(u8),
     /// A key of the numeric keypad: a digit, or one of `. , + - * / =`.
     Keypad(char),
@@ -157,7 +157,8 @@ impl Modes {
         };
         let typed = |text: &[u8]| {
             let mut encoded = EncodedInput::default();
-            encoded.push(if modifiers.has(Modifiers::ALT) { b"\x1b" } else { b"" });
+            let is_keypad = matches!(key, Key::Keypad(_) | Key::KeypadEnter);
+            encoded.push(if modifiers.has(Modifiers::ALT) && !is_keypad { b"\x1b" } else { b"" });
             encoded.push(text);
             encoded
         };

@@ -36,8 +36,10 @@ impl Live<'_> {
         if before.is_some_and(|column| self.join(column, character)) {
             return;
         }
-        // A prefix such as Arabic's number sign has no width, but what it belongs to is yet to come.
-        if width(character) == 0 && ends_joined(&Cluster::from_iter([character, 'a'])) {
+        // Arabic's number sign and a lone Hangul vowel have no width, but they start a cluster.
+        // A mark starts none, and an invisible control takes no marks.
+        let joins = |pair: [char; 2]| ends_joined(&Cluster::from_iter(pair));
+        if width(character) == 0 && !joins(['a', character]) && joins([character, '\u{301}']) {
             self.type_cell(Cell::new(Content::new(character, false), self.state.pen));
         } else {
             self.type_character(character);

@@ -9,6 +9,7 @@ use super::clusters::Cluster;
 use super::dump::write_charsets;
 use super::row_painter::RowPainter;
 use crate::screen::extension::Group;
+use crate::screen::grid::Extras;
 use crate::screen::grid::extras::resolve;
 use crate::screen::state::{Protection, Saved};
 use crate::screen::{Cell, Glyph, Screen};
@@ -26,7 +27,9 @@ impl<S: Storage<Cell>> Screen<S> {
         let is_pending = state.next_column() > self.cursor().column.into();
         let before = self.glyph_before_cursor(is_pending);
         let [row, column] = state.reported_position();
-        let Some(glyph) = before.filter(|_| is_pending || state.after_text) else {
+        let Some(glyph) =
+            before.filter(|glyph| is_pending || (state.after_text && !glyph.is_empty()))
+        else {
             write!(painter.out, "\x1b[{row};{column}H")?;
             return self.dump_pen(painter);
         };
@@ -51,7 +54,7 @@ impl<S: Storage<Cell>> Screen<S> {
         painter.glyph(&glyph, true)?;
         if glyph.is_empty()
             && state.options.has(Group::Layout)
-            && glyph.style() == glyph.style().erased()
+            && (glyph.style(), glyph.extras) == (glyph.style().erased(), Extras::NONE)
         {
             write!(painter.out, "\x1b[{row};{start};{row};{start}$z")?;
         }

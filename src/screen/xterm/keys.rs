@@ -112,6 +112,7 @@ fn encode(
         Key::Enter => '\r',
         Key::Tab => '\t',
         Key::Escape => '\x1b',
+        Key::Backspace if modifiers.has(Modifiers::CONTROL) => '\x08',
         Key::Backspace => '\x7f',
         _ => return None,
     };
@@ -120,7 +121,8 @@ fn encode(
         // Only what would otherwise lose a modifier.
         1 => match key {
             Key::Char(character) => {
-                modifiers.has(Modifiers::CONTROL) && control_character(character).is_none()
+                modifiers.has(Modifiers::CONTROL)
+                    && (character == '?' || control_character(character).is_none())
             }
             Key::Enter => modifiers.has(Modifiers::CONTROL | Modifiers::SHIFT),
             Key::Tab => modifiers.has(Modifiers::CONTROL) && !modifiers.has(Modifiers::SHIFT),

@@ -9,7 +9,7 @@ use crate::screen::dialogue::OpenString;
 use crate::screen::dispatch::parameter;
 use crate::screen::extension::{Event, Extension, Group};
 use crate::screen::grid::extras::resolve;
-use crate::screen::state::Live;
+use crate::screen::state::{Live, Protection};
 
 /// How DECRQM reports a mode that no program can change.
 const ALWAYS_SET: u32 = 3;
@@ -172,7 +172,8 @@ fn write_setting(live: &Live<'_>, out: &mut impl Write) -> Option<fmt::Result> {
             answer(format_args!("{};{}s", state.edges().start + 1, state.edges().end))
         }
         b"\"q" if has(Group::Layout) => {
-            answer(format_args!("{}\"q", u8::from(state.pen.is_protected())))
+            let is_on = state.pen.is_protected() && state.protection == Protection::FromSelective;
+            answer(format_args!("{}\"q", u8::from(is_on)))
         }
         b"*x" if has(Group::Layout) => {
             answer(format_args!("{}*x", 2 * u8::from(state.restyles_rectangles)))

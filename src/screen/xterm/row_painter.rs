@@ -109,21 +109,22 @@ impl<'a> RowPainter<'a> {
             }
             (Above::Nothing, _) => write!(self.out, "\x1b[{columns}G  \x1b[H\x1b[M")?,
             (Above::Full, Some(first))
-                if first.style().background() == Color::Default && first.lone_char().is_some() =>
+                if first.style().background() == Color::Default
+                    && first.lone_char().is_some_and(|first| width(first) > 0) =>
             {
                 return Ok(());
             }
             (Above::Full, _) => self.out.write_char(' ')?,
-            // This is how a wide character leaves the last column empty.
-            (Above::Empty(style, extras), Some(first)) if first.wide => {
+            // A wide character wraps, and leaves the last column empty.
+            (Above::Empty(style, extras), _) if columns > 1 => {
                 self.set_pen(style, extras)?;
                 write!(self.out, "\x1b[{columns}G\u{3000}")?;
             }
             (Above::Empty(style, extras), _) => {
                 self.set_pen(style, extras)?;
-                write!(self.out, "\x1b[{columns}G  ")?;
-                if rows > 1 && style == style.erased() {
-                    write!(self.out, "\x1b[A\x1b[{columns}G\x1b[X\x1b[B")?;
+                self.out.write_str("\r  ")?;
+                if rows > 1 && (style, extras) == (style.erased(), Extras::NONE) {
+                    self.out.write_str("\x1b[A\x1b[X\x1b[B")?;
                 }
             }
         }

@@ -34,6 +34,7 @@ pub fn check(mut original: Terminal, stream: &[u8], mut cut: usize) {
         cut += 1;
     }
     let (mut copy, dump) = (restored(&original), original.screen.dump().to_string());
+    assert_eq!(copy.whole_text(), original.whole_text(), "{dump:?}");
     original.replies.clear();
     for rest in [&[][..], &stream[cut..]].into_iter().chain(PROBES.map(str::as_bytes)) {
         let [expected, actual] =
@@ -55,14 +56,33 @@ fn describe(terminal: &Terminal) -> Vec<String> {
         let wide = if glyph.width() == 2 { "+" } else { "" };
         if is_plain { format!("{glyph}{wide}") } else { format!("{glyph}{wide}{look:?}") }
     };
-    let rows = screen.rows().map(|row| {
-        let text = Vec::from_iter(row.glyphs().map(|(_, cell)| glyph(cell))).join("|");
-        format!("{} {text}", row.is_continuation())
+    let rows = screen.rows().enumerate().map(|(index, row)| {
+        let mut cells = Vec::from_iter(row.glyphs().map(|(_, cell)| glyph(cell)));
+        // The gap before a wrapped wide character is no part of a line that waits in the history.
+        if !screen.options().alternate_buffer
+            && cells.pop_if(|last| last.starts_with(' ')).is_some()
+        {
+            cells.push(" ".into());
+        }
+        let text = cells.join("|");
+        // A top row may go on from a row that is gone. It takes a second row to bring that about, and
+        // the history's lines do not say it.
+        let may_differ =
+            index == 0 && (screen.size().rows == 1 || !screen.options().alternate_buffer);
+        format!("{} {text}", row.is_continuation() && !may_differ)
     });
-    let lines = terminal.history.lines().map(|line| String::from_iter(line.glyphs().map(glyph)));
+    let lines = terminal.history.lines().map(|line| {
+        let mut glyphs = Vec::from_iter(line.glyphs());
+        while glyphs.pop_if(|glyph| glyph.to_string() == " ").is_some() {}
+        String::from_iter(glyphs.into_iter().map(glyph))
+    });
+    let mut lines = Vec::from_iter(lines);
+    // How many empty rows wait there behind the alternate buffer makes no difference.
+    let has_parked_rows = screen.is_alternate() && !screen.options().alternate_buffer;
+    while has_parked_rows && lines.pop_if(|line| line.is_empty()).is_some() {}
     let colors = Vec::from_iter((0..4).map(|index| screen.rgb(Color::Indexed(index))));
     let rest = [
-        format!("{:?}", Vec::from_iter(lines.map(|line| line.trim_end().to_owned()))),
+        format!("{lines:?}"),
         format!("{:?} {} {:?}", screen.cursor(), screen.is_alternate(), screen.title()),
         format!("{:?}", screen.modes()),
         format!("{colors:?} {:?} {:?}", screen.colors(Style::default()), screen.cursor_color()),

@@ -1,10 +1,11 @@
 //! What a renderer would show that knows of nothing but the damage, and reads nothing but runs.
 
-use glasstty::screen::{Cell, Glyph, Run, Screen, Style};
+use glasstty::screen::{Cell, Color, Glyph, Link, Run, Screen, Style};
 use glasstty::storage::Storage;
 
 /// A column: the text that starts in it and its style, or `None` if it has never been drawn.
-type Pixel = Option<(String, Style)>;
+type Look = (Style, Color, Option<Link>);
+type Pixel = Option<(String, Look)>;
 
 #[derive(Clone, Default)]
 pub struct Shadow(Vec<Vec<Pixel>>);
@@ -49,9 +50,10 @@ pub fn check_runs<'a, G: Iterator<Item = Glyph> + Clone>(
 ) {
     let (runs, expected) = (Vec::from_iter(runs), of_glyphs(glyphs));
     for pair in runs.windows(2) {
-        assert!(
-            pair[0].style() != pair[1].style() && pair[0].columns().end == pair[1].columns().start
-        );
+        let [left, right] = [0, 1]
+            .map(|side| &pair[side])
+            .map(|run| (run.style(), run.underline_color(), run.link()));
+        assert!(left != right && pair[0].columns().end == pair[1].columns().start);
     }
     let mut pixels = vec![blank(); expected.len()];
     draw(&mut pixels, runs.into_iter());
@@ -63,7 +65,10 @@ fn draw<'a, G: Iterator<Item = Glyph> + Clone>(
     runs: impl Iterator<Item = Run<'a, G>>,
 ) {
     for run in runs {
-        assert!(run.glyphs().all(|glyph| glyph.style() == run.style()));
+        assert!(
+            run.glyphs()
+                .all(|glyph| look(&glyph) == (run.style(), run.underline_color(), run.link()))
+        );
         assert_eq!(run.to_string(), String::from_iter(run.glyphs().map(|glyph| glyph.to_string())));
         pixels[run.columns()].clone_from_slice(&of_glyphs(run.glyphs()));
     }
@@ -72,11 +77,15 @@ fn draw<'a, G: Iterator<Item = Glyph> + Clone>(
 fn of_glyphs(glyphs: impl Iterator<Item = Glyph>) -> Vec<Pixel> {
     let columns = |glyph: Glyph| {
         let texts = [glyph.chars().collect(), "right half".into()].into_iter();
-        texts.take(glyph.width().into()).map(move |text| Some((text, glyph.style())))
+        texts.take(glyph.width().into()).map(move |text| Some((text, look(&glyph))))
     };
     glyphs.flat_map(columns).collect()
 }
 
+fn look(glyph: &Glyph) -> Look {
+    (glyph.style(), glyph.underline_color(), glyph.link())
+}
+
 fn blank() -> Pixel {
-    Some((String::new(), Style::default()))
+    Some((String::new(), (Style::default(), Color::Default, None)))
 }

@@ -1,0 +1,7 @@
+//! A screen with the styles extension.
+#![no_std]
+#![no_main]
+
+use glasstty::screen::Extension;
+
+footprint::screen_image!(footprint::screen::OPTIONS.with_extensions(&[Extension::styles(32, 768)]));
