@@ -103,8 +103,8 @@ impl Counter {
     #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn escape(&mut self, escape: Escape<'_>) {
         if escape.final_byte() == b'c' && escape.intermediates().is_empty() {
-            self.counts.full_screen_clears.ris += 1;
-            self.counts.flicker.clears_inside_sync += u64::from(self.synchronized);
+            count(&mut self.counts.full_screen_clears.ris, true);
+            count(&mut self.counts.flicker.clears_inside_sync, self.synchronized);
             self.synchronized = false;
             self.cursor_hidden = false;
             self.just_homed = false;
@@ -116,20 +116,16 @@ impl Counter {
     #[inline]
     pub(super) fn other_escape(&mut self) {
         self.just_homed = false;
-        self.counts.sequences.other_esc += 1;
+        count(&mut self.counts.sequences.other_esc, true);
     }
 
     pub(super) fn osc(&mut self, marker: Option<Insertion>) {
         self.just_homed = false;
-        self.counts.sequences.osc += 1;
+        count(&mut self.counts.sequences.osc, true);
         let Some(insertion) = marker else { return };
         let events = &mut self.counts.events;
-        if self.synchronized {
-            events.covered += 1;
-        } else {
-            events.unwrapped += 1;
-        }
-        events.duplicates += u64::from(insertion == Insertion::Duplicate);
+        count(if self.synchronized { &mut events.covered } else { &mut events.unwrapped }, true);
+        count(&mut events.duplicates, insertion == Insertion::Duplicate);
         self.marker_lost |= insertion == Insertion::Full;
     }
 
@@ -139,7 +135,7 @@ impl Counter {
             (Some(b'?'), [], b'K') => self.erase_in_line(first),
             (Some(b'?'), [], b'J') => self.erase_in_display(first, after_home),
             (Some(b'?'), [], b'h' | b'l') => self.set_modes(csi, csi.final_byte() == b'h'),
-            (None, [b' '], b'q') => self.counts.flicker.cursor_style_changes += 1,
+            (None, [b' '], b'q') => count(&mut self.counts.flicker.cursor_style_changes, true),
             // DECSTR, the soft reset.
             (None, [b'!'], b'p') => self.cursor_hidden = false,
             _ => {}
@@ -148,38 +144,38 @@ impl Counter {
 
     #[inline]
     fn cursor_move(&mut self) {
-        self.counts.cursor_moves += 1;
+        count(&mut self.counts.cursor_moves, true);
         let visible = !(self.cursor_hidden | self.synchronized);
-        self.counts.flicker.visible_cursor_moves += u64::from(visible);
+        count(&mut self.counts.flicker.visible_cursor_moves, visible);
     }
 
     #[inline]
     fn erase_in_line(&mut self, mode: u16) {
         let erases = &mut self.counts.line_erases;
-        *match mode {
+        let counter = match mode {
             0 => &mut erases.to_end,
             1 => &mut erases.to_start,
             2 => &mut erases.whole,
             _ => return,
-        } += 1;
-        self.counts.flicker.unsynced_erases += u64::from(!self.synchronized);
+        };
+        count(counter, true);
+        count(&mut self.counts.flicker.unsynced_erases, !self.synchronized);
     }
 
     fn erase_in_display(&mut self, mode: u16, after_home: bool) {
         let counts = &mut self.counts;
-        *match mode {
+        let counter = match mode {
             0 | 1 => &mut counts.partial_screen_erases,
             2 => &mut counts.full_screen_clears.csi_2j,
             3 => &mut counts.full_screen_clears.csi_3j,
             _ => return,
-        } += 1;
+        };
+        count(counter, true);
         let home_erase = mode == 0 && after_home;
-        counts.flicker.home_erases += u64::from(home_erase);
-        if !self.synchronized {
-            counts.flicker.unsynced_erases += 1;
-        } else if home_erase || mode >= 2 {
-            counts.flicker.clears_inside_sync += 1;
-        }
+        count(&mut counts.flicker.home_erases, home_erase);
+        count(&mut counts.flicker.unsynced_erases, !self.synchronized);
+        let is_clear = home_erase || mode >= 2;
+        count(&mut counts.flicker.clears_inside_sync, self.synchronized && is_clear);
     }
 
     #[inline]
@@ -200,17 +196,23 @@ impl Counter {
     fn synchronize(&mut self, on: bool) {
         self.synchronized = on;
         let counts = &mut self.counts.dec2026;
+        count(if on { &mut counts.begin } else { &mut counts.end }, true);
         if on {
-            counts.begin += 1;
-            self.open_updates += 1;
+            count(&mut self.open_updates, true);
         } else {
-            counts.end += 1;
             match self.open_updates.checked_sub(1) {
                 Some(open) => self.open_updates = open,
-                None => counts.unbalanced += 1,
+                None => count(&mut counts.unbalanced, true),
             }
         }
     }
+}
+
+/// On a 32-bit CPU a call is smaller than the sum.
+#[cfg_attr(target_os = "none", inline(never))]
+#[cfg_attr(not(target_os = "none"), inline(always))]
+fn count(counter: &mut u64, has_happened: bool) {
+    *counter += u64::from(has_happened);
 }
 
 #[inline]

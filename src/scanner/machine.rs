@@ -227,13 +227,17 @@ impl Machine {
 
     /// `ESC ] R` and `ESC ] P nrrggbb` set the palette of Linux's console. They end by themselves.
     fn start_osc(&mut self, byte: u8) -> Step {
+        let count = self.value_count;
         self.value_count += 1;
-        match (self.value_count, byte) {
-            (1, b'R') | (8, b' '..) => return self.end_string(StringEnd::Aborted),
-            (1, b'P') | (2.., b' '..) => return Step::Nothing,
-            _ => self.state = State::Osc,
+        if byte < b' ' || (count == 0 && byte | 2 != b'R') {
+            self.state = State::Osc;
+            Step::Again
+        } else if count == 7 || (count == 0 && byte == b'R') {
+            self.state = State::Ground;
+            Step::StringEnd(StringEnd::Aborted)
+        } else {
+            Step::Nothing
         }
-        Step::Again
     }
 
     fn end_header(&mut self) -> Step {

@@ -113,19 +113,20 @@ impl Live<'_> {
         let (height, shares_grid) = (self.grid.height(), !self.state.options.alternate_buffer);
         if alternate {
             self.state.normal_cursor = self.state.cursor;
-        } else if shares_grid {
-            (0..height).for_each(|row| self.grid.clear(row, Cell::BLANK));
         }
-        match (shares_grid, alternate) {
-            (false, _) => swap(&mut self.grid, &mut self.hidden),
-            (true, true) => self.park_rows(),
-            (true, false) => self.unpark_rows(),
+        if shares_grid {
+            if alternate {
+                self.park_rows();
+            }
+            (0..height).for_each(|row| self.grid.clear(row, Cell::BLANK));
+            if !alternate {
+                self.unpark_rows();
+            }
+        } else {
+            swap(&mut self.grid, &mut self.hidden);
         }
         swap(&mut self.state.saved, &mut self.state.hidden_saved);
         self.state.in_alternate = alternate;
-        if alternate && shares_grid {
-            (0..height).for_each(|row| self.grid.clear(row, Cell::BLANK));
-        }
         // As if all the old rows had scrolled away.
         self.note_scroll(0..height, 2 * height as isize);
         self.offer(&Event::BufferSwitch);

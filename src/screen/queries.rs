@@ -86,7 +86,8 @@ impl Live<'_> {
             }
             _ => return Flow::Continue,
         };
-        colors.fold(Flow::Continue, |flow, index| {
+        let mut flow = Flow::Continue;
+        for index in colors {
             let mut answer = EncodedInput::format(b"\x1b]#;", &[10 + index]);
             let color = if index == 0 {
                 self.state.options.foreground
@@ -95,8 +96,9 @@ impl Live<'_> {
             };
             answer.push_color(color);
             answer.push(terminator);
-            flow | self.state.reply(&answer)
-        })
+            flow = self.state.reply(&answer);
+        }
+        flow
     }
 
     /// Pauses, so that the answer is sent before the program's next output takes effect.
@@ -145,10 +147,12 @@ impl EncodedInput {
     /// Adds a colour as `rgb:rrrr/gggg/bbbb`.
     pub(super) fn push_color(&mut self, color: [u8; 3]) {
         self.push(b"rgb");
-        for (&separator, level) in b"://".iter().zip(color) {
-            let [high, low] =
-                [level >> 4, level & 15].map(|digit| b"0123456789abcdef"[usize::from(digit)]);
+        let mut separator = b':';
+        for level in &color {
+            let digit = |value: u8| value + if value < 10 { b'0' } else { b'a' - 10 };
+            let (high, low) = (digit(level >> 4), digit(level & 15));
             self.push(&[separator, high, low, high, low]);
+            separator = b'/';
         }
     }
 }

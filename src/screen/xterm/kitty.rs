@@ -102,6 +102,10 @@ fn number_of(key: Key) -> Option<(u32, u8)> {
 
 /// Only a letter tells which key it is on. For other characters that depends on the keyboard.
 fn unshifted(character: char) -> char {
+    // The table of all Unicode's letters would take 11 KiB of flash.
+    if crate::BARE_METAL {
+        return character.to_ascii_lowercase();
+    }
     let mut lower = character.to_lowercase();
     lower.next().filter(|_| lower.next().is_none()).unwrap_or(character)
 }
