@@ -67,6 +67,7 @@ mod word;
 #[doc = include_str!("../docs/scanner-and-metrics.md")]
 #[doc = include_str!("../docs/screen.md")]
 #[doc = include_str!("../docs/full-screen.md")]
+#[cfg_attr(feature = "alloc", doc = include_str!("../docs/xterm.md"))]
 #[cfg_attr(
     all(feature = "embedded-io", feature = "embedded-graphics"),
     doc = include_str!("../docs/firmware.md")

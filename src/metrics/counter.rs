@@ -79,7 +79,7 @@ impl Counter {
 
     #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn csi(&mut self, csi: Csi<'_>) {
-        self.counts.sequences.csi += 1;
+        count(&mut self.counts.sequences.csi, true);
         let after_home = core::mem::take(&mut self.just_homed);
         let first = csi.values().first().copied().unwrap_or(0);
         if csi.private_marker().is_some() || !csi.intermediates().is_empty() {
@@ -173,9 +173,11 @@ impl Counter {
         count(counter, true);
         let home_erase = mode == 0 && after_home;
         count(&mut counts.flicker.home_erases, home_erase);
-        count(&mut counts.flicker.unsynced_erases, !self.synchronized);
-        let is_clear = home_erase || mode >= 2;
-        count(&mut counts.flicker.clears_inside_sync, self.synchronized && is_clear);
+        if !self.synchronized {
+            count(&mut counts.flicker.unsynced_erases, true);
+        } else if home_erase || mode >= 2 {
+            count(&mut counts.flicker.clears_inside_sync, true);
+        }
     }
 
     #[inline]

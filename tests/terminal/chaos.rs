@@ -5,6 +5,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use support::models::chaos::{ORDINARY, Step, TEXT, check};
+use support::rigs::screen::TIGHT;
 
 proptest! {
     #![proptest_config(support::seeded(2000))]
@@ -15,7 +16,7 @@ proptest! {
             (0..12_u8, 0..6_u16, 0..9_u16, prop::collection::vec(select(ORDINARY), 0..5), prop::collection::vec(select(TEXT), 1..8)),
             1..30,
         ),
-        options in select(&[Options::HOST, Options::FIRMWARE][..]),
+        options in select(&[Options::XTERM, Options::FIRMWARE, Options::FIRMWARE.with_extensions(TIGHT)][..]),
         history_rows in select(&[0, 3, 100][..]),
         block_bytes in select(&[300, 700, 1 << 20][..]),
     ) {

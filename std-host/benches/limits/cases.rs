@@ -126,6 +126,21 @@ fn screens() -> Vec<Case> {
         case("Combining marks past the pool", SCREEN, "e\u{301}", |n| {
             fill("", &format!("e{}", "\u{301}".repeat(9)), n, "")
         }),
+        case("Links past their storage", HISTORY, "end", |n| {
+            (each(n * 30_000, |n| format!("\x1b]8;;https://example.com/{n}\x07x")) + "end").into()
+        }),
+        case("Underline colours past their storage", SCREEN, "x", |n| {
+            each(n * 50_000, |n| format!("\x1b[58;2;{};{};0mx", n / 256 % 256, n % 256)).into()
+        }),
+        case("Clusters without an end", SCREEN, "👩", |n| {
+            fill("\x1b[?2027h", "👩\u{200D}", n, "")
+        }),
+        case("`CSI 65535 b` between margins", SCREEN, "x", |n| {
+            format!("\x1b[?69h\x1b[2;119s{}", "x\x1b[65535b".repeat(n * 111)).into()
+        }),
+        case("Copies of the whole screen", SCREEN, "E", |n| {
+            format!("\x1b#8{}", "\x1b[;;;;;2;2$v".repeat(n * 8000)).into()
+        }),
         case("Queries", SCREEN, "é", |n| fill("", "\ré\x1b[6n", n, "")),
         case("Rows past the history", HISTORY, "end", |n| fill("", "a row\r\n", n, "end")),
         case("One line past the history", HISTORY, "end", |n| fill("", "x", 13 * n, "end")),

@@ -2,8 +2,8 @@
 
 use glasstty::screen::{Options, Size};
 
-use crate::models::{chaos, document, screen, session};
-use crate::rigs::screen::{Step, Terminal};
+use crate::models::{chaos, document, dump, screen, session};
+use crate::rigs::screen::{Step, TIGHT, Terminal};
 
 /// The first `N` bytes of each step, with zeros for those that it lacks, and the rest.
 fn steps<const N: usize>(data: &[u8], most: usize) -> impl Iterator<Item = ([u8; N], &[u8])> {
@@ -45,7 +45,7 @@ pub fn session(data: &[u8]) {
     session::check(steps(data, 100).map(step).collect(), tight);
 }
 
-/// The screen's invariants under any bytes and resizes, with little room for marks and history.
+/// The screen's invariants under any bytes and resizes, with little room for marks, links and history.
 pub fn screen(data: &[u8]) {
     let Some((&[rows, columns, marks, history], data)) = data.split_first_chunk() else { return };
     let size = |rows: u8, columns: u8| (1 + u16::from(rows % 8), 1 + u16::from(columns % 24));
@@ -56,18 +56,20 @@ pub fn screen(data: &[u8]) {
         }
         _ => Step::Bytes(step.into()),
     };
-    let mut options = Options::HOST;
+    let mut options =
+        if marks < 224 { Options::HOST.with_extensions(TIGHT) } else { Options::HOST };
     (options.alternate_buffer, options.marks) = (marks % 2 == 0, u32::from(marks / 2 % 16));
     let (rows, columns) = size(rows, columns);
     let terminal = Terminal::with(Size::new(rows, columns), options, usize::from(history) * 8);
     let steps = Vec::from_iter(steps(data, 60).map(step));
     screen::check_reads(&terminal, &steps);
-    screen::run(terminal, &steps);
+    let copy = dump::restored(&screen::run(terminal, &steps));
+    screen::run(copy, &[Step::Write(String::new())]);
 }
 
 /// The terminal's invariants under any bytes, Operations, scrolling and resizes.
 pub fn terminal(data: &[u8]) {
-    let Some((&[options, history_rows, slots], data)) = data.split_first_chunk() else { return };
+    let Some((&[choice, history_rows, slots], data)) = data.split_first_chunk() else { return };
     let step = |([action, a, b], rest): ([u8; 3], &[u8])| {
         let mut ordinary = if action % 12 == 0 {
             rest.into()
@@ -85,7 +87,8 @@ pub fn terminal(data: &[u8]) {
             text,
         }
     };
-    let options = if options % 2 == 0 { Options::HOST } else { Options::FIRMWARE };
+    let options = if choice % 2 == 0 { Options::HOST } else { Options::FIRMWARE };
+    let options = if choice % 8 < 6 { options.with_extensions(TIGHT) } else { options };
     let steps = Vec::from_iter(steps(data, 40).map(step));
     chaos::check(&steps, options, usize::from(history_rows % 32), usize::from(slots) * 32);
 }

@@ -22,7 +22,7 @@ pub struct Rig {
 
 impl Rig {
     pub fn new(rows: u16, columns: u16) -> Self {
-        Self::with(Size::new(rows, columns), Options::HOST, 1000, 1 << 24)
+        Self::with(Size::new(rows, columns), Options::XTERM, 1000, 1 << 24)
     }
 
     pub fn with(size: Size, options: Options, history_rows: usize, block_bytes: usize) -> Self {
