@@ -27,10 +27,12 @@ use crate::scanner::{Csi, Escape, Flow, StringEnd, StringStart};
 #[derive(Clone, Copy)]
 pub struct Extension {
     pub(super) group: Group,
-    /// How much of the screen's storage it takes for its own state. That starts as zeros.
+    /// How much of the screen's storage it takes for its own state.
     pub(super) cells: usize,
-    /// For one whose storage has two parts: the length of the first.
-    pub(super) size: u32,
+    /// The styles' storage starts with a table of this many entries.
+    pub(super) table: usize,
+    /// The state starts as zeros, but this many cells at its end are written before they are read.
+    pub(super) scratch: usize,
     pub(super) handle: Handler,
 }
 
@@ -50,7 +52,7 @@ pub(super) enum Group {
 
 impl PartialEq for Extension {
     fn eq(&self, other: &Self) -> bool {
-        (self.group, self.cells, self.size) == (other.group, other.cells, other.size)
+        (self.group, self.cells, self.table) == (other.group, other.cells, other.table)
     }
 }
 

@@ -217,7 +217,9 @@ impl State {
     #[cold]
     fn format(&mut self, pool: &mut [Cell], buffers: &mut [Cell]) {
         self.formatted = true;
-        pool[self.options.mark_cells()..].fill(Cell::BLANK);
+        let scratch = self.options.extensions.last().map_or(0, |last| last.scratch);
+        let end = pool.len() - scratch;
+        pool[self.options.mark_cells()..end].fill(Cell::BLANK);
         for buffer in buffers.chunks_mut(self.size.buffer_cells()) {
             Grid::new(buffer, self.size.rows.into(), self.size.columns.into()).format();
         }

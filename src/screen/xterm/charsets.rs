@@ -13,7 +13,8 @@ impl Extension {
     /// G2 and G3 with their shifts, the UK set, and grapheme clusters under mode 2027. It takes no
     /// storage, but each character of a cluster after its first takes one of the
     /// [marks](crate::screen::Options::marks).
-    pub const CHARACTERS: Self = Self { group: Group::Characters, cells: 0, size: 0, handle };
+    pub const CHARACTERS: Self =
+        Self { group: Group::Characters, cells: 0, table: 0, scratch: 0, handle };
 }
 
 impl Charset {

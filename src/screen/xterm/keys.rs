@@ -20,7 +20,7 @@ const DEPTH: usize = 1;
 impl Extension {
     /// The kitty keyboard protocol, modifyOtherKeys, DECBKM, and the mouse modes 1015 and 1016.
     /// It takes 24 bytes of storage.
-    pub const KEYS: Self = Self { group: Group::Keys, cells: 2, size: 0, handle };
+    pub const KEYS: Self = Self { group: Group::Keys, cells: 2, table: 0, scratch: 0, handle };
 }
 
 /// A buffer's stack of kitty flags, from the bottom to those in force.

@@ -10,7 +10,7 @@ use crate::screen::state::{Live, Margins, Protection};
 impl Extension {
     /// Left and right margins, reverse wraparound, editing of columns and rectangles, and
     /// protected cells. It takes no storage.
-    pub const LAYOUT: Self = Self { group: Group::Layout, cells: 0, size: 0, handle };
+    pub const LAYOUT: Self = Self { group: Group::Layout, cells: 0, table: 0, scratch: 0, handle };
 }
 
 fn handle(live: &mut Live<'_>, event: &Event<'_>, _: Range<usize>) -> Option<Flow> {

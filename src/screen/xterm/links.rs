@@ -21,6 +21,9 @@ const STAGED: usize = 2;
 /// For each hash, the last link that had it.
 const INDEX: usize = 3;
 
+/// The bytes of one cell.
+type Piece = [u8; CELL_BYTES];
+
 /// The storage for a ring of this many cells.
 pub(super) const fn cells(ring: usize) -> usize {
     cells_for_words(INDEX + index_len(ring)) + ring
@@ -46,27 +49,25 @@ impl<C: Deref<Target = [Cell]>> Links<C> {
 
     /// The length of a link's text and where its URI starts, unless it has been overwritten.
     fn entry(&self, Link(number): Link) -> Option<[usize; 2]> {
-        let first = self.first_word(number.wrapping_sub(1));
+        let [found, len, uri_start] = *self.words.0[self.index(number.wrapping_sub(1))].words();
         let is_kept = (self.words.get(REACH).wrapping_sub(number) as usize) < self.ring;
-        (is_kept && self.words.get(first) == number)
-            .then(|| [1, 2].map(|word| MAX_BYTES.min(self.words.get(first + word) as usize)))
+        (is_kept && number != 0 && found == number)
+            .then(|| [len, uri_start].map(|offset| MAX_BYTES.min(offset as usize)))
     }
 
-    fn first_word(&self, cell: u32) -> usize {
-        3 * (cells(self.ring) - self.ring + (cell as usize & (self.ring - 1)))
+    /// Where in the storage the ring's cell of this count is.
+    fn index(&self, cell: u32) -> usize {
+        self.words.0.len() - self.ring + (cell as usize & (self.ring - 1))
     }
 
-    /// Where a byte of a link's text is: the first word of its cell, and the byte within that.
-    fn place(&self, Link(number): Link, index: usize) -> (usize, usize) {
-        (self.first_word(number.wrapping_add((index / CELL_BYTES) as u32)), index % CELL_BYTES)
+    /// A link's text, cell by cell, with spaces after its end.
+    fn pieces(&self, link: Link, len: usize) -> impl Iterator<Item = Piece> + Clone {
+        (0..len.div_ceil(CELL_BYTES))
+            .map(move |cell| piece_of(&self.words.0[self.index(link.0.wrapping_add(cell as u32))]))
     }
 
     fn bytes(&self, link: Link, len: usize) -> impl Iterator<Item = u8> + Clone {
-        let words = (0..len.div_ceil(CELL_BYTES)).flat_map(move |cell| {
-            let first = self.place(link, cell * CELL_BYTES).0;
-            first..first + 3
-        });
-        words.flat_map(|word| self.words.get(word).to_le_bytes()).take(len)
+        self.pieces(link, len).flatten().take(len)
     }
 
     /// The URI, and if asked the parameters and a semicolon before it.
@@ -95,9 +96,25 @@ impl<C: DerefMut<Target = [Cell]>> Links<C> {
         let end = start.saturating_add(data.len()).min(MAX_BYTES + 1);
         self.words.set(STAGED, end as u32);
         if self.fits(end) {
-            for (index, &byte) in (start..).zip(data) {
-                let (word, within) = self.place(link, index);
-                self.words.set_byte(word, within, byte);
+            let (mut at, mut rest) = (start, data);
+            while !rest.is_empty() {
+                let (index, within) =
+                    (self.index(link.0.wrapping_add((at / CELL_BYTES) as u32)), at % CELL_BYTES);
+                let cell = &mut self.words.0[index];
+                let piece =
+                    rest.first_chunk().filter(|_| within == 0).copied().unwrap_or_else(|| {
+                        let mut piece =
+                            if within == 0 { [b' '; CELL_BYTES] } else { piece_of(cell) };
+                        piece[within..]
+                            .iter_mut()
+                            .zip(rest)
+                            .for_each(|(place, byte)| *place = *byte);
+                        piece
+                    });
+                let words = piece.as_chunks().0;
+                *cell.words_mut() = [0, 1, 2].map(|word| u32::from_le_bytes(words[word]));
+                (at, rest) =
+                    (at + CELL_BYTES - within, rest.get(CELL_BYTES - within..).unwrap_or_default());
             }
             let reach = link.0.wrapping_add(end.div_ceil(CELL_BYTES) as u32);
             if reach.wrapping_sub(self.words.get(REACH)).cast_signed() > 0 {
@@ -109,33 +126,36 @@ impl<C: DerefMut<Target = [Cell]>> Links<C> {
     /// The link that has been staged. `None` if it has no URI, is too long, or is not plain text.
     pub(super) fn commit(&mut self) -> Option<Link> {
         let (link, len) = (self.next_link(), self.words.get(STAGED) as usize);
-        let bytes = self.bytes(link, len);
         let uri_start =
-            1 + bytes.clone().position(|byte| byte == b';').filter(|_| self.fits(len))?;
-        if uri_start == len
-            || !characters(bytes.clone())
-                .all(|character| character.is_some_and(|character| !character.is_control()))
-        {
+            1 + self.bytes(link, len).position(|byte| byte == b';').filter(|_| self.fits(len))?;
+        let (mut hash, mut is_plain_ascii) = (0_u32, true);
+        for piece in self.pieces(link, len) {
+            for word in piece.as_chunks().0.iter().copied().map(u32::from_le_bytes) {
+                hash = (hash ^ word).wrapping_mul(0x9E37_79B1).rotate_left(15);
+                // A byte's top bit is set here if it is below a space, or above `~`.
+                is_plain_ascii &=
+                    (word.wrapping_sub(0x2020_2020) | word.wrapping_add(0x0101_0101) | word)
+                        & 0x8080_8080
+                        == 0;
+            }
+        }
+        let is_text =
+            |character: Option<char>| character.is_some_and(|character| !character.is_control());
+        if uri_start == len || !(is_plain_ascii || characters(self.bytes(link, len)).all(is_text)) {
             return None;
         }
-        let hash = bytes
-            .clone()
-            .fold(0_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
         let slot = INDEX + (hash as usize & (index_len(self.ring) - 1));
         // A program that redraws its links must not use up the ring. An old link would go too soon.
         let known = Link(self.words.get(slot));
         let is_young = (link.0.wrapping_sub(known.0) as usize) < self.ring / 2;
         if is_young
             && self.entry(known) == Some([len, uri_start])
-            && self.bytes(known, len).eq(bytes.clone())
+            && self.pieces(known, len).eq(self.pieces(link, len))
         {
             return Some(known);
         }
-        drop(bytes);
-        let first = self.first_word(link.0.wrapping_sub(1));
-        for (index, word) in (first..).zip([link.0, len as u32, uri_start as u32]) {
-            self.words.set(index, word);
-        }
+        let first = self.index(link.0.wrapping_sub(1));
+        *self.words.0[first].words_mut() = [link.0, len as u32, uri_start as u32];
         self.words.set(slot, link.0);
         self.words.set(NEXT, link.0.wrapping_add(len.div_ceil(CELL_BYTES) as u32));
         Some(link)
@@ -148,6 +168,12 @@ impl<C: DerefMut<Target = [Cell]>> Links<C> {
     fn fits(&self, len: usize) -> bool {
         len <= MAX_BYTES && len.div_ceil(CELL_BYTES) < self.ring / 2
     }
+}
+
+fn piece_of(cell: &Cell) -> Piece {
+    let mut piece = [0; CELL_BYTES];
+    piece.copy_from_slice(cell.words().map(u32::to_le_bytes).as_flattened());
+    piece
 }
 
 /// `None` stands for bytes that are not UTF-8.

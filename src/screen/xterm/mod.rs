@@ -38,9 +38,10 @@ impl Options {
         Extension::LAYOUT,
         Extension::CHARACTERS,
         Extension::STATE,
-        Extension::styles(4096, 384 << 10),
         Extension::REPLIES,
         Extension::KEYS,
+        // At the end, its links need no clearing.
+        Extension::styles(4096, 384 << 10),
     ]);
 
     /// The same options, with these extensions in place of any before. Their state is in the
@@ -85,16 +86,17 @@ fn dispatch(live: &mut Live<'_>, event: &Event<'_>) -> Option<Flow> {
             live.state.dialogue.string = OpenString::Number(0);
             return None;
         }
+        Event::Sgr(_) => return pass_to(Group::Styles, live, event),
         Event::StringData(data) => return take_string_data(live, data),
         Event::StringEnd(end) => {
             match core::mem::replace(&mut live.state.dialogue.string, OpenString::Unwanted) {
                 OpenString::Unwanted => return None,
                 OpenString::Number(number) => {
-                    pass_round(live, &Event::OscStart(number))?;
-                    pass_round(live, &Event::OscEnd(number, end))
+                    pass_osc(number, live, &Event::OscStart(number))?;
+                    pass_osc(number, live, &Event::OscEnd(number, end))
                 }
-                OpenString::Body(number) => pass_round(live, &Event::OscEnd(number, end)),
-                OpenString::SettingRequest => pass_round(live, event),
+                OpenString::Body(number) => pass_osc(number, live, &Event::OscEnd(number, end)),
+                OpenString::SettingRequest => pass_to(Group::Replies, live, event),
             }
         }
         _ => switches::handle(live, event).or_else(|| pass_round(live, event)),
@@ -110,6 +112,15 @@ fn pass_round(live: &mut Live<'_>, event: &Event<'_>) -> Option<Flow> {
         .find_map(|(extension, place)| (extension.handle)(live, event, place))
 }
 
+fn pass_to(group: Group, live: &mut Live<'_>, event: &Event<'_>) -> Option<Flow> {
+    let (extension, place) = live.state.options.find(group)?;
+    (extension.handle)(live, event, place)
+}
+
+fn pass_osc(number: u16, live: &mut Live<'_>, event: &Event<'_>) -> Option<Flow> {
+    pass_to(if number == styles::HYPERLINK { Group::Styles } else { Group::State }, live, event)
+}
+
 /// Reads an OSC's number, and passes on the rest if an extension wants that number.
 fn take_string_data(live: &mut Live<'_>, mut data: &[u8]) -> Option<Flow> {
     while let (OpenString::Number(number), [byte, rest @ ..]) = (live.state.dialogue.string, data) {
@@ -117,7 +128,7 @@ fn take_string_data(live: &mut Live<'_>, mut data: &[u8]) -> Option<Flow> {
             b'0'..=b'9' => {
                 OpenString::Number(number.saturating_mul(10).saturating_add((byte - b'0').into()))
             }
-            b';' if pass_round(live, &Event::OscStart(number)).is_some() => {
+            b';' if pass_osc(number, live, &Event::OscStart(number)).is_some() => {
                 OpenString::Body(number)
             }
             _ => OpenString::Unwanted,
@@ -125,7 +136,7 @@ fn take_string_data(live: &mut Live<'_>, mut data: &[u8]) -> Option<Flow> {
         data = rest;
     }
     let OpenString::Body(number) = live.state.dialogue.string else { return None };
-    pass_round(live, &Event::OscData(number, data))
+    pass_osc(number, live, &Event::OscData(number, data))
 }
 
 impl State {

@@ -18,7 +18,8 @@ const ALWAYS_RESET: u32 = 4;
 impl Extension {
     /// Answers to DECID, DECRQSS and DEC's status requests, sizes in pixels, and which modes are
     /// fixed. It takes no storage.
-    pub const REPLIES: Self = Self { group: Group::Replies, cells: 0, size: 0, handle };
+    pub const REPLIES: Self =
+        Self { group: Group::Replies, cells: 0, table: 0, scratch: 0, handle };
 }
 
 fn handle(live: &mut Live<'_>, event: &Event<'_>, _: Range<usize>) -> Option<Flow> {

@@ -33,7 +33,8 @@ impl Extension {
     pub const STATE: Self = Self {
         group: Group::State,
         cells: cells_for_words(TITLES + MAX_TITLES * TITLE_WORDS),
-        size: 0,
+        table: 0,
+        scratch: 0,
         handle,
     };
 }

@@ -15,7 +15,7 @@ use crate::screen::style::extended_color;
 use crate::screen::{Link, Screen, Style};
 use crate::storage::Storage;
 
-const HYPERLINK: u16 = 8;
+pub(super) const HYPERLINK: u16 = 8;
 
 impl Extension {
     /// The shapes and colours of underlines, and hyperlinks (OSC 8).
@@ -29,7 +29,8 @@ impl Extension {
         Self {
             group: Group::Styles,
             cells: HEADER_CELLS + table + links::cells(ring),
-            size: table as u32,
+            table,
+            scratch: ring,
             handle,
         }
     }
@@ -52,8 +53,7 @@ impl<S: Storage<Cell>> Screen<S> {
 
     pub(super) fn link_text(&self, link: Link, with_parameters: bool) -> Option<impl fmt::Display> {
         let (extension, place) = self.state.options.find(Group::Styles)?;
-        let cells =
-            self.pool().get(place.start + HEADER_CELLS + extension.size as usize..place.end)?;
+        let cells = self.pool().get(place.start + HEADER_CELLS + extension.table..place.end)?;
         Links::new(cells).text(link, with_parameters)
     }
 }
@@ -68,7 +68,7 @@ fn handle(live: &mut Live<'_>, event: &Event<'_>, place: Range<usize>) -> Option
     ) {
         return None;
     }
-    let len = live.state.options.find(Group::Styles)?.0.size as usize;
+    let len = live.state.options.find(Group::Styles)?.0.table;
     let (mut pen, mut extras) = resolve(live.pool, live.state.pen);
     let mut links = Links::new(&mut live.pool[place.start + HEADER_CELLS + len..place.end]);
     match *event {
