@@ -2,6 +2,7 @@
 
 use defmt::{Display2Format, Format, Formatter, write};
 
+use crate::console::{Console, ConsoleRow};
 use crate::protocol::{
     BlockRecord, BlockSnapshot, Client, ContextSnapshot, Decoder, Endpoint, Store, StoredText,
 };
@@ -28,17 +29,20 @@ formats! {
     [] Row<'_>, row => ("{}", Display2Format(row));
     [G: Iterator<Item = Glyph> + Clone] Run<'_, G>, run => ("{}", Display2Format(run));
     [] ViewportRow<'_>, row => ("{}", Display2Format(row));
+    [] ConsoleRow<'_>, row => ("{}", Display2Format(row));
     [] history::Line<'_>, line => ("{}", Display2Format(line));
     [] StoredText<'_>, text => ("{}", Display2Format(text));
     [] EncodedInput, encoded => ("{=[u8]:a}", **encoded);
     [] BlockSnapshot<'_>, block => ("Block {} ({})", block.id(), block.lifecycle());
     [] ContextSnapshot<'_>, context => ("{} ({})", context.id(), context.state());
+    [] crate::screen::KeySet, set => ("{=str}", set.term());
     [] BlockRecord, _ => ("BlockRecord");
     [] scanner::Scanner, scanner => ("Scanner {{ is_idle: {} }}", scanner.is_idle());
     [] detect::Detector, detector => ("Detector {{ finding: {} }}", detector.finding());
     [S: Storage] metrics::Metrics<S>, metrics => ("{}", metrics.report());
     [S: Storage<Cell>] Screen<S>, screen => ("Screen {{ size: {}, cursor: {} }}", screen.size(), screen.cursor());
     [C: Storage<Cell>, S: Storage] Terminal<C, S>, terminal => ("Terminal {{ screen: {} }}", terminal.screen());
+    [C: Storage<Cell>, S: Storage] Console<C, S>, console => ("Console {{ screen: {} }}", console.screen());
     [M: Storage, S: Storage, R: Storage] Endpoint<M, S, R>, endpoint => ("Endpoint {{ unsent: {} }}", endpoint.replies().len());
     [S: Storage, R: Storage<BlockRecord>] Client<S, R>, client => ("Client {{ unsent: {} }}", client.output().len());
     [S] FlickerCells<S>, _ => ("FlickerCells");
@@ -51,6 +55,12 @@ formats! {
 #[cfg(feature = "alloc")]
 formats! { [T] crate::storage::CappedVec<T>, _ => ("CappedVec"); }
 #[cfg(feature = "embedded-io")]
-formats! { [S] crate::io::Pump<S>, _ => ("Pump"); }
+formats! {
+    [S] crate::io::Pump<S>, _ => ("Pump");
+    [] crate::io::Charset, _ => ("Charset");
+}
 #[cfg(feature = "embedded-graphics")]
-formats! { [] crate::graphics::Painter<'_>, _ => ("Painter"); }
+formats! {
+    [] crate::graphics::Painter<'_>, _ => ("Painter");
+    [D: embedded_graphics::prelude::DrawTarget, M] crate::graphics::Panel<D, M>, _ => ("Panel");
+}

@@ -4,7 +4,8 @@
 //! [`metrics`] counts how a stream redraws, [`detect`] tells when a full-screen program takes over,
 //! [`events`] reports what a program asks of its host,
 //! a [`screen`] with its [`history`] shows what a terminal would, and the [`protocol`]'s endpoint
-//! lets applications revise Blocks of text. A [`terminal`] joins the last three.
+//! lets applications revise Blocks of text. A [`terminal`] joins the last three, and a [`console`]
+//! only the screen and its history.
 //! Each works in the [`storage`] that its caller supplies.
 //! Nothing here allocates by itself, does I/O, recurses on input or panics on input.
 //!
@@ -39,6 +40,7 @@
 extern crate alloc;
 
 mod base64;
+pub mod console;
 mod decimal;
 pub mod detect;
 pub mod events;
@@ -59,6 +61,7 @@ pub mod screen;
 mod simd;
 pub mod storage;
 pub mod terminal;
+mod view_changes;
 mod word;
 
 /// Compiles and runs the examples in the manual.

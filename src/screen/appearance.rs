@@ -33,27 +33,33 @@ impl Glyph {
     ) -> Option<impl Iterator<Item = [u32; 4]> + use<>> {
         let character = self.lone_char()?;
         let (x, y) = (width / 2, height / 2);
-        let eighths = |of: u32, from: char| {
-            of.saturating_mul(u32::from(character).abs_diff(from.into())).div_ceil(8)
-        };
-        let block = match character {
-            '▀' => Some([0, 0, width, y]),
-            '▁'..='█' => Some([0, height - eighths(height, '▀'), width, eighths(height, '▀')]),
-            '▉'..='▏' => Some([0, 0, eighths(width, '▐'), height]),
-            '▐' => Some([x, 0, width - x, height]),
-            '─'..='╷' => None,
-            _ => return None,
-        };
+        if !('─'..='▐').contains(&character) {
+            return None;
+        }
         let arm = |characters: &str, rectangle| {
             characters.chars().any(|other| other == character).then_some(rectangle)
         };
         let shapes = [
-            block,
+            block(character, width, height),
             arm("─┐┘┤┬┴┼╮╯╴", [0, y, x + 1, 1]),
             arm("─┌└├┬┴┼╭╰╶", [x, y, width - x, 1]),
             arm("│└┘├┤┴┼╰╯╵", [x, 0, 1, y + 1]),
             arm("│┌┐├┤┬┼╭╮╷", [x, y, 1, height - y]),
         ];
         shapes.iter().any(Option::is_some).then(|| shapes.into_iter().flatten())
+    }
+}
+
+/// The rectangle of a block that fills its cell from one side.
+pub(crate) fn block(character: char, width: u32, height: u32) -> Option<[u32; 4]> {
+    let eighths = |of: u32, from: char| {
+        of.saturating_mul(u32::from(character).abs_diff(from.into())).div_ceil(8)
+    };
+    match character {
+        '▀' => Some([0, 0, width, height / 2]),
+        '▁'..='█' => Some([0, height - eighths(height, '▀'), width, eighths(height, '▀')]),
+        '▉'..='▏' => Some([0, 0, eighths(width, '▐'), height]),
+        '▐' => Some([width / 2, 0, width - width / 2, height]),
+        _ => None,
     }
 }

@@ -76,4 +76,11 @@ impl Moves {
     pub(super) fn uncovers(&self, row: usize) -> bool {
         self.has_moved(row) && !self.has_moved(row.wrapping_add_signed(self.count))
     }
+
+    /// The row that this one has been scrolled from, which may be itself. `None` if it is uncovered.
+    #[cfg(feature = "embedded-graphics")]
+    pub(super) fn origin(&self, row: usize) -> Option<usize> {
+        let origin = if self.has_moved(row) { row.wrapping_add_signed(self.count) } else { row };
+        (!self.uncovers(row)).then_some(origin)
+    }
 }

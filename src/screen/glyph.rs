@@ -96,6 +96,12 @@ impl Glyph {
         self.codes[0] == 0
     }
 
+    /// The code of its character without the marks, or zero.
+    #[cfg(feature = "embedded-graphics")]
+    pub(crate) fn first_code(&self) -> u32 {
+        self.codes[0] as u32 & ((1 << CODE_BITS) - 1)
+    }
+
     /// Its character, if it has one and no mark.
     #[inline]
     pub(crate) fn lone_char(&self) -> Option<char> {

@@ -50,13 +50,15 @@ pub use flicker::FlickerCells;
 pub use geometry::{Options, Position, Size};
 pub use glyph::Glyph;
 pub use grid::Cell;
-pub use input::{EncodedInput, Key, KeyAction, Modifiers, MouseButton, MouseEvent};
+pub use input::{EncodedInput, Key, KeyAction, KeySet, Modifiers, MouseButton, MouseEvent};
 pub use modes::{CursorShape, Modes, MouseTracking};
 pub use row::Row;
 pub use run::Run;
 pub use scrollback::Scrollback;
 pub use style::{Color, Link, Style, Underline};
 
+#[cfg(feature = "embedded-graphics")]
+pub(crate) use appearance::block;
 pub(crate) use glyph::MAX_PLAIN_MARKS;
 pub(crate) use grid::{Content, Extras, RowKind, RowWriter, extras, marks};
 pub(crate) use normal::NormalBuffer;
@@ -263,6 +265,23 @@ impl<S: Storage<Cell>> Screen<S> {
     /// What the last of them asked for, in words for people.
     pub fn last_unanswered_query(&self) -> Option<&'static str> {
         self.state.dialogue.last_unanswered
+    }
+
+    /// Which row this one was when the changes were last forgotten, and its changed columns. That
+    /// is far quicker to find than the whole row.
+    #[cfg(feature = "embedded-graphics")]
+    pub(crate) fn change_of(&self, row: u16) -> (Option<u16>, core::ops::Range<u16>) {
+        let place = self.buffer_start(self.shown_buffer()) + usize::from(row);
+        let entry = self.storage.slice().get(place).filter(|_| self.state.formatted);
+        let [start, end] = entry.map_or([0; 2], |entry| RowEntry(entry).changed_columns());
+        let origin = self.state.moves.origin(row.into()).map(|origin| origin as u16);
+        (origin, start..end.min(self.state.size.columns))
+    }
+
+    /// Stops waiting for a synchronized update to end.
+    #[cfg(feature = "embedded-graphics")]
+    pub(crate) fn end_update(&mut self) {
+        self.state.modes.synchronized_output = false;
     }
 
     /// How many rows there are to read.

@@ -57,6 +57,7 @@ use crate::protocol::{ContextId, ContextState, Diagnostic, Endpoint, EndpointErr
 use crate::scanner::{Scanner, Sink};
 use crate::screen::{Abilities, Cell, FlickerCells, Screen, ScreenError, Size};
 use crate::storage::Storage;
+use crate::view_changes::ViewChanges;
 use document::Document;
 use edit::Editor;
 
@@ -136,6 +137,7 @@ pub struct Terminal<C, S> {
     scanner: Scanner,
     inbox: Inbox,
     rows_for_blocks: usize,
+    pub(crate) view_changes: ViewChanges,
     document: Document<S>,
     endpoint: Endpoint<S>,
     screen: Screen<C>,
@@ -156,6 +158,7 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
             scanner: Scanner::new(),
             inbox: Inbox { message: None, diagnostic: None },
             rows_for_blocks: 0,
+            view_changes: ViewChanges::NONE,
             document: Document::new(history, block_storage),
             endpoint: endpoint.with_support(),
             screen,
@@ -219,6 +222,7 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
 
     /// Ends the input, for `sink` too, which may be `&mut ()`. Open Contexts are closed.
     pub fn finish(&mut self, sink: &mut impl Sink) -> Result<(), TerminalError> {
+        self.view_changes.is_edited = true;
         {
             let frames = self.endpoint.deferring_sink(&mut self.inbox);
             self.scanner.finish(&mut (self.screen.sink(&mut self.document)?, frames, sink));
@@ -246,6 +250,7 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
 
     /// Changes the size, and lays out the lines and the Blocks anew. After an error nothing has changed.
     pub fn resize(&mut self, size: Size) -> Result<(), TerminalError> {
+        self.view_changes.is_edited = true;
         Ok(self.document.resize(&mut self.screen, size)?)
     }
 
@@ -256,6 +261,7 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
         background: [u8; 3],
         palette: &[[u8; 3]],
     ) -> Result<(), TerminalError> {
+        self.view_changes.is_edited = true;
         Ok(self.screen.set_theme(foreground, background, palette)?)
     }
 
@@ -271,7 +277,13 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
 
     /// See [`Screen::forget_changes`].
     pub fn forget_changes(&mut self) {
+        self.view_changes = ViewChanges::NONE;
         self.screen.forget_changes();
+    }
+
+    #[cfg(feature = "embedded-graphics")]
+    pub(crate) fn end_update(&mut self) {
+        self.screen.end_update();
     }
 
     /// The state of a Context, or `None` if it was never opened.
@@ -297,6 +309,7 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
         sink: &mut impl Sink,
         abilities: Option<&'a mut dyn Abilities>,
     ) -> Result<usize, ScreenError> {
+        self.view_changes.is_edited = true;
         let frames = self.endpoint.deferring_sink(&mut self.inbox);
         let screen = self.screen.sink_with_any(&mut self.document, abilities)?;
         Ok(self.scanner.feed(input, &mut (frames, screen, sink)))

@@ -50,9 +50,15 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
             .map(|anchor| Anchor { position: self.view().find(anchor.position).0, ..anchor })
     }
 
+    #[cfg(feature = "embedded-graphics")]
+    pub(crate) fn is_scrolled_back(&self) -> bool {
+        self.document.anchor.is_some()
+    }
+
     /// Anchors the viewport, or with `None` lets it follow the tail. Nothing else but
     /// [`scroll`](Self::scroll) switches between the two.
     pub fn set_anchor(&mut self, anchor: Option<Anchor>) {
+        self.view_changes.is_edited |= self.document.anchor != anchor;
         self.document.anchor = anchor;
     }
 
@@ -62,15 +68,20 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
         if self.screen.is_alternate() {
             return;
         }
+        let (mut moved, is_exact);
         let top = {
             let view = self.view();
             let (mut place, blank_rows) = self.top(&view);
+            // An anchor that the host has set may not be one that scrolling leads to.
+            is_exact = blank_rows == 0 && !matches!(place, RowStart::Screen(1..));
+            moved = rows.min(0);
             if rows < 0 {
-                view.back(&mut place, rows.unsigned_abs());
+                moved = moved.wrapping_add_unsigned(view.back(&mut place, rows.unsigned_abs()));
             }
             for _ in blank_rows as isize..rows {
                 let RowStart::Above(_) = place else { break };
                 view.step(&mut place);
+                moved += 1;
             }
             if let RowStart::Above(item) = place {
                 Some((item.position(), item.before.next_block))
@@ -78,6 +89,8 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
                 None
             }
         };
+        self.view_changes.is_edited |= !is_exact;
+        self.view_changes.add_scroll(moved);
         self.document.anchor = top.map(|(position, _)| Anchor::new(position, 0));
         if let (false, Some((TextPosition { serial: 1.., offset, .. }, block))) =
             (crate::BARE_METAL, top)

@@ -16,7 +16,7 @@ proptest! {
             (0..12_u8, 0..6_u16, 0..9_u16, prop::collection::vec(select(ORDINARY), 0..5), prop::collection::vec(select(TEXT), 1..8)),
             1..30,
         ),
-        options in select(&[Options::XTERM, Options::FIRMWARE, Options::FIRMWARE.with_extensions(TIGHT)][..]),
+        options in select(vec![Options::XTERM, Options::FIRMWARE, Options::FIRMWARE.with_extensions(TIGHT)]),
         history_rows in select(&[0, 3, 100][..]),
         block_bytes in select(&[300, 700, 1 << 20][..]),
     ) {

@@ -37,7 +37,7 @@ pub enum Key {
     Delete,
     PageUp,
     PageDown,
-    /// F1 to F12, or in the kitty keyboard protocol up to F35. Any other number sends nothing.
+    /// F1 to F12; in a [`KeySet`](super::KeySet) up to F20, and in the kitty keyboard protocol up to F35. Any other number sends nothing.
     Function(u8),
     /// A key of the numeric keypad: a digit, or one of `. , + - * / =`.
     Keypad(char),
@@ -139,7 +139,7 @@ impl Modes {
         }
     }
 
-    fn encode_plain_key(&self, key: Key, modifiers: Modifiers) -> EncodedInput {
+    pub(super) fn encode_plain_key(&self, key: Key, modifiers: Modifiers) -> EncodedInput {
         let modifier = u32::from(modifiers.0) + 1;
         let lettered = |letter: u8, application: bool| match modifiers {
             Modifiers::NONE => {

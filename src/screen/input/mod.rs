@@ -1,8 +1,10 @@
 //! What a terminal sends for keys, pastes, the mouse and focus, as xterm does in the current modes.
 
+mod key_sets;
 mod keys;
 mod mouse;
 
+pub use key_sets::KeySet;
 pub use keys::{Key, KeyAction, Modifiers};
 pub use mouse::{MouseButton, MouseEvent};
 

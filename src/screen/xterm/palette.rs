@@ -64,7 +64,12 @@ impl<S: Storage<Cell>> Screen<S> {
 
     /// The cursor's colour. Unless the program has set one, it is that of the text.
     pub fn cursor_color(&self) -> [u8; 3] {
-        set_color(self.state_words(), CURSOR).unwrap_or(self.default_colors()[0])
+        self.chosen_cursor_color().unwrap_or(self.default_colors()[0])
+    }
+
+    /// The cursor's colour, if the program has set one.
+    pub(crate) fn chosen_cursor_color(&self) -> Option<[u8; 3]> {
+        set_color(self.state_words(), CURSOR)
     }
 
     /// Sets the host's default colours, and with [`Extension::STATE`](crate::screen::Extension::STATE)

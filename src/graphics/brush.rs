@@ -1,0 +1,135 @@
+//! Joins the cells that are drawn into runs, and sends each run to the display.
+
+use embedded_graphics::prelude::{DrawTarget, Point, Size};
+use embedded_graphics::primitives::Rectangle;
+
+use super::canvas::Canvas;
+use super::fonts::Fonts;
+use super::look::Look;
+use super::panel::Surface;
+
+pub(super) struct Brush<'a, T: Surface> {
+    surface: &'a mut T,
+    fonts: &'a Fonts<'a>,
+    size: crate::screen::Size,
+    trusts_memory: bool,
+    run: Option<Run<T::Color>>,
+    /// The last look whose colours were worked out, and those.
+    known_colors: Option<(Look, [T::Color; 2])>,
+    canvas: Canvas,
+}
+
+/// Neighbouring cells in one pair of the display's colours.
+struct Run<C> {
+    row: u16,
+    column: u16,
+    cells: u16,
+    /// The cells up to the last that is not blank. The rest need no canvas.
+    inked: u16,
+    colors: [C; 2],
+}
+
+impl<'a, T: Surface> Brush<'a, T> {
+    #[inline(always)]
+    pub(super) fn new(
+        surface: &'a mut T,
+        fonts: &'a Fonts<'a>,
+        size: crate::screen::Size,
+        trusts_memory: bool,
+    ) -> Self {
+        let canvas = Canvas::BLANK;
+        Self { surface, fonts, size, trusts_memory, run: None, known_colors: None, canvas }
+    }
+
+    /// Draws a cell of the viewport, unless the display is known to show it. It may wait for a [`flush`](Self::flush).
+    #[inline(never)]
+    pub(super) fn put(&mut self, row: u16, column: u16, look: Look) -> Result<(), T::Error> {
+        let row = row + self.surface.top().unwrap_or(0);
+        let row = row.checked_sub(self.size.rows).unwrap_or(row);
+        let number = usize::from(row) * usize::from(self.size.columns) + usize::from(column);
+        if let Some(memory) = self.surface.memory(number)
+            && core::mem::replace(memory, look.to_words()) == look.to_words()
+            && self.trusts_memory
+        {
+            return Ok(());
+        }
+        let (layout, [ink, paper]) = (&self.fonts.layout, self.colors(look));
+        let goes_on = self.run.as_ref().is_some_and(|run| {
+            let takes_ink = run.cells < layout.cells && (run.inked == 0 || run.colors[0] == ink);
+            (run.row, run.column + run.cells, run.colors[1]) == (row, column, paper)
+                && (look.is_blank() || takes_ink)
+        });
+        if !goes_on {
+            self.flush()?;
+        }
+        let run =
+            self.run.get_or_insert(Run { row, column, cells: 0, inked: 0, colors: [ink, paper] });
+        run.cells += 1;
+        if look.is_blank() || layout.band == 0 {
+            return Ok(());
+        }
+        (run.inked, run.colors[0]) = (run.cells, ink);
+        let (index, Size { width, height }) = (run.cells - 1, layout.cell);
+        let left = if look.has(Look::RIGHT_HALF) { width } else { 0 };
+        if layout.band == height {
+            self.fonts.draw(look, &mut self.canvas.slot(layout, index, left, 0..height));
+            return Ok(());
+        }
+        self.run = None;
+        let mut rows = 0..layout.band;
+        while !rows.is_empty() {
+            self.fonts.draw(look, &mut self.canvas.slot(layout, 0, left, rows.clone()));
+            let corner = self.corner(row, column) + Size::new(0, rows.start);
+            self.send(
+                Rectangle::new(corner, Size::new(width, rows.end - rows.start)),
+                [ink, paper],
+            )?;
+            rows = rows.end..height.min(rows.end + layout.band);
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    pub(super) fn flush(&mut self) -> Result<(), T::Error> {
+        let Some(Run { row, column, cells, inked, colors }) = self.run.take() else {
+            return Ok(());
+        };
+        let Size { width, height } = self.fonts.layout.cell;
+        let size = |cells: u16| Size::new(u32::from(cells) * width, height);
+        if inked > 0 {
+            self.send(Rectangle::new(self.corner(row, column), size(inked)), colors)?;
+        }
+        if cells > inked {
+            let blanks = Rectangle::new(self.corner(row, column + inked), size(cells - inked));
+            self.surface.target().fill_solid(&blanks, colors[1])?;
+        }
+        Ok(())
+    }
+
+    /// Empties the canvas into an area of the display.
+    #[inline(never)]
+    fn send(&mut self, area: Rectangle, colors: [T::Color; 2]) -> Result<(), T::Error> {
+        let layout = &self.fonts.layout;
+        self.surface
+            .target()
+            .fill_contiguous(&area, self.canvas.pixels(layout, area.size, colors))?;
+        self.canvas.clear(layout, area.size);
+        Ok(())
+    }
+
+    fn corner(&self, row: u16, column: u16) -> Point {
+        let Size { width, height } = self.fonts.layout.cell;
+        Point::new((u32::from(column) * width) as i32, (u32::from(row) * height) as i32)
+    }
+
+    fn colors(&mut self, look: Look) -> [T::Color; 2] {
+        if let Some((known, colors)) = self.known_colors
+            && known.has_colors_of(look)
+        {
+            return colors;
+        }
+        let colors = look.colors(&|color| self.surface.color(color));
+        self.known_colors = Some((look, colors));
+        colors
+    }
+}

@@ -1,0 +1,239 @@
+//! Decides which cells to draw, from what the display shows and what has changed since.
+//!
+//! A *line* here is a row of the viewport, to tell it from a row of the screen. Lines are signed,
+//! because the screen may begin above the viewport.
+
+use core::ops::Range;
+
+use super::brush::Brush;
+use super::fonts::Fonts;
+use super::look::Look;
+use super::panel::Surface;
+use super::source::{Glyphs, Source};
+use crate::screen::{Cell, CursorShape, Row, Screen, Size};
+use crate::storage::Storage;
+use crate::view_changes::ViewChanges;
+
+/// What the display shows, as far as the source will not remember it.
+#[derive(Clone, Debug)]
+pub(super) struct Shown {
+    size: Size,
+    view: View,
+    cursor: Option<Cursor>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct View {
+    /// The line of the screen's first row.
+    screen_top: i32,
+    /// How many lines are not the screen's, and a hash of them. Nothing else notes their changes.
+    others: u16,
+    digest: [u32; 2],
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct Cursor {
+    line: i32,
+    /// Two for a wide character.
+    columns: Range<u16>,
+    shape: CursorShape,
+    color: Option<[u8; 3]>,
+}
+
+/// Brings the display up to date, and says what it then shows.
+#[inline(never)]
+pub(super) fn draw<T: Surface>(
+    source: &impl Source,
+    surface: &mut T,
+    fonts: &Fonts<'_>,
+    before: Option<Shown>,
+    is_cursor_lit: bool,
+) -> Result<Shown, T::Error> {
+    let (screen, changes) = (source.screen(), source.view_changes());
+    let (size, height) = (screen.size(), i32::from(screen.height()));
+    let before = before.filter(|before| before.size == size);
+    let (view, unchanged_others) = match &before {
+        Some(before) if changes == ViewChanges::NONE => (before.view, before.view.others),
+        _ => survey(source, before.as_ref().map(|before| before.view)),
+    };
+
+    // By how many lines the hardware moves the picture up.
+    let mut shift = 0;
+    if let Some(top) = surface.top() {
+        if let Some(before) = &before {
+            shift =
+                best_shift(screen, changes, before.view.screen_top == 0 && view.screen_top == 0);
+        }
+        if before.is_none() || shift != 0 {
+            let top =
+                if before.is_none() { 0 } else { (i32::from(top) + shift).rem_euclid(height) };
+            surface.set_top(top as u16, fonts.layout.cell.height)?;
+        }
+    }
+
+    let mut brush = Brush::new(surface, fonts, size, before.is_some());
+    let has_only_shifted =
+        before.is_some() && !changes.is_edited && changes.scrolled == shift as isize;
+    let unchanged_others = if shift == 0 { unchanged_others } else { 0 };
+    if unchanged_others < view.others {
+        let (mut count, mut result) = (0, Ok(()));
+        source.visit_other_rows(&mut |line, glyphs| {
+            count += 1;
+            let is_shown = count <= unchanged_others
+                || (has_only_shifted && (0..height).contains(&(line + shift)));
+            if !is_shown && result.is_ok() {
+                result = looks(glyphs, screen)
+                    .try_for_each(|(column, look)| brush.put(line as u16, column, look));
+            }
+        });
+        result?;
+    }
+
+    let cursor = cursor_of(screen, view.screen_top).filter(|_| is_cursor_lit);
+    let old_top = before.as_ref().map(|before| before.view.screen_top);
+    let old_cursor = before.and_then(|before| before.cursor);
+    let old_cursor = old_cursor.map(|cursor| Cursor { line: cursor.line - shift, ..cursor });
+    let moved_cursors = if old_cursor == cursor { [&None; 2] } else { [&old_cursor, &cursor] };
+    for line in view.screen_top.max(0)..height.min(height + view.screen_top) {
+        let row = (line - view.screen_top) as u16;
+        let (origin, changed) = screen.change_of(row);
+        let is_in_place = origin.zip(old_top).is_some_and(|(origin, top)| {
+            i32::from(origin) + top == line + shift && (0..height).contains(&(line + shift))
+        });
+        let changed = if is_in_place { changed } else { 0..size.columns };
+        let (left, entered) =
+            (columns_in(moved_cursors[0], line), columns_in(moved_cursors[1], line));
+        if !(changed.is_empty() && left.is_empty() && entered.is_empty())
+            && let Some(cells) = screen.row(row)
+        {
+            let cursor = cursor.as_ref().filter(|cursor| cursor.line == line);
+            draw_columns(
+                &mut brush,
+                screen,
+                (line as u16, cells),
+                [changed, left, entered],
+                cursor,
+            )?;
+        }
+    }
+    brush.flush()?;
+    Ok(Shown { size, view, cursor })
+}
+
+/// The view now, and how many of its first lines outside the screen are as they were before.
+#[inline(never)]
+fn survey(source: &impl Source, before: Option<View>) -> (View, u16) {
+    let (mut others, mut digest, mut unchanged) = (0, [0; 2], 0);
+    let screen_top = source.visit_other_rows(&mut |line, glyphs| {
+        mix(&mut digest, line as u32);
+        for (_, look) in looks(glyphs, source.screen()) {
+            look.to_words().iter().for_each(|&word| mix(&mut digest, word));
+        }
+        others += 1;
+        if before.is_some_and(|before| (before.others, before.digest) == (others, digest)) {
+            unchanged = others;
+        }
+    });
+    (View { screen_top, others, digest }, unchanged)
+}
+
+/// A hash of 64 bits, from multiplications of 32, which a Cortex-M0 has.
+fn mix([first, second]: &mut [u32; 2], word: u32) {
+    *first = (*first ^ word).wrapping_mul(0x9E37_79B1).rotate_left(13);
+    *second = second.wrapping_add(*first).wrapping_mul(0x85EB_CA6B).rotate_left(17);
+    *first ^= *second;
+}
+
+/// The hardware can only scroll all lines. For a region, that pays if fewer lines lie outside it
+/// than it keeps.
+fn best_shift(
+    screen: &Screen<impl Storage<Cell>>,
+    changes: ViewChanges,
+    shows_screen: bool,
+) -> i32 {
+    let height = usize::from(screen.height());
+    if changes.scrolled != 0 {
+        return if changes.scrolled.unsigned_abs() < height { changes.scrolled as i32 } else { 0 };
+    }
+    let scroll = screen.scrolls().next().filter(|scroll| {
+        let kept = scroll.rows.len() - usize::from(scroll.count.unsigned_abs());
+        shows_screen && height - scroll.rows.len() < kept
+    });
+    scroll.map_or(0, |scroll| scroll.count.into())
+}
+
+fn cursor_of(screen: &Screen<impl Storage<Cell>>, screen_top: i32) -> Option<Cursor> {
+    let (modes, place) = (screen.modes(), screen.cursor());
+    let row = screen.row(place.row).filter(|_| modes.cursor_visible)?;
+    let start = place.column - u16::from(is_right_half(&row, place.column));
+    Some(Cursor {
+        line: screen_top + i32::from(place.row),
+        columns: start..start + 1 + u16::from(is_right_half(&row, start + 1)),
+        shape: modes.cursor_shape,
+        color: screen.chosen_cursor_color(),
+    })
+}
+
+fn columns_in(cursor: &Option<Cursor>, line: i32) -> Range<u16> {
+    cursor
+        .as_ref()
+        .filter(|cursor| cursor.line == line)
+        .map_or(0..0, |cursor| cursor.columns.clone())
+}
+
+fn is_right_half(row: &Row<'_>, column: u16) -> bool {
+    row.cells.get(usize::from(column)).is_some_and(|cell| cell.content().is_right_half())
+}
+
+/// Draws the cells of a row that are in any of the ranges, each once, from left to right.
+#[inline(never)]
+fn draw_columns<T: Surface>(
+    brush: &mut Brush<'_, T>,
+    screen: &Screen<impl Storage<Cell>>,
+    (line, row): (u16, Row<'_>),
+    ranges: [Range<u16>; 3],
+    cursor: Option<&Cursor>,
+) -> Result<(), T::Error> {
+    let (mut done, mut blank) = (0, None);
+    let next = |done: u16| {
+        ranges
+            .iter()
+            .filter(|range| done.max(range.start) < range.end)
+            .min_by_key(|range| range.start)
+    };
+    while let Some(range) = next(done) {
+        for column in range.start.max(done)..range.end {
+            let is_right = is_right_half(&row, column);
+            let read = || Some(Look::of(&row.glyph(column - u16::from(is_right))?, screen));
+            // All cells after the stored ones look the same.
+            let is_stored = usize::from(column) < row.cells.len();
+            let look = if is_stored { read() } else { *blank.get_or_insert_with(read) };
+            let Some(mut look) = look else { break };
+            if is_right {
+                look = look.right_half();
+            }
+            if let Some(cursor) = cursor.filter(|cursor| cursor.columns.contains(&column)) {
+                look = look.under_cursor(cursor.shape, cursor.color);
+            }
+            brush.put(line, column, look)?;
+        }
+        done = range.end;
+    }
+    Ok(())
+}
+
+/// The look of each cell of a line, with its column.
+fn looks(
+    glyphs: Glyphs<'_>,
+    screen: &Screen<impl Storage<Cell>>,
+) -> impl Iterator<Item = (u16, Look)> {
+    let mut right_half = None;
+    core::iter::from_fn(move || {
+        right_half.take().or_else(|| {
+            let (column, glyph) = glyphs.next()?;
+            let look = Look::of(&glyph, screen);
+            right_half = glyph.wide.then(|| (column + 1, look.right_half()));
+            Some((column, look))
+        })
+    })
+}

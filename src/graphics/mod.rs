@@ -1,0 +1,181 @@
+//! Draws the cells that have changed on any embedded-graphics target.
+//!
+//! ```
+//! use embedded_graphics::mock_display::MockDisplay;
+//! use embedded_graphics::mono_font::ascii::FONT_6X10;
+//! use embedded_graphics::pixelcolor::Rgb565;
+//! use glasstty::graphics::Painter;
+//! use glasstty::scanner::Scanner;
+//! use glasstty::screen::{Cell, Options, Screen, Size};
+//!
+//! let mut display = MockDisplay::<Rgb565>::new();
+//! # display.set_allow_overdraw(true);
+//! let mut screen = Screen::new([Cell::BLANK; 128], Size::new(6, 10), Options::FIRMWARE);
+//! let mut painter = Painter::new(&FONT_6X10);
+//! Scanner::new().feed(b"\x1b[32mready", &mut screen.sink(&mut ())?);
+//! painter.draw_screen(&mut screen, &mut display)?;
+//! # Ok::<(), Box<dyn core::error::Error>>(())
+//! ```
+
+mod brush;
+mod canvas;
+mod fonts;
+mod frame;
+mod lines;
+mod look;
+mod panel;
+mod shapes;
+mod source;
+mod symbols;
+mod timing;
+
+pub use panel::{Panel, memory_words};
+pub use source::Source;
+
+use core::time::Duration;
+
+use embedded_graphics::mono_font::MonoFont;
+use embedded_graphics::pixelcolor::Rgb888;
+use embedded_graphics::prelude::DrawTarget;
+
+use crate::screen::{Cell, Screen};
+use crate::storage::Storage;
+use crate::terminal::Terminal;
+use fonts::Fonts;
+use frame::Shown;
+use panel::{Plain, Surface};
+use timing::{Blink, Patience};
+
+/// Draws one screen, console or terminal on one display, from its top left corner.
+///
+/// A cell is as large as a character of the font. Lines, blocks, shades and braille are drawn as
+/// shapes, and a character that the fonts lack as a hollow box. Combining marks, italics and
+/// blinking text are not shown. If the display would show the ink and the paper of a cell in one
+/// colour although they differ, the ink is made lighter or darker until it does not.
+///
+/// ```
+/// use embedded_graphics::{mono_font::ascii::FONT_6X10, pixelcolor::Rgb565, prelude::DrawTarget};
+/// use glasstty::{graphics::Painter, screen::Cell, terminal::Terminal};
+///
+/// fn show<D: DrawTarget<Color = Rgb565>>(
+///     terminal: &mut Terminal<&mut [Cell], &mut [u8]>,
+///     display: &mut D,
+/// ) -> Result<(), D::Error> {
+///     let mut painter = Painter::new(&FONT_6X10);
+///     painter.draw_terminal(terminal, display)?;
+///     // Nothing has changed, so this draws nothing.
+///     painter.draw_terminal(terminal, display)
+/// }
+/// ```
+#[derive(Clone, Debug)]
+pub struct Painter<'a> {
+    fonts: Fonts<'a>,
+    /// `None` before the first drawing and after an error, when nobody knows.
+    shown: Option<Shown>,
+    blink: Blink,
+    patience: Patience,
+}
+
+impl<'a> Painter<'a> {
+    /// A painter whose first call draws everything.
+    pub const fn new(font: &'a MonoFont<'a>) -> Self {
+        Self {
+            fonts: Fonts::new(font),
+            shown: None,
+            blink: Blink::STEADY,
+            patience: Patience::FULL,
+        }
+    }
+
+    /// Draws bold text in this font. Without one, bold is the regular font twice, a pixel apart.
+    #[must_use]
+    pub const fn with_bold_font(mut self, font: &'a MonoFont<'a>) -> Self {
+        self.fonts.set_bold(font);
+        self
+    }
+
+    /// Draws in this font what the regular one lacks. It stands on the same baseline, and is cut to
+    /// the cell, or for a wide character to two.
+    #[must_use]
+    pub const fn with_fallback_font(mut self, font: &'a MonoFont<'a>) -> Self {
+        self.fonts.set_fallback(font);
+        self
+    }
+
+    /// Draws the cells that have changed, and forgets the changes. After an error the next call
+    /// draws everything.
+    ///
+    /// `now` is the time since any fixed moment. It makes the cursor blink if the program has asked
+    /// for that. During a synchronized update nothing is drawn; after a second the painter ends the
+    /// update itself.
+    pub fn draw<D: DrawTarget>(
+        &mut self,
+        source: &mut impl Source,
+        panel: &mut Panel<D, impl Storage<u32>>,
+        now: Duration,
+    ) -> Result<(), D::Error> {
+        if panel.take_is_new() {
+            self.shown = None;
+        }
+        let screen = source.screen();
+        if self.patience.waits_at(screen.modes().synchronized_output, now) {
+            return Ok(());
+        }
+        self.blink.advance(screen, now);
+        self.paint(source, panel)
+    }
+
+    /// When to [`draw`](Self::draw) again even if nothing changes: for the cursor to blink, or to
+    /// give up on a synchronized update.
+    pub fn deadline(&self) -> Option<Duration> {
+        self.patience.deadline().or(self.blink.deadline())
+    }
+
+    /// [`draw`](Self::draw) for a screen on a plain display, without a clock. The cursor does not
+    /// blink, and a synchronized update is waited for during 255 calls.
+    pub fn draw_screen<D>(
+        &mut self,
+        screen: &mut Screen<impl Storage<Cell>>,
+        target: &mut D,
+    ) -> Result<(), D::Error>
+    where
+        D: DrawTarget<Color: From<Rgb888>>,
+    {
+        self.draw_plainly(screen, target)
+    }
+
+    /// The same for a terminal's viewport.
+    pub fn draw_terminal<D>(
+        &mut self,
+        terminal: &mut Terminal<impl Storage<Cell>, impl Storage>,
+        target: &mut D,
+    ) -> Result<(), D::Error>
+    where
+        D: DrawTarget<Color: From<Rgb888>>,
+    {
+        self.draw_plainly(terminal, target)
+    }
+
+    fn draw_plainly<D>(&mut self, source: &mut impl Source, target: &mut D) -> Result<(), D::Error>
+    where
+        D: DrawTarget<Color: From<Rgb888>>,
+    {
+        if self.patience.waits(source.screen().modes().synchronized_output) {
+            return Ok(());
+        }
+        self.paint(source, &mut Plain(target))
+    }
+
+    fn paint<T: Surface>(
+        &mut self,
+        source: &mut impl Source,
+        surface: &mut T,
+    ) -> Result<(), T::Error> {
+        source.end_update();
+        self.fonts.study();
+        let before = self.shown.take();
+        self.shown = Some(frame::draw(source, surface, &self.fonts, before, self.blink.is_lit)?);
+        source.forget_changes();
+        Ok(())
+    }
+}

@@ -1,0 +1,112 @@
+//! What can be drawn.
+
+use crate::console::Console;
+use crate::screen::{Cell, Glyph, Screen};
+use crate::storage::Storage;
+use crate::terminal::Terminal;
+use crate::view_changes::ViewChanges;
+
+/// What a [`Painter`](super::Painter) can draw: a [`Screen`], or the viewport of a [`Console`] or a
+/// [`Terminal`]. No other type can implement this.
+///
+/// ```
+/// use core::time::Duration;
+/// use embedded_graphics::{mock_display::MockDisplay, pixelcolor::Rgb565};
+/// use glasstty::graphics::{Painter, Panel, Source};
+///
+/// fn show(painter: &mut Painter, source: &mut impl Source, panel: &mut Panel<MockDisplay<Rgb565>>) {
+///     let Ok(()) = painter.draw(source, panel, Duration::ZERO);
+/// }
+/// ```
+pub trait Source: Viewed {}
+
+impl<C: Storage<Cell>> Source for Screen<C> {}
+impl<C: Storage<Cell>, S: Storage> Source for Console<C, S> {}
+impl<C: Storage<Cell>, S: Storage> Source for Terminal<C, S> {}
+
+pub(super) type Glyphs<'a> = &'a mut dyn Iterator<Item = (u16, Glyph)>;
+
+/// What a painter asks of a source. Other crates cannot name it, which seals [`Source`].
+#[doc(hidden)]
+pub trait Viewed {
+    type Cells: Storage<Cell>;
+
+    fn screen(&self) -> &Screen<Self::Cells>;
+
+    fn view_changes(&self) -> ViewChanges;
+
+    /// Visits the rows of the viewport that are not the screen's, each with its number. Returns the
+    /// number that the screen's first row has, which is the height if none of its rows is in view.
+    fn visit_other_rows(&self, visit: &mut dyn FnMut(i32, Glyphs<'_>)) -> i32;
+
+    fn end_update(&mut self);
+
+    fn forget_changes(&mut self);
+}
+
+impl<C: Storage<Cell>> Viewed for Screen<C> {
+    type Cells = C;
+
+    fn screen(&self) -> &Self {
+        self
+    }
+
+    fn view_changes(&self) -> ViewChanges {
+        ViewChanges::NONE
+    }
+
+    fn visit_other_rows(&self, _: &mut dyn FnMut(i32, Glyphs<'_>)) -> i32 {
+        0
+    }
+
+    fn end_update(&mut self) {
+        Screen::end_update(self);
+    }
+
+    fn forget_changes(&mut self) {
+        Screen::forget_changes(self);
+    }
+}
+
+/// A console and a terminal have the same methods, but rows of different types.
+macro_rules! viewed {
+    ($type:ident) => {
+        impl<C: Storage<Cell>, S: Storage> Viewed for $type<C, S> {
+            type Cells = C;
+
+            fn screen(&self) -> &Screen<C> {
+                $type::screen(self)
+            }
+
+            fn view_changes(&self) -> ViewChanges {
+                self.view_changes
+            }
+
+            #[inline(never)]
+            fn visit_other_rows(&self, visit: &mut dyn FnMut(i32, Glyphs<'_>)) -> i32 {
+                if !self.is_scrolled_back() {
+                    return 0;
+                }
+                let mut screen_top = self.screen().height().into();
+                for (number, row) in (0..).zip(self.viewport()) {
+                    match row.screen_row() {
+                        Some(index) => screen_top = number - i32::from(index),
+                        None => visit(number, &mut row.glyphs()),
+                    }
+                }
+                screen_top
+            }
+
+            fn end_update(&mut self) {
+                $type::end_update(self);
+            }
+
+            fn forget_changes(&mut self) {
+                $type::forget_changes(self);
+            }
+        }
+    };
+}
+
+viewed!(Console);
+viewed!(Terminal);

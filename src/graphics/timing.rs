@@ -1,0 +1,66 @@
+//! The cursor's blinking, and the wait for a synchronized update.
+
+use core::time::Duration;
+
+use crate::screen::{Cell, Position, Screen};
+use crate::storage::Storage;
+
+const BLINK_PHASE: Duration = Duration::from_millis(500);
+/// Long enough for a full screen of styled text at 115,200 baud.
+const LONGEST_WAIT: Duration = Duration::from_secs(1);
+
+#[derive(Clone, Debug)]
+pub(super) struct Blink {
+    pub(super) is_lit: bool,
+    /// While the cursor blinks: where it is, and when its phase ends.
+    phase: Option<(Position, Duration)>,
+}
+
+impl Blink {
+    pub(super) const STEADY: Self = Self { is_lit: true, phase: None };
+
+    /// A cursor that has moved is lit, so that the user does not lose it while typing.
+    pub(super) fn advance(&mut self, screen: &Screen<impl Storage<Cell>>, now: Duration) {
+        let (modes, cursor) = (screen.modes(), screen.cursor());
+        self.is_lit = match self.phase {
+            _ if !(modes.cursor_visible && modes.cursor_blinks) => return *self = Self::STEADY,
+            Some((place, end)) if place == cursor && now < end => return,
+            Some((place, _)) if place == cursor => !self.is_lit,
+            _ => true,
+        };
+        self.phase = Some((cursor, now.saturating_add(BLINK_PHASE)));
+    }
+
+    pub(super) fn deadline(&self) -> Option<Duration> {
+        self.phase.map(|(_, end)| end)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Patience {
+    until: Option<Duration>,
+    calls_left: u8,
+}
+
+impl Patience {
+    pub(super) const FULL: Self = Self { until: None, calls_left: u8::MAX };
+
+    /// Whether to leave the display as it is for now.
+    pub(super) fn waits_at(&mut self, is_in_update: bool, now: Duration) -> bool {
+        self.until = is_in_update
+            .then(|| self.until.unwrap_or_else(|| now.saturating_add(LONGEST_WAIT)))
+            .filter(|&until| now < until);
+        self.until.is_some()
+    }
+
+    /// The same without a clock.
+    pub(super) fn waits(&mut self, is_in_update: bool) -> bool {
+        let waits = is_in_update && self.calls_left > 0;
+        self.calls_left = if waits { self.calls_left - 1 } else { u8::MAX };
+        waits
+    }
+
+    pub(super) fn deadline(&self) -> Option<Duration> {
+        self.until
+    }
+}

@@ -1,0 +1,73 @@
+//! Pumps bytes between an embedded-io port and a terminal, a console, an endpoint or a client.
+//!
+//! A short read or write, a write of nothing and an error all lose no byte: the next call goes on
+//! where this one stopped. So does a call after an async one was cancelled, if the port allows that.
+//!
+//! ```
+//! use embedded_io::{Read, Write};
+//! use glasstty::io::{self, Pump, PumpError};
+//! use glasstty::screen::Cell;
+//! use glasstty::terminal::{Terminal, TerminalError};
+//!
+//! fn serve<P: Read + Write>(
+//!     uart: &mut P,
+//!     terminal: &mut Terminal<&mut [Cell], &mut [u8]>,
+//! ) -> Result<(), PumpError<P::Error, TerminalError>> {
+//!     let mut pump = Pump::new([0; 64]);
+//!     loop {
+//!         pump.step(uart, &mut io::terminal(terminal, &mut ()))?;
+//!         // Draw what has changed.
+//!     }
+//! }
+//! ```
+
+mod flow;
+mod keys;
+mod line;
+mod party;
+mod pump;
+
+pub use flow::FlowControl;
+pub use keys::KeyError;
+pub use line::Charset;
+pub use party::{Party, client, console, endpoint, terminal};
+pub use pump::Pump;
+
+use core::fmt;
+
+/// Why a pump stopped. It can be called again.
+///
+/// ```
+/// use glasstty::io::PumpError;
+///
+/// fn is_worth_retrying<P, E>(error: &PumpError<P, E>) -> bool {
+///     matches!(error, PumpError::Port(_) | PumpError::WriteZero)
+/// }
+/// assert!(!is_worth_retrying(&PumpError::<(), ()>::EndOfInput));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub enum PumpError<P, E> {
+    /// The port failed.
+    Port(P),
+    /// The port read nothing, which says that its input has ended.
+    EndOfInput,
+    /// The port took nothing of a write.
+    WriteZero,
+    /// The party takes no input.
+    Party(E),
+}
+
+impl<P: fmt::Display, E: fmt::Display> fmt::Display for PumpError<P, E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Port(error) => write!(f, "the port failed: {error}"),
+            Self::EndOfInput => f.write_str("the port's input has ended"),
+            Self::WriteZero => f.write_str("the port takes no output"),
+            Self::Party(error) => error.fmt(f),
+        }
+    }
+}
+
+impl<P: core::error::Error, E: core::error::Error> core::error::Error for PumpError<P, E> {}

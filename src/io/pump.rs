@@ -1,0 +1,224 @@
+//! Moves the bytes.
+
+use core::ops::Range;
+
+use super::keys::{KeyError, KeyQueue};
+use super::line::{Charset, Line};
+use super::{Party, PumpError};
+use crate::storage::{Storage, grown};
+
+/// How far a buffer that can grow is grown.
+const READ_BYTES: usize = 4096;
+/// After this much input, catching up makes way for drawing and for keys.
+const CATCH_UP_BYTES: usize = 4096;
+
+/// The input that has been read and not yet taken, and the keys that have not been sent.
+///
+/// ```
+/// use core::time::Duration;
+/// use glasstty::io::{self, Pump};
+/// use glasstty::protocol::{BlockRecord, Client};
+///
+/// let mut client = Client::new([0; 512], [0; 512], [BlockRecord::UNUSED; 4]);
+/// client.negotiate("demo-", Duration::from_secs(1))?;
+/// let mut wire = [0; 256];
+/// Pump::new([0; 32]).send(&mut &mut wire[..], &mut io::client(&mut client, || Duration::ZERO, |_| {}))?;
+/// assert!(wire.starts_with(b"\x1b]9002;") && client.output().is_empty());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Pump<S> {
+    unread: Range<usize>,
+    needs_flush: bool,
+    keys: KeyQueue,
+    line: Line,
+    buffer: S,
+}
+
+/// Writes the methods once, for blocking ports and for async ones.
+macro_rules! pump_methods {
+    (
+        $io:ident, $read:ident, $refill:ident,
+        $(#[$step_doc:meta])* $step:ident,
+        $(#[$catch_up_doc:meta])* $catch_up:ident,
+        $(#[$send_doc:meta])* $send:ident
+        $(, $async:ident, $await:ident)?
+    ) => {
+        $(#[$step_doc])*
+        pub $($async)? fn $step<P: $io::Read + $io::Write, T: Party>(
+            &mut self,
+            port: &mut P,
+            party: &mut T,
+        ) -> Result<(), PumpError<P::Error, T::Error>> {
+            self.$send(port, party)$(.$await)??;
+            if self.unread.is_empty() {
+                self.$refill(port, party)$(.$await)??;
+            }
+            while let Some(input @ [_, ..]) = self.buffer.slice().get(self.unread.clone()) {
+                self.unread.start += party.receive(input).map_err(PumpError::Party)?;
+                self.$send(port, party)$(.$await)??;
+            }
+            Ok(())
+        }
+
+        $(#[$catch_up_doc])*
+        pub $($async)? fn $catch_up<P: $io::Read + $io::ReadReady + $io::Write, T: Party>(
+            &mut self,
+            port: &mut P,
+            party: &mut T,
+        ) -> Result<bool, PumpError<P::Error, T::Error>> {
+            let (finishes_update, mut taken) = (party.is_in_update(), 0);
+            loop {
+                self.$send(port, party)$(.$await)??;
+                if taken >= CATCH_UP_BYTES || (finishes_update && !party.is_in_update()) {
+                    return Ok(true);
+                }
+                if self.unread.is_empty() {
+                    if !port.read_ready().map_err(PumpError::Port)? {
+                        party.idle();
+                        return Ok(taken > 0);
+                    }
+                    self.$refill(port, party)$(.$await)??;
+                }
+                let input = self.buffer.slice().get(self.unread.clone()).unwrap_or_default();
+                let input = if finishes_update { up_to_mode_reset(input) } else { input };
+                let len = party.receive(input).map_err(PumpError::Party)?;
+                self.unread.start += len;
+                taken += len;
+            }
+        }
+
+        $(#[$send_doc])*
+        pub $($async)? fn $send<P: $io::Write, T: Party>(
+            &mut self,
+            port: &mut P,
+            party: &mut T,
+        ) -> Result<(), PumpError<P::Error, T::Error>> {
+            loop {
+                // Whichever of the two has been begun is finished first.
+                let is_key = self.keys.is_begun() || party.output().is_empty();
+                let bytes = if is_key { self.keys.unsent() } else { party.output() };
+                if bytes.is_empty() {
+                    break;
+                }
+                // `write_all` panics on a write of nothing, and does not say how far it came.
+                match port.write(bytes)$(.$await)?.map_err(PumpError::Port)? {
+                    0 => return Err(PumpError::WriteZero),
+                    len if is_key => self.keys.consume(len),
+                    len => party.consume_output(len),
+                }
+                self.needs_flush = true;
+            }
+            if self.needs_flush {
+                port.flush()$(.$await)?.map_err(PumpError::Port)?;
+                self.needs_flush = false;
+            }
+            Ok(())
+        }
+
+        $($async)? fn $refill<P: $io::Read, T: Party>(
+            &mut self,
+            port: &mut P,
+            party: &mut T,
+        ) -> Result<(), PumpError<P::Error, T::Error>> {
+            let buffer = grown(&mut self.buffer, READ_BYTES);
+            let room = self.line.room(buffer);
+            let most = room.len();
+            match $read(port, room, party)$(.$await)? {
+                Ok(len @ 1..) => self.unread = 0..self.line.translate(buffer, len.min(most)),
+                nothing => {
+                    party.idle();
+                    return Err(nothing.map_or_else(PumpError::Port, |_| PumpError::EndOfInput));
+                }
+            }
+            Ok(())
+        }
+    };
+}
+
+impl<S: Storage> Pump<S> {
+    /// `buffer` takes each read, and must not be empty. 64 bytes are plenty for a UART.
+    pub const fn new(buffer: S) -> Self {
+        Self { unread: 0..0, needs_flush: false, keys: KeyQueue::new(), line: Line::PLAIN, buffer }
+    }
+
+    /// For a host that ends its lines with LF alone: each LF also returns the cursor. That spoils
+    /// full-screen programs. A read then takes a third of the buffer, which needs 3 bytes or more.
+    #[must_use]
+    pub const fn with_lone_line_feeds(mut self) -> Self {
+        self.line = self.line.with_returns();
+        self
+    }
+
+    /// For a host that speaks `charset` instead of UTF-8, in its output and in the keys that it
+    /// takes. A read then takes a third of the buffer, which needs 3 bytes or more.
+    #[must_use]
+    pub const fn with_charset(mut self, charset: Charset) -> Self {
+        self.line = self.line.with_charset(charset);
+        self
+    }
+
+    /// Queues the bytes of a key, or of a piece of a paste, for the next call to send. They go out
+    /// in one piece, and never inside a reply. The queue holds 32 bytes, which any key fits in.
+    /// After an error none of the bytes is queued.
+    pub fn queue_key(&mut self, bytes: &[u8]) -> Result<(), KeyError> {
+        self.keys.push(bytes, self.line.charset)
+    }
+
+    pump_methods! {
+        embedded_io, read, refill,
+        /// Sends what waits, reads once, gives the party all of that, and sends what it answers.
+        step,
+        /// Sends what waits, and gives the party the input that has already come, without waiting
+        /// for more. Draw after it, so that one drawing serves all that came during the last.
+        ///
+        /// It also returns after 4 KiB, and at the end of a synchronized update in which it began.
+        /// The result is `false` if there was no input: then it is safe to sleep until some comes.
+        catch_up,
+        /// Only sends what waits, such as keys or a client's Operations.
+        send
+    }
+
+    #[cfg(feature = "embedded-io-async")]
+    pump_methods! {
+        embedded_io_async, read_async, refill_async,
+        /// [`step`](Self::step) for an async port.
+        step_async,
+        /// [`catch_up`](Self::catch_up) for an async port.
+        catch_up_async,
+        /// [`send`](Self::send) for an async port.
+        send_async,
+        async,
+        await
+    }
+}
+
+/// The input up to the first byte that may end a synchronized update.
+fn up_to_mode_reset(input: &[u8]) -> &[u8] {
+    input.split_inclusive(|&byte| byte == b'l').next().unwrap_or_default()
+}
+
+fn read<P: embedded_io::Read>(
+    port: &mut P,
+    buffer: &mut [u8],
+    _: &mut impl Party,
+) -> Result<usize, P::Error> {
+    port.read(buffer)
+}
+
+#[cfg(feature = "embedded-io-async")]
+async fn read_async<P: embedded_io_async::Read>(
+    port: &mut P,
+    buffer: &mut [u8],
+    party: &mut impl Party,
+) -> Result<usize, P::Error> {
+    let mut read = core::pin::pin!(port.read(buffer));
+    core::future::poll_fn(|context| {
+        let poll = read.as_mut().poll(context);
+        if poll.is_pending() {
+            party.idle();
+        }
+        poll
+    })
+    .await
+}
