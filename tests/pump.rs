@@ -1,5 +1,6 @@
 //! The pumps, over a port that misbehaves in every way that it may.
 
+use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::future::poll_fn;
 use std::pin::pin;
@@ -7,7 +8,7 @@ use std::task::{Context, Poll, Waker};
 use std::time::Duration;
 
 use embedded_io::{ErrorKind, ErrorType};
-use glasstty::io::{self, Party, Pump, PumpError};
+use glasstty::io::{self, Charset, FlowControl, KeyError, Party, Pump, PumpError};
 use glasstty::protocol::{Client, ClientEvent, Endpoint};
 use glasstty::scanner::Scanner;
 use glasstty::screen::Size;
@@ -24,6 +25,10 @@ struct Port {
 }
 
 impl Port {
+    fn with(input: impl AsRef<[u8]>) -> Self {
+        Self { input: input.as_ref().to_vec().into(), ..Self::default() }
+    }
+
     fn mood(&mut self) -> Result<usize, ErrorKind> {
         self.moods
             .pop()
@@ -45,6 +50,12 @@ impl embedded_io::Read for Port {
         let len = self.mood()?.min(buffer.len()).min(self.input.len());
         buffer[..len].fill_with(|| self.input.pop_front().unwrap());
         Ok(len)
+    }
+}
+
+impl embedded_io::ReadReady for Port {
+    fn read_ready(&mut self) -> Result<bool, ErrorKind> {
+        Ok(self.mood()? != 0 && !self.input.is_empty())
     }
 }
 
@@ -88,8 +99,7 @@ fn pump(party: &mut impl Party, input: &[u8], moods: &[usize], is_async: bool) -
     loop {
         // A step that is not ready is cancelled.
         let result = match is_async {
-            true => pin!(pump.step_async(&mut port, party))
-                .poll(&mut Context::from_waker(Waker::noop())),
+            true => poll_once(pump.step_async(&mut port, party)),
             false => Poll::Ready(pump.step(&mut port, party)),
         };
         if matches!(result, Poll::Ready(Err(PumpError::EndOfInput))) && port.input.is_empty() {
@@ -98,8 +108,52 @@ fn pump(party: &mut impl Party, input: &[u8], moods: &[usize], is_async: bool) -
     }
 }
 
+fn poll_once<T>(future: impl Future<Output = T>) -> Poll<T> {
+    pin!(future).poll(&mut Context::from_waker(Waker::noop()))
+}
+
 proptest! {
     #![proptest_config(support::seeded(200))]
+
+    #[test]
+    fn keys_and_replies_never_cut_each_other(
+        moods in prop::collection::vec(0..5_usize, 0..600),
+        calls in prop::collection::vec(0..6_u8, 0..300),
+    ) {
+        let (mut terminal, mut pump) = (Terminal::on_heap(Size::new(2, 10), 0), Pump::new([0; 16]));
+        let (mut port, mut typed) = (Port { moods, ..Port::with("\x1b[6n".repeat(20)) }, 0);
+        let sink = &mut ();
+        let party = &mut io::terminal(&mut terminal, sink);
+        for call in calls {
+            match call {
+                0 => _ = pump.step(&mut port, party),
+                1 => _ = poll_once(pump.step_async(&mut port, party)),
+                2 => _ = pump.catch_up(&mut port, party),
+                3 => _ = poll_once(pump.catch_up_async(&mut port, party)),
+                _ => typed += usize::from(pump.queue_key(b"<key>").is_ok()),
+            }
+        }
+        port.moods.clear();
+        while pump.catch_up(&mut port, party).unwrap() {}
+        let sent = String::from_utf8(port.output).unwrap();
+        let (keys, replies) = (sent.matches("<key>").count(), sent.matches("\x1b[1;1R").count());
+        prop_assert_eq!((keys, replies, sent.len()), (typed, 20, 5 * typed + 6 * 20));
+    }
+
+    #[test]
+    fn a_translated_line_loses_nothing_in_any_buffer(
+        moods in prop::collection::vec(0..9_usize, 0..100),
+        len in 3..40_usize,
+    ) {
+        let (mut terminal, mut buffer) = (Terminal::on_heap(Size::new(3, 10), 0), vec![0; len]);
+        let mut pump = Pump::new(&mut buffer[..]).with_charset(Charset::CP437).with_lone_line_feeds();
+        let mut port = Port { moods, ..Port::with(b"\xC9\xCD\xCD\xBB\xB0\xB1\n\x1b[6n\x82\x9Bx\r\n\xDB\xE3") };
+        for _ in 0..200 {
+            _ = pump.step(&mut port, &mut io::terminal(&mut terminal, &mut ()));
+        }
+        prop_assert_eq!(terminal.screen().to_string(), "╔══╗░▒\né¢x\n█π");
+        prop_assert_eq!(port.output, b"\x1b[2;1R");
+    }
 
     #[test]
     fn no_byte_is_lost(moods in prop::collection::vec(0..9_usize, 0..2000), is_async: bool) {
@@ -141,4 +195,83 @@ fn each_stop_has_its_error() {
     );
     terminal.finish(&mut ()).unwrap();
     assert_eq!(step(&mut terminal), PumpError::Party(TerminalError::Finished));
+}
+
+#[test]
+fn a_latin_1_host_gets_its_keys_in_latin_1_and_a_refused_key_leaves_nothing() {
+    let mut terminal = Terminal::on_heap(Size::new(2, 10), 0);
+    let mut pump = Pump::new([0; 16]).with_charset(Charset::LATIN_1);
+    let mut port = Port::with(b"gr\xFC\xDFe\n\xA3");
+    assert_eq!(pump.queue_key("\x1bé".as_bytes()), Ok(()));
+    assert_eq!(pump.queue_key("\x1b€".as_bytes()), Err(KeyError::NotInCharset));
+    assert_eq!(pump.queue_key(&[b'x'; 31]), Err(KeyError::QueueFull));
+    assert_eq!(pump.queue_key(b"\x1b[M \xC8!"), Ok(()));
+    assert_eq!(pump.catch_up(&mut port, &mut io::terminal(&mut terminal, &mut ())), Ok(true));
+    assert_eq!(terminal.screen().to_string(), "grüße\n     £");
+    assert_eq!(port.output, b"\x1b\xE9\x1b[M \xC8!");
+}
+
+#[test]
+fn catching_up_stops_after_4_kib_and_at_the_end_of_an_update_that_it_began_in() {
+    let (mut terminal, mut pump) = (Terminal::on_heap(Size::new(2, 10), 0), Pump::new([0; 64]));
+    let mut port = Port::with("\r".repeat(5000) + "\x1b[?2026hal");
+    let mut catch_up = |port: &mut Port| {
+        let has_input = pump.catch_up(port, &mut io::terminal(&mut terminal, &mut ())).unwrap();
+        let screen = terminal.screen();
+        (has_input, port.input.len(), screen.modes().synchronized_output, screen.to_string())
+    };
+    assert_eq!(catch_up(&mut port), (true, 914, false, "".into()));
+    assert_eq!(catch_up(&mut port), (true, 0, true, "al".into()));
+    assert_eq!(catch_up(&mut port), (false, 0, true, "al".into()));
+    port.input.extend(b"l\x1b[?2026l\x1b[?2026h\rnext");
+    assert_eq!(catch_up(&mut port), (true, 0, false, "all".into()));
+    assert_eq!(catch_up(&mut port), (true, 0, true, "next".into()));
+}
+
+#[test]
+fn the_deadlines_of_a_client_pass_on_a_silent_line() {
+    // A read that ends, one that times out, one that is pending, and catching up.
+    for (way, mood) in [0, 1, 2, 9].into_iter().enumerate() {
+        let (mut client, mut pump) = (Client::on_heap(), Pump::new([0; 16]));
+        client.negotiate("p-", Duration::from_secs(1)).unwrap();
+        let (now, events) = (Cell::new(Duration::ZERO), RefCell::new(Vec::new()));
+        let note = |event: ClientEvent<'_>| events.borrow_mut().push(format!("{event:?}"));
+        let party = &mut io::client(&mut client, || now.get(), note);
+        pump.step(&mut Port::with("\x1b"), party).unwrap();
+        for (millis, expected) in [(1, 0), (999, 1), (1000, 2)] {
+            now.set(Duration::from_millis(millis));
+            let port = &mut Port { moods: vec![mood], ..Port::default() };
+            match way {
+                0 | 1 => assert!(pump.step(port, party).is_err()),
+                2 => assert!(poll_once(pump.step_async(port, party)).is_pending()),
+                _ => assert_eq!(pump.catch_up(port, party), Ok(false)),
+            }
+            assert_eq!(*events.borrow(), ["Keys([27])", "Unsupported"][..expected], "{way}");
+        }
+    }
+}
+
+#[test]
+fn flow_control_keeps_a_queue_from_overflowing_even_if_an_xoff_is_lost() {
+    // The host sends 16 more bytes after an XOFF, and the reader takes 100 bytes in every 1,000 turns.
+    let (mut flow, mut queued, mut allowance) = (FlowControl::new(128), 0_usize, usize::MAX);
+    let (mut stops, mut received) = (0, 0);
+    for turn in 0..20_000 {
+        if allowance > 0 {
+            (allowance, queued, received) = (allowance - 1, queued + 1, received + 1);
+        }
+        assert!(queued <= 128);
+        if turn % 1000 == 999 {
+            queued = queued.saturating_sub(100);
+        }
+        match flow.update(queued) {
+            Some(0x13) => {
+                stops += 1;
+                allowance = if stops == 3 { allowance } else { allowance.min(16) };
+            }
+            Some(0x11) => allowance = usize::MAX,
+            other => assert_eq!(other, None),
+        }
+    }
+    assert!(received > 1500 && stops == 21, "{received} {stops}");
 }

@@ -231,6 +231,10 @@ impl<S: Storage<Cell>> Screen<S> {
     /// Starts afresh with [`scrolls`](Self::scrolls), [`Row::changed_columns`] and [`Row::has_changed`].
     /// Call it after drawing.
     pub fn forget_changes(&mut self) {
+        if !self.state.formatted {
+            // Otherwise the first input would set up the rows, and so change them all.
+            let _may_be_invalid = self.normal_buffer();
+        }
         self.state.moves = Moves::NONE;
         let start = self.buffer_start(self.shown_buffer());
         if self.state.formatted {

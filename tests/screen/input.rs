@@ -138,3 +138,25 @@ fn the_last_encoding_of_the_mouse_wins() {
     let middle = modes("\x1b[?1000;1016h").encode_mouse(press, Position::new(1, 2), NONE);
     assert_eq!(&*middle, b"\x1b[<2;23;28M");
 }
+
+#[test]
+fn a_key_set_leaves_out_what_its_terminal_cannot_tell() {
+    use glasstty::screen::{KeySet, Options, Screen, Size};
+
+    let modes = Screen::on_heap(Size::new(2, 2), Options::FIRMWARE).modes();
+    for (key, modifiers, expected) in [
+        (Key::Left, Modifiers::CONTROL, ["\x1b[1;5D", "\x1b[D", "\x1b[D", "\x1b[D"]),
+        (Key::Up, Modifiers::ALT, ["\x1b[1;3A", "\x1b\x1b[A", "\x1b\x1b[A", "\x1b\x1b[A"]),
+        (Key::Home, Modifiers::NONE, ["\x1b[H", "\x1b[1~", "", "\x1b[1~"]),
+        (Key::Function(5), Modifiers::NONE, ["\x1b[15~", "\x1b[[E", "\x1bOt", ""]),
+        (Key::Function(21), Modifiers::ALT, [""; 4]),
+        (Key::Backspace, Modifiers::NONE, ["\x7f", "\x7f", "\x08", "\x08"]),
+        (Key::Tab, Modifiers::SHIFT, ["\x1b[Z", "\x1b\t", "\t", "\t"]),
+        (Key::Char('c'), Modifiers::CONTROL | Modifiers::ALT, ["\x1b\x03"; 4]),
+        (Key::Keypad('#'), Modifiers::NONE, ["#"; 4]),
+    ] {
+        let sent = [KeySet::XTERM, KeySet::LINUX, KeySet::VT100, KeySet::VT220]
+            .map(|set| String::from_utf8(set.encode(&modes, key, modifiers).to_vec()).unwrap());
+        assert_eq!(sent, expected, "{key:?}");
+    }
+}

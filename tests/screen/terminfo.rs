@@ -1,14 +1,16 @@
-//! Every string capability of terminfo's xterm-256color, as `tput` spells it.
+//! Every string capability of terminfo's xterm-256color, and the keys of other entries, as `tput` spells them.
 
 use std::process::Command;
 
 use glasstty::events::Events;
 use glasstty::scanner::{Flow, Scanner};
-use glasstty::screen::{Color, Key, Modifiers, MouseButton, MouseEvent, Position};
+use glasstty::screen::{
+    Color, Key, KeySet, Modifiers, MouseButton, MouseEvent, Options, Position, Screen, Size,
+};
 
 use crate::Terminal;
 
-/// The printer, memory lock, and Meta as the eighth bit: docs/screen.md lists them.
+/// The printer, memory lock, and Meta as the eighth bit: docs/xterm.md lists them.
 const NOT_WANTED: [&str; 7] = ["mc0", "mc4", "mc5", "meml", "memu", "smm", "rmm"];
 /// They describe input, or are a table. The second test has them, and `u7` and `u9` the last two.
 const DESCRIPTIONS: [&str; 7] = ["acsc", "kmous", "xm", "PS", "PE", "u6", "u8"];
@@ -246,4 +248,60 @@ fn the_rest_is_as_terminfo_describes_it() {
     // The entry has a stray semicolon.
     assert_eq!(*press, *tput("xm 2 4 1 1").replace(";M", "M").as_bytes());
     assert!(press.starts_with(tput("kmous").as_bytes()));
+}
+
+/// The key that a capability of another terminal's entry stands for.
+fn key_of_set(term: &str, name: &str) -> Option<(Key, Modifiers)> {
+    let key = match (term, name) {
+        ("linux", "kb2") => Key::Begin,
+        ("linux", "kspd") => return Some((Key::Char('z'), Modifiers::CONTROL)),
+        ("linux", "kcbt") => return Some((Key::Tab, Modifiers::SHIFT)),
+        // A newer kernel's Shift-Tab, and the mouse.
+        ("linux", "kcbt2" | "kmous") => return None,
+        ("vt100", "ka1") => Key::Keypad('1'),
+        ("vt100", "kb2") => Key::Keypad('2'),
+        ("vt100", "ka3") => Key::Keypad('3'),
+        ("vt100", "kc1") => Key::Keypad('0'),
+        ("vt100", "kc3") => Key::Keypad('.'),
+        ("vt100", "kf0") => Key::Keypad('9'),
+        ("vt220", "khlp") => Key::Function(15),
+        ("vt220", "krdo") => Key::Function(16),
+        (_, "khome" | "kfnd") => Key::Home,
+        (_, "kend" | "kslt") => Key::End,
+        (_, "kent") => Key::KeypadEnter,
+        (_, "kbs") => Key::Backspace,
+        (_, "kcub1") => Key::Left,
+        (_, "kcuf1") => Key::Right,
+        (_, "kcuu1") => Key::Up,
+        (_, "kcud1") => Key::Down,
+        (_, "kich1") => Key::Insert,
+        (_, "kdch1") => Key::Delete,
+        (_, "kpp") => Key::PageUp,
+        (_, "knp") => Key::PageDown,
+        _ => Key::Function(name.strip_prefix("kf").expect(name).parse().expect(name)),
+    };
+    Some((key, Modifiers::NONE))
+}
+
+#[test]
+#[ignore = "needs tput and infocmp"]
+fn each_key_set_sends_what_its_entry_says() {
+    for (set, count) in [(KeySet::LINUX, 34), (KeySet::VT100, 22), (KeySet::VT220, 30)] {
+        let term = set.term();
+        let entry = output_of("infocmp", &format!("-x -1 {term}"));
+        let names = entry.lines().filter_map(|line| Some(line.trim().split_once('=')?.0));
+        let names = Vec::from_iter(names);
+        let value = |name| output_of("tput", &format!("-x -T{term} {name}"));
+        let mut screen = Screen::on_heap(Size::new(2, 2), Options::FIRMWARE);
+        if names.contains(&"smkx") {
+            Scanner::new().feed(value("smkx").as_bytes(), &mut screen.sink(&mut ()).unwrap());
+        }
+        let keys = names.iter().filter(|name| name.starts_with('k'));
+        let keys = Vec::from_iter(keys.filter_map(|name| Some((name, key_of_set(term, name)?))));
+        assert_eq!(keys.len(), count, "{term}");
+        for (name, (key, modifiers)) in keys {
+            let sent = set.encode(&screen.modes(), key, modifiers);
+            assert_eq!(str::from_utf8(&sent).unwrap(), value(name), "{term} {name}");
+        }
+    }
 }

@@ -1,9 +1,11 @@
-//! Any ordinary output among the Operations: the rows stay whole, and the reads do not matter.
+//! Any ordinary output among the Operations: the rows stay whole, a painter keeps up, and the reads do not matter.
 
+use embedded_graphics::mono_font::ascii::FONT_4X6;
 use glasstty::screen::{Options, Position, Size};
 use glasstty::terminal::{Anchor, TextPosition};
 
 use super::shadow::{Shadow, check_runs};
+use crate::rigs::easel::{Easel, Kit};
 use crate::rigs::terminal::Rig;
 
 pub const ORDINARY: &[&str] = &[
@@ -74,6 +76,8 @@ pub fn check(steps: &[Step], options: Options, history_rows: usize, block_bytes:
         let mut rig =
             Rig { read_size, ..Rig::with(Size::new(4, 6), options, history_rows, block_bytes) };
         let mut shadow = Shadow::default();
+        let kit = Kit::ALL[(steps.len() + usize::from(read_size == 1)) % Kit::ALL.len()];
+        let mut easel = Easel::new(Size::new(4, 6), &FONT_4X6, kit);
         let observe = |Step { action, a, b, ordinary, text }: &Step| {
             let block = ["a", "b", "c", "x", "xx", "xxx"][usize::from(*a)];
             let mut result = Ok(());
@@ -92,6 +96,7 @@ pub fn check(steps: &[Step], options: Options, history_rows: usize, block_bytes:
             }
             if b % 2 == 0 {
                 shadow.update(rig.terminal.screen());
+                easel.check(&mut rig.terminal);
                 rig.terminal.forget_changes();
             }
             let screen = rig.terminal.screen();
