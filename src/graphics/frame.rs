@@ -90,30 +90,27 @@ pub(super) fn draw<T: Surface>(
     }
 
     let cursor = cursor_of(screen, view.screen_top).filter(|_| is_cursor_lit);
-    let old_top = before.as_ref().map(|before| before.view.screen_top);
+    // A row is in place if the display has it, after the shift, on the line where it now belongs.
+    let old_top = before.as_ref().map(|before| before.view.screen_top - shift);
+    let (shown, kept) = (0..height, (-shift).max(0)..height.min(height - shift));
     let old_cursor = before.and_then(|before| before.cursor);
     let old_cursor = old_cursor.map(|cursor| Cursor { line: cursor.line - shift, ..cursor });
     let moved_cursors = if old_cursor == cursor { [&None; 2] } else { [&old_cursor, &cursor] };
-    for line in view.screen_top.max(0)..height.min(height + view.screen_top) {
-        let row = (line - view.screen_top) as u16;
-        let (origin, changed) = screen.change_of(row);
-        let is_in_place = origin.zip(old_top).is_some_and(|(origin, top)| {
-            i32::from(origin) + top == line + shift && (0..height).contains(&(line + shift))
-        });
-        let changed = if is_in_place { changed } else { 0..size.columns };
-        let (left, entered) =
-            (columns_in(moved_cursors[0], line), columns_in(moved_cursors[1], line));
-        if !(changed.is_empty() && left.is_empty() && entered.is_empty())
-            && let Some(cells) = screen.row(row)
+    let cursor_lines = moved_cursors.map(|cursor| cursor.as_ref().map_or(-1, |cursor| cursor.line));
+    for (line, (origin, changed)) in (view.screen_top..).zip(screen.changes()) {
+        let is_in_place = kept.contains(&line)
+            && origin.zip(old_top).is_some_and(|(origin, top)| origin as i32 + top == line);
+        if is_in_place && changed.is_empty() && line != cursor_lines[0] && line != cursor_lines[1] {
+            continue;
+        }
+        if shown.contains(&line)
+            && let Some(row) = screen.row((line - view.screen_top) as u16)
         {
+            let changed = if is_in_place { changed } else { 0..size.columns };
+            let ranges =
+                [changed, columns_in(moved_cursors[0], line), columns_in(moved_cursors[1], line)];
             let cursor = cursor.as_ref().filter(|cursor| cursor.line == line);
-            draw_columns(
-                &mut brush,
-                screen,
-                (line as u16, cells),
-                [changed, left, entered],
-                cursor,
-            )?;
+            draw_columns(&mut brush, screen, (line as u16, row), ranges, cursor)?;
         }
     }
     brush.flush()?;

@@ -231,10 +231,6 @@ impl<S: Storage<Cell>> Screen<S> {
     /// Starts afresh with [`scrolls`](Self::scrolls), [`Row::changed_columns`] and [`Row::has_changed`].
     /// Call it after drawing.
     pub fn forget_changes(&mut self) {
-        if !self.state.formatted {
-            // Otherwise the first input would set up the rows, and so change them all.
-            let _may_be_invalid = self.normal_buffer();
-        }
         self.state.moves = Moves::NONE;
         let start = self.buffer_start(self.shown_buffer());
         if self.state.formatted {
@@ -271,15 +267,17 @@ impl<S: Storage<Cell>> Screen<S> {
         self.state.dialogue.last_unanswered
     }
 
-    /// Which row this one was when the changes were last forgotten, and its changed columns. That
-    /// is far quicker to find than the whole row.
+    /// For each row: which one it was when the changes were last forgotten, and its changed columns.
+    /// That is far quicker to find than the whole rows.
     #[cfg(feature = "embedded-graphics")]
-    pub(crate) fn change_of(&self, row: u16) -> (Option<u16>, core::ops::Range<u16>) {
-        let place = self.buffer_start(self.shown_buffer()) + usize::from(row);
-        let entry = self.storage.slice().get(place).filter(|_| self.state.formatted);
-        let [start, end] = entry.map_or([0; 2], |entry| RowEntry(entry).changed_columns());
-        let origin = self.state.moves.origin(row.into()).map(|origin| origin as u16);
-        (origin, start..end.min(self.state.size.columns))
+    pub(crate) fn changes(&self) -> impl Iterator<Item = (Option<usize>, core::ops::Range<u16>)> {
+        let table = self.storage.slice().get(self.buffer_start(self.shown_buffer())..);
+        let table = table.filter(|_| self.state.formatted).unwrap_or_default();
+        (0..self.height().into()).map(move |row| {
+            let [start, end] =
+                table.get(row).map_or([0; 2], |entry| RowEntry(entry).changed_columns());
+            (self.state.moves.origin(row), start..end.min(self.state.size.columns))
+        })
     }
 
     /// Stops waiting for a synchronized update to end.

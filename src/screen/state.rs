@@ -4,7 +4,7 @@ use core::ops::Range;
 
 use super::damage::Moves;
 use super::dialogue::Dialogue;
-use super::grid::{Cell, Content, Grid, RowWriter, marks};
+use super::grid::{Cell, Content, Grid, RowEntry, RowWriter, marks};
 use super::{Abilities, Modes, Options, Scrollback, Size, Style};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -223,6 +223,11 @@ impl State {
         for buffer in buffers.chunks_mut(self.size.buffer_cells()) {
             Grid::new(buffer, self.size.rows.into(), self.size.columns.into()).format();
         }
+        // The rows were blank before, too. If they have yet to be drawn, the moves say so.
+        buffers
+            .iter_mut()
+            .take(self.size.rows.into())
+            .for_each(|entry| RowEntry(entry).note_drawn());
     }
 
     /// The alternate buffer is shown in a grid of its own, and the normal one is hidden.

@@ -37,7 +37,7 @@ fn a_scroll_takes_a_row_with_hardware_and_the_cells_that_differ_with_memory() {
     assert_eq!(cells("\x1b7\x1b[1;23r\x1b[T\x1b8")[..2], [1840, 160]);
     assert_eq!(cells("\x1b7\x1b[1;4r\x1b[S\x1b8")[..2], [320, 320]);
     // A program that paints the same again.
-    assert_eq!(cells("\x1b7\x1b[H\x1b[2Kline 077\x1b8"), [80, 80, 0, 0]);
+    assert_eq!(cells("\x1b7\x1b[H\x1b[2Kline 077\x1b8"), [8, 8, 0, 0]);
 }
 
 #[test]

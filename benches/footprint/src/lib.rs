@@ -1,6 +1,8 @@
 //! What the images share: a loop that feeds them an input, and reports what that took.
 #![no_std]
 
+pub mod drawing;
+pub mod parts;
 pub mod screen;
 
 use core::hint::black_box;
@@ -80,6 +82,15 @@ macro_rules! in_static {
         let state = &raw mut STATE;
         // SAFETY: each use of the macro has its own static, and `main` runs once.
         core::hint::black_box(unsafe { &mut *state })
+    }};
+}
+
+/// The same for a value that is not constant.
+#[macro_export]
+macro_rules! built_in_static {
+    ($type:ty = $value:expr) => {{
+        use core::mem::MaybeUninit;
+        $crate::build($crate::in_static!(MaybeUninit<$type> = MaybeUninit::uninit()), || $value)
     }};
 }
 

@@ -1,0 +1,26 @@
+//! A whole terminal of 80 by 24 on a plain display.
+#![no_std]
+#![no_main]
+
+use core::hint::black_box;
+
+use embedded_graphics::mono_font::ascii::FONT_6X10;
+use footprint::drawing::{Display, measure};
+use footprint::{built_in_static, terminal};
+use glasstty::graphics::Painter;
+use glasstty::screen::Size;
+
+#[cortex_m_rt::entry]
+fn main() -> ! {
+    let terminal = terminal!(Size::new(24, 80));
+    let painter = built_in_static!(Painter = Painter::new(&FONT_6X10));
+    measure(&mut |input| {
+        if input.is_empty() {
+            terminal.scroll(black_box(-1));
+        }
+        terminal.consume_replies(black_box(terminal.replies()).len());
+        let consumed = terminal.feed_with(input, &mut ()).unwrap_or(0);
+        let Ok(()) = painter.draw_terminal(terminal, &mut Display);
+        consumed
+    })
+}
