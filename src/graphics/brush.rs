@@ -8,11 +8,22 @@ use super::fonts::Fonts;
 use super::look::Look;
 use super::panel::Surface;
 
+/// What all the lines of one drawing share.
+pub(super) struct Job<'a, T> {
+    pub(super) surface: &'a mut T,
+    pub(super) fonts: &'a Fonts<'a>,
+    pub(super) size: crate::screen::Size,
+    pub(super) trusts_memory: bool,
+}
+
+/// Draws one line. It is large, so it should be on the stack only while it does.
 pub(super) struct Brush<'a, T: Surface> {
     surface: &'a mut T,
     fonts: &'a Fonts<'a>,
-    size: crate::screen::Size,
     trusts_memory: bool,
+    /// Where the line is in the display's own memory: its top pixel, and the number of its first cell.
+    top: u32,
+    first_cell: usize,
     run: Option<Run<T::Color>>,
     /// The last look whose colours were worked out, and those.
     known_colors: Option<(Look, [T::Color; 2])>,
@@ -21,7 +32,6 @@ pub(super) struct Brush<'a, T: Surface> {
 
 /// Neighbouring cells in one pair of the display's colours.
 struct Run<C> {
-    row: u16,
     column: u16,
     cells: u16,
     /// The cells up to the last that is not blank. The rest need no canvas.
@@ -31,23 +41,26 @@ struct Run<C> {
 
 impl<'a, T: Surface> Brush<'a, T> {
     #[inline(always)]
-    pub(super) fn new(
-        surface: &'a mut T,
-        fonts: &'a Fonts<'a>,
-        size: crate::screen::Size,
-        trusts_memory: bool,
-    ) -> Self {
-        let canvas = Canvas::BLANK;
-        Self { surface, fonts, size, trusts_memory, run: None, known_colors: None, canvas }
+    pub(super) fn new(job: &'a mut Job<'_, T>, line: u16) -> Self {
+        let Job { surface, fonts, size, trusts_memory } = job;
+        let row = line + surface.top().unwrap_or(0);
+        let row = row.checked_sub(size.rows).unwrap_or(row);
+        Self {
+            surface,
+            fonts,
+            trusts_memory: *trusts_memory,
+            top: u32::from(row) * fonts.layout.cell.height,
+            first_cell: usize::from(row) * usize::from(size.columns),
+            run: None,
+            known_colors: None,
+            canvas: Canvas::BLANK,
+        }
     }
 
-    /// Draws a cell of the viewport, unless the display is known to show it. It may wait for a [`flush`](Self::flush).
+    /// Draws a cell, unless the display is known to show it. It may wait for a [`flush`](Self::flush).
     #[inline(never)]
-    pub(super) fn put(&mut self, row: u16, column: u16, look: Look) -> Result<(), T::Error> {
-        let row = row + self.surface.top().unwrap_or(0);
-        let row = row.checked_sub(self.size.rows).unwrap_or(row);
-        let number = usize::from(row) * usize::from(self.size.columns) + usize::from(column);
-        if let Some(memory) = self.surface.memory(number)
+    pub(super) fn put(&mut self, column: u16, look: Look) -> Result<(), T::Error> {
+        if let Some(memory) = self.surface.memory(self.first_cell + usize::from(column))
             && core::mem::replace(memory, look.to_words()) == look.to_words()
             && self.trusts_memory
         {
@@ -56,14 +69,13 @@ impl<'a, T: Surface> Brush<'a, T> {
         let (layout, [ink, paper]) = (&self.fonts.layout, self.colors(look));
         let goes_on = self.run.as_ref().is_some_and(|run| {
             let takes_ink = run.cells < layout.cells && (run.inked == 0 || run.colors[0] == ink);
-            (run.row, run.column + run.cells, run.colors[1]) == (row, column, paper)
+            (run.column + run.cells, run.colors[1]) == (column, paper)
                 && (look.is_blank() || takes_ink)
         });
         if !goes_on {
             self.flush()?;
         }
-        let run =
-            self.run.get_or_insert(Run { row, column, cells: 0, inked: 0, colors: [ink, paper] });
+        let run = self.run.get_or_insert(Run { column, cells: 0, inked: 0, colors: [ink, paper] });
         run.cells += 1;
         if look.is_blank() || layout.band == 0 {
             return Ok(());
@@ -79,7 +91,7 @@ impl<'a, T: Surface> Brush<'a, T> {
         let mut rows = 0..layout.band;
         while !rows.is_empty() {
             self.fonts.draw(look, &mut self.canvas.slot(layout, 0, left, rows.clone()));
-            let corner = self.corner(row, column) + Size::new(0, rows.start);
+            let corner = self.corner(column) + Size::new(0, rows.start);
             self.send(
                 Rectangle::new(corner, Size::new(width, rows.end - rows.start)),
                 [ink, paper],
@@ -91,16 +103,16 @@ impl<'a, T: Surface> Brush<'a, T> {
 
     #[inline(never)]
     pub(super) fn flush(&mut self) -> Result<(), T::Error> {
-        let Some(Run { row, column, cells, inked, colors }) = self.run.take() else {
+        let Some(Run { column, cells, inked, colors }) = self.run.take() else {
             return Ok(());
         };
         let Size { width, height } = self.fonts.layout.cell;
         let size = |cells: u16| Size::new(u32::from(cells) * width, height);
         if inked > 0 {
-            self.send(Rectangle::new(self.corner(row, column), size(inked)), colors)?;
+            self.send(Rectangle::new(self.corner(column), size(inked)), colors)?;
         }
         if cells > inked {
-            let blanks = Rectangle::new(self.corner(row, column + inked), size(cells - inked));
+            let blanks = Rectangle::new(self.corner(column + inked), size(cells - inked));
             self.surface.target().fill_solid(&blanks, colors[1])?;
         }
         Ok(())
@@ -117,9 +129,8 @@ impl<'a, T: Surface> Brush<'a, T> {
         Ok(())
     }
 
-    fn corner(&self, row: u16, column: u16) -> Point {
-        let Size { width, height } = self.fonts.layout.cell;
-        Point::new((u32::from(column) * width) as i32, (u32::from(row) * height) as i32)
+    fn corner(&self, column: u16) -> Point {
+        Point::new((u32::from(column) * self.fonts.layout.cell.width) as i32, self.top as i32)
     }
 
     fn colors(&mut self, look: Look) -> [T::Color; 2] {

@@ -7,8 +7,8 @@ use embedded_graphics::pixelcolor::BinaryColor;
 use embedded_graphics::prelude::{DrawTarget, OriginDimensions, Pixel, Point, Size};
 use embedded_graphics::primitives::Rectangle;
 
-/// A row of 80 cells in a 6 by 10 font.
-const BYTES: usize = 600;
+/// 80 cells in a 6 by 10 font, or 40 where the stack is small. One more window costs next to nothing.
+const BYTES: usize = if cfg!(target_os = "none") { 300 } else { 600 };
 
 /// How cells of one size fit on a canvas.
 #[derive(Clone, Copy, Debug)]

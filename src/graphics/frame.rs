@@ -5,7 +5,7 @@
 
 use core::ops::Range;
 
-use super::brush::Brush;
+use super::brush::{Brush, Job};
 use super::fonts::Fonts;
 use super::look::Look;
 use super::panel::Surface;
@@ -71,7 +71,7 @@ pub(super) fn draw<T: Surface>(
         }
     }
 
-    let mut brush = Brush::new(surface, fonts, size, before.is_some());
+    let job = &mut Job { surface, fonts, size, trusts_memory: before.is_some() };
     let has_only_shifted =
         before.is_some() && !changes.is_edited && changes.scrolled == shift as isize;
     let unchanged_others = if shift == 0 { unchanged_others } else { 0 };
@@ -82,8 +82,7 @@ pub(super) fn draw<T: Surface>(
             let is_shown = count <= unchanged_others
                 || (has_only_shifted && (0..height).contains(&(line + shift)));
             if !is_shown && result.is_ok() {
-                result = looks(glyphs, screen)
-                    .try_for_each(|(column, look)| brush.put(line as u16, column, look));
+                result = draw_glyphs(job, screen, line as u16, glyphs);
             }
         });
         result?;
@@ -110,10 +109,9 @@ pub(super) fn draw<T: Surface>(
             let ranges =
                 [changed, columns_in(moved_cursors[0], line), columns_in(moved_cursors[1], line)];
             let cursor = cursor.as_ref().filter(|cursor| cursor.line == line);
-            draw_columns(&mut brush, screen, (line as u16, row), ranges, cursor)?;
+            draw_columns(job, screen, (line as u16, row), ranges, cursor)?;
         }
     }
-    brush.flush()?;
     Ok(Shown { size, view, cursor })
 }
 
@@ -121,6 +119,9 @@ pub(super) fn draw<T: Surface>(
 #[inline(never)]
 fn survey(source: &impl Source, before: Option<View>) -> (View, u16) {
     let (mut others, mut digest, mut unchanged) = (0, [0; 2], 0);
+    if !source.is_scrolled_back() {
+        return (View { screen_top: 0, others, digest }, 0);
+    }
     let screen_top = source.visit_other_rows(&mut |line, glyphs| {
         mix(&mut digest, line as u32);
         for (_, look) in looks(glyphs, source.screen()) {
@@ -185,12 +186,13 @@ fn is_right_half(row: &Row<'_>, column: u16) -> bool {
 /// Draws the cells of a row that are in any of the ranges, each once, from left to right.
 #[inline(never)]
 fn draw_columns<T: Surface>(
-    brush: &mut Brush<'_, T>,
+    job: &mut Job<'_, T>,
     screen: &Screen<impl Storage<Cell>>,
     (line, row): (u16, Row<'_>),
     ranges: [Range<u16>; 3],
     cursor: Option<&Cursor>,
 ) -> Result<(), T::Error> {
+    let mut brush = Brush::new(job, line);
     let (mut done, mut blank) = (0, None);
     let next = |done: u16| {
         ranges
@@ -212,11 +214,23 @@ fn draw_columns<T: Surface>(
             if let Some(cursor) = cursor.filter(|cursor| cursor.columns.contains(&column)) {
                 look = look.under_cursor(cursor.shape, cursor.color);
             }
-            brush.put(line, column, look)?;
+            brush.put(column, look)?;
         }
         done = range.end;
     }
-    Ok(())
+    brush.flush()
+}
+
+#[inline(never)]
+fn draw_glyphs<T: Surface>(
+    job: &mut Job<'_, T>,
+    screen: &Screen<impl Storage<Cell>>,
+    line: u16,
+    glyphs: Glyphs<'_>,
+) -> Result<(), T::Error> {
+    let mut brush = Brush::new(job, line);
+    looks(glyphs, screen).try_for_each(|(column, look)| brush.put(column, look))?;
+    brush.flush()
 }
 
 /// The look of each cell of a line, with its column.

@@ -35,6 +35,8 @@ pub trait Viewed {
 
     fn view_changes(&self) -> ViewChanges;
 
+    fn is_scrolled_back(&self) -> bool;
+
     /// Visits the rows of the viewport that are not the screen's, each with its number. Returns the
     /// number that the screen's first row has, which is the height if none of its rows is in view.
     fn visit_other_rows(&self, visit: &mut dyn FnMut(i32, Glyphs<'_>)) -> i32;
@@ -53,6 +55,10 @@ impl<C: Storage<Cell>> Viewed for Screen<C> {
 
     fn view_changes(&self) -> ViewChanges {
         ViewChanges::NONE
+    }
+
+    fn is_scrolled_back(&self) -> bool {
+        false
     }
 
     fn visit_other_rows(&self, _: &mut dyn FnMut(i32, Glyphs<'_>)) -> i32 {
@@ -82,17 +88,21 @@ macro_rules! viewed {
                 self.view_changes
             }
 
+            fn is_scrolled_back(&self) -> bool {
+                $type::is_scrolled_back(self)
+            }
+
             #[inline(never)]
             fn visit_other_rows(&self, visit: &mut dyn FnMut(i32, Glyphs<'_>)) -> i32 {
-                if !self.is_scrolled_back() {
-                    return 0;
-                }
-                let mut screen_top = self.screen().height().into();
-                for (number, row) in (0..).zip(self.viewport()) {
+                let (mut screen_top, mut number) = (self.screen().height().into(), 0);
+                // Both are large, and are lent so that the stack holds no copies.
+                let rows = &mut self.viewport();
+                while let Some(row) = &rows.next() {
                     match row.screen_row() {
                         Some(index) => screen_top = number - i32::from(index),
                         None => visit(number, &mut row.glyphs()),
                     }
+                    number += 1;
                 }
                 screen_top
             }

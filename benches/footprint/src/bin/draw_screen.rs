@@ -16,7 +16,8 @@ const CELLS: usize = OPTIONS.cells(SIZE);
 fn main() -> ! {
     let scanner = in_static!(Scanner = Scanner::new());
     let cells = in_static!([Cell; CELLS] = [Cell::BLANK; CELLS]);
-    let screen = footprint::built_in_static!(Screen<&mut [Cell]> = Screen::new(cells, SIZE, OPTIONS));
+    let screen =
+        footprint::built_in_static!(Screen<&mut [Cell]> = Screen::new(cells, SIZE, OPTIONS));
     let painter = footprint::built_in_static!(Painter = Painter::new(&FONT_6X10));
     measure(&mut |input| {
         let consumed = screen.sink(&mut ()).map_or(0, |mut sink| scanner.feed(input, &mut sink));

@@ -8,7 +8,8 @@ use embedded_graphics::mono_font::ascii::FONT_6X10;
 use footprint::drawing::{Display, measure};
 use footprint::{built_in_static, terminal};
 use glasstty::graphics::Painter;
-use glasstty::screen::Size;
+use glasstty::screen::{Cell, Size};
+use glasstty::terminal::Terminal;
 
 #[cortex_m_rt::entry]
 fn main() -> ! {
@@ -16,11 +17,16 @@ fn main() -> ! {
     let painter = built_in_static!(Painter = Painter::new(&FONT_6X10));
     measure(&mut |input| {
         if input.is_empty() {
-            terminal.scroll(black_box(-1));
+            scroll_back(terminal);
         }
         terminal.consume_replies(black_box(terminal.replies()).len());
         let consumed = terminal.feed_with(input, &mut ()).unwrap_or(0);
         let Ok(()) = painter.draw_terminal(terminal, &mut Display);
         consumed
     })
+}
+
+#[inline(never)]
+fn scroll_back(terminal: &mut Terminal<&mut [Cell], &mut [u8]>) {
+    terminal.scroll(black_box(-1));
 }
