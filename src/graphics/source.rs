@@ -1,9 +1,9 @@
 //! What can be drawn.
 
-use crate::console::Console;
+use crate::console::{Console, ConsoleRow};
 use crate::screen::{Cell, Glyph, Screen};
 use crate::storage::Storage;
-use crate::terminal::Terminal;
+use crate::terminal::{Terminal, ViewportRow};
 use crate::view_changes::ViewChanges;
 
 /// What a [`Painter`](super::Painter) can draw: a [`Screen`], or the viewport of a [`Console`] or a
@@ -76,7 +76,7 @@ impl<C: Storage<Cell>> Viewed for Screen<C> {
 
 /// A console and a terminal have the same methods, but rows of different types.
 macro_rules! viewed {
-    ($type:ident) => {
+    ($type:ident, $row:ident) => {
         impl<C: Storage<Cell>, S: Storage> Viewed for $type<C, S> {
             type Cells = C;
 
@@ -94,17 +94,23 @@ macro_rules! viewed {
 
             #[inline(never)]
             fn visit_other_rows(&self, visit: &mut dyn FnMut(i32, Glyphs<'_>)) -> i32 {
-                let (mut screen_top, mut number) = (self.screen().height().into(), 0);
-                // Both are large, and are lent so that the stack holds no copies.
-                let rows = &mut self.viewport();
-                while let Some(row) = &rows.next() {
-                    match row.screen_row() {
-                        Some(index) => screen_top = number - i32::from(index),
-                        None => visit(number, &mut row.glyphs()),
+                // Finding the viewport takes much stack, so the rows are not on it until then.
+                #[inline(never)]
+                fn visit_all<'a>(
+                    rows: &mut impl Iterator<Item = $row<'a>>,
+                    visit: &mut dyn FnMut(i32, Glyphs<'_>),
+                ) -> i32 {
+                    let (mut screen_top, mut number) = (None, 0);
+                    while let Some(row) = &rows.next() {
+                        match row.screen_row() {
+                            Some(index) => screen_top = Some(number - i32::from(index)),
+                            None => visit(number, &mut row.glyphs()),
+                        }
+                        number += 1;
                     }
-                    number += 1;
+                    screen_top.unwrap_or(number)
                 }
-                screen_top
+                visit_all(&mut self.viewport(), visit)
             }
 
             fn end_update(&mut self) {
@@ -118,5 +124,5 @@ macro_rules! viewed {
     };
 }
 
-viewed!(Console);
-viewed!(Terminal);
+viewed!(Console, ConsoleRow);
+viewed!(Terminal, ViewportRow);
