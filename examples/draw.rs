@@ -16,7 +16,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         return Err("usage: draw RECORDING ROWS COLUMNS PICTURE".into());
     };
     let size = Size::new(rows.parse()?, columns.parse()?);
-    let mut screen = Screen::on_heap(size, Options::HOST);
+    let mut screen = Screen::on_heap(size, Options::XTERM);
     Scanner::new().feed(&fs::read(recording)?, &mut screen.sink(&mut ())?);
 
     let mut display = Framebuffer::new(size, &FONT_7X13);
@@ -25,5 +25,5 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut png =
         png::Encoder::new(File::create(picture)?, display.size.width, display.size.height);
     png.set_color(png::ColorType::Rgb);
-    Ok(png.write_header()?.write_image_data(display.pixels.as_flattened())?)
+    Ok(png.write_header()?.write_image_data(display.picture().as_flattened())?)
 }
