@@ -61,7 +61,8 @@ fn bash_and_vim_are_usable_in_colour_and_in_monochrome() {
         host.type_until("12<C-e><Down><PageDown>3<C-y>/fn transmit<Enter>", "fn transmit");
         host.type_until("O// Typed on PS/2: {}[]|~<Esc>:w<Enter>", "written");
         host.bench.save(&format!("vim-{name}"));
-        host.type_until(":q<Enter>echo $?!<Enter>", "0!\npico$");
+        host.type_until(":q<Enter>", "rs\npico$");
+        host.type_until("echo $?!<Enter>", "0!\npico$");
         assert!(std::fs::read_to_string(file).unwrap().contains("    // Typed on PS/2: {}[]|~\n"));
     }
 }
