@@ -65,6 +65,22 @@ fn nothing_is_drawn_while_scrolled_back_unless_it_is_in_view() {
 }
 
 #[test]
+fn the_manuals_loop_keeps_up_with_a_log_at_115_200_baud() {
+    let log = &include_bytes!("../../benches/corpus/plain-log.ansi")[..2 * 11_520];
+    let mut whole = Device::new(24, 80);
+    whole.feed(log);
+    for kit in [Kit::PLAIN, Kit::BOTH] {
+        let served = support::rigs::serial::serve(log, kit);
+        assert_eq!(served.text, whole.terminal.screen().to_string());
+        // Two full drawings: the one in which the last byte comes, and the one that shows it.
+        assert!(
+            served.longest_queue < 600 && served.lag < Duration::from_millis(100),
+            "{served:?}"
+        );
+    }
+}
+
+#[test]
 fn a_run_of_cells_takes_one_window() {
     let mut device = Device::full(Kit::PLAIN);
     let mut windows = |output: &str| {

@@ -9,20 +9,23 @@
 #[cfg_attr(board = "mps2", path = "mps2.rs")]
 mod board;
 mod report;
+mod sizes;
 mod uart;
 
 use defmt_semihosting as _;
+use embedded_io::ReadReady;
 use glasstty::detect::{Detector, Rules};
 use glasstty::history::History;
 use glasstty::io::{self, Pump};
 use glasstty::metrics::Metrics;
 use glasstty::protocol::{Endpoint, Limits};
-use glasstty::screen::{Cell, Options, Screen};
+use glasstty::screen::{Cell, Options, Screen, Size};
 use glasstty::terminal::Terminal;
 
-use board::{BLOCK_BYTES, HISTORY_BYTES, MARKS, MUTABLE_BLOCKS, SIZE};
+use sizes::chosen::{BLOCK_BYTES, COLUMNS, HISTORY_BYTES, MARKS, MUTABLE_BLOCKS, ROWS};
 use uart::Uart;
 
+const SIZE: Size = Size::new(ROWS, COLUMNS);
 const OPTIONS: Options = {
     let mut options = Options::FIRMWARE.with_query_answers();
     options.marks = MARKS;
@@ -67,11 +70,16 @@ fn main() -> ! {
     defmt::info!("ready: {}", terminal);
     loop {
         serve(&mut pump, &mut uart, terminal, WATCHERS);
-        if uart.falls_silent() {
+        if falls_silent(&mut uart) {
             report::changed_rows(terminal);
             report::figures(WATCHERS);
         }
     }
+}
+
+/// Waits for input for a few tenths of a second at 16 MHz, and returns whether none came.
+fn falls_silent(uart: &mut Uart) -> bool {
+    !(0..500_000).any(|_| uart.read_ready() == Ok(true))
 }
 
 /// Takes one read of the UART, and sends the replies.

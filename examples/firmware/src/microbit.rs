@@ -1,14 +1,6 @@
 //! The BBC micro:bit: a Cortex-M0 with 16 KiB of RAM, and the UART of its nRF51822.
 
-use glasstty::screen::Size;
-
 use crate::uart::Register;
-
-pub const SIZE: Size = Size::new(12, 40);
-pub const MARKS: u32 = 8;
-pub const HISTORY_BYTES: usize = 2048;
-pub const BLOCK_BYTES: usize = 1344;
-pub const MUTABLE_BLOCKS: usize = 4;
 
 const fn register(offset: usize) -> Register {
     // SAFETY: the offsets below are those of UART0 in the nRF51 reference manual.
@@ -26,11 +18,30 @@ const RX_DATA: Register = register(0x518);
 const TX_DATA: Register = register(0x51C);
 const BAUD_RATE: Register = register(0x524);
 
+const fn gpio(offset: usize) -> Register {
+    // SAFETY: the offsets below are those of the GPIO port in the same manual.
+    unsafe { Register::at(0x5000_0000 + offset) }
+}
+
+/// The pins that lead to the board's USB chip.
+const TX: usize = 24;
+const RX: usize = 25;
+const SET_HIGH: Register = gpio(0x508);
+const TX_CONFIG: Register = gpio(0x700 + 4 * TX);
+const RX_CONFIG: Register = gpio(0x700 + 4 * RX);
+/// An output whose input buffer is off, and an input without a pull.
+const OUTPUT: u32 = 0b11;
+const INPUT: u32 = 0;
+
 const BAUD_115200: u32 = 0x01D7_E000;
 
 pub fn start_uart() {
-    TX_PIN.write(24);
-    RX_PIN.write(25);
+    // The UART does not set up its pins. The line is high at rest, so it must not start out low.
+    SET_HIGH.write(1 << TX);
+    TX_CONFIG.write(OUTPUT);
+    RX_CONFIG.write(INPUT);
+    TX_PIN.write(TX as u32);
+    RX_PIN.write(RX as u32);
     BAUD_RATE.write(BAUD_115200);
     ENABLE.write(4);
     START_RX.write(1);

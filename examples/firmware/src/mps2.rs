@@ -1,14 +1,6 @@
 //! Arm's MPS2 board with the AN386 image: a Cortex-M4, and a CMSDK UART.
 
-use glasstty::screen::Size;
-
 use crate::uart::Register;
-
-pub const SIZE: Size = Size::new(24, 80);
-pub const MARKS: u32 = 64;
-pub const HISTORY_BYTES: usize = 16 << 10;
-pub const BLOCK_BYTES: usize = 8 << 10;
-pub const MUTABLE_BLOCKS: usize = 32;
 
 const fn register(offset: usize) -> Register {
     // SAFETY: the offsets below are those of UART0 in the board's application note.

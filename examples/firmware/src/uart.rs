@@ -7,20 +7,12 @@ use core::convert::Infallible;
 
 use crate::board;
 
-/// A few tenths of a second at 16 MHz.
-const SILENT_POLLS: u32 = 500_000;
-
 pub struct Uart(());
 
 impl Uart {
     pub fn new() -> Self {
         board::start_uart();
         Self(())
-    }
-
-    /// Waits for input, but only for a while. Returns whether none came.
-    pub fn falls_silent(&self) -> bool {
-        !(0..SILENT_POLLS).any(|_| board::has_byte())
     }
 }
 
@@ -33,6 +25,12 @@ impl embedded_io::Read for Uart {
         while !buffer.is_empty() && !board::has_byte() {}
         let waiting = buffer.iter_mut().take_while(|_| board::has_byte());
         Ok(waiting.map(|byte| *byte = board::take_byte()).count())
+    }
+}
+
+impl embedded_io::ReadReady for Uart {
+    fn read_ready(&mut self) -> Result<bool, Infallible> {
+        Ok(board::has_byte())
     }
 }
 

@@ -80,6 +80,12 @@ impl Easel {
         cells
     }
 
+    /// The time of the last drawing on an SPI bus at 40 MHz: 11 bytes for a window, and 2 for a pixel.
+    pub fn bus_time(&self) -> Duration {
+        let Framebuffer { windows, budget, .. } = self.panel.display();
+        Duration::from_nanos(200) * (11 * windows + 2 * (usize::MAX - budget)) as u32
+    }
+
     pub fn picture(&self) -> Vec<[u8; 3]> {
         self.panel.display().picture()
     }

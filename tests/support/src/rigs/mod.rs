@@ -3,4 +3,5 @@
 pub mod easel;
 pub mod endpoint;
 pub mod screen;
+pub mod serial;
 pub mod terminal;
