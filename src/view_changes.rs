@@ -1,6 +1,7 @@
 //! What a painter has to know about a viewport, besides the changes of its screen.
 
 /// What has happened to a viewport since its changes were last forgotten.
+#[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ViewChanges {
     /// How many rows the user has moved it down, or if negative, up.

@@ -40,18 +40,18 @@ struct Cursor {
     color: Option<[u8; 3]>,
 }
 
-/// Brings the display up to date, and says what it then shows.
+/// Brings the display and `shown` up to date. After an error that is `None`.
 #[inline(never)]
 pub(super) fn draw<T: Surface>(
     source: &impl Source,
     surface: &mut T,
     fonts: &Fonts<'_>,
-    before: Option<Shown>,
+    shown: &mut Option<Shown>,
     is_cursor_lit: bool,
-) -> Result<Shown, T::Error> {
+) -> Result<(), T::Error> {
     let (screen, changes) = (source.screen(), source.view_changes());
     let (size, height) = (screen.size(), i32::from(screen.height()));
-    let before = before.filter(|before| before.size == size);
+    let before = shown.take().filter(|before| before.size == size);
     let (view, unchanged_others) = match &before {
         Some(before) if changes == ViewChanges::NONE => (before.view, before.view.others),
         _ => survey(source, before.as_ref().map(|before| before.view)),
@@ -91,7 +91,7 @@ pub(super) fn draw<T: Surface>(
     let cursor = cursor_of(screen, view.screen_top).filter(|_| is_cursor_lit);
     // A row is in place if the display has it, after the shift, on the line where it now belongs.
     let old_top = before.as_ref().map(|before| before.view.screen_top - shift);
-    let (shown, kept) = (0..height, (-shift).max(0)..height.min(height - shift));
+    let (lines, kept) = (0..height, (-shift).max(0)..height.min(height - shift));
     let old_cursor = before.and_then(|before| before.cursor);
     let old_cursor = old_cursor.map(|cursor| Cursor { line: cursor.line - shift, ..cursor });
     let moved_cursors = if old_cursor == cursor { [&None; 2] } else { [&old_cursor, &cursor] };
@@ -102,7 +102,7 @@ pub(super) fn draw<T: Surface>(
         if is_in_place && changed.is_empty() && line != cursor_lines[0] && line != cursor_lines[1] {
             continue;
         }
-        if shown.contains(&line)
+        if lines.contains(&line)
             && let Some(row) = screen.row((line - view.screen_top) as u16)
         {
             let changed = if is_in_place { changed } else { 0..size.columns };
@@ -112,7 +112,8 @@ pub(super) fn draw<T: Surface>(
             draw_columns(job, screen, (line as u16, row), ranges, cursor)?;
         }
     }
-    Ok(Shown { size, view, cursor })
+    *shown = Some(Shown { size, view, cursor });
+    Ok(())
 }
 
 /// The view now, and how many of its first lines outside the screen are as they were before.

@@ -173,8 +173,7 @@ impl<'a> Painter<'a> {
     ) -> Result<(), T::Error> {
         source.end_update();
         self.fonts.study();
-        let before = self.shown.take();
-        self.shown = Some(frame::draw(source, surface, &self.fonts, before, self.blink.is_lit)?);
+        frame::draw(source, surface, &self.fonts, &mut self.shown, self.blink.is_lit)?;
         source.forget_changes();
         Ok(())
     }

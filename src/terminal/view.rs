@@ -409,8 +409,10 @@ impl<'a, C: Storage<Cell>, S: Storage> View<'a, C, S> {
         passes: &dyn Fn(&TextPosition) -> bool,
         rows: usize,
     ) -> Option<(TextPosition, ItemOrRow)> {
-        let mut found = None;
-        for (index, row) in (0..rows).zip(&mut self.screen_rows()) {
+        let (mut found, screen_rows) = (None, &mut self.screen_rows());
+        for index in 0..rows {
+            // By reference, so that the stack holds no copy of the row.
+            let Some(row) = &screen_rows.next() else { break };
             if passes(&row.start) {
                 found = Some((row.start, ItemOrRow::Row(index)));
             }
