@@ -45,6 +45,9 @@ formats! {
     [C: Storage<Cell>, S: Storage] Console<C, S>, console => ("Console {{ screen: {} }}", console.screen());
     [M: Storage, S: Storage, R: Storage] Endpoint<M, S, R>, endpoint => ("Endpoint {{ unsent: {} }}", endpoint.replies().len());
     [S: Storage, R: Storage<BlockRecord>] Client<S, R>, client => ("Client {{ unsent: {} }}", client.output().len());
+    [S] crate::blinks::Blinks<S>, _ => ("Blinks");
+    [S] crate::blinks::Watch<'_, S>, _ => ("Watch");
+    [] crate::blinks::Blink<'_>, blink => ("{} cells by {}", blink.cells(), blink.cause());
     [S] FlickerCells<S>, _ => ("FlickerCells");
     [S] history::History<S>, _ => ("History");
     [S] crate::events::Events<S>, _ => ("Events");

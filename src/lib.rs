@@ -2,7 +2,7 @@
 //!
 //! Bytes flow one way: the [`scanner`] turns them into events, and sinks consume those.
 //! [`metrics`] counts how a stream redraws, [`detect`] tells when a full-screen program takes over,
-//! [`events`] reports what a program asks of its host,
+//! [`blinks`] finds text that vanishes and comes back, [`events`] reports what a program asks of its host,
 //! a [`screen`] with its [`history`] shows what a terminal would, and the [`protocol`]'s endpoint
 //! lets applications revise Blocks of text. A [`terminal`] joins the last three, and a [`console`]
 //! only the screen and its history.
@@ -40,6 +40,7 @@
 extern crate alloc;
 
 mod base64;
+pub mod blinks;
 pub mod console;
 mod decimal;
 pub mod detect;

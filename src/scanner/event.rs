@@ -27,6 +27,20 @@ pub struct Text<'a> {
 }
 
 impl<'a> Text<'a> {
+    pub(crate) const SPACE: Self = Self { text: " ", chars: 1 };
+
+    /// Cuts the run before this byte. Either part may be empty.
+    #[inline]
+    pub(crate) fn split_at(self, index: usize) -> (Self, Self) {
+        let (start, rest) = self.text.split_at(index);
+        let chars = match self.is_ascii() {
+            true => index,
+            false if rest.is_empty() => self.chars,
+            false => start.chars().count(),
+        };
+        (Self { text: start, chars }, Self { text: rest, chars: self.chars - chars })
+    }
+
     /// What invalid UTF-8 becomes.
     #[inline]
     pub(super) fn replacement() -> Self {

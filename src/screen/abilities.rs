@@ -1,14 +1,19 @@
 //! The one seam for what a screen can do besides its plain job.
 //!
-//! An ability is a value that the program names and hands over with each call. The screen reaches it
-//! as a trait object, so one that is never named is not linked, and its state is in its own storage.
+//! An ability is a value that the program names and hands over with each call. It puts itself
+//! into the screen's sink, or around it. So one that is never named is not linked, and its state is
+//! in its own storage.
 
 use core::ops::Range;
 
 use super::grid::{Cell, Grid};
-use super::{Row, Size};
+use super::state::Live;
+use super::{FlickerCells, Row};
+use crate::scanner::Sink;
+use crate::storage::Storage;
 
-/// Something optional that a screen can do, such as counting [`FlickerCells`](super::FlickerCells).
+/// Something optional that a screen can do: `&mut` [`FlickerCells`], a
+/// [`Watch`](crate::blinks::Watch) for blinks, or a pair of the two in that order.
 /// Firmware pays only for the abilities that it names. No other crate can implement this.
 ///
 /// ```
@@ -22,12 +27,58 @@ use super::{Row, Size};
 /// assert_eq!(flicker.count(&screen), 4);
 /// # Ok::<(), glasstty::screen::ScreenError>(())
 /// ```
-pub trait Abilities: Hooks {}
+pub trait Abilities: Equip {}
+
+/// Other crates cannot name this, which seals [`Abilities`].
+#[doc(hidden)]
+pub trait Equip {
+    /// The sink for one call to the scanner, or `None` if the ability's storage is too small.
+    fn equip<'a>(self, screen: Live<'a>) -> Option<impl Sink + 'a>
+    where
+        Self: 'a;
+}
+
+impl Equip for () {
+    #[inline(always)]
+    fn equip<'a>(self, screen: Live<'a>) -> Option<impl Sink + 'a>
+    where
+        Self: 'a,
+    {
+        Some(screen)
+    }
+}
+
+impl<S: Storage<u32>> Abilities for &mut FlickerCells<S> {}
+
+impl<S: Storage<u32>> Equip for &mut FlickerCells<S> {
+    #[inline(always)]
+    fn equip<'a>(self, screen: Live<'a>) -> Option<impl Sink + 'a>
+    where
+        Self: 'a,
+    {
+        (self, ()).equip(screen)
+    }
+}
+
+impl<S: Storage<u32>, A: Abilities> Abilities for (&mut FlickerCells<S>, A) {}
+
+impl<S: Storage<u32>, A: Equip> Equip for (&mut FlickerCells<S>, A) {
+    #[inline(always)]
+    fn equip<'a>(self, mut screen: Live<'a>) -> Option<impl Sink + 'a>
+    where
+        Self: 'a,
+    {
+        let (flicker, other) = self;
+        if !flicker.prepare(screen.size()) {
+            return None;
+        }
+        screen.erase_hooks = Some(flicker);
+        other.equip(screen)
+    }
+}
 
 /// The screen at the start of an erase.
-#[doc(hidden)]
-#[derive(Debug)]
-pub struct BeforeErase<'a, 'grid> {
+pub(super) struct BeforeErase<'a, 'grid> {
     pub(super) grid: &'a mut Grid<'grid>,
     pub(super) pool: &'a [Cell],
     /// There has been text since the erase before.
@@ -36,12 +87,8 @@ pub struct BeforeErase<'a, 'grid> {
     pub(super) follows_move: bool,
 }
 
-/// Where the screen calls an ability. Other crates cannot name it, which seals [`Abilities`].
-#[doc(hidden)]
-pub trait Hooks {
-    /// Before each call to the scanner. Returns whether its storage will do for this size.
-    fn prepare(&mut self, size: Size) -> bool;
-
+/// Where the screen itself calls an ability.
+pub(super) trait EraseHooks {
     /// Once for each ED, EL, ECH or RIS, before it erases anything.
     fn begin_erase(&mut self, screen: BeforeErase<'_, '_>);
 

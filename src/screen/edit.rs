@@ -159,10 +159,10 @@ impl Live<'_> {
 
     /// Once for each ED, EL, ECH or RIS, before it erases anything.
     pub(super) fn begin_erase(&mut self) {
-        if let Some(abilities) = &mut self.abilities {
+        if let Some(hooks) = &mut self.erase_hooks {
             let follows_text = take(&mut self.state.printed);
             let follows_move = follows_text && take(&mut self.state.has_moved_since_erase);
-            abilities.begin_erase(BeforeErase {
+            hooks.begin_erase(BeforeErase {
                 grid: &mut self.grid,
                 pool: self.pool,
                 follows_text,
@@ -177,9 +177,9 @@ impl Live<'_> {
     }
 
     fn note_erase(&mut self, row: usize, columns: Range<usize>) {
-        if let Some(abilities) = &mut self.abilities {
+        if let Some(hooks) = &mut self.erase_hooks {
             let is_seen = !self.state.modes.synchronized_output;
-            abilities.erase(&self.grid.row(row, self.pool), row, columns, is_seen);
+            hooks.erase(&self.grid.row(row, self.pool), row, columns, is_seen);
         }
     }
 

@@ -3,7 +3,7 @@
 use core::mem::take;
 use core::ops::Range;
 
-use super::abilities::{Abilities, BeforeErase, Hooks};
+use super::abilities::{BeforeErase, EraseHooks};
 use super::grid::{Cell, Grid, marks};
 use super::{Row, Screen, ScreenError, Scrollback, Size};
 use crate::scanner::Sink;
@@ -14,7 +14,7 @@ const NO_CHARACTER: u32 = 1 << 21;
 
 /// Counts the redrawing that the user saw and that changed nothing.
 ///
-/// It is one of the [`Abilities`] of a screen, and remembers
+/// It is one of the [`Abilities`](super::Abilities) of a screen, and remembers
 /// what was erased in storage of its own, so a screen without it pays nothing.
 ///
 /// ```
@@ -86,13 +86,10 @@ impl<S: Storage<u32>> FlickerCells<S> {
         let (row_counts, places) = self.storage.slice_mut().split_at_mut(rows);
         Plane { tally: &mut self.tally, row_counts, places }
     }
-}
 
-impl<S: Storage<u32>> Abilities for FlickerCells<S> {}
-
-impl<S: Storage<u32>> Hooks for FlickerCells<S> {
-    /// A new size forgets what was erased, since the places are no longer the same.
-    fn prepare(&mut self, size: Size) -> bool {
+    /// Returns whether the storage will do. A new size forgets what was erased, since the places
+    /// are no longer the same.
+    pub(super) fn prepare(&mut self, size: Size) -> bool {
         let len = size.flicker_words();
         let Some(words) = grown(&mut self.storage, len).get_mut(..len) else { return false };
         if self.tally.size.replace(size) != Some(size) {
@@ -100,7 +97,9 @@ impl<S: Storage<u32>> Hooks for FlickerCells<S> {
         }
         true
     }
+}
 
+impl<S: Storage<u32>> EraseHooks for FlickerCells<S> {
     fn begin_erase(&mut self, screen: BeforeErase<'_, '_>) {
         self.tally.forgets = screen.follows_text;
         if screen.follows_text {

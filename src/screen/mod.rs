@@ -24,6 +24,7 @@ mod dispatch;
 mod edit;
 mod extension;
 mod flicker;
+mod foresight;
 mod geometry;
 mod glyph;
 mod grid;
@@ -57,14 +58,17 @@ pub use run::Run;
 pub use scrollback::Scrollback;
 pub use style::{Color, Link, Style, Underline};
 
+pub(crate) use abilities::Equip;
 #[cfg(feature = "embedded-graphics")]
 pub(crate) use appearance::block;
+pub(crate) use foresight::Effect;
 pub(crate) use glyph::MAX_PLAIN_MARKS;
 pub(crate) use grid::{Content, Extras, RowKind, RowWriter, extras, marks};
 pub(crate) use normal::NormalBuffer;
 pub(crate) use row::CellGlyphs;
 pub(crate) use run::runs_of;
 pub(crate) use scrollback::Rows;
+pub(crate) use state::Live;
 pub(crate) use trimmed::Trimmed;
 
 use core::fmt;
@@ -73,7 +77,7 @@ use crate::scanner::Sink;
 use crate::storage::{Storage, grown, move_within};
 use damage::Moves;
 use grid::RowEntry;
-use state::{Live, State};
+use state::State;
 
 /// Why a screen takes no input, or keeps its size.
 ///
@@ -142,17 +146,17 @@ impl<S: Storage<Cell>> Screen<S> {
         &'a mut self,
         scrollback: &'a mut dyn Scrollback,
     ) -> Result<impl Sink + use<'a, S>, ScreenError> {
-        self.sink_with_any(scrollback, None)
+        self.live(scrollback)
     }
 
     /// The same, with optional abilities. Give a screen the same ones in every call.
     #[inline(always)]
-    pub fn sink_with<'a>(
+    pub fn sink_with<'a, A: Abilities + 'a>(
         &'a mut self,
         scrollback: &'a mut dyn Scrollback,
-        abilities: &'a mut dyn Abilities,
-    ) -> Result<impl Sink + use<'a, S>, ScreenError> {
-        self.sink_with_any(scrollback, Some(abilities))
+        abilities: A,
+    ) -> Result<impl Sink + use<'a, S, A>, ScreenError> {
+        abilities.equip(self.live(scrollback)?).ok_or(ScreenError::StorageTooSmall)
     }
 
     /// Changes the size, and reflows the normal buffer. After an error nothing has changed.
@@ -299,24 +303,22 @@ impl<S: Storage<Cell>> Screen<S> {
 
     pub(crate) fn normal_buffer(&mut self) -> Result<NormalBuffer<'_>, ScreenError> {
         self.reserve(self.state.size)?;
-        Ok(NormalBuffer::new(Live::new(&mut self.state, self.storage.slice_mut(), None, None)))
+        Ok(NormalBuffer::new(Live::new(&mut self.state, self.storage.slice_mut(), None)))
     }
 
     #[cfg_attr(not(target_os = "none"), inline(always))]
-    pub(crate) fn sink_with_any<'a>(
+    pub(crate) fn live<'a>(
         &'a mut self,
         scrollback: &'a mut dyn Scrollback,
-        mut abilities: Option<&'a mut dyn Abilities>,
-    ) -> Result<impl Sink + use<'a, S>, ScreenError> {
+    ) -> Result<Live<'a>, ScreenError> {
         self.reserve(self.state.size)?;
         if self.state.dialogue.is_full() {
             return Err(ScreenError::RepliesFull);
-        } else if abilities.as_mut().is_some_and(|abilities| !abilities.prepare(self.state.size)) {
-            return Err(ScreenError::StorageTooSmall);
         }
-        Ok(Live::new(&mut self.state, self.storage.slice_mut(), Some(scrollback), abilities))
+        Ok(Live::new(&mut self.state, self.storage.slice_mut(), Some(scrollback)))
     }
 
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) fn reserve(&mut self, size: Size) -> Result<(), ScreenError> {
         if !size.is_valid() {
             return Err(ScreenError::InvalidSize);

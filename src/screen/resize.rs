@@ -20,7 +20,7 @@ pub(super) fn resize(
     size: Size,
 ) {
     let old_size = state.size;
-    let streams = Live::new(state, memory, Some(scrollback), None).pack(size);
+    let streams = Live::new(state, memory, Some(scrollback)).pack(size);
     let buffers = &mut memory[state.options.pool_cells()..];
     move_streams(buffers, &streams, old_size, size);
     let count = 1 + usize::from(state.options.alternate_buffer);
@@ -32,7 +32,7 @@ pub(super) fn resize(
     state.moves = Moves::redraw(0..size.rows.into());
     (state.region, state.margins) = (0..size.rows.into(), Margins::NONE);
     state.tab_stops.extend(size.columns.into());
-    Live::new(state, memory, Some(scrollback), None).complete(&streams);
+    Live::new(state, memory, Some(scrollback)).complete(&streams);
 }
 
 impl Live<'_> {

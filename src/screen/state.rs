@@ -2,10 +2,11 @@
 
 use core::ops::Range;
 
+use super::abilities::EraseHooks;
 use super::damage::Moves;
 use super::dialogue::Dialogue;
 use super::grid::{Cell, Content, Grid, RowEntry, RowWriter, marks};
-use super::{Abilities, Modes, Options, Scrollback, Size, Style};
+use super::{Modes, Options, Scrollback, Size, Style};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Cursor {
@@ -242,7 +243,9 @@ impl State {
 }
 
 /// A screen with its memory taken apart and its types erased, so that flash holds it once.
-pub(super) struct Live<'a> {
+#[doc(hidden)]
+#[expect(missing_debug_implementations, reason = "other crates see only a sink")]
+pub struct Live<'a> {
     pub(super) state: &'a mut State,
     pub(super) grid: Grid<'a>,
     /// The buffer that is not shown. It has no rows if the two share one grid.
@@ -250,7 +253,7 @@ pub(super) struct Live<'a> {
     pub(super) pool: &'a mut [Cell],
     /// `None` if it keeps nothing.
     pub(super) scrollback: Option<&'a mut dyn Scrollback>,
-    pub(super) abilities: Option<&'a mut dyn Abilities>,
+    pub(super) erase_hooks: Option<&'a mut dyn EraseHooks>,
 }
 
 impl<'a> Live<'a> {
@@ -260,7 +263,6 @@ impl<'a> Live<'a> {
         state: &'a mut State,
         memory: &'a mut [Cell],
         scrollback: Option<&'a mut dyn Scrollback>,
-        abilities: Option<&'a mut dyn Abilities>,
     ) -> Self {
         let (rows, columns) = (usize::from(state.size.rows), usize::from(state.size.columns));
         let memory = &mut memory[..state.options.cells(state.size)];
@@ -276,7 +278,7 @@ impl<'a> Live<'a> {
         #[cfg(any(test, fuzzing))]
         [&grid, &hidden].iter().for_each(|grid| grid.verify(pool));
         let scrollback = scrollback.filter(|scrollback| scrollback.keeps_rows());
-        Self { state, grid, hidden, pool, scrollback, abilities }
+        Self { state, grid, hidden, pool, scrollback, erase_hooks: None }
     }
 
     /// A cell as an erase leaves it.

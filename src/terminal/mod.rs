@@ -55,7 +55,7 @@ use core::fmt;
 use crate::history::History;
 use crate::protocol::{ContextId, ContextState, Diagnostic, Endpoint, EndpointError, Inbox};
 use crate::scanner::{Scanner, Sink};
-use crate::screen::{Abilities, Cell, FlickerCells, Screen, ScreenError, Size};
+use crate::screen::{Abilities, Cell, Equip, FlickerCells, Screen, ScreenError, Size};
 use crate::storage::Storage;
 use crate::view_changes::ViewChanges;
 use document::Document;
@@ -192,7 +192,7 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
         sink: &mut impl Sink,
     ) -> Result<usize, TerminalError> {
         self.check_ready()?;
-        let consumed = self.scan(input, sink, None)?;
+        let consumed = self.scan(input, sink, ())?;
         self.settle().map(|()| consumed)
     }
 
@@ -202,10 +202,10 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
         &mut self,
         input: &[u8],
         sink: &mut impl Sink,
-        abilities: &mut dyn Abilities,
+        abilities: impl Abilities,
     ) -> Result<usize, TerminalError> {
         self.check_ready()?;
-        let consumed = self.scan(input, sink, Some(abilities))?;
+        let consumed = self.scan(input, sink, abilities)?;
         self.settle().map(|()| consumed)
     }
 
@@ -303,15 +303,16 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
 
     /// A call of its own on bare metal, so that its stack is free again for the Message.
     #[cfg_attr(target_os = "none", inline(never))]
-    fn scan<'a>(
-        &'a mut self,
+    fn scan(
+        &mut self,
         input: &[u8],
         sink: &mut impl Sink,
-        abilities: Option<&'a mut dyn Abilities>,
+        abilities: impl Equip,
     ) -> Result<usize, ScreenError> {
         self.view_changes.is_edited = true;
         let frames = self.endpoint.deferring_sink(&mut self.inbox);
-        let screen = self.screen.sink_with_any(&mut self.document, abilities)?;
+        let screen = abilities.equip(self.screen.live(&mut self.document)?);
+        let screen = screen.ok_or(ScreenError::StorageTooSmall)?;
         Ok(self.scanner.feed(input, &mut (frames, screen, sink)))
     }
 

@@ -7,6 +7,7 @@
 use super::Grid;
 use super::cell::{Cell, Content, VALUE};
 use super::extras::{self, ExtrasTable};
+use crate::screen::Style;
 use crate::screen::glyph::{Glyph, MAX_MARKS};
 
 /// The entries that a cell's content can name.
@@ -112,22 +113,23 @@ impl Ledger {
 /// What a cell shows.
 #[inline(always)]
 pub(crate) fn glyph(pool: &[Cell], cell: Cell) -> Glyph {
-    let content = cell.content();
-    let mut glyph = Glyph::new(content.code(), cell.style(), content.is_wide());
-    if content.has_marks() | cell.style().extras_index().is_some() {
-        glyph.copy_from(&pooled_glyph(pool, cell));
+    let (content, style) = (cell.content(), cell.style());
+    let mut glyph = Glyph::new(content.code(), style, content.is_wide());
+    if content.has_marks() | style.extras_index().is_some() {
+        glyph.copy_from(&pooled_glyph(pool, content, style));
     }
     glyph
 }
 
+/// A whole cell would be passed in memory, and reading it back from there stalls the common path.
 #[cold]
-fn pooled_glyph(pool: &[Cell], cell: Cell) -> Glyph {
-    let (mut marks, mut count, mut base) = ([0; MAX_MARKS], 0, cell.content());
+fn pooled_glyph(pool: &[Cell], content: Content, style: Style) -> Glyph {
+    let (mut marks, mut count, mut base) = ([0; MAX_MARKS], 0, content);
     for (mark, entry) in marks.iter_mut().zip(entries(pool, base)) {
         (*mark, count, base) = (entry.mark(), count + 1, entry.added_to());
     }
-    let (style, extras) = extras::resolve(pool, cell.style());
-    let mut glyph = Glyph::new(base.code(), style, cell.content().is_wide());
+    let (style, extras) = extras::resolve(pool, style);
+    let mut glyph = Glyph::new(base.code(), style, content.is_wide());
     glyph.extras = extras;
     marks.iter().take(count).rev().for_each(|&mark| _ = glyph.push(mark));
     glyph

@@ -20,17 +20,17 @@ impl State {
     }
 
     /// The column after the last character that was written, which is the cursor's unless that waits to wrap.
-    pub(super) fn next_column(&self) -> usize {
+    pub(in crate::screen) fn next_column(&self) -> usize {
         self.cursor.column + usize::from(self.margins.is_wrap_pending)
     }
 }
 
 impl Live<'_> {
-    pub(super) fn edges(&self) -> Range<usize> {
+    pub(in crate::screen) fn edges(&self) -> Range<usize> {
         self.state.edges()
     }
 
-    pub(super) fn cursor_column(&self) -> usize {
+    pub(in crate::screen) fn cursor_column(&self) -> usize {
         self.state.cursor.column.min(self.grid.columns - 1)
     }
 

@@ -18,12 +18,12 @@ impl Live<'_> {
     }
 
     /// Where the character before the cursor starts.
-    pub(super) fn last_written_column(&self) -> Option<usize> {
+    pub(in crate::screen) fn last_written_column(&self) -> Option<usize> {
         self.column_before(self.state.next_column())
     }
 
     /// The cell in this column of the cursor's row.
-    pub(super) fn cell_at(&self, column: usize) -> Cell {
+    pub(in crate::screen) fn cell_at(&self, column: usize) -> Cell {
         self.grid.used(self.state.cursor.row).get(column).copied().unwrap_or_default()
     }
 
@@ -51,7 +51,7 @@ impl Live<'_> {
     }
 
     /// The column after the last that text may take in the cursor's row.
-    pub(super) fn row_end(&self) -> usize {
+    pub(in crate::screen) fn row_end(&self) -> usize {
         let end = self.edges().end;
         if self.state.cursor.column < end { end } else { self.grid.columns }
     }

@@ -1,5 +1,6 @@
 //! What must hold over a list of steps. Property tests and fuzz targets each make their own lists.
 
+pub mod blinks;
 pub mod chaos;
 pub mod document;
 pub mod dump;

@@ -1,0 +1,163 @@
+//! One blink, as it is reported.
+
+use core::fmt;
+use core::ops::Range;
+use core::time::Duration;
+
+use super::memory::Tally;
+use super::place::{Place, Words, character, identity};
+use crate::screen::{Position, Row};
+
+/// What took the text away. It displays as its name in reports.
+///
+/// ```
+/// assert_eq!(glasstty::blinks::Cause::EraseLine.to_string(), "erase-line");
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub enum Cause {
+    /// ED, a full reset, or the erase of a rectangle.
+    EraseDisplay,
+    /// EL or ECH.
+    EraseLine,
+    /// Spaces were written over it.
+    Spaces,
+    /// DL or IL left its row empty.
+    DeleteLines,
+    /// A switch to the alternate screen, or back.
+    BufferSwitch,
+    /// A synchronized update ended without it.
+    SplitUpdate,
+}
+
+impl Cause {
+    pub(super) const ALL: [Self; 6] = [
+        Self::EraseDisplay,
+        Self::EraseLine,
+        Self::Spaces,
+        Self::DeleteLines,
+        Self::BufferSwitch,
+        Self::SplitUpdate,
+    ];
+}
+
+impl fmt::Display for Cause {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::EraseDisplay => "erase-display",
+            Self::EraseLine => "erase-line",
+            Self::Spaces => "spaces",
+            Self::DeleteLines => "delete-lines",
+            Self::BufferSwitch => "buffer-switch",
+            Self::SplitUpdate => "split-update",
+        })
+    }
+}
+
+/// Text that has come back all at once, after one cause took it away.
+///
+/// ```
+/// use glasstty::blinks::Blink;
+///
+/// fn print(blink: &Blink) {
+///     let place = blink.places().next().unwrap();
+///     println!("{} cells from row {} for {:?}", blink.cells(), place.row + 1, blink.duration());
+/// }
+/// ```
+pub struct Blink<'a> {
+    pub(super) cause: Cause,
+    pub(super) tally: Tally,
+    pub(super) now: Duration,
+    pub(super) offset: u64,
+    pub(super) settling: u32,
+    pub(super) blinking_rows: Range<usize>,
+    pub(super) places: &'a [Words],
+    pub(super) columns: usize,
+    pub(super) rows: &'a RowLender<'a>,
+}
+
+type RowLender<'a> = dyn Fn(usize, &mut dyn FnMut(Row<'_>)) + 'a;
+
+impl Blink<'_> {
+    /// What took the text away.
+    pub fn cause(&self) -> Cause {
+        self.cause
+    }
+
+    /// How many blink cells it has. A wide character takes two.
+    pub fn cells(&self) -> u32 {
+        self.tally.cells
+    }
+
+    /// The time of its first loss.
+    pub fn start(&self) -> Duration {
+        self.now.saturating_sub(self.duration())
+    }
+
+    /// From then until the text was found to be back.
+    pub fn duration(&self) -> Duration {
+        Duration::new(0, self.tally.longest_nanos)
+    }
+
+    /// Where in the stream the first loss is: the ESC of its sequence, or its space.
+    pub fn offset(&self) -> u64 {
+        self.offset
+    }
+
+    /// Its blink cells, in reading order.
+    #[inline]
+    pub fn places(&self) -> impl Iterator<Item = Position> {
+        self.blinking_rows.clone().flat_map(move |row| {
+            let places = (0..).zip(&self.places[row * self.columns..][..self.columns]);
+            let is_ours = |place: &Words| {
+                place.has_blinked()
+                    && place.was_settled_in(self.settling)
+                    && place.cause() == self.cause as usize
+            };
+            places
+                .filter(move |(_, place)| is_ours(place))
+                .map(move |(column, _)| Position::new(row as u16, column))
+        })
+    }
+
+    /// Shows `look` each row of the screen as it is now that the text is back, from the top.
+    pub fn rows(&self, mut look: impl FnMut(Row<'_>)) {
+        let mut start = 0;
+        for row in 0.. {
+            if start >= self.places.len() {
+                break;
+            }
+            (self.rows)(row, &mut look);
+            start += self.columns;
+        }
+    }
+
+    /// The character that a place has been without, whether that has come back, or another, or none
+    /// yet. It is U+FFFD for one with combining marks that has not come back.
+    pub fn lost_at(&self, at: Position) -> Option<char> {
+        let (index, column) = (usize::from(at.row), usize::from(at.column));
+        let place =
+            self.places.get(index * self.columns + column).filter(|_| column < self.columns)?;
+        if !place.remembers() && !place.was_settled_in(self.settling) {
+            return None;
+        }
+        let mut lost = character(place.lost());
+        (self.rows)(index, &mut |row| {
+            if row
+                .cells
+                .get(column)
+                .is_some_and(|cell| identity(&row, column, cell) == place.lost())
+            {
+                lost = row.glyph(at.column).and_then(|glyph| glyph.chars().next());
+            }
+        });
+        lost
+    }
+}
+
+impl fmt::Debug for Blink<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} cells by {} at byte {}", self.cells(), self.cause, self.offset)
+    }
+}

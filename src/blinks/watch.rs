@@ -1,0 +1,349 @@
+//! Stands between the scanner and the screen, and tells the memory what each event does.
+
+use core::fmt;
+use core::ops::Range;
+
+use super::memory::Memory;
+use super::place::{Loss, identity, is_blank};
+use super::{Blink, Blinks, Cause};
+use crate::scanner::{Csi, Discard, Escape, Flow, Sink, StringEnd, StringStart, Text};
+use crate::screen::{Abilities, Effect, Equip, Live};
+use crate::storage::Storage;
+
+/// The ability that [`Blinks::watch`] gives.
+///
+/// ```
+/// use glasstty::blinks::Blinks;
+/// use glasstty::screen::{Cell, FlickerCells};
+/// use glasstty::terminal::{Terminal, TerminalError};
+///
+/// fn count_both(
+///     terminal: &mut Terminal<&mut [Cell], &mut [u8]>,
+///     (flicker, blinks): (&mut FlickerCells<&mut [u32]>, &mut Blinks<&mut [u32]>),
+///     input: &[u8],
+/// ) -> Result<usize, TerminalError> {
+///     terminal.feed_with_abilities(input, &mut (), (flicker, blinks.watch(input, &mut |_| {})))
+/// }
+/// ```
+pub struct Watch<'a, S> {
+    blinks: &'a mut Blinks<S>,
+    /// The addresses of the input. Text is a part of it, and so tells its own offset.
+    input: Range<usize>,
+    receive: &'a mut dyn FnMut(&Blink<'_>),
+}
+
+impl<'a, S> Watch<'a, S> {
+    pub(super) fn new(
+        blinks: &'a mut Blinks<S>,
+        input: &[u8],
+        receive: &'a mut dyn FnMut(&Blink<'_>),
+    ) -> Self {
+        let start = input.as_ptr().addr();
+        Self { blinks, input: start..start + input.len(), receive }
+    }
+}
+
+impl<S> fmt::Debug for Watch<'_, S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Watch").finish_non_exhaustive()
+    }
+}
+
+impl<S: Storage<u32>> Abilities for Watch<'_, S> {}
+
+impl<S: Storage<u32>> Equip for Watch<'_, S> {
+    #[inline(always)]
+    fn equip<'a>(self, screen: Live<'a>) -> Option<impl Sink + 'a>
+    where
+        Self: 'a,
+    {
+        let mut memory = self.blinks.memory(screen.size(), self.receive)?;
+        memory.horizon += self.input.len() as u64;
+        Some(Watched { screen, memory, input: self.input })
+    }
+}
+
+struct Watched<'a> {
+    screen: Live<'a>,
+    memory: Memory<'a>,
+    input: Range<usize>,
+}
+
+/// The screen's rows, for the memory to read.
+macro_rules! rows {
+    ($this:ident) => {
+        &|row| $this.screen.shown_row(row)
+    };
+}
+
+impl Sink for Watched<'_> {
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    fn text(&mut self, text: Text<'_>) -> Flow {
+        let (bytes, row) = (text.as_str().as_bytes(), self.screen.cursor_row());
+        match self.screen.reach_of(bytes.len()) {
+            Some(columns) if !self.may_lose(row, &columns, bytes) => {
+                // A mark joins the character before it, which may be wide.
+                self.memory.touch(row, columns.start.saturating_sub(2)..columns.end);
+                self.screen.text(text)
+            }
+            _ => self.any_text(text),
+        }
+    }
+
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    fn control(&mut self, code: u8) -> Flow {
+        if code >= 0x80 || (matches!(code, b'\n'..=0x0C) && self.screen.is_at_bottom()) {
+            self.memory.touch_all();
+        }
+        self.screen.control(code)
+    }
+
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    fn csi(&mut self, csi: Csi<'_>) -> Flow {
+        match self.screen.effect_of(csi) {
+            Effect::Nothing => self.screen.csi(csi),
+            effect => self.edit(csi, effect),
+        }
+    }
+
+    fn escape(&mut self, escape: Escape<'_>) -> Flow {
+        match (escape.intermediates(), escape.final_byte()) {
+            ([b'(' | b')'], _) | ([], b'7' | b'8' | b'=' | b'>') => self.screen.escape(escape),
+            ([], b'c') => {
+                let flow = self.lose_any(Cause::EraseDisplay, |screen| screen.escape(escape));
+                self.memory.end_update(rows!(self));
+                flow
+            }
+            _ => {
+                self.memory.touch_all();
+                self.screen.escape(escape)
+            }
+        }
+    }
+
+    fn string_start(&mut self, start: StringStart<'_>) -> Flow {
+        // iTerm2's spelling of a synchronized update.
+        if let StringStart::Dcs(header) = start
+            && (header.private_marker(), header.intermediates(), header.final_byte())
+                == (Some(b'='), &[], b's')
+        {
+            match header.values() {
+                [1] => self.memory.begin_update(rows!(self)),
+                [2] => self.memory.end_update(rows!(self)),
+                _ => {}
+            }
+        }
+        self.screen.string_start(start)
+    }
+
+    fn string_data(&mut self, data: &[u8]) -> Flow {
+        self.screen.string_data(data)
+    }
+
+    fn string_end(&mut self, end: StringEnd) -> Flow {
+        // It may end a Message, whose Block a terminal then draws.
+        self.memory.touch_all();
+        self.screen.string_end(end)
+    }
+
+    fn discarded(&mut self, why: Discard) -> Flow {
+        self.screen.discarded(why)
+    }
+
+    #[inline(always)]
+    fn escape_byte(&mut self, index: usize) {
+        self.memory.ledger.escape = self.memory.ledger.position + index as u64;
+    }
+
+    fn consumed(&mut self, bytes: usize) {
+        self.memory.ledger.position += bytes as u64;
+    }
+}
+
+impl Watched<'_> {
+    #[inline(always)]
+    fn is_seen(&self) -> bool {
+        self.memory.ledger.update_began.is_none()
+    }
+
+    #[inline(always)]
+    fn may_lose(&self, row: usize, columns: &Range<usize>, text: &[u8]) -> bool {
+        let has_space = if let [byte] = text { *byte == b' ' } else { true };
+        has_space && self.is_seen() && columns.start < self.screen.shown_row(row).cells.len()
+    }
+
+    #[inline(never)]
+    fn any_text(&mut self, text: Text<'_>) -> Flow {
+        let address = text.as_str().as_ptr().addr();
+        let index = if self.input.contains(&address) { address - self.input.start } else { 0 };
+        self.write(text, self.memory.ledger.position + index as u64, true);
+        Flow::Continue
+    }
+
+    /// Prints up to each space that may lose a character, so that the places can be settled before it.
+    /// With `counts_bytes`, each space has its own offset.
+    fn write(&mut self, mut text: Text<'_>, mut offset: u64, counts_bytes: bool) {
+        while let bytes @ [_, ..] = text.as_str().as_bytes() {
+            let mut len = if self.is_seen() { self.harmless_len(text) } else { bytes.len() };
+            if len == 0 {
+                len = 1;
+                if let Some((row, columns)) = self.screen.landing() {
+                    if counts_bytes {
+                        len = bytes
+                            .iter()
+                            .take(columns.len())
+                            .take_while(|&&byte| byte == b' ')
+                            .count();
+                    }
+                    let loss = self.memory.loss(Cause::Spaces, offset);
+                    self.memory.lose(rows!(self), row, columns.start..columns.start + len, loss);
+                }
+            }
+            let start;
+            (start, text) = text.split_at(len);
+            self.print(start);
+            offset += if counts_bytes { len as u64 } else { 0 };
+        }
+    }
+
+    /// How many bytes at the start of the text are sure to lose nothing. With none, it starts with a space.
+    #[inline]
+    fn harmless_len(&self, text: Text<'_>) -> usize {
+        let bytes = text.as_str().as_bytes();
+        if text.is_ascii()
+            && let Some(columns) = self.screen.reach_of(bytes.len())
+        {
+            let cells = self.screen.shown_row(self.screen.cursor_row()).cells;
+            let mut pairs = bytes.iter().zip(cells.get(columns.start..).unwrap_or_default());
+            return pairs
+                .position(|(&byte, cell)| (byte == b' ') & !is_blank(cell))
+                .unwrap_or(bytes.len());
+        }
+        match self.screen.may_overwrite(bytes.len()) {
+            true => bytes.iter().position(|&byte| byte == b' ').unwrap_or(bytes.len()),
+            false => bytes.len(),
+        }
+    }
+
+    #[inline(never)]
+    fn print(&mut self, text: Text<'_>) {
+        let (row, reach) = (self.screen.cursor_row(), self.screen.reach_of(text.as_str().len()));
+        let has_moved_rows = self.screen.moves_rows_in(|screen| _ = screen.text(text));
+        match reach {
+            Some(columns) => self.memory.touch(row, columns.start.saturating_sub(2)..columns.end),
+            None if has_moved_rows => self.memory.touch_all(),
+            None => (row..=self.screen.cursor_row()).for_each(|row| self.memory.touch_row(row)),
+        }
+    }
+
+    #[inline(never)]
+    fn edit(&mut self, csi: Csi<'_>, effect: Effect) -> Flow {
+        let row = self.screen.cursor_row();
+        match effect {
+            Effect::Nothing => {}
+            Effect::CursorRow => self.memory.touch_row(row),
+            Effect::Anything => self.memory.touch_all(),
+            Effect::EraseInLine(columns) => {
+                return self.erase(csi, Cause::EraseLine, columns, 0..0);
+            }
+            Effect::EraseInDisplay(columns, rows) => {
+                return self.erase(csi, Cause::EraseDisplay, columns, rows);
+            }
+            Effect::ShiftLines(rows, up) => self.shift_lines(rows, up),
+            Effect::ShiftPane => {
+                return self.lose_any(Cause::DeleteLines, |screen| screen.apply(csi));
+            }
+            Effect::Rectangle => {
+                return self.lose_any(Cause::EraseDisplay, |screen| screen.apply(csi));
+            }
+            Effect::Modes => return self.set_modes(csi),
+            // A larger count is cut down by the screen, and scrolls everything away.
+            Effect::Spaces(count) if self.is_seen() && count <= self.memory.area() => {
+                for _ in 0..count {
+                    self.write(Text::SPACE, self.memory.ledger.escape, false);
+                }
+                // As after any sequence, there is now nothing to repeat.
+                return self.screen.discarded(Discard::Aborted);
+            }
+            Effect::Spaces(_) => self.memory.touch_all(),
+        }
+        self.screen.apply(csi)
+    }
+
+    fn erase(
+        &mut self,
+        csi: Csi<'_>,
+        cause: Cause,
+        columns: Range<usize>,
+        rows: Range<usize>,
+    ) -> Flow {
+        let (loss, mut has_lost) = (self.loss(cause), false);
+        let width = self.screen.size().columns.into();
+        let whole_rows = rows.map(|row| (row, 0..width));
+        for (row, columns) in
+            core::iter::once((self.screen.cursor_row(), columns)).chain(whole_rows)
+        {
+            has_lost |= self.is_seen() && self.memory.lose(rows!(self), row, columns, loss);
+            self.memory.touch_erased(row);
+        }
+        let flow = self.screen.apply(csi);
+        if has_lost && self.screen.may_protect() {
+            self.memory.keep_shown(rows!(self), loss);
+        }
+        flow
+    }
+
+    /// A row that gets other text has only scrolled. One that is left without any has lost its own.
+    fn shift_lines(&mut self, rows: Range<usize>, up: isize) {
+        let loss = self.loss(Cause::DeleteLines);
+        for row in if self.is_seen() { rows.clone() } else { 0..0 } {
+            let source = Some(row.wrapping_add_signed(up)).filter(|source| rows.contains(source));
+            let brings_text =
+                source.map(|source| self.screen.shown_row(source)).is_some_and(|source| {
+                    (0..)
+                        .zip(source.cells)
+                        .any(|(column, cell)| identity(&source, column, cell) != 0)
+                });
+            if !brings_text {
+                self.memory.lose(rows!(self), row, 0..self.screen.size().columns.into(), loss);
+            }
+        }
+        self.memory.touch_all();
+    }
+
+    fn set_modes(&mut self, csi: Csi<'_>) -> Flow {
+        let (names_update, is_set) = (csi.values().contains(&2026), csi.final_byte() == b'h');
+        if names_update && is_set {
+            self.memory.begin_update(rows!(self));
+        }
+        let flow = match csi.values().iter().any(|mode| matches!(mode, 47 | 1047 | 1049)) {
+            true => self.lose_any(Cause::BufferSwitch, |screen| screen.apply(csi)),
+            false => self.screen.apply(csi),
+        };
+        if names_update && !is_set {
+            self.memory.end_update(rows!(self));
+        }
+        flow
+    }
+
+    /// For a rare event whose outcome is hard to foresee: all is lost, and what stays is taken back.
+    fn lose_any(&mut self, cause: Cause, event: impl FnOnce(&mut Live<'_>) -> Flow) -> Flow {
+        let (loss, is_seen) = (self.loss(cause), self.is_seen());
+        if is_seen {
+            self.memory.settle(rows!(self));
+            for row in 0..self.memory.height() {
+                self.memory.lose(rows!(self), row, 0..self.screen.size().columns.into(), loss);
+            }
+        }
+        let flow = event(&mut self.screen);
+        if is_seen {
+            self.memory.keep_shown(rows!(self), loss);
+        }
+        self.memory.touch_all();
+        flow
+    }
+
+    fn loss(&self, cause: Cause) -> Loss {
+        self.memory.loss(cause, self.memory.ledger.escape)
+    }
+}

@@ -1,0 +1,100 @@
+//! The counter of blinks, against a naive model and on the cases that the rule is made for.
+
+use std::time::Duration;
+
+use glasstty::blinks::{Blink, Blinks, Cause};
+use glasstty::scanner::Scanner;
+use glasstty::screen::{Options, Position, Screen, ScreenError, Size};
+use glasstty::storage::CappedVec;
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::TestRunner;
+use support::models::blinks::{PIECES, Step, check};
+
+/// The cause, the cells and the offset of each blink, in reads 50 ms apart.
+fn blinks_of(size: Size, reads: &[&str]) -> Vec<(Cause, u32, u64)> {
+    let (mut scanner, mut screen) = (Scanner::new(), Screen::on_heap(size, Options::XTERM));
+    let (mut blinks, mut found) = (Blinks::new(CappedVec::new(usize::MAX)), Vec::new());
+    let receive = &mut |blink: &Blink| found.push((blink.cause(), blink.cells(), blink.offset()));
+    for (millis, read) in (0..).step_by(50).zip(reads.iter().map(|read| read.as_bytes())) {
+        blinks.begin_read(Duration::from_millis(millis), &screen, receive);
+        scanner.feed(read, &mut screen.sink_with(&mut (), blinks.watch(read, receive)).unwrap());
+        blinks.end_read(&screen, receive);
+    }
+    found
+}
+
+#[test]
+fn what_blinks_and_what_does_not() {
+    use Cause::*;
+    for (reads, expected) in [
+        (&["label", "\r\x1b[K", "label"][..], &[(EraseLine, 5, 6)][..]),
+        (&["label", "\r  \x1b[3b", "\rlabel"], &[(Spaces, 5, 6)]),
+        (&["界面", "\r\x1b[K界面"], &[(EraseLine, 4, 7)]),
+        (&["label", "\x1b[1;1;1;9$z", "\rlabel"], &[(EraseDisplay, 5, 5)]),
+        (&["label", "\x1bP=1s\x1b\\\r\x1b[Klabel\x1bP=2s\x1b\\"], &[]),
+        // Too short, other text, a box that moves and comes back, and a message that gets shorter.
+        (&["ab cd", "\r\x1b[Kab cd"], &[]),
+        (&["label", "\r\x1b[Kother"], &[]),
+        (&["box", "\r\x1b[K     box", "\r\x1b[Kbox"], &[]),
+        (&["downloading", "\rdone       ", "\rdownloading"], &[]),
+        // A line that comes back in two reads is still a blink.
+        (&["first last", "\r\x1b[K", "first", " last"], &[(EraseLine, 5, 11), (EraseLine, 4, 11)]),
+        // Scrolling, also by deleting a line, and protected text.
+        (&["\n\nsame\r\n", "same"], &[]),
+        (&["long line\r\nx\r\nlong line\x1b[H\x1b[M", "\x1b[M"], &[]),
+        (&["\x1b[1\"qlabel\x1b[0\"q, rest", "\r\x1b[?K", "\x1b[8Grest"], &[(EraseLine, 4, 22)]),
+    ] {
+        assert_eq!(blinks_of(Size::new(3, 20), reads), expected, "{reads:?}");
+    }
+}
+
+#[test]
+fn every_row_of_a_tall_screen_is_watched() {
+    let reads =
+        ["\x1b[2Habc\x1b[66Hdef\x1b[130Hghi", "\x1b[2J", "\x1b[66Hdef", "\x1b[130Hghi\x1b[2Habc"];
+    let cells = Vec::from_iter(blinks_of(Size::new(200, 5), &reads).iter().map(|blink| blink.1));
+    assert_eq!(cells, [3, 6]);
+}
+
+#[test]
+fn a_blink_tells_what_each_place_was_without() {
+    let (mut screen, mut seen) = (Screen::on_heap(Size::new(2, 9), Options::XTERM), Vec::new());
+    let (mut blinks, output) =
+        (Blinks::new([0; 76]), "e\u{301}bc 1 x\r\x1b[Ke\u{301}bc 2".as_bytes());
+    let receive = &mut |blink: &Blink| {
+        blink.rows(|row| seen.push(row.to_string()));
+        seen.push(
+            (0..10).map(|column| blink.lost_at(Position::new(0, column)).unwrap_or('.')).collect(),
+        );
+    };
+    Scanner::new()
+        .feed(output, &mut screen.sink_with(&mut (), blinks.watch(output, receive)).unwrap());
+    blinks.end_read(&screen, receive);
+    assert_eq!(seen, ["e\u{301}bc 2", "", "ebc.1.x..."]);
+
+    let error = screen.sink_with(&mut (), Blinks::new([0; 75]).watch(b"", &mut |_| {})).err();
+    assert_eq!(error, Some(ScreenError::StorageTooSmall));
+}
+
+#[test]
+fn a_naive_model_finds_the_same_blinks() {
+    let step = (0..16_u8, prop::collection::vec(select(PIECES), 0..12));
+    let steps =
+        prop::collection::vec(step.prop_map(|(action, pieces)| Step { action, pieces }), 1..16);
+    let causes = std::cell::RefCell::new(Vec::new());
+    let cases = std::env::var("PROPTEST_CASES").map_or(3000, |cases| cases.parse().unwrap());
+    let result = TestRunner::new(support::seeded(cases)).run(
+        &(steps, 2..5_u16, 6..10_u16, prop::bool::weighted(0.8)),
+        |(steps, rows, columns, honours_updates)| {
+            let found = check(&steps, Size::new(rows, columns), honours_updates);
+            causes.borrow_mut().extend(found.iter().map(|blink| blink.0 as u8));
+            Ok(())
+        },
+    );
+    result.unwrap_or_else(|error| panic!("{}", error.to_string().replace(['\n', '\t'], "")));
+    // The comparison says little unless each cause comes up.
+    let counts =
+        [0, 1, 2, 3, 4, 5].map(|cause| causes.borrow().iter().filter(|&&one| one == cause).count());
+    assert!(counts.iter().all(|&count| count >= 3), "{counts:?}");
+}
