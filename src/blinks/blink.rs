@@ -4,7 +4,7 @@ use core::fmt;
 use core::ops::Range;
 use core::time::Duration;
 
-use super::memory::Tally;
+use super::memory::{Area, Tally};
 use super::place::{Place, Words, character, identity};
 use crate::screen::{Position, Row};
 
@@ -61,8 +61,8 @@ impl fmt::Display for Cause {
 /// use glasstty::blinks::Blink;
 ///
 /// fn print(blink: &Blink) {
-///     let place = blink.places().next().unwrap();
-///     println!("{} cells from row {} for {:?}", blink.cells(), place.row + 1, blink.duration());
+///     let (row, _) = blink.runs().next().unwrap();
+///     println!("{} cells from row {} for {:?}", blink.cells(), row + 1, blink.duration());
 /// }
 /// ```
 pub struct Blink<'a> {
@@ -71,7 +71,7 @@ pub struct Blink<'a> {
     pub(super) now: Duration,
     pub(super) offset: u64,
     pub(super) settling: u32,
-    pub(super) blinking_rows: Range<usize>,
+    pub(super) area: Area,
     pub(super) places: &'a [Words],
     pub(super) columns: usize,
     pub(super) rows: &'a RowLender<'a>,
@@ -105,19 +105,20 @@ impl Blink<'_> {
         self.offset
     }
 
-    /// Its blink cells, in reading order.
+    /// Its blink cells in reading order, as the row and the columns of those that are side by side.
     #[inline]
-    pub fn places(&self) -> impl Iterator<Item = Position> {
-        self.blinking_rows.clone().flat_map(move |row| {
-            let places = (0..).zip(&self.places[row * self.columns..][..self.columns]);
-            let is_ours = |place: &Words| {
-                place.has_blinked()
-                    && place.was_settled_in(self.settling)
-                    && place.cause() == self.cause as usize
-            };
-            places
-                .filter(move |(_, place)| is_ours(place))
-                .map(move |(column, _)| Position::new(row as u16, column))
+    pub fn runs(&self) -> impl Iterator<Item = (u16, Range<u16>)> {
+        let is_ours = |place: &Words| place.has_blinked_in(self.settling, self.cause);
+        self.area.rows.clone().flat_map(move |row| {
+            let (places, mut end) = (
+                &self.places[row * self.columns..][..self.area.columns.end],
+                self.area.columns.start,
+            );
+            core::iter::from_fn(move || {
+                let start = end + places[end..].iter().position(is_ours)?;
+                end = start + places[start..].iter().take_while(|place| is_ours(place)).count();
+                Some((row as u16, start as u16..end as u16))
+            })
         })
     }
 

@@ -106,6 +106,13 @@ pub(super) struct Tally {
     pub(super) bytes_ago: u32,
 }
 
+/// A rectangle around the blink cells of one settling.
+#[derive(Clone)]
+pub(super) struct Area {
+    pub(super) rows: Range<usize>,
+    pub(super) columns: Range<usize>,
+}
+
 pub(super) struct Memory<'a> {
     pub(super) ledger: &'a mut Ledger,
     rows: &'a mut [[u32; 2]],
@@ -269,7 +276,7 @@ impl<'a> Memory<'a> {
     fn settle_touched<'r>(&mut self, rows: &impl Fn(usize) -> Row<'r>) {
         let (whole, (span_row, span)) = (self.ledger.unsettled, take(&mut self.ledger.span));
         self.ledger.settling = self.ledger.settling.wrapping_add(1);
-        let (mut tallies, mut blinking_rows) = ([Tally::default(); 8], usize::MAX..0);
+        let (mut tallies, mut area) = ([Tally::default(); 8], None::<Area>);
         let touched = whole.0 | if span.is_empty() { 0 } else { RowSet::bit(span_row) };
         for index in self.take_remembering(touched) {
             let remembering = self.remembering_columns(index);
@@ -280,16 +287,20 @@ impl<'a> Memory<'a> {
                 }
                 false => 0..0,
             };
-            if !columns.is_empty() && self.settle_row(&rows(index), index, columns, &mut tallies) {
-                blinking_rows = blinking_rows.start.min(index)..blinking_rows.end.max(index + 1);
+            if !columns.is_empty()
+                && self.settle_row(&rows(index), index, columns.clone(), &mut tallies)
+            {
+                let area =
+                    area.get_or_insert(Area { rows: index..index, columns: columns.clone() });
+                area.rows.end = index + 1;
+                area.columns =
+                    area.columns.start.min(columns.start)..area.columns.end.max(columns.end);
             }
             if self.rows[index][REMEMBERING] != 0 {
                 self.ledger.remembering.add(index);
             }
         }
-        if blinking_rows.is_empty() {
-            return;
-        }
+        let Some(area) = area else { return };
         for (cause, tally) in
             Cause::ALL.into_iter().zip(tallies).filter(|(_, tally)| tally.cells > 0)
         {
@@ -300,7 +311,7 @@ impl<'a> Memory<'a> {
                 now: self.ledger.now,
                 offset: self.horizon.saturating_sub(tally.bytes_ago.into()),
                 settling: self.ledger.settling,
-                blinking_rows: blinking_rows.clone(),
+                area: area.clone(),
                 places: self.places,
                 columns: self.columns,
                 rows: &|index, look| look(rows(index)),

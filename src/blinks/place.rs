@@ -39,7 +39,7 @@ pub(super) trait Place {
     fn age(&self, clock: u32) -> u32;
     fn rested(&self) -> u32;
     fn was_settled_in(&self, settling: u32) -> bool;
-    fn has_blinked(&self) -> bool;
+    fn has_blinked_in(&self, settling: u32, cause: Cause) -> bool;
 
     fn lose(&mut self, identity: u32, loss: Loss);
     fn forget(&mut self);
@@ -89,8 +89,9 @@ impl Place for Words {
     }
 
     #[inline]
-    fn has_blinked(&self) -> bool {
-        self[LOST] & HAS_BLINKED != 0
+    fn has_blinked_in(&self, settling: u32, cause: Cause) -> bool {
+        self[LOST] & !IDENTITY == HAS_BLINKED | (cause as u32) << CAUSE_SHIFT
+            && self[TIME] == settling
     }
 
     #[inline]

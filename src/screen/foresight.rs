@@ -64,17 +64,18 @@ impl Live<'_> {
     /// Whether text of this many bytes may be written over any character.
     pub(crate) fn may_overwrite(&self, bytes: usize) -> bool {
         let Cursor { row, column } = self.state.cursor;
-        let only_scrolls = row + 1 == self.state.region.end && !self.state.modes.margins;
         let mut left = (column + bytes).saturating_sub(self.grid.columns);
         let mut below = (row + 1..self.grid.height()).take_while(|_| {
             let is_reached = left > 0;
             left = left.saturating_sub(self.grid.columns / 2 + 1);
             is_reached
         });
-        let may_stay = row + 1 == self.grid.height() || !self.state.modes.autowrap;
-        column.min(self.grid.columns - 1) < self.grid.entry(row).used()
+        let wraps_onto_text =
+            row + 1 == self.grid.height() || below.any(|row| self.grid.entry(row).used() > 0);
+        column < self.grid.entry(row).used()
             || self.state.modes.margins
-            || (!only_scrolls && (may_stay || below.any(|row| self.grid.entry(row).used() > 0)))
+            || !self.state.modes.autowrap
+            || (wraps_onto_text && !self.is_at_bottom())
     }
 
     /// The row that the next narrow character is written over, with the columns from there to where

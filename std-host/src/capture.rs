@@ -3,10 +3,14 @@
 use std::io;
 use std::time::{Duration, Instant};
 
+use glasstty::screen::Size;
 use serde::Serialize;
 
+use crate::explain::deny_updates;
+use crate::keystrokes::is_by_a_person;
 use crate::meter::Meter;
 use crate::pty::{self, Command, ExitStatus, Output, Session};
+use crate::recording::CastWriter;
 
 /// A command, and the conditions to run it under.
 #[derive(Clone, Debug)]
@@ -20,6 +24,39 @@ pub(crate) struct Capture {
     /// The most bytes that the meter gets at a time.
     pub(crate) chunk_size: usize,
 }
+
+/// What a capture shows its caller.
+pub(crate) enum Happening<'a> {
+    Output(&'a [u8]),
+    Stderr(&'a [u8]),
+    /// A key has been sent to the command.
+    Key,
+    Resize(Size),
+}
+
+impl Happening<'_> {
+    pub(crate) fn record(
+        &self,
+        time: Duration,
+        cast: &mut CastWriter<impl io::Write>,
+    ) -> io::Result<()> {
+        match *self {
+            Self::Output(bytes) => cast.output(time, bytes),
+            Self::Stderr(_) => Ok(()),
+            Self::Key => cast.key(time),
+            Self::Resize(size) => cast.resize(time, size),
+        }
+    }
+}
+
+/// Someone at a real terminal, who types into the command.
+pub(crate) trait Person {
+    /// Adds the terminal's input to `typed`, and gives its size if the command is to follow that.
+    fn poll(&mut self, typed: &mut Vec<u8>) -> io::Result<Option<Size>>;
+}
+
+/// How often a person's keys and window are looked at.
+const POLL_INTERVAL: Duration = Duration::from_millis(5);
 
 /// How a command's output is taken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -119,7 +156,8 @@ impl Capture {
     pub(crate) fn run(
         &self,
         meter: &mut Meter,
-        mut take: impl FnMut(Duration, Output<'_>, &Meter) -> io::Result<()>,
+        person: Option<&mut dyn Person>,
+        mut take: impl FnMut(Duration, Happening<'_>, &Meter) -> io::Result<()>,
     ) -> io::Result<CaptureSummary> {
         let began = Instant::now();
         let mut run = Run {
@@ -135,7 +173,7 @@ impl Capture {
             Mode::Native => self.command.spawn(),
             Mode::Fixture | Mode::Wrapped => self.command.spawn_piped(),
         };
-        match session.and_then(|session| run.follow(session)) {
+        match session.and_then(|session| run.follow(session, person)) {
             Ok(status) => {
                 let mut summary = run.summary;
                 (summary.exit_code, summary.signal) = (status.code(), status.signal_name());
@@ -199,7 +237,7 @@ impl CaptureSummary {
     }
 }
 
-type Take<'a> = dyn FnMut(Duration, Output<'_>, &Meter) -> io::Result<()> + 'a;
+type Take<'a> = dyn FnMut(Duration, Happening<'_>, &Meter) -> io::Result<()> + 'a;
 
 struct Run<'a> {
     capture: &'a Capture,
@@ -213,23 +251,38 @@ struct Run<'a> {
 }
 
 impl Run<'_> {
-    fn follow(&mut self, mut session: Session) -> Result<ExitStatus, pty::Error> {
+    fn follow(
+        &mut self,
+        mut session: Session,
+        mut person: Option<&mut dyn Person>,
+    ) -> Result<ExitStatus, pty::Error> {
         let (mut steps, mut last_step) = (self.capture.input.as_slice(), Instant::now());
+        let mut next_poll = person.is_some().then(Instant::now);
         while !self.summary.timed_out && !self.summary.output_limit_exceeded {
             let due = steps.first().and_then(|(delay, _)| last_step.checked_add(*delay));
             let mut typed = Vec::new();
             if steps.is_empty() {
                 session.close_input();
             }
-            match session.read(self.deadline.into_iter().chain(due).min())? {
+            match session.read(self.deadline.into_iter().chain(due).chain(next_poll).min())? {
                 Output::End | Output::Interrupted => break,
                 Output::TimedOut if self.is_late() => {
                     // A program that has exited is not late because a descendant holds its output.
                     self.summary.timed_out = session.exit_status()?.is_none();
                     break;
                 }
+                Output::TimedOut if person.is_some() => {
+                    next_poll = Some(Instant::now() + POLL_INTERVAL);
+                    if !session.has_pending_input() {
+                        let size =
+                            person.as_mut().map_or(Ok(None), |person| person.poll(&mut typed));
+                        self.follow_size(size.map_err(pty::Error::Io)?, &mut session)?;
+                        self.note_input(&mut typed).map_err(pty::Error::Io)?;
+                    }
+                }
                 Output::TimedOut => {
                     typed.extend(steps.split_off_first().map_or("", |(_, data)| data).bytes());
+                    self.note_input(&mut typed).map_err(pty::Error::Io)?;
                     last_step = Instant::now();
                     self.summary.unsent_steps -= usize::from(session.exit_status()?.is_none());
                 }
@@ -240,21 +293,45 @@ impl Run<'_> {
         session.try_finish(|output| self.take(output, &mut Vec::new()))
     }
 
+    fn follow_size(&mut self, size: Option<Size>, session: &mut Session) -> Result<(), pty::Error> {
+        let Some(size) = size.filter(|&size| size != self.meter.screen().size()) else {
+            return Ok(());
+        };
+        self.meter.resize(size).map_err(|error| pty::Error::Io(io::Error::other(error)))?;
+        (self.take)(self.began.elapsed(), Happening::Resize(size), self.meter)
+            .map_err(pty::Error::Io)?;
+        session.resize(size)
+    }
+
+    fn note_input(&mut self, typed: &mut [u8]) -> io::Result<()> {
+        if self.meter.ignores_updates() {
+            deny_updates(typed);
+        }
+        if typed.is_empty() || !is_by_a_person(typed) {
+            return Ok(());
+        }
+        self.meter.note_key();
+        (self.take)(self.began.elapsed(), Happening::Key, self.meter)
+    }
+
     fn take(&mut self, output: Output<'_>, replies: &mut Vec<u8>) -> io::Result<()> {
         let summary = &mut self.summary;
         let room = self.capture.max_bytes - summary.stdout_bytes - summary.stderr_bytes;
         let (bytes, count, stream): (_, _, fn(_) -> _) = match output {
-            Output::Bytes(bytes) => (bytes, &mut summary.stdout_bytes, Output::Bytes),
-            Output::Stderr(bytes) => (bytes, &mut summary.stderr_bytes, Output::Stderr),
+            Output::Bytes(bytes) => (bytes, &mut summary.stdout_bytes, Happening::Output),
+            Output::Stderr(bytes) => (bytes, &mut summary.stderr_bytes, Happening::Stderr),
             _ => return Ok(()),
         };
         let kept = &bytes[..room.min(bytes.len() as u64) as usize];
         *count += kept.len() as u64;
         summary.output_limit_exceeded |= kept.len() < bytes.len();
-        let time = self.began.elapsed();
+        // As exact as a recording keeps it, so that explaining that gives the same.
+        let time = Duration::from_micros(self.began.elapsed().as_micros() as u64);
         if let Output::Bytes(_) = output {
+            self.meter.begin_read(time);
             kept.chunks(self.capture.chunk_size)
                 .try_for_each(|chunk| self.measure(chunk, replies))?;
+            self.meter.end_read();
         }
         (self.take)(time, stream(kept), self.meter)
     }

@@ -15,9 +15,11 @@ pub mod cli;
 pub mod client;
 mod document;
 pub mod driver;
+mod explain;
 mod files;
 pub mod flow;
 pub mod guard;
+mod keystrokes;
 pub mod meter;
 pub mod parity;
 pub mod pty;
@@ -25,6 +27,7 @@ pub mod recording;
 mod snapshot;
 pub mod svg;
 mod text;
+mod undo;
 
 pub use document::InvalidFile;
 

@@ -22,6 +22,9 @@ use glasstty::screen::{Cell, FlickerCells, Options, Screen, Size};
 use glasstty::storage::CappedVec;
 use glasstty::terminal::{Terminal, TerminalError};
 
+use crate::explain::{self, Explainer, Explanation, Picture};
+use crate::recording::Theme;
+
 /// The reason why no bytes at all fail any threshold.
 pub(crate) const NO_OUTPUT: &str = "no output: there is nothing to judge";
 
@@ -52,6 +55,9 @@ pub struct Meter {
     metrics: Metrics<CappedVec>,
     flicker: FlickerCells<CappedVec<u32>>,
     frames: FrameWatcher,
+    explainer: Option<Box<Explainer>>,
+    /// Whether the metrics and the flicker cells are left out.
+    only_explains: bool,
 }
 
 impl Meter {
@@ -86,7 +92,37 @@ impl Meter {
             metrics,
             flicker: FlickerCells::new(CappedVec::new(usize::MAX)),
             frames: FrameWatcher::default(),
+            explainer: None,
+            only_explains: false,
         })
+    }
+
+    /// Counts blinks too, from reads that are announced with [`begin_read`](Self::begin_read).
+    pub(crate) fn explaining(self, ignores_updates: bool) -> Self {
+        let explainer = Explainer::new(self.screen().size(), ignores_updates);
+        Self { explainer: Some(explainer.into()), ..self }
+    }
+
+    /// The same, and counts nothing else.
+    pub(crate) fn only_explaining(self, ignores_updates: bool) -> Self {
+        Self { only_explains: true, ..self.explaining(ignores_updates) }
+    }
+
+    /// The output from here on came in one read, this long after the start.
+    pub(crate) fn begin_read(&mut self, time: Duration) {
+        self.explainer
+            .iter_mut()
+            .for_each(|explainer| explainer.begin_read(time, self.terminal.screen()));
+    }
+
+    pub(crate) fn end_read(&mut self) {
+        self.explainer.iter_mut().for_each(|explainer| explainer.end_read(self.terminal.screen()));
+    }
+
+    /// A person has typed, or used the mouse.
+    pub(crate) fn note_key(&mut self) {
+        self.end_read();
+        self.explainer.iter_mut().for_each(|explainer| explainer.note_key());
     }
 
     /// Takes output. If the options say to answer queries, it adds all replies to `replies`.
@@ -108,12 +144,20 @@ impl Meter {
         let output =
             &output[..output.len().min(MOMENT / (usize::from(rows) * usize::from(columns)))];
         let sinks = &mut (&mut self.metrics, &mut self.frames);
-        let len = self.terminal.feed_with_flicker(output, sinks, &mut self.flicker)?;
+        let (terminal, old_replies) = (&mut self.terminal, replies.len());
+        let len = match &mut self.explainer {
+            None => terminal.feed_with_flicker(output, sinks, &mut self.flicker)?,
+            Some(explainer) if self.only_explains => explainer.feed(terminal, output)?,
+            Some(explainer) => explainer.feed_with(terminal, output, sinks, &mut self.flicker)?,
+        };
         while let reply @ [_, ..] = self.terminal.replies() {
             if self.screen().options().answers_queries {
                 replies.extend_from_slice(reply);
             }
             self.terminal.consume_replies(usize::MAX);
+        }
+        if self.ignores_updates() {
+            explain::deny_updates(&mut replies[old_replies..]);
         }
         Ok(len)
     }
@@ -127,14 +171,22 @@ impl Meter {
         self.terminal.forget_changes();
     }
 
+    pub(crate) fn set_theme(&mut self, theme: &Theme) -> Result<(), TerminalError> {
+        self.terminal.set_theme(theme.foreground, theme.background, &theme.palette)
+    }
+
     /// Changes the terminal's size.
     pub fn resize(&mut self, size: Size) -> Result<(), TerminalError> {
         self.flicker.settle(self.terminal.screen());
-        self.terminal.resize(size)
+        self.end_read();
+        self.terminal.resize(size)?;
+        self.explainer.iter_mut().for_each(|explainer| explainer.resize(size));
+        Ok(())
     }
 
     /// Ends the output.
     pub fn finish(&mut self) -> Result<(), TerminalError> {
+        self.end_read();
         self.terminal.finish(&mut self.metrics)
     }
 
@@ -156,6 +208,25 @@ impl Meter {
     /// The flicker cells so far, as if the output ended here.
     pub fn flicker_cells(&self) -> u64 {
         self.flicker.count(self.screen())
+    }
+
+    /// The [blink cells](glasstty::blinks) so far. They need the time of each read, so only the
+    /// meter of a [`Driver`](crate::driver::Driver) has them.
+    pub fn blink_cells(&self) -> Option<u64> {
+        self.explainer.as_ref().map(|explainer| explainer.blink_cells())
+    }
+
+    pub(crate) fn ignores_updates(&self) -> bool {
+        self.explainer.as_ref().is_some_and(|explainer| explainer.ignores_updates)
+    }
+
+    /// It is empty unless the meter is [explaining](Self::explaining).
+    pub(crate) fn explanation(&self) -> Explanation {
+        self.explainer.as_ref().map(|explainer| explainer.explanation()).unwrap_or_default()
+    }
+
+    pub(crate) fn picture(&self) -> Option<Picture<'_>> {
+        self.explainer.as_ref().map(|explainer| explainer.picture(self.screen()))
     }
 }
 

@@ -13,12 +13,12 @@
 
 use std::fmt::{self, Write};
 
-use glasstty::screen::{Cell, CursorShape, Glyph, Row, Screen, Style, Underline};
+use glasstty::screen::{Cell, CursorShape, Glyph, Screen, Style, Underline};
 use glasstty::storage::Storage;
 
 /// A cell in pixels. Most monospaced fonts advance by 0.6 of their size.
-const WIDTH: u32 = 9;
-const HEIGHT: u32 = 18;
+pub(crate) const WIDTH: u32 = 9;
+pub(crate) const HEIGHT: u32 = 18;
 const FONT_SIZE: u32 = 15;
 const BASELINE: u32 = 14;
 
@@ -50,17 +50,13 @@ impl<S: Storage<Cell>> fmt::Display for Svg<'_, S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (screen, size) = (self.screen, self.screen.size());
         let (width, height) = (u32::from(size.columns) * WIDTH, u32::from(size.rows) * HEIGHT);
-        writeln!(
+        open(f, width, height)?;
+        draw_rows(
             f,
-            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="'DejaVu Sans Mono',Menlo,Consolas,monospace" font-size="{FONT_SIZE}" shape-rendering="crispEdges" xml:space="preserve">"#
+            &Vec::from_iter(screen.rows().map(|row| row.glyphs().collect())),
+            width,
+            screen,
         )?;
-        rectangle(f, [0, 0, width, height], colors(Style::default(), screen).1)?;
-        // All backgrounds first, so that none covers a letter that reaches into the next row.
-        for draw in [backgrounds, foregrounds] {
-            for (row, top) in self.screen.rows().zip((0..).step_by(HEIGHT as usize)) {
-                draw(f, row, top, screen)?;
-            }
-        }
         if self.screen.modes().cursor_visible {
             let cursor = self.screen.cursor();
             let (left, top) = (u32::from(cursor.column) * WIDTH, u32::from(cursor.row) * HEIGHT);
@@ -77,6 +73,35 @@ impl<S: Storage<Cell>> fmt::Display for Svg<'_, S> {
         }
         writeln!(f, "</svg>")
     }
+}
+
+/// Glyphs with their columns, from left to right. There may be gaps between them.
+pub(crate) type GlyphRow = Vec<(u16, Glyph)>;
+
+pub(crate) fn open(f: &mut impl Write, width: u32, height: u32) -> fmt::Result {
+    writeln!(
+        f,
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="'DejaVu Sans Mono',Menlo,Consolas,monospace" font-size="{FONT_SIZE}" shape-rendering="crispEdges" xml:space="preserve">"#
+    )
+}
+
+/// Draws rows from the origin down, in the colours of `screen`.
+pub(crate) fn draw_rows(
+    f: &mut impl Write,
+    rows: &[GlyphRow],
+    width: u32,
+    screen: &Screen<impl Storage<Cell>>,
+) -> fmt::Result {
+    rectangle(f, [0, 0, width, rows.len() as u32 * HEIGHT], colors(Style::default(), screen).1)?;
+    // All backgrounds first, so that none covers a letter that reaches into the next row.
+    for draw in [backgrounds, foregrounds] {
+        for (row, top) in rows.iter().zip((0..).step_by(HEIGHT as usize)) {
+            let mut stretches =
+                row.chunk_by(|(column, glyph), (next, _)| column + glyph.width() == *next);
+            stretches.try_for_each(|stretch| draw(f, stretch, top, screen))?;
+        }
+    }
+    Ok(())
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -102,13 +127,13 @@ fn span(run: &[(u16, Glyph)]) -> (u32, u32) {
 }
 
 fn backgrounds(
-    f: &mut fmt::Formatter<'_>,
-    row: Row<'_>,
+    f: &mut impl Write,
+    row: &[(u16, Glyph)],
     top: u32,
     screen: &Screen<impl Storage<Cell>>,
 ) -> fmt::Result {
     let paper = |(_, glyph): &(u16, Glyph)| colors(glyph.style(), screen).1;
-    for run in Vec::from_iter(row.glyphs()).chunk_by(|a, b| paper(a) == paper(b)) {
+    for run in row.chunk_by(|a, b| paper(a) == paper(b)) {
         let (left, width) = span(run);
         if paper(&run[0]) != colors(Style::default(), screen).1 {
             rectangle(f, [left, top, width, HEIGHT], paper(&run[0]))?;
@@ -118,13 +143,13 @@ fn backgrounds(
 }
 
 fn foregrounds(
-    f: &mut fmt::Formatter<'_>,
-    row: Row<'_>,
+    f: &mut impl Write,
+    row: &[(u16, Glyph)],
     top: u32,
     screen: &Screen<impl Storage<Cell>>,
 ) -> fmt::Result {
     let look = |(_, glyph): &(u16, Glyph)| (glyph.style(), glyph.underline_color());
-    for run in Vec::from_iter(row.glyphs()).chunk_by(|a, b| look(a) == look(b)) {
+    for run in row.chunk_by(|a, b| look(a) == look(b)) {
         let (style, (left, width)) = (run[0].1.style(), span(run));
         let ink = colors(style, screen).0;
         if style.is_hidden() {
@@ -149,7 +174,7 @@ fn foregrounds(
 }
 
 fn underline(
-    f: &mut fmt::Formatter<'_>,
+    f: &mut impl Write,
     shape: Underline,
     [left, top, width]: [u32; 3],
     color: Rgb,
@@ -171,7 +196,7 @@ fn underline(
     writeln!(f, r#"<path d="M{left} {top}.5{path}" fill="none" stroke="{color}" {attribute}/>"#)
 }
 
-fn draw_word(f: &mut fmt::Formatter<'_>, word: &[(u16, Glyph)], top: u32, ink: Rgb) -> fmt::Result {
+fn draw_word(f: &mut impl Write, word: &[(u16, Glyph)], top: u32, ink: Rgb) -> fmt::Result {
     let ((left, width), style) = (span(word), word[0].1.style());
     let text: String = word.iter().flat_map(|(_, glyph)| glyph.chars()).collect();
     if text.is_empty() || text == " " {
@@ -205,10 +230,6 @@ fn draw_word(f: &mut fmt::Formatter<'_>, word: &[(u16, Glyph)], top: u32, ink: R
     writeln!(f, "</text>")
 }
 
-fn rectangle(
-    f: &mut fmt::Formatter<'_>,
-    [left, top, width, height]: [u32; 4],
-    color: Rgb,
-) -> fmt::Result {
+fn rectangle(f: &mut impl Write, [left, top, width, height]: [u32; 4], color: Rgb) -> fmt::Result {
     writeln!(f, r#"<rect x="{left}" y="{top}" width="{width}" height="{height}" fill="{color}"/>"#)
 }

@@ -39,8 +39,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     command.args(&args.command[1..]);
     let mut rules = if args.alt_screen_only { Rules::EXACT } else { Rules::HEURISTIC };
     // With no real TERM, full-screen programs would not show themselves, but hang or ask questions.
-    let term =
-        std::env::var("TERM").ok().filter(|term| !["", "dumb", "unknown"].contains(&&**term));
+    let term = super::real_term();
     rules.italic_is_standout = term.as_ref().is_some_and(|term| term.starts_with("screen"));
     if let Some(term) = term {
         command.env("TERM", term);

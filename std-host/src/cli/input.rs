@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use crate::recording::{Error, Event, Reader, Theme};
+use crate::recording::{Error, Event, Reader, Step, Theme};
 use anyhow::Context;
 use clap::value_parser;
 use glasstty::scanner::Flow;
@@ -14,7 +14,7 @@ use glasstty::screen::Size;
 use super::warn;
 
 /// The most rows or columns. A recording from anyone must not be able to ask for gigabytes.
-const LARGEST: u16 = 1000;
+pub(super) const LARGEST: u16 = 1000;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Input {
@@ -118,15 +118,29 @@ impl Source {
 
     /// Shows `take` each event as it arrives, until the end or until `take` pauses.
     pub(super) fn play(
-        mut self,
+        self,
         mut take: impl FnMut(Event<'_>) -> anyhow::Result<Flow>,
+    ) -> anyhow::Result<Played> {
+        self.play_steps(|step| {
+            if let Step::Event(event) = step { take(event) } else { Ok(Flow::Continue) }
+        })
+    }
+
+    /// Lets [`play_steps`](Self::play_steps) give times and keys. Returns whether there are any times.
+    pub(super) fn give_all_steps(&mut self) -> bool {
+        self.reader.give_all_steps()
+    }
+
+    pub(super) fn play_steps(
+        mut self,
+        mut take: impl FnMut(Step<'_>) -> anyhow::Result<Flow>,
     ) -> anyhow::Result<Played> {
         let name = || self.name.clone();
         loop {
-            let bytes = match self.reader.next_event() {
-                Ok(Some(Event::Output(bytes))) => bytes,
-                Ok(Some(event)) => {
-                    take(event).with_context(name)?;
+            let bytes = match self.reader.next_step() {
+                Ok(Some(Step::Event(Event::Output(bytes)))) => bytes,
+                Ok(Some(step)) => {
+                    take(step).with_context(name)?;
                     continue;
                 }
                 Ok(None) => return Ok(Played::Whole),
@@ -138,7 +152,7 @@ impl Source {
             };
             let bytes = self.line_ends.as_mut().map_or(bytes, |line_ends| line_ends.convert(bytes));
             for chunk in bytes.chunks(self.chunk_size.get()) {
-                if take(Event::Output(chunk))? == Flow::Pause {
+                if take(Step::Event(Event::Output(chunk)))? == Flow::Pause {
                     return Ok(Played::Whole);
                 }
             }

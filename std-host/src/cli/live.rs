@@ -1,43 +1,72 @@
-//! Runs a command for `scan`, and keeps its recording.
+//! Runs a command for `scan` or `explain`, and keeps its recording.
 
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::capture::{Capture, CaptureSummary};
+use crate::capture::{Capture, CaptureSummary, Happening, Person};
 use crate::meter::Meter;
-use crate::pty::{self, Command, Output};
+use crate::pty::{self, Command};
 use crate::recording::CastWriter;
 use anyhow::Context;
 use glasstty::screen::Size;
 
+use super::seat::Seat;
+
+#[derive(Debug, clap::Args)]
+pub(super) struct LiveFlags {
+    /// Stop the command after this long [default: never]
+    #[arg(long, value_name = "MS", value_parser = clap::value_parser!(u64).range(1..))]
+    timeout_ms: Option<u64>,
+
+    /// Keep the command's output: as an asciicast if FILE ends in .cast, else the exact bytes
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+}
+
+impl LiveFlags {
+    pub(super) fn refuse_for_a_recording(&self) -> anyhow::Result<()> {
+        let for_a_command = self.timeout_ms.is_some() || self.record.is_some();
+        anyhow::ensure!(!for_a_command, "--timeout-ms and --record need a command after `--`");
+        Ok(())
+    }
+}
+
 /// Gives `meter` the output, in chunks of at most this size. The command gets the size of its screen.
 pub(super) fn run(
     (program, args): (&OsString, &[OsString]),
-    timeout_ms: Option<u64>,
-    record: Option<&Path>,
+    flags: &LiveFlags,
     meter: &mut Meter,
     chunk_size: usize,
+    seat: Option<Seat>,
 ) -> anyhow::Result<CaptureSummary> {
-    let size = meter.screen().size();
+    let (size, record) = (meter.screen().size(), flags.record.as_deref());
     let record_name = || record.map_or("the command".into(), |path| path.display().to_string());
     let mut command = Command::new(program);
+    if let Some(term) = seat.as_ref().and_then(|_| super::real_term()) {
+        command.env("TERM", term);
+    }
     // An earlier recording is not emptied for a command that cannot start.
     command.args(args).size(size).check()?;
     let mut recorder =
         record.map(|path| Recorder::new(path, size)).transpose().with_context(record_name)?;
     let mut capture = Capture::new(command);
     capture.chunk_size = chunk_size;
-    if let Some(timeout_ms) = timeout_ms {
+    if let Some(timeout_ms) = flags.timeout_ms {
         capture.timeout_ms(timeout_ms);
     }
     pty::catch_interrupts()?;
-    let summary = capture.run(meter, |time, output, _| {
-        let Output::Bytes(bytes) = output else { return Ok(()) };
-        recorder.as_mut().map_or(Ok(()), |recorder| recorder.write(time, bytes))
+    let (mut keys, mut display) = seat.map(Seat::take).unzip();
+    let person = keys.as_mut().map(|keys| keys as &mut dyn Person);
+    let summary = capture.run(meter, person, |time, happening, _| {
+        if let (Some(display), Happening::Output(bytes)) = (&mut display, &happening) {
+            display.show(bytes);
+        }
+        recorder.as_mut().map_or(Ok(()), |recorder| recorder.write(time, happening))
     });
+    drop((display, keys));
     let summary = summary.with_context(record_name)?;
     recorder.map_or(Ok(()), Recorder::finish).with_context(record_name)?;
     summary.spawn_error.clone().map_or(Ok(summary), |error| Err(anyhow::anyhow!(error)))
@@ -63,10 +92,11 @@ impl Recorder {
         }
     }
 
-    fn write(&mut self, time: Duration, bytes: &[u8]) -> io::Result<()> {
-        match self {
-            Self::Raw(file) => file.write_all(bytes),
-            Self::Cast(cast) => cast.output(time, bytes),
+    fn write(&mut self, time: Duration, happening: Happening<'_>) -> io::Result<()> {
+        match (self, happening) {
+            (Self::Raw(file), Happening::Output(bytes)) => file.write_all(bytes),
+            (Self::Cast(cast), happening) => happening.record(time, cast),
+            _ => Ok(()),
         }
     }
 

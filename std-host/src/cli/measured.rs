@@ -1,4 +1,4 @@
-//! What `glasstty scan` has found, as its JSON has it.
+//! What `glasstty scan` has found, as its JSON has it, and the verdict that it shares with `explain`.
 
 use glasstty::metrics::Report;
 use serde::Serialize;
@@ -28,13 +28,21 @@ pub(super) struct Judgement {
     pub(super) reasons: Vec<String>,
 }
 
-impl Scan {
-    /// Output that never came, or is lost, must not pass for output without flicker.
-    pub(super) fn lack_of_evidence(&self) -> Option<String> {
-        let failure = match &self.played {
-            Played::Cut(reason) => Some(format!("the recording is incomplete: {reason}")),
-            Played::Whole => self.capture.as_ref().and_then(live::failure),
-        };
-        failure.or_else(|| (self.metrics.bytes == 0).then(|| NO_OUTPUT.into()))
+impl Judgement {
+    pub(super) fn new(reasons: Vec<String>) -> Self {
+        Self { verdict: if reasons.is_empty() { "pass" } else { "fail" }, reasons }
     }
+}
+
+/// Output that never came, or is lost, must not pass for output without flicker.
+pub(super) fn lack_of_evidence(
+    played: &Played,
+    capture: Option<&CaptureSummary>,
+    bytes: u64,
+) -> Option<String> {
+    let failure = match played {
+        Played::Cut(reason) => Some(format!("the recording is incomplete: {reason}")),
+        Played::Whole => capture.and_then(live::failure),
+    };
+    failure.or_else(|| (bytes == 0).then(|| NO_OUTPUT.into()))
 }

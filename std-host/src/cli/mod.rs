@@ -4,6 +4,7 @@ mod completions;
 mod detect;
 mod emit;
 mod endpoint;
+mod explain;
 mod flow;
 mod guard;
 mod input;
@@ -13,6 +14,7 @@ mod parity;
 mod scan;
 mod screen;
 mod screen_report;
+mod seat;
 mod table;
 
 use std::io::{self, Write};
@@ -21,10 +23,11 @@ use std::process::ExitCode;
 use crate::{pty, visible};
 use clap::Parser;
 
-/// Measures how terminal programs redraw, shows their screens, compares builds and drives UI tests
+/// Explains and measures how terminal programs flicker, shows their screens, compares builds and drives UI tests
 #[derive(Debug, Parser)]
 #[command(name = "glasstty", version)]
 enum Cli {
+    Explain(explain::Args),
     Scan(Box<scan::Args>),
     Screen(screen::Args),
     Parity(parity::Args),
@@ -43,6 +46,7 @@ const UNUSABLE: u8 = 2;
 /// Runs the command that this process was started with.
 pub fn main() -> ExitCode {
     let result = match parse_arguments() {
+        Cli::Explain(args) => explain::run(&args),
         Cli::Scan(args) => scan::run(&args),
         Cli::Screen(args) => screen::run(&args),
         Cli::Parity(args) => parity::run(&args),
@@ -66,6 +70,11 @@ fn parse_arguments() -> Cli {
         let spelt_out = std::env::args_os().map(|argument| visible(&argument.to_string_lossy()));
         Cli::try_parse_from(spelt_out).err().unwrap_or(error).exit()
     })
+}
+
+/// Our own `TERM`, unless that names no real terminal.
+fn real_term() -> Option<String> {
+    std::env::var("TERM").ok().filter(|term| !["", "dumb", "unknown"].contains(&&**term))
 }
 
 fn warn(message: impl std::fmt::Display) {

@@ -2,19 +2,18 @@
 
 use std::ffi::OsString;
 use std::io::{self, Write};
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use crate::meter::Meter;
 use crate::recording::Event;
-use clap::value_parser;
 use glasstty::metrics::{Metrics, Thresholds};
 use glasstty::scanner::{Flow, Scanner};
 use glasstty::screen::Options;
 use glasstty::storage::CappedVec;
 
 use super::input::{Input, Played, SizeFlags, Source, checked};
-use super::measured::{Judgement, Scan};
+use super::live::LiveFlags;
+use super::measured::{Judgement, Scan, lack_of_evidence};
 use super::{check_output, exit_code, live, table};
 
 /// Print the redraw metrics of a recording, or of a command run in a PTY
@@ -39,13 +38,8 @@ pub(super) struct Args {
     #[command(flatten)]
     size: SizeFlags,
 
-    /// Stop the command after this long [default: never]
-    #[arg(long, value_name = "MS", value_parser = value_parser!(u64).range(1..))]
-    timeout_ms: Option<u64>,
-
-    /// Keep the command's output: as an asciicast if FILE ends in .cast, else the exact bytes
-    #[arg(long, value_name = "FILE")]
-    record: Option<PathBuf>,
+    #[command(flatten)]
+    live: LiveFlags,
 
     #[command(flatten)]
     thresholds: ThresholdFlags,
@@ -123,8 +117,8 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         let violations = thresholds
             .check(&scan.metrics, scan.flicker_cells)
             .map(|violation| violation.to_string());
-        let reasons: Vec<String> = scan.lack_of_evidence().into_iter().chain(violations).collect();
-        Judgement { verdict: if reasons.is_empty() { "pass" } else { "fail" }, reasons }
+        let lack = lack_of_evidence(&scan.played, scan.capture.as_ref(), scan.metrics.bytes);
+        Judgement::new(lack.into_iter().chain(violations).collect())
     });
 
     check_output(if args.json {
@@ -140,12 +134,11 @@ fn measure(args: &Args) -> anyhow::Result<Scan> {
     if let Some(command) = args.command.split_first() {
         let size = args.size.or(None).unwrap_or_default();
         meter = Meter::new(size, Options::XTERM.with_query_answers())?;
-        let (record, chunk_size) = (args.record.as_deref(), args.input.chunk_size.get());
-        capture = Some(live::run(command, args.timeout_ms, record, &mut meter, chunk_size)?);
+        capture =
+            Some(live::run(command, &args.live, &mut meter, args.input.chunk_size.get(), None)?);
         played = Played::Whole;
     } else {
-        let for_a_command = args.timeout_ms.is_some() || args.record.is_some();
-        anyhow::ensure!(!for_a_command, "--timeout-ms and --record need a command after `--`");
+        args.live.refuse_for_a_recording()?;
         let source = args.input.open()?;
         let Some(size) = source.size(&args.size)? else { return measure_without_screen(source) };
         (meter, capture) =

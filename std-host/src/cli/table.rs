@@ -6,19 +6,28 @@ use anstyle::AnsiColor;
 use glasstty::metrics::Report;
 
 use super::live;
-use super::measured::Scan;
+use super::measured::{Judgement, Scan};
+use crate::capture::CaptureSummary;
 
 pub(super) fn write(out: &mut impl Write, scan: &Scan) -> io::Result<()> {
     write_metrics(out, &scan.metrics)?;
     let unknown = || " not measurable (no size: give --rows and --cols)".into();
     let flicker_cells = scan.flicker_cells.map_or_else(unknown, |count| format!("{count:>15}"));
     writeln!(out, "Flicker cells     {flicker_cells}")?;
-    if let Some(capture) = &scan.capture {
+    write_ending(out, scan.capture.as_ref(), scan.judgement.as_ref())
+}
+
+pub(super) fn write_ending(
+    out: &mut impl Write,
+    capture: Option<&CaptureSummary>,
+    judgement: Option<&Judgement>,
+) -> io::Result<()> {
+    if let Some(capture) = capture {
         let ending = live::failure(capture).unwrap_or_else(|| "exit code 0".into());
         let (ms, rows, columns) = (capture.duration_ms, capture.tty.rows, capture.tty.columns);
         writeln!(out, "\nCommand: {ending} ({ms} ms, {rows} rows by {columns} columns)")?;
     }
-    if let Some(judgement) = &scan.judgement {
+    if let Some(judgement) = judgement {
         let colour = if judgement.reasons.is_empty() { AnsiColor::Green } else { AnsiColor::Red };
         let style = colour.on_default().bold();
         writeln!(out, "\nVerdict: {style}{}{style:#}", judgement.verdict)?;

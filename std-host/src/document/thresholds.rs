@@ -1,12 +1,33 @@
 //! Thresholds, as scenarios and flows spell them.
 
-use glasstty::metrics::Thresholds;
+use glasstty::metrics::{Thresholds, Violation};
 
 use super::Object;
+use crate::meter::Meter;
+
+/// The core's thresholds, and the one that needs a clock.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Criteria {
+    thresholds: Thresholds,
+    max_blink_cells: Option<u64>,
+}
+
+impl Criteria {
+    /// Each reason against the output so far, and whether that is a count above its maximum.
+    pub(crate) fn breaches(&self, meter: &Meter) -> Vec<(String, bool)> {
+        let violations = self.thresholds.check(&meter.report(), Some(meter.flicker_cells()));
+        let breaches = violations.map(|violation| {
+            (violation.to_string(), matches!(violation, Violation::AboveMaximum { .. }))
+        });
+        breaches
+            .chain(self.max_blink_cells.and_then(|maximum| meter.explanation().breach(maximum)))
+            .collect()
+    }
+}
 
 /// Reads the thresholds of an object that may also have `other_keys`.
-pub(crate) fn read(object: &Object<'_>, other_keys: &[&'static str]) -> Thresholds {
-    let mut thresholds = Thresholds::new();
+pub(crate) fn read(object: &Object<'_>, other_keys: &[&'static str]) -> Criteria {
+    let (mut thresholds, mut max_blink_cells) = (Thresholds::new(), None);
     let mut keys = other_keys.to_vec();
     for (key, maximum) in [
         ("maxFullScreenClears", &mut thresholds.max_full_screen_clears),
@@ -18,6 +39,7 @@ pub(crate) fn read(object: &Object<'_>, other_keys: &[&'static str]) -> Threshol
         ("maxHomeErases", &mut thresholds.max_home_erases),
         ("maxUnsyncedErases", &mut thresholds.max_unsynced_erases),
         ("maxFlickerCells", &mut thresholds.max_flicker_cells),
+        ("maxBlinkCells", &mut max_blink_cells),
         ("maxCursorStyleChanges", &mut thresholds.max_cursor_style_changes),
         ("maxVisibleCursorMoves", &mut thresholds.max_visible_cursor_moves),
     ] {
@@ -32,5 +54,5 @@ pub(crate) fn read(object: &Object<'_>, other_keys: &[&'static str]) -> Threshol
         keys.push(key);
     }
     object.allow_only(&keys);
-    thresholds
+    Criteria { thresholds, max_blink_cells }
 }

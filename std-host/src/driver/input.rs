@@ -130,7 +130,11 @@ impl Driver {
                 Err(self
                     .error(ErrorKind::Exited, format_args!("the program has exited ({status})")))
             }
-            None => Ok(()),
+            None => {
+                self.meter.note_key();
+                self.tap.iter_mut().for_each(|tap| tap.typed());
+                Ok(())
+            }
         }
     }
 }

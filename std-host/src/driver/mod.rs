@@ -91,6 +91,9 @@ pub(crate) trait Tap: Any + Send {
 
     fn resized(&mut self, size: Size);
 
+    /// The driver is about to send input.
+    fn typed(&mut self);
+
     /// How often to [`poll`](Self::poll) while waiting for output, if at all.
     fn poll_interval(&self) -> Option<Duration>;
 
@@ -112,7 +115,7 @@ impl Driver {
     pub(crate) fn spawn_with(command: &Command, options: Options) -> Result<Self, Error> {
         let meter = Meter::with_history(command.size, options, HISTORY_ROWS);
         Ok(Self {
-            meter: meter.map_err(|error| Error::new(ErrorKind::Invalid, error))?,
+            meter: meter.map_err(|error| Error::new(ErrorKind::Invalid, error))?.explaining(false),
             session: command.spawn()?,
             timeout: Duration::from_secs(15),
             limit: None,
@@ -137,7 +140,7 @@ impl Driver {
         self.meter.screen()
     }
 
-    /// The metrics and flicker cells of that output, and the terminal with its history.
+    /// The metrics, flicker cells and blink cells of that output, and the terminal with its history.
     pub fn meter(&self) -> &Meter {
         &self.meter
     }

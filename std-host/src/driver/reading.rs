@@ -90,6 +90,9 @@ impl Driver {
         let tapped =
             self.tap.as_mut().map_or(Ok(()), |tap| tap.output(&self.unfed[..fed], deadline));
         self.unfed.drain(..fed);
+        if self.unfed.is_empty() {
+            self.meter.end_read();
+        }
         tapped.map_err(|error| self.error(ErrorKind::Io, error))?;
         self.session.write_unless_full(&replies)?;
         Ok(true)
@@ -112,6 +115,7 @@ impl Driver {
                 Output::Bytes(bytes) => {
                     self.unfed.extend_from_slice(bytes);
                     self.last_output = Instant::now();
+                    self.meter.begin_read(self.last_output - self.started);
                     return Ok(true);
                 }
                 Output::TimedOut if Instant::now() < until => {}

@@ -116,6 +116,7 @@ impl Execution<'_> {
         let meter = self.driver.meter();
         (self.run.metrics, self.run.flicker_cells) =
             (Some(meter.report()), Some(meter.flicker_cells()));
+        self.run.blink_cells = meter.blink_cells();
     }
 
     /// Brings the screen to the frame that the last capture shows.

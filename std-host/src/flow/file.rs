@@ -3,12 +3,12 @@
 use std::path::Path;
 use std::time::Duration;
 
-use glasstty::metrics::Thresholds;
 use glasstty::screen::{Key, Modifiers, Position, Size};
 
 use super::strings::read_string;
 use super::style::Wanted;
 use super::{Runner, launch};
+use crate::document::thresholds::Criteria;
 use crate::document::{self, InvalidFile, Node, Object};
 use crate::driver::keys;
 use crate::pty::Command;
@@ -65,7 +65,7 @@ pub(super) enum Action {
     Paste(String),
     Click(Position),
     AssertStyle(String, Wanted),
-    AssertMetrics(Box<Thresholds>),
+    AssertMetrics(Box<Criteria>),
 }
 
 impl Flow {
@@ -185,7 +185,7 @@ fn read_name(node: Node<'_>) -> Option<String> {
     node.string_where(is_valid, "must be 1 to 80 of A-Z, a-z, 0-9, _ and -")
 }
 
-fn read_thresholds(node: &Node<'_>) -> Option<Thresholds> {
+fn read_thresholds(node: &Node<'_>) -> Option<Criteria> {
     let object = node.open_object()?;
     if object.members().next().is_none() {
         return node.reject("must hold a threshold");

@@ -48,6 +48,12 @@ impl Recorder {
         }
     }
 
+    pub(super) fn typed(&mut self) {
+        if !self.is_truncated {
+            attempt(&mut self.cast, |cast| cast.key(self.began.elapsed()));
+        }
+    }
+
     pub(super) fn finish(mut self, run: &mut Run) {
         if self.is_truncated {
             self.cast.iter_mut().for_each(CastWriter::cut);

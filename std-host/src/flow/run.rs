@@ -38,6 +38,8 @@ pub struct Run {
     pub metrics: Option<Report>,
     /// Its flicker cells.
     pub flicker_cells: Option<u64>,
+    /// Its [blink cells](glasstty::blinks).
+    pub blink_cells: Option<u64>,
     #[serde(skip)]
     pub(super) failure_screen: String,
     /// The one among the observations that says that the program failed and no step asked.
@@ -123,6 +125,7 @@ impl Run {
             artifacts: Artifacts::default(),
             metrics: None,
             flicker_cells: None,
+            blink_cells: None,
             failure_screen: String::new(),
             unchecked_exit: None,
         }

@@ -100,8 +100,8 @@ pub(super) fn perform(
             check.expected = json!("within the thresholds");
             driver.catch_up()?;
             let report = driver.meter().report();
-            let violations = thresholds.check(&report, Some(driver.meter().flicker_cells()));
-            let violations = violations.map(|violation| violation.to_string());
+            let violations =
+                thresholds.breaches(driver.meter()).into_iter().map(|(reason, _)| reason);
             let violations = Vec::from_iter(
                 (report.bytes == 0).then(|| NO_OUTPUT.into()).into_iter().chain(violations),
             );

@@ -25,6 +25,10 @@ impl Tap for Watchers {
         self.recorder.resized(size);
     }
 
+    fn typed(&mut self) {
+        self.recorder.typed();
+    }
+
     fn poll_interval(&self) -> Option<Duration> {
         self.window.as_ref().map(|_| window::POLL_INTERVAL)
     }

@@ -19,7 +19,6 @@ mod filter;
 mod input;
 mod outlet;
 mod stand_in;
-mod undo;
 
 pub(crate) use outlet::Outlet;
 

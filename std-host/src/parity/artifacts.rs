@@ -43,6 +43,9 @@ pub(super) fn side_summary(scenario: &Scenario, name: &str, side: &Side) -> Valu
         "answerQueries": scenario.answers_queries,
         "metrics": side.metrics,
         "flickerCells": side.flicker_cells,
+        "blinkCells": side.blink_cells,
+        "findings": side.explanation.findings,
+        "notes": side.explanation.notes,
         "verdict": side.verdict,
         "reasons": side.reasons,
     })
@@ -65,6 +68,7 @@ pub(super) fn comparison(
         "timeoutMs": scenario.timeout_ms,
         "compareParams": scenario.compare_params,
         "answerQueries": scenario.answers_queries,
+        "ignoreSync": scenario.ignores_updates,
         "overridesApplied": {"base": overridden[0], "fixed": overridden[1]},
         "commands": {"base": base.command, "fixed": fixed.command},
         "sides": {"base": base, "fixed": fixed},

@@ -11,6 +11,7 @@ use super::launch::SIDES;
 use super::scenario::Scenario;
 use super::timeline::Timeline;
 use crate::capture::CaptureSummary;
+use crate::explain::Explanation;
 
 /// Declares an enum that displays, and is written as JSON, by the words of the artifacts.
 macro_rules! worded {
@@ -152,6 +153,12 @@ pub struct Side {
     pub metrics: Report,
     /// Characters that were erased and came back unchanged.
     pub flicker_cells: u64,
+    /// Its [blink cells](glasstty::blinks).
+    #[serde(skip)]
+    pub blink_cells: u64,
+    /// In JSON it gives `blinkCells`, `findings` and `notes`.
+    #[serde(flatten)]
+    pub(super) explanation: Explanation,
     /// The text of its last screen.
     pub screen: String,
     /// Whether it passes.
@@ -237,26 +244,28 @@ impl Comparison {
 
     /// Each count that is compared, with its value for base and for fixed.
     pub(super) fn counts(&self) -> impl Iterator<Item = (&'static str, u64, u64)> {
-        let [base, fixed] = self.sides().map(|Side { metrics, flicker_cells, .. }| {
-            [
-                ("flickerCells", *flicker_cells),
-                ("fullScreenClears", metrics.full_screen_clears.total),
-                ("scrollbackClears", metrics.full_screen_clears.csi_3j),
-                ("partialScreenErases", metrics.partial_screen_erases),
-                ("homeErases", metrics.flicker.home_erases),
-                ("lineErases", metrics.line_erases.total),
-                ("unsyncedErases", metrics.flicker.unsynced_erases),
-                ("clearsInsideSync", metrics.flicker.clears_inside_sync),
-                ("dec2026Unbalanced", metrics.dec2026.unbalanced),
-                ("visibleCursorMoves", metrics.flicker.visible_cursor_moves),
-                ("cursorStyleChanges", metrics.flicker.cursor_style_changes),
-                ("duplicateEvents", metrics.events.duplicates),
-                ("eventMarkers", metrics.events.total),
-                ("unwrappedEvents", metrics.events.unwrapped),
-                ("printableChars", metrics.printable_chars),
-                ("stdoutBytes", metrics.bytes),
-            ]
-        });
+        let [base, fixed] =
+            self.sides().map(|Side { metrics, flicker_cells, blink_cells, .. }| {
+                [
+                    ("blinkCells", *blink_cells),
+                    ("flickerCells", *flicker_cells),
+                    ("fullScreenClears", metrics.full_screen_clears.total),
+                    ("scrollbackClears", metrics.full_screen_clears.csi_3j),
+                    ("partialScreenErases", metrics.partial_screen_erases),
+                    ("homeErases", metrics.flicker.home_erases),
+                    ("lineErases", metrics.line_erases.total),
+                    ("unsyncedErases", metrics.flicker.unsynced_erases),
+                    ("clearsInsideSync", metrics.flicker.clears_inside_sync),
+                    ("dec2026Unbalanced", metrics.dec2026.unbalanced),
+                    ("visibleCursorMoves", metrics.flicker.visible_cursor_moves),
+                    ("cursorStyleChanges", metrics.flicker.cursor_style_changes),
+                    ("duplicateEvents", metrics.events.duplicates),
+                    ("eventMarkers", metrics.events.total),
+                    ("unwrappedEvents", metrics.events.unwrapped),
+                    ("printableChars", metrics.printable_chars),
+                    ("stdoutBytes", metrics.bytes),
+                ]
+            });
         base.into_iter().zip(fixed).map(|((name, base), (_, fixed))| (name, base, fixed))
     }
 }

@@ -7,6 +7,7 @@ use super::launch::SIDES;
 use super::markdown::{block, code, prose};
 use super::scenario::Scenario;
 use crate::capture::Mode;
+use crate::explain::Diagnostics;
 
 pub(super) struct Report<'a> {
     pub(super) scenario: &'a Scenario,
@@ -33,6 +34,7 @@ impl fmt::Display for Report<'_> {
             writeln!(f, "- **{name}: {}**", side.verdict)?;
             side.reasons.iter().try_for_each(|reason| writeln!(f, "  - {}", code(reason)))?;
         }
+        self.write_blinks(f)?;
         self.write_metrics(f)?;
         self.write_screens(f)?;
         self.write_conditions(f)?;
@@ -44,6 +46,21 @@ impl fmt::Display for Report<'_> {
 impl Report<'_> {
     fn sides(&self) -> impl Iterator<Item = (&'static str, &Side)> {
         SIDES.into_iter().zip(self.comparison.sides())
+    }
+
+    fn write_blinks(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "\n## Blinks")?;
+        if self.scenario.ignores_updates {
+            writeln!(f, "\nThey are counted as on a terminal without synchronized updates.")?;
+        }
+        self.sides().try_for_each(|(name, side)| {
+            writeln!(f, "\n### {name}\n")?;
+            if side.capture.stdout_bytes == 0 {
+                return writeln!(f, "There was no output.");
+            }
+            let text = block(&Diagnostics(&side.explanation).to_string());
+            writeln!(f, "{text}\n\n![Where the {name} side blinks]({name}/blinks.svg)")
+        })
     }
 
     fn write_metrics(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

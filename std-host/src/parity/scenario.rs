@@ -3,16 +3,16 @@
 use std::path::Path;
 use std::time::Duration;
 
-use glasstty::metrics::Thresholds;
 use glasstty::screen::Size;
 
 use super::binding;
 use super::launch::{Launch, SIDES};
 use crate::capture::Mode;
+use crate::document::thresholds::Criteria;
 use crate::document::{self, InvalidFile, Node};
 
 const DEFAULT_TIMEOUT_MS: u64 = 10_000;
-const KEYS: [&str; 14] = [
+const KEYS: [&str; 15] = [
     "id",
     "description",
     "proves",
@@ -26,6 +26,7 @@ const KEYS: [&str; 14] = [
     "thresholds",
     "expectBaseFailure",
     "answerQueries",
+    "ignoreSync",
     "$schema",
 ];
 
@@ -40,16 +41,17 @@ pub(super) struct Scenario {
     pub(super) env: Vec<(String, String)>,
     pub(super) compare_params: Vec<String>,
     pub(super) commands: [Launch; 2],
-    pub(super) thresholds: Thresholds,
+    pub(super) thresholds: Criteria,
     pub(super) requires_exit_code_zero: bool,
     pub(super) expects_base_failure: bool,
     pub(super) answers_queries: bool,
+    pub(super) ignores_updates: bool,
 }
 
 impl Scenario {
     /// Whether it has any threshold on the output, and not only on the exit code.
     pub(super) fn judges_output(&self) -> bool {
-        self.thresholds != Thresholds::new()
+        self.thresholds != Criteria::default()
     }
 
     pub(super) fn read(path: &Path) -> Result<Self, InvalidFile> {
@@ -94,6 +96,7 @@ impl Scenario {
                 ),
                 expects_base_failure: flag(file.optional("expectBaseFailure"), false),
                 answers_queries: flag(file.optional("answerQueries"), true),
+                ignores_updates: flag(file.optional("ignoreSync"), false),
                 timeout_ms: timeout_ms.unwrap_or(DEFAULT_TIMEOUT_MS),
                 input: input.unwrap_or_default(),
                 env: env.unwrap_or_default(),

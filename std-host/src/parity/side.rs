@@ -3,7 +3,6 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use glasstty::metrics::Violation;
 use glasstty::screen::Options;
 
 use super::comparison::{Side, Verdict};
@@ -12,15 +11,22 @@ use super::launch::SIDES;
 use super::scenario::Scenario;
 use super::timeline::Timeline;
 use super::{Runner, artifacts};
-use crate::capture::{Capture, Mode};
+use crate::capture::{Capture, Happening, Mode};
 use crate::files::at;
 use crate::meter::{Meter, NO_OUTPUT};
-use crate::pty::{Command, Output};
+use crate::pty::Command;
 use crate::recording::CastWriter;
 use crate::svg::Svg;
 
-pub(super) const FILES: [&str; 6] =
-    ["raw.ansi", "stderr.txt", "recording.cast", "screen.txt", "screen.svg", "summary.json"];
+pub(super) const FILES: [&str; 7] = [
+    "raw.ansi",
+    "stderr.txt",
+    "recording.cast",
+    "screen.txt",
+    "screen.svg",
+    "blinks.svg",
+    "summary.json",
+];
 
 /// Runs the base side, or if its result is given, the fixed side. Its files go into the scenario's folder.
 pub(super) fn run(
@@ -31,12 +37,15 @@ pub(super) fn run(
 ) -> io::Result<Side> {
     let index = usize::from(base.is_some());
     let folder = &folder.join(SIDES[index]);
-    let [raw, stderr, cast, screen_text, picture, summary] = FILES.map(|name| folder.join(name));
+    let [raw, stderr, cast, screen_text, picture, blinks, summary] =
+        FILES.map(|name| folder.join(name));
     let (mut raw, mut stderr) = (artifacts::create(&raw)?, artifacts::create(&stderr)?);
     let mut cast = CastWriter::new(artifacts::create(&cast)?, scenario.size)?;
     let mut options = Options::XTERM;
     options.answers_queries = scenario.answers_queries;
-    let mut meter = Meter::new(scenario.size, options).map_err(io::Error::other)?;
+    let mut meter = Meter::new(scenario.size, options)
+        .map_err(io::Error::other)?
+        .explaining(scenario.ignores_updates);
     let mut timeline = Timeline::new();
 
     let mode = scenario.commands[index].mode;
@@ -55,9 +64,9 @@ pub(super) fn run(
         // node would start and exit with 1, which would pass for a base side that shows the fault.
         plan.not_started(Some(format!("cannot run `node`: there is no script {}", argv[1])))
     } else {
-        let captured = plan.run(&mut meter, |time, output, meter| match output {
-            Output::Stderr(bytes) => stderr.write_all(bytes),
-            Output::Bytes(bytes) => {
+        let captured = plan.run(&mut meter, None, |time, happening, meter| match happening {
+            Happening::Stderr(bytes) => stderr.write_all(bytes),
+            Happening::Output(bytes) => {
                 challenge.iter_mut().for_each(|challenge| challenge.watch(bytes));
                 timeline.record(
                     time,
@@ -66,7 +75,7 @@ pub(super) fn run(
                 );
                 raw.write_all(bytes).and_then(|()| cast.output(time, bytes))
             }
-            _ => Ok(()),
+            _ => happening.record(time, &mut cast),
         });
         captured.map_err(at(folder))?
     };
@@ -77,12 +86,11 @@ pub(super) fn run(
         challenge.map(|challenge| if challenge.is_met { "verified" } else { "missing" });
 
     let (metrics, flicker_cells) = (meter.report(), meter.flicker_cells());
-    let violations = scenario.thresholds.check(&metrics, Some(flicker_cells));
-    let violations = Vec::from_iter(violations.filter(|_| capture.spawned));
+    let breaches = if capture.spawned { scenario.thresholds.breaches(&meter) } else { Vec::new() };
     // A scenario that waives the exit code does not mean a crash of the fixed side.
     let mut reasons = capture
         .failures(scenario.requires_exit_code_zero || (base.is_some() && capture.has_crashed));
-    reasons.extend(violations.iter().map(Violation::to_string));
+    reasons.extend(breaches.iter().map(|(reason, _)| reason.clone()));
     if let (Some(base), []) = (base, &reasons[..]) {
         reasons.extend(lack_of_output(scenario, base, &meter));
     }
@@ -91,13 +99,13 @@ pub(super) fn run(
         capture,
         metrics,
         flicker_cells,
+        blink_cells: meter.blink_cells().unwrap_or(0),
+        explanation: meter.explanation(),
         screen: meter.screen().to_string(),
         verdict: if reasons.is_empty() { Verdict::Pass } else { Verdict::Fail },
         reasons,
         has_drawn: meter.has_drawn(),
-        exceeds_maximum: violations
-            .iter()
-            .any(|violation| matches!(violation, Violation::AboveMaximum { .. })),
+        exceeds_maximum: breaches.iter().any(|&(_, is_above_maximum)| is_above_maximum),
         timeline,
     };
     artifacts::write(
@@ -105,6 +113,7 @@ pub(super) fn run(
         String::from_iter(side.screen.lines().flat_map(|line| [line, "\n"])),
     )?;
     artifacts::write(&picture, Svg::new(meter.screen()))?;
+    meter.picture().map_or(Ok(()), |picture| artifacts::write(&blinks, picture))?;
     artifacts::write_json(&summary, &artifacts::side_summary(scenario, SIDES[index], &side))?;
     Ok(side)
 }

@@ -141,6 +141,11 @@ pub(crate) fn size() -> Option<Size> {
     size_of(io::stdout())
 }
 
+/// The size of the terminal on standard input.
+pub(crate) fn input_size() -> Option<Size> {
+    size_of(io::stdin())
+}
+
 fn size_of(terminal: impl AsFd) -> Option<Size> {
     let size = termios::tcgetwinsize(terminal).ok()?;
     (size.ws_row > 0 && size.ws_col > 0).then_some(Size::new(size.ws_row, size.ws_col))

@@ -51,6 +51,10 @@ pub(crate) fn size() -> Option<Size> {
     None
 }
 
+pub(crate) fn input_size() -> Option<Size> {
+    None
+}
+
 /// Windows has no X11 window to mirror into.
 #[derive(Debug)]
 pub(crate) enum WindowTerminal {}

@@ -4,6 +4,7 @@
 //! strings are unescaped here, a piece at a time.
 
 use std::io::{self, BufRead, Read};
+use std::time::Duration;
 
 use glasstty::screen::Size;
 use serde::de::IgnoredAny;
@@ -12,13 +13,19 @@ use super::cast_header::{Header, Stop, recorded_size};
 use super::json::{Fault, JsonAhead};
 use super::lookahead::Lookahead;
 use super::unescape::{SHORT_ESCAPES, unescape_common};
-use super::{BUFFER_BYTES, Error, Event, Theme};
+use super::{BUFFER_BYTES, Error, Event, Step, Theme};
+use crate::keystrokes::is_by_a_person;
 
 /// Far more than a time takes.
 const MAX_TIME_BYTES: usize = 1024;
 
 pub(super) struct CastEvents {
     pub(super) theme: Option<Result<Theme, String>>,
+    /// Whether to give every [`Step`]. Reading the times costs more than some commands do in all.
+    pub(super) gives_all_steps: bool,
+    /// The time of the latest event, and whether the file counts each from the one before.
+    time: Duration,
+    has_intervals: bool,
     line: u64,
     /// The line on which the event began that is being read.
     event_line: u64,
@@ -55,26 +62,43 @@ impl Piece {
 enum Kind {
     Output,
     Resize,
-    /// Input, markers, the exit status and the codes of later versions change no screen.
+    Input,
+    /// Markers, the exit status and the codes of later versions change no screen.
     Ignored,
 }
 
 impl CastEvents {
     pub(super) fn new(line: u64, header: Header, has_frames: bool) -> Self {
+        let has_intervals = has_frames || header.version() == Some(3.0);
         let (theme, outer) = (header.theme(), has_frames.then_some(header));
         let piece = Piece { buffer: vec![0; BUFFER_BYTES + 4], len: 0 };
-        Self { theme, line, event_line: line, outer, has_ended: false, open: None, piece }
+        Self {
+            theme,
+            gives_all_steps: false,
+            time: Duration::ZERO,
+            has_intervals,
+            line,
+            event_line: line,
+            outer,
+            has_ended: false,
+            open: None,
+            piece,
+        }
     }
 
     pub(super) fn next(
         &mut self,
         source: &mut Lookahead<impl Read>,
-    ) -> Result<Option<Event<'_>>, Error> {
+    ) -> Result<Option<Step<'_>>, Error> {
         loop {
             let kind = match self.open.take() {
                 Some(kind) => kind,
                 None if !self.find_event(source)? => return Ok(None),
                 None => match self.read_head(source)? {
+                    Some(Kind::Output) if self.gives_all_steps => {
+                        self.open = Some(Kind::Output);
+                        return Ok(Some(Step::Read(self.time)));
+                    }
                     Some(kind) => kind,
                     None => continue,
                 },
@@ -85,12 +109,14 @@ impl CastEvents {
                 self.open = Some(kind);
             }
             if kind == Kind::Output && self.piece.len > 0 {
-                return Ok(Some(Event::Output(self.piece.bytes())));
+                return Ok(Some(Step::Event(Event::Output(self.piece.bytes()))));
+            } else if kind == Kind::Input && is_by_a_person(self.piece.bytes()) {
+                return Ok(Some(Step::Key));
             } else if kind == Kind::Resize {
                 let size = str::from_utf8(self.piece.bytes()).ok().and_then(parse_size);
                 let size =
                     size.ok_or_else(|| self.invalid(r#"expected a size such as "80x24""#))?;
-                return Ok(Some(Event::Resize(size)));
+                return Ok(Some(Step::Event(Event::Resize(size))));
             }
         }
     }
@@ -127,6 +153,10 @@ impl CastEvents {
     /// Reads up to the quote that opens the data. An event whose data is no string is read whole.
     fn read_head(&mut self, source: &mut Lookahead<impl Read>) -> Result<Option<Kind>, Error> {
         if let (None, Some(len)) = (&self.outer, usual_head_len(source.peek(1)?)) {
+            if self.gives_all_steps {
+                let time = source.peek(len)?[1..].split(|&byte| byte == b',').next();
+                self.note_time(time.unwrap_or_default());
+            }
             source.consume(len);
             return Ok(Some(Kind::Output));
         }
@@ -142,10 +172,11 @@ impl CastEvents {
         let kind = match self.piece.bytes() {
             [b'o'] => Kind::Output,
             [b'r'] => Kind::Resize,
+            [b'i'] if self.gives_all_steps => Kind::Input,
             _ => Kind::Ignored,
         };
         self.expect(source, b',')?;
-        if kind == Kind::Ignored && self.next_token(source)? != Some(b'"') {
+        if matches!(kind, Kind::Input | Kind::Ignored) && self.next_token(source)? != Some(b'"') {
             let mut json = JsonAhead::new(source, 0);
             json.value::<IgnoredAny>()?.map_err(|fault| self.fault("the event's data", fault))?;
             let len = json.offset;
@@ -163,8 +194,19 @@ impl CastEvents {
             len += 1;
         }
         let is_number = serde_json::from_slice::<IgnoredAny>(&source.peek(len)?[..len]).is_ok();
+        self.note_time(&source.peek(len)?[..len]);
         source.consume(len);
         if is_number { Ok(()) } else { Err(self.unexpected(source, self.shape())) }
+    }
+
+    /// Time never goes back, whatever the file says.
+    fn note_time(&mut self, number: &[u8]) {
+        let seconds: f64 =
+            str::from_utf8(number).ok().and_then(|text| text.parse().ok()).unwrap_or(0.0);
+        // Whole microseconds, so that an interval of 10 ms is no shorter than that.
+        let time = Duration::from_micros((seconds * 1e6).round() as u64);
+        self.time =
+            if self.has_intervals { self.time.saturating_add(time) } else { self.time.max(time) };
     }
 
     /// Reads the rest of a v1 cast, from the bracket that closes its frames.

@@ -50,6 +50,12 @@ impl<W: Write> CastWriter<W> {
         writeln!(self.file, r#"[{:.6},"r","{columns}x{rows}"]"#, time.as_secs_f64())
     }
 
+    /// Writes that a key was pressed, but not which: it may be part of a password.
+    pub(crate) fn key(&mut self, time: Duration) -> io::Result<()> {
+        self.time = time;
+        writeln!(self.file, r#"[{:.6},"i",""]"#, time.as_secs_f64())
+    }
+
     /// Forgets a split character whose end will not be recorded.
     pub(crate) fn cut(&mut self) {
         self.held.clear();

@@ -24,6 +24,7 @@ mod cast_writer;
 mod format;
 mod json;
 mod lookahead;
+mod spool;
 mod theme;
 mod typescript;
 mod unescape;
@@ -34,21 +35,19 @@ pub use cast_writer::CastWriter;
 pub(crate) use theme::Theme;
 
 use std::fmt;
-use std::io::{self, BufRead, BufWriter, Read, Seek, Write};
+use std::io::{self, BufRead, Read};
 use std::path::Path;
+use std::time::Duration;
 
 use cast_events::CastEvents;
 use format::{Format, Hints};
 use glasstty::screen::Size;
 use lookahead::Lookahead;
-use tempfile::SpooledTempFile;
+use spool::Spool;
 use unpack::{Decoded, Unpacked};
 
 /// Large enough to make system calls cheap, and small enough to stay in the CPU's cache.
 const BUFFER_BYTES: usize = 64 << 10;
-/// The output of a v1 cast that waits for the cast's size: in memory, and at most.
-const SPOOL_BYTES: usize = 1 << 20;
-const MAX_SPOOL_BYTES: usize = 1 << 30;
 
 /// Streams a recording in bounded memory.
 ///
@@ -76,7 +75,7 @@ enum Body {
     Typescript,
     Cast(CastEvents),
     /// The output of a v1 cast, which had to be read to its end for its size.
-    Spooled(Lookahead<SpooledTempFile>),
+    Spooled(Spool),
 }
 
 /// One step of a recording.
@@ -97,6 +96,16 @@ pub enum Event<'a> {
     Output(&'a [u8]),
     /// The terminal changed its size.
     Resize(Size),
+}
+
+/// All that a recording tells, for those who ask for [more than its events](Reader::give_all_steps).
+#[derive(Debug)]
+pub(crate) enum Step<'a> {
+    Event(Event<'a>),
+    /// The output from here on came in one read, at this time.
+    Read(Duration),
+    /// A person has typed, or used the mouse.
+    Key,
 }
 
 /// Why a recording cannot be read.
@@ -158,8 +167,8 @@ impl<R: Read> Reader<R> {
             Format::Typescript(size) => (size, Body::Typescript),
             Format::Cast(Some(size), events) => (Some(size), Body::Cast(events)),
             Format::Cast(None, mut events) => {
-                let output = spool(&mut events, &mut source)?;
-                (events.size_after_frames()?, Body::Spooled(Lookahead::new(output)))
+                let output = Spool::fill(&mut events, &mut source)?;
+                (events.size_after_frames()?, Body::Spooled(output))
             }
         };
         Ok(Self { source, lent: 0, size, body })
@@ -183,6 +192,23 @@ impl<R: Read> Reader<R> {
 
     /// The next event, or `None` at the end. Raw bytes come as soon as the source has any.
     pub fn next_event(&mut self) -> Result<Option<Event<'_>>, Error> {
+        Ok(match self.next_step()? {
+            Some(Step::Event(event)) => Some(event),
+            _ => None,
+        })
+    }
+
+    /// From now on, call only [`next_step`](Self::next_step). Returns whether the recording has times.
+    pub(crate) fn give_all_steps(&mut self) -> bool {
+        match &mut self.body {
+            Body::Cast(events) => events.gives_all_steps = true,
+            Body::Spooled(output) => output.gives_all_steps = true,
+            Body::Raw | Body::Typescript => return false,
+        }
+        true
+    }
+
+    pub(crate) fn next_step(&mut self) -> Result<Option<Step<'_>>, Error> {
         let lent = std::mem::take(&mut self.lent);
         let bytes = match &mut self.body {
             Body::Cast(events) => return events.next(&mut self.source),
@@ -195,13 +221,10 @@ impl<R: Read> Reader<R> {
                 let len = typescript::output_len(&mut self.source)?;
                 &self.source.peek(len)?[..len]
             }
-            Body::Spooled(output) => {
-                output.consume(lent);
-                output.fill_buf()?
-            }
+            Body::Spooled(output) => return Ok(output.next()?),
         };
         self.lent = bytes.len();
-        Ok((!bytes.is_empty()).then_some(Event::Output(bytes)))
+        Ok((!bytes.is_empty()).then_some(Step::Event(Event::Output(bytes))))
     }
 }
 
@@ -209,24 +232,4 @@ impl<R: fmt::Debug> fmt::Debug for Reader<R> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Reader").field("size", &self.size).finish_non_exhaustive()
     }
-}
-
-/// Tools that sort the keys of a v1 cast put its width after its frames.
-fn spool(
-    events: &mut CastEvents,
-    source: &mut Lookahead<impl Read>,
-) -> Result<SpooledTempFile, Error> {
-    let (mut file, mut len) = (BufWriter::new(SpooledTempFile::new(SPOOL_BYTES)), 0);
-    while let Some(Event::Output(bytes)) = events.next(source)? {
-        len += bytes.len();
-        if len > MAX_SPOOL_BYTES {
-            let reason =
-                "the asciicast has over 1 GiB of output before its version and size".into();
-            return Err(Error::Unreadable { reason });
-        }
-        file.write_all(bytes)?;
-    }
-    let mut file = file.into_inner().map_err(io::Error::from)?;
-    file.rewind()?;
-    Ok(file)
 }

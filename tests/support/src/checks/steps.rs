@@ -2,7 +2,7 @@
 
 use glasstty::screen::{Options, Size};
 
-use crate::models::{chaos, document, dump, screen, session};
+use crate::models::{blinks, chaos, document, dump, screen, session};
 use crate::rigs::screen::{Step, TIGHT, Terminal};
 
 /// The first `N` bytes of each step, with zeros for those that it lacks, and the rest.
@@ -121,4 +121,18 @@ pub fn document(data: &[u8]) {
     let mut options = Options::HOST;
     options.alternate_buffer = room % 20 != 19;
     document::check(steps(data, 40).map(step).collect(), options, history_rows, block_bytes);
+}
+
+/// The counter of blinks against the model that compares whole screens.
+pub fn blinks(data: &[u8]) {
+    let Some((&[rows, columns], data)) = data.split_first_chunk() else { return };
+    let step = |([action], rest): ([u8; 1], &[u8])| {
+        let pieces = rest
+            .iter()
+            .take(20)
+            .map(|&byte| blinks::PIECES[usize::from(byte) % blinks::PIECES.len()]);
+        blinks::Step { action: action % 16, pieces: pieces.collect() }
+    };
+    let size = Size::new(2 + u16::from(rows % 4), 6 + u16::from(columns % 6));
+    blinks::check(&Vec::from_iter(steps(data, 20).map(step)), size, rows < 224);
 }

@@ -54,8 +54,10 @@ pub fn check(steps: &[Step], size: Size, honours_updates: bool) -> Vec<Found> {
     model.found
 }
 
-fn other_size(size: Size) -> Size {
-    Size::new(size.rows, size.columns ^ 1)
+/// The control keeps a REP after it from repeating whatever is then before the cursor.
+fn resize(screen: &mut HeapScreen) {
+    Scanner::new().feed(b"\0", &mut screen.sink(&mut ()).unwrap());
+    screen.resize(Size::new(screen.size().rows, screen.size().columns ^ 1), &mut ()).unwrap();
 }
 
 fn count(
@@ -69,14 +71,16 @@ fn count(
     let (mut scanner, mut now, mut found) =
         (Scanner::new(), Duration::from_secs(3), Vec::<Found>::new());
     let receive = &mut |blink: &Blink| {
-        let places = Vec::from_iter(blink.places().map(|place| (place.row, place.column)));
+        let places = Vec::from_iter(
+            blink.runs().flat_map(|(row, columns)| columns.map(move |column| (row, column))),
+        );
         assert_eq!(places.len(), blink.cells() as usize);
         found.push((blink.cause(), places, blink.start(), blink.duration(), blink.offset()));
     };
     for Step { action, pieces } in steps {
         if *action >= 14 {
             if *action == 15 {
-                screen.resize(other_size(screen.size()), &mut ()).unwrap();
+                resize(&mut screen);
             }
             blinks.forget();
         }
@@ -139,7 +143,8 @@ impl Model {
             self.losses.clear();
         }
         if *action == 15 {
-            self.screen.resize(other_size(self.screen.size()), &mut ()).unwrap();
+            resize(&mut self.screen);
+            self.is_after_space = false;
             self.rested.clear();
         }
         let delay = Duration::from_millis(DELAYS[usize::from(*action) % DELAYS.len()]);

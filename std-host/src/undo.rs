@@ -9,7 +9,7 @@ const ON_AT_FIRST: [u16; 3] = [7, 8, 25];
 /// Resetting these would clear the screen or move the cursor.
 const NOT_UNDONE: [u16; 2] = [3, 1048];
 
-pub(super) struct Undo {
+pub(crate) struct Undo {
     scanner: Scanner,
     changes: Changes,
 }
@@ -29,15 +29,15 @@ enum Setting {
 }
 
 impl Undo {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self { scanner: Scanner::new(), changes: Changes::default() }
     }
 
-    pub(super) fn watch(&mut self, shown: &[u8]) {
+    pub(crate) fn watch(&mut self, shown: &[u8]) {
         self.scanner.feed(shown, &mut self.changes);
     }
 
-    pub(super) fn sequences(&self) -> Vec<u8> {
+    pub(crate) fn sequences(&self) -> Vec<u8> {
         // CAN ends a sequence or a string that was left open.
         let mut sequences = String::from(if self.scanner.is_idle() { "" } else { "\x18" });
         sequences.extend(self.changes.remedies.values().map(String::as_str));

@@ -1,0 +1,125 @@
+//! Findings and notes for people, in the manner of a compiler. `{:#}` adds colours.
+
+use std::fmt;
+
+use anstyle::{AnsiColor, Style};
+
+use super::Explanation;
+use super::advice::story;
+use super::findings::Finding;
+use super::notes::Note;
+
+const WIDTH: usize = 100;
+/// More ranges of rows than this are summed up.
+const ROW_RANGES: usize = 6;
+
+pub(crate) struct Diagnostics<'a>(pub(crate) &'a Explanation);
+
+struct Styles {
+    finding: Style,
+    note: Style,
+    margin: Style,
+    title: Style,
+}
+
+impl fmt::Display for Diagnostics<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let bold = |color: Option<AnsiColor>| match f.alternate() {
+            true => Style::new().fg_color(color.map(Into::into)).bold(),
+            false => Style::new(),
+        };
+        let [finding, note, margin] =
+            [AnsiColor::Red, AnsiColor::Yellow, AnsiColor::Blue].map(Some).map(bold);
+        let styles = Styles { finding, note, margin, title: bold(None) };
+        let Explanation { blink_cells, findings, notes, .. } = self.0;
+        findings.iter().try_for_each(|finding| write_finding(f, finding, &styles))?;
+        notes.iter().try_for_each(|note| write_note(f, note, &styles))?;
+        match findings.len() {
+            0 => writeln!(f, "No text blinks."),
+            causes => writeln!(
+                f,
+                "{}, of {}.",
+                counted(*blink_cells, "blink cell"),
+                counted(causes as u64, "cause")
+            ),
+        }
+    }
+}
+
+fn write_finding(f: &mut fmt::Formatter<'_>, finding: &Finding, styles: &Styles) -> fmt::Result {
+    let Styles { finding: red, margin, title, .. } = styles;
+    let Finding { cause, first, excerpt, .. } = finding;
+    writeln!(f, "{red}blink[{cause}]{red:#}{title}: {}{title:#}", story(*cause))?;
+    let longest = match finding.longest_ms {
+        Some(0) => ", each within a millisecond".into(),
+        Some(ms) => format!(", for up to {ms} ms"),
+        None => String::new(),
+    };
+    let (blinks, cells) = (counted(finding.blinks, "blink"), counted(finding.cells, "cell"));
+    writeln!(
+        f,
+        "    {margin}-->{margin:#} {}: {blinks} of {cells} in all{longest}",
+        row_ranges(&finding.rows)
+    )?;
+    writeln!(f, "     {margin}|{margin:#}")?;
+    for (number, text, marks) in &excerpt.rows {
+        writeln!(
+            f,
+            "{margin}{number:>4} |{margin:#} {text}\n     {margin}|{margin:#} {red}{marks}{red:#}"
+        )?;
+    }
+    if excerpt.other_rows > 0 {
+        writeln!(
+            f,
+            " {margin}... |{margin:#} and {}",
+            counted(excerpt.other_rows as u64, "more row")
+        )?;
+    }
+    let time = first.ms.map_or(String::new(), |ms| format!(", after {:.3} s", ms as f64 / 1000.0));
+    writeln!(f, "     {margin}={margin:#} {title}first{title:#} at byte {}{time}", first.offset)?;
+    if let Some(quote) = &finding.quote {
+        let indent = " ".repeat(quote.before.chars().count());
+        writeln!(f, "         {}{}\n         {indent}{red}^{red:#}", quote.before, quote.rest)?;
+    }
+    write_help(f, finding.advice, styles)
+}
+
+fn write_note(f: &mut fmt::Formatter<'_>, note: &Note, styles: &Styles) -> fmt::Result {
+    let Styles { note: yellow, margin, title, .. } = styles;
+    writeln!(f, "{yellow}note[{}]{yellow:#}{title}: {}{title:#}", note.kind, note.story)?;
+    writeln!(f, "    {margin}-->{margin:#} {}", counted(note.count, "time"))?;
+    write_help(f, note.advice, styles)
+}
+
+fn write_help(f: &mut fmt::Formatter<'_>, advice: &str, styles: &Styles) -> fmt::Result {
+    const INDENT: &str = "            ";
+    let Styles { margin, title, .. } = styles;
+    write!(f, "     {margin}={margin:#} {title}help{title:#}:")?;
+    let mut column = INDENT.len();
+    for word in advice.split(' ') {
+        if column + 1 + word.len() > WIDTH {
+            write!(f, "\n{INDENT}")?;
+            column = INDENT.len();
+        }
+        write!(f, " {word}")?;
+        column += 1 + word.len();
+    }
+    writeln!(f, "\n")
+}
+
+pub(super) fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+fn row_ranges(rows: &[u16]) -> String {
+    let range = |rows: &[u16]| match rows {
+        [first, .., last] => format!("{first}-{last}"),
+        _ => rows[0].to_string(),
+    };
+    let ranges = Vec::from_iter(rows.chunk_by(|row, next| row + 1 == *next).map(range));
+    match rows {
+        [row] => format!("row {row}"),
+        _ if ranges.len() > ROW_RANGES => format!("{} of rows {}", rows.len(), range(rows)),
+        _ => format!("rows {}", ranges.join(", ")),
+    }
+}

@@ -1,0 +1,258 @@
+//! Habits of a program that do harm without a blink.
+
+use std::mem::take;
+use std::time::Duration;
+
+use glasstty::scanner::{Csi, Escape, Flow, Sink, StringStart, Text};
+use glasstty::screen::Size;
+use serde::Serialize;
+
+/// Terminals give up on a synchronized update after about this long, or sooner.
+const LONGEST_UPDATE: Duration = Duration::from_secs(1);
+
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Note {
+    pub(super) kind: &'static str,
+    pub(super) count: u64,
+    pub(super) advice: &'static str,
+    #[serde(skip)]
+    pub(super) story: &'static str,
+}
+
+#[derive(Clone, Copy)]
+enum Habit {
+    TallFrame,
+    ClearedScrollback,
+    FullClear,
+    CursorHop,
+    CursorStyle,
+    OpenUpdate,
+}
+
+/// For each habit: how often a sound program may do it, its name, what it means, and the advice.
+const NOTES: [(u64, &str, &str, &str); 6] = [
+    (
+        1,
+        "tall-frame",
+        "a frame is taller than the screen, so it cannot be redrawn in place",
+        "Keep the part that changes shorter than the screen, and print finished lines once above it (in Ink, with <Static>).",
+    ),
+    (
+        0,
+        "cleared-scrollback",
+        "the user's scrollback is erased, and a window that was scrolled back jumps",
+        r"Leave out \e[3J and \ec.",
+    ),
+    (
+        2,
+        "full-clears",
+        "the whole screen is cleared, which some terminals show as a flash or copy into the scrollback",
+        r"Clear once at the start; after that go to the top with \e[H and write over the old frame.",
+    ),
+    (
+        9,
+        "cursor-hops",
+        "the visible cursor jumps to another row to draw, and is seen there",
+        r"Send \e[?25l before you draw, and \e[?25h when the cursor is back in its place.",
+    ),
+    (
+        4,
+        "cursor-style",
+        "the cursor is given the style that it has, which restarts its blinking",
+        r"Send \e[N q only when the style changes.",
+    ),
+    (
+        0,
+        "open-update",
+        "a synchronized update is left open, which freezes the screen until the terminal gives up",
+        r"Send \e[?2026l at the end of every frame, before the program waits or exits.",
+    ),
+];
+
+#[derive(Debug)]
+pub(super) struct Habits {
+    counts: [u64; NOTES.len()],
+    rows: u64,
+    now: Duration,
+    ignores_updates: bool,
+    update_began: Option<Duration>,
+    is_cursor_visible: bool,
+    /// The visible cursor has gone to another row, and nothing has been drawn since.
+    has_hopped: bool,
+    cursor_row: Option<u16>,
+    cursor_style: Option<u16>,
+    /// The line feeds since the program last went back to the start of its frame, if it has.
+    frame_lines: Option<u64>,
+    /// The rows that it has gone up since its last line feed.
+    rows_up: u64,
+    is_home: bool,
+}
+
+impl Habits {
+    pub(super) fn new(size: Size, ignores_updates: bool) -> Self {
+        Self {
+            counts: [0; NOTES.len()],
+            rows: size.rows.into(),
+            now: Duration::ZERO,
+            ignores_updates,
+            update_began: None,
+            is_cursor_visible: true,
+            has_hopped: false,
+            cursor_row: None,
+            cursor_style: None,
+            frame_lines: None,
+            rows_up: 0,
+            is_home: false,
+        }
+    }
+
+    pub(super) fn begin_read(&mut self, now: Duration) {
+        self.now = now;
+        if self.update_began.take_if(|began| now.saturating_sub(*began) > LONGEST_UPDATE).is_some()
+        {
+            self.count(Habit::OpenUpdate);
+        }
+    }
+
+    /// Output between two commands of a user is no frame.
+    pub(super) fn note_key(&mut self) {
+        self.frame_lines = None;
+    }
+
+    pub(super) fn resize(&mut self, size: Size) {
+        self.rows = size.rows.into();
+    }
+
+    pub(super) fn notes(&self) -> Vec<Note> {
+        let mut counts = self.counts;
+        counts[Habit::OpenUpdate as usize] += u64::from(self.update_began.is_some());
+        let notes = NOTES.into_iter().zip(counts).filter(|((allowed, ..), count)| count > allowed);
+        notes.map(|((_, kind, story, advice), count)| Note { kind, count, advice, story }).collect()
+    }
+
+    fn count(&mut self, habit: Habit) {
+        self.counts[habit as usize] += 1;
+    }
+
+    fn set_update(&mut self, is_open: bool) {
+        self.update_began =
+            (is_open && !self.ignores_updates).then(|| self.update_began.unwrap_or(self.now));
+    }
+
+    fn clear_screen(&mut self) {
+        self.count(Habit::FullClear);
+        self.begin_frame();
+    }
+
+    fn begin_frame(&mut self) {
+        if self.frame_lines.replace(0).is_some_and(|lines| lines >= self.rows) {
+            self.count(Habit::TallFrame);
+        }
+    }
+
+    #[inline(always)]
+    fn go_to_row(&mut self, row: Option<u16>) {
+        let is_same =
+            std::mem::replace(&mut self.cursor_row, row).is_some_and(|old| Some(old) == row);
+        self.has_hopped |= !is_same && self.is_cursor_visible && self.update_began.is_none();
+    }
+
+    #[inline(never)]
+    fn other_sequence(&mut self, csi: Csi<'_>, was_home: bool) {
+        let first = csi.values().first().copied().unwrap_or(0);
+        match (csi.private_marker(), csi.intermediates(), csi.final_byte()) {
+            (None, [], b'A' | b'F') => {
+                self.go_to_row(None);
+                if self.rows_up == 0 {
+                    self.frame_lines =
+                        self.frame_lines.filter(|&lines| lines >= self.rows).or(Some(0));
+                }
+                self.rows_up += u64::from(first.max(1));
+                // The cursor stops at the top, so the frame's first lines are out of reach.
+                if self.rows_up >= self.rows {
+                    self.begin_frame();
+                }
+            }
+            (None, [], b'B' | b'E') => self.go_to_row(None),
+            (None, [], b'd') => self.go_to_row(Some(first.max(1))),
+            (None, [], b'J') if first == 2 || (first == 0 && was_home) => self.clear_screen(),
+            (None, [], b'J') if first == 3 => self.count(Habit::ClearedScrollback),
+            (None, [b' '], b'q') if self.cursor_style.replace(first) == Some(first) => {
+                self.count(Habit::CursorStyle)
+            }
+            (Some(b'?'), [], set @ (b'h' | b'l')) => {
+                csi.values().iter().for_each(|mode| match mode {
+                    25 => self.is_cursor_visible = set == b'h',
+                    2026 => self.set_update(set == b'h'),
+                    _ => {}
+                })
+            }
+            _ => {}
+        }
+    }
+}
+
+impl Sink for Habits {
+    #[inline(always)]
+    fn text(&mut self, _: Text<'_>) -> Flow {
+        self.is_home = false;
+        if self.has_hopped {
+            self.has_hopped = false;
+            self.counts[Habit::CursorHop as usize] += u64::from(self.is_cursor_visible);
+        }
+        Flow::Continue
+    }
+
+    #[inline(always)]
+    fn control(&mut self, code: u8) -> Flow {
+        if code == b'\n' {
+            if take(&mut self.rows_up) > 0 {
+                self.frame_lines = Some(0);
+            }
+            self.frame_lines = self.frame_lines.map(|lines| lines + 1);
+            (self.cursor_row, self.is_home) = (None, false);
+        }
+        Flow::Continue
+    }
+
+    #[inline(always)]
+    fn csi(&mut self, csi: Csi<'_>) -> Flow {
+        match csi.final_byte() {
+            b'm' | b'K' | b'C' | b'X' => {}
+            b'H' | b'f' => {
+                let row = csi.values().first().map_or(1, |&row| row.max(1));
+                self.is_home = csi.values().iter().all(|&value| value <= 1);
+                self.go_to_row(Some(row));
+                // A program that addresses its rows scrolls on purpose.
+                if row > 1 {
+                    self.frame_lines = None;
+                }
+            }
+            _ => {
+                let was_home = take(&mut self.is_home);
+                self.other_sequence(csi, was_home);
+            }
+        }
+        Flow::Continue
+    }
+
+    fn escape(&mut self, escape: Escape<'_>) -> Flow {
+        if (escape.intermediates(), escape.final_byte()) == (&[], b'c') {
+            self.clear_screen();
+            self.count(Habit::ClearedScrollback);
+            (self.update_began, self.is_cursor_visible, self.cursor_style) = (None, true, None);
+        }
+        Flow::Continue
+    }
+
+    fn string_start(&mut self, start: StringStart<'_>) -> Flow {
+        // iTerm2's spelling of a synchronized update.
+        if let StringStart::Dcs(header) = start
+            && (header.private_marker(), header.final_byte()) == (Some(b'='), b's')
+            && let [mode @ (1 | 2)] = header.values()
+        {
+            self.set_update(*mode == 1);
+        }
+        Flow::Continue
+    }
+}
