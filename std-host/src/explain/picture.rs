@@ -20,6 +20,7 @@ const NARROWEST: u32 = 720;
 const TIMELINE_HEIGHT: u32 = 56;
 /// Frames of up to so many rows stand above each other at their full size. Taller ones stand side by side.
 const STACKED_ROWS: usize = 5;
+const FEWEST_COLUMNS: u16 = 30;
 const PAGE: &str = "#23262e";
 const INK: &str = "#e8eaf0";
 const FAINT: &str = "#a9afbd";
@@ -161,7 +162,14 @@ fn frames(page: &mut Page<'_>, worst: &Moment) -> fmt::Result {
             glyphs(worst, rows.clone(), |_| true),
         ),
     ];
-    let (columns, top) = (u32::from(worst.columns), page.top);
+    // Empty columns at the right would only make the rest smaller.
+    let used = worst.rows[rows.clone()]
+        .iter()
+        .filter_map(|spots| spots.last())
+        .map(|spot| spot.column + 2)
+        .max();
+    let (columns, top) =
+        (u32::from(used.unwrap_or(0).max(FEWEST_COLUMNS).min(worst.columns)), page.top);
     let third = (page.width - 2 * GAP) / 3;
     for (index, (label, glyphs)) in (0..).zip(frames) {
         let mut place = [MARGIN, columns * WIDTH];
