@@ -61,7 +61,7 @@ fn every_row_of_a_tall_screen_is_watched() {
 fn a_blink_tells_what_each_place_was_without() {
     let (mut screen, mut seen) = (Screen::on_heap(Size::new(2, 9), Options::XTERM), Vec::new());
     let (mut blinks, output) =
-        (Blinks::new([0; 76]), "e\u{301}bc 1 x\r\x1b[Ke\u{301}bc 2".as_bytes());
+        (Blinks::new([0; 78]), "e\u{301}bc 1 x\r\x1b[Ke\u{301}bc 2".as_bytes());
     let receive = &mut |blink: &Blink| {
         blink.rows(|row| seen.push(row.to_string()));
         seen.push(
@@ -73,7 +73,7 @@ fn a_blink_tells_what_each_place_was_without() {
     blinks.end_read(&screen, receive);
     assert_eq!(seen, ["e\u{301}bc 2", "", "ebc.1.x..."]);
 
-    let error = screen.sink_with(&mut (), Blinks::new([0; 75]).watch(b"", &mut |_| {})).err();
+    let error = screen.sink_with(&mut (), Blinks::new([0; 77]).watch(b"", &mut |_| {})).err();
     assert_eq!(error, Some(ScreenError::StorageTooSmall));
 }
 

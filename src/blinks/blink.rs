@@ -4,8 +4,10 @@ use core::fmt;
 use core::ops::Range;
 use core::time::Duration;
 
-use super::memory::{Area, Tally};
-use super::place::{Place, Words, character, identity};
+use super::memory::Places;
+use super::place::{Place, character, identity};
+use super::sets::{window, words_for};
+use super::settling::{Area, Tally};
 use crate::screen::{Position, Row};
 
 /// What took the text away. It displays as its name in reports.
@@ -72,8 +74,7 @@ pub struct Blink<'a> {
     pub(super) offset: u64,
     pub(super) settling: u32,
     pub(super) area: Area,
-    pub(super) places: &'a [Words],
-    pub(super) columns: usize,
+    pub(super) places: Places<'a>,
     pub(super) rows: &'a RowLender<'a>,
 }
 
@@ -108,12 +109,10 @@ impl Blink<'_> {
     /// Its blink cells in reading order, as the row and the columns of those that are side by side.
     #[inline]
     pub fn runs(&self) -> impl Iterator<Item = (u16, Range<u16>)> {
-        let is_ours = |place: &Words| place.has_blinked_in(self.settling, self.cause);
+        let is_ours = |place: &[u32; 3]| Place(place).has_blinked_in(self.settling, self.cause);
         self.area.rows.clone().flat_map(move |row| {
-            let (places, mut end) = (
-                &self.places[row * self.columns..][..self.area.columns.end],
-                self.area.columns.start,
-            );
+            let places = &self.places.places[row * self.places.columns..][..self.area.columns.end];
+            let mut end = self.area.columns.start;
             core::iter::from_fn(move || {
                 let start = end + places[end..].iter().position(is_ours)?;
                 end = start + places[start..].iter().take_while(|place| is_ours(place)).count();
@@ -124,23 +123,17 @@ impl Blink<'_> {
 
     /// Shows `look` each row of the screen as it is now that the text is back, from the top.
     pub fn rows(&self, mut look: impl FnMut(Row<'_>)) {
-        let mut start = 0;
-        for row in 0.. {
-            if start >= self.places.len() {
-                break;
-            }
-            (self.rows)(row, &mut look);
-            start += self.columns;
-        }
+        (0..self.places.height).for_each(|row| (self.rows)(row, &mut look));
     }
 
     /// The character that a place has been without, whether that has come back, or another, or none
     /// yet. It is U+FFFD for one with combining marks that has not come back.
     pub fn lost_at(&self, at: Position) -> Option<char> {
         let (index, column) = (usize::from(at.row), usize::from(at.column));
-        let place =
-            self.places.get(index * self.columns + column).filter(|_| column < self.columns)?;
-        if !place.remembers() && !place.was_settled_in(self.settling) {
+        let Places { sets, places, columns, .. } = self.places;
+        let place = Place(places.get(index * columns + column).filter(|_| column < columns)?);
+        let remembers = window(&sets[index * words_for(columns)..], column) & 1 != 0;
+        if !remembers && !place.was_settled_in(self.settling) {
             return None;
         }
         let mut lost = character(place.lost());

@@ -26,8 +26,12 @@
 //! ```
 
 mod blink;
+mod losing;
 mod memory;
 mod place;
+mod resting;
+mod sets;
+mod settling;
 mod watch;
 
 pub use blink::{Blink, Cause};
@@ -38,7 +42,6 @@ use core::time::Duration;
 use crate::screen::{Cell, Row, Screen, Size};
 use crate::storage::{Storage, grown};
 use memory::{Ledger, Memory};
-use place::Place;
 
 /// Text that is away for longer has not blinked.
 const LONGEST_BLINK: Duration = Duration::from_millis(500);
@@ -48,9 +51,10 @@ const PAUSE: Duration = Duration::from_millis(10);
 const LONGEST_UPDATE: Duration = Duration::from_secs(1);
 
 impl Size {
-    /// How many words [`Blinks`] needs for a screen of this size: four for each cell, and two for each row.
+    /// How many words [`Blinks`] needs for a screen of this size: four for each cell, and a few for each row.
     pub const fn blink_words(self) -> usize {
-        (self.rows as usize).saturating_mul(4 * self.columns as usize + 2)
+        let columns = self.columns as usize;
+        (self.rows as usize).saturating_mul(4 * columns + sets::words_for(columns) + 1)
     }
 }
 

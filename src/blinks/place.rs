@@ -1,26 +1,25 @@
 //! What is remembered about one place.
 
+use core::ops::Deref;
+
 use super::{Cause, LONGEST_BLINK};
 use crate::screen::{Cell, Row, marks};
 
-/// The words of a place.
-pub(super) type Words = [u32; 4];
+/// The words of a place. They mean something only while it remembers, and just after it is settled.
 const LOST: usize = 0;
-/// While it remembers: the clock at the loss. Afterwards: the number of the settling that ended that.
+/// The clock at the loss; afterwards the number of the settling.
 const TIME: usize = 1;
 /// The low bits of the loss's offset in the stream.
 const OFFSET: usize = 2;
-/// What it showed when the screen last came to rest.
-const RESTED: usize = 3;
 
-/// An identity is a character, or zero for none. With marks it is a hash that has this bit, and
-/// the right half of a wide character has the next.
+/// An *identity* is the word of a cell's content. For a character with marks it is a hash that has
+/// this bit, and a right half is the left one with a bit of its own.
 const HASHED: u32 = 1 << 21;
-const RIGHT_HALF: u32 = 1 << 22;
-const IDENTITY: u32 = (1 << 23) - 1;
+const RIGHT_HALF: u32 = 1 << 23;
+const IDENTITY: u32 = (1 << 24) - 1;
 const CAUSE_SHIFT: u32 = 24;
 const HAS_BLINKED: u32 = 1 << 30;
-const REMEMBERS: u32 = 1 << 31;
+const IS_SETTLED: u32 = 1 << 31;
 
 /// How and when places lose their characters.
 #[derive(Clone, Copy)]
@@ -30,90 +29,78 @@ pub(super) struct Loss {
     pub(super) offset: u32,
 }
 
-pub(super) trait Place {
-    fn remembers(&self) -> bool;
-    fn lost(&self) -> u32;
-    fn cause(&self) -> usize;
-    fn offset(&self) -> u32;
-    /// In nanoseconds.
-    fn age(&self, clock: u32) -> u32;
-    fn rested(&self) -> u32;
-    fn was_settled_in(&self, settling: u32) -> bool;
-    fn has_blinked_in(&self, settling: u32, cause: Cause) -> bool;
-
-    fn lose(&mut self, identity: u32, loss: Loss);
-    fn forget(&mut self);
-    fn settle(&mut self, settling: u32, has_blinked: bool);
-    fn rest(&mut self, identity: u32);
-
-    #[inline]
-    fn is_too_old(&self, clock: u32) -> bool {
-        self.age(clock) > LONGEST_BLINK.subsec_nanos()
+impl Loss {
+    /// The loss by a space so many bytes further on.
+    #[inline(always)]
+    pub(super) fn later(self, bytes: usize) -> Self {
+        Self { offset: self.offset.wrapping_add(bytes as u32), ..self }
     }
 }
 
-impl Place for Words {
-    #[inline]
-    fn remembers(&self) -> bool {
-        self[LOST] & REMEMBERS != 0
+/// A view of a place's words, or of mutable ones.
+pub(super) struct Place<W>(pub(super) W);
+
+impl<W: Deref<Target = [u32; 3]>> Place<W> {
+    #[inline(always)]
+    pub(super) fn lost(&self) -> u32 {
+        self.0[LOST] & IDENTITY
     }
 
-    #[inline]
-    fn lost(&self) -> u32 {
-        self[LOST] & IDENTITY
+    #[inline(always)]
+    pub(super) fn cause(&self) -> usize {
+        (self.0[LOST] >> CAUSE_SHIFT & 7) as usize
     }
 
-    #[inline]
-    fn cause(&self) -> usize {
-        (self[LOST] >> CAUSE_SHIFT & 7) as usize
+    #[inline(always)]
+    pub(super) fn offset(&self) -> u32 {
+        self.0[OFFSET]
     }
 
-    #[inline]
-    fn offset(&self) -> u32 {
-        self[OFFSET]
+    /// In nanoseconds.
+    #[inline(always)]
+    pub(super) fn age(&self, clock: u32) -> u32 {
+        clock.wrapping_sub(self.0[TIME])
     }
 
-    #[inline]
-    fn age(&self, clock: u32) -> u32 {
-        clock.wrapping_sub(self[TIME])
+    #[inline(always)]
+    pub(super) fn is_too_old(&self, clock: u32) -> bool {
+        self.age(clock) > LONGEST_BLINK.subsec_nanos()
     }
 
-    #[inline]
-    fn rested(&self) -> u32 {
-        self[RESTED]
+    /// Whether showing this is a return of what it has lost.
+    #[inline(always)]
+    pub(super) fn gets_back(&self, identity: u32, clock: u32) -> bool {
+        (self.lost() == identity) & !self.is_too_old(clock)
     }
 
-    #[inline]
-    fn was_settled_in(&self, settling: u32) -> bool {
-        !self.remembers() && self[LOST] != 0 && self[TIME] == settling
+    /// Whether one event has taken the characters of both.
+    #[inline(always)]
+    pub(super) fn is_lost_with(&self, other: &Self) -> bool {
+        (self.offset(), self.cause(), self.0[TIME])
+            == (other.offset(), other.cause(), other.0[TIME])
     }
 
-    #[inline]
-    fn has_blinked_in(&self, settling: u32, cause: Cause) -> bool {
-        self[LOST] & !IDENTITY == HAS_BLINKED | (cause as u32) << CAUSE_SHIFT
-            && self[TIME] == settling
+    pub(super) fn was_settled_in(&self, settling: u32) -> bool {
+        self.0[LOST] & IS_SETTLED != 0 && self.0[TIME] == settling
     }
 
-    #[inline]
-    fn lose(&mut self, identity: u32, Loss { cause, clock, offset }: Loss) {
-        self[LOST] = identity | (cause as u32) << CAUSE_SHIFT | REMEMBERS;
-        (self[TIME], self[OFFSET]) = (clock, offset);
+    #[inline(always)]
+    pub(super) fn has_blinked_in(&self, settling: u32, cause: Cause) -> bool {
+        let flags = IS_SETTLED | HAS_BLINKED | (cause as u32) << CAUSE_SHIFT;
+        (self.0[LOST] & !IDENTITY == flags) & (self.0[TIME] == settling)
+    }
+}
+
+impl Place<&mut [u32; 3]> {
+    #[inline(always)]
+    pub(super) fn lose(&mut self, identity: u32, Loss { cause, clock, offset }: Loss) {
+        *self.0 = [identity | (cause as u32) << CAUSE_SHIFT, clock, offset];
     }
 
-    #[inline]
-    fn forget(&mut self) {
-        self[LOST] = 0;
-    }
-
-    #[inline]
-    fn settle(&mut self, settling: u32, has_blinked: bool) {
-        self[LOST] = self[LOST] & !REMEMBERS | (u32::from(has_blinked) * HAS_BLINKED);
-        self[TIME] = settling;
-    }
-
-    #[inline]
-    fn rest(&mut self, identity: u32) {
-        self[RESTED] = identity;
+    #[inline(always)]
+    pub(super) fn settle(&mut self, settling: u32, has_blinked: bool) {
+        self.0[LOST] |= IS_SETTLED | (u32::from(has_blinked) * HAS_BLINKED);
+        self.0[TIME] = settling;
     }
 }
 
@@ -122,14 +109,16 @@ impl Place for Words {
 pub(super) fn identity(row: &Row<'_>, column: usize, cell: &Cell) -> u32 {
     let content = cell.content();
     if content.has_marks() | content.is_right_half() {
-        return rare_identity(row, column);
+        rare_identity(row, column)
+    } else {
+        content.word()
     }
-    if content.code() > ' '.into() { content.code() } else { 0 }
 }
 
+/// Whether an identity, or the word of a content, is more than a space or nothing.
 #[inline(always)]
-pub(super) fn is_blank(cell: &Cell) -> bool {
-    cell.content().is_none() | (cell.content() == b' '.into())
+pub(super) fn is_character(identity: u32) -> bool {
+    identity > ' '.into()
 }
 
 #[inline(never)]
@@ -138,14 +127,14 @@ fn rare_identity(row: &Row<'_>, column: usize) -> u32 {
     let cell = row.cells[column.saturating_sub(is_right_half.into())];
     let mix = |hash: u32, character: char| (hash ^ u32::from(character)).wrapping_mul(0x0100_0193);
     let whole = match cell.content().has_marks() {
-        true => marks::glyph(row.pool, cell).chars().fold(0, mix) % HASHED | HASHED,
-        false => cell.content().code(),
+        true => (marks::glyph(row.pool, cell).chars().fold(0, mix) % HASHED) | HASHED,
+        false => cell.content().word(),
     };
     whole | (u32::from(is_right_half) * RIGHT_HALF)
 }
 
 /// The character of an identity: U+FFFD for one with marks, and `None` for a right half.
 pub(super) fn character(identity: u32) -> Option<char> {
-    let character = char::from_u32(identity).unwrap_or(char::REPLACEMENT_CHARACTER);
+    let character = char::from_u32(identity % (2 * HASHED)).unwrap_or(char::REPLACEMENT_CHARACTER);
     (identity & RIGHT_HALF == 0).then_some(character)
 }

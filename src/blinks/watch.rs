@@ -3,8 +3,9 @@
 use core::fmt;
 use core::ops::Range;
 
+use super::losing::{Printable, shows_character};
 use super::memory::Memory;
-use super::place::{Loss, identity, is_blank};
+use super::place::Loss;
 use super::{Blink, Blinks, Cause};
 use crate::scanner::{Csi, Discard, Escape, Flow, Sink, StringEnd, StringStart, Text};
 use crate::screen::{Abilities, Effect, Equip, Live};
@@ -176,64 +177,58 @@ impl Watched<'_> {
     fn any_text(&mut self, text: Text<'_>) -> Flow {
         let address = text.as_str().as_ptr().addr();
         let index = if self.input.contains(&address) { address - self.input.start } else { 0 };
-        self.write(text, self.memory.ledger.position + index as u64, true);
+        self.write(text, self.memory.ledger.position + index as u64);
         Flow::Continue
     }
 
     /// Prints up to each space that may lose a character, so that the places can be settled before it.
-    /// With `counts_bytes`, each space has its own offset.
-    fn write(&mut self, mut text: Text<'_>, mut offset: u64, counts_bytes: bool) {
+    fn write(&mut self, mut text: Text<'_>, offset: u64) {
+        let mut loss = self.memory.loss(Cause::Spaces, offset);
         while let bytes @ [_, ..] = text.as_str().as_bytes() {
-            let mut len = if self.is_seen() { self.harmless_len(text) } else { bytes.len() };
-            if len == 0 {
-                len = 1;
-                if let Some((row, columns)) = self.screen.landing() {
-                    if counts_bytes {
-                        len = bytes
-                            .iter()
-                            .take(columns.len())
-                            .take_while(|&&byte| byte == b' ')
-                            .count();
-                    }
-                    let loss = self.memory.loss(Cause::Spaces, offset);
-                    self.memory.lose(rows!(self), row, columns.start..columns.start + len, loss);
+            let (row, reach) = (self.screen.cursor_row(), self.screen.reach_of(bytes.len()));
+            let Printable { mut len, mut settled } = match &reach {
+                Some(columns) if text.is_ascii() && self.is_seen() => {
+                    self.memory.overwrite(rows!(self), row, columns.start, bytes, loss)
                 }
+                _ => Printable { len: self.len_before_space(bytes), settled: 0 },
+            };
+            if len == 0 {
+                len = self.lose_to_spaces(bytes, loss);
+                settled = len;
             }
             let start;
             (start, text) = text.split_at(len);
-            self.print(start);
-            offset += if counts_bytes { len as u64 } else { 0 };
+            let has_moved_rows = self.screen.moves_rows_in(|screen| _ = screen.text(start));
+            match reach {
+                Some(_) if settled == len => self.memory.touch_settled(row),
+                Some(columns) if settled > 0 => {
+                    self.memory.touch(row, columns.start + settled..columns.start + len)
+                }
+                Some(columns) => {
+                    self.memory.touch(row, columns.start.saturating_sub(2)..columns.start + len)
+                }
+                None if has_moved_rows => self.memory.touch_all(),
+                None => (row..=self.screen.cursor_row()).for_each(|row| self.memory.touch_row(row)),
+            }
+            loss = loss.later(len);
         }
     }
 
-    /// How many bytes at the start of the text are sure to lose nothing. With none, it starts with a space.
-    #[inline]
-    fn harmless_len(&self, text: Text<'_>) -> usize {
-        let bytes = text.as_str().as_bytes();
-        if text.is_ascii()
-            && let Some(columns) = self.screen.reach_of(bytes.len())
-        {
-            let cells = self.screen.shown_row(self.screen.cursor_row()).cells;
-            let mut pairs = bytes.iter().zip(cells.get(columns.start..).unwrap_or_default());
-            return pairs
-                .position(|(&byte, cell)| (byte == b' ') & !is_blank(cell))
-                .unwrap_or(bytes.len());
-        }
-        match self.screen.may_overwrite(bytes.len()) {
+    /// How many bytes at the start of the text are sure to lose nothing.
+    fn len_before_space(&self, bytes: &[u8]) -> usize {
+        match self.is_seen() && self.screen.may_overwrite(bytes.len()) {
             true => bytes.iter().position(|&byte| byte == b' ').unwrap_or(bytes.len()),
             false => bytes.len(),
         }
     }
 
+    /// For text that starts with spaces. Returns how many of them it has dealt with.
     #[inline(never)]
-    fn print(&mut self, text: Text<'_>) {
-        let (row, reach) = (self.screen.cursor_row(), self.screen.reach_of(text.as_str().len()));
-        let has_moved_rows = self.screen.moves_rows_in(|screen| _ = screen.text(text));
-        match reach {
-            Some(columns) => self.memory.touch(row, columns.start.saturating_sub(2)..columns.end),
-            None if has_moved_rows => self.memory.touch_all(),
-            None => (row..=self.screen.cursor_row()).for_each(|row| self.memory.touch_row(row)),
-        }
+    fn lose_to_spaces(&mut self, bytes: &[u8], loss: Loss) -> usize {
+        let Some((row, columns)) = self.screen.landing() else { return 1 };
+        let len = bytes.iter().take(columns.len()).take_while(|&&byte| byte == b' ').count();
+        self.memory.lose(rows!(self), row, columns.start..columns.start + len, loss);
+        len
     }
 
     #[inline(never)]
@@ -260,7 +255,7 @@ impl Watched<'_> {
             // A larger count is cut down by the screen, and scrolls everything away.
             Effect::Spaces(count) if self.is_seen() && count <= self.memory.area() => {
                 for _ in 0..count {
-                    self.write(Text::SPACE, self.memory.ledger.escape, false);
+                    self.write(Text::SPACE, self.memory.ledger.escape);
                 }
                 // As after any sequence, there is now nothing to repeat.
                 return self.screen.discarded(Discard::Aborted);
@@ -284,7 +279,7 @@ impl Watched<'_> {
             core::iter::once((self.screen.cursor_row(), columns)).chain(whole_rows)
         {
             has_lost |= self.is_seen() && self.memory.lose(rows!(self), row, columns, loss);
-            self.memory.touch_erased(row);
+            self.memory.touch_settled(row);
         }
         let flow = self.screen.apply(csi);
         if has_lost && self.screen.may_protect() {
@@ -298,12 +293,9 @@ impl Watched<'_> {
         let loss = self.loss(Cause::DeleteLines);
         for row in if self.is_seen() { rows.clone() } else { 0..0 } {
             let source = Some(row.wrapping_add_signed(up)).filter(|source| rows.contains(source));
-            let brings_text =
-                source.map(|source| self.screen.shown_row(source)).is_some_and(|source| {
-                    (0..)
-                        .zip(source.cells)
-                        .any(|(column, cell)| identity(&source, column, cell) != 0)
-                });
+            let brings_text = source.is_some_and(|source| {
+                self.screen.shown_row(source).cells.iter().any(shows_character)
+            });
             if !brings_text {
                 self.memory.lose(rows!(self), row, 0..self.screen.size().columns.into(), loss);
             }

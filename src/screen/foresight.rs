@@ -140,6 +140,7 @@ impl Live<'_> {
             (None | Some(b'?'), [], b'J' | b'K') if mode > 2 => Effect::Nothing,
             (None | Some(b'?'), [], b'K') => Effect::EraseInLine(in_line),
             (None | Some(b'?'), [], b'J') => {
+                let in_line = if mode == 2 { 0..0 } else { in_line };
                 let first = if mode == 0 { row + 1 } else { 0 };
                 Effect::EraseInDisplay(
                     in_line,

@@ -172,6 +172,11 @@ impl Content {
     }
 
     #[inline(always)]
+    pub(crate) fn word(self) -> u32 {
+        self.0
+    }
+
+    #[inline(always)]
     pub(crate) fn is_none(self) -> bool {
         self == Self::NONE
     }

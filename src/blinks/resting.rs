@@ -1,0 +1,85 @@
+//! The screen *comes to rest* when the program has finished a picture: at a pause, and at either
+//! end of a synchronized update.
+
+use core::mem::{replace, take};
+
+use super::Cause;
+use super::memory::{Memory, RowMemory};
+use super::place::{Loss, Place, identity, is_character};
+use super::sets::{RowSet, toggle};
+use crate::screen::Row;
+
+impl Memory<'_> {
+    pub(super) fn begin_update<'r>(&mut self, rows: &impl Fn(usize) -> Row<'r>) {
+        if self.ledger.honours_updates && self.ledger.update_began.is_none() {
+            self.settle(rows);
+            self.rest(rows, None);
+            self.ledger.update_began = Some(self.ledger.now);
+        }
+    }
+
+    pub(super) fn end_update<'r>(&mut self, rows: &impl Fn(usize) -> Row<'r>) {
+        if self.ledger.update_began.take().is_some() {
+            self.settle(rows);
+            self.rest(rows, Some(self.loss(Cause::SplitUpdate, self.ledger.escape)));
+        }
+    }
+
+    /// A row that has got other text since the last rest forgets its losses. With `loss`, the other
+    /// rows lose what they showed then and lack now.
+    #[inline(never)]
+    pub(super) fn rest<'r>(&mut self, rows: &impl Fn(usize) -> Row<'r>, loss: Option<Loss>) {
+        for index in RowSet(take(&mut self.ledger.unrested.0)).rows(self.height()) {
+            let (row, may_remember) = (rows(index), self.ledger.remembering.has(index));
+            let RowMemory { set, places, rested, rested_len } = self.row(index);
+            let len = row.cells.len();
+            let end = len.max(replace(rested_len, len as u32) as usize);
+            let mut same = 0;
+            if may_remember || loss.is_some() {
+                let mut pairs = row.cells.iter().enumerate().zip(&*rested);
+                same = pairs
+                    .position(|((column, cell), &old)| identity(&row, column, cell) != old)
+                    .unwrap_or(len);
+                let shown = |column: usize| {
+                    row.cells.get(column).map_or(0, |cell| identity(&row, column, cell))
+                };
+                if (same..len)
+                    .any(|column| is_character(shown(column)) && shown(column) != rested[column])
+                {
+                    set.fill(0);
+                } else if let Some(loss) = loss {
+                    let mut has_lost = false;
+                    for column in (same..end).filter(|&column| {
+                        is_character(rested[column]) && !is_character(shown(column))
+                    }) {
+                        Place(&mut places[column]).lose(rested[column], loss);
+                        toggle(set, column, 1);
+                        has_lost = true;
+                    }
+                    if has_lost {
+                        self.ledger.remembering.add(index);
+                    }
+                }
+            }
+            copy_identities(&row, same, &mut self.row(index).rested[..end]);
+        }
+    }
+}
+
+/// From `start` on, and with zeros after the row's cells.
+#[inline(always)]
+fn copy_identities(row: &Row<'_>, start: usize, rested: &mut [u32]) {
+    let (stored, rest) = rested.split_at_mut(row.cells.len());
+    let (cells, stored, mut is_rare) = (&row.cells[start..], &mut stored[start..], false);
+    for (cell, word) in cells.iter().zip(&mut *stored) {
+        *word = cell.content().word();
+        is_rare |= cell.content().has_marks() | cell.content().is_right_half();
+    }
+    if is_rare {
+        (start..)
+            .zip(cells)
+            .zip(stored)
+            .for_each(|((column, cell), word)| *word = identity(row, column, cell));
+    }
+    rest.fill(0);
+}
