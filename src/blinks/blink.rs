@@ -110,7 +110,7 @@ impl Blink<'_> {
     #[inline]
     pub fn runs(&self) -> impl Iterator<Item = (u16, Range<u16>)> {
         let is_ours = |place: &[u32; 3]| Place(place).has_blinked_in(self.settling, self.cause);
-        self.area.rows.clone().flat_map(move |row| {
+        self.area.rows.rows(self.places.height).flat_map(move |row| {
             let places = &self.places.places[row * self.places.columns..][..self.area.columns.end];
             let mut end = self.area.columns.start;
             core::iter::from_fn(move || {

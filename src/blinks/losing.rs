@@ -6,7 +6,7 @@ use super::Cause;
 use super::memory::{Memory, RowMemory};
 use super::place::{Loss, Place, identity, is_character};
 use super::sets::{WORD, lowest, ones, toggle, window, windows};
-use crate::screen::{Cell, Row};
+use crate::screen::{Cell, Content, Row};
 
 /// How much of a text can be printed before the places have to be settled.
 pub(super) struct Printable {
@@ -51,18 +51,20 @@ impl Memory<'_> {
         };
         let (start, end) = (columns.start + blanks, columns.end.min(row.cells.len()));
         for part in windows(start - cuts(start)..end + cuts(end)) {
-            let (mut lost, cells) = (0, &row.cells[part.clone()]);
-            for ((bit, cell), place) in cells.iter().enumerate().zip(&mut places[part.clone()]) {
-                let (column, shown) = (part.start + bit, identity(&row, part.start + bit, cell));
-                if is_character(shown) {
-                    // Each space is a byte of its own.
-                    let spaces = match loss.cause {
-                        Cause::Spaces => (column - cuts(column)).saturating_sub(columns.start),
-                        _ => 0,
-                    };
-                    Place(place).lose(shown, loss.later(spaces));
-                    lost |= 1 << bit;
-                }
+            let (cells, places) = (&row.cells[part.clone()], &mut places[part.clone()]);
+            let lost = cells
+                .iter()
+                .rev()
+                .fold(0, |lost, cell| lost << 1 | u32::from(shows_character(cell)));
+            for bit in ones(lost) {
+                let column = part.start + bit;
+                // Each space is a byte of its own.
+                let spaces = match loss.cause {
+                    Cause::Spaces => (column - cuts(column)).saturating_sub(columns.start),
+                    _ => 0,
+                };
+                Place(&mut places[bit])
+                    .lose(identity(&row, column, &cells[bit]), loss.later(spaces));
             }
             toggle(set, part.start, lost);
         }
@@ -85,12 +87,12 @@ impl Memory<'_> {
         while at < end {
             let (bytes, cells) = (&text[at..end.min(at + WORD)], &cells[at..]);
             let spaces = spaces_in(bytes);
-            let (mut losing, mut rare) = (0, false);
+            let (mut losing, mut all) = (0, Content::NONE);
             for bit in ones(spaces) {
-                let content = cells[bit].content();
-                losing |= u32::from(is_character(content.word())) << bit;
-                rare |= content.has_marks() | content.is_wide() | content.is_right_half();
+                losing |= u32::from(shows_character(&cells[bit])) << bit;
+                all = all.with_bits_of(cells[bit].content());
             }
+            let rare = all.has_marks() | all.is_wide() | all.is_right_half();
             if losing == 0 {
                 at += WORD;
                 continue;

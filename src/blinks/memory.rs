@@ -129,7 +129,11 @@ impl<'a> Memory<'a> {
     pub(super) fn touch(&mut self, row: usize, columns: Range<usize>) {
         let Ledger { remembering, unsettled, span, unrested, .. } = self.ledger;
         unrested.add(row);
-        if !remembering.has(row) {
+        let set = || &self.sets[row * sets::words_for(self.columns)..];
+        let is_clear = |len: usize| {
+            len <= sets::WORD && sets::window(set(), columns.start) & sets::lowest(len) == 0
+        };
+        if !remembering.has(row) || is_clear(columns.end - columns.start) {
             return;
         }
         if span.1.end == 0 {

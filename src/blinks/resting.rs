@@ -7,7 +7,7 @@ use super::Cause;
 use super::memory::{Memory, RowMemory};
 use super::place::{Loss, Place, identity, is_character};
 use super::sets::{RowSet, toggle};
-use crate::screen::Row;
+use crate::screen::{Content, Row};
 
 impl Memory<'_> {
     pub(super) fn begin_update<'r>(&mut self, rows: &impl Fn(usize) -> Row<'r>) {
@@ -70,12 +70,12 @@ impl Memory<'_> {
 #[inline(always)]
 fn copy_identities(row: &Row<'_>, start: usize, rested: &mut [u32]) {
     let (stored, rest) = rested.split_at_mut(row.cells.len());
-    let (cells, stored, mut is_rare) = (&row.cells[start..], &mut stored[start..], false);
+    let (cells, stored, mut all) = (&row.cells[start..], &mut stored[start..], Content::NONE);
     for (cell, word) in cells.iter().zip(&mut *stored) {
         *word = cell.content().word();
-        is_rare |= cell.content().has_marks() | cell.content().is_right_half();
+        all = all.with_bits_of(cell.content());
     }
-    if is_rare {
+    if all.has_marks() | all.is_right_half() {
         (start..)
             .zip(cells)
             .zip(stored)

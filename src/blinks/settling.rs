@@ -21,10 +21,10 @@ pub(super) struct Tally {
     bytes_ago: u32,
 }
 
-/// A rectangle around the blink cells of one settling.
+/// Where the blink cells of one settling are to be looked for.
 #[derive(Clone)]
 pub(super) struct Area {
-    pub(super) rows: Range<usize>,
+    pub(super) rows: RowSet,
     pub(super) columns: Range<usize>,
 }
 
@@ -116,22 +116,23 @@ impl Settling {
         // The places side by side that have got their characters back.
         let mut run = 0..0;
         for part in windows(columns.start..columns.end.min(row.cells.len())) {
-            let mut shown = 0;
+            let (cells, places) = (&row.cells[part.clone()], &mut memory.places[part.clone()]);
+            // Bits, because branches on what a program draws cannot be predicted.
+            let (mut shown, mut back) = (0, 0);
             for bit in ones(window(memory.set, part.start) & lowest(part.len())) {
-                let column = part.start + bit;
-                let (identity, mut place) =
-                    (identity(row, column, &row.cells[column]), Place(&mut memory.places[column]));
-                if place.gets_back(identity, self.clock) {
-                    if column != run.end {
-                        self.end_run(index, &mut memory, replace(&mut run, column..column));
-                    }
-                    run.end += 1;
-                } else if is_character(identity) {
-                    place.settle(self.number, false);
-                }
+                let identity = identity(row, part.start + bit, &cells[bit]);
                 shown |= u32::from(is_character(identity)) << bit;
+                back |= u32::from(Place(&places[bit]).gets_back(identity, self.clock)) << bit;
             }
             toggle(memory.set, part.start, shown);
+            ones(shown & !back).for_each(|bit| Place(&mut places[bit]).settle(self.number, false));
+            // The bits where a run starts, and those where one ends.
+            for (first, last) in ones(back & !(back << 1)).zip(ones(back & !(back >> 1))) {
+                if part.start + first != run.end {
+                    self.end_run(index, &mut memory, replace(&mut run, part.start + first..0));
+                }
+                run.end = part.start + last + 1;
+            }
         }
         self.end_run(index, &mut memory, run);
     }
@@ -157,9 +158,9 @@ impl Settling {
     #[inline(never)]
     fn count(&mut self, index: usize, places: &[[u32; 3]], run: Range<usize>) {
         let (tallies, area) = self.found.get_or_insert_with(|| {
-            ([Tally::default(); 8], Area { rows: index..index, columns: run.clone() })
+            ([Tally::default(); 8], Area { rows: RowSet(0), columns: run.clone() })
         });
-        area.rows = area.rows.start.min(index)..area.rows.end.max(index + 1);
+        area.rows.add(index);
         area.columns = area.columns.start.min(run.start)..area.columns.end.max(run.end);
         for same in places[run].chunk_by(|one, other| Place(one).is_lost_with(&Place(other))) {
             let place = Place(&same[0]);

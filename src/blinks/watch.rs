@@ -169,11 +169,12 @@ impl Watched<'_> {
 
     #[inline(always)]
     fn may_lose(&self, row: usize, columns: &Range<usize>, text: &[u8]) -> bool {
-        let has_space = if let [byte] = text { *byte == b' ' } else { true };
-        has_space && self.is_seen() && columns.start < self.screen.shown_row(row).cells.len()
+        // A longer text mostly has a space.
+        let may_have_space = || text.len() > 12 || text.iter().any(|&byte| byte == b' ');
+        self.is_seen() && columns.start < self.screen.used_in(row) && may_have_space()
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn any_text(&mut self, text: Text<'_>) -> Flow {
         let address = text.as_str().as_ptr().addr();
         let index = if self.input.contains(&address) { address - self.input.start } else { 0 };
@@ -182,6 +183,7 @@ impl Watched<'_> {
     }
 
     /// Prints up to each space that may lose a character, so that the places can be settled before it.
+    #[inline(never)]
     fn write(&mut self, mut text: Text<'_>, offset: u64) {
         let mut loss = self.memory.loss(Cause::Spaces, offset);
         while let bytes @ [_, ..] = text.as_str().as_bytes() {

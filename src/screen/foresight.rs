@@ -7,7 +7,7 @@ use super::state::{Cursor, Live};
 use super::{Row, Size};
 use crate::scanner::{Csi, Flow, Sink};
 
-/// What a control sequence may change.
+/// What a control sequence may do to the characters.
 pub(crate) enum Effect {
     Nothing,
     /// It moves or writes characters in the cursor's row.
@@ -47,6 +47,12 @@ impl Live<'_> {
         self.grid.row(row, self.pool)
     }
 
+    /// The columns after these are blank.
+    #[inline(always)]
+    pub(crate) fn used_in(&self, row: usize) -> usize {
+        self.grid.entry(row).used()
+    }
+
     #[inline(always)]
     pub(crate) fn cursor_row(&self) -> usize {
         self.state.cursor.row
@@ -71,8 +77,8 @@ impl Live<'_> {
             is_reached
         });
         let wraps_onto_text =
-            row + 1 == self.grid.height() || below.any(|row| self.grid.entry(row).used() > 0);
-        column < self.grid.entry(row).used()
+            row + 1 == self.grid.height() || below.any(|row| self.used_in(row) > 0);
+        column < self.used_in(row)
             || self.state.modes.margins
             || !self.state.modes.autowrap
             || (wraps_onto_text && !self.is_at_bottom())
@@ -121,6 +127,9 @@ impl Live<'_> {
             (_, [], b'm' | b'A'..=b'H' | b'`' | b'a' | b'c'..=b'f' | b'n' | b'r'..=b'u') => {
                 Effect::Nothing
             }
+            (None, [], b'K') if parameter(csi, 0) == 0 && self.is_after_last_cell() => {
+                Effect::Nothing
+            }
             (Some(b'?'), [], b'h' | b'l') => Effect::Modes,
             _ => self.effect_of_edit(csi),
         }
@@ -158,6 +167,11 @@ impl Live<'_> {
             (_, [b' '], b'q') | (_, [], b'h' | b'l') => Effect::Nothing,
             _ => Effect::Anything,
         }
+    }
+
+    #[inline(always)]
+    fn is_after_last_cell(&self) -> bool {
+        self.cursor_column() >= self.used_in(self.state.cursor.row)
     }
 
     fn repeats_space(&self) -> bool {

@@ -172,6 +172,11 @@ impl Content {
     }
 
     #[inline(always)]
+    pub(crate) fn with_bits_of(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    #[inline(always)]
     pub(crate) fn word(self) -> u32 {
         self.0
     }
