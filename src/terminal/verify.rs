@@ -67,7 +67,9 @@ mod tests {
                 let len = message.map(|message| message.encode(1, &mut frames).unwrap());
                 let input = len.map_or(output.as_bytes(), |len| &frames[..len]);
                 prop_assert_eq!(terminal.feed(input), Ok(input.len()));
-                terminal.consume_replies(usize::MAX);
+                while !terminal.replies().is_empty() {
+                    terminal.consume_replies(usize::MAX);
+                }
             }
         }
     }

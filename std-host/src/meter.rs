@@ -141,8 +141,10 @@ impl Meter {
         replies: &mut Vec<u8>,
     ) -> Result<usize, TerminalError> {
         let Size { rows, columns, .. } = self.screen().size();
-        let output =
-            &output[..output.len().min(MOMENT / (usize::from(rows) * usize::from(columns)))];
+        // Looking for blinks makes the costliest output some ten times as costly.
+        let moment = if self.explainer.is_some() { MOMENT / 8 } else { MOMENT };
+        let output = &output
+            [..output.len().min((moment / (usize::from(rows) * usize::from(columns))).max(1))];
         let sinks = &mut (&mut self.metrics, &mut self.frames);
         let (terminal, old_replies) = (&mut self.terminal, replies.len());
         let len = match &mut self.explainer {

@@ -9,6 +9,7 @@ const SCAN: &str = "scan --json input";
 const METER: &str = "scan --json --rows 40 --cols 120 input";
 const SCREEN: &str = "screen --rows 40 --cols 120 input";
 const HISTORY: &str = "screen --history --rows 40 --cols 120 input";
+const EXPLAIN: &str = "explain --json --rows 40 --cols 120 input";
 const ENDPOINT: &str = "endpoint --json input";
 const PARITY: &str = "parity --scenario input --out out";
 
@@ -24,7 +25,7 @@ pub struct Case {
 }
 
 pub fn all() -> Vec<Case> {
-    [streams(), screens(), messages(), blocks(), files(), programs()]
+    [streams(), screens(), blinks(), messages(), blocks(), files(), programs()]
         .into_iter()
         .flatten()
         .collect()
@@ -288,6 +289,23 @@ fn files() -> Vec<Case> {
                 .to_string()
                 .into()
         }),
+    ]
+}
+
+fn blinks() -> Vec<Case> {
+    /// A tenth of a megabyte of it, or ten times that.
+    fn some(unit: &str, times: usize) -> Vec<u8> {
+        unit.repeat(times * MB / 10 / unit.len()).into()
+    }
+    vec![
+        case("A line that blinks", EXPLAIN, "erase-line", |n| {
+            fill("", "\r\x1b[Kthe same line", n, "")
+        }),
+        case("A whole screen that blinks", EXPLAIN, "erase-display", |n| some("\x1b#8\x1b[2J", n)),
+        case("Switches between full screens", EXPLAIN, "buffer-switch", |n| {
+            some("\x1b#8\x1b[?47h\x1b[?47l", n)
+        }),
+        case("Screens of repeated spaces", EXPLAIN, "spaces", |n| some("\x1b#8 \x1b[4700b", n)),
     ]
 }
 

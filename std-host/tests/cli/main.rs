@@ -4,6 +4,9 @@
 mod blocks;
 mod completions;
 mod endpoint;
+mod explain;
+#[cfg(unix)]
+mod explain_live;
 #[cfg(unix)]
 mod flow;
 #[cfg(unix)]

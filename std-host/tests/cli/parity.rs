@@ -413,7 +413,16 @@ fn text_stays_text_in_the_report_and_other_files_survive_a_rerun() {
             _ => {}
         }
     }
-    assert_eq!(pictures, ["timeline.svg", "base/screen.svg", "fixed/screen.svg"]);
+    assert_eq!(
+        pictures,
+        [
+            "timeline.svg",
+            "base/blinks.svg",
+            "fixed/blinks.svg",
+            "base/screen.svg",
+            "fixed/screen.svg"
+        ]
+    );
 }
 
 #[test]
@@ -452,6 +461,6 @@ fn thresholds_tell_the_two_forms_of_an_ink_app_apart() {
     let ran = wait(lab.parity(&["--scenario", &file, "--root", REPOSITORY]).spawn().unwrap());
     assert!(ran.stdout.contains("base-fails-fixed-passes"), "{}", ran.stderr);
     let base = lab.json("ink-log/base/summary.json");
-    assert_reasons(&base, &["fullScreenClears=", "scrollbackClears=", "flickerCells="]);
+    assert_reasons(&base, &["fullScreenClears=", "scrollbackClears=", "blinkCells="]);
     assert_eq!(base["metrics"]["events"]["markersPresent"], false);
 }

@@ -1,0 +1,257 @@
+//! `glasstty explain` on recordings.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::{REPOSITORY, glasstty};
+
+/// A cast of 30 by 6, with these reads 50 ms apart.
+fn cast(reads: &[&str]) -> String {
+    let event = |(index, read)| format!("{}\n", json!([f64::from(index) / 20.0, "o", read]));
+    r#"{"version":2,"width":30,"height":6}"#.to_owned()
+        + "\n"
+        + &String::from_iter((0..).zip(reads).map(event))
+}
+
+fn explain(input: &str, flags: &[&str]) -> Value {
+    glasstty(&[&["explain", "--json"], flags].concat(), input).json()
+}
+
+/// The causes of the findings, and then the kinds of the notes.
+fn names(report: &Value) -> Vec<&str> {
+    let all = ["findings", "notes"].into_iter().flat_map(|key| report[key].as_array().unwrap());
+    all.map(|one| one["cause"].as_str().or(one["kind"].as_str()).unwrap()).collect()
+}
+
+fn matches(found: &Value, wanted: &Value) -> bool {
+    match wanted {
+        Value::Object(wanted) => wanted.iter().all(|(key, wanted)| match key.as_str() {
+            "$between" => (wanted[0].as_f64()..=wanted[1].as_f64()).contains(&found.as_f64()),
+            "$first" => matches(&found[0], wanted),
+            _ => matches(&found[key], wanted),
+        }),
+        Value::Array(wanted) => found.as_array().is_some_and(|found| {
+            found.len() == wanted.len()
+                && found.iter().zip(wanted).all(|(found, wanted)| matches(found, wanted))
+        }),
+        _ => found == wanted,
+    }
+}
+
+#[test]
+fn the_vectors_pass_in_chunks_of_any_size() {
+    let cases = fs::read_to_string(format!("{REPOSITORY}/tests/vectors/explain.jsonl")).unwrap();
+    assert_eq!(cases.lines().count(), 24);
+    for case in cases.lines().map(|line| line.parse::<Value>().unwrap()) {
+        let args = case["args"].as_array().unwrap().iter().map(|arg| arg.as_str().unwrap());
+        let (args, input) = (
+            Vec::from_iter(args.filter(|&arg| arg != "r.cast")),
+            case["files"]["r.cast"].as_str().unwrap(),
+        );
+        let ran = glasstty(&args, input);
+        assert!(matches(&ran.json(), &case["json"]), "{}: {}", case["name"], ran.stdout);
+        assert_eq!(json!([ran.code]), case["exit"]);
+        let as_text = Vec::from_iter(args.iter().copied().filter(|&arg| arg != "--json"));
+        for (args, size) in [(&args, "1"), (&args, "7"), (&as_text, "3")] {
+            let chunked = glasstty(&[args, &["--chunk-size", size][..]].concat(), input);
+            assert_eq!(chunked.stdout, glasstty(args, input).stdout, "{}", case["name"]);
+        }
+    }
+}
+
+#[test]
+fn each_piece_of_advice_makes_its_finding_or_its_note_go() {
+    let synchronized = |frame: &str| format!("\x1b[?2026h{frame}\x1b[?2026l");
+    let lines = |count| String::from_iter((0..count).map(|line| format!("{line}\r\n")));
+    let redrawn = |count| format!("{}\x1b[{count}A", lines(count));
+    // Each has a frame that is drawn again and again, and the frames that the advice leads to.
+    for (name, faulty, fixes) in [
+        (
+            "erase-display",
+            "\r\x1b[Jready".into(),
+            vec!["\rready\x1b[K\x1b[J".into(), synchronized("\r\x1b[Jready")],
+        ),
+        (
+            "erase-line",
+            "\r\x1b[2Kready".into(),
+            vec!["\rready\x1b[K".into(), synchronized("\r\x1b[2Kready")],
+        ),
+        ("spaces", "\r       \rready".into(), vec!["\rready  ".into()]),
+        ("spaces", "\r     \rlog\r\nready".into(), vec![synchronized("\r     \rlog\r\nready")]),
+        (
+            "delete-lines",
+            "\r\x1b[Mready".into(),
+            vec!["\rready\x1b[K".into(), synchronized("\r\x1b[Mready")],
+        ),
+        ("buffer-switch", "\x1b[?1049l\x1b[?1049h\rready".into(), vec!["\rready".into()]),
+        (
+            "split-update",
+            synchronized("\r\x1b[K") + &synchronized("ready"),
+            vec![synchronized("\r\x1b[Kready")],
+        ),
+        (
+            "tall-frame",
+            format!("\x1b[?25l{}", redrawn(7)),
+            vec![format!("\x1b[?25l{}", redrawn(5)), lines(7)],
+        ),
+        ("cleared-scrollback", "\x1b[3J\rready".into(), vec!["\rready".into()]),
+        ("full-clears", synchronized("\x1b[2J\x1b[Hready"), vec![synchronized("\x1b[Hready")]),
+        (
+            "cursor-hops",
+            "\x1b[5Hready\x1b[H".into(),
+            vec!["\x1b[?25l\x1b[5Hready\x1b[H\x1b[?25h".into()],
+        ),
+        ("cursor-style", "\x1b[5 q\rready".into(), vec!["\rready".into()]),
+        ("open-update", "\x1b[?2026h\rready".into(), vec![synchronized("\rready")]),
+    ] {
+        let report = |frame: &String| explain(&cast(&[frame.as_str(); 12]), &[]);
+        assert_eq!(names(&report(&faulty)), [name]);
+        fixes.iter().for_each(|fix| assert_eq!(names(&report(fix)), [""; 0], "{fix:?}"));
+    }
+}
+
+#[test]
+fn the_text_reads_like_a_diagnostic() {
+    let input = cast(&["\r\nBuild finished 1", "\r\x1b[2K", "Build finished 2\x1b[3J"]);
+    let expected = r"blink[erase-line]: a line is erased, and the same text is drawn again
+    --> row 2: 1 blink of 13 cells in all, for up to 50 ms
+     |
+   2 | Build finished 2
+     | ^^^^^ ^^^^^^^^
+     = first at byte 19, after 0.050 s
+         \nBuild finished 1\r\e[2KBuild finished 2\e[3J
+                             ^
+     = help: Write over the old text and send \e[K after it, not before; or put the erase and all of
+             the redraw between \e[?2026h and \e[?2026l.
+
+note[cleared-scrollback]: the user's scrollback is erased, and a window that was scrolled back jumps
+    --> 1 time
+     = help: Leave out \e[3J and \ec.
+
+13 blink cells, of 1 cause.
+";
+    assert_eq!(glasstty(&["explain"], &input).stdout, expected);
+    let wanted = json!({"findings": [{"text": "Build finished", "first": {"ms": 50, "offset": 19}}], "hasTimes": true});
+    assert!(matches(&explain(&input, &[]), &wanted));
+}
+
+#[test]
+fn text_from_the_screen_stays_text() {
+    let (folder, text) = (tempfile::tempdir().unwrap(), "</text><script>&\u{202E}界界\u{FFFF}");
+    let picture = folder.path().join("blinks.svg");
+    let input = cast(&[&format!("{text} <old>"), "\x1b]0;\u{9b}2J\x07\r\x1b[K\u{9b}", text]);
+    let ran = glasstty(&["explain", "--svg", picture.to_str().unwrap()], input);
+    assert!(ran.stdout.contains("| </text><script>&界界"), "{}", ran.stdout);
+    assert!(
+        !ran.stdout.contains(|character: char| character == '\u{202E}'
+            || (character.is_control() && character != '\n'))
+    );
+
+    let picture = fs::read_to_string(picture).unwrap();
+    let document = roxmltree::Document::parse(&picture).unwrap();
+    let elements = document.descendants().filter(|node| node.is_element());
+    assert!(
+        elements
+            .clone()
+            .all(|node| ["svg", "rect", "text", "tspan"].contains(&node.tag_name().name()))
+    );
+    // The heat map, and the frames before, during and after the blink.
+    let frames = elements.skip(1).filter(|node| node.has_tag_name("svg"));
+    let shown = |frame: roxmltree::Node| {
+        String::from_iter(
+            frame.children().filter(|node| node.is_element()).filter_map(|node| node.text()),
+        )
+    };
+    let shown = Vec::from_iter(
+        frames
+            .map(shown)
+            .map(|text| (text.starts_with("</text><script>"), text.ends_with("<old>"))),
+    );
+    assert_eq!(shown, [(true, false), (true, true), (false, false), (true, false)]);
+}
+
+#[test]
+fn every_version_of_a_cast_gives_its_times_and_only_a_persons_input_counts_as_a_key() {
+    let (draw, erase) = (r#""\rready""#, r#""\r\u001b[K""#);
+    let v2 = |delay: f64, input: &str| {
+        format!(
+            "{{\"version\":2,\"width\":9,\"height\":2}}\n[1,\"o\",{draw}]\n[2.0,\"o\",{erase}]\n[2,\"i\",{input}]\n[{},\"o\",{draw}]",
+            2.0 + delay
+        )
+    };
+    for (delay, longest) in [(0.25, json!(250)), (0.6, Value::Null)] {
+        let frames = format!(r#""stdout":[[1,{draw}],[1,{erase}],[{delay},{draw}]]"#);
+        let half = delay / 2.0;
+        for input in [
+            v2(delay, r#""\u001b[1;1R\u001b]11;rgb:0/0/0\u0007\u001b[?2026;2$y""#),
+            format!(r#"{{"version":1,"width":9,"height":2,{frames}}}"#),
+            format!(r#"{{"height":2,{frames},"version":1,"width":9}}"#),
+            format!(
+                "{{\"version\":3,\"term\":{{\"cols\":9,\"rows\":2}}}}\n[1,\"o\",{draw}]\n[1,\"o\",{erase}]\n[{half},\"m\",\"\"]\n[{half},\"o\",{draw}]"
+            ),
+        ] {
+            assert_eq!(explain(&input, &[])["findings"][0]["longestMs"], longest, "{input}");
+        }
+    }
+    for key in [r#""""#, r#""\u001b""#, r#""\u001b[A""#, r#""\u001b[1;1Rq""#] {
+        assert_eq!(explain(&v2(0.25, key), &[])["blinkCells"], 0, "{key}");
+    }
+}
+
+#[test]
+fn what_cannot_be_judged_does_not_pass() {
+    let (whole, size) = (cast(&["ready", "\rready"]), ["--rows", "6"]);
+    for (input, flags, reason) in [
+        (&*whole, &[][..], ""),
+        ("ready", &size, ""),
+        ("ready\r\x1b[Kready", &size, "blinkCells=5 is above the maximum of 0"),
+        ("ready", &[], "without the screen's size"),
+        ("", &size, "no output"),
+        (&whole[..whole.len() - 4], &[], "the recording is incomplete"),
+        ("\x1b[?2026hready\r\x1b[Kready", &size, "ends inside a synchronized update"),
+    ] {
+        let ran = glasstty(&[&["explain", "--json", "--max-blink-cells=0"], flags].concat(), input);
+        assert!(
+            ran.json()["reasons"][0].as_str().unwrap_or_default().contains(reason),
+            "{}",
+            ran.stdout
+        );
+        assert_eq!(ran.code, Some((!reason.is_empty()).into()), "{input:?}");
+    }
+    let raw = glasstty(&["explain"], "ready\r\x1b[Kready").stdout;
+    assert!(raw.contains("no times") && raw.contains("--rows") && !raw.contains(" ms"), "{raw}");
+}
+
+#[test]
+fn the_picture_in_the_readme_is_that_of_its_command() {
+    let folder = tempfile::tempdir().unwrap();
+    let (recording, picture) =
+        (format!("{REPOSITORY}/examples/parity/ink/ink-log.cast"), folder.path().join("svg"));
+    let report =
+        glasstty(&["explain", "--json", &recording, "--svg", picture.to_str().unwrap()], "").json();
+    assert_eq!(
+        names(&report),
+        ["erase-display", "erase-line", "tall-frame", "cleared-scrollback", "full-clears"]
+    );
+    let [drawn, shown] = [picture, format!("{REPOSITORY}/docs/blinks.svg").into()]
+        .map(|path| fs::read_to_string(path).unwrap());
+    assert!(drawn.lines().eq(shown.lines()));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn an_endless_stream_takes_no_more_memory() {
+    use std::io::Write;
+
+    let mut child = crate::command(&["explain", "--json"]).spawn().unwrap();
+    let (mut stdin, frames) =
+        (child.stdin.take().unwrap(), "\r\x1b[Kthe same line\x1b[3J".repeat(50_000));
+    let [early, late] = [2, 12].map(|megabytes| {
+        (0..megabytes).for_each(|_| stdin.write_all(frames.as_bytes()).unwrap());
+        support::peak_bytes(child.id()).unwrap()
+    });
+    drop(stdin);
+    assert!(late < early + 500_000, "{early} bytes, and then {late}");
+    assert_eq!(crate::wait(child).json()["findings"][0]["blinks"], 14 * 50_000 - 1);
+}
