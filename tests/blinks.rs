@@ -63,7 +63,7 @@ fn a_blink_tells_what_each_place_was_without() {
     let (mut blinks, output) =
         (Blinks::new([0; 78]), "e\u{301}bc 1 x\r\x1b[Ke\u{301}bc 2".as_bytes());
     let receive = &mut |blink: &Blink| {
-        blink.rows(|row| seen.push(row.to_string()));
+        seen.extend(blink.rows().map(|row| row.to_string()));
         seen.push(
             (0..10).map(|column| blink.lost_at(Position::new(0, column)).unwrap_or('.')).collect(),
         );

@@ -8,6 +8,7 @@ use super::memory::Places;
 use super::place::{Place, character, identity};
 use super::sets::{window, words_for};
 use super::settling::{Area, Tally};
+use super::shown::Shown;
 use crate::screen::{Position, Row};
 
 /// What took the text away. It displays as its name in reports.
@@ -75,10 +76,8 @@ pub struct Blink<'a> {
     pub(super) settling: u32,
     pub(super) area: Area,
     pub(super) places: Places<'a>,
-    pub(super) rows: &'a RowLender<'a>,
+    pub(super) rows: &'a dyn Shown,
 }
-
-type RowLender<'a> = dyn Fn(usize, &mut dyn FnMut(Row<'_>)) + 'a;
 
 impl Blink<'_> {
     /// What took the text away.
@@ -121,9 +120,9 @@ impl Blink<'_> {
         })
     }
 
-    /// Shows `look` each row of the screen as it is now that the text is back, from the top.
-    pub fn rows(&self, mut look: impl FnMut(Row<'_>)) {
-        (0..self.places.height).for_each(|row| (self.rows)(row, &mut look));
+    /// The rows of the screen as it is now that the text is back.
+    pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {
+        (0..self.places.height).map(|row| self.rows.row_at(row))
     }
 
     /// The character that a place has been without, whether that has come back, or another, or none
@@ -136,17 +135,11 @@ impl Blink<'_> {
         if !remembers && !place.was_settled_in(self.settling) {
             return None;
         }
-        let mut lost = character(place.lost());
-        (self.rows)(index, &mut |row| {
-            if row
-                .cells
-                .get(column)
-                .is_some_and(|cell| identity(&row, column, cell) == place.lost())
-            {
-                lost = row.glyph(at.column).and_then(|glyph| glyph.chars().next());
-            }
-        });
-        lost
+        let row = self.rows.row_at(index);
+        match row.cells.get(column).map(|cell| identity(&row, column, cell)) {
+            Some(shown) if shown == place.lost() => row.glyph(at.column)?.chars().next(),
+            _ => character(place.lost()),
+        }
     }
 }
 

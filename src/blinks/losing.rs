@@ -6,7 +6,8 @@ use super::Cause;
 use super::memory::{Memory, RowMemory};
 use super::place::{Loss, Place, identity, is_character};
 use super::sets::{WORD, lowest, ones, toggle, window, windows};
-use crate::screen::{Cell, Content, Row};
+use super::shown::Shown;
+use crate::screen::{Cell, Content};
 
 /// How much of a text can be printed before the places have to be settled.
 pub(super) struct Printable {
@@ -18,15 +19,15 @@ pub(super) struct Printable {
 impl Memory<'_> {
     /// These columns of a row are about to be blank. If they show anything, that is a loss, and the
     /// places are settled first. Returns whether they do.
-    #[inline(always)]
-    pub(super) fn lose<'r>(
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    pub(super) fn lose(
         &mut self,
-        rows: &impl Fn(usize) -> Row<'r>,
+        rows: &impl Shown,
         index: usize,
         columns: Range<usize>,
         loss: Loss,
     ) -> bool {
-        let cells = rows(index).cells;
+        let cells = rows.row_at(index).cells;
         let covered = cells.get(columns.start..columns.end.min(cells.len())).unwrap_or_default();
         let first = covered.iter().position(shows_character);
         first.map(|first| self.lose_some(rows, index, columns, first, loss)).is_some()
@@ -34,9 +35,9 @@ impl Memory<'_> {
 
     /// The first `blanks` of the columns show nothing.
     #[inline(never)]
-    fn lose_some<'r>(
+    fn lose_some(
         &mut self,
-        rows: &impl Fn(usize) -> Row<'r>,
+        rows: &impl Shown,
         index: usize,
         columns: Range<usize>,
         blanks: usize,
@@ -44,7 +45,7 @@ impl Memory<'_> {
     ) {
         self.settle(rows);
         self.ledger.remembering.add(index);
-        let (row, RowMemory { set, places, .. }) = (rows(index), self.row(index));
+        let (row, RowMemory { set, places, .. }) = (rows.row_at(index), self.row(index));
         // A wide character goes whole.
         let cuts = |column: usize| {
             usize::from(row.cells.get(column).is_some_and(|cell| cell.content().is_right_half()))
@@ -73,16 +74,16 @@ impl Memory<'_> {
     /// ASCII is about to be written from this column on, within the row. A program that writes new
     /// text over old loses a character at most of its spaces, and printing up to each and settling
     /// would take long. So as long as nothing blinks, this does both from the text itself.
-    #[inline(always)]
-    pub(super) fn overwrite<'r>(
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    pub(super) fn overwrite(
         &mut self,
-        rows: &impl Fn(usize) -> Row<'r>,
+        rows: &impl Shown,
         index: usize,
         start: usize,
         text: &[u8],
         loss: Loss,
     ) -> Printable {
-        let cells = rows(index).cells.get(start..).unwrap_or_default();
+        let cells = rows.row_at(index).cells.get(start..).unwrap_or_default();
         let (end, mut at, mut settled) = (text.len().min(cells.len()), 0, 0);
         while at < end {
             let (bytes, cells) = (&text[at..end.min(at + WORD)], &cells[at..]);
@@ -129,21 +130,21 @@ impl Memory<'_> {
     }
 
     /// Takes back the losses of one event wherever it has left a character after all.
-    pub(super) fn keep_shown<'r>(&mut self, rows: &impl Fn(usize) -> Row<'r>, loss: Loss) {
+    pub(super) fn keep_shown(&mut self, rows: &impl Shown, loss: Loss) {
         self.forget_where(|index, column, place| {
             (place.offset(), place.cause()) == (loss.offset, loss.cause as usize)
-                && rows(index).cells.get(column).is_some_and(shows_character)
+                && rows.row_at(index).cells.get(column).is_some_and(shows_character)
         });
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 pub(super) fn shows_character(cell: &Cell) -> bool {
     is_character(cell.content().word())
 }
 
 /// A bit for each space among up to 32 bytes of ASCII text.
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 fn spaces_in(bytes: &[u8]) -> u32 {
     let (words, rest) = bytes.as_chunks::<8>();
     let mut spaces =

@@ -109,7 +109,7 @@ impl<'a> Memory<'a> {
         self.rested_lens.len()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn row(&mut self, index: usize) -> RowMemory<'_> {
         let (words, start) = (sets::words_for(self.columns), index * self.columns);
         RowMemory {
@@ -125,7 +125,7 @@ impl<'a> Memory<'a> {
         report(Places { sets: self.sets, places: self.places, columns, height }, self.receive);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn touch(&mut self, row: usize, columns: Range<usize>) {
         let Ledger { remembering, unsettled, span, unrested, .. } = self.ledger;
         unrested.add(row);
@@ -146,18 +146,18 @@ impl<'a> Memory<'a> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn touch_row(&mut self, row: usize) {
         self.touch(row, 0..self.columns);
     }
 
     /// The row has changed, but nothing has come back in it.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn touch_settled(&mut self, row: usize) {
         self.ledger.unrested.add(row);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn touch_all(&mut self) {
         (self.ledger.unsettled, self.ledger.unrested) = (RowSet(usize::MAX), RowSet(usize::MAX));
     }

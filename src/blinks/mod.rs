@@ -32,6 +32,7 @@ mod place;
 mod resting;
 mod sets;
 mod settling;
+mod shown;
 mod watch;
 
 pub use blink::{Blink, Cause};
@@ -39,7 +40,7 @@ pub use watch::Watch;
 
 use core::time::Duration;
 
-use crate::screen::{Cell, Row, Screen, Size};
+use crate::screen::{Cell, Screen, Size};
 use crate::storage::{Storage, grown};
 use memory::{Ledger, Memory};
 
@@ -127,8 +128,8 @@ impl<S: Storage<u32>> Blinks<S> {
             return self.ledger.now = now;
         };
         match memory.ledger.update_began {
-            Some(began) if now - began > LONGEST_UPDATE => memory.end_update(&rows_of(screen)),
-            None if gap >= PAUSE => memory.rest(&rows_of(screen), None),
+            Some(began) if now - began > LONGEST_UPDATE => memory.end_update(screen),
+            None if gap >= PAUSE => memory.rest(screen, None),
             _ => {}
         }
         memory.ledger.now = now;
@@ -157,7 +158,7 @@ impl<S: Storage<u32>> Blinks<S> {
         if !self.is_in_update()
             && let Some(mut memory) = self.memory_of(screen, receive)
         {
-            memory.settle(&rows_of(screen));
+            memory.settle(screen);
         }
     }
 
@@ -197,8 +198,4 @@ impl<S: Storage<u32>> Blinks<S> {
         }
         Some(memory)
     }
-}
-
-fn rows_of<'a>(screen: &'a Screen<impl Storage<Cell>>) -> impl Fn(usize) -> Row<'a> {
-    |row| screen.row(row as u16).unwrap_or(Row::blank(1))
 }

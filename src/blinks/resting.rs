@@ -7,10 +7,11 @@ use super::Cause;
 use super::memory::{Memory, RowMemory};
 use super::place::{Loss, Place, identity, is_character};
 use super::sets::{RowSet, toggle};
+use super::shown::Shown;
 use crate::screen::{Content, Row};
 
 impl Memory<'_> {
-    pub(super) fn begin_update<'r>(&mut self, rows: &impl Fn(usize) -> Row<'r>) {
+    pub(super) fn begin_update(&mut self, rows: &impl Shown) {
         if self.ledger.honours_updates && self.ledger.update_began.is_none() {
             self.settle(rows);
             self.rest(rows, None);
@@ -18,7 +19,7 @@ impl Memory<'_> {
         }
     }
 
-    pub(super) fn end_update<'r>(&mut self, rows: &impl Fn(usize) -> Row<'r>) {
+    pub(super) fn end_update(&mut self, rows: &impl Shown) {
         if self.ledger.update_began.take().is_some() {
             self.settle(rows);
             self.rest(rows, Some(self.loss(Cause::SplitUpdate, self.ledger.escape)));
@@ -28,9 +29,9 @@ impl Memory<'_> {
     /// A row that has got other text since the last rest forgets its losses. With `loss`, the other
     /// rows lose what they showed then and lack now.
     #[inline(never)]
-    pub(super) fn rest<'r>(&mut self, rows: &impl Fn(usize) -> Row<'r>, loss: Option<Loss>) {
+    pub(super) fn rest(&mut self, rows: &impl Shown, loss: Option<Loss>) {
         for index in RowSet(take(&mut self.ledger.unrested.0)).rows(self.height()) {
-            let (row, may_remember) = (rows(index), self.ledger.remembering.has(index));
+            let (row, may_remember) = (rows.row_at(index), self.ledger.remembering.has(index));
             let RowMemory { set, places, rested, rested_len } = self.row(index);
             let len = row.cells.len();
             let end = len.max(replace(rested_len, len as u32) as usize);
@@ -67,7 +68,7 @@ impl Memory<'_> {
 }
 
 /// From `start` on, and with zeros after the row's cells.
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 fn copy_identities(row: &Row<'_>, start: usize, rested: &mut [u32]) {
     let (stored, rest) = rested.split_at_mut(row.cells.len());
     let (cells, stored, mut all) = (&row.cells[start..], &mut stored[start..], Content::NONE);

@@ -6,6 +6,7 @@ use core::ops::Range;
 use super::memory::{Memory, RowMemory};
 use super::place::{Place, identity, is_character};
 use super::sets::{RowSet, lowest, ones, toggle, window, windows};
+use super::shown::Shown;
 use super::{Blink, Cause};
 use crate::screen::Row;
 
@@ -37,14 +38,14 @@ struct Settling {
 }
 
 impl Memory<'_> {
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn is_unsettled(&self) -> bool {
         let ledger = &*self.ledger;
         ledger.span.1.end > 0 || ledger.unsettled.0 & ledger.remembering.0 != 0
     }
 
-    #[inline(always)]
-    pub(super) fn settle<'r>(&mut self, rows: &impl Fn(usize) -> Row<'r>) {
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    pub(super) fn settle(&mut self, rows: &impl Shown) {
         if self.is_unsettled() {
             self.settle_touched(rows);
         }
@@ -52,7 +53,7 @@ impl Memory<'_> {
     }
 
     #[inline(never)]
-    fn settle_touched<'r>(&mut self, rows: &impl Fn(usize) -> Row<'r>) {
+    fn settle_touched(&mut self, rows: &impl Shown) {
         let ledger = &mut *self.ledger;
         let (whole, (span_row, span)) =
             (RowSet(ledger.unsettled.0 & ledger.remembering.0), take(&mut ledger.span));
@@ -64,11 +65,11 @@ impl Memory<'_> {
             found: None,
         };
         if !whole.has(span_row) {
-            settling.settle_row(&rows(span_row), span_row, self.row(span_row), span);
+            settling.settle_row(&rows.row_at(span_row), span_row, self.row(span_row), span);
         }
         self.ledger.remembering.0 &= !whole.0;
         for index in whole.rows(self.height()) {
-            let (row, memory) = (rows(index), self.row(index));
+            let (row, memory) = (rows.row_at(index), self.row(index));
             settling.settle_row(&row, index, memory, 0..row.cells.len());
             if self.row(index).set.iter().any(|&word| word != 0) {
                 self.ledger.remembering.add(index);
@@ -80,7 +81,7 @@ impl Memory<'_> {
     }
 
     #[inline(never)]
-    fn announce<'r>(&mut self, rows: &impl Fn(usize) -> Row<'r>, tallies: &[Tally], area: &Area) {
+    fn announce(&mut self, rows: &impl Shown, tallies: &[Tally], area: &Area) {
         let (now, settling) = (self.ledger.now, self.ledger.settling);
         for (cause, &tally) in
             Cause::ALL.into_iter().zip(tallies).filter(|(_, tally)| tally.cells > 0)
@@ -88,7 +89,6 @@ impl Memory<'_> {
             self.ledger.cells += u64::from(tally.cells);
             let offset = self.horizon.saturating_sub(tally.bytes_ago.into());
             self.report(|places, receive| {
-                let rows = &|index: usize, look: &mut dyn FnMut(Row<'_>)| look(rows(index));
                 receive(&Blink {
                     cause,
                     tally,
@@ -105,7 +105,7 @@ impl Memory<'_> {
 }
 
 impl Settling {
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn settle_row(
         &mut self,
         row: &Row<'_>,
@@ -137,7 +137,7 @@ impl Settling {
         self.end_run(index, &mut memory, run);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn end_run(&mut self, index: usize, memory: &mut RowMemory<'_>, run: Range<usize>) {
         if run.is_empty() {
             return;

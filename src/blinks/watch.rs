@@ -53,7 +53,7 @@ impl<S> fmt::Debug for Watch<'_, S> {
 impl<S: Storage<u32>> Abilities for Watch<'_, S> {}
 
 impl<S: Storage<u32>> Equip for Watch<'_, S> {
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn equip<'a>(self, screen: Live<'a>) -> Option<impl Sink + 'a>
     where
         Self: 'a,
@@ -68,13 +68,6 @@ struct Watched<'a> {
     screen: Live<'a>,
     memory: Memory<'a>,
     input: Range<usize>,
-}
-
-/// The screen's rows, for the memory to read.
-macro_rules! rows {
-    ($this:ident) => {
-        &|row| $this.screen.shown_row(row)
-    };
 }
 
 impl Sink for Watched<'_> {
@@ -112,7 +105,7 @@ impl Sink for Watched<'_> {
             ([b'(' | b')'], _) | ([], b'7' | b'8' | b'=' | b'>') => self.screen.escape(escape),
             ([], b'c') => {
                 let flow = self.lose_any(Cause::EraseDisplay, |screen| screen.escape(escape));
-                self.memory.end_update(rows!(self));
+                self.memory.end_update(&self.screen);
                 flow
             }
             _ => {
@@ -129,8 +122,8 @@ impl Sink for Watched<'_> {
                 == (Some(b'='), &[], b's')
         {
             match header.values() {
-                [1] => self.memory.begin_update(rows!(self)),
-                [2] => self.memory.end_update(rows!(self)),
+                [1] => self.memory.begin_update(&self.screen),
+                [2] => self.memory.end_update(&self.screen),
                 _ => {}
             }
         }
@@ -151,7 +144,7 @@ impl Sink for Watched<'_> {
         self.screen.discarded(why)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn escape_byte(&mut self, index: usize) {
         self.memory.ledger.escape = self.memory.ledger.position + index as u64;
     }
@@ -162,19 +155,19 @@ impl Sink for Watched<'_> {
 }
 
 impl Watched<'_> {
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn is_seen(&self) -> bool {
         self.memory.ledger.update_began.is_none()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn may_lose(&self, row: usize, columns: &Range<usize>, text: &[u8]) -> bool {
         // A longer text mostly has a space.
-        let may_have_space = || text.len() > 12 || text.iter().any(|&byte| byte == b' ');
+        let may_have_space = || text.len() > 12 || text.contains(&b' ');
         self.is_seen() && columns.start < self.screen.used_in(row) && may_have_space()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn any_text(&mut self, text: Text<'_>) -> Flow {
         let address = text.as_str().as_ptr().addr();
         let index = if self.input.contains(&address) { address - self.input.start } else { 0 };
@@ -190,7 +183,7 @@ impl Watched<'_> {
             let (row, reach) = (self.screen.cursor_row(), self.screen.reach_of(bytes.len()));
             let Printable { mut len, mut settled } = match &reach {
                 Some(columns) if text.is_ascii() && self.is_seen() => {
-                    self.memory.overwrite(rows!(self), row, columns.start, bytes, loss)
+                    self.memory.overwrite(&self.screen, row, columns.start, bytes, loss)
                 }
                 _ => Printable { len: self.len_before_space(bytes), settled: 0 },
             };
@@ -229,7 +222,7 @@ impl Watched<'_> {
     fn lose_to_spaces(&mut self, bytes: &[u8], loss: Loss) -> usize {
         let Some((row, columns)) = self.screen.landing() else { return 1 };
         let len = bytes.iter().take(columns.len()).take_while(|&&byte| byte == b' ').count();
-        self.memory.lose(rows!(self), row, columns.start..columns.start + len, loss);
+        self.memory.lose(&self.screen, row, columns.start..columns.start + len, loss);
         len
     }
 
@@ -280,12 +273,12 @@ impl Watched<'_> {
         for (row, columns) in
             core::iter::once((self.screen.cursor_row(), columns)).chain(whole_rows)
         {
-            has_lost |= self.is_seen() && self.memory.lose(rows!(self), row, columns, loss);
+            has_lost |= self.is_seen() && self.memory.lose(&self.screen, row, columns, loss);
             self.memory.touch_settled(row);
         }
         let flow = self.screen.apply(csi);
         if has_lost && self.screen.may_protect() {
-            self.memory.keep_shown(rows!(self), loss);
+            self.memory.keep_shown(&self.screen, loss);
         }
         flow
     }
@@ -299,7 +292,7 @@ impl Watched<'_> {
                 self.screen.shown_row(source).cells.iter().any(shows_character)
             });
             if !brings_text {
-                self.memory.lose(rows!(self), row, 0..self.screen.size().columns.into(), loss);
+                self.memory.lose(&self.screen, row, 0..self.screen.size().columns.into(), loss);
             }
         }
         self.memory.touch_all();
@@ -308,14 +301,14 @@ impl Watched<'_> {
     fn set_modes(&mut self, csi: Csi<'_>) -> Flow {
         let (names_update, is_set) = (csi.values().contains(&2026), csi.final_byte() == b'h');
         if names_update && is_set {
-            self.memory.begin_update(rows!(self));
+            self.memory.begin_update(&self.screen);
         }
         let flow = match csi.values().iter().any(|mode| matches!(mode, 47 | 1047 | 1049)) {
             true => self.lose_any(Cause::BufferSwitch, |screen| screen.apply(csi)),
             false => self.screen.apply(csi),
         };
         if names_update && !is_set {
-            self.memory.end_update(rows!(self));
+            self.memory.end_update(&self.screen);
         }
         flow
     }
@@ -324,14 +317,14 @@ impl Watched<'_> {
     fn lose_any(&mut self, cause: Cause, event: impl FnOnce(&mut Live<'_>) -> Flow) -> Flow {
         let (loss, is_seen) = (self.loss(cause), self.is_seen());
         if is_seen {
-            self.memory.settle(rows!(self));
+            self.memory.settle(&self.screen);
             for row in 0..self.memory.height() {
-                self.memory.lose(rows!(self), row, 0..self.screen.size().columns.into(), loss);
+                self.memory.lose(&self.screen, row, 0..self.screen.size().columns.into(), loss);
             }
         }
         let flow = event(&mut self.screen);
         if is_seen {
-            self.memory.keep_shown(rows!(self), loss);
+            self.memory.keep_shown(&self.screen, loss);
         }
         self.memory.touch_all();
         flow

@@ -32,9 +32,9 @@ impl<'a> Text<'a> {
     /// Cuts the run before this byte. Either part may be empty.
     #[inline]
     pub(crate) fn split_at(self, index: usize) -> (Self, Self) {
-        let (start, rest) = self.text.split_at(index);
+        let (start, rest) = self.text.split_at_checked(index).unwrap_or((self.text, ""));
         let chars = match self.is_ascii() {
-            true => index,
+            true => start.len(),
             false if rest.is_empty() => self.chars,
             false => start.chars().count(),
         };

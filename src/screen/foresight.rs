@@ -31,7 +31,7 @@ pub(crate) enum Effect {
 }
 
 impl Live<'_> {
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) fn size(&self) -> Size {
         self.state.size
     }
@@ -42,25 +42,25 @@ impl Live<'_> {
         self.csi(csi)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) fn shown_row(&self, row: usize) -> Row<'_> {
         self.grid.row(row, self.pool)
     }
 
     /// The columns after these are blank.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) fn used_in(&self, row: usize) -> usize {
         self.grid.entry(row).used()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) fn cursor_row(&self) -> usize {
         self.state.cursor.row
     }
 
     /// The columns that text of this many bytes stays within, if it is sure to stay in the cursor's
     /// row and to move nothing.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) fn reach_of(&self, bytes: usize) -> Option<Range<usize>> {
         let (column, state) = (self.state.cursor.column, &self.state);
         let is_plain = !(state.diverts_text | state.modes.insert);
@@ -101,13 +101,13 @@ impl Live<'_> {
     }
 
     /// Whether a line feed would scroll.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) fn is_at_bottom(&self) -> bool {
         self.state.cursor.row + 1 == self.state.region.end
     }
 
     /// Does something, and says whether that may have changed rows that the cursor has not passed.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) fn moves_rows_in(&mut self, action: impl FnOnce(&mut Self)) -> bool {
         let had_moved = core::mem::take(&mut self.state.has_moved_since_erase);
         action(self);
@@ -121,7 +121,7 @@ impl Live<'_> {
         self.state.diverts_controls
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) fn effect_of(&self, csi: Csi<'_>) -> Effect {
         match (csi.private_marker(), csi.intermediates(), csi.final_byte()) {
             (_, [], b'm' | b'A'..=b'H' | b'`' | b'a' | b'c'..=b'f' | b'n' | b'r'..=b'u') => {
@@ -169,7 +169,7 @@ impl Live<'_> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn is_after_last_cell(&self) -> bool {
         self.cursor_column() >= self.used_in(self.state.cursor.row)
     }

@@ -48,7 +48,7 @@ impl Moment {
 
     pub(super) fn of(blink: &Blink<'_>, first: First) -> Self {
         let (mut rows, mut columns): (Vec<Vec<Spot>>, u16) = (Vec::new(), 0);
-        blink.rows(|row| {
+        for row in blink.rows() {
             let used = row.runs().last().map_or(0, |run| run.columns().end);
             let spots = row.glyphs().map(|(column, glyph)| {
                 columns = column + glyph.width();
@@ -59,7 +59,7 @@ impl Moment {
                 .filter(|spot| usize::from(spot.column) < used || spot.lost.is_some())
                 .collect();
             rows.push(spots);
-        });
+        }
         for (row, run) in blink.runs() {
             let spots = &mut rows[usize::from(row)];
             let start = spots.partition_point(|spot| spot.column < run.start);

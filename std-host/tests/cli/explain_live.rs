@@ -56,7 +56,10 @@ fn the_terminal_is_sane_after_ctrl_c_a_crash_or_a_signal() {
     let modes = r"printf '\033[?1049h\033[?25l\033[?1003h\033[?2004h\033[41m'";
     for (ending, said) in [
         ("sleep 60", "killed by SIGINT"),
-        (r"ulimit -c 0; printf '\033[>1u\033[?2026h\033]0;cut'; kill -SEGV $$", "killed by SIGSEGV"),
+        (
+            r"ulimit -c 0; printf '\033[>1u\033[?2026h\033]0;cut'; kill -SEGV $$",
+            "killed by SIGSEGV",
+        ),
         ("kill -TERM $PPID; sleep 60", "interrupted"),
     ] {
         let lab = Lab::new();

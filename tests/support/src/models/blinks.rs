@@ -40,7 +40,7 @@ pub fn check(steps: &[Step], size: Size, honours_updates: bool) -> Vec<Found> {
     let options = Options::FIRMWARE.with_extensions(TIGHT);
     let options = {
         let mut options = options;
-        (options.alternate_buffer, options.marks) = (steps.len() % 2 == 0, 999);
+        (options.alternate_buffer, options.marks) = (steps.len().is_multiple_of(2), 999);
         options
     };
     let screen = Screen::on_heap(size, options);

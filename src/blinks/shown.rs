@@ -1,0 +1,21 @@
+//! The rows that a screen shows, during a call to the scanner and between calls.
+
+use crate::screen::{Cell, Live, Row, Screen};
+use crate::storage::Storage;
+
+pub(super) trait Shown {
+    fn row_at(&self, index: usize) -> Row<'_>;
+}
+
+impl Shown for Live<'_> {
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    fn row_at(&self, index: usize) -> Row<'_> {
+        self.shown_row(index)
+    }
+}
+
+impl<S: Storage<Cell>> Shown for Screen<S> {
+    fn row_at(&self, index: usize) -> Row<'_> {
+        self.row(index as u16).unwrap_or(Row::blank(1))
+    }
+}
