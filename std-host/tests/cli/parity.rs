@@ -413,15 +413,10 @@ fn text_stays_text_in_the_report_and_other_files_survive_a_rerun() {
             _ => {}
         }
     }
+    // The fixed side cannot be launched, so there are no blinks of it to show.
     assert_eq!(
         pictures,
-        [
-            "timeline.svg",
-            "base/blinks.svg",
-            "fixed/blinks.svg",
-            "base/screen.svg",
-            "fixed/screen.svg"
-        ]
+        ["timeline.svg", "base/blinks.svg", "base/screen.svg", "fixed/screen.svg"]
     );
 }
 
