@@ -51,6 +51,11 @@ impl Counter {
         report
     }
 
+    /// A begin that never found its end belongs to the old counts, unless its update is still open.
+    pub(super) fn reset_counts(&mut self) {
+        (self.counts, self.open_updates) = (Report::ZERO, self.synchronized.into());
+    }
+
     #[inline]
     pub(super) fn consumed(&mut self, bytes: usize) {
         self.counts.bytes += bytes as u64;

@@ -58,6 +58,11 @@ impl<S: Storage> Metrics<S> {
     pub fn report(&self) -> Report {
         self.counter.report()
     }
+
+    /// Counts from zero again, as after a program's start. It still knows the modes and the markers.
+    pub fn reset_counts(&mut self) {
+        self.counter.reset_counts();
+    }
 }
 
 impl<S: Storage> Sink for Metrics<S> {

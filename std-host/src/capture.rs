@@ -15,7 +15,7 @@ use crate::recording::CastWriter;
 /// A command, and the conditions to run it under.
 #[derive(Clone, Debug)]
 pub(crate) struct Capture {
-    command: Command,
+    pub(crate) command: Command,
     timeout_ms: Option<u64>,
     pub(crate) mode: Mode,
     /// What to type, each after a delay from the one before.
@@ -103,6 +103,12 @@ pub struct CaptureSummary {
     pub stderr_bytes: u64,
     /// Whether it was stopped for printing too much.
     pub output_limit_exceeded: bool,
+    /// Why one of a scenario's steps failed, if one did.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub failed_step: Option<String>,
+    /// Whether it still ran after the last of those steps, and was ended. That is no bad exit.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub was_ended: bool,
     /// The evidence that it had a terminal.
     pub(crate) tty: Tty,
     /// The steps of input that were not yet due when the program ended.
@@ -175,13 +181,8 @@ impl Capture {
         };
         match session.and_then(|session| run.follow(session, person)) {
             Ok(status) => {
-                let mut summary = run.summary;
-                (summary.exit_code, summary.signal) = (status.code(), status.signal_name());
-                summary.has_crashed = status.is_crash();
-                (summary.spawned, summary.tty.allocated) = (true, self.mode == Mode::Native);
-                summary.tty.backend = summary.tty.allocated.then_some("portable-pty");
-                summary.duration_ms = began.elapsed().as_millis() as u64;
-                Ok(summary)
+                run.summary.note_exit(status, began.elapsed());
+                Ok(run.summary)
             }
             Err(pty::Error::Io(error)) => Err(error),
             Err(error @ pty::Error::Unavailable { .. }) => Ok(self.refused(&error.to_string())),
@@ -206,6 +207,8 @@ impl Capture {
             stdout_bytes: 0,
             stderr_bytes: 0,
             output_limit_exceeded: false,
+            failed_step: None,
+            was_ended: false,
             tty: Tty { mode, backend: None, allocated: false, rows, columns, handshake: None },
             unsent_steps: self.input.len(),
             has_crashed: false,
@@ -214,6 +217,20 @@ impl Capture {
 }
 
 impl CaptureSummary {
+    /// For a command that has run.
+    pub(crate) fn note_exit(&mut self, status: ExitStatus, duration: Duration) {
+        (self.exit_code, self.signal) = (status.code(), status.signal_name());
+        self.has_crashed = status.is_crash();
+        (self.spawned, self.tty.allocated) = (true, self.tty.mode == Mode::Native);
+        self.tty.backend = self.tty.allocated.then_some("portable-pty");
+        self.duration_ms = duration.as_millis() as u64;
+    }
+
+    /// Whether it has crashed, or has ended by itself other than with code 0.
+    pub(crate) fn has_exited_badly(&self) -> bool {
+        self.has_crashed || (!self.was_ended && self.exit_code != Some(0))
+    }
+
     /// Why the command did not end by itself, and with code 0 if that is required, as reasons for
     /// a verdict.
     pub(crate) fn failures(&self, requires_exit_code_zero: bool) -> Vec<String> {
@@ -231,7 +248,8 @@ impl CaptureSummary {
             timeout.map(|ms| format!("timed out after {ms} ms")),
             bytes.map(|bytes| format!("output limit of {bytes} bytes exceeded")),
             (self.tty.handshake == Some("missing")).then(|| no_handshake.into()),
-            exit.filter(|_| requires_exit_code_zero),
+            self.failed_step.clone(),
+            exit.filter(|_| requires_exit_code_zero && self.has_exited_badly()),
         ];
         failures.into_iter().flatten().collect()
     }

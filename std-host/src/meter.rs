@@ -54,6 +54,9 @@ pub struct Meter {
     terminal: Terminal<CappedVec<Cell>, CappedVec>,
     metrics: Metrics<CappedVec>,
     flicker: FlickerCells<CappedVec<u32>>,
+    /// The flicker cells when the counts were last reset.
+    old_flicker_cells: u64,
+    has_had_output: bool,
     frames: FrameWatcher,
     explainer: Option<Box<Explainer>>,
     /// Whether the metrics and the flicker cells are left out.
@@ -91,6 +94,8 @@ impl Meter {
             terminal,
             metrics,
             flicker: FlickerCells::new(CappedVec::new(usize::MAX)),
+            old_flicker_cells: 0,
+            has_had_output: false,
             frames: FrameWatcher::default(),
             explainer: None,
             only_explains: false,
@@ -145,6 +150,7 @@ impl Meter {
         let moment = if self.explainer.is_some() { MOMENT / 8 } else { MOMENT };
         let output = &output
             [..output.len().min((moment / (usize::from(rows) * usize::from(columns))).max(1))];
+        self.has_had_output |= !output.is_empty();
         let sinks = &mut (&mut self.metrics, &mut self.frames);
         let (terminal, old_replies) = (&mut self.terminal, replies.len());
         let len = match &mut self.explainer {
@@ -167,6 +173,22 @@ impl Meter {
     /// Whether the program has shown any character but a space. A Block is text too.
     pub(crate) fn has_drawn(&self) -> bool {
         self.frames.has_text || !self.screen().to_string().is_empty()
+    }
+
+    /// Unlike the count of bytes, this outlasts a reset.
+    pub(crate) fn has_had_output(&self) -> bool {
+        self.has_had_output
+    }
+
+    /// Every count starts again from zero.
+    pub(crate) fn reset_counts(&mut self) {
+        self.end_read();
+        self.metrics.reset_counts();
+        self.flicker.settle(self.terminal.screen());
+        self.old_flicker_cells = self.flicker.count(self.screen());
+        self.explainer
+            .iter_mut()
+            .for_each(|explainer| explainer.reset_counts(self.terminal.screen().size()));
     }
 
     pub(crate) fn forget_changes(&mut self) {
@@ -209,7 +231,7 @@ impl Meter {
 
     /// The flicker cells so far, as if the output ended here.
     pub fn flicker_cells(&self) -> u64 {
-        self.flicker.count(self.screen())
+        self.flicker.count(self.screen()) - self.old_flicker_cells
     }
 
     /// The [blink cells](glasstty::blinks) so far. They need the time of each read, so only the

@@ -1,9 +1,9 @@
 //! The private modes that belong to extensions: setting them, and reporting them.
 
 use crate::scanner::Flow;
-use crate::screen::Modes;
 use crate::screen::extension::{Event, Group};
 use crate::screen::state::{Live, State};
+use crate::screen::{Modes, Screen};
 
 /// It takes only the query. A mode that has been set goes on to its extension.
 pub(super) fn handle(live: &mut Live<'_>, event: &Event<'_>) -> Option<Flow> {
@@ -25,6 +25,13 @@ pub(super) fn handle(live: &mut Live<'_>, event: &Event<'_>) -> Option<Flow> {
             Some(live.answer(b"\x1b[?#;#$y", &[number.into(), 2 - u32::from(is_set)]))
         }
         _ => None,
+    }
+}
+
+impl<S> Screen<S> {
+    /// Whether the private mode of this number is set, as DECRQM would say. `None` if the screen does not have it.
+    pub fn private_mode(&self, number: u16) -> Option<bool> {
+        self.state.private_mode(number)
     }
 }
 

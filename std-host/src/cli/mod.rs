@@ -2,6 +2,7 @@
 
 mod completions;
 mod detect;
+mod drive;
 mod emit;
 mod endpoint;
 mod explain;
@@ -13,7 +14,6 @@ mod measured;
 mod parity;
 mod scan;
 mod screen;
-mod screen_report;
 mod seat;
 mod table;
 
@@ -32,6 +32,7 @@ enum Cli {
     Screen(screen::Args),
     Parity(parity::Args),
     Flow(flow::Args),
+    Drive(drive::Args),
     Detect(detect::Args),
     Guard(guard::Args),
     Endpoint(endpoint::Args),
@@ -51,6 +52,7 @@ pub fn main() -> ExitCode {
         Cli::Screen(args) => screen::run(&args),
         Cli::Parity(args) => parity::run(&args),
         Cli::Flow(args) => flow::run(&args),
+        Cli::Drive(args) => drive::run(&args),
         Cli::Detect(args) => detect::run(&args),
         Cli::Guard(args) => guard::run(&args),
         Cli::Endpoint(args) => endpoint::run(&args),

@@ -14,7 +14,7 @@ use glasstty::terminal::{Terminal, TextPosition};
 
 use super::check_output;
 use super::input::{Input, SizeFlags, checked};
-use super::screen_report::Report;
+use crate::screen_report::Report;
 
 /// The rows kept for `--history`, and for the Blocks among them.
 const HISTORY_ROWS: usize = 100_000;

@@ -1,6 +1,6 @@
 //! Reads scenario and flow files as editors save them, and collects every problem with its place.
 
-mod decode;
+pub(crate) mod decode;
 mod node;
 pub(crate) mod thresholds;
 
@@ -15,6 +15,7 @@ use crate::visible;
 
 /// Finding a problem's line takes a pass over the file, and nobody reads more.
 const MAX_PROBLEMS: usize = 100;
+pub(crate) const MAX_BYTES: u64 = 1 << 20;
 
 /// What is wrong with a scenario or a flow. It displays as one problem a line.
 ///
@@ -41,10 +42,26 @@ pub(crate) fn read<T>(
     path: &Path,
     interpret: impl FnOnce(Node<'_>) -> Option<T>,
 ) -> Result<T, InvalidFile> {
-    let name = path.display();
+    read_text(&path.display().to_string(), decode::read(path, MAX_BYTES), interpret)
+}
+
+/// The same for bytes that are no file.
+pub(crate) fn read_bytes<T>(
+    name: &str,
+    bytes: &[u8],
+    interpret: impl FnOnce(Node<'_>) -> Option<T>,
+) -> Result<T, InvalidFile> {
+    read_text(name, decode::text_of(bytes), interpret)
+}
+
+fn read_text<T>(
+    name: &str,
+    text: Result<String, String>,
+    interpret: impl FnOnce(Node<'_>) -> Option<T>,
+) -> Result<T, InvalidFile> {
     let invalid =
         |cause: String| InvalidFile { problems: vec![visible(&format!("{name}{cause}"))] };
-    let text = decode::read(path).map_err(invalid)?;
+    let text = text.map_err(invalid)?;
     let json = without_comments(&text);
     let root: &RawValue =
         serde_json::from_str(&json).map_err(|error| invalid(syntax_error(&text, &json, &error)))?;

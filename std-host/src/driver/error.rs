@@ -24,6 +24,8 @@ use crate::{pty, visible};
 pub struct Error {
     kind: ErrorKind,
     cause: String,
+    /// How the screen differs from a snapshot.
+    diff: String,
     context: String,
 }
 
@@ -56,7 +58,12 @@ pub enum ErrorKind {
 
 impl Error {
     pub(super) fn new(kind: ErrorKind, cause: impl fmt::Display) -> Self {
-        Self { kind, cause: visible(&cause.to_string()), context: String::new() }
+        Self {
+            kind,
+            cause: visible(&cause.to_string()),
+            diff: String::new(),
+            context: String::new(),
+        }
     }
 
     pub(super) fn with_screen(mut self, screen: &Screen<impl Storage<Cell>>) -> Self {
@@ -71,6 +78,16 @@ impl Error {
                 &format!("\nQueries left unanswered: {count}; the last asked for {query}.");
         }
         self
+    }
+
+    pub(super) fn with_diff(mut self, diff: &str) -> Self {
+        (self.context, self.diff) = (format!("{diff}\n{}", self.context), diff.to_owned());
+        self
+    }
+
+    /// For a reader who gets the screen anyway.
+    pub(crate) fn without_screen(&self) -> String {
+        format!("{}\n{}", self.cause, self.diff).trim_end().to_owned()
     }
 
     /// Its kind.

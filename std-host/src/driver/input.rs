@@ -4,10 +4,11 @@
 
 use std::time::{Duration, Instant};
 
-use glasstty::screen::{Key, Modifiers, MouseButton, MouseEvent, MouseTracking, Position};
+use glasstty::screen::{Key, Modifiers};
 
 use super::reading::PAUSE;
 use super::{Driver, Error, ErrorKind, keys};
+use crate::pty::Signal;
 
 /// Escape and the next key would read as Alt and that key, or as a sequence. Programs tell them
 /// apart by time: with `ttimeoutlen=100`, its default, vim needs about 126 ms.
@@ -23,6 +24,7 @@ const RAW_MODE_PATIENCE: Duration = Duration::from_millis(300);
 pub(super) struct Typing {
     was_sent: bool,
     is_escape: bool,
+    is_stopped: bool,
     /// How many waits for raw mode in a row have been in vain.
     line_mode_waits: u32,
     /// A wait has come after it, so the program may have drawn a new prompt.
@@ -60,10 +62,18 @@ impl Driver {
         keys.into_iter().try_for_each(|(key, modifiers)| self.press_key(key, modifiers))
     }
 
-    /// Presses one key. What follows Escape is sent after a gap.
+    /// Presses one key. What follows Escape is sent after a gap. A modifier that the program cannot
+    /// receive is [observed](Self::observations).
     pub fn press_key(&mut self, key: Key, modifiers: Modifiers) -> Result<(), Error> {
         self.prepare_input()?;
-        let bytes = self.screen().modes().encode_key(key, modifiers);
+        let modes = self.screen().modes();
+        let bytes = modes.encode_key(key, modifiers);
+        for (name, others) in keys::without_each_modifier(key, modifiers) {
+            if modes.encode_key(key, others) == bytes {
+                let key = keys::name_of(key, modifiers);
+                self.observe(format!("{key} was sent without {name}: the program has not asked for a keyboard protocol that tells it."));
+            }
+        }
         self.typing.is_escape = bytes.ends_with(b"\x1b");
         Ok(self.session.write(&bytes)?)
     }
@@ -75,22 +85,32 @@ impl Driver {
         Ok(self.session.write(&bytes)?)
     }
 
-    /// Presses and releases the left button. It fails if the program has not asked for the mouse.
-    pub fn click(&mut self, at: Position) -> Result<(), Error> {
+    /// Sends bytes as they are, for what no other method can send.
+    pub fn send_bytes(&mut self, bytes: &[u8]) -> Result<(), Error> {
         self.prepare_input()?;
-        let (size, modes) = (self.screen().size(), self.screen().modes());
-        self.ensure(
-            at.row < size.rows && at.column < size.columns,
-            "the place is outside the screen",
-        )?;
-        self.ensure(
-            modes.mouse != MouseTracking::Off,
-            "the program has not asked for mouse events",
-        )?;
-        let [press, release] = [MouseEvent::Press, MouseEvent::Release]
-            .map(|event| modes.encode_mouse(event(MouseButton::Left), at, Modifiers::NONE));
-        self.ensure(!press.is_empty(), "the program's mouse encoding cannot name that place")?;
-        Ok(self.session.write(&[&*press, &*release].concat())?)
+        self.typing.is_escape = bytes.ends_with(b"\x1b");
+        Ok(self.session.write(bytes)?)
+    }
+
+    /// Gives the terminal the focus, or takes it away. If the program has not asked to be told, that is [observed](Self::observations).
+    pub fn focus(&mut self, is_focused: bool) -> Result<(), Error> {
+        self.prepare_input()?;
+        let report = self.screen().modes().encode_focus(is_focused);
+        if report.is_empty() {
+            self.observe("The program has not asked for focus events, so none was sent.".into());
+        }
+        Ok(self.session.write(&report)?)
+    }
+
+    /// Sends the program a signal by its name, such as `SIGUSR1`, once it has read its input. Its children get none.
+    pub fn signal(&mut self, name: &str) -> Result<(), Error> {
+        let signal = Signal::named(name).map_err(|cause| Error::new(ErrorKind::Invalid, cause))?;
+        // A program that has been stopped reads nothing until it is continued.
+        if !std::mem::replace(&mut self.typing.is_stopped, signal.stops()) {
+            self.wait_until_read()?;
+        }
+        self.ensure_running()?;
+        Ok(self.session.signal(signal)?)
     }
 
     /// Returns at once for a line that has not been ended, unless the terminal is in raw mode.
@@ -114,7 +134,7 @@ impl Driver {
         Ok(())
     }
 
-    fn prepare_input(&mut self) -> Result<(), Error> {
+    pub(super) fn prepare_input(&mut self) -> Result<(), Error> {
         if std::mem::take(&mut self.typing.is_before_a_wait) || !self.typing.was_sent {
             self.wait_for_raw_mode()?;
         }
@@ -124,17 +144,21 @@ impl Driver {
         }
         self.typing.is_awaited |= !self.typing.was_sent || !self.session.has_unread_input();
         self.typing.was_sent = true;
+        self.ensure_running()?;
+        self.meter.note_key();
+        self.tap.iter_mut().for_each(|tap| tap.typed());
+        Ok(())
+    }
+
+    /// It reads the output that is waiting first.
+    fn ensure_running(&mut self) -> Result<(), Error> {
         self.read_waiting(self.deadline())?;
         match self.exit_status()? {
             Some(status) => {
                 Err(self
                     .error(ErrorKind::Exited, format_args!("the program has exited ({status})")))
             }
-            None => {
-                self.meter.note_key();
-                self.tap.iter_mut().for_each(|tap| tap.typed());
-                Ok(())
-            }
+            None => Ok(()),
         }
     }
 }

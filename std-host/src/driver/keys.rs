@@ -26,6 +26,42 @@ const NAMES: [(&str, Key); 21] = [
     ("keypaddecimal", Key::Keypad('.')),
 ];
 
+const PREFIXES: [(&str, Modifiers); 3] =
+    [("ctrl+", Modifiers::CONTROL), ("alt+", Modifiers::ALT), ("shift+", Modifiers::SHIFT)];
+
+fn held(modifiers: Modifiers) -> impl Iterator<Item = (&'static str, Modifiers)> {
+    PREFIXES.into_iter().filter(move |&(_, modifier)| modifiers | modifier == modifiers)
+}
+
+/// The name of each modifier that is held, with the others. Shift alone is part of a character.
+pub(super) fn without_each_modifier(
+    key: Key,
+    modifiers: Modifiers,
+) -> impl Iterator<Item = (&'static str, Modifiers)> {
+    let is_in_character = matches!(key, Key::Char(character) if character != ' ')
+        && modifiers | Modifiers::CONTROL != modifiers;
+    held(modifiers).filter(move |&(_, one)| !(is_in_character && one == Modifiers::SHIFT)).map(
+        move |(prefix, one)| {
+            let others = held(modifiers).filter(|&(_, other)| other != one);
+            (
+                prefix.trim_end_matches('+'),
+                others.fold(Modifiers::NONE, |all, (_, other)| all | other),
+            )
+        },
+    )
+}
+
+pub(super) fn name_of(key: Key, modifiers: Modifiers) -> String {
+    let name = match (key, NAMES.iter().find(|(_, named)| *named == key)) {
+        (_, Some((name, _))) => (*name).to_owned(),
+        (Key::Char(character), _) => character.to_lowercase().to_string(),
+        (Key::Function(number), _) => format!("f{number}"),
+        (Key::Keypad(digit), _) => format!("keypad{digit}"),
+        _ => format!("{key:?}"),
+    };
+    String::from_iter(held(modifiers).map(|(prefix, _)| prefix)) + &name
+}
+
 /// Case, spaces, `_` and `-` do not matter, unless one of the last two is the key itself.
 pub(crate) fn parse(name: &str) -> Result<(Key, Modifiers), String> {
     let mut plain = name.to_lowercase().replace([' ', '_', '-'], "");
@@ -33,10 +69,8 @@ pub(crate) fn parse(name: &str) -> Result<(Key, Modifiers), String> {
         plain.extend(name.chars().last());
     }
     let (mut rest, mut modifiers) = (plain.as_str(), Modifiers::NONE);
-    let prefixes =
-        [("ctrl+", Modifiers::CONTROL), ("alt+", Modifiers::ALT), ("shift+", Modifiers::SHIFT)];
     while let Some((after, modifier)) =
-        prefixes.iter().find_map(|(prefix, modifier)| Some((rest.strip_prefix(prefix)?, *modifier)))
+        PREFIXES.iter().find_map(|(prefix, modifier)| Some((rest.strip_prefix(prefix)?, *modifier)))
     {
         (rest, modifiers) = (after, modifiers | modifier);
     }

@@ -19,11 +19,19 @@
 mod error;
 mod input;
 pub(crate) mod keys;
+mod looking;
+pub(crate) mod looks;
+mod mouse;
+mod page;
+mod query;
 mod reading;
 mod search;
+mod snapshots;
 mod stability;
 
 pub use error::{Error, ErrorKind};
+pub use query::{Match, Query, Region};
+pub use snapshots::SnapshotForm;
 
 use std::any::Any;
 use std::time::{Duration, Instant};
@@ -44,6 +52,10 @@ const HISTORY_ROWS: usize = 1000;
 const START_PATIENCE: Duration = Duration::from_secs(5);
 /// A program that crashes on its last input, or straight after its last output, needs a moment.
 const LINGER: Duration = Duration::from_millis(100);
+/// The time for the last input to be read, and again for the last frame to be finished.
+const WIND_DOWN: Duration = Duration::from_millis(1500);
+/// A year stands in for a time that is too long to add.
+const LONGEST_TIMEOUT: Duration = Duration::from_secs(365 * 86_400);
 
 /// A program in a PTY, and its screen. Dropping it ends the program's process group.
 ///
@@ -82,12 +94,15 @@ pub struct Driver {
     /// The program has exited, and all its output has been read.
     has_ended: bool,
     typing: Typing,
+    updates_snapshots: bool,
+    observations: Vec<String>,
     tap: Option<Box<dyn Tap>>,
 }
 
 /// Sees all that the screen does, and may be a second terminal of the program.
 pub(crate) trait Tap: Any + Send {
-    fn output(&mut self, bytes: &[u8], deadline: Instant) -> io::Result<()>;
+    /// `meter` has taken the bytes, unless they came as the program was being ended.
+    fn output(&mut self, bytes: &[u8], meter: &Meter, deadline: Instant) -> io::Result<()>;
 
     fn resized(&mut self, size: Size);
 
@@ -103,19 +118,26 @@ pub(crate) trait Tap: Any + Send {
 
 pub(crate) struct Finished {
     pub(crate) status: Result<ExitStatus, Error>,
+    pub(crate) meter: Meter,
     pub(crate) tap: Option<Box<dyn Any>>,
 }
 
 impl Driver {
     /// Starts the program. Each wait may take 15 seconds.
     pub fn spawn(command: &Command) -> Result<Self, Error> {
-        Self::spawn_with(command, Options::XTERM.with_query_answers())
+        Self::spawn_with(command, Options::XTERM.with_query_answers(), false)
     }
 
-    pub(crate) fn spawn_with(command: &Command, options: Options) -> Result<Self, Error> {
+    pub(crate) fn spawn_with(
+        command: &Command,
+        options: Options,
+        ignores_updates: bool,
+    ) -> Result<Self, Error> {
         let meter = Meter::with_history(command.size, options, HISTORY_ROWS);
         Ok(Self {
-            meter: meter.map_err(|error| Error::new(ErrorKind::Invalid, error))?.explaining(false),
+            meter: meter
+                .map_err(|error| Error::new(ErrorKind::Invalid, error))?
+                .explaining(ignores_updates),
             session: command.spawn()?,
             timeout: Duration::from_secs(15),
             limit: None,
@@ -126,6 +148,8 @@ impl Driver {
             update_patience: UPDATE_PATIENCE,
             has_ended: false,
             typing: Typing::default(),
+            updates_snapshots: false,
+            observations: Vec::new(),
             tap: None,
         })
     }
@@ -148,34 +172,27 @@ impl Driver {
     /// Whether that screen shows `text`. It may run over a soft wrap, or into a row's blank end.
     /// Composed and decomposed characters match each other.
     pub fn shows(&self, text: &str) -> bool {
-        search::shows(self.screen(), text)
+        search::shows(self.screen(), &text.into()).unwrap_or(false)
     }
 
     /// For each place where that screen shows `text`, the styles of its characters, spaces apart.
     pub fn styles_of(&self, text: &str) -> Vec<Vec<Style>> {
-        search::styles(self.screen(), text)
+        self.find(text).into_iter().flatten().map(|found| found.styles).collect()
     }
 
     /// Catches up, and fails unless the screen shows `text`.
     pub fn assert_text(&mut self, text: &str) -> Result<(), Error> {
-        self.catch_up()?;
-        self.ensure(self.shows(text), format_args!("the screen does not show {text:?}"))
+        self.assert_shows(text)
     }
 
     /// Catches up, and fails if the screen shows `text`.
     pub fn assert_not_text(&mut self, text: &str) -> Result<(), Error> {
-        self.catch_up()?;
-        self.ensure(!self.shows(text), format_args!("the screen shows {text:?}"))
+        self.assert_lacks(text)
     }
 
     /// Waits until the screen shows `text`.
     pub fn wait_for_text(&mut self, text: &str) -> Result<(), Error> {
-        let mut search: fn(&Screen<CappedVec<Cell>>, &str) -> bool = search::shows;
-        self.wait(&format!("{text:?}"), |meter| {
-            let is_shown = std::mem::replace(&mut search, search::shows_anew)(meter.screen(), text);
-            meter.forget_changes();
-            is_shown
-        })
+        self.wait_for(text)
     }
 
     /// Waits until `is_met`, which is asked now and after new output. `what` names it in an error.
@@ -186,17 +203,17 @@ impl Driver {
         what: &str,
         mut is_met: impl FnMut(&Screen<CappedVec<Cell>>) -> bool,
     ) -> Result<(), Error> {
-        self.wait(what, |meter| is_met(meter.screen()))
+        self.wait(what, |meter| Ok(is_met(meter.screen())))
     }
 
     fn wait(
         &mut self,
         what: &str,
-        mut is_met: impl FnMut(&mut Meter) -> bool,
+        mut is_met: impl FnMut(&mut Meter) -> Result<bool, Error>,
     ) -> Result<(), Error> {
         let (began, deadline) = (Instant::now(), self.deadline());
         self.typing.is_before_a_wait = true;
-        while !(self.finish_frame(deadline)? && is_met(&mut self.meter)) {
+        while !(self.finish_frame(deadline)? && is_met(&mut self.meter)?) {
             if !self.pump(deadline, deadline)? {
                 return Err(self.gave_up(what, began));
             }
@@ -238,6 +255,25 @@ impl Driver {
         status.ok_or_else(|| self.gave_up("the program to exit", began))
     }
 
+    /// Lets the program run for this long, as for measuring an animation. It ends sooner if the program does.
+    pub fn run_for(&mut self, time: Duration) -> Result<(), Error> {
+        let (began, time) = (Instant::now(), time.min(LONGEST_TIMEOUT));
+        let allowed =
+            self.limit.map_or(time, |limit| limit.saturating_duration_since(began).min(time));
+        self.typing.is_before_a_wait = true;
+        self.read_for(allowed)?;
+        if allowed < time && !self.has_ended {
+            Err(self.gave_up("the time to pass", began))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// What a reader of the test should know, such as that a key's modifier could not be sent.
+    pub fn observations(&self) -> &[String] {
+        &self.observations
+    }
+
     /// How the program ended, if it has.
     pub fn exit_status(&mut self) -> Result<Option<ExitStatus>, Error> {
         Ok(self.session.exit_status()?)
@@ -259,12 +295,12 @@ impl Driver {
     pub(crate) fn finish_tapped(mut self) -> Finished {
         let mut show = |output: Output<'_>| {
             if let (Output::Bytes(bytes), Some(tap)) = (output, &mut self.tap) {
-                let _too_late_to_matter = tap.output(bytes, Instant::now());
+                let _too_late_to_matter = tap.output(bytes, &self.meter, Instant::now());
             }
         };
         show(Output::Bytes(&self.unfed));
         let status = self.session.finish(show).map_err(Error::from);
-        Finished { status, tap: self.tap.map(|tap| tap as Box<dyn Any>) }
+        Finished { status, meter: self.meter, tap: self.tap.map(|tap| tap as Box<dyn Any>) }
     }
 
     /// Before any output has been read.
@@ -277,14 +313,41 @@ impl Driver {
     }
 
     /// Gives the waits from here on this much time together.
-    pub(crate) fn begin_step(&mut self, timeout: Duration) {
+    pub(crate) fn begin_step(&mut self, timeout: Duration) -> Result<(), Error> {
         (self.timeout, self.step_end) = (timeout, Instant::now().checked_add(timeout));
+        if self.is_out_of_time() {
+            Err(self.error(ErrorKind::TimedOut, "timed out before it began"))
+        } else {
+            Ok(())
+        }
     }
 
-    /// Lets the program read its last input, and gives it a moment to die of that.
-    pub(crate) fn linger(&mut self) -> Result<(), Error> {
+    pub(crate) fn is_out_of_time(&self) -> bool {
+        self.limit.is_some_and(|limit| limit <= Instant::now())
+    }
+
+    /// After the last step: brings the screen to the frame that the program leaves.
+    pub(crate) fn wind_down(&mut self, has_passed: bool) -> Result<(), Error> {
+        if !has_passed {
+            return self.finish_frame(Instant::now() + WIND_DOWN).map(drop);
+        }
+        self.limit = None;
+        self.begin_step(WIND_DOWN)?;
+        // A program that crashes on its last input needs a moment for that.
         self.wait_until_read()?;
-        self.read_for(LINGER)
+        self.read_for(LINGER)?;
+        self.begin_step(WIND_DOWN)?;
+        self.catch_up()
+    }
+
+    pub(crate) fn take_observations(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.observations)
+    }
+
+    fn observe(&mut self, observation: String) {
+        if !self.observations.contains(&observation) {
+            self.observations.push(observation);
+        }
     }
 
     pub(crate) fn ensure(&self, holds: bool, otherwise: impl fmt::Display) -> Result<(), Error> {
@@ -302,8 +365,7 @@ impl Driver {
     }
 
     fn deadline(&self) -> Instant {
-        // A year stands in for a timeout that is too long to add.
-        let own = Instant::now() + self.timeout.min(Duration::from_secs(365 * 86_400));
+        let own = Instant::now() + self.timeout.min(LONGEST_TIMEOUT);
         [self.limit, self.step_end].into_iter().flatten().fold(own, Instant::min)
     }
 

@@ -45,7 +45,7 @@ impl Driver {
     }
 
     /// Reads for this long, or until the output ends.
-    pub(super) fn read_for(&mut self, time: Duration) -> Result<(), Error> {
+    pub(crate) fn read_for(&mut self, time: Duration) -> Result<(), Error> {
         let end = Instant::now() + time;
         while self.pump(end, end)? {}
         Ok(())
@@ -87,8 +87,10 @@ impl Driver {
             }
         }
         let deadline = deadline.max(self.deadline());
-        let tapped =
-            self.tap.as_mut().map_or(Ok(()), |tap| tap.output(&self.unfed[..fed], deadline));
+        let tapped = self
+            .tap
+            .as_mut()
+            .map_or(Ok(()), |tap| tap.output(&self.unfed[..fed], &self.meter, deadline));
         self.unfed.drain(..fed);
         if self.unfed.is_empty() {
             self.meter.end_read();

@@ -1,93 +1,98 @@
-//! Finds text on a screen. Both are compared in their composed form, NFC, since a person sees no difference.
+//! Finds a query on a screen. It is tried with the blanks at the ends of the rows and without them,
+//! so that a prompt can end in a space, and a pattern in `$`.
 
-use std::borrow::Cow;
+use std::ops::Range;
 
-use glasstty::screen::{Cell, Screen, Style};
+use glasstty::screen::{Cell, Screen};
 use glasstty::storage::Storage;
-use unicode_normalization::char::{compose, is_combining_mark};
-use unicode_normalization::{UnicodeNormalization, is_nfc};
 
-pub(super) fn shows(screen: &Screen<impl Storage<Cell>>, text: &str) -> bool {
-    let text = composed(text);
-    // Text of several lines is written without the blanks at their ends.
-    is_in(screen, 0..screen.size().rows, &text)
-        || (text.contains('\n') && composed(&screen.to_string()).contains(&*text))
+use super::page::{Page, Window, composed, trimmed};
+use super::{Error, Match, Query};
+
+pub(super) fn shows(screen: &Screen<impl Storage<Cell>>, query: &Query) -> Result<bool, Error> {
+    let window = Window::of(screen, query.region)?;
+    if let Some(pattern) = &query.pattern {
+        let page = window.text(screen, usize::MAX);
+        let page = composed(&page);
+        return Ok(pattern.is_match(&page) || pattern.is_match(&trimmed(&page)));
+    }
+    // Text of several lines may be written row by row, even where one has wrapped.
+    let by_rows = || {
+        [window.joins_rows, false].into_iter().any(|joins_rows| {
+            let page = Window { joins_rows, ..window.clone() }.text(screen, usize::MAX);
+            composed(&trimmed(&page)).contains(&query.text)
+        })
+    };
+    Ok(is_in(screen, &window, &query.text) || (query.text.contains('\n') && by_rows()))
 }
 
-/// The same for a screen that did not show `text` when its changes were last forgotten.
-pub(super) fn shows_anew(screen: &Screen<impl Storage<Cell>>, text: &str) -> bool {
+/// The same for a screen that did not show it when its changes were last forgotten.
+pub(super) fn shows_anew(
+    screen: &Screen<impl Storage<Cell>>,
+    query: &Query,
+) -> Result<bool, Error> {
+    let Query { text, pattern, region } = query;
     // Whether a row ends in a blank depends on the row after it, which a scroll may have taken away.
-    if text.contains('\n') || text.ends_with(' ') {
-        return shows(screen, text);
+    if pattern.is_some() || region.is_some() || text.contains('\n') || text.ends_with(' ') {
+        return shows(screen, query);
     }
-    let rows = Vec::from_iter((0..).zip(screen.rows()));
+    let (rows, whole) = (Vec::from_iter((0..).zip(screen.rows())), Window::of(screen, None)?);
     let lines = rows.chunk_by(|_, (_, next)| next.is_continuation());
-    let changed = lines.filter(|line| match line {
+    let mut changed = lines.filter(|line| match line {
         [(_, row)] => !row.changed_columns().is_empty(),
         // A scroll can bring the rows of a line together without writing to either.
         rows => rows.iter().any(|(_, row)| row.has_changed()),
     });
-    is_in(screen, changed.flatten().map(|&(index, _)| index), &composed(text))
+    Ok(changed.any(|line| {
+        let rows = line[0].0..line[0].0 + line.len() as u16;
+        is_in(screen, &Window { rows, ..whole.clone() }, text)
+    }))
 }
 
-fn is_in(screen: &Screen<impl Storage<Cell>>, rows: impl Iterator<Item = u16>, text: &str) -> bool {
-    let mut page = String::new();
+fn is_in(screen: &Screen<impl Storage<Cell>>, window: &Window, text: &str) -> bool {
     // More blanks in a row than the text has make no difference to it.
-    let most_blanks = text.matches(' ').count() + 1;
-    walk(screen, rows, most_blanks, |character, _| page.push(character));
+    let page = window.text(screen, text.matches(' ').count() + 1);
     // Composing is slow, and the only ASCII that it can add to a page is these three characters.
     let may_be_added = !text.is_ascii() || text.contains(['K', ';', '`']);
     (may_be_added || page.contains(text)) && composed(&page).contains(text)
 }
 
-pub(super) fn styles(screen: &Screen<impl Storage<Cell>>, text: &str) -> Vec<Vec<Style>> {
-    let (mut page, mut styles, text) = (String::new(), Vec::new(), &*composed(text));
-    // Where the last character starts that later ones may yet be composed with.
-    let mut start = 0;
-    walk(screen, 0..screen.size().rows, usize::MAX, |character, style| {
-        let joins = |last| compose(last, character).is_some();
-        if !is_combining_mark(character) && !page.chars().next_back().is_some_and(joins) {
-            start = page.len();
-        }
-        let cluster = String::from_iter(page.drain(start..).chain([character]).nfc());
-        page += &cluster;
-        styles.resize(page.len(), style);
-    });
-    let shown =
-        || text.char_indices().filter(|(_, character)| *character != ' ' || text.trim().is_empty());
-    let styles_from =
-        |(start, _)| Vec::from_iter(shown().map(|(offset, _)| styles[start + offset]));
-    page.match_indices(text).map(styles_from).collect()
-}
-
-fn composed(text: &str) -> Cow<'_, str> {
-    if text.is_ascii() || is_nfc(text) { text.into() } else { String::from_iter(text.nfc()).into() }
-}
-
-/// Visits rows with a line feed between them, unless they are a soft wrap. Of a row's unused end it
-/// visits `most_blanks` at most.
-fn walk(
+pub(super) fn find(
     screen: &Screen<impl Storage<Cell>>,
-    rows: impl Iterator<Item = u16>,
-    most_blanks: usize,
-    mut visit: impl FnMut(char, Style),
-) {
-    let columns = screen.size().columns;
-    for (index, row) in rows.filter_map(|index| Some((index, screen.row(index)?))) {
-        let next = screen.row(index + 1).filter(|next| next.is_continuation());
-        // A wide character that did not fit has left a blank that is no part of the text.
-        let has_gap = next.and_then(|next| next.glyph(0)).is_some_and(|glyph| glyph.width() == 2)
-            && row.glyph(columns - 1).is_some_and(|glyph| glyph.chars().next().is_none());
-        let (end, mut used) = (columns - u16::from(has_gap), 0);
-        for run in row.runs_in(0..end) {
-            run.chars().for_each(|character| visit(character, run.style()));
-            used = run.columns().end;
-        }
-        (used..end.into()).take(most_blanks).for_each(|_| visit(' ', Style::default()));
-        if next.is_none() {
-            visit('\n', Style::default());
-        }
+    query: &Query,
+) -> Result<Vec<Match>, Error> {
+    let (window, mut found) = (Window::of(screen, query.region)?, Vec::new());
+    let by_rows = query.pattern.is_none() && query.text.contains('\n');
+    let readings = [(true, false), (true, true), (false, true)];
+    for (joins_rows, trims) in readings.into_iter().filter(|(joins_rows, _)| *joins_rows || by_rows)
+    {
+        let window = Window { joins_rows: joins_rows && window.joins_rows, ..window.clone() };
+        let page = Page::of(screen, &window, |_| trims);
+        let ranges = match &query.pattern {
+            Some(pattern) => page.matches(pattern)?,
+            None => page
+                .text
+                .match_indices(&query.text)
+                .map(|(start, text)| start..start + text.len())
+                .collect(),
+        };
+        // A later reading gives the same place without its blanks, and wins.
+        found.splice(0..0, ranges.into_iter().filter_map(|range| match_of(&page, range)));
     }
+    let place = |found: &Match| (found.position.row, found.position.column);
+    found.sort_by_key(place);
+    found.dedup_by_key(|found| place(found));
+    Ok(found)
+}
+
+fn match_of(page: &Page, range: Range<usize>) -> Option<Match> {
+    let (text, cells) = (&page.text[range.clone()], &page.cells[range]);
+    let is_blank = text.trim().is_empty();
+    let shown = text
+        .char_indices()
+        .filter(|&(_, character)| character != '\n' && (character != ' ' || is_blank));
+    let styles = shown.map(|(offset, _)| cells[offset].0).collect();
+    Some(Match { position: cells.first()?.1, text: text.to_owned(), styles })
 }
 
 #[cfg(test)]
@@ -109,9 +114,10 @@ mod tests {
             let (mut screen, mut was_shown) = (Screen::on_heap(Size::new(4, 4), Options::HOST), true);
             for read in reads {
                 Scanner::new().feed(read.as_bytes(), &mut screen.sink(&mut ()).unwrap());
-                let is_shown = !styles(&screen, &text).is_empty();
-                prop_assert_eq!(shows(&screen, &text), is_shown);
-                prop_assert!(was_shown || shows_anew(&screen, &text) == is_shown, "{:?}", screen.to_string());
+                let text = &Query::from(&*text);
+                let is_shown = !find(&screen, text).unwrap().is_empty();
+                prop_assert_eq!(shows(&screen, text).unwrap(), is_shown);
+                prop_assert!(was_shown || shows_anew(&screen, text).unwrap() == is_shown, "{:?}", screen.to_string());
                 screen.forget_changes();
                 was_shown = is_shown;
             }

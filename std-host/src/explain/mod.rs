@@ -37,6 +37,8 @@ pub(crate) struct Explainer {
     /// The time of the latest read, unless the output has no times.
     now: Option<Duration>,
     blinks: Blinks<CappedVec<u32>>,
+    /// Their cells when the counts were last reset.
+    old_cells: u64,
     findings: Findings,
     habits: Habits,
     recent: Recent,
@@ -64,6 +66,7 @@ impl Explainer {
             ignores_updates,
             now: None,
             blinks: if ignores_updates { blinks.ignoring_updates() } else { blinks },
+            old_cells: 0,
             findings: Findings::new(size),
             habits: Habits::new(size, ignores_updates),
             recent: Recent::default(),
@@ -86,6 +89,13 @@ impl Explainer {
     pub(crate) fn note_key(&mut self) {
         self.blinks.forget();
         self.habits.note_key();
+    }
+
+    pub(crate) fn reset_counts(&mut self, size: Size) {
+        self.blinks.forget();
+        (self.old_cells, self.findings) = (self.blinks.cells(), Findings::new(size));
+        self.findings.has_times = self.now.is_some();
+        self.habits.reset_counts();
     }
 
     pub(crate) fn resize(&mut self, size: Size) {
@@ -124,12 +134,12 @@ impl Explainer {
     }
 
     pub(crate) fn blink_cells(&self) -> u64 {
-        self.blinks.cells()
+        self.blinks.cells() - self.old_cells
     }
 
     pub(crate) fn explanation(&self) -> Explanation {
         Explanation {
-            blink_cells: self.blinks.cells(),
+            blink_cells: self.blink_cells(),
             findings: self.findings.sorted(&self.recent),
             notes: self.habits.notes(),
             bytes: self.recent.end(),

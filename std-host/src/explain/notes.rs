@@ -119,6 +119,10 @@ impl Habits {
         self.frame_lines = None;
     }
 
+    pub(super) fn reset_counts(&mut self) {
+        self.counts.fill(0);
+    }
+
     pub(super) fn resize(&mut self, size: Size) {
         self.rows = size.rows.into();
     }

@@ -1,7 +1,6 @@
 //! Runs a flow from launch to result.
 
 use std::io;
-use std::path::Path;
 use std::time::{Duration, Instant};
 
 use glasstty::screen::Options;
@@ -9,25 +8,22 @@ use glasstty::screen::Options;
 use super::Runner;
 use super::ending::{self, Asked};
 use super::evidence::{Evidence, RESULT};
-use super::file::{Action, Flow, Step};
+use super::file::Flow;
 use super::recorder::Recorder;
 use super::run::{Assertion, Run, Status};
-use super::step::{self, Check};
 use super::support::probe;
 use super::video::Video;
 use super::watchers::Watchers;
 use super::window::Window;
 use crate::driver::{Driver, Error, ErrorKind, Finished};
+use crate::steps::{Action, Check, Step};
 
-/// The time for the last input to be read, and again for the last frame to be finished.
-const WIND_DOWN: Duration = Duration::from_millis(1500);
-
-pub(super) fn run(runner: &Runner, flow: &Flow, out: &Path) -> io::Result<Run> {
-    let (evidence, mut run) = (Evidence::open(out)?, Run::new());
+pub(super) fn run(runner: &Runner, flow: &Flow, evidence: &Evidence) -> io::Result<Run> {
+    let mut run = Run::new();
     let needed = probe(Some(flow)).into_iter().filter(|support| support.is_needed);
     let missing = needed.filter_map(|support| support.missing).next();
     match missing.map_or_else(|| flow.is_native.then(Window::open).transpose(), Err) {
-        Ok(window) => launch(runner, flow, &evidence, window, &mut run)?,
+        Ok(window) => launch(runner, flow, evidence, window, &mut run)?,
         Err(missing) => run.block(missing),
     }
     evidence.write(RESULT, format!("{}\n", serde_json::to_string_pretty(&run)?).as_bytes())?;
@@ -48,7 +44,7 @@ fn launch(
     // A window answers the queries itself.
     let mut options = Options::XTERM;
     options.answers_queries = window.is_none();
-    let mut driver = match Driver::spawn_with(&command, options) {
+    let mut driver = match Driver::spawn_with(&command, options, false) {
         Ok(driver) => driver,
         Err(error) => {
             video.into_iter().for_each(|video| video.finish(evidence, run));
@@ -58,15 +54,16 @@ fn launch(
         }
     };
     driver.set_tap(Watchers { recorder, window });
-    let (deadline, timeout) = (Instant::now().checked_add(runner.timeout), runner.timeout);
+    driver.set_updates_snapshots(runner.updates_snapshots);
+    driver.limit = Instant::now().checked_add(runner.timeout);
     let mut execution =
-        Execution { driver, evidence, run, deadline, timeout, asked: Asked::Nothing };
+        Execution { driver, evidence, run, timeout: runner.timeout, asked: Asked::Nothing };
     execution.all_steps(&flow.steps);
     let Execution { mut driver, asked, .. } = execution;
 
     video.into_iter().for_each(|video| video.finish(evidence, run));
     let was_running = matches!(driver.exit_status(), Ok(None));
-    let Finished { status, tap } = driver.finish_tapped();
+    let Finished { status, tap, .. } = driver.finish_tapped();
     match status {
         Ok(status) => ending::judge(run, status, was_running, asked),
         Err(error) => run.fail(error.cause().to_owned()),
@@ -81,66 +78,45 @@ struct Execution<'a> {
     driver: Driver,
     evidence: &'a Evidence,
     run: &'a mut Run,
-    deadline: Option<Instant>,
     timeout: Duration,
     asked: Asked,
 }
 
 impl Execution<'_> {
     fn all_steps(&mut self, steps: &[Step]) {
-        self.driver.limit = self.deadline;
         for (number, step) in (1..).zip(steps) {
             if let Err(error) = self.step(number, step) {
-                let is_late = error.kind() == ErrorKind::TimedOut && self.is_out_of_time();
+                let is_late = error.kind() == ErrorKind::TimedOut && self.driver.is_out_of_time();
                 let note = if is_late {
                     format!(" (the whole run may take {} ms)", self.timeout.as_millis())
                 } else {
                     String::new()
                 };
-                self.run.fail(format!(
-                    "step {number} ({}) failed: {}{note}",
-                    step.name,
-                    error.cause()
-                ));
+                self.run.fail(step.failure(number, &error) + &note);
                 self.run.failure_screen = error.context().to_owned();
                 break;
             }
         }
         let has_passed = self.run.status == Status::Passed;
-        let caught_up = self.wind_down(has_passed);
+        let caught_up = self.driver.wind_down(has_passed);
         if let Err(error) =
             caught_up.and(self.capture(if has_passed { "final" } else { "failure" }))
         {
             self.run.fail(error.cause().to_owned());
         }
+        self.run.observations.extend(self.driver.take_observations());
         let meter = self.driver.meter();
         (self.run.metrics, self.run.flicker_cells) =
             (Some(meter.report()), Some(meter.flicker_cells()));
         self.run.blink_cells = meter.blink_cells();
     }
 
-    /// Brings the screen to the frame that the last capture shows.
-    fn wind_down(&mut self, has_passed: bool) -> Result<(), Error> {
-        if !has_passed {
-            return self.driver.finish_frame(Instant::now() + WIND_DOWN).map(drop);
-        }
-        self.driver.limit = None;
-        self.driver.begin_step(WIND_DOWN);
-        self.driver.linger()?;
-        self.driver.begin_step(WIND_DOWN);
-        self.driver.catch_up()
-    }
-
     fn step(&mut self, number: usize, step: &Step) -> Result<(), Error> {
-        if self.is_out_of_time() {
-            return Err(self.driver.error(ErrorKind::TimedOut, "timed out before it began"));
-        }
-        self.driver.begin_step(step.timeout);
         if let Action::AssertExited(code) = step.action {
             self.asked = self.asked.max(code.map_or(Asked::Exit, |_| Asked::Code));
         }
         let mut check = Check::default();
-        let result = step::perform(&mut self.driver, &step.action, &mut check);
+        let result = step.perform(&mut self.driver, &mut check);
         let Check { expected, actual } = check;
         if !expected.is_null() {
             let assertion = Assertion {
@@ -169,9 +145,5 @@ impl Execution<'_> {
         let captured = self.evidence.capture(name, &mut self.driver, png);
         let listed = captured.map(|capture| self.run.artifacts.captures.push(capture));
         listed.and(failure).map_err(|error| self.driver.error(ErrorKind::Io, error))
-    }
-
-    fn is_out_of_time(&self) -> bool {
-        self.deadline.is_some_and(|deadline| deadline <= Instant::now())
     }
 }

@@ -1,12 +1,12 @@
 //! What a flow file may start. These rules guard against accidents, and are no sandbox.
 
+use std::env;
 use std::path::{self, Component, Path, PathBuf};
-use std::{env, fs};
 
 use super::Runner;
-use super::strings::read_string;
 use crate::document::{Node, Object};
 use crate::pty::Command;
+use crate::steps::read_string;
 
 const SHELLS: [&str; 12] = [
     "sh",
@@ -32,7 +32,7 @@ const SETTABLE_PREFIXES: [&str; 2] = ["PI_UI_QA_", "GLASSTTY_"];
 
 /// The command, and its program's name if that is to be found in `PATH`.
 pub(super) fn read(target: &Object<'_>, runner: &Runner) -> Option<(Command, Option<String>)> {
-    let variables = target.optional("env").and_then(|node| read_env(&node));
+    let variables = target.optional("env").and_then(|node| read_env(&node, runner));
     let argv_node = target.required("argv")?;
     let argv = argv_node.list(1..=64, read_string);
     let mut place = match Place::new(&runner.root) {
@@ -63,18 +63,34 @@ pub(super) fn read(target: &Object<'_>, runner: &Runner) -> Option<(Command, Opt
     Some((command, installed))
 }
 
-fn read_env(node: &Node<'_>) -> Option<Vec<(String, String)>> {
+fn read_env(node: &Node<'_>, runner: &Runner) -> Option<Vec<(String, String)>> {
     let read = |(name, value): (&str, &Node<'_>)| {
         let has_prefix = SETTABLE_PREFIXES.iter().any(|prefix| name.starts_with(prefix));
-        if !SETTABLE.contains(&name) && (!has_prefix || name.contains(['=', '\0'])) {
+        let is_allowed =
+            has_prefix || runner.allowed_variables.iter().any(|allowed| allowed == name);
+        if !SETTABLE.contains(&name)
+            && (!is_allowed || name.is_empty() || name.contains(['=', '\0']))
+        {
             let (names, prefixes) = (SETTABLE.join(", "), SETTABLE_PREFIXES.join(" or "));
             return value.reject(format_args!(
-                "a flow may set only {names}, and names that start with {prefixes}"
+                "a flow may set only {names}, and names that start with {prefixes}; to admit it, pass --allow-env {name}"
             ));
         }
         Some((name.to_owned(), read_string(value.clone())?))
     };
     Some(node.open_object()?.members().filter_map(read).collect())
+}
+
+/// A snapshot is beside its flow, and like a program inside the root. It need not exist.
+pub(super) fn find_snapshot(root: &Path, flow: &Path, name: &str) -> Result<PathBuf, String> {
+    let mut place = Place::new(root)?;
+    let folder = path::absolute(flow).ok().and_then(|flow| flow.parent()?.canonicalize().ok());
+    let outside =
+        || format!("`{name}` is outside the root {}, since the flow is", place.root.display());
+    place.cwd = folder.filter(|folder| folder.starts_with(&place.root)).ok_or_else(outside)?;
+    let file = place.follow(name)?;
+    let is_other = file.exists() && !file.is_file();
+    if is_other { Err(format!("`{name}` is not a file")) } else { Ok(file) }
 }
 
 /// A program's name without its directory, its case and a Windows ending.
@@ -148,13 +164,21 @@ impl Place {
         Ok(Self { cwd: root.clone(), root, given_root })
     }
 
-    /// Follows `path` a step at a time, so that it can neither leave the root nor pass a symlink.
     fn find(
         &self,
         path: &str,
         is_wanted: impl Fn(&Path) -> bool,
         what: &str,
     ) -> Result<PathBuf, String> {
+        match self.follow(path)? {
+            found if !found.exists() => Err(format!("`{path}` does not exist")),
+            found if is_wanted(&found) => Ok(found),
+            _ => Err(format!("`{path}` is not {what}")),
+        }
+    }
+
+    /// Follows `path` a step at a time, so that it can neither leave the root nor pass a symlink.
+    fn follow(&self, path: &str) -> Result<PathBuf, String> {
         let from_root = [&self.root, &self.given_root]
             .into_iter()
             .find_map(|root| Path::new(path).strip_prefix(root).ok());
@@ -166,14 +190,10 @@ impl Place {
                 Component::Normal(name) => found.push(name),
                 _ => return Err(format!("`{path}` is outside the root {}", self.root.display())),
             }
-            match fs::symlink_metadata(&found) {
-                Ok(metadata) if metadata.is_symlink() => {
-                    return Err(format!("`{path}` leads through a symlink"));
-                }
-                Ok(_) => {}
-                Err(_) => return Err(format!("`{path}` does not exist")),
+            if found.is_symlink() {
+                return Err(format!("`{path}` leads through a symlink"));
             }
         }
-        if is_wanted(&found) { Ok(found) } else { Err(format!("`{path}` is not {what}")) }
+        Ok(found)
     }
 }

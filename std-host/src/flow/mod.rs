@@ -13,12 +13,11 @@ mod ending;
 mod evidence;
 mod execution;
 mod file;
+mod junit;
 mod launch;
 mod recorder;
 mod run;
-mod step;
-mod strings;
-mod style;
+mod suite;
 mod support;
 mod video;
 mod watchers;
@@ -26,6 +25,7 @@ mod window;
 
 pub use run::{Assertion, Run, Status};
 
+pub(crate) use suite::{Ended, Suite};
 pub(crate) use support::{Missing, Support};
 
 use std::io;
@@ -33,6 +33,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::InvalidFile;
+use evidence::Evidence;
 use file::Flow;
 
 /// The rules and limits that flows run under.
@@ -50,6 +51,9 @@ use file::Flow;
 pub struct Runner {
     root: PathBuf,
     allowed: Vec<String>,
+    allowed_variables: Vec<String>,
+    updates_snapshots: bool,
+    replaces: bool,
     glasstty: Option<PathBuf>,
     timeout: Duration,
     max_transcript_bytes: u64,
@@ -82,6 +86,9 @@ impl Runner {
         Self {
             root: ".".into(),
             allowed: Vec::new(),
+            allowed_variables: Vec::new(),
+            updates_snapshots: false,
+            replaces: false,
             glasstty: None,
             timeout: Self::TIMEOUT,
             max_transcript_bytes: Self::MAX_TRANSCRIPT_BYTES,
@@ -97,6 +104,24 @@ impl Runner {
     /// Admits any program of this name, with any arguments.
     pub fn allow(&mut self, program: impl Into<String>) -> &mut Self {
         self.allowed.push(program.into());
+        self
+    }
+
+    /// Lets a file set the environment variable of this name.
+    pub fn allow_env(&mut self, name: impl Into<String>) -> &mut Self {
+        self.allowed_variables.push(name.into());
+        self
+    }
+
+    /// Whether a snapshot that is missing or differs is written, and passes.
+    pub fn update_snapshots(&mut self, updates: bool) -> &mut Self {
+        self.updates_snapshots = updates;
+        self
+    }
+
+    /// Whether the evidence of an earlier run is replaced. No other file ever is.
+    pub fn replace(&mut self, replaces: bool) -> &mut Self {
+        self.replaces = replaces;
         self
     }
 
@@ -120,7 +145,9 @@ impl Runner {
 
     /// Checks the whole file, runs it, and writes the evidence into `out`.
     pub fn run(&self, file: impl AsRef<Path>, out: impl AsRef<Path>) -> Result<Run, Error> {
-        Ok(execution::run(self, &Flow::read(file.as_ref(), self)?, out.as_ref())?)
+        let flow = Flow::read(file.as_ref(), self)?;
+        let evidence = Evidence::check(out.as_ref(), self.replaces)?.open()?;
+        Ok(execution::run(self, &flow, &evidence)?)
     }
 
     /// Checks the whole file and the launch rules, and runs nothing.

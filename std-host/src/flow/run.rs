@@ -41,7 +41,7 @@ pub struct Run {
     /// Its [blink cells](glasstty::blinks).
     pub blink_cells: Option<u64>,
     #[serde(skip)]
-    pub(super) failure_screen: String,
+    pub(crate) failure_screen: String,
     /// The one among the observations that says that the program failed and no step asked.
     #[serde(skip)]
     pub(crate) unchecked_exit: Option<String>,

@@ -8,6 +8,7 @@ use glasstty::screen::Size;
 use super::recorder::Recorder;
 use super::window::{self, Window};
 use crate::driver::Tap;
+use crate::meter::Meter;
 
 /// The driver owns it for as long as the program runs.
 pub(super) struct Watchers {
@@ -16,7 +17,7 @@ pub(super) struct Watchers {
 }
 
 impl Tap for Watchers {
-    fn output(&mut self, bytes: &[u8], deadline: Instant) -> io::Result<()> {
+    fn output(&mut self, bytes: &[u8], _: &Meter, deadline: Instant) -> io::Result<()> {
         self.recorder.output(bytes);
         self.window.as_mut().map_or(Ok(()), |window| window.show(bytes, deadline))
     }

@@ -89,6 +89,16 @@ pub(super) fn prepare(folder: &Path, names: &[&str]) -> io::Result<()> {
     remove(folder, names)
 }
 
+/// Removes what the `capture` steps of an earlier run have written.
+pub(super) fn remove_captures(folder: &Path) -> io::Result<()> {
+    let names = fs::read_dir(folder)
+        .map_err(at(folder))?
+        .filter_map(|entry| entry.ok()?.file_name().into_string().ok());
+    names
+        .filter(|name| crate::steps::captures::is_capture(name))
+        .try_for_each(|name| remove(folder, &[&name]))
+}
+
 /// Removes the files of a scenario's folder that give a verdict. Its recordings stay.
 pub(super) fn forget_verdict(folder: &Path) -> io::Result<()> {
     if !is_of_a_scenario(folder) {

@@ -52,7 +52,7 @@ worded! {
     /// assert_eq!(glasstty_host::parity::Outcome::FixedFails.to_string(), "fixed-fails");
     /// ```
     Outcome {
-        /// A side did not start, timed out, printed too much or gave no handshake.
+        /// A side did not start, timed out, printed too much, gave no handshake or failed a step.
         CaptureError = "capture-error",
         /// The fixed side fails.
         FixedFails = "fixed-fails",
@@ -195,7 +195,7 @@ impl Comparison {
         };
         // Even where exit codes are waived, one that the fixed side does not share is a bad one.
         let exit_code = base.capture.exit_code;
-        let has_exited_badly = exit_code != Some(0)
+        let has_exited_badly = base.capture.has_exited_badly()
             && (scenario.requires_exit_code_zero || exit_code != fixed.capture.exit_code);
         let shows_no_fault = has_exited_badly && scenario.judges_output() && !base.exceeds_maximum;
         Self {

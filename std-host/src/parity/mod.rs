@@ -16,9 +16,11 @@ mod comparison;
 mod handshake;
 mod launch;
 mod markdown;
+mod recorder;
 mod report;
 mod scenario;
 mod side;
+mod stepping;
 mod timeline;
 
 pub use crate::capture::CaptureSummary;
@@ -27,11 +29,11 @@ pub use comparison::{Comparison, Outcome, Overall, Run, Side, Verdict};
 pub(crate) use handshake::handshake;
 
 use std::collections::HashMap;
+use std::io;
 use std::path::{self, Path, PathBuf};
-use std::{fs, io};
 
 use crate::capture::Mode;
-use crate::{InvalidFile, pty, visible};
+use crate::{InvalidFile, files, pty, visible};
 use artifacts::RUN_SUMMARY;
 use launch::{Launch, SIDES};
 use scenario::Scenario;
@@ -146,7 +148,7 @@ impl Runner {
     fn load(&self, paths: &[impl AsRef<Path>], errors: &mut Vec<String>) -> Vec<Scenario> {
         let mut files = Vec::new();
         for path in paths.iter().map(AsRef::as_ref) {
-            match scenario_files(path) {
+            match files::with_ending(path, ".scenario.json") {
                 Ok(found) => files.extend(found),
                 Err(error) => errors.push(format!("{}: {error}", path.display())),
             }
@@ -203,7 +205,10 @@ impl Runner {
 
     fn compare(&self, scenario: &Scenario, folder: &Path) -> io::Result<Comparison> {
         artifacts::prepare(folder, &["comparison.json", "report.md", "timeline.svg"])?;
-        SIDES.iter().try_for_each(|name| artifacts::prepare(&folder.join(name), &side::FILES))?;
+        for side in SIDES.map(|name| folder.join(name)) {
+            artifacts::prepare(&side, &side::FILES)
+                .and_then(|()| artifacts::remove_captures(&side))?;
+        }
         let run = |base: Option<&Side>| {
             let side = side::run(self, scenario, base, folder)?;
             pty::caught_signal().map_or(Ok(side), |_| Err(io::Error::other("interrupted")))
@@ -250,24 +255,4 @@ pub(crate) fn conclude(
     let run = Run::new(errors, comparisons);
     artifacts::write_json(&out.join(RUN_SUMMARY), &artifacts::run_summary(&run))?;
     Ok(run)
-}
-
-fn scenario_files(path: &Path) -> io::Result<Vec<PathBuf>> {
-    if !path.is_dir() {
-        return Ok(vec![path.to_owned()]);
-    }
-    let mut files = Vec::new();
-    for entry in fs::read_dir(path)? {
-        let entry = entry?;
-        let name = entry.file_name().to_string_lossy().into_owned();
-        // As a shell's `*` does, this leaves out editors' lock files and macOS's `._` companions.
-        if name.ends_with(".scenario.json") && !name.starts_with('.') {
-            files.push(entry.path());
-        }
-    }
-    files.sort();
-    if files.is_empty() {
-        return Err(io::Error::other("the directory has no *.scenario.json file"));
-    }
-    Ok(files)
 }

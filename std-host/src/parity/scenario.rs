@@ -10,9 +10,10 @@ use super::launch::{Launch, SIDES};
 use crate::capture::Mode;
 use crate::document::thresholds::Criteria;
 use crate::document::{self, InvalidFile, Node};
+use crate::steps::{Rules, Step};
 
 const DEFAULT_TIMEOUT_MS: u64 = 10_000;
-const KEYS: [&str; 15] = [
+const KEYS: [&str; 16] = [
     "id",
     "description",
     "proves",
@@ -20,6 +21,7 @@ const KEYS: [&str; 15] = [
     "terminal",
     "timeoutMs",
     "input",
+    "steps",
     "env",
     "compareParams",
     "commands",
@@ -38,6 +40,8 @@ pub(super) struct Scenario {
     pub(super) size: Size,
     pub(super) timeout_ms: u64,
     pub(super) input: Vec<(Duration, String)>,
+    /// In place of `input`, if there are any.
+    pub(super) steps: Vec<Step>,
     pub(super) env: Vec<(String, String)>,
     pub(super) compare_params: Vec<String>,
     pub(super) commands: [Launch; 2],
@@ -82,6 +86,16 @@ impl Scenario {
                 }
                 Some(commands)
             });
+            let steps = file.optional("steps").and_then(|node| {
+                let needs_pty = commands.iter().flatten().any(|launch| launch.mode != Mode::Native);
+                if file.optional("input").is_some() {
+                    node.reject::<()>("cannot be used with `input`");
+                } else if needs_pty {
+                    node.reject::<()>("cannot be used with a command that has `pty`");
+                }
+                let find_snapshot = &|name: &str| Ok(path.with_file_name("").join(name));
+                Step::read_all(&node, &Rules { fixed_size: None, find_snapshot })
+            });
             let limits = file.optional("thresholds").and_then(|node| node.open_object());
             let thresholds = limits
                 .as_ref()
@@ -99,6 +113,7 @@ impl Scenario {
                 ignores_updates: flag(file.optional("ignoreSync"), false),
                 timeout_ms: timeout_ms.unwrap_or(DEFAULT_TIMEOUT_MS),
                 input: input.unwrap_or_default(),
+                steps: steps.unwrap_or_default(),
                 env: env.unwrap_or_default(),
                 thresholds: thresholds.unwrap_or_default(),
                 compare_params,

@@ -1,6 +1,6 @@
 //! Captures one side of a scenario, streaming its output to disk, and judges it.
 
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
 
 use glasstty::screen::Options;
@@ -8,14 +8,13 @@ use glasstty::screen::Options;
 use super::comparison::{Side, Verdict};
 use super::handshake::{Challenge, NONCE_VARIABLE};
 use super::launch::SIDES;
+use super::recorder::Recorder;
 use super::scenario::Scenario;
-use super::timeline::Timeline;
-use super::{Runner, artifacts};
+use super::{Runner, artifacts, stepping};
 use crate::capture::{Capture, Happening, Mode};
 use crate::files::at;
 use crate::meter::{Meter, NO_OUTPUT};
 use crate::pty::Command;
-use crate::recording::CastWriter;
 use crate::svg::Svg;
 
 pub(super) const FILES: [&str; 7] = [
@@ -39,14 +38,12 @@ pub(super) fn run(
     let folder = &folder.join(SIDES[index]);
     let [raw, stderr, cast, screen_text, picture, blinks, summary] =
         FILES.map(|name| folder.join(name));
-    let (mut raw, mut stderr) = (artifacts::create(&raw)?, artifacts::create(&stderr)?);
-    let mut cast = CastWriter::new(artifacts::create(&cast)?, scenario.size)?;
+    let mut recorder = Recorder::new([&raw, &stderr, &cast], scenario.size)?;
     let mut options = Options::XTERM;
     options.answers_queries = scenario.answers_queries;
     let mut meter = Meter::new(scenario.size, options)
         .map_err(io::Error::other)?
         .explaining(scenario.ignores_updates);
-    let mut timeline = Timeline::new();
 
     let mode = scenario.commands[index].mode;
     let (argv, missing_script) = resolve(runner, &scenario.commands[index].argv)?;
@@ -63,25 +60,23 @@ pub(super) fn run(
     } else if missing_script {
         // node would start and exit with 1, which would pass for a base side that shows the fault.
         plan.not_started(Some(format!("cannot run `node`: there is no script {}", argv[1])))
+    } else if !scenario.steps.is_empty() {
+        let capture;
+        (capture, meter, recorder) =
+            stepping::run(&plan, scenario, options, recorder, folder).map_err(at(folder))?;
+        capture
     } else {
-        let captured = plan.run(&mut meter, None, |time, happening, meter| match happening {
-            Happening::Stderr(bytes) => stderr.write_all(bytes),
-            Happening::Output(bytes) => {
+        let captured = plan.run(&mut meter, None, |time, happening, meter| {
+            if let Happening::Output(bytes) = happening {
                 challenge.iter_mut().for_each(|challenge| challenge.watch(bytes));
-                timeline.record(
-                    time,
-                    meter.report().full_screen_clears.total,
-                    meter.flicker_cells(),
-                );
-                raw.write_all(bytes).and_then(|()| cast.output(time, bytes))
+                recorder.note_counts(time, meter);
             }
-            _ => happening.record(time, &mut cast),
+            recorder.write(time, &happening)
         });
         captured.map_err(at(folder))?
     };
-    raw.flush().and(stderr.flush()).and(cast.finish()).map_err(at(folder))?;
+    let timeline = recorder.finish(capture.duration_ms).map_err(at(folder))?;
     meter.finish().map_err(io::Error::other)?;
-    timeline.end_at(capture.duration_ms);
     capture.tty.handshake =
         challenge.map(|challenge| if challenge.is_met { "verified" } else { "missing" });
 
@@ -126,7 +121,7 @@ fn lack_of_output(scenario: &Scenario, base: &Side, fixed: &Meter) -> Option<Str
     if has_less && !fixed.has_drawn() {
         Some("no output: it prints no character to see, and the base side does".into())
     } else {
-        (report.bytes == 0 && scenario.judges_output()).then(|| NO_OUTPUT.into())
+        (!fixed.has_had_output() && scenario.judges_output()).then(|| NO_OUTPUT.into())
     }
 }
 

@@ -24,6 +24,7 @@ mod interrupts;
 #[cfg_attr(windows, path = "windows.rs")]
 mod platform;
 mod session;
+mod signal;
 #[cfg_attr(unix, path = "signals_unix.rs")]
 #[cfg_attr(windows, path = "signals_windows.rs")]
 mod signals;
@@ -33,6 +34,8 @@ pub use command::Command;
 pub use interrupts::catch_interrupts;
 pub use session::{Output, Session};
 pub use status::ExitStatus;
+
+pub(crate) use signal::Signal;
 
 pub(crate) use interrupts::caught_signal;
 pub(crate) use platform::keep_private;

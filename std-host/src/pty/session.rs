@@ -227,6 +227,10 @@ impl Session {
         resized.map_err(|error| Error::Io(io::Error::other(error)))
     }
 
+    pub(crate) fn signal(&mut self, signal: super::Signal) -> Result<(), Error> {
+        self.process.signal(signal).map_err(Error::Io)
+    }
+
     /// Whether the program takes its input key by key, not in lines.
     pub(crate) fn is_raw(&self) -> bool {
         self.channel.is_raw()

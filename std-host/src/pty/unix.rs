@@ -190,6 +190,26 @@ impl Process {
         self.never_executed
     }
 
+    /// The program has not been reaped, so its number is still its own.
+    pub(super) fn signal(&mut self, signal: super::Signal) -> io::Result<()> {
+        const SIGNALS: [Signal; super::signal::NAMES.len()] = [
+            Signal::HUP,
+            Signal::INT,
+            Signal::QUIT,
+            Signal::TERM,
+            Signal::KILL,
+            Signal::USR1,
+            Signal::USR2,
+            Signal::PIPE,
+            Signal::ALARM,
+            Signal::WINCH,
+            Signal::TSTP,
+            Signal::STOP,
+            Signal::CONT,
+        ];
+        Ok(process::kill_process(self.pid(), SIGNALS[signal.0])?)
+    }
+
     pub(super) fn signal_group(&mut self, force: bool) {
         // After the leader is reaped, only a living member keeps the number from being reused.
         if !self.is_reaped || self.group_is_alive() {

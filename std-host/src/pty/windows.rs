@@ -168,6 +168,10 @@ impl Process {
         false
     }
 
+    pub(super) fn signal(&mut self, _: super::Signal) -> io::Result<()> {
+        Err(io::Error::new(io::ErrorKind::Unsupported, "Windows has no signals"))
+    }
+
     pub(super) fn signal_group(&mut self, _force: bool) {
         let _may_be_gone = self.0.kill();
     }

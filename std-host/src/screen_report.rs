@@ -1,4 +1,4 @@
-//! What `glasstty screen --json` prints.
+//! What `glasstty screen --json` and `glasstty drive` print of a screen.
 
 use glasstty::screen::{Cell, CursorShape, Link, Screen};
 use glasstty::storage::Storage;
@@ -8,7 +8,7 @@ use crate::snapshot::Snapshot;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Report<'a> {
+pub(crate) struct Report<'a> {
     #[serde(flatten)]
     screen: Snapshot,
     title: &'a str,
@@ -29,7 +29,7 @@ struct ShownLink {
 }
 
 impl<'a> Report<'a> {
-    pub(super) fn new(screen: &'a Screen<impl Storage<Cell>>, whole_text: Option<&'a str>) -> Self {
+    pub(crate) fn new(screen: &'a Screen<impl Storage<Cell>>, whole_text: Option<&'a str>) -> Self {
         Self {
             screen: Snapshot::of(screen),
             title: screen.title(),

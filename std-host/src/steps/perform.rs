@@ -3,47 +3,84 @@
 use glasstty::screen::Position;
 use serde_json::{Value, json};
 
-use super::file::Action;
-use crate::driver::{Driver, Error};
+use super::{Action, Step, Stored};
+use crate::driver::{Driver, Error, Match, SnapshotForm};
 use crate::meter::NO_OUTPUT;
 
 /// What an assertion wanted, and what it found. Null where there is nothing to say.
 #[derive(Default)]
-pub(super) struct Check {
-    pub(super) expected: Value,
-    pub(super) actual: Value,
+pub(crate) struct Check {
+    pub(crate) expected: Value,
+    pub(crate) actual: Value,
 }
 
-/// A capture only catches up here; its files are the caller's to write.
-pub(super) fn perform(
-    driver: &mut Driver,
-    action: &Action,
-    check: &mut Check,
-) -> Result<(), Error> {
+impl Step {
+    /// A capture only catches up here; its files are the caller's to write.
+    pub(crate) fn perform(&self, driver: &mut Driver, check: &mut Check) -> Result<(), Error> {
+        driver.begin_step(self.timeout)?;
+        perform(driver, &self.action, check)
+    }
+}
+
+impl Stored {
+    fn form(&self) -> Result<SnapshotForm, Error> {
+        let form =
+            if self.has_styles { SnapshotForm::new().with_styles() } else { SnapshotForm::new() };
+        let form = self.region.into_iter().fold(form, SnapshotForm::within);
+        self.masks.iter().try_fold(form, |form, mask| form.masking(mask))
+    }
+}
+
+fn perform(driver: &mut Driver, action: &Action, check: &mut Check) -> Result<(), Error> {
     match action {
         Action::WaitForStable(settle) => driver.wait_for_stable(*settle),
-        Action::WaitForText(text, settle) => {
-            check.expected = json!(text);
-            driver.wait_for_text(text)?;
+        Action::WaitForText(sought, settle) => {
+            check.expected = json!(sought.text);
+            driver.wait_for(sought.query()?)?;
             settle.map_or(Ok(()), |settle| driver.wait_for_stable(settle))
         }
+        Action::WaitForNoText(sought) => {
+            check.expected = json!(sought.text);
+            driver.wait_for_no(sought.query()?)
+        }
+        Action::Wait(time) => driver.run_for(*time),
         Action::SendText(text) => driver.send_text(text),
         Action::SendKeys(keys) => {
             keys.iter().try_for_each(|&(key, modifiers)| driver.press_key(key, modifiers))
         }
         Action::Paste(text) => driver.paste(text),
-        Action::Click(at) => driver.click(*at),
+        Action::SendBytes(bytes) => driver.send_bytes(bytes),
+        Action::ClickAt(button, at) => driver.click_with(*button, *at),
+        Action::ClickOn(button, sought) => driver.click_on(*button, sought.query()?),
+        Action::Scroll(notches, at) => driver.scroll(*notches, *at),
+        Action::Drag(from, to) => driver.drag(*from, *to),
+        Action::Focus(is_focused) => driver.focus(*is_focused),
+        Action::Signal(name) => driver.signal(name),
+        Action::ResetMetrics => driver.reset_metrics(),
         Action::Resize(size, settle) => {
             driver.resize(*size).and_then(|()| driver.wait_for_stable(*settle))
         }
         Action::Capture(_) => driver.catch_up(),
-        Action::AssertText(text) => {
-            check.expected = json!(text);
-            driver.assert_text(text)
+        Action::AssertText(sought) => {
+            check.expected = json!(sought.text);
+            driver.assert_shows(sought.query()?)
         }
-        Action::AssertNotText(text) => {
-            check.expected = json!(text);
-            driver.assert_not_text(text)
+        Action::AssertNotText(sought) => {
+            check.expected = json!(sought.text);
+            driver.assert_lacks(sought.query()?)
+        }
+        Action::AssertTitle(sought) => {
+            let result = driver.assert_title(sought.query()?);
+            (check.expected, check.actual) = (json!(sought.text), json!(driver.screen().title()));
+            result
+        }
+        Action::AssertMode(mode, is_set) => {
+            check.expected = json!({"mode": mode, "set": is_set});
+            driver.assert_mode(*mode, *is_set)
+        }
+        Action::AssertSnapshot(stored) => {
+            check.expected = json!(stored.name);
+            driver.assert_snapshot(&stored.file, &stored.form()?)
         }
         Action::AssertCursor(wanted) => {
             let describe = |at: Position| json!({"row": at.row + 1, "column": at.column + 1});
@@ -77,33 +114,36 @@ pub(super) fn perform(
                 format_args!("expected exit code {}, but got {status}", check.expected),
             )
         }
-        Action::AssertStyle(text, wanted) => {
+        Action::AssertStyle(sought, wanted) => {
+            let query = &sought.query()?;
             check.expected = wanted.0.clone().into();
-            driver.assert_text(text)?;
-            let first_misfit = |styles: Vec<_>| {
+            driver.assert_shows(query)?;
+            let first_misfit = |Match { styles, .. }| {
                 styles
                     .into_iter()
                     .map(|style| wanted.fields_of(style))
                     .find(|fields| *fields != wanted.0)
             };
             let misfits: Option<Vec<_>> =
-                driver.styles_of(text).into_iter().map(first_misfit).collect();
+                driver.find(query)?.into_iter().map(first_misfit).collect();
             let holds = misfits.is_none();
             check.actual =
                 misfits.map_or(check.expected.clone(), |found| found.into_iter().next().into());
             driver.ensure(
                 holds,
-                format_args!("{text:?} has the style {}, not {}", check.actual, check.expected),
+                format_args!("{query} has the style {}, not {}", check.actual, check.expected),
             )
         }
         Action::AssertMetrics(thresholds) => {
             check.expected = json!("within the thresholds");
             driver.catch_up()?;
-            let report = driver.meter().report();
             let violations =
                 thresholds.breaches(driver.meter()).into_iter().map(|(reason, _)| reason);
             let violations = Vec::from_iter(
-                (report.bytes == 0).then(|| NO_OUTPUT.into()).into_iter().chain(violations),
+                (!driver.meter().has_had_output())
+                    .then(|| NO_OUTPUT.into())
+                    .into_iter()
+                    .chain(violations),
             );
             check.actual = json!(violations);
             driver.ensure(violations.is_empty(), violations.join("; "))

@@ -1,0 +1,84 @@
+//! Uses the mouse. Each method fails if the program has not asked for it.
+
+use glasstty::screen::{Modifiers, MouseButton, MouseEvent, MouseTracking, Position};
+
+use super::{Driver, Error, Query};
+
+/// An error lists no more places than this.
+const LISTED_MATCHES: usize = 20;
+
+impl Driver {
+    /// Presses and releases the left button.
+    pub fn click(&mut self, at: Position) -> Result<(), Error> {
+        self.click_with(MouseButton::Left, at)
+    }
+
+    /// The same with any button.
+    pub fn click_with(&mut self, button: MouseButton, at: Position) -> Result<(), Error> {
+        self.prepare_input()?;
+        self.send_mouse(&[(MouseEvent::Press(button), at), (MouseEvent::Release(button), at)])
+    }
+
+    /// Clicks on the first cell of a text, which the screen must show just once.
+    pub fn click_on(&mut self, button: MouseButton, query: impl Into<Query>) -> Result<(), Error> {
+        let query = &query.into();
+        self.assert_shows(query)?;
+        let found = self.find(query)?;
+        let places = found
+            .iter()
+            .map(|found| format!("{}:{}", found.position.row + 1, found.position.column + 1));
+        let more = (found.len() > LISTED_MATCHES).then(|| "and more".to_owned());
+        let places = Vec::from_iter(places.take(LISTED_MATCHES).chain(more)).join(", ");
+        self.ensure(!found.is_empty(), format_args!("{query} matches no cell"))?;
+        self.ensure(
+            found.len() == 1,
+            format_args!(
+                "the screen shows {query} {} times, at {places}; narrow it with a region",
+                found.len()
+            ),
+        )?;
+        self.click_with(button, found[0].position)
+    }
+
+    /// Turns the wheel down by this many notches, or for a negative number up.
+    pub fn scroll(&mut self, notches: i32, at: Position) -> Result<(), Error> {
+        let event = if notches < 0 { MouseEvent::ScrollUp } else { MouseEvent::ScrollDown };
+        (0..notches.unsigned_abs())
+            .try_for_each(|_| self.prepare_input().and_then(|()| self.send_mouse(&[(event, at)])))
+    }
+
+    /// Presses the left button, moves, and releases it. The move is reported only if the program has asked for that.
+    pub fn drag(&mut self, from: Position, to: Position) -> Result<(), Error> {
+        self.prepare_input()?;
+        let [press, motion, release] = [MouseEvent::Press, MouseEvent::Drag, MouseEvent::Release]
+            .map(|event| event(MouseButton::Left));
+        self.ensure(
+            self.screen().modes().mouse != MouseTracking::Presses,
+            "the program has asked only for presses",
+        )?;
+        self.send_mouse(&[(press, from), (motion, to), (release, to)])
+    }
+
+    /// The first event must be one that the program has asked for.
+    fn send_mouse(&mut self, events: &[(MouseEvent, Position)]) -> Result<(), Error> {
+        let (size, modes) = (self.screen().size(), self.screen().modes());
+        let encode =
+            |event: MouseEvent, at: Position| modes.encode_mouse(event, at, Modifiers::NONE);
+        let mut bytes = Vec::new();
+        for &(event, at) in events {
+            self.ensure(
+                at.row < size.rows && at.column < size.columns,
+                "the place is outside the screen",
+            )?;
+            self.ensure(
+                modes.mouse != MouseTracking::Off,
+                "the program has not asked for mouse events",
+            )?;
+            let can_name = !encode(MouseEvent::Press(MouseButton::Left), at).is_empty();
+            self.ensure(can_name, "the program's mouse encoding cannot name that place")?;
+            bytes.extend_from_slice(&encode(event, at));
+            self.ensure(!bytes.is_empty(), "the program has asked only for presses")?;
+        }
+        Ok(self.session.write(&bytes)?)
+    }
+}

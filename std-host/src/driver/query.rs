@@ -1,0 +1,168 @@
+//! What to look for on a screen, and where.
+
+use std::fmt;
+
+use glasstty::screen::{Position, Size, Style};
+use regex::{Regex, RegexBuilder};
+use regex_syntax::hir::{Hir, HirKind};
+
+use super::page::composed;
+use super::{Error, ErrorKind};
+
+/// A search takes at most the pattern's length times the screen's.
+const MAX_PATTERN_LEN: u64 = 500;
+/// Each `\w` takes some 50 KB of this, since it stands for all the letters of Unicode.
+const MAX_COMPILED_BYTES: usize = 4 << 20;
+
+/// A text or a pattern, on the whole screen or in a [`Region`]. A `&str` converts into one.
+///
+/// ```
+/// use glasstty::screen::{Position, Size};
+/// use glasstty_host::driver::{Driver, Error, Query, Region};
+///
+/// fn wait_for_the_download(app: &mut Driver) -> Result<(), Error> {
+///     let status_line = Region::new(Position::new(23, 0), Size::new(1, 80));
+///     app.wait_for(Query::pattern(r"\d+ files")?.within(status_line))?;
+///     app.wait_for_no("Loading")
+/// }
+/// ```
+#[derive(Clone, Debug)]
+pub struct Query {
+    /// As it was given, but composed.
+    pub(super) text: String,
+    pub(super) pattern: Option<Regex>,
+    pub(super) region: Option<Region>,
+}
+
+/// A rectangle of the screen. What reaches beyond the screen is cut off.
+///
+/// ```
+/// use glasstty::screen::{Position, Size};
+/// use glasstty_host::driver::Region;
+///
+/// let sidebar = Region::new(Position::new(0, 0), Size::new(24, 20));
+/// assert_eq!(sidebar.to_string(), "rows 1-24, columns 1-20");
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Region {
+    pub(super) corner: Position,
+    pub(super) size: Size,
+}
+
+/// One place where the screen shows what a [`Query`] asks for.
+///
+/// ```
+/// use glasstty_host::driver::{Driver, Error, Query};
+///
+/// fn port(app: &Driver) -> Result<Option<String>, Error> {
+///     Ok(app.find(Query::pattern(r":\d{4}")?)?.pop().map(|found| found.text))
+/// }
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Match {
+    /// Its first cell.
+    pub position: Position,
+    /// Its text.
+    pub text: String,
+    /// The styles of its characters, spaces apart unless there is nothing else.
+    pub styles: Vec<Style>,
+}
+
+impl Query {
+    /// A pattern in the syntax of the regex crate. `^` and `$` are the ends of a row's text.
+    ///
+    /// It is refused if it matches where there is nothing, since it would always be found, and if it
+    /// has over 500 characters once its repetitions are spelt out.
+    pub fn pattern(pattern: &str) -> Result<Self, Error> {
+        let regex = compile(pattern)?;
+        if regex.is_match("") {
+            return Err(invalid("the pattern matches even an empty screen"));
+        }
+        Ok(Self { pattern: Some(regex), ..pattern.into() })
+    }
+
+    /// Looks only there.
+    #[must_use]
+    pub fn within(self, region: Region) -> Self {
+        Self { region: Some(region), ..self }
+    }
+}
+
+impl From<&str> for Query {
+    fn from(text: &str) -> Self {
+        Self { text: composed(text).into(), pattern: None, region: None }
+    }
+}
+
+impl From<&Query> for Query {
+    fn from(query: &Query) -> Self {
+        query.clone()
+    }
+}
+
+impl fmt::Display for Query {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.pattern {
+            Some(_) => write!(f, "/{}/", self.text),
+            None => write!(f, "{:?}", self.text),
+        }?;
+        self.region.iter().try_for_each(|region| write!(f, " in {region}"))
+    }
+}
+
+impl Region {
+    /// From its top left corner, which counts from 0.
+    pub const fn new(corner: Position, size: Size) -> Self {
+        Self { corner, size }
+    }
+}
+
+/// It counts from 1.
+impl fmt::Display for Region {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [row, column, rows, columns] =
+            [self.corner.row, self.corner.column, self.size.rows, self.size.columns].map(u32::from);
+        write!(f, "rows {}-{}, columns {}-{}", row + 1, row + rows, column + 1, column + columns)
+    }
+}
+
+pub(super) fn compile(pattern: &str) -> Result<Regex, Error> {
+    let pattern = composed(pattern);
+    let syntax = regex_syntax::parse(&pattern).map_err(|error| match error {
+        regex_syntax::Error::Parse(error) => bad_syntax(error.kind(), error.span().start.column),
+        regex_syntax::Error::Translate(error) => {
+            bad_syntax(error.kind(), error.span().start.column)
+        }
+        error => invalid(error),
+    })?;
+    if spelt_out_len(&syntax) > MAX_PATTERN_LEN {
+        return Err(invalid(format_args!(
+            "the pattern has over {MAX_PATTERN_LEN} characters once its repetitions are spelt out"
+        )));
+    }
+    let regex = RegexBuilder::new(&pattern).multi_line(true).size_limit(MAX_COMPILED_BYTES).build();
+    regex.map_err(|_| invalid(r"the pattern takes over 4 MiB; [a-z0-9] takes far less than \w"))
+}
+
+/// The parser refuses deep nesting, so this does not recurse far.
+fn spelt_out_len(syntax: &Hir) -> u64 {
+    match syntax.kind() {
+        HirKind::Literal(text) => String::from_utf8_lossy(&text.0).chars().count() as u64,
+        HirKind::Repetition(repetition) => spelt_out_len(&repetition.sub)
+            .saturating_mul(repetition.max.unwrap_or(repetition.min).max(1).into()),
+        HirKind::Capture(group) => spelt_out_len(&group.sub).saturating_add(1),
+        HirKind::Concat(parts) | HirKind::Alternation(parts) => {
+            parts.iter().map(spelt_out_len).fold(0, u64::saturating_add)
+        }
+        _ => 1,
+    }
+}
+
+fn bad_syntax(cause: impl fmt::Display, character: usize) -> Error {
+    invalid(format_args!("the pattern is wrong at its character {character}: {cause}"))
+}
+
+fn invalid(cause: impl fmt::Display) -> Error {
+    Error::new(ErrorKind::Invalid, cause)
+}

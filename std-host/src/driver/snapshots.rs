@@ -1,0 +1,201 @@
+//! The screen as a text that is kept in a file, and compared with that.
+
+use std::fmt::Write as _;
+use std::io::{self, Write};
+use std::path::Path;
+use std::{fs, iter};
+
+use glasstty::screen::{Cell, Screen, Style};
+use glasstty::storage::Storage;
+use regex::Regex;
+
+use super::page::{Page, Window, composed, trimmed};
+use super::query::compile;
+use super::{Driver, Error, ErrorKind, Region, looks};
+use crate::document::decode;
+use crate::files::at;
+use crate::visible;
+
+const MASK: &str = "<mask>";
+const STYLES: &str = "--- styles";
+/// A style for each cell of the largest screen takes less.
+const MAX_FILE_BYTES: u64 = 128 << 20;
+/// An error shows no more of a diff than this.
+const DIFF_LINES: usize = 200;
+
+/// What a snapshot holds. By default that is the text of the whole screen.
+///
+/// ```
+/// use glasstty_host::driver::{Driver, Error, SnapshotForm};
+///
+/// fn check_the_menu(app: &mut Driver) -> Result<(), Error> {
+///     let form = SnapshotForm::new().with_styles().masking(r"\d\d:\d\d")?;
+///     app.assert_snapshot("tests/menu.snap", &form)
+/// }
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct SnapshotForm {
+    has_styles: bool,
+    masks: Vec<Regex>,
+    region: Option<Region>,
+}
+
+impl SnapshotForm {
+    /// The text of the whole screen.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a line for each stretch that is not in the default style, so that a highlight that has moved is a difference.
+    #[must_use]
+    pub fn with_styles(self) -> Self {
+        Self { has_styles: true, ..self }
+    }
+
+    /// Puts `<mask>` in the place of each match of a [pattern](super::Query::pattern), however long that is.
+    pub fn masking(mut self, pattern: &str) -> Result<Self, Error> {
+        compile(pattern).map(|mask| self.masks.push(mask)).map(|()| self)
+    }
+
+    /// Holds only this part of the screen.
+    #[must_use]
+    pub fn within(self, region: Region) -> Self {
+        Self { region: Some(region), ..self }
+    }
+
+    fn take(&self, screen: &Screen<impl Storage<Cell>>) -> Result<String, Error> {
+        let window = Window { joins_rows: false, ..Window::of(screen, self.region)? };
+        let page = Page::of(screen, &window, |style| {
+            !self.has_styles || looks::on_a_space(style).is_empty()
+        });
+        let (mut text, mut styles) = (String::new(), String::new());
+        for (number, row) in
+            (1..).zip(self.masked(&page)?.split_inclusive(|&(character, _)| character == '\n'))
+        {
+            text.extend(row.iter().map(|(character, _)| character));
+            if self.has_styles {
+                list_styles(&mut styles, number, row);
+            }
+        }
+        let text = normalized(&text);
+        Ok(if self.has_styles { format!("{text}{STYLES}\n{styles}") } else { text })
+    }
+
+    /// A mask never takes a line feed, so that the rows keep their numbers.
+    fn masked(&self, page: &Page) -> Result<Vec<(char, Style)>, Error> {
+        let mut is_masked = vec![false; page.text.len()];
+        for mask in &self.masks {
+            page.matches(mask)?.into_iter().for_each(|range| is_masked[range].fill(true));
+        }
+        let (mut characters, mut was_masked) = (Vec::new(), false);
+        for (offset, character) in page.text.char_indices() {
+            let is_masked = is_masked[offset] && character != '\n';
+            match (std::mem::replace(&mut was_masked, is_masked), is_masked) {
+                (_, false) => characters.push((character, page.cells[offset].0)),
+                (false, true) => {
+                    characters.extend(MASK.chars().zip(iter::repeat(Style::default())))
+                }
+                (true, true) => {}
+            }
+        }
+        Ok(characters)
+    }
+}
+
+/// Each line has the row, the number of the first character in it, the text, and the style.
+fn list_styles(list: &mut String, number: usize, row: &[(char, Style)]) {
+    let mut stretches: Vec<(usize, usize, String)> = Vec::new();
+    for (index, &(character, style)) in row.iter().enumerate() {
+        let look = if character == ' ' { looks::on_a_space(style) } else { looks::in_words(style) };
+        // What a space cannot show does not end a stretch.
+        let is_plain_gap =
+            |end: usize| row[end..index].iter().all(|&(character, _)| character == ' ');
+        match stretches.last_mut() {
+            _ if look.is_empty() => {}
+            Some((_, end, last)) if *last == looks::in_words(style) && *end == index => {
+                *end = index + 1
+            }
+            Some((_, end, last))
+                if *last == look
+                    && (*end == index
+                        || (looks::on_a_space(style).is_empty() && is_plain_gap(*end))) =>
+            {
+                *end = index + 1
+            }
+            _ => stretches.push((index, index + 1, look)),
+        }
+    }
+    for (start, end, look) in stretches {
+        let text = String::from_iter(row[start..end].iter().map(|(character, _)| character));
+        let _a_string_takes_all = writeln!(list, "{number}:{} |{text}| {look}", start + 1);
+    }
+}
+
+/// Editors and git change line ends, and strip blanks from the ends of lines and of the file.
+fn normalized(text: &str) -> String {
+    let text = trimmed(&composed(text).replace("\r\n", "\n"));
+    text.trim_end_matches('\n').split_terminator('\n').flat_map(|line| [line, "\n"]).collect()
+}
+
+impl Driver {
+    /// Catches up, and gives the screen as a text for a snapshot, such as one of the insta crate.
+    pub fn snapshot(&mut self, form: &SnapshotForm) -> Result<String, Error> {
+        self.catch_up()?;
+        form.take(self.screen())
+    }
+
+    /// Fails with a diff unless the [snapshot](Self::snapshot) is that in the file, which must exist.
+    pub fn assert_snapshot(
+        &mut self,
+        file: impl AsRef<Path>,
+        form: &SnapshotForm,
+    ) -> Result<(), Error> {
+        let (file, snapshot) = (file.as_ref(), self.snapshot(form)?);
+        let name = file.display();
+        if !file.exists() && !self.updates_snapshots {
+            let cause = format!("the snapshot {name} does not exist; --update-snapshots writes it");
+            return Err(self.error(ErrorKind::Mismatch, cause));
+        }
+        match decode::read(file, MAX_FILE_BYTES).map(|stored| normalized(&stored)) {
+            Ok(stored) if stored == snapshot => Ok(()),
+            _ if self.updates_snapshots => {
+                write(file, &snapshot)
+                    .map_err(|error| Error::new(ErrorKind::Io, at(file)(error)))?;
+                self.observe(format!("The snapshot {name} was written."));
+                Ok(())
+            }
+            Ok(stored) => {
+                let error = self.error(
+                    ErrorKind::Mismatch,
+                    format_args!("the screen differs from the snapshot {name}"),
+                );
+                Err(error.with_diff(&diff(&stored, &snapshot)))
+            }
+            Err(cause) => Err(Error::new(ErrorKind::Io, format_args!("{name}{cause}"))),
+        }
+    }
+
+    /// Lets [`assert_snapshot`](Self::assert_snapshot) write a file that is missing or differs, and pass.
+    pub fn set_updates_snapshots(&mut self, updates: bool) {
+        self.updates_snapshots = updates;
+    }
+}
+
+/// In one step, since another flow of a suite may be reading it.
+fn write(file: &Path, snapshot: &str) -> io::Result<()> {
+    let folder =
+        file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    fs::create_dir_all(folder)?;
+    let mut new = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
+    new.write_all(snapshot.as_bytes())?;
+    new.persist(file).map(drop).map_err(io::Error::from)
+}
+
+fn diff(stored: &str, snapshot: &str) -> String {
+    let diff = similar::TextDiff::configure()
+        .timeout(std::time::Duration::from_secs(1))
+        .diff_lines(stored, snapshot);
+    let text = diff.unified_diff().header("snapshot", "screen").to_string();
+    let more = text.lines().nth(DIFF_LINES).map(|_| "...".to_owned());
+    Vec::from_iter(text.lines().take(DIFF_LINES).map(visible).chain(more)).join("\n")
+}

@@ -1,0 +1,122 @@
+//! Several flows, which are all checked before any runs.
+
+use std::collections::HashMap;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::evidence::Evidence;
+use super::file::Flow;
+use super::{Error, Run, Runner, execution};
+use crate::{InvalidFile, files, pty, visible};
+
+const ENDING: &str = ".flow.json";
+
+pub(crate) struct Suite<'a> {
+    runner: &'a Runner,
+    members: Vec<Member>,
+}
+
+struct Member {
+    name: String,
+    flow: Flow,
+    evidence: Evidence,
+}
+
+/// What one flow has come to.
+pub(crate) struct Ended {
+    pub(crate) name: String,
+    /// An error if it has left no result, or has never begun.
+    pub(crate) run: io::Result<Run>,
+    pub(crate) duration: Duration,
+}
+
+impl<'a> Suite<'a> {
+    /// With `is_single` the evidence goes into `out` itself, and otherwise into a folder for each flow.
+    pub(crate) fn prepare(
+        runner: &'a Runner,
+        paths: &[PathBuf],
+        out: &Path,
+        is_single: bool,
+    ) -> Result<Self, Error> {
+        let (mut flows, mut problems, mut file_of_name) = (Vec::new(), Vec::new(), HashMap::new());
+        let mut problem = |path: &Path, cause: String| {
+            problems.push(visible(&format!("{}: {cause}", path.display())))
+        };
+        let mut invalid = Vec::new();
+        for path in paths {
+            for file in files::with_ending(path, ENDING)
+                .inspect_err(|error| problem(path, error.to_string()))
+                .unwrap_or_default()
+            {
+                let name = name_of(&file);
+                // On macOS and Windows, names that differ only in case are one folder.
+                if let Some(first) = file_of_name.insert(name.to_lowercase(), file.clone()) {
+                    problem(&file, format!("its name is also that of {}", first.display()));
+                } else if !is_single && name.chars().all(|character| character == '.') {
+                    problem(&file, "its name cannot be that of a folder".into());
+                }
+                match Flow::read(&file, runner) {
+                    Ok(flow) => flows.push((name, flow)),
+                    Err(file) => invalid.extend(file.problems),
+                }
+            }
+        }
+        problems.extend(invalid);
+        if !problems.is_empty() {
+            return Err(InvalidFile { problems }.into());
+        }
+        let folder = |name: &str| if is_single { out.to_owned() } else { out.join(name) };
+        let checked = flows.iter().map(|(name, _)| Evidence::check(&folder(name), runner.replaces));
+        let checked: Vec<_> = checked.collect::<io::Result<_>>()?;
+        // All at once, so that an interrupt leaves no old verdict among the new.
+        let members = flows
+            .into_iter()
+            .zip(checked)
+            .map(|((name, flow), checked)| Ok(Member { name, flow, evidence: checked.open()? }));
+        Ok(Self { runner, members: members.collect::<io::Result<_>>()? })
+    }
+
+    /// Runs so many at a time, and shows `each` every flow as it ends. Returns them in their own order.
+    pub(crate) fn run(&self, jobs: usize, mut each: impl FnMut(&mut Ended)) -> Vec<Ended> {
+        let (next, (sender, receiver)) = (AtomicUsize::new(0), mpsc::channel());
+        let mut all = Vec::new();
+        thread::scope(|scope| {
+            for sender in std::iter::repeat_n(sender, jobs.min(self.members.len())) {
+                let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+                let mut ended = indices
+                    .map_while(|index| Some((index, self.run_one(self.members.get(index)?))));
+                scope.spawn(move || ended.try_for_each(|ended| sender.send(ended).ok()));
+            }
+            all.extend(receiver.into_iter().map(|(index, mut ended)| {
+                each(&mut ended);
+                (index, ended)
+            }));
+        });
+        all.sort_by_key(|(index, _)| *index);
+        all.into_iter().map(|(_, ended)| ended).collect()
+    }
+
+    fn run_one(&self, Member { name, flow, evidence }: &Member) -> Ended {
+        let began = Instant::now();
+        let run = match pty::caught_signal() {
+            Some(_) => {
+                Err(io::Error::new(io::ErrorKind::Interrupted, "interrupted before it began"))
+            }
+            None => execution::run(self.runner, flow, evidence),
+        };
+        Ended { name: name.clone(), run, duration: began.elapsed() }
+    }
+}
+
+fn name_of(file: &Path) -> String {
+    let name = file.file_name().unwrap_or_default().to_string_lossy();
+    [ENDING, ".json"]
+        .iter()
+        .find_map(|ending| name.strip_suffix(ending))
+        .unwrap_or(&name)
+        .to_owned()
+}

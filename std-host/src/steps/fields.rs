@@ -1,0 +1,95 @@
+//! Reads the fields of steps.
+
+use glasstty::screen::{Key, Modifiers, Options, Position, Screen, Size};
+
+use super::Sought;
+use super::strings::read_string;
+use crate::document::thresholds::Criteria;
+use crate::document::{self, Node, Object};
+use crate::driver::{Query, Region, SnapshotForm, keys};
+use crate::pty;
+
+/// The most rows or columns that a scenario or `glasstty drive` can have.
+const MAX_PLACE: u16 = 1000;
+
+pub(crate) fn read_columns(node: Node<'_>) -> Option<u16> {
+    node.integer(20..=300)
+}
+
+pub(crate) fn read_rows(node: Node<'_>) -> Option<u16> {
+    node.integer(5..=120)
+}
+
+pub(super) fn read_position(step: &Object<'_>) -> Option<Position> {
+    let [row, column] = ["row", "column"].map(|key| step.required(key)?.integer(1..=MAX_PLACE));
+    Some(Position::new(row? - 1, column? - 1))
+}
+
+pub(super) fn read_key(node: Node<'_>) -> Option<(Key, Modifiers)> {
+    keys::parse(&read_string(node.clone())?).map_or_else(|cause| node.reject(cause), Some)
+}
+
+pub(super) fn read_name(node: Node<'_>) -> Option<String> {
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"_-".contains(&byte);
+    let is_valid = |name: &str| (1..=80).contains(&name.len()) && name.bytes().all(is_plain);
+    node.string_where(is_valid, "must be 1 to 80 of A-Z, a-z, 0-9, _ and -")
+}
+
+pub(super) fn read_thresholds(node: &Node<'_>) -> Option<Criteria> {
+    let object = node.open_object()?;
+    if object.members().next().is_none() {
+        return node.reject("must hold a threshold");
+    }
+    Some(document::thresholds::read(&object, &[]))
+}
+
+pub(super) fn read_sought(step: &Object<'_>) -> Option<Sought> {
+    let is_pattern = step.optional("regex").and_then(|node| node.boolean()).unwrap_or(false);
+    let (region, node) = (step.optional("region").and_then(read_region), step.required("text")?);
+    let text = read_string(node.clone())?;
+    if let Some(Err(error)) = is_pattern.then(|| Query::pattern(&text)) {
+        return node.reject(error);
+    }
+    Some(Sought { text, is_pattern, region })
+}
+
+pub(super) fn read_mask(node: Node<'_>) -> Option<String> {
+    let pattern = read_string(node.clone())?;
+    SnapshotForm::new().masking(&pattern).map_or_else(|error| node.reject(error), |_| Some(pattern))
+}
+
+pub(super) fn read_region(node: Node<'_>) -> Option<Region> {
+    let region = node.object(&["row", "column", "rows", "columns"])?;
+    let corner = read_position(&region);
+    let [rows, columns] =
+        ["rows", "columns"].map(|key| region.required(key)?.integer(1..=MAX_PLACE));
+    Some(Region::new(corner?, Size::new(rows?, columns?)))
+}
+
+/// Spaces may stand between the bytes.
+pub(super) fn read_hex(node: Node<'_>) -> Option<Vec<u8>> {
+    let text = read_string(node.clone())?;
+    let words: Result<Vec<Vec<u8>>, _> = text.split_whitespace().map(hex::decode).collect();
+    let bytes = words.ok().map(|words| words.concat()).filter(|bytes| !bytes.is_empty());
+    bytes.or_else(|| node.reject("must be pairs of hexadecimal digits, such as 1b5b41"))
+}
+
+pub(super) fn read_signal(node: Node<'_>) -> Option<String> {
+    let name = node.string()?;
+    pty::Signal::named(&name).map_or_else(|cause| node.reject(cause), |_| Some(name))
+}
+
+/// A mode that the screen does not keep would always read as reset.
+pub(super) fn read_mode(node: Node<'_>) -> Option<u16> {
+    let (mode, screen) =
+        (node.integer(1..=u16::MAX)?, Screen::on_heap(Size::default(), Options::XTERM));
+    screen.private_mode(mode).map(|_| mode).or_else(|| {
+        let known = (1..=u16::MAX)
+            .filter(|&mode| screen.private_mode(mode).is_some())
+            .map(|mode| mode.to_string());
+        node.reject(format_args!(
+            "must be a private mode that is known: {}",
+            Vec::from_iter(known).join(", ")
+        ))
+    })
+}

@@ -1,0 +1,90 @@
+//! The steps of a UI test, which flows, scenarios and `glasstty drive` share. Each is read from
+//! JSON and carried out by a method of the [driver](crate::driver).
+
+pub(crate) mod captures;
+mod fields;
+mod perform;
+mod read;
+mod strings;
+mod style;
+
+pub(crate) use fields::{read_columns, read_rows};
+pub(crate) use perform::Check;
+pub(crate) use read::Rules;
+pub(crate) use strings::read_string;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use glasstty::screen::{Key, Modifiers, MouseButton, Position, Size};
+
+use crate::document::thresholds::Criteria;
+use crate::driver::{Error, Query, Region};
+use style::Wanted;
+
+pub(crate) struct Step {
+    pub(crate) name: &'static str,
+    timeout: Duration,
+    pub(crate) action: Action,
+}
+
+pub(crate) enum Action {
+    WaitForStable(Duration),
+    WaitForText(Sought, Option<Duration>),
+    WaitForNoText(Sought),
+    Wait(Duration),
+    SendText(String),
+    SendKeys(Vec<(Key, Modifiers)>),
+    SendBytes(Vec<u8>),
+    Paste(String),
+    ClickAt(MouseButton, Position),
+    ClickOn(MouseButton, Sought),
+    Scroll(i32, Position),
+    Drag(Position, Position),
+    Focus(bool),
+    Signal(String),
+    Resize(Size, Duration),
+    AssertText(Sought),
+    AssertNotText(Sought),
+    AssertStyle(Sought, Wanted),
+    AssertTitle(Sought),
+    AssertCursor(Position),
+    AssertMode(u16, bool),
+    AssertSnapshot(Box<Stored>),
+    AssertRunning,
+    AssertExited(Option<i32>),
+    AssertMetrics(Box<Criteria>),
+    ResetMetrics,
+    Capture(String),
+}
+
+/// A query that has been checked. A compiled pattern can take megabytes, so only the running step has one.
+pub(crate) struct Sought {
+    text: String,
+    is_pattern: bool,
+    region: Option<Region>,
+}
+
+/// A snapshot's file and its form.
+pub(crate) struct Stored {
+    name: String,
+    file: PathBuf,
+    has_styles: bool,
+    masks: Vec<String>,
+    region: Option<Region>,
+}
+
+impl Sought {
+    fn query(&self) -> Result<Query, Error> {
+        let query =
+            if self.is_pattern { Query::pattern(&self.text)? } else { self.text.as_str().into() };
+        Ok(self.region.into_iter().fold(query, Query::within))
+    }
+}
+
+impl Step {
+    /// Why a run that this step has ended fails.
+    pub(crate) fn failure(&self, number: usize, error: &Error) -> String {
+        format!("step {number} ({}) failed: {}", self.name, error.cause())
+    }
+}
