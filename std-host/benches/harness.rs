@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use glasstty::screen::Size;
-use glasstty_host::driver::Driver;
+use glasstty_host::driver::{Driver, Query};
 use glasstty_host::parity::{Overall, Runner};
 use glasstty_host::pty;
 use serde_json::{Value, json};
@@ -19,6 +19,7 @@ fn main() {
     capture_overhead(folder.path());
     capture_memory(folder.path());
     wait_latency();
+    costliest_pattern();
     flow_memory(folder.path());
 }
 
@@ -75,17 +76,48 @@ fn capture_memory(folder: &Path) {
 /// The terminal echoes a key as it is written, so this is an upper bound on the wait's own delay.
 fn wait_latency() {
     for size in [Size::new(24, 80), Size::new(120, 300)] {
-        let mut app = Driver::spawn(pty::Command::new("cat").size(size)).unwrap();
-        let mut count = 0;
-        let [median, slow] = spread(|| {
-            count += 1;
-            app.send_text(&format!("<{count}>")).unwrap();
-            timed(|| app.wait_for_text(&format!("<{count}>")).unwrap())
-        });
-        println!(
-            "a wait on {}x{} returns {median:.2} ms after its output ({slow:.2} ms at the 99th percentile; target under 5 ms)",
-            size.columns, size.rows
-        );
+        for kind in ["a text", "a pattern", "a text to go"] {
+            let mut app = full_of_text(size, "stty raw -echo; echo; exec cat");
+            let mut count = 0;
+            let [median, slow] = spread(|| {
+                count += 1;
+                let (last, pattern) = (format!("<{}>", count - 1), format!(r"^<{count}> \w+"));
+                let pattern = Query::pattern(&pattern).unwrap();
+                app.send_bytes(format!("\r<{count}> done").as_bytes()).unwrap();
+                let time = timed(|| match kind {
+                    "a text" => app.wait_for(&*format!("<{count}>")).unwrap(),
+                    "a pattern" => app.wait_for(pattern).unwrap(),
+                    _ => app.wait_for_no(&*last).unwrap(),
+                });
+                app.wait_for_text(&format!("<{count}> done")).unwrap();
+                time
+            });
+            println!(
+                "a wait for {kind} on {}x{} returns {median:.2} ms after its output ({slow:.2} ms at the 99th percentile; target under 5 ms)",
+                size.columns, size.rows
+            );
+        }
+    }
+}
+
+/// Every row holds `a` and `b` in no order, which keeps a pattern's automaton from settling.
+fn full_of_text(size: Size, then: &str) -> Driver {
+    let fill = format!(
+        "tr -dc ab < /dev/urandom | head -c {}",
+        usize::from(size.rows) * usize::from(size.columns)
+    );
+    let script = format!("{fill}; echo; echo filled; {then}");
+    let mut app = Driver::spawn(pty::Command::new("sh").args(["-c", &script]).size(size)).unwrap();
+    app.wait_for_text("filled").unwrap();
+    app
+}
+
+fn costliest_pattern() {
+    for size in [Size::new(24, 80), Size::new(120, 300)] {
+        let mut app = full_of_text(size, "exec cat");
+        let pattern = Query::pattern("a[ab]{497}[^abf\\n]").unwrap();
+        let time = timed(|| app.assert_lacks(pattern).unwrap());
+        println!("the longest pattern takes {time:.1?} on {}x{}", size.columns, size.rows);
     }
 }
 

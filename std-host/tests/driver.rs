@@ -3,8 +3,8 @@
 
 use std::time::{Duration, Instant};
 
-use glasstty::screen::{Position, Size};
-use glasstty_host::driver::{Driver, ErrorKind};
+use glasstty::screen::{MouseButton, Position, Size};
+use glasstty_host::driver::{Driver, Error, ErrorKind, Query, Region, SnapshotForm};
 use glasstty_host::pty::Command;
 
 const SETTLE: Duration = Duration::from_millis(300);
@@ -279,4 +279,33 @@ fn keys_and_replies_follow_what_the_program_has_asked_for() {
     let mut app = echo(r"\033[>8u");
     app.send_text("aB").unwrap();
     app.wait_for_text(">^[[97u^[[98;2u").unwrap();
+}
+
+#[test]
+fn a_test_reads_well_with_patterns_regions_the_mouse_and_insta() -> Result<(), Error> {
+    let mut app = Driver::spawn(Command::new(support::example("tasks")).size(Size::new(6, 30)))?;
+    let status_line = Region::new(Position::new(5, 0), Size::new(1, 30));
+    app.wait_for(Query::from("Ready").within(status_line))?;
+    app.assert_title("Tasks")?;
+    app.click_on(MouseButton::Left, "Book")?;
+    app.scroll(1, Position::new(1, 1))?;
+    app.send_text("s")?;
+    app.wait_for(Query::pattern(r"Saved \d tasks in \d+ ms")?)?;
+    app.assert_lacks("Saving")?;
+    assert_eq!(app.find(Query::pattern(r"\bthe \w+")?)?[2].text, "the bike");
+    insta::assert_snapshot!(app.snapshot(&SnapshotForm::new().with_styles().masking(r"\d+ ms")?)?, @r"
+    ┌Tasks───────────────────────┐
+    │  [ ] Water the plants      │
+    │  [ ] Book the train        │
+    │> [ ] Fix the bike          │
+    └────────────────────────────┘
+    Saved 5 tasks in <mask>
+    --- styles
+    4:2 |> [ ] Fix the bike          | inverse
+    6:1 |Saved 5 tasks in| foreground=cyan
+    ");
+    app.signal("SIGTERM")?;
+    app.wait_for_exit()?;
+    assert_eq!(app.assert_mode(1049, false).unwrap_err().kind(), ErrorKind::Mismatch);
+    Ok(())
 }

@@ -43,6 +43,11 @@ impl Recorder {
         self.timeline.record(time, meter.report().full_screen_clears.total, meter.flicker_cells());
     }
 
+    /// For when the meter counts from 0 again.
+    pub(super) fn forget_counts(&mut self) {
+        self.timeline = Timeline::new();
+    }
+
     pub(super) fn finish(mut self, duration_ms: u64) -> io::Result<Timeline> {
         self.timeline.end_at(duration_ms);
         self.raw.flush().and(self.stderr.flush()).and(self.cast.finish()).map(|_| self.timeline)

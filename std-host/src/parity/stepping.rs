@@ -57,6 +57,10 @@ pub(super) fn run(
             summary.timed_out = error.kind() == ErrorKind::TimedOut && driver.is_out_of_time();
             summary.failed_step = Some(step.failure(number, &error));
             break;
+        } else if let (Action::ResetMetrics, Some(watcher)) =
+            (&step.action, driver.tap::<Watcher>())
+        {
+            watcher.recorder.forget_counts();
         } else if let Action::Capture(name) = &step.action {
             for (ending, text) in captures::texts(&mut driver)? {
                 artifacts::write(&folder.join(format!("{number}-{name}.screen.{ending}")), text)?;

@@ -42,8 +42,12 @@ fn each_limit_has_a_passing_and_a_failing_side() {
         flow["viewport"] = json!({key: n});
         flow
     };
+    let in_region = |region: Value| json!({"action": "assertText", "text": "x", "region": region});
+    let pattern = |text: &str| json!({"action": "waitForNoText", "text": text, "regex": true});
+    let snapshot = |file: &str| json!({"action": "assertSnapshot", "file": file});
+    symlink("elsewhere", lab.path("link")).unwrap();
     type Make<'a> = &'a dyn Fn(usize) -> Value;
-    let limits: [(&str, usize, usize, Make); 14] = [
+    let limits: [(&str, usize, usize, Make); 19] = [
         ("argv", 1, 64, &|n| {
             flow(["glasstty", "emit"].into_iter().cycle().take(n).collect(), json!([wait_for("x")]))
         }),
@@ -57,8 +61,25 @@ fn each_limit_has_a_passing_and_a_failing_side() {
         ("timeoutMs", 50, 30_000, &|n| of_step(json!({"action": "capture", "timeoutMs": n}))),
         ("settleMs", 50, 2000, &|n| of_step(json!({"action": "waitForStable", "settleMs": n}))),
         ("name", 1, 80, &|n| of_step(json!({"action": "capture", "name": "a".repeat(n)}))),
-        ("row", 1, 120, &|n| of_step(json!({"action": "assertCursor", "row": n, "column": 1}))),
-        ("column", 1, 300, &|n| of_step(json!({"action": "click", "row": 1, "column": n}))),
+        ("row", 1, 1000, &|n| of_step(json!({"action": "assertCursor", "row": n, "column": 1}))),
+        ("column", 1, 1000, &|n| of_step(json!({"action": "click", "row": 1, "column": n}))),
+        ("ms", 1, 30_000, &|n| of_step(json!({"action": "wait", "ms": n}))),
+        ("count", 1, 100, &|n| {
+            of_step(
+                json!({"action": "scroll", "direction": "up", "row": 1, "column": 1, "count": n}),
+            )
+        }),
+        ("mask", 0, 10, &|n| {
+            of_step(json!({"action": "assertSnapshot", "file": "a", "mask": vec!["x"; n]}))
+        }),
+        ("region.rows", 1, 1000, &|n| {
+            of_step(in_region(json!({"row": 1, "column": 1, "rows": n, "columns": 1})))
+        }),
+        ("to.column", 1, 1000, &|n| {
+            of_step(
+                json!({"action": "drag", "from": {"row": 1, "column": 1}, "to": {"row": 1, "column": n}}),
+            )
+        }),
         ("exitCode", 0, 255, &|n| of_step(json!({"action": "assertProcessExited", "exitCode": n}))),
     ];
     for (field, least, most, make) in limits {
@@ -85,6 +106,35 @@ fn each_limit_has_a_passing_and_a_failing_side() {
             "foreground: must be",
         ),
         (json!({"action": "assertMetrics", "thresholds": {}}), "must hold a threshold"),
+        (pattern("a(b"), "f.json:6:15: steps[0].text: the pattern is wrong at its character 2"),
+        (pattern("a*"), "matches even an empty screen"),
+        (pattern("a{500}"), ""),
+        (pattern("a{501}"), "over 500 characters"),
+        (pattern("((a{99}){99}){99}"), "over 500 characters"),
+        (pattern(r"\w{200}"), "over 4 MiB"),
+        (json!({"action": "assertText", "text": "x", "regex": "x"}), "regex: must be"),
+        (in_region(json!({"row": 1, "column": 1, "rows": 1})), "`columns` is required"),
+        (json!({"action": "click", "text": "x", "row": 1}), "row: cannot be used with `text`"),
+        (json!({"action": "click", "row": 1, "column": 1, "regex": true}), "regex: needs `text`"),
+        (json!({"action": "click", "text": "x", "button": "rihgt"}), "did you mean `right`?"),
+        (json!({"action": "scroll", "direction": "left", "row": 1, "column": 1}), "direction: "),
+        (json!({"action": "sendBytes", "hex": "1b5"}), "hex: must be pairs"),
+        (json!({"action": "signal", "name": "SIGSEGV"}), "name: unknown signal"),
+        (json!({"action": "focus"}), "`focused` is required"),
+        (
+            json!({"action": "assertMode", "mode": 4711, "set": false}),
+            "mode: must be a private mode",
+        ),
+        (snapshot("new/folder/a.snap"), ""),
+        (snapshot("../a.snap"), "outside the root"),
+        (snapshot("new/../../a.snap"), "outside the root"),
+        (snapshot("/etc/passwd"), "outside the root"),
+        (snapshot("link"), "leads through a symlink"),
+        (snapshot("."), "is not a file"),
+        (
+            json!({"action": "assertSnapshot", "file": "a", "mask": ["("]}),
+            "mask[0]: the pattern is wrong",
+        ),
     ] {
         check(&lab, &of_step(step), &[], cause);
     }
@@ -231,4 +281,14 @@ fn a_file_saved_on_windows_runs_and_other_top_level_fields_are_ignored() {
     let lab = Lab::new();
     lab.write("f.json", Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes)));
     assert_passed(&wait(lab.command(&["flow", "f.json", "--out", "out"]).spawn().unwrap()));
+}
+
+#[test]
+fn only_the_command_line_admits_a_variable() {
+    let lab = project();
+    let mut flow = flow(json!(["p/app"]), json!([wait_for("HOME=/h"), wait_for("NODE_ENV=test")]));
+    flow["target"]["command"]["env"] = json!({"NODE_ENV": "test", "HOME": "/h"});
+    flow["allowEnv"] = json!(["NODE_ENV", "HOME"]);
+    check(&lab, &flow, &["--allow-env=HOME"], "pass --allow-env NODE_ENV");
+    assert_passed(&lab.flow(&flow, &["--allow-env=HOME", "--allow-env=NODE_ENV"]));
 }

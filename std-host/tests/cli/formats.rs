@@ -10,7 +10,11 @@ use crate::lab::Lab;
 use crate::{command, glasstty, wait};
 
 fn stored(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats/1").join(name)
+    stored_in("1", name)
+}
+
+fn stored_in(format: &str, name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats").join(format).join(name)
 }
 
 fn json(path: &Path) -> Value {
@@ -56,21 +60,23 @@ fn assert_folder_keeps(new: &Path, old: &Path) -> usize {
 
 #[test]
 fn the_stored_scenario_and_flow_give_the_stored_artifacts() {
-    for (args, artifacts, files) in [
-        (&["parity", "--scenario", "every-field.scenario.json"][..], "parity", 16),
-        (&["flow", "every-action.flow.json"], "flow", 9),
+    for (format, args, artifacts, files) in [
+        ("1", &["parity", "--scenario", "every-field.scenario.json"][..], "parity", 16),
+        ("1", &["flow", "every-action.flow.json"], "flow", 9),
+        ("1-additions", &["parity", "--scenario", "steps.scenario.json"], "parity", 24),
+        ("1-additions", &["flow", "new-actions.flow.json", "--allow-env=GREETING"], "flow", 6),
     ] {
         let lab = Lab::new();
         let ran = wait(
             command(args)
                 .arg("--out")
                 .arg(lab.path("out"))
-                .current_dir(stored(""))
+                .current_dir(stored_in(format, ""))
                 .spawn()
                 .unwrap(),
         );
         assert_eq!(ran.code, Some(0), "{}{}", ran.stdout, ran.stderr);
-        assert_eq!(assert_folder_keeps(&lab.path("out"), &stored(artifacts)), files);
+        assert_eq!(assert_folder_keeps(&lab.path("out"), &stored_in(format, artifacts)), files);
     }
 }
 

@@ -3,6 +3,8 @@
 #[cfg(unix)]
 mod blocks;
 mod completions;
+#[cfg(unix)]
+mod drive;
 mod endpoint;
 mod explain;
 #[cfg(unix)]
@@ -13,6 +15,12 @@ mod flow;
 mod flow_files;
 #[cfg(unix)]
 mod flow_programs;
+#[cfg(unix)]
+mod flow_snapshots;
+#[cfg(unix)]
+mod flow_steps;
+#[cfg(unix)]
+mod flow_suites;
 #[cfg(unix)]
 mod flow_verdicts;
 #[cfg(unix)]
@@ -25,6 +33,8 @@ mod lab;
 mod live;
 #[cfg(unix)]
 mod parity;
+#[cfg(unix)]
+mod parity_steps;
 #[cfg(unix)]
 mod parity_verdicts;
 #[cfg(unix)]
