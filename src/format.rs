@@ -36,6 +36,7 @@ formats! {
     [] BlockSnapshot<'_>, block => ("Block {} ({})", block.id(), block.lifecycle());
     [] ContextSnapshot<'_>, context => ("{} ({})", context.id(), context.state());
     [] crate::screen::KeySet, set => ("{=str}", set.term());
+    [] crate::protocol::ContentSupport, _ => ("ContentSupport");
     [] BlockRecord, _ => ("BlockRecord");
     [] scanner::Scanner, scanner => ("Scanner {{ is_idle: {} }}", scanner.is_idle());
     [] detect::Detector, detector => ("Detector {{ finding: {} }}", detector.finding());

@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use super::{Diagnostic, Operation};
+use super::{ContentSupport, Diagnostic, Operation};
 use crate::decimal;
 
 /// The number in a Context's name. It displays as the name: `context-1`, `context-2` and so on.
@@ -134,7 +134,7 @@ impl<'a> Change<'a> {
         self.serial
     }
 
-    /// How many Unicode scalars go from the Block's end before the edit's content is added.
+    /// How many Unicode scalars go from the end of the Block's text before the edit's content is added.
     pub fn removed_chars(&self) -> usize {
         self.removed_chars
     }
@@ -161,6 +161,11 @@ pub enum AdapterError {
     ResourceExhausted,
     /// It is broken. The application gets `internal_error`, and the host a diagnostic.
     Failed,
+    /// The change adds spans to a line that is a fill. The application gets `invalid_content`.
+    ///
+    /// That is the one rule of `text/lines` that the endpoint leaves to the adapter, since it takes the
+    /// Block's content to tell.
+    InvalidContent,
 }
 
 impl fmt::Display for AdapterError {
@@ -168,6 +173,7 @@ impl fmt::Display for AdapterError {
         f.write_str(match self {
             Self::ResourceExhausted => "the adapter has no room",
             Self::Failed => "the adapter failed",
+            Self::InvalidContent => "the content cannot be joined to the Block's",
         })
     }
 }
@@ -196,6 +202,12 @@ impl core::error::Error for AdapterError {}
 /// ```
 #[allow(unused_variables, reason = "the names document the arguments")]
 pub trait Adapter {
+    /// The optional content types that it takes, which must stay the same for an endpoint's life. It never
+    /// gets any other, so a pair takes those that both do.
+    fn content_support(&self) -> ContentSupport {
+        ContentSupport::NONE
+    }
+
     /// A Context is about to open. After an error it does not, and its id stays unused.
     fn prepare_context(&mut self, context: ContextId) -> Result<(), AdapterError> {
         Ok(())
@@ -221,6 +233,10 @@ pub trait Adapter {
 impl Adapter for () {}
 
 impl<A: Adapter + ?Sized> Adapter for &mut A {
+    fn content_support(&self) -> ContentSupport {
+        (**self).content_support()
+    }
+
     fn prepare_context(&mut self, context: ContextId) -> Result<(), AdapterError> {
         (**self).prepare_context(context)
     }
@@ -243,6 +259,10 @@ impl<A: Adapter + ?Sized> Adapter for &mut A {
 }
 
 impl<A: Adapter, B: Adapter> Adapter for (A, B) {
+    fn content_support(&self) -> ContentSupport {
+        self.0.content_support().shared_with(self.1.content_support())
+    }
+
     fn prepare_context(&mut self, context: ContextId) -> Result<(), AdapterError> {
         self.0.prepare_context(context)?;
         self.1.prepare_context(context)

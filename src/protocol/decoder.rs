@@ -40,22 +40,43 @@ impl<M: Storage> Decoder<M> {
         &mut self,
         receive: impl FnMut(Result<Message<'_>, Diagnostic>) -> Flow,
     ) -> impl Sink {
+        self.sink_with(|json| Message::decode(json), receive)
+    }
+
+    /// The same for a client, which gets no content and so need not link its schemas.
+    pub(super) fn reply_sink(
+        &mut self,
+        receive: impl FnMut(Result<Message<'_>, Diagnostic>) -> Flow,
+    ) -> impl Sink {
+        self.sink_with(|json| Message::decode_with(json, None), receive)
+    }
+
+    fn sink_with(
+        &mut self,
+        decode: Decode,
+        receive: impl FnMut(Result<Message<'_>, Diagnostic>) -> Flow,
+    ) -> impl Sink {
         FrameSink {
             assembler: &mut self.assembler,
             buffer: &mut self.message_buffer,
-            receiver: Callback(receive),
+            receiver: Callback { decode, receive },
         }
     }
 }
 
-struct Callback<F>(F);
+type Decode = fn(&mut [u8]) -> Result<Message<'_>, Diagnostic>;
+
+struct Callback<F> {
+    decode: Decode,
+    receive: F,
+}
 
 impl<F: FnMut(Result<Message<'_>, Diagnostic>) -> Flow> Receiver for Callback<F> {
     fn message(&mut self, json: &mut [u8], whole: bool) -> Flow {
-        (self.0)(if whole { Message::decode(json) } else { Err(Diagnostic::MessageBufferFull) })
+        (self.receive)(if whole { (self.decode)(json) } else { Err(Diagnostic::MessageBufferFull) })
     }
 
     fn diagnostic(&mut self, diagnostic: Diagnostic) -> Flow {
-        (self.0)(Err(diagnostic))
+        (self.receive)(Err(diagnostic))
     }
 }

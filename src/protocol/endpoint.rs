@@ -7,9 +7,7 @@ use super::frame::{Assembler, FrameSink, Receiver};
 use super::message::{self, Answer, Envelope, Kind, Reading};
 use super::replies::Replies;
 use super::session::{AcceptFailed, Outcome, Session};
-use super::{
-    Adapter, ContentTypes, ContextId, ContextState, Diagnostic, ErrorCode, Limits, Message,
-};
+use super::{Adapter, ContextId, ContextState, Diagnostic, ErrorCode, Limits, Message};
 use crate::scanner::{Flow, Sink};
 use crate::storage::{Storage, grown};
 
@@ -139,7 +137,7 @@ impl<M: Storage, S: Storage, R: Storage> Endpoint<M, S, R> {
         let envelope = message.envelope();
         if !envelope.has_its_ids() {
             call.diagnostic(Diagnostic::MissingId);
-        } else if message.has_valid_body() {
+        } else if message.has_valid_body(call.adapter.content_support().schema()) {
             call.receive(&Reading::Valid(*message));
         } else {
             call.receive(&Reading::Invalid(envelope, Default::default()));
@@ -349,7 +347,7 @@ impl Call<'_> {
         let mut answer;
         (envelope.kind, answer) = match request.kind {
             Kind::CapabilityQuery => {
-                let types = self.state.supported.then_some(ContentTypes::NONE);
+                let types = self.state.supported.then_some(self.adapter.content_support().types());
                 (Kind::CapabilityResponse, Answer::Capability(types))
             }
             Kind::ContextOpen => (Kind::ContextOpenResponse, Answer::Opened),
@@ -370,7 +368,7 @@ impl Call<'_> {
 impl Receiver for Call<'_> {
     fn message(&mut self, json: &mut [u8], whole: bool) -> Flow {
         if self.state.ended.is_none() {
-            match message::read(json, whole) {
+            match message::read(json, whole, self.adapter.content_support().schema()) {
                 Ok(reading) => self.receive(&reading),
                 Err(diagnostic) => self.adapter.diagnostic(diagnostic),
             }

@@ -8,6 +8,7 @@
 
 mod adapter;
 mod client;
+mod content;
 mod decoder;
 mod diagnostic;
 mod endpoint;
@@ -19,7 +20,11 @@ mod session;
 mod store;
 
 pub use adapter::{Adapter, AdapterError, Change, ContextId, ContextState};
-pub use client::{BlockHandle, BlockRecord, Client, ClientError, ClientEvent, ContextHandle};
+pub use client::{
+    BlockHandle, BlockRecord, Client, ClientError, ClientEvent, ContextHandle, Line, Span, Unsent,
+    Wrap,
+};
+pub use content::ContentSupport;
 pub use decoder::Decoder;
 pub use diagnostic::{Diagnostic, Layer};
 pub use endpoint::{Endpoint, EndpointError};
@@ -30,4 +35,5 @@ pub use message::{
 pub use session::Limits;
 pub use store::{BlockSnapshot, ContextSnapshot, Store, StoredText};
 
+pub(crate) use content::{Flow, Markup, PrefixReader, Stretch};
 pub(crate) use endpoint::Inbox;

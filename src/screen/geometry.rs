@@ -51,7 +51,7 @@ impl Default for Size {
     }
 }
 
-/// A place on the screen, counted from 0.
+/// A place on the screen, counted from 0. Places compare in reading order.
 ///
 /// ```
 /// # use glasstty::{scanner::Scanner, screen::{Cell, Options, Screen, Size}};
@@ -62,7 +62,7 @@ impl Default for Size {
 /// assert_eq!(screen.cursor(), Position::new(1, 4));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Position {

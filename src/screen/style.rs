@@ -46,6 +46,14 @@ impl Color {
         })
     }
 
+    const fn to_word(self) -> u32 {
+        match self {
+            Self::Default => 0,
+            Self::Indexed(index) => INDEXED | index as u32,
+            Self::Rgb(red, green, blue) => RGB | u32::from_be_bytes([0, red, green, blue]),
+        }
+    }
+
     #[inline]
     pub(super) fn from_word(word: u32) -> Self {
         let [_, red, green, blue] = word.to_be_bytes();
@@ -172,8 +180,52 @@ attributes! {
     is_protected 1 PROTECTED "DECSCA or SPA: a selective erase leaves the cell alone.",
 }
 
+macro_rules! setters {
+    ($($method:ident $word:literal $bit:ident $doc:literal,)*) => {
+        impl Style {$(
+            #[doc = $doc]
+            #[must_use]
+            pub const fn $method(mut self) -> Self {
+                self.0[$word] |= $bit;
+                self
+            }
+        )*}
+    };
+}
+
+setters! {
+    bold 0 BOLD "The same in bold.",
+    faint 0 FAINT "The same, but faint.",
+    italic 0 ITALIC "The same in italics.",
+    inverse 1 INVERSE "The same with its colours swapped.",
+    struck_through 1 STRIKETHROUGH "The same with a line through it.",
+}
+
 impl Style {
     pub(crate) const PLAIN: Self = Self([0; 2]);
+
+    /// The default style, to build another from, as for a [`Span`](crate::protocol::Span).
+    pub const fn new() -> Self {
+        Self::PLAIN
+    }
+
+    /// The same with this colour of the text.
+    #[must_use]
+    pub const fn with_foreground(self, color: Color) -> Self {
+        Self([self.0[0] & !COLOR | color.to_word(), self.0[1]])
+    }
+
+    /// The same with this colour behind it.
+    #[must_use]
+    pub const fn with_background(self, color: Color) -> Self {
+        Self([self.0[0], self.0[1] & !COLOR | color.to_word()])
+    }
+
+    /// The same with a single underline.
+    #[must_use]
+    pub const fn underlined(self) -> Self {
+        Self([self.0[0] & !UNDERLINE | 1 << UNDERLINE_SHIFT, self.0[1]])
+    }
 
     /// The colour of the text.
     #[inline]

@@ -1,12 +1,13 @@
 //! The five Operations, and what the client knows of each Block.
 
+use super::output::Output;
 use super::{Client, ClientError, ContextHandle, State};
 use crate::decimal;
 use crate::protocol::{Content, Edit, ErrorCode, Lifecycle, Message, Operation};
 use crate::storage::{Storage, grown};
 
 /// A ReplaceSuffix has about this many more bytes of envelope than an Update.
-const REPLACE_OVERHEAD: usize = 20;
+pub(super) const REPLACE_OVERHEAD: usize = 20;
 
 /// Names a Block of one client.
 ///
@@ -46,13 +47,26 @@ impl BlockRecord {
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Tracked {
-    handle: BlockHandle,
+pub(super) struct Tracked {
+    pub(super) handle: BlockHandle,
+    /// Whether it was last set from lines, and not from plain text.
+    has_lines: bool,
     knowledge: Knowledge,
     /// The Operations that its text rests on, from the last Append or Update to its content state.
     first_operation: u32,
     last_operation: u32,
     first_is_append: bool,
+}
+
+impl Tracked {
+    pub(super) fn with_lines(self, has_lines: bool) -> Self {
+        Self { has_lines, ..self }
+    }
+
+    /// Whether an edit of lines, or of plain text, can rest on what was sent.
+    pub(super) fn is_in_step(&self, has_lines: bool) -> bool {
+        self.knowledge == Knowledge::InStep && self.has_lines == has_lines
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,7 +78,7 @@ enum Knowledge {
 }
 
 #[derive(Clone, Copy)]
-enum Kind {
+pub(super) enum Kind {
     /// An Update, or an Append if the Block is missing.
     Whole,
     Extend,
@@ -73,6 +87,8 @@ enum Kind {
     },
     Seal,
 }
+
+type Push<'a, S> = &'a mut dyn FnMut(&mut Output<S>, Operation<'_>) -> Result<(), ClientError>;
 
 /// Text that is too long for the output buffer goes as several Operations. So each method that
 /// takes text returns how many of its bytes the Block now has: send the output, and
@@ -84,6 +100,14 @@ impl<S: Storage, R: Storage<BlockRecord>> Client<S, R> {
         context: ContextHandle,
         text: &str,
     ) -> Result<(BlockHandle, usize), ClientError> {
+        self.append_with(context, |client, block| client.send(block, Kind::Whole, text))
+    }
+
+    pub(super) fn append_with<T>(
+        &mut self,
+        context: ContextHandle,
+        send: impl FnOnce(&mut Self, Tracked) -> Result<T, ClientError>,
+    ) -> Result<(BlockHandle, T), ClientError> {
         let number = self
             .state
             .open_context(context)?
@@ -98,12 +122,13 @@ impl<S: Storage, R: Storage<BlockRecord>> Client<S, R> {
         let handle = BlockHandle { context, number, record: used };
         let block = Tracked {
             handle,
+            has_lines: false,
             knowledge: Knowledge::Missing,
             first_operation: 0,
             last_operation: 0,
             first_is_append: true,
         };
-        let sent = self.send(block, Kind::Whole, text)?;
+        let sent = send(self, block)?;
         self.state.open_context(context)?.last_block = number;
         Ok((handle, sent))
     }
@@ -119,10 +144,10 @@ impl<S: Storage, R: Storage<BlockRecord>> Client<S, R> {
         let tracked = self.tracked(block)?;
         let same = old.bytes().zip(new.bytes()).take_while(|(old, new)| old == new).count();
         let (kept, rest) = new.split_at(floor_boundary(new, same));
-        let kind = match tracked.knowledge {
-            Knowledge::InStep if old == new => return Ok(new.len()),
-            Knowledge::InStep if kept == old => Kind::Extend,
-            Knowledge::InStep if kept.len() > REPLACE_OVERHEAD => {
+        let kind = match tracked.is_in_step(false) {
+            true if old == new => return Ok(new.len()),
+            true if kept == old => Kind::Extend,
+            true if kept.len() > REPLACE_OVERHEAD => {
                 Kind::ReplaceSuffix { retain: kept.chars().count() as u64 }
             }
             _ => return self.send(tracked, Kind::Whole, new),
@@ -138,7 +163,7 @@ impl<S: Storage, R: Storage<BlockRecord>> Client<S, R> {
     /// Adds to the text.
     pub fn extend(&mut self, block: BlockHandle, fragment: &str) -> Result<usize, ClientError> {
         match self.tracked(block)? {
-            tracked if tracked.knowledge != Knowledge::InStep => Err(ClientError::OutOfStep),
+            tracked if !tracked.is_in_step(false) => Err(ClientError::OutOfStep),
             _ if fragment.is_empty() => Ok(0),
             tracked => self.send(tracked, Kind::Extend, fragment),
         }
@@ -160,13 +185,40 @@ impl<S: Storage, R: Storage<BlockRecord>> Client<S, R> {
         self.tracked(block).is_ok_and(|tracked| tracked.knowledge != Knowledge::InStep)
     }
 
-    fn tracked(&self, block: BlockHandle) -> Result<Tracked, ClientError> {
+    pub(super) fn tracked(&self, block: BlockHandle) -> Result<Tracked, ClientError> {
         let tracked = self.records.slice().get(block.record).and_then(|record| record.0);
         tracked.filter(|tracked| tracked.handle == block).ok_or(ClientError::BlockSealed)
     }
 
     /// Sends one Operation with as much of `text` as fits, and says how much that is.
-    fn send(&mut self, mut block: Tracked, kind: Kind, text: &str) -> Result<usize, ClientError> {
+    fn send(&mut self, block: Tracked, kind: Kind, text: &str) -> Result<usize, ClientError> {
+        let mut len = 0;
+        self.operate(block.with_lines(false), kind, &mut |output, operation| {
+            len = floor_boundary(text, output.most_text(text.len()));
+            loop {
+                if len == 0 && !text.is_empty() {
+                    return Err(ClientError::BufferTooSmall);
+                }
+                match output
+                    .push(&Message::Operation(operation.with_content(Content::plain(&text[..len]))))
+                {
+                    Err(ClientError::BufferTooSmall) if len > 0 => {
+                        len = floor_boundary(text, len - len.div_ceil(8))
+                    }
+                    pushed => return pushed,
+                }
+            }
+        })?;
+        Ok(len)
+    }
+
+    /// Numbers an Operation, has `push` give it content and queue it, and notes that.
+    pub(super) fn operate(
+        &mut self,
+        mut block: Tracked,
+        kind: Kind,
+        push: Push<'_, S>,
+    ) -> Result<(), ClientError> {
         let context = self.state.open_context(block.handle.context)?;
         let number = context.last_operation.checked_add(1).ok_or(ClientError::Exhausted)?;
         let [operation_room, block_room, base_room] = &mut [[0; 10]; 3];
@@ -175,36 +227,27 @@ impl<S: Storage, R: Storage<BlockRecord>> Client<S, R> {
         let base_operation_id = decimal::format(block.last_operation.into(), base_room);
         let is_append = block.knowledge == Knowledge::Missing;
 
-        let mut len = floor_boundary(text, self.output.most_text(text.len()));
-        loop {
-            if len == 0 && !text.is_empty() {
-                return Err(ClientError::BufferTooSmall);
+        let content = Content::plain("");
+        let edit = match kind {
+            Kind::Whole if is_append => Edit::Append { lifecycle: Lifecycle::Mutable, content },
+            Kind::Whole => Edit::Update { content },
+            Kind::Extend => Edit::Extend { base_operation_id, fragment: content },
+            Kind::ReplaceSuffix { retain } => {
+                Edit::ReplaceSuffix { base_operation_id, retain, replacement: content }
             }
-            let content = Content::plain(&text[..len]);
-            let edit = match kind {
-                Kind::Whole if is_append => Edit::Append { lifecycle: Lifecycle::Mutable, content },
-                Kind::Whole => Edit::Update { content },
-                Kind::Extend => Edit::Extend { base_operation_id, fragment: content },
-                Kind::ReplaceSuffix { retain } => {
-                    Edit::ReplaceSuffix { base_operation_id, retain, replacement: content }
-                }
-                Kind::Seal => Edit::Seal,
-            };
-            let operation = Operation { operation_id, context_id: &context.id, block_id, edit };
-            match self.output.push(&Message::Operation(operation)) {
-                Err(ClientError::BufferTooSmall) if len > 0 => {
-                    len = floor_boundary(text, len - len.div_ceil(8))
-                }
-                pushed => break pushed?,
-            }
-        }
+            Kind::Seal => Edit::Seal,
+        };
+        push(
+            &mut self.output,
+            Operation { operation_id, context_id: &context.id, block_id, edit },
+        )?;
         (context.last_operation, block.last_operation) = (number, number);
         if let Kind::Whole = kind {
             (block.knowledge, block.first_operation, block.first_is_append) =
                 (Knowledge::InStep, number, is_append);
         }
         self.records.slice_mut()[block.handle.record] = BlockRecord(Some(block));
-        Ok(len)
+        Ok(())
     }
 }
 

@@ -101,7 +101,7 @@ impl<S: Storage> Input<S> {
     }
 
     fn sink(&mut self, found: &mut dyn FnMut(Found<'_>)) -> impl Sink {
-        self.decoder.sink(|reply| {
+        self.decoder.reply_sink(|reply| {
             found(Found::Reply(reply));
             Flow::Continue
         })

@@ -2,14 +2,19 @@
 
 mod blocks;
 mod input;
+mod lines;
 mod output;
+mod styled;
 
 pub use blocks::{BlockHandle, BlockRecord};
+pub use lines::{Line, Span, Wrap};
+pub use styled::Unsent;
 
 use core::fmt;
 use core::time::Duration;
 
-use super::{Diagnostic, ErrorCode, Message};
+use super::content::{LINES, PLAIN, STYLED};
+use super::{ContentTypes, Diagnostic, ErrorCode, Message};
 use crate::decimal;
 use crate::storage::Storage;
 use input::{Found, Input};
@@ -46,7 +51,7 @@ pub enum ClientError {
     ContextNotOpen,
     /// The Block is sealed, or its Context has ended.
     BlockSealed,
-    /// An Operation has failed, so the Block's text is not known. Set all of it.
+    /// An Operation has failed, or plain text and lines are mixed, so the Block's text is not known. Set all of it.
     OutOfStep,
 }
 
@@ -156,6 +161,7 @@ pub struct Client<S, R> {
 #[derive(Clone, Debug)]
 struct State {
     support: Support,
+    best_type: BestType,
     prefix: heapless::String<MAX_PREFIX_BYTES, u8>,
     last_request: u32,
     last_sync: u32,
@@ -169,6 +175,27 @@ enum Support {
     No,
     Asked { request: u32, deadline: Duration },
     Yes,
+}
+
+/// Of those that the terminal lists.
+#[derive(Clone, Copy, Debug)]
+enum BestType {
+    Lines,
+    Styled,
+    Plain,
+}
+
+impl BestType {
+    fn among(types: ContentTypes<'_>) -> Self {
+        [Self::Lines, Self::Styled]
+            .into_iter()
+            .find(|best| types.contains(best.name()))
+            .unwrap_or(Self::Plain)
+    }
+
+    fn name(self) -> &'static str {
+        [LINES, STYLED, PLAIN][self as usize]
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -193,6 +220,7 @@ impl<S: Storage, R: Storage<BlockRecord>> Client<S, R> {
     pub const fn new(output_buffer: S, reply_buffer: S, records: R) -> Self {
         let state = State {
             support: Support::No,
+            best_type: BestType::Plain,
             prefix: heapless::String::new(),
             last_request: 0,
             last_sync: 0,
@@ -339,7 +367,9 @@ impl State {
         if let Message::CapabilityResponse { outcome, .. } = reply {
             if matches!(self.support, Support::Asked { request: asked, .. } if Some(asked) == request)
             {
-                let is_supported = matches!(outcome, Ok(Some(_)));
+                let types = outcome.ok().flatten();
+                let is_supported = types.is_some();
+                self.best_type = types.map_or(BestType::Plain, BestType::among);
                 self.support = if is_supported { Support::Yes } else { Support::No };
                 return Some(if is_supported {
                     ClientEvent::Supported

@@ -1,8 +1,8 @@
 //! The frames that wait to be sent to the terminal.
 
 use super::ClientError;
-use crate::protocol::Message;
-use crate::protocol::frame::{most_frame_bytes, next_frame_id};
+use crate::protocol::frame::{frame_in_place, most_frame_bytes, next_frame_id};
+use crate::protocol::{Content, MAX_MESSAGE_BYTES, Message, Operation};
 use crate::storage::{Storage, grown};
 
 /// More than the JSON of any of our Messages without its text.
@@ -39,25 +39,61 @@ impl<S: Storage> Output<S> {
         } else {
             None
         };
-        let len = text
-            .and_then(|text| text.as_plain())
-            .map_or(0, str::len)
-            .min(crate::protocol::MAX_MESSAGE_BYTES);
+        let len = text.and_then(|text| text.as_plain()).map_or(0, str::len).min(MAX_MESSAGE_BYTES);
         // A control takes six bytes as JSON. Framing uses all the room that it is given.
         let most = self.end + most_frame_bytes(ENVELOPE_BYTES + 6 * len);
         let buffer = grown(&mut self.buffer, most);
         let (room, frame_id) =
             (self.end..most.min(buffer.len()), next_frame_id(self.last_frame_id));
-        let no_room =
-            if self.end > 0 { ClientError::OutputFull } else { ClientError::BufferTooSmall };
+        let no_room = no_room(self.end);
         self.end += message.encode(frame_id, &mut buffer[room]).or(Err(no_room))?;
+        self.last_frame_id = frame_id;
+        Ok(())
+    }
+
+    /// The same for an Operation whose data `write` puts into the room that there is. That gives
+    /// its size, and whether it is all; a part is sent only if sending first would make no more room.
+    pub(super) fn push_written(
+        &mut self,
+        operation: Operation<'_>,
+        content_type: &str,
+        write: &mut dyn FnMut(&mut [u8]) -> Option<(usize, bool)>,
+    ) -> Result<(), ClientError> {
+        const STAND_IN: &str = "0";
+        let (no_room, is_first) = (no_room(self.end), self.end == 0);
+        let room = &mut grown(&mut self.buffer, self.end + most_frame_bytes(MAX_MESSAGE_BYTES))
+            [self.end..];
+        let mut most = room.len().min(MAX_MESSAGE_BYTES);
+        while most > 0 && most_frame_bytes(most) > room.len() {
+            most -= most.div_ceil(64);
+        }
+        // The data is the Message's last value, so only closing braces follow it.
+        let (content_type, braces) = match operation.edit.base_operation_id() {
+            Some(_) => ("", "}}"),
+            None => (content_type, "}}}"),
+        };
+        let message =
+            Message::Operation(operation.with_content(Content::from_json(content_type, STAND_IN)));
+        let start = message.encode_json(&mut room[..most]).or(Err(no_room))?
+            - braces.len()
+            - STAND_IN.len();
+        let written = write(&mut room[start..most - braces.len()]);
+        let (len, _) = written.filter(|&(_, is_all)| is_all || is_first).ok_or(no_room)?;
+        room[start + len..][..braces.len()].copy_from_slice(braces.as_bytes());
+        let (json_len, frame_id) = (start + len + braces.len(), next_frame_id(self.last_frame_id));
+        self.end += frame_in_place(&mut room[..most_frame_bytes(json_len)], json_len, frame_id)
+            .ok_or(no_room)?;
         self.last_frame_id = frame_id;
         Ok(())
     }
 
     /// The most text that is worth trying in one Message.
     pub(super) fn most_text(&mut self, wanted: usize) -> usize {
-        let wanted = wanted.min(crate::protocol::MAX_MESSAGE_BYTES);
+        let wanted = wanted.min(MAX_MESSAGE_BYTES);
         wanted.min(grown(&mut self.buffer, wanted).len())
     }
+}
+
+fn no_room(queued: usize) -> ClientError {
+    if queued > 0 { ClientError::OutputFull } else { ClientError::BufferTooSmall }
 }

@@ -4,10 +4,12 @@
 //! `[,1]` and duplicate names, and recurses without limit. The reader leaves UTF-8 to its caller,
 //! who checks the whole text in one pass.
 
+mod cursor;
 mod digest;
 mod number;
 mod string;
 
+pub(super) use cursor::Cursor;
 pub(super) use digest::Digest;
 pub(super) use number::integer;
 pub(super) use string::{Str, strings_of, unescape_in_place};

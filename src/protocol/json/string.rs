@@ -1,7 +1,7 @@
 //! JSON strings: the token, and its meaning once the escapes are undone.
 
 use core::iter;
-use core::ops::Range;
+use core::ops::{Deref, Range};
 
 use nom::bytes::streaming::{tag, take};
 use nom::combinator::{map_opt, verify};
@@ -21,6 +21,23 @@ impl<'a> Str<'a> {
     /// The UTF-8 that the string stands for.
     pub(in crate::protocol) fn bytes(self) -> Unescaped<'a> {
         Unescaped::new(self.raw)
+    }
+
+    /// The same in pieces of whole characters: each escape, and the text between them.
+    #[inline]
+    pub(in crate::protocol) fn pieces(self) -> impl Iterator<Item = Piece<'a>> {
+        let mut rest = self.raw;
+        iter::from_fn(move || {
+            if *rest.first()? == b'\\' {
+                let (character, mut bytes);
+                ((rest, character), bytes) = (escape(rest).ok()?, [0; 4]);
+                let len = encode(character, &mut bytes);
+                return Some(Piece::Escape(bytes, len));
+            }
+            let (text, after) = (rest, if self.escaped { skip_plain(rest) } else { &[] });
+            rest = after;
+            Some(Piece::Text(&text[..text.len() - after.len()]))
+        })
     }
 
     /// The same as a slice, using `scratch` if there are escapes; empty if that is too short.
@@ -66,6 +83,24 @@ impl<'a> Str<'a> {
         self.bytes().fold((0, None, None), |(len, first, _), byte| {
             (len + 1, first.or(Some(byte)), Some(byte))
         })
+    }
+}
+
+/// It derefs to its UTF-8.
+pub(in crate::protocol) enum Piece<'a> {
+    Text(&'a [u8]),
+    Escape([u8; 4], usize),
+}
+
+impl Deref for Piece<'_> {
+    type Target = [u8];
+
+    #[inline]
+    fn deref(&self) -> &[u8] {
+        match self {
+            Self::Text(text) => text,
+            Self::Escape(bytes, len) => &bytes[..*len],
+        }
     }
 }
 

@@ -68,7 +68,7 @@ impl Field {
         let fields: u32 = match token {
             Token::Number => set!(Version, Retain, Data),
             Token::Object => set!(Body, Content, Error, Data),
-            Token::Array => set!(ContentTypes, Data),
+            Token::Array => set!(ContentTypes, Data, Fragment, Replacement),
             Token::Bool => set!(Data),
             Token::String { .. } => !set!(Version, Retain, Body, Content, Error, ContentTypes),
             Token::Null | Token::End => 0,
@@ -127,7 +127,7 @@ impl Fields {
                 }
             } else {
                 self.stray |= match parent {
-                    Some(Field::Data) => false,
+                    Some(Field::Data | Field::Fragment | Field::Replacement) => false,
                     Some(Field::ContentTypes) => !matches!(token, Token::String { .. }),
                     _ => true,
                 };

@@ -12,9 +12,9 @@ pub(super) use names::Kind;
 pub(super) use read::{Reading, read};
 pub(super) use write::{Answer, write_answer};
 
+use super::content::{self, HasSchema, PLAIN as PLAIN_TEXT};
 use super::json::{MAX_NAMES, Str, strings_of};
 
-const PLAIN_TEXT: &str = "text/plain";
 /// The largest integer that every JSON implementation holds exactly.
 const MAX_RETAIN: u64 = (1 << 53) - 1;
 
@@ -89,6 +89,19 @@ pub struct Operation<'a> {
     pub edit: Edit<'a>,
 }
 
+impl<'a> Operation<'a> {
+    pub(super) fn with_content(mut self, new: Content<'a>) -> Self {
+        if let Edit::Append { content, .. }
+        | Edit::Update { content }
+        | Edit::Extend { fragment: content, .. }
+        | Edit::ReplaceSuffix { replacement: content, .. } = &mut self.edit
+        {
+            *content = new;
+        }
+        self
+    }
+}
+
 /// What an [`Operation`] does. A `base_operation_id` names the Block's last successful edit.
 ///
 /// ```
@@ -146,7 +159,7 @@ impl<'a> Edit<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Content<'a> {
-    /// `None` for plain text.
+    /// `None` for plain text. Empty for a fragment or a replacement that is an array, which names no type.
     other_type: Option<&'a str>,
     /// The text, or for another type its JSON.
     data: &'a str,
@@ -163,9 +176,32 @@ impl<'a> Content<'a> {
         self.other_type.is_none().then_some(self.data)
     }
 
-    /// The name of the type.
+    /// The data as it was sent, if the type is any other.
+    pub fn as_json(&self) -> Option<&'a str> {
+        self.other_type.map(|_| self.data)
+    }
+
+    /// The name of the type. That of a fragment or a replacement follows from its first element; an empty
+    /// array, which suits lines too, counts as `text/styled`.
     pub fn content_type(&self) -> &'a str {
+        match self.is_fragment() {
+            true if content::holds_lines(*self) => content::LINES,
+            true => content::STYLED,
+            false => self.named_type(),
+        }
+    }
+
+    pub(super) const fn from_json(content_type: &'a str, json: &'a str) -> Self {
+        Self { other_type: Some(content_type), data: json }
+    }
+
+    pub(super) fn named_type(&self) -> &'a str {
         self.other_type.unwrap_or(PLAIN_TEXT)
+    }
+
+    /// Whether it is a fragment or a replacement that is an array.
+    pub(super) fn is_fragment(&self) -> bool {
+        self.other_type.is_some_and(str::is_empty)
     }
 }
 
@@ -186,7 +222,7 @@ impl<'a> Content<'a> {
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct ContentTypes<'a> {
     /// An array of strings.
-    json: &'a str,
+    pub(super) json: &'a str,
 }
 
 impl ContentTypes<'_> {
@@ -297,19 +333,20 @@ impl<'a> Message<'a> {
         Envelope { kind, id, context_id }
     }
 
-    /// Whether the body keeps the rules that its types do not express.
-    pub(super) fn has_valid_body(&self) -> bool {
+    /// Whether the body keeps the rules that its types do not express. Without `has_schema`, for the
+    /// optional content types, a fragment or a replacement must be a string.
+    pub(super) fn has_valid_body(&self, has_schema: Option<HasSchema>) -> bool {
         match *self {
             Self::Operation(Operation { block_id, edit, .. }) => {
+                let content = edit.content().unwrap_or(Content::plain(""));
+                let can_be_added =
+                    content.other_type.is_none_or(|name| name.is_empty() && has_schema.is_some());
                 let is_valid = match edit {
-                    Edit::Extend { fragment, .. } => {
-                        fragment.as_plain().is_some_and(|text| !text.is_empty())
-                    }
-                    Edit::ReplaceSuffix { retain, replacement, .. } => {
-                        retain <= MAX_RETAIN && replacement.as_plain().is_some()
-                    }
-                    _ => edit.content().is_none_or(|content| content.other_type != Some("")),
+                    Edit::Extend { .. } => can_be_added && !content.data.is_empty(),
+                    Edit::ReplaceSuffix { retain, .. } => can_be_added && retain <= MAX_RETAIN,
+                    _ => !content.is_fragment(),
                 };
+                let is_valid = is_valid && has_schema.is_none_or(|has_schema| has_schema(&edit));
                 is_valid && !block_id.is_empty() && edit.base_operation_id() != Some("")
             }
             Self::CapabilityResponse { outcome: Ok(Some(types)), .. } => types.is_valid(),
@@ -323,6 +360,11 @@ impl<'a> Message<'a> {
             _ => true,
         }
     }
+}
+
+/// For a Message by itself. Whether an Append or an Update must keep a type's schema depends on the endpoint.
+fn has_schema_alone(edit: &Edit<'_>) -> bool {
+    edit.base_operation_id().is_none() || content::has_schema(edit)
 }
 
 impl Envelope<'_> {

@@ -3,9 +3,10 @@
 use super::fields::{Field, Fields, Scratch, set};
 use super::{
     Content, ContentTypes, Edit, Envelope, ErrorCode, Failure, Kind, Lifecycle, Message, Operation,
-    PLAIN_TEXT,
+    PLAIN_TEXT, has_schema_alone,
 };
 use crate::protocol::Diagnostic;
+use crate::protocol::content::HasSchema;
 use crate::protocol::json::{self, Digest, JsonError};
 
 /// A Message whose version, kind and ids are known, so that it can be answered.
@@ -21,7 +22,14 @@ pub(in crate::protocol) enum Reading<'a> {
 impl<'a> Message<'a> {
     /// Reads a Message from its JSON, which is overwritten as escapes are undone.
     pub fn decode(json: &'a mut [u8]) -> Result<Self, Diagnostic> {
-        match read(json, true)? {
+        Self::decode_with(json, Some(has_schema_alone))
+    }
+
+    pub(in crate::protocol) fn decode_with(
+        json: &'a mut [u8],
+        has_schema: Option<HasSchema>,
+    ) -> Result<Self, Diagnostic> {
+        match read(json, true, has_schema)? {
             Reading::Valid(message) => Ok(message),
             _ => Err(Diagnostic::InvalidMessage),
         }
@@ -30,7 +38,11 @@ impl<'a> Message<'a> {
 
 /// Reads all of a Message's JSON, or unless it is `whole` the start of it.
 #[cfg_attr(target_os = "none", inline(never))]
-pub(in crate::protocol) fn read(json: &mut [u8], whole: bool) -> Result<Reading<'_>, Diagnostic> {
+pub(in crate::protocol) fn read(
+    json: &mut [u8],
+    whole: bool,
+    has_schema: Option<HasSchema>,
+) -> Result<Reading<'_>, Diagnostic> {
     let mut fields = Fields::new();
     match fields.collect(json) {
         Err(JsonError::CutShort) if !whole => {}
@@ -49,7 +61,7 @@ pub(in crate::protocol) fn read(json: &mut [u8], whole: bool) -> Result<Reading<
     if whole && kind.is_some_and(|kind| kind.is_request() && !has_shape(&fields, kind, 0)) {
         digest = Digest::of_json(json)?;
     }
-    build(&mut fields, json, Summary { whole, version, kind, is_plain, digest })
+    build(&mut fields, json, Summary { whole, version, kind, is_plain, digest, has_schema })
 }
 
 /// What the first look at a Message has found.
@@ -59,6 +71,7 @@ struct Summary {
     kind: Option<Kind>,
     is_plain: bool,
     digest: Digest,
+    has_schema: Option<HasSchema>,
 }
 
 /// On bare metal a call of its own, so that its stack does not add to that of reading the JSON.
@@ -66,7 +79,7 @@ struct Summary {
 fn build<'a>(
     fields: &mut Fields,
     json: &'a mut [u8],
-    Summary { whole, version, kind, is_plain, digest }: Summary,
+    Summary { whole, version, kind, is_plain, digest, has_schema }: Summary,
 ) -> Result<Reading<'a>, Diagnostic> {
     fields.unescape(json);
     // The buffer's end may have cut a character.
@@ -84,7 +97,7 @@ fn build<'a>(
     }
     let envelope = envelope?;
     Ok(match values.message(envelope) {
-        Some(message) if message.has_valid_body() => Reading::Valid(message),
+        Some(message) if message.has_valid_body(has_schema) => Reading::Valid(message),
         _ => Reading::Invalid(envelope, digest),
     })
 }
@@ -154,12 +167,12 @@ impl<'a> Values<'a, '_> {
                 (Edit::Update { content }, set!(Content, ContentType, Data))
             }
             Kind::Extend => {
-                let fragment = Content::plain(self.string(Field::Fragment));
+                let fragment = self.data(Field::Fragment);
                 (Edit::Extend { base_operation_id, fragment }, set!(Base, Fragment))
             }
             Kind::ReplaceSuffix => {
                 let retain = integer(self.fields, self.text.as_bytes(), Field::Retain)?;
-                let replacement = Content::plain(self.string(Field::Replacement));
+                let replacement = self.data(Field::Replacement);
                 let edit = Edit::ReplaceSuffix { base_operation_id, retain, replacement };
                 (edit, set!(Base, Retain, Replacement))
             }
@@ -209,12 +222,19 @@ impl<'a> Values<'a, '_> {
 
     fn content(&self) -> Option<Content<'a>> {
         if self.is_plain {
-            let is_string =
-                self.text.as_bytes().get(self.fields.span(Field::Data).start) == Some(&b'"');
-            is_string.then(|| Content::plain(self.string(Field::Data)))
+            Some(self.data(Field::Data)).filter(|content| content.other_type.is_none())
         } else {
-            let other_type = Some(self.string(Field::ContentType));
-            Some(Content { other_type, data: self.json(Field::Data) })
+            Some(Content::from_json(self.string(Field::ContentType), self.json(Field::Data)))
+        }
+    }
+
+    /// Plain text for a string, and otherwise JSON without a type.
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn data(&self, field: Field) -> Content<'a> {
+        if self.text.as_bytes().get(self.fields.span(field).start) == Some(&b'"') {
+            Content::plain(self.string(field))
+        } else {
+            Content::from_json("", self.json(field))
         }
     }
 

@@ -7,6 +7,7 @@ use serde::ser::{Serialize, SerializeStruct, Serializer};
 use super::{Content, ContentTypes, Edit, Envelope, Failure, Kind, Message, Operation};
 use crate::decimal;
 use crate::protocol::MAX_MESSAGE_BYTES;
+use crate::protocol::content::{self, HasSchema};
 use crate::protocol::frame::{MAX_FRAME_ID, frame_in_place};
 
 /// Why a Message was not written. The buffer's contents are then unspecified.
@@ -57,7 +58,9 @@ impl Message<'_> {
     /// Writes the Message's JSON at the start of `buffer`, and returns its size.
     pub fn encode_json(&self, buffer: &mut [u8]) -> Result<usize, EncodeError> {
         let envelope = self.envelope();
-        if !envelope.has_its_ids() || !self.has_valid_body() {
+        // An array has been checked as it was decoded, but perhaps as a replacement, which may be empty.
+        let has_schema: HasSchema = |edit| !content::is_empty_extend(edit);
+        if !envelope.has_its_ids() || !self.has_valid_body(Some(has_schema)) {
             return Err(EncodeError::InvalidMessage);
         }
         let (limit, error) = if buffer.len() < MAX_MESSAGE_BYTES {
@@ -124,7 +127,7 @@ fn write_operation(
 ) -> Option<usize> {
     let content = operation.edit.content().unwrap_or(Content::plain(""));
     let data = content.as_plain().map_or(Value::Raw(content.data), Value::String);
-    let typed = [("type", Value::String(content.content_type())), ("data", data)];
+    let typed = [("type", Value::String(content.named_type())), ("data", data)];
     let (nothing, digits) = (("", Value::Absent), &mut [0; decimal::MAX_DIGITS]);
     let (detail, last) = match operation.edit {
         Edit::Append { lifecycle, .. } => {

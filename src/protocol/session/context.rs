@@ -4,7 +4,7 @@
 
 use crate::ids::{IdSet, Insertion};
 use crate::pool::{Chain, Key, Pool, Slot, Tree};
-use crate::protocol::{ContextId, Edit, ErrorCode, Lifecycle, Operation};
+use crate::protocol::{ContentSupport, ContextId, Edit, ErrorCode, Lifecycle, Operation};
 
 /// A Context as a row of its table, which starts with its id.
 pub(super) type Row = [u32; ROW_WORDS];
@@ -32,6 +32,7 @@ pub(super) struct Plan<'a> {
     key: Key<'a>,
     /// The Block's record, unless this is an Append.
     record: Option<Slot>,
+    /// With the Block's content type in its top bits.
     pub(super) serial: u64,
     pub(super) removed_chars: u32,
     char_count: u32,
@@ -92,6 +93,7 @@ impl Context {
         pool: &mut Pool<'_>,
         operation: &Operation<'a>,
         next_serial: u64,
+        support: ContentSupport,
     ) -> Result<Plan<'a>, ErrorCode> {
         let (block_id, edit) = (operation.block_id.as_bytes(), &operation.edit);
         let key = Key::text(block_id);
@@ -110,8 +112,6 @@ impl Context {
             return Err(ErrorCode::BlockNotFound);
         };
 
-        let text = edit.content().map_or(Some(""), |content| content.as_plain());
-        let text = text.ok_or(ErrorCode::UnsupportedContentType)?;
         if let (Some(base), Some(record)) = (edit.base_operation_id(), record)
             && content_state(pool, record).compare(pool.slots, base.as_bytes()).is_ne()
         {
@@ -125,15 +125,18 @@ impl Context {
             _ => old_count,
         };
 
-        let added = u32::try_from(crate::simd::char_count(text.as_bytes(), text.len())).ok();
-        match added.and_then(|added| kept.checked_add(added)) {
-            Some(char_count) if slots_needed <= pool.available() => Ok(Plan {
-                key,
-                record,
-                serial: record.map_or(next_serial, |record| pool.number(record, SERIAL)),
-                removed_chars: old_count - kept,
-                char_count,
-            }),
+        let mut serial = record.map_or(next_serial, |record| pool.number(record, SERIAL));
+        let added = if let Some(listing) = support.0 {
+            (listing.fit)(edit, &mut serial)?
+        } else {
+            let text = edit.content().map_or(Some(""), |content| content.as_plain());
+            let text = text.ok_or(ErrorCode::UnsupportedContentType)?;
+            crate::simd::char_count(text.as_bytes(), text.len())
+        };
+        match u32::try_from(added).ok().and_then(|added| kept.checked_add(added)) {
+            Some(char_count) if slots_needed <= pool.available() => {
+                Ok(Plan { key, record, serial, removed_chars: old_count - kept, char_count })
+            }
             _ => Err(ErrorCode::ResourceExhausted),
         }
     }

@@ -11,6 +11,7 @@ mod table;
 pub use limits::Limits;
 pub(super) use replay::Outcome;
 
+use super::content::SERIAL_MASK;
 use super::json::Digest;
 use super::message::{Envelope, Kind};
 use super::{
@@ -116,11 +117,16 @@ impl Session {
         let mut context = Context::from_row(self.contexts.read(tables, row));
         let committed =
             context.use_operation_id(pool, envelope.id).and(operation).and_then(|operation| {
-                let plan = context.plan(pool, operation, self.last_serial + 1)?;
+                let plan = context.plan(
+                    pool,
+                    operation,
+                    self.last_serial + 1,
+                    adapter.content_support(),
+                )?;
                 let change = Change {
                     operation,
                     context: id,
-                    serial: plan.serial,
+                    serial: plan.serial & SERIAL_MASK,
                     removed_chars: plan.removed_chars as usize,
                 };
                 adapter.prepare(&change).map_err(|error| refusal(error, adapter))?;
@@ -222,6 +228,7 @@ impl Session {
 fn refusal(error: AdapterError, adapter: &mut dyn Adapter) -> ErrorCode {
     match error {
         AdapterError::ResourceExhausted => ErrorCode::ResourceExhausted,
+        AdapterError::InvalidContent => ErrorCode::InvalidContent,
         AdapterError::Failed => {
             adapter.diagnostic(Diagnostic::AdapterFailed);
             ErrorCode::InternalError

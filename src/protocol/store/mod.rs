@@ -4,12 +4,16 @@
 //! mutable Blocks. Text is a chain of slots, so a Block grows and shrinks without moving anything.
 
 mod snapshot;
+mod styled;
 
 pub use snapshot::{BlockSnapshot, ContextSnapshot, StoredText};
 
-use super::{Adapter, AdapterError, Change, ContextId, ContextState, Edit, Lifecycle};
+use super::{
+    Adapter, AdapterError, Change, ContentSupport, ContextId, ContextState, Edit, Lifecycle,
+};
 use crate::pool::{Chain, Key, Ledger, Pool, Slot, Tree};
 use crate::storage::{Storage, grown};
+use styled::Styled;
 
 /// The words of a Context's slot. A Block's slot starts with `NEXT` too.
 const NEXT: usize = 0;
@@ -23,6 +27,7 @@ const MUTABLE_BLOCKS: usize = 6;
 const ID: usize = 1;
 const TEXT: usize = 2;
 const SEALED: usize = 3;
+const MARKUP: usize = 4;
 
 /// An index entry is a node, and a number as its key.
 const ENTRY_SLOTS: usize = 2;
@@ -51,6 +56,8 @@ const ENTRY_SLOTS: usize = 2;
 pub struct Store<S> {
     ledger: Ledger,
     contexts: Contexts,
+    support: ContentSupport,
+    styled: Option<&'static Styled>,
     storage: S,
 }
 
@@ -60,8 +67,18 @@ impl<S: Storage> Store<S> {
         Self {
             ledger: Ledger::new(),
             contexts: Contexts { first: Slot::NONE, last: Slot::NONE, open: Tree::EMPTY },
+            support: ContentSupport::NONE,
+            styled: None,
             storage,
         }
+    }
+
+    /// Also takes these optional content types. A styled Block takes 64 bytes more, and 32 for each line,
+    /// each change of style, and every five characters of a continuation.
+    #[must_use]
+    pub const fn with_content_support(mut self, support: ContentSupport) -> Self {
+        (self.support, self.styled) = (support, Some(&Styled::CODE));
+        self
     }
 
     /// Every Context, in the order of opening.
@@ -77,6 +94,10 @@ impl<S: Storage> Store<S> {
 }
 
 impl<S: Storage> Adapter for Store<S> {
+    fn content_support(&self) -> ContentSupport {
+        self.support
+    }
+
     fn prepare_context(&mut self, _: ContextId) -> Result<(), AdapterError> {
         let needed = 1 + ENTRY_SLOTS;
         require(self.pool(needed).0.available() >= needed)
@@ -94,10 +115,16 @@ impl<S: Storage> Adapter for Store<S> {
     }
 
     fn prepare(&mut self, change: &Change<'_>) -> Result<(), AdapterError> {
-        let needed = slots_for(change);
-        let (mut pool, contexts) = self.pool(needed);
+        let (styled, mut needed, mut freed) = (self.styled, slots_for(change), 0);
+        let (mut pool, contexts) = self.pool(0);
         let (_, block) = contexts.target(&mut pool, change)?;
-        let lacking = needed.saturating_sub(pool.available());
+        if let Some(styled) = styled {
+            let more;
+            (more, freed) = (styled.prepare)(pool.slots, block, change)?;
+            needed += more;
+        }
+        let (pool, _) = self.pool(needed);
+        let lacking = needed.saturating_sub(pool.available() + freed);
         let text = Chain(pool.link(block, TEXT));
         require(text.frees(pool.slots, change.removed_chars(), lacking))
     }
@@ -105,9 +132,10 @@ impl<S: Storage> Adapter for Store<S> {
     fn accept(&mut self, change: &Change<'_>) -> Result<(), AdapterError> {
         // An adapter that wraps this one may not have passed `prepare` on.
         self.prepare(change)?;
+        let styled = self.styled;
         let (mut pool, contexts) = self.pool(0);
         let (context, block) = contexts.target(&mut pool, change)?;
-        apply(&mut pool, context, block, change);
+        apply(&mut pool, (context, block), change, styled);
         Ok(())
     }
 }
@@ -174,7 +202,12 @@ fn slots_for(change: &Change<'_>) -> usize {
         }
 }
 
-fn apply(pool: &mut Pool<'_>, context: Slot, mut block: Slot, change: &Change<'_>) {
+fn apply(
+    pool: &mut Pool<'_>,
+    (context, mut block): (Slot, Slot),
+    change: &Change<'_>,
+    styled: Option<&Styled>,
+) {
     let serial = change.serial();
     match change.operation().edit {
         Edit::Append { lifecycle, .. } => {
@@ -200,6 +233,9 @@ fn apply(pool: &mut Pool<'_>, context: Slot, mut block: Slot, change: &Change<'_
     }
     let mut text = Chain(pool.link(block, TEXT));
     text.pop_chars(pool, change.removed_chars());
+    if let Some(styled) = styled {
+        (styled.apply)(pool, block, &mut text, change);
+    }
     text.push(pool, added_text(change));
     pool.set_link(block, TEXT, text.0);
 }

@@ -2,9 +2,11 @@
 
 use core::{fmt, iter};
 
-use super::{FIRST_BLOCK, ID, NEXT, NUMBER, SEALED, STATE, TEXT};
+use super::{FIRST_BLOCK, ID, MARKUP, NEXT, NUMBER, SEALED, STATE, TEXT};
 use crate::pool::{Chain, Slot, SlotBytes};
-use crate::protocol::{ContextId, ContextState, Lifecycle};
+use crate::protocol::content::{LINES, PLAIN, STYLED, Writer};
+use crate::protocol::{ContextId, ContextState, Lifecycle, Markup};
+use crate::screen::Style;
 
 /// A Context in a [`Store`](super::Store).
 ///
@@ -47,6 +49,7 @@ impl<'a> ContextSnapshot<'a> {
                 id: chain(ID),
                 lifecycle: if sealed { Lifecycle::Sealed } else { Lifecycle::Mutable },
                 text: chain(TEXT),
+                markup: Markup(block.link(slots, MARKUP)),
             }
         })
     }
@@ -74,6 +77,7 @@ pub struct BlockSnapshot<'a> {
     id: StoredText<'a>,
     lifecycle: Lifecycle,
     text: StoredText<'a>,
+    markup: Markup,
 }
 
 impl<'a> BlockSnapshot<'a> {
@@ -87,9 +91,54 @@ impl<'a> BlockSnapshot<'a> {
         self.lifecycle
     }
 
-    /// Its content, if the type is `text/plain`. The endpoint accepts no other type so far.
+    /// Its content, if the type is `text/plain`.
     pub fn text(&self) -> Option<StoredText<'a>> {
-        Some(self.text)
+        (!self.markup.exists()).then_some(self.text)
+    }
+
+    /// The name of its content's type.
+    pub fn content_type(&self) -> &'static str {
+        match self.markup.exists() {
+            true if self.markup.has_lines(self.text.slots) => LINES,
+            true => STYLED,
+            false => PLAIN,
+        }
+    }
+
+    /// Its content of any type, as the JSON of an Update's `data`. Equal neighbouring spans are one, and
+    /// members with their default value are left out.
+    pub fn json(&self) -> impl fmt::Display + use<'a> {
+        Json(*self)
+    }
+}
+
+struct Json<'a>(BlockSnapshot<'a>);
+
+impl fmt::Display for Json<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self(block @ BlockSnapshot { text, markup, .. }) = self;
+        let (slots, mut writer) = (text.slots, Writer::start(f, block.content_type())?);
+        let (mut next, mut style) = (markup.end(slots, false), Style::PLAIN);
+        let characters = text.pieces().flat_map(str::chars).map(Some);
+        // The last line may be empty, and so start at the end.
+        for (offset, character) in characters.chain([None]).enumerate() {
+            if let Some(stretch) = next.filter(|next| next.start(slots) == offset) {
+                (next, style) = (stretch.next(slots), stretch.style(slots));
+                if markup.has_lines(slots) && stretch.starts_line(slots) {
+                    writer.line(
+                        f,
+                        stretch.flow(slots),
+                        &mut stretch.continuation(slots).rest(slots),
+                    )?;
+                }
+            }
+            if let Some(character) =
+                character.filter(|&next| next != '\n' || !markup.has_lines(slots))
+            {
+                writer.character(f, character, style)?;
+            }
+        }
+        writer.finish(f)
     }
 }
 

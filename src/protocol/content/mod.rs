@@ -1,0 +1,107 @@
+//! The optional content types, `text/styled` and `text/lines`.
+//!
+//! Their *logical text* is that of their spans, with one LF between two lines. Only a program that
+//! names one of [`ContentSupport`]'s values links any of this.
+
+mod markup;
+mod read;
+mod rules;
+mod write;
+
+pub(crate) use markup::{Markup, PrefixReader, Stretch};
+pub(super) use read::holds_lines;
+pub(super) use rules::{SERIAL_MASK, has_schema, is_empty_extend};
+pub(super) use write::Writer;
+
+use super::{ContentTypes, Edit, ErrorCode};
+
+pub(super) const PLAIN: &str = "text/plain";
+pub(super) const STYLED: &str = "text/styled";
+pub(super) const LINES: &str = "text/lines";
+
+/// Which optional content types an [`Adapter`](super::Adapter), a [`Store`](super::Store) or a
+/// [`Terminal`](crate::terminal::Terminal) takes, and so which the endpoint lists.
+///
+/// ```
+/// use glasstty::protocol::{Adapter, AdapterError, Change, ContentSupport};
+///
+/// struct Log(Vec<String>);
+///
+/// impl Adapter for Log {
+///     fn content_support(&self) -> ContentSupport {
+///         ContentSupport::STYLED
+///     }
+///
+///     fn accept(&mut self, change: &Change<'_>) -> Result<(), AdapterError> {
+///         let content = change.operation().edit.content();
+///         self.0.extend(content.and_then(|content| content.as_json()).map(String::from));
+///         Ok(())
+///     }
+/// }
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct ContentSupport(pub(super) Option<&'static Listing>);
+
+/// What an endpoint needs in order to list some types. It reaches their code only through this.
+#[derive(Debug)]
+pub(super) struct Listing {
+    /// Whether it has `text/styled`, and `text/lines`.
+    has: [bool; 2],
+    types: ContentTypes<'static>,
+    pub(super) has_schema: HasSchema,
+    /// Checks an edit against a Block's type, and counts the scalars that it adds. The number is the
+    /// Block's serial with its type above that, which this changes to the new type.
+    pub(super) fit: fn(&Edit<'_>, &mut u64) -> Result<usize, ErrorCode>,
+}
+
+pub(super) type HasSchema = fn(&Edit<'_>) -> bool;
+
+impl ContentSupport {
+    /// Plain text only.
+    pub const NONE: Self = Self(None);
+    /// `text/styled`: spans of text with colours and attributes.
+    pub const STYLED: Self = Self(Some(&Listing::of::<true, false>(r#"["text/styled"]"#)));
+    /// `text/lines`: lines of such spans, with word wrap, hanging indents and rules.
+    pub const LINES: Self = Self(Some(&Listing::of::<false, true>(r#"["text/lines"]"#)));
+    /// Both.
+    pub const ALL: Self = Self(Some(&Listing::of::<true, true>(r#"["text/styled","text/lines"]"#)));
+
+    /// The types that both take.
+    pub(super) fn shared_with(self, other: Self) -> Self {
+        match (self.0, other.0) {
+            (Some(own), Some(others)) if own.has == [true; 2] || own.has == others.has => other,
+            (Some(_), Some(others)) if others.has == [true; 2] => self,
+            _ => Self::NONE,
+        }
+    }
+
+    pub(super) fn types(self) -> ContentTypes<'static> {
+        self.0.map_or(ContentTypes::NONE, |listing| listing.types)
+    }
+
+    pub(super) fn schema(self) -> Option<HasSchema> {
+        self.0.map(|listing| listing.has_schema)
+    }
+}
+
+impl Listing {
+    const fn of<const HAS_STYLED: bool, const HAS_LINES: bool>(json: &'static str) -> Self {
+        Self {
+            has: [HAS_STYLED, HAS_LINES],
+            types: ContentTypes { json },
+            has_schema,
+            fit: rules::fit::<HAS_STYLED, HAS_LINES>,
+        }
+    }
+}
+
+/// How a line is laid out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Flow {
+    /// As plain text. Styled text is one such line, with its line breaks in it.
+    Plain,
+    Word,
+    Char,
+    /// Its one grapheme repeats across the width.
+    Fill,
+}
