@@ -37,6 +37,7 @@ formats! {
     [] ContextSnapshot<'_>, context => ("{} ({})", context.id(), context.state());
     [] crate::screen::KeySet, set => ("{=str}", set.term());
     [] crate::protocol::ContentSupport, _ => ("ContentSupport");
+    [] crate::terminal::Search, _ => ("Search");
     [] BlockRecord, _ => ("BlockRecord");
     [] scanner::Scanner, scanner => ("Scanner {{ is_idle: {} }}", scanner.is_idle());
     [] detect::Detector, detector => ("Detector {{ finding: {} }}", detector.finding());

@@ -49,6 +49,7 @@ pub mod events;
 mod format;
 #[cfg(feature = "embedded-graphics")]
 pub mod graphics;
+mod hash;
 pub mod history;
 mod ids;
 #[cfg(feature = "embedded-io")]

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use embedded_io::{ErrorKind, ErrorType};
 use glasstty::io::{self, Charset, FlowControl, KeyError, Party, Pump, PumpError};
-use glasstty::protocol::{Client, ClientEvent, Endpoint};
+use glasstty::protocol::{Client, ClientEvent, ContentSupport, Endpoint, Store};
 use glasstty::scanner::Scanner;
 use glasstty::screen::Size;
 use glasstty::terminal::{Terminal, TerminalError};
@@ -166,7 +166,8 @@ proptest! {
         let replies = pump(&mut io::terminal(&mut terminal, &mut ()), &input, &moods, is_async);
         prop_assert_eq!(terminal.screen().to_string(), "onetwo");
         let mut endpoint = Endpoint::on_heap().with_support();
-        let frames = pump(&mut io::endpoint(&mut Scanner::new(), &mut endpoint, &mut ()), &input, &moods, is_async);
+        let mut store = Store::new([0; 0]).with_content_support(ContentSupport::ALL);
+        let frames = pump(&mut io::endpoint(&mut Scanner::new(), &mut endpoint, &mut store), &input, &moods, is_async);
         let (first, second) = frames.split_at(frames.len() / 2);
         prop_assert_eq!(&replies, &[b"\x1b[1;4R", first, b"\x1b[?64;6;21;22;28c", second, b"\x1b[0n"].concat());
 

@@ -9,7 +9,9 @@ use super::brush::{Brush, Job};
 use super::fonts::Fonts;
 use super::look::Look;
 use super::panel::Surface;
+use super::selected::{Selected, difference};
 use super::source::{Glyphs, Source};
+use crate::hash::Hash;
 use crate::screen::{Cell, CursorShape, Row, Screen, Size};
 use crate::storage::Storage;
 use crate::view_changes::ViewChanges;
@@ -20,6 +22,7 @@ pub(super) struct Shown {
     size: Size,
     view: View,
     cursor: Option<Cursor>,
+    selected: Selected,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -28,7 +31,7 @@ struct View {
     screen_top: i32,
     /// How many lines are not the screen's, and a hash of them. Nothing else notes their changes.
     others: u16,
-    digest: [u32; 2],
+    digest: Hash,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -48,13 +51,17 @@ pub(super) fn draw<T: Surface>(
     fonts: &Fonts<'_>,
     shown: &mut Option<Shown>,
     is_cursor_lit: bool,
+    selected: &Selected,
 ) -> Result<(), T::Error> {
     let (screen, changes) = (source.screen(), source.view_changes());
     let (size, height) = (screen.size(), i32::from(screen.height()));
     let before = shown.take().filter(|before| before.size == size);
+    let old_selected = before.as_ref().map_or(Selected(None), |before| before.selected.clone());
     let (view, unchanged_others) = match &before {
-        Some(before) if changes == ViewChanges::NONE => (before.view, before.view.others),
-        _ => survey(source, before.as_ref().map(|before| before.view)),
+        Some(before) if changes == ViewChanges::NONE && old_selected == *selected => {
+            (before.view, before.view.others)
+        }
+        _ => survey(source, selected, before.as_ref().map(|before| before.view)),
     };
 
     // By how many lines the hardware moves the picture up.
@@ -79,10 +86,12 @@ pub(super) fn draw<T: Surface>(
         let (mut count, mut result) = (0, Ok(()));
         source.visit_other_rows(&mut |line, glyphs| {
             count += 1;
+            let selected = selected.columns(line);
+            let is_same = difference(old_selected.columns(line + shift), &selected).is_empty();
             let is_shown = count <= unchanged_others
-                || (has_only_shifted && (0..height).contains(&(line + shift)));
+                || (has_only_shifted && is_same && (0..height).contains(&(line + shift)));
             if !is_shown && result.is_ok() {
-                result = draw_glyphs(job, screen, line as u16, glyphs);
+                result = draw_glyphs(job, screen, line as u16, glyphs, selected);
             }
         });
         result?;
@@ -96,37 +105,49 @@ pub(super) fn draw<T: Surface>(
     let old_cursor = old_cursor.map(|cursor| Cursor { line: cursor.line - shift, ..cursor });
     let moved_cursors = if old_cursor == cursor { [&None; 2] } else { [&old_cursor, &cursor] };
     let cursor_lines = moved_cursors.map(|cursor| cursor.as_ref().map_or(-1, |cursor| cursor.line));
+    let has_selection = selected.0.is_some() || old_selected.0.is_some();
     for (line, (origin, changed)) in (view.screen_top..).zip(screen.changes()) {
         let is_in_place = kept.contains(&line)
             && origin.zip(old_top).is_some_and(|(origin, top)| origin as i32 + top == line);
-        if is_in_place && changed.is_empty() && line != cursor_lines[0] && line != cursor_lines[1] {
+        if is_in_place
+            && changed.is_empty()
+            && line != cursor_lines[0]
+            && line != cursor_lines[1]
+            && !has_selection
+        {
             continue;
         }
         if lines.contains(&line)
             && let Some(row) = screen.row((line - view.screen_top) as u16)
         {
             let changed = if is_in_place { changed } else { 0..size.columns };
-            let ranges =
-                [changed, columns_in(moved_cursors[0], line), columns_in(moved_cursors[1], line)];
+            let selected = selected.columns(line);
+            let toggled = difference(old_selected.columns(line + shift), &selected);
+            let ranges = [
+                changed,
+                toggled,
+                columns_in(moved_cursors[0], line),
+                columns_in(moved_cursors[1], line),
+            ];
             let cursor = cursor.as_ref().filter(|cursor| cursor.line == line);
-            draw_columns(job, screen, (line as u16, row), ranges, cursor)?;
+            draw_columns(job, screen, (line as u16, row), ranges, cursor, selected)?;
         }
     }
-    *shown = Some(Shown { size, view, cursor });
+    *shown = Some(Shown { size, view, cursor, selected: selected.clone() });
     Ok(())
 }
 
 /// The view now, and how many of its first lines outside the screen are as they were before.
 #[inline(never)]
-fn survey(source: &impl Source, before: Option<View>) -> (View, u16) {
-    let (mut others, mut digest, mut unchanged) = (0, [0; 2], 0);
+fn survey(source: &impl Source, selected: &Selected, before: Option<View>) -> (View, u16) {
+    let (mut others, mut digest, mut unchanged) = (0, Hash::EMPTY, 0);
     if !source.is_scrolled_back() {
         return (View { screen_top: 0, others, digest }, 0);
     }
     let screen_top = source.visit_other_rows(&mut |line, glyphs| {
-        mix(&mut digest, line as u32);
-        for (_, look) in looks(glyphs, source.screen()) {
-            look.to_words().iter().for_each(|&word| mix(&mut digest, word));
+        digest.mix(line as u32);
+        for (_, look) in looks(glyphs, source.screen(), selected.columns(line)) {
+            look.to_words().iter().for_each(|&word| digest.mix(word));
         }
         others += 1;
         if before.is_some_and(|before| (before.others, before.digest) == (others, digest)) {
@@ -134,13 +155,6 @@ fn survey(source: &impl Source, before: Option<View>) -> (View, u16) {
         }
     });
     (View { screen_top, others, digest }, unchanged)
-}
-
-/// A hash of 64 bits, from multiplications of 32, which a Cortex-M0 has.
-fn mix([first, second]: &mut [u32; 2], word: u32) {
-    *first = (*first ^ word).wrapping_mul(0x9E37_79B1).rotate_left(13);
-    *second = second.wrapping_add(*first).wrapping_mul(0x85EB_CA6B).rotate_left(17);
-    *first ^= *second;
 }
 
 /// The hardware can only scroll all lines. For a region, that pays if fewer lines lie outside it
@@ -190,8 +204,9 @@ fn draw_columns<T: Surface>(
     job: &mut Job<'_, T>,
     screen: &Screen<impl Storage<Cell>>,
     (line, row): (u16, Row<'_>),
-    ranges: [Range<u16>; 3],
+    ranges: [Range<u16>; 4],
     cursor: Option<&Cursor>,
+    selected: Range<u16>,
 ) -> Result<(), T::Error> {
     let mut brush = Brush::new(job, line);
     let (mut done, mut blank) = (0, None);
@@ -202,13 +217,16 @@ fn draw_columns<T: Surface>(
             .min_by_key(|range| range.start)
     };
     while let Some(range) = next(done) {
-        for column in range.start.max(done)..range.end {
+        for column in range.start.max(done)..range.end.min(row.columns as u16) {
             let is_right = is_right_half(&row, column);
             let read = || Some(Look::of(&row.glyph(column - u16::from(is_right))?, screen));
             // All cells after the stored ones look the same.
             let is_stored = usize::from(column) < row.cells.len();
             let look = if is_stored { read() } else { *blank.get_or_insert_with(read) };
-            let Some(mut look) = look else { break };
+            let Some(mut look) = look.map(|look| look.selected_if(selected.contains(&column)))
+            else {
+                break;
+            };
             if is_right {
                 look = look.right_half();
             }
@@ -228,9 +246,10 @@ fn draw_glyphs<T: Surface>(
     screen: &Screen<impl Storage<Cell>>,
     line: u16,
     glyphs: Glyphs<'_>,
+    selected: Range<u16>,
 ) -> Result<(), T::Error> {
     let mut brush = Brush::new(job, line);
-    looks(glyphs, screen).try_for_each(|(column, look)| brush.put(column, look))?;
+    looks(glyphs, screen, selected).try_for_each(|(column, look)| brush.put(column, look))?;
     brush.flush()
 }
 
@@ -238,12 +257,13 @@ fn draw_glyphs<T: Surface>(
 fn looks(
     glyphs: Glyphs<'_>,
     screen: &Screen<impl Storage<Cell>>,
+    selected: Range<u16>,
 ) -> impl Iterator<Item = (u16, Look)> {
     let mut right_half = None;
     core::iter::from_fn(move || {
         right_half.take().or_else(|| {
             let (column, glyph) = glyphs.next()?;
-            let look = Look::of(&glyph, screen);
+            let look = Look::of(&glyph, screen).selected_if(selected.contains(&column));
             right_half = glyph.wide.then(|| (column + 1, look.right_half()));
             Some((column, look))
         })

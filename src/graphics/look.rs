@@ -57,6 +57,10 @@ impl Look {
         Self { code: self.code | Self::RIGHT_HALF, ..self }
     }
 
+    pub(super) fn selected_if(self, is_selected: bool) -> Self {
+        Self { code: if is_selected { self.code ^ Self::INVERTED } else { self.code }, ..self }
+    }
+
     /// A cell has only two colours, so a cursor that is a line takes that of the ink.
     pub(super) fn under_cursor(self, shape: CursorShape, color: Option<[u8; 3]>) -> Self {
         match (shape, color) {

@@ -24,6 +24,7 @@ mod frame;
 mod lines;
 mod look;
 mod panel;
+mod selected;
 mod shapes;
 mod source;
 mod symbols;
@@ -32,18 +33,20 @@ mod timing;
 pub use panel::{Panel, memory_words};
 pub use source::Source;
 
+use core::ops::Range;
 use core::time::Duration;
 
 use embedded_graphics::mono_font::MonoFont;
 use embedded_graphics::pixelcolor::Rgb888;
 use embedded_graphics::prelude::DrawTarget;
 
-use crate::screen::{Cell, Screen};
+use crate::screen::{Cell, Position, Screen};
 use crate::storage::Storage;
 use crate::terminal::Terminal;
 use fonts::Fonts;
 use frame::Shown;
 use panel::{Plain, Surface};
+use selected::Selected;
 use timing::{Blink, Patience};
 
 /// Draws one screen, console or terminal on one display, from its top left corner.
@@ -74,6 +77,7 @@ pub struct Painter<'a> {
     shown: Option<Shown>,
     blink: Blink,
     patience: Patience,
+    selected: Selected,
 }
 
 impl<'a> Painter<'a> {
@@ -84,6 +88,7 @@ impl<'a> Painter<'a> {
             shown: None,
             blink: Blink::STEADY,
             patience: Patience::FULL,
+            selected: Selected(None),
         }
     }
 
@@ -100,6 +105,12 @@ impl<'a> Painter<'a> {
     pub const fn with_fallback_font(mut self, font: &'a MonoFont<'a>) -> Self {
         self.fonts.set_fallback(font);
         self
+    }
+
+    /// Has these cells drawn in inverse from now on. To show a terminal's selection, pass its
+    /// [`selected_cells`](Terminal::selected_cells) before each drawing.
+    pub fn set_selection(&mut self, cells: Option<Range<Position>>) {
+        self.selected = Selected(cells);
     }
 
     /// Draws the cells that have changed, and forgets the changes. After an error the next call
@@ -173,7 +184,14 @@ impl<'a> Painter<'a> {
     ) -> Result<(), T::Error> {
         source.end_update();
         self.fonts.study();
-        frame::draw(source, surface, &self.fonts, &mut self.shown, self.blink.is_lit)?;
+        frame::draw(
+            source,
+            surface,
+            &self.fonts,
+            &mut self.shown,
+            self.blink.is_lit,
+            &self.selected,
+        )?;
         source.forget_changes();
         Ok(())
     }

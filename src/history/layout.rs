@@ -152,8 +152,7 @@ impl<'a> LineLayout<'a> {
             match self.take_ascii(until - self.offset) {
                 [] if is_wanted && self.write_characters(until - self.offset, out)? => {}
                 [] => {
-                    let glyph = self.glyphs.next_or_blank();
-                    self.advance(glyph.width().into());
+                    let glyph = self.take_glyph();
                     out.write(is_wanted.then_some(glyph).into_iter())?;
                 }
                 ascii if is_wanted => out.write_str(str::from_utf8(ascii).unwrap_or_default())?,
@@ -178,7 +177,15 @@ impl<'a> LineLayout<'a> {
         out.write_str(text).map(|()| columns > 0)
     }
 
-    fn take_ascii(&mut self, most: usize) -> &'a [u8] {
+    /// Like the next, this reads the line without regard to rows, while it [has text](Self::has_text).
+    #[inline]
+    pub(crate) fn take_glyph(&mut self) -> Glyph {
+        let glyph = self.glyphs.next_or_blank();
+        self.advance(glyph.width().into());
+        glyph
+    }
+
+    pub(crate) fn take_ascii(&mut self, most: usize) -> &'a [u8] {
         let ascii = self.glyphs.take_ascii(most.min(self.left));
         self.advance(ascii.len());
         ascii
@@ -197,7 +204,7 @@ impl<'a> LineLayout<'a> {
         };
     }
 
-    fn has_text(&mut self) -> bool {
+    pub(crate) fn has_text(&mut self) -> bool {
         while self.left == 0
             && let Some(next) = self.records.at(self.record.end).filter(|next| next.is(CONTINUES))
         {

@@ -35,5 +35,5 @@ pub use message::{
 pub use session::Limits;
 pub use store::{BlockSnapshot, ContextSnapshot, Store, StoredText};
 
-pub(crate) use content::{Flow, Markup, PrefixReader, Stretch};
+pub(crate) use content::{Cost, Flow, Markup, PrefixReader, Stretch};
 pub(crate) use endpoint::Inbox;

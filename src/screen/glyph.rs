@@ -38,6 +38,8 @@ const CODE_BITS: u32 = 21;
 const _: () = assert!(MAX_MARKS == 3 * (u64::BITS / CODE_BITS) as usize);
 
 impl Glyph {
+    pub(crate) const MAX_CHARS: usize = 1 + MAX_MARKS;
+
     /// `code` is that of a character, or zero for none.
     #[inline(always)]
     pub(crate) fn new(code: u32, style: Style, wide: bool) -> Self {
@@ -52,6 +54,11 @@ impl Glyph {
     #[inline]
     pub(crate) fn plain(character: char) -> Self {
         Self::new(character.into(), Style::PLAIN, false)
+    }
+
+    #[inline]
+    pub(crate) fn with_style(self, style: Style) -> Self {
+        Self { style, ..self }
     }
 
     /// The character and then its marks. Nothing for a cell that was erased or never written.

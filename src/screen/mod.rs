@@ -297,8 +297,15 @@ impl<S: Storage<Cell>> Screen<S> {
 
     /// The normal buffer's rows, unless they are parked in the scrollback.
     pub(crate) fn normal_rows(&self) -> impl Iterator<Item = Row<'_>> {
-        let is_parked = self.state.rows_are_parked();
-        (0..if is_parked { 0 } else { self.height().into() }).map(|row| self.row_of(0, row))
+        self.buffer_rows(false)
+    }
+
+    /// The same, or the rows that are shown.
+    pub(crate) fn buffer_rows(&self, is_shown: bool) -> impl Iterator<Item = Row<'_>> {
+        let is_parked = !is_shown && self.state.rows_are_parked();
+        let buffer = if is_shown { self.shown_buffer() } else { 0 };
+        (0..if is_parked { 0 } else { self.height().into() })
+            .map(move |row| self.row_of(buffer, row))
     }
 
     pub(crate) fn normal_buffer(&mut self) -> Result<NormalBuffer<'_>, ScreenError> {

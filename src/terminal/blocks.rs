@@ -5,8 +5,9 @@
 
 use super::layout::Layout;
 use super::source::{Reader, Source};
+use super::styled::Styled;
 use crate::pool::{Key, Ledger, Pool, SLOT_BYTES, Slot, SlotBytes, Tree};
-use crate::protocol::ContextId;
+use crate::protocol::{ContextId, Edit, Markup};
 use crate::storage::{Storage, grown};
 
 /// The slots of a Block's record, and those of its entry among the mutable ones.
@@ -55,6 +56,7 @@ pub(super) struct Blocks<S> {
     /// The overwritten Blocks that are still in the list, and the records of those that are not.
     overwritten: usize,
     wrecks: Slot,
+    pub(super) styled: Option<&'static Styled>,
     ledger: Ledger,
     storage: S,
 }
@@ -68,6 +70,7 @@ impl<S: Storage> Blocks<S> {
             index: Tree::EMPTY,
             overwritten: 0,
             wrecks,
+            styled: None,
             ledger: Ledger::new(),
             storage,
         }
@@ -149,7 +152,7 @@ impl<S: Storage> Blocks<S> {
         let word = |offset| self.word(block, SOURCE + offset);
         Source {
             first: Slot(word(0)),
-            last: Slot(word(1)),
+            markup: Markup(Slot(word(1))),
             chunks: word(2) as usize,
             len: word(3) as usize,
         }
@@ -158,11 +161,21 @@ impl<S: Storage> Blocks<S> {
     pub(super) fn slots_of(&self, block: Slot) -> usize {
         RECORD_SLOTS
             + usize::from(self.is(block, INDEXED)) * INDEX_SLOTS
-            + self.source(block).chunks
+            + self.content_slots(&self.source(block))
+    }
+
+    pub(super) fn content_slots(&self, source: &Source) -> usize {
+        source.chunks + source.markup.slots(self.slots())
     }
 
     pub(super) fn reader(&self, block: Slot, offset: usize) -> Reader<'_> {
-        self.source(block).reader(self.slots(), offset)
+        let source = self.source(block);
+        let mut reader = source.reader(self.slots(), offset);
+        if let Some(styled) = self.styled.filter(|_| source.markup.exists()) {
+            (reader.styled, reader.stretch) =
+                (self.styled, (styled.nearer_end)(reader.slots, &source, offset));
+        }
+        reader
     }
 
     pub(super) fn layout(&self, block: Slot, row_start: usize, columns: usize) -> Layout<'_> {
@@ -204,21 +217,25 @@ impl<S: Storage> Blocks<S> {
         }
     }
 
-    /// Keeps `len` bytes of the text, and adds `text`.
-    pub(super) fn splice(&mut self, block: Slot, len: usize, text: &str) {
-        let mut source = self.source(block);
-        source.truncate(&mut self.pool(), len);
-        source.push(&mut self.pool(), text.as_bytes());
+    /// Keeps `len` bytes of the text, and adds the content of any edit.
+    pub(super) fn splice(&mut self, block: Slot, len: usize, edit: Option<&Edit<'_>>) {
+        let (mut source, styled) = (self.source(block), self.styled);
+        let pool = &mut self.pool();
+        source.truncate(pool, len);
+        if let Some(styled) = styled {
+            (styled.splice)(pool, &mut source, edit);
+        }
+        source.push(pool, edit.map_or("", plain_text).as_bytes());
         self.set_words(
             block,
             SOURCE,
-            &[source.first.0, source.last.0, source.chunks as u32, source.len as u32],
+            &[source.first.0, source.markup.0.0, source.chunks as u32, source.len as u32],
         );
     }
 
     pub(super) fn remove(&mut self, block: Slot) {
         self.seal(block);
-        self.splice(block, 0, "");
+        self.splice(block, 0, None);
         let (previous, next) = (self.previous(block), self.next(block));
         self.set_words(previous, NEXT, &[next.0]);
         self.set_words(next, PREVIOUS, &[previous.0]);
@@ -295,11 +312,15 @@ impl<S: Storage> Blocks<S> {
         (field % SERIAL..).zip(words).for_each(|(field, word)| pool.set_word(slot, field, *word));
     }
 
-    fn slots(&self) -> &[SlotBytes] {
+    pub(super) fn slots(&self) -> &[SlotBytes] {
         self.storage.slice().as_chunks::<SLOT_BYTES>().0
     }
 
     fn pool(&mut self) -> Pool<'_> {
         Pool::new(self.storage.slice_mut(), &mut self.ledger)
     }
+}
+
+pub(super) fn plain_text<'a>(edit: &Edit<'a>) -> &'a str {
+    edit.content().and_then(|content| content.as_plain()).unwrap_or_default()
 }

@@ -201,7 +201,7 @@ impl<S: Storage> Document<S> {
         }
         let (Placement { rows_above, rows }, next) =
             (self.blocks.place(block), self.blocks.next(block));
-        self.blocks.splice(block, self.start_of_row(block, kept_rows), "");
+        self.blocks.splice(block, self.start_of_row(block, kept_rows), None);
         self.add_rows_above(next, rows - kept_rows);
         self.blocks.set_place(block, rows_above, kept_rows);
         if kept_rows == 0 {

@@ -1,10 +1,13 @@
 //! Carries out Operations on the Blocks' text, and makes room for that.
 
-use super::blocks::{INDEX_SLOTS, RECORD_SLOTS};
+use super::blocks::{INDEX_SLOTS, RECORD_SLOTS, plain_text};
 use super::document::Document;
+use super::landmarks::Flowed;
 use super::source::Source;
 use crate::pool::Slot;
-use crate::protocol::{Adapter, AdapterError, Change, Diagnostic, Edit, Lifecycle};
+use crate::protocol::{
+    Adapter, AdapterError, Change, ContentSupport, Cost, Diagnostic, Edit, Lifecycle,
+};
 use crate::storage::Storage;
 
 /// A record keeps offsets in 32 bits.
@@ -14,6 +17,9 @@ const MAX_BLOCK_BYTES: usize = 1 << 31;
 pub(super) struct Editor<'a, S> {
     document: &'a mut Document<S>,
     diagnostic: &'a mut Option<Diagnostic>,
+    support: ContentSupport,
+    /// The slots that the prepared change needs.
+    needed: usize,
     /// What the screen has yet to show.
     pub(super) edited: Option<Edited>,
     /// An evicted Block's rows have turned ordinary, which renumbers the lines from there on.
@@ -24,15 +30,20 @@ pub(super) struct Editor<'a, S> {
 pub(super) enum Edited {
     /// It is not in the list yet.
     Appended(Slot),
-    /// `cut` is the first byte that has changed.
-    Revised { slot: Slot, cut: usize, only_grows: bool },
+    /// The rows that start before `settled` keep their start. Unless the Block only grows, its text from
+    /// the byte `cut` on has gone.
+    Revised { slot: Slot, settled: usize, cut: Option<usize> },
 }
 
 impl<S: Storage> Adapter for Editor<'_, S> {
+    fn content_support(&self) -> ContentSupport {
+        self.support
+    }
+
     /// Only what is older than the Block may go to make room for it.
     fn prepare(&mut self, change: &Change<'_>) -> Result<(), AdapterError> {
-        let needed = self.slots_needed(change).ok_or(AdapterError::ResourceExhausted)?;
-        let blocks = &mut self.document.blocks;
+        self.needed = self.slots_needed(change)?;
+        let (needed, blocks) = (self.needed, &mut self.document.blocks);
         let mut free = blocks.available(needed);
         let mut older =
             blocks.from(blocks.first).take_while(|&block| blocks.serial(block) < change.serial());
@@ -43,15 +54,14 @@ impl<S: Storage> Adapter for Editor<'_, S> {
     }
 
     fn accept(&mut self, change: &Change<'_>) -> Result<(), AdapterError> {
-        let needed = self.slots_needed(change).ok_or(AdapterError::Failed)?;
-        while self.document.blocks.available(needed) < needed {
+        while self.document.blocks.available(self.needed) < self.needed {
             self.evict(self.document.blocks.first.get().ok_or(AdapterError::Failed)?);
         }
         let (blocks, edit) = (&mut self.document.blocks, &change.operation().edit);
         if let Edit::Append { lifecycle, .. } = edit {
             let block =
                 blocks.create(change.serial(), change.context(), *lifecycle == Lifecycle::Mutable);
-            blocks.splice(block, 0, text_of(change));
+            blocks.splice(block, 0, Some(edit));
             self.edited = Some(Edited::Appended(block));
         } else if let Some(block) = blocks.find_mutable(change.serial()) {
             if let Edit::Seal = edit { blocks.seal(block) } else { self.revise(block, change) }
@@ -64,34 +74,43 @@ impl<S: Storage> Adapter for Editor<'_, S> {
     }
 }
 
-fn text_of<'a>(change: &Change<'a>) -> &'a str {
-    change.operation().edit.content().and_then(|content| content.as_plain()).unwrap_or_default()
-}
-
 impl<'a, S: Storage> Editor<'a, S> {
     pub(super) fn new(
         document: &'a mut Document<S>,
         diagnostic: &'a mut Option<Diagnostic>,
+        support: ContentSupport,
     ) -> Self {
-        Self { document, diagnostic, edited: None, has_renumbered: false }
+        Self { document, diagnostic, support, needed: 0, edited: None, has_renumbered: false }
     }
 
-    /// `None` if the Block has been evicted, or would be too long.
-    fn slots_needed(&mut self, change: &Change<'_>) -> Option<usize> {
-        let (len, blocks) = (text_of(change).len(), &mut self.document.blocks);
-        let mut source = || blocks.find_mutable(change.serial()).map(|block| blocks.source(block));
-        Some(match change.operation().edit {
-            Edit::Seal => 0,
+    /// A Block that has been evicted, or would be too long, is refused.
+    fn slots_needed(&mut self, change: &Change<'_>) -> Result<usize, AdapterError> {
+        let (edit, blocks) = (&change.operation().edit, &mut self.document.blocks);
+        let source = match edit {
+            Edit::Seal => return Ok(0),
+            Edit::Append { .. } => Source::EMPTY,
+            _ => {
+                let block = blocks.find_mutable(change.serial());
+                blocks.source(block.ok_or(AdapterError::ResourceExhausted)?)
+            }
+        };
+        let Cost { text_bytes, slots, .. } = match blocks.styled {
+            Some(styled) => (styled.cost)(blocks.slots(), &source, change)?,
+            None => Cost::default(),
+        };
+        let len = plain_text(edit).len() + text_bytes;
+        Ok(match *edit {
             Edit::Append { lifecycle, .. } => {
                 let index = usize::from(lifecycle == Lifecycle::Mutable) * INDEX_SLOTS;
-                RECORD_SLOTS + index + Source::EMPTY.slots_to_add(len)
+                RECORD_SLOTS + index + slots + Source::EMPTY.slots_to_add(len)
             }
-            Edit::Update { .. } => Source::EMPTY.slots_to_add(len).saturating_sub(source()?.chunks),
+            Edit::Update { .. } => (slots + Source::EMPTY.slots_to_add(len))
+                .saturating_sub(blocks.content_slots(&source)),
             // Each character that goes frees a byte at least.
-            _ => {
-                let (source, more) = (source()?, len.saturating_sub(change.removed_chars()));
-                (source.len + more <= MAX_BLOCK_BYTES).then(|| source.slots_to_add(more))?
-            }
+            _ => match len.saturating_sub(change.removed_chars()) {
+                more if source.len + more <= MAX_BLOCK_BYTES => slots + source.slots_to_add(more),
+                _ => return Err(AdapterError::ResourceExhausted),
+            },
         })
     }
 
@@ -106,24 +125,25 @@ impl<'a, S: Storage> Editor<'a, S> {
     }
 
     fn revise(&mut self, block: Slot, change: &Change<'_>) {
-        let Document { blocks, anchor, landmarks, .. } = self.document;
-        let (text, is_update) =
-            (text_of(change), matches!(change.operation().edit, Edit::Update { .. }));
-        let mut cut = 0;
-        if !is_update {
-            let mut end = blocks.reader(block, usize::MAX);
-            (0..change.removed_chars()).for_each(|_| end.back());
-            cut = end.offset;
-        }
-        blocks.splice(block, cut, text);
-        landmarks.forget_from(change.serial(), cut);
+        let Document { blocks, anchor, landmarks, columns, .. } = self.document;
+        let (edit, source) = (&change.operation().edit, blocks.source(block));
+        let is_update = matches!(edit, Edit::Update { .. });
+        let kept =
+            if is_update { 0 } else { source.len_without(blocks.slots(), change.removed_chars()) };
+        let cut = (is_update || change.removed_chars() > 0).then_some(kept);
+        let settled = match blocks.styled {
+            _ if cut.is_none() => source.len,
+            Some(styled) => (styled.settled_before)(blocks.reader(block, kept), *columns),
+            None => kept,
+        };
+        blocks.splice(block, kept, Some(edit));
+        landmarks.forget_from(Flowed { serial: change.serial(), columns: *columns }, settled);
         if let Some(anchor) =
             anchor.as_mut().filter(|anchor| anchor.position.serial == change.serial())
         {
-            anchor.position.offset =
-                anchor.position.offset.min(if is_update { text.len() } else { cut });
+            let end = if is_update { blocks.source(block).len } else { kept };
+            anchor.position.offset = anchor.position.offset.min(end);
         }
-        let only_grows = change.removed_chars() == 0 && !is_update;
-        self.edited = Some(Edited::Revised { slot: block, cut, only_grows });
+        self.edited = Some(Edited::Revised { slot: block, settled, cut });
     }
 }

@@ -29,10 +29,12 @@ impl Landmarks {
         Self(heapless::Vec::new())
     }
 
-    /// A row keeps its start only if its first character stays.
-    pub(super) fn forget_from(&mut self, serial: u64, cut: usize) {
+    /// Of an edited Block, only the rows that start before `settled` at this width keep their start.
+    pub(super) fn forget_from(&mut self, edited: Flowed, settled: usize) {
         if !BARE_METAL {
-            self.0.retain(|(text, offset)| text.serial != serial || *offset < cut);
+            self.0.retain(|(text, offset)| {
+                text.serial != edited.serial || (*text == edited && *offset < settled)
+            });
         }
     }
 
@@ -67,7 +69,7 @@ impl Landmarks {
             } else if self.0.is_full() {
                 self.0.remove(0);
             }
-            start = layout.reader();
+            start = layout.reader;
             let _has_room = self.0.push((text, start.offset));
         }
         start
@@ -87,8 +89,8 @@ pub(super) fn back<'a>(
         let end = reader.offset;
         reader.back_over(|byte| byte == b'\n');
         reader.back_over(|byte| byte == b'\r');
-        reader = row_start(reader, end);
-        let mut layout = Layout::new(reader, columns);
+        let mut layout = Layout::new(row_start(reader, end), columns);
+        reader = layout.reader;
         found += layout.clone().rows_before(end);
         if found >= count || reader.offset == 0 {
             layout.skip_rows(found.saturating_sub(count));

@@ -4,13 +4,16 @@
 //! any row. For that, a tab stops at the row's end and a label is never split.
 
 use super::source::Reader;
+use crate::protocol::PrefixReader;
 use crate::screen::characters::width;
 use crate::screen::{Glyph, MAX_PLAIN_MARKS, RowKind, RowWriter, Style};
 
-const TAB_WIDTH: usize = 8;
+const TAB_WIDTH: u16 = 8;
+
+type Spelling = heapless::Vec<u8, { TAB_WIDTH as usize }, u8>;
 
 /// `^[` for C0 and DEL, and `<9b>` for C1.
-pub(super) fn label(character: char) -> Option<heapless::Vec<u8, TAB_WIDTH, u8>> {
+pub(super) fn label(character: char) -> Option<Spelling> {
     let digit = |value: u8| b"0123456789abcdef"[usize::from(value & 0x0F)];
     match u8::try_from(character).ok()? {
         code @ (..b' ' | 0x7F) => Some([b'^', code ^ 0x40].into()),
@@ -22,29 +25,51 @@ pub(super) fn label(character: char) -> Option<heapless::Vec<u8, TAB_WIDTH, u8>>
 /// Iterates over the glyphs of one row.
 #[derive(Clone)]
 pub(super) struct Layout<'a> {
-    reader: Reader<'a>,
-    columns: usize,
-    column: usize,
-    /// The rest of a tab or a label, last character first.
-    queued: heapless::Vec<u8, TAB_WIDTH, u8>,
+    pub(super) reader: Reader<'a>,
+    pub(super) pen: Pen,
     /// Where the text of the last glyph starts.
     pub(super) glyph_start: usize,
+    /// For a styled Block: what is left of the row's prefix, and where the row's text ends.
+    pub(super) prefix: PrefixReader,
+    pub(super) row_end: usize,
+}
+
+/// Turns characters into the glyphs of a row, as far as they fit.
+#[derive(Clone)]
+pub(super) struct Pen {
+    pub(super) columns: u16,
+    pub(super) column: u16,
+    /// The rest of a tab or a label, last character first.
+    pub(super) queued: Spelling,
+}
+
+/// What a [`Pen`] reads. A copy of it looks ahead.
+pub(super) trait Characters: Iterator<Item = char> + Copy {
+    /// A cheap test that lets most glyphs end without looking ahead.
+    fn may_be_at_mark(&mut self) -> bool;
+}
+
+impl Characters for Reader<'_> {
+    #[inline]
+    fn may_be_at_mark(&mut self) -> bool {
+        self.peek_byte().is_some_and(|byte| !byte.is_ascii())
+    }
 }
 
 impl<'a> Layout<'a> {
     /// `reader` is at the start of a row.
     pub(super) fn new(reader: Reader<'a>, columns: usize) -> Self {
-        Self {
+        let mut layout = Self {
             reader,
-            columns,
-            column: 0,
-            queued: heapless::Vec::new(),
+            pen: Pen { columns: columns as u16, column: 0, queued: Spelling::new() },
             glyph_start: reader.offset,
+            prefix: PrefixReader::END,
+            row_end: 0,
+        };
+        if let Some(styled) = reader.styled {
+            (styled.start_row)(&mut layout);
         }
-    }
-
-    pub(super) fn reader(&self) -> Reader<'a> {
-        self.reader
+        layout
     }
 
     pub(super) fn offset(&self) -> usize {
@@ -53,12 +78,14 @@ impl<'a> Layout<'a> {
 
     /// Goes to the start of the next row, if there is one. A break at the very end starts none.
     pub(super) fn next_row(&mut self) -> bool {
-        if self.queued.is_empty() {
-            self.column += self.reader.skip_ascii(self.columns - self.column);
+        match self.reader.styled {
+            Some(styled) => (styled.next_row)(self),
+            None => {
+                self.skip_what_fits();
+                self.pen.column = 0;
+                self.reader.skip_break();
+            }
         }
-        self.by_ref().for_each(drop);
-        self.column = 0;
-        self.reader.skip_break();
         !self.reader.is_at_end()
     }
 
@@ -87,28 +114,22 @@ impl<'a> Layout<'a> {
         self.next_row();
     }
 
-    /// A character with its marks. Marks with nothing to join, or too many, stand on a space.
+    /// Steps over the rest of the row as plain text would have it.
     #[inline]
-    fn cluster(&self, first: char, reader: &mut Reader<'_>) -> Glyph {
-        let mut glyph = Glyph::plain(first);
-        match if first.is_ascii() { 1 } else { width(first) } {
-            0 => {
-                glyph = Glyph::plain(' ');
-                glyph.push(first.into());
-            }
-            width => glyph.wide = width == 2 && self.columns > 1,
+    pub(super) fn skip_what_fits(&mut self) {
+        if self.pen.queued.is_empty() {
+            self.pen.column += self.reader.skip_ascii(self.pen.room().into()) as u16;
         }
-        while reader.peek_byte().is_some_and(|byte| !byte.is_ascii())
-            && glyph.chars().count() <= MAX_PLAIN_MARKS
-        {
-            let mut ahead = *reader;
-            let mark = ahead.next().filter(|&next| !next.is_control() && width(next) == 0);
-            if mark.is_none_or(|mark| !glyph.push(mark.into())) {
-                break;
-            }
-            *reader = ahead;
-        }
-        glyph
+        while self.next_plain().is_some() {}
+    }
+
+    /// The next glyph of the text, without regard to styles and words.
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    pub(super) fn next_plain(&mut self) -> Option<Glyph> {
+        let start = if self.pen.queued.is_empty() { self.reader.offset } else { self.glyph_start };
+        let glyph = self.pen.next(&mut self.reader)?;
+        self.glyph_start = start;
+        Some(glyph)
     }
 }
 
@@ -117,30 +138,67 @@ impl Iterator for Layout<'_> {
 
     #[cfg_attr(not(target_os = "none"), inline)]
     fn next(&mut self) -> Option<Glyph> {
+        match self.reader.styled {
+            Some(styled) => (styled.next_glyph)(self),
+            None => self.next_plain(),
+        }
+    }
+}
+
+impl Pen {
+    pub(super) fn room(&self) -> u16 {
+        self.columns - self.column
+    }
+
+    /// `None` at a line break, and for what does not fit. Then `text` stays where it is.
+    #[inline(always)]
+    pub(super) fn next(&mut self, text: &mut impl Characters) -> Option<Glyph> {
         if self.queued.is_empty() {
-            let (mut ahead, room) = (self.reader, self.columns - self.column);
+            let (mut ahead, room) = (*text, self.room());
             let character =
                 ahead.next().filter(|&next| room > 0 && next != '\n' && next != '\r')?;
             let mut spelt = match label(character) {
                 _ if character == '\t' => {
                     let len = (TAB_WIDTH - self.column % TAB_WIDTH).min(room);
-                    core::iter::repeat_n(b' ', len).collect()
+                    core::iter::repeat_n(b' ', len.into()).collect()
                 }
-                Some(label) if label.len() > room && self.column > 0 => return None,
+                Some(label) if label.len() > room.into() && self.column > 0 => return None,
                 Some(label) => label,
                 None => {
                     let glyph = self.cluster(character, &mut ahead);
-                    let column = Some(self.column + usize::from(glyph.width()));
+                    let column = Some(self.column + glyph.width());
                     self.column = column.filter(|&column| column <= self.columns)?;
-                    (self.glyph_start, self.reader) = (self.reader.offset, ahead);
+                    *text = ahead;
                     return Some(glyph);
                 }
             };
-            spelt.truncate(room);
+            spelt.truncate(room.into());
             spelt.reverse();
-            (self.queued, self.glyph_start, self.reader) = (spelt, self.reader.offset, ahead);
+            (self.queued, *text) = (spelt, ahead);
         }
         self.column += 1;
         self.queued.pop().map(|byte| Glyph::plain(byte.into()))
+    }
+
+    /// A character with its marks. Marks with nothing to join, or too many, stand on a space.
+    #[inline]
+    fn cluster(&self, first: char, text: &mut impl Characters) -> Glyph {
+        let mut glyph = Glyph::plain(first);
+        match if first.is_ascii() { 1 } else { width(first) } {
+            0 => {
+                glyph = Glyph::plain(' ');
+                glyph.push(first.into());
+            }
+            width => glyph.wide = width == 2 && self.columns > 1,
+        }
+        while text.may_be_at_mark() && glyph.chars().count() <= MAX_PLAIN_MARKS {
+            let mut ahead = *text;
+            let mark = ahead.next().filter(|&next| !next.is_control() && width(next) == 0);
+            if mark.is_none_or(|mark| !glyph.push(mark.into())) {
+                break;
+            }
+            *text = ahead;
+        }
+        glyph
     }
 }

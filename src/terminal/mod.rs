@@ -39,27 +39,38 @@ mod position;
 mod redraw;
 mod resize;
 mod scrollbar;
+mod search;
+mod selection;
 mod source;
+mod styled;
 #[cfg(any(test, fuzzing))]
 mod verify;
 mod view;
 mod viewport;
 mod viewport_row;
+mod walk;
+mod wrap;
 
 pub use position::{Anchor, TextPosition};
 pub use scrollbar::Scrollbar;
+pub use search::{Search, SearchError};
+pub use selection::SelectionUnit;
 pub use viewport_row::ViewportRow;
 
 use core::fmt;
 
 use crate::history::History;
-use crate::protocol::{ContextId, ContextState, Diagnostic, Endpoint, EndpointError, Inbox};
+use crate::protocol::{
+    ContentSupport, ContextId, ContextState, Diagnostic, Endpoint, EndpointError, Inbox,
+};
 use crate::scanner::{Scanner, Sink};
 use crate::screen::{Abilities, Cell, Equip, FlickerCells, Screen, ScreenError, Size};
 use crate::storage::Storage;
 use crate::view_changes::ViewChanges;
 use document::Document;
-use edit::Editor;
+use edit::{Edited, Editor};
+use selection::Selection;
+use styled::Styled;
 
 /// Why a terminal takes no input, or keeps its size.
 ///
@@ -137,6 +148,8 @@ pub struct Terminal<C, S> {
     scanner: Scanner,
     inbox: Inbox,
     rows_for_blocks: usize,
+    content_support: ContentSupport,
+    selection: Option<Selection>,
     pub(crate) view_changes: ViewChanges,
     document: Document<S>,
     endpoint: Endpoint<S>,
@@ -158,6 +171,8 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
             scanner: Scanner::new(),
             inbox: Inbox { message: None, diagnostic: None },
             rows_for_blocks: 0,
+            content_support: ContentSupport::NONE,
+            selection: None,
             view_changes: ViewChanges::NONE,
             document: Document::new(history, block_storage),
             endpoint: endpoint.with_support(),
@@ -170,6 +185,15 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
     #[must_use]
     pub const fn with_rows_for_blocks(mut self, rows: usize) -> Self {
         self.rows_for_blocks = rows;
+        self
+    }
+
+    /// Also takes these optional content types, and lists them to applications. In `block_storage` a
+    /// styled Block takes 32 bytes more, and 32 for each line, each change of style, and every five
+    /// characters of a continuation.
+    #[must_use]
+    pub const fn with_content_support(mut self, support: ContentSupport) -> Self {
+        (self.content_support, self.document.blocks.styled) = (support, Some(&Styled::CODE));
         self
     }
 
@@ -333,12 +357,14 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
         self.document.find_overwritten(&self.screen.normal_buffer()?);
         while let Some(context) = self.document.blocks.take_overwritten() {
             let _may_be_closed = self.endpoint.invalidate(context, &mut ());
+            self.selection = None;
         }
         if let Some(message) = self.inbox.message.take() {
             self.document.history.keep_at_least(self.rows_for_blocks);
             // Each of these is a call of its own, so that their needs of stack do not add up.
             let anchor_row = self.anchor_row();
-            let mut editor = Editor::new(&mut self.document, &mut self.inbox.diagnostic);
+            let mut editor =
+                Editor::new(&mut self.document, &mut self.inbox.diagnostic, self.content_support);
             self.endpoint.deliver(message, &mut editor);
             let Editor { edited, has_renumbered, .. } = editor;
             if let Some(row) = anchor_row.filter(|_| has_renumbered) {
@@ -346,6 +372,9 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
             }
             if let Some(edited) = edited {
                 self.document.show(&mut self.screen.normal_buffer()?, edited);
+            }
+            if let Some(Edited::Revised { slot, cut: Some(cut), .. }) = edited {
+                self.deselect_removed(self.document.blocks.serial(slot), cut);
             }
         }
         #[cfg(any(test, fuzzing))]
@@ -356,12 +385,13 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
 
 #[cfg(feature = "alloc")]
 impl Terminal<crate::storage::CappedVec<Cell>, crate::storage::CappedVec> {
-    /// A terminal with all of [xterm](crate::screen::Options::XTERM). It answers queries, and grows as it needs to: up to `history_rows` rows in
-    /// 64 MiB, and 64 MiB of Blocks.
+    /// A terminal with all of [xterm](crate::screen::Options::XTERM) and every content type.
+    /// It answers queries, and grows as it needs to: up to `history_rows` rows in 64 MiB, and 64 MiB of Blocks.
     pub const fn on_heap(size: Size, history_rows: usize) -> Self {
         use crate::storage::CappedVec;
         let screen = Screen::on_heap(size, crate::screen::Options::XTERM.with_query_answers());
         let history = History::new(CappedVec::new(64 << 20), history_rows);
         Self::new(screen, history, Endpoint::on_heap(), CappedVec::new(64 << 20))
+            .with_content_support(ContentSupport::ALL)
     }
 }

@@ -3,7 +3,7 @@
 /// A place in the text, which stays with it through scrolling, Operations and resizes.
 ///
 /// One whose text has been evicted stands for the next text kept. Positions compare in the order of
-/// the document.
+/// the document. One on the alternate buffer names a place of that screen, whatever text is there.
 ///
 /// ```
 /// # use glasstty::{history::History, protocol::{Endpoint, Limits}, screen::*, terminal::Terminal};
@@ -34,6 +34,28 @@ impl TextPosition {
     pub const START: Self = Self { line: 0, serial: 0, offset: 0 };
     /// After all the text.
     pub const END: Self = Self { line: u64::MAX, serial: 0, offset: 0 };
+
+    /// The alternate buffer's lines are numbered after this one, which no history reaches.
+    pub(super) const BEFORE_ALTERNATE: u64 = 1 << 62;
+
+    /// The start of an ordinary line.
+    pub(super) fn line(line: u64) -> Self {
+        Self { line, ..Self::START }
+    }
+
+    /// In the same line or Block.
+    pub(super) fn at(self, offset: usize) -> Self {
+        Self { offset, ..self }
+    }
+
+    /// A Block keeps its serial when the lines around it are renumbered.
+    pub(super) fn is_in_item_of(self, other: Self) -> bool {
+        self.serial == other.serial && (self.serial != 0 || self.line == other.line)
+    }
+
+    pub(super) fn is_on_alternate(self) -> bool {
+        self.line > Self::BEFORE_ALTERNATE && self != Self::END
+    }
 }
 
 /// What holds a viewport in place.

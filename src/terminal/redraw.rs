@@ -18,7 +18,9 @@ impl<S: Storage> Document<S> {
         self.columns = buffer.columns();
         match edited {
             Edited::Appended(slot) => self.append(buffer, slot),
-            Edited::Revised { slot, cut, only_grows } => self.revise(buffer, slot, cut, only_grows),
+            Edited::Revised { slot, settled, cut } => {
+                self.revise(buffer, slot, settled, cut.is_none())
+            }
         }
     }
 
@@ -91,18 +93,23 @@ impl<S: Storage> Document<S> {
         self.draw(buffer, slot, 0, count - rows.len(), rows);
     }
 
-    /// The text has changed from the byte `cut` on.
-    fn revise(&mut self, buffer: &mut NormalBuffer<'_>, slot: Slot, cut: usize, only_grows: bool) {
+    /// The rows that start before `settled` keep their start.
+    fn revise(
+        &mut self,
+        buffer: &mut NormalBuffer<'_>,
+        slot: Slot,
+        settled: usize,
+        only_grows: bool,
+    ) {
         let (Placement { rows, .. }, RowStarts { first: first_row, last: last_row }) =
             (self.blocks.place(slot), self.blocks.row_starts(slot));
         if rows == 0 {
             return buffer.note_change_above();
         }
         let free_rows = if only_grows { usize::MAX } else { self.free_rows(buffer) };
-        // A row keeps its start if its first character stays.
-        if cut > last_row {
+        if settled > last_row {
             self.redraw(buffer, slot, 1, last_row);
-        } else if cut > first_row || first_row == 0 {
+        } else if settled > first_row || first_row == 0 {
             self.redraw(buffer, slot, rows, first_row);
         } else {
             buffer.close_rows(0, rows);

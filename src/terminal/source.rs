@@ -1,7 +1,10 @@
 //! A Block's text as it was sent: a list of chunks, so that it grows without moving anything.
 
+use super::styled::Styled;
 use crate::pool::{Pool, SLOT_BYTES, Slot, SlotBytes};
+use crate::protocol::{Markup, Stretch};
 
+/// The first chunk's leads to the last.
 const PREVIOUS: usize = 0;
 const NEXT: usize = 1;
 const LINK_BYTES: usize = 8;
@@ -11,13 +14,14 @@ const CHUNK_BYTES: usize = SLOT_BYTES - LINK_BYTES;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Source {
     pub(super) first: Slot,
-    pub(super) last: Slot,
+    pub(super) markup: Markup,
     pub(super) chunks: usize,
     pub(super) len: usize,
 }
 
 impl Source {
-    pub(super) const EMPTY: Self = Self { first: Slot::NONE, last: Slot::NONE, chunks: 0, len: 0 };
+    pub(super) const EMPTY: Self =
+        Self { first: Slot::NONE, markup: Markup::NONE, chunks: 0, len: 0 };
 
     /// No fewer slots than it takes to add this many bytes.
     pub(super) fn slots_to_add(&self, bytes: usize) -> usize {
@@ -27,31 +31,45 @@ impl Source {
     }
 
     pub(super) fn push(&mut self, pool: &mut Pool<'_>, mut text: &[u8]) {
+        let mut last = pool.link(self.first, PREVIOUS);
         while !text.is_empty() {
             if self.len == self.chunks * CHUNK_BYTES {
                 let chunk = pool.allocate();
-                pool.set_link(chunk, PREVIOUS, self.last);
-                pool.set_link(self.last, NEXT, chunk);
-                (self.first, self.last) = (self.first.get().unwrap_or(chunk), chunk);
+                pool.set_link(chunk, PREVIOUS, last);
+                pool.set_link(last, NEXT, chunk);
+                (self.first, last) = (self.first.get().unwrap_or(chunk), chunk);
+                pool.set_link(self.first, PREVIOUS, last);
                 self.chunks += 1;
             }
             let room = self.chunks * CHUNK_BYTES - self.len;
             let piece;
             (piece, text) = text.split_at(room.min(text.len()));
-            pool.slots[self.last.index()][SLOT_BYTES - room..][..piece.len()]
-                .copy_from_slice(piece);
+            pool.slots[last.index()][SLOT_BYTES - room..][..piece.len()].copy_from_slice(piece);
             self.len += piece.len();
         }
     }
 
+    /// Leaves the markup as it is.
     pub(super) fn truncate(&mut self, pool: &mut Pool<'_>, len: usize) {
+        let mut last = pool.link(self.first, PREVIOUS);
         while self.chunks * CHUNK_BYTES >= len + CHUNK_BYTES {
-            let previous = pool.link(self.last, PREVIOUS);
-            pool.free(self.last);
-            (self.last, self.chunks) = (previous, self.chunks - 1);
+            let previous = pool.link(last, PREVIOUS);
+            pool.free(last);
+            (last, self.chunks) = (previous, self.chunks - 1);
         }
-        pool.set_link(self.last, NEXT, Slot::NONE);
-        (self.first, self.len) = (self.last.get().map_or(Slot::NONE, |_| self.first), len);
+        if len == 0 {
+            (self.first, last) = (Slot::NONE, Slot::NONE);
+        }
+        pool.set_link(last, NEXT, Slot::NONE);
+        pool.set_link(self.first, PREVIOUS, last);
+        self.len = len;
+    }
+
+    /// The bytes that stay if this many characters go from the end of the logical text.
+    pub(super) fn len_without(&self, slots: &[SlotBytes], characters: usize) -> usize {
+        let mut end = self.reader(slots, usize::MAX);
+        (0..characters + usize::from(self.markup.has_lines(slots))).for_each(|_| end.back());
+        end.offset
     }
 
     /// A reader at this byte, or at the end. It is found from the nearer end.
@@ -59,7 +77,7 @@ impl Source {
         let offset = offset.min(self.len);
         let (mut chunk, mut start) = (self.first, 0);
         if offset > self.len / 2 {
-            (chunk, start) = (self.last, (self.chunks - 1) * CHUNK_BYTES);
+            (chunk, start) = (chunk.link(slots, PREVIOUS), (self.chunks - 1) * CHUNK_BYTES);
         }
         while start > offset {
             (chunk, start) = (chunk.link(slots, PREVIOUS), start - CHUNK_BYTES);
@@ -67,22 +85,33 @@ impl Source {
         while start + CHUNK_BYTES < offset {
             (chunk, start) = (chunk.link(slots, NEXT), start + CHUNK_BYTES);
         }
-        Reader { slots, chunk, index: offset - start, offset, len: self.len }
+        Reader {
+            slots,
+            chunk,
+            index: offset - start,
+            offset,
+            len: self.len,
+            styled: None,
+            stretch: Stretch::NONE,
+        }
     }
 }
 
 /// Iterates over the characters from a place in the text.
 #[derive(Clone, Copy)]
 pub(super) struct Reader<'a> {
-    slots: &'a [SlotBytes],
+    pub(super) slots: &'a [SlotBytes],
     chunk: Slot,
     /// Within the chunk. It may be at either end.
     index: usize,
     pub(super) offset: usize,
     len: usize,
+    /// For a styled Block: the code that lays it out, and a stretch from which a layout seeks its own.
+    pub(super) styled: Option<&'static Styled>,
+    pub(super) stretch: Stretch,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
     pub(super) fn is_at_end(&self) -> bool {
         self.offset == self.len
     }
@@ -116,9 +145,24 @@ impl Reader<'_> {
         self.offset - start
     }
 
+    /// Takes up to `most` printable ASCII characters, as far as they lie together in memory.
+    pub(super) fn take_ascii(&mut self, most: usize) -> &'a [u8] {
+        if crate::BARE_METAL || self.peek_byte().is_none() {
+            return &[];
+        }
+        let rest = &self.slots[self.chunk.index()][LINK_BYTES + self.index..];
+        let len = rest
+            .iter()
+            .take(most.min(self.len - self.offset))
+            .take_while(|byte| matches!(byte, b' '..0x7F))
+            .count();
+        (self.index, self.offset) = (self.index + len, self.offset + len);
+        &rest[..len]
+    }
+
     /// Takes a line break, if one is next.
     pub(super) fn skip_break(&mut self) -> bool {
-        self.skip(b'\r') | self.skip(b'\n')
+        self.skip_if(|byte| byte == b'\r') | self.skip_if(|byte| byte == b'\n')
     }
 
     #[inline]
@@ -131,8 +175,19 @@ impl Reader<'_> {
         Some(self.byte(self.index))
     }
 
-    fn skip(&mut self, byte: u8) -> bool {
-        self.peek_byte() == Some(byte) && self.next_byte().is_some()
+    #[inline]
+    pub(super) fn skip_if(&mut self, is_wanted: impl Fn(u8) -> bool) -> bool {
+        let steps = self.peek_byte().is_some_and(is_wanted);
+        (self.index, self.offset) =
+            (self.index + usize::from(steps), self.offset + usize::from(steps));
+        steps
+    }
+
+    pub(super) fn skip_to(&mut self, offset: usize) {
+        while self.offset < offset && self.peek_byte().is_some() {
+            let step = (CHUNK_BYTES - self.index).min(offset.min(self.len) - self.offset);
+            (self.index, self.offset) = (self.index + step, self.offset + step);
+        }
     }
 
     #[inline]

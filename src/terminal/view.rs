@@ -19,6 +19,8 @@ pub(super) struct View<'a, C, S> {
     columns: usize,
     /// If the screen's first row continues a line: whether with a wide character.
     goes_on: Option<bool>,
+    /// Then the alternate buffer's rows are all that there is.
+    is_alternate: bool,
 }
 
 /// A place between two items above the screen.
@@ -128,16 +130,20 @@ impl Iterator for ItemLayout<'_> {
 /// Many of these are kept from being inlined, so that their needs of stack do not add up.
 impl<'a, C: Storage<Cell>, S: Storage> View<'a, C, S> {
     #[inline(never)]
-    pub(super) fn new(document: &'a Document<S>, screen: &'a Screen<C>) -> Self {
-        let first = screen
-            .normal_rows()
-            .next()
-            .filter(|row| row.is_continuation() && document.block_above().is_none());
+    pub(super) fn new(
+        document: &'a Document<S>,
+        screen: &'a Screen<C>,
+        is_alternate: bool,
+    ) -> Self {
+        let first = screen.normal_rows().next().filter(|row| {
+            row.is_continuation() && !is_alternate && document.block_above().is_none()
+        });
         Self {
             document,
             screen,
             columns: screen.size().columns.into(),
             goes_on: first.map(|row| row.starts_wide()),
+            is_alternate,
         }
     }
 
@@ -172,7 +178,11 @@ impl<'a, C: Storage<Cell>, S: Storage> View<'a, C, S> {
     pub(super) fn screen_rows(&self) -> impl Iterator<Item = ScreenRow<'a>> + use<'a, C, S> {
         let (Document { history, blocks, first_shown, .. }, columns) =
             (self.document, self.columns);
-        let (mut rows, mut line) = (self.screen.normal_rows(), history.end().line);
+        let (mut line, first_shown) = match self.is_alternate {
+            true => (TextPosition::BEFORE_ALTERNATE, Slot::NONE),
+            false => (history.end().line, *first_shown),
+        };
+        let mut rows = self.screen.buffer_rows(self.is_alternate);
         let mut goes_on_at = self.goes_on.map(|starts_wide| history.continuation(starts_wide));
         let enter = move |block: Slot| match block.get() {
             Some(_) => (
@@ -189,7 +199,7 @@ impl<'a, C: Storage<Cell>, S: Storage> View<'a, C, S> {
         let (
             (mut block, Placement { rows_above: mut ordinary_rows, rows: mut left }, mut layout),
             mut next,
-        ) = (enter(*first_shown), rows.next());
+        ) = (enter(first_shown), rows.next());
         core::iter::from_fn(move || {
             let row = core::mem::replace(&mut next, rows.next())?;
             if ordinary_rows == 0 {
@@ -199,7 +209,7 @@ impl<'a, C: Storage<Cell>, S: Storage> View<'a, C, S> {
                     row,
                     start,
                     block,
-                    text: Some(layout.reader()),
+                    text: Some(layout.reader),
                     starts_line: false,
                     len: 0,
                 };
@@ -232,7 +242,9 @@ impl<'a, C: Storage<Cell>, S: Storage> View<'a, C, S> {
     /// content kept.
     #[inline(never)]
     pub(super) fn find(&self, mut position: TextPosition) -> (TextPosition, ItemOrRow) {
-        if position.serial != 0 {
+        if self.is_alternate {
+            position = position.max(TextPosition::line(TextPosition::BEFORE_ALTERNATE + 1));
+        } else if position.serial != 0 {
             if let Some(found) = self.find_in_block(position.serial, position.offset) {
                 return found;
             }
@@ -255,6 +267,23 @@ impl<'a, C: Storage<Cell>, S: Storage> View<'a, C, S> {
         match self.start_of(self.first_boundary()) {
             Some(start) => (start, ItemOrRow::Item(self.first_boundary())),
             None => self.last_on_screen(&|_| true, 1).unwrap_or((position, ItemOrRow::Row(0))),
+        }
+    }
+
+    /// After the last text or Block on the screen, or else at its start.
+    pub(super) fn end_of_text(&self) -> TextPosition {
+        let rows = self.screen_rows().enumerate();
+        let last =
+            rows.filter(|(index, row)| *index == 0 || row.len > 0 || row.text.is_some()).last();
+        match last {
+            Some((_, ScreenRow { start, text: None, len, .. })) => {
+                start.at(start.offset.saturating_add(len))
+            }
+            Some((_, ScreenRow { start, block, .. })) => {
+                let blocks = &self.document.blocks;
+                start.at(blocks.source(block).len_without(blocks.slots(), 0))
+            }
+            None => TextPosition::START,
         }
     }
 

@@ -13,10 +13,10 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
     /// The rows to show, as many as the screen has: the screen itself, unless the viewport is
     /// anchored and the normal buffer is shown.
     pub fn viewport(&self) -> impl Iterator<Item = ViewportRow<'_>> {
-        let (view, size) = (self.view(), self.screen.size());
+        let (view, size) = (self.shown_view(), self.screen.size());
         let (mut place, mut blank_rows) = self.top(&view);
         let first_shown = if let RowStart::Screen(row) = place { row } else { 0 };
-        let mut normal_rows = view.screen_rows().skip(first_shown);
+        let mut screen_rows = view.screen_rows().skip(first_shown);
         (0..self.screen.height()).map(move |_| {
             let mut row =
                 ViewportRow { kind: Kind::Blank, start: None, wraps: false, columns: size.columns };
@@ -30,12 +30,12 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
                         (Kind::Above(item.layout.clone()), Some(item.position()))
                 }
                 &RowStart::Screen(index) => {
-                    let normal = if self.screen.is_alternate() { None } else { normal_rows.next() };
+                    let shown = screen_rows.next();
                     let (text, len) =
-                        normal.as_ref().map_or((None, 0), |normal| (normal.text, normal.len));
+                        shown.as_ref().map_or((None, 0), |shown| (shown.text, shown.len));
                     let kind = |cells| Kind::Screen { cells, index: index as u16, text, len };
                     row.kind = self.screen.row(index as u16).map_or(Kind::Blank, kind);
-                    row.start = normal.map(|normal| normal.start);
+                    row.start = shown.map(|shown| shown.start);
                 }
             }
             row.wraps = view.step(&mut place);
@@ -56,8 +56,9 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
     }
 
     /// Anchors the viewport, or with `None` lets it follow the tail. Nothing else but
-    /// [`scroll`](Self::scroll) switches between the two.
+    /// scrolling switches between the two. A position on the alternate buffer counts as `None`.
     pub fn set_anchor(&mut self, anchor: Option<Anchor>) {
+        let anchor = anchor.filter(|anchor| !anchor.position.is_on_alternate());
         self.view_changes.is_edited |= self.document.anchor != anchor;
         self.document.anchor = anchor;
     }
@@ -100,8 +101,25 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
         }
     }
 
+    /// Brings a position to the middle of the viewport, or as near as the text allows, unless it is in
+    /// view already.
+    pub fn scroll_to(&mut self, position: TextPosition) {
+        let (position, _) = self.view().find(position);
+        let starts = self
+            .viewport()
+            .filter_map(|row| Some((row.start?, row.position_at(u16::MAX)?, row.wraps)));
+        let shown = starts.reduce(|(start, ..), (_, end, wraps)| (start, end, wraps));
+        let is_in_view = shown.is_some_and(|(start, end, wraps)| {
+            (start..end).contains(&position) || (position == end && !wraps)
+        });
+        if !is_in_view && !self.screen.is_alternate() {
+            self.set_anchor(Some(Anchor::new(position, 0)));
+            self.scroll(-(self.screen.height() as isize / 2));
+        }
+    }
+
     /// The text at a cell of the viewport; beyond the text of a row, its end. `None` outside the
-    /// document, and on the alternate buffer.
+    /// document.
     ///
     /// Each call finds the viewport anew. For many cells, ask each [row](ViewportRow::position_at).
     pub fn position_at(&self, at: Position) -> Option<TextPosition> {
@@ -142,7 +160,12 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
     }
 
     pub(super) fn view(&self) -> View<'_, C, S> {
-        View::new(&self.document, &self.screen)
+        View::new(&self.document, &self.screen, false)
+    }
+
+    /// The same, or the alternate buffer while that is shown.
+    pub(super) fn shown_view(&self) -> View<'_, C, S> {
+        View::new(&self.document, &self.screen, self.screen.is_alternate())
     }
 
     /// The first row that shows something, and the blank rows above it.

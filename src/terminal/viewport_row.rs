@@ -84,7 +84,7 @@ impl<'a> ViewportRow<'a> {
         if let Kind::Screen { index, .. } = self.kind { Some(index) } else { None }
     }
 
-    /// Where its text starts. `None` outside the document, and on the alternate buffer.
+    /// Where its text starts. `None` outside the document.
     pub fn start(&self) -> Option<TextPosition> {
         self.start
     }

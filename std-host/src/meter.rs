@@ -16,7 +16,7 @@ use std::time::Duration;
 
 use glasstty::history::History;
 use glasstty::metrics::{Metrics, Report};
-use glasstty::protocol::{Endpoint, Limits, MAX_MESSAGE_BYTES};
+use glasstty::protocol::{ContentSupport, Endpoint, Limits, MAX_MESSAGE_BYTES};
 use glasstty::scanner::{Csi, Flow, Sink, Text};
 use glasstty::screen::{Cell, FlickerCells, Options, Screen, Size};
 use glasstty::storage::CappedVec;
@@ -87,7 +87,9 @@ impl Meter {
             endpoint,
             blocks,
         );
-        let mut terminal = terminal.with_rows_for_blocks(ROWS_FOR_BLOCKS);
+        let mut terminal = terminal
+            .with_rows_for_blocks(ROWS_FOR_BLOCKS)
+            .with_content_support(ContentSupport::ALL);
         terminal.feed(&[])?;
         let metrics = Metrics::new(CappedVec::new(Self::MARKER_BYTES));
         Ok(Self {

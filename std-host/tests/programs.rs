@@ -1,7 +1,7 @@
 //! Real programs, and our examples, on a screen with all of xterm.
 #![cfg(unix)]
 
-use glasstty::screen::{Color, CursorShape, Position, Size};
+use glasstty::screen::{Color, CursorShape, Position, Screen, Size};
 use glasstty_host::driver::Driver;
 use glasstty_host::pty::Command;
 
@@ -73,6 +73,15 @@ fn the_pane_example_is_a_usable_terminal() {
     app.wait_for_text("bells: 1┐").unwrap();
     assert_eq!(app.styles_of("世red")[0][0].background(), Color::Rgb(205, 0, 0));
     app.wait_until("a bar", |screen| screen.modes().cursor_shape == CursorShape::Bar).unwrap();
+
+    app.drag(Position::new(3, 3), Position::new(3, 5)).unwrap();
+    let is_inverse = |screen: &Screen<_>, column| {
+        screen.row(3).unwrap().glyph(column).unwrap().style().is_inverse()
+    };
+    app.wait_until("a selection", |screen| {
+        [3, 4, 5].map(|column| is_inverse(screen, column)) == [true, true, false]
+    })
+    .unwrap();
 
     run(&mut app, "seq 101 130", "│130 ");
     app.press(["shift+pageup"]).unwrap();

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use embedded_graphics::mono_font::ascii::FONT_4X6;
-use glasstty::screen::Size;
-use glasstty::terminal::Terminal;
+use glasstty::screen::{Position, Size};
+use glasstty::terminal::{SelectionUnit, Terminal};
 use support::rigs::easel::Kit;
 
 use crate::Device;
@@ -143,4 +143,22 @@ fn a_terminal_of_an_invalid_size_has_nothing_to_show() {
         }
     }
     assert_eq!(Device::new(3, 2).terminal.viewport().count(), 3);
+}
+
+#[test]
+fn a_selection_is_inverse_and_a_drag_takes_only_the_cells_that_it_adds() {
+    let [mut selected, mut inverse] = [Device::new(3, 10), Device::new(3, 10)];
+    selected.show("one two\r\nthree");
+    inverse.show("one \x1b[7mtwo   \r\nth\x1b[mree");
+    selected.terminal.select(Position::new(0, 4), SelectionUnit::Character);
+    let cells = [(0, 6), (0, 7), (1, 2), (1, 2)].map(|(row, column)| {
+        selected.terminal.extend_selection(Position::new(row, column));
+        selected.easel.selection = selected.terminal.selected_cells();
+        selected.show("")
+    });
+    assert_eq!(cells, [2, 1, 5, 0]);
+    assert!(selected.easel.picture() == inverse.easel.picture());
+    selected.terminal.clear_selection();
+    selected.easel.selection = selected.terminal.selected_cells();
+    assert_eq!(selected.show(""), 8);
 }

@@ -12,9 +12,10 @@ prop_compose! {
         block in "(b|a-block-id-longer-than-one-slot-)[0-3]x?",
         stale in prop::bool::weighted(0.1),
         retain in 0_usize..50,
-        text in "[a\né世🦀]{1,40}",
+        content_kind in 0_usize..12,
+        text in "[a\né世🦀]{1,40}|([a-cé🦀012]{0,6}(\n[~=>}]?)?){1,5}",
     ) -> Step {
-        Step { kind, context, id, block, stale, retain, text }
+        Step { kind, context, id, block, stale, retain, content_kind, text }
     }
 }
 

@@ -13,7 +13,7 @@ proptest! {
     #[test]
     fn the_result_is_the_same_in_any_reads(
         steps in prop::collection::vec(
-            (0..12_u8, 0..6_u16, 0..9_u16, prop::collection::vec(select(ORDINARY), 0..5), prop::collection::vec(select(TEXT), 1..8)),
+            (0..16_u8, 0..6_u16, 0..9_u16, prop::collection::vec(select(ORDINARY), 0..5), prop::collection::vec(select(TEXT), 1..8)),
             1..30,
         ),
         options in select(vec![Options::XTERM, Options::FIRMWARE, Options::FIRMWARE.with_extensions(TIGHT)]),

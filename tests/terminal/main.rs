@@ -4,5 +4,7 @@ mod chaos;
 mod client;
 mod model;
 mod rules;
+mod selection;
+mod styled;
 
 use support::rigs::terminal::{Rig, frames};

@@ -8,7 +8,7 @@ mod read;
 mod rules;
 mod write;
 
-pub(crate) use markup::{Markup, PrefixReader, Stretch};
+pub(crate) use markup::{Cost, Markup, PrefixReader, Stretch};
 pub(super) use read::holds_lines;
 pub(super) use rules::{SERIAL_MASK, has_schema, is_empty_extend};
 pub(super) use write::Writer;

@@ -141,7 +141,7 @@ impl<'a> Edit<'a> {
         }
     }
 
-    pub(super) fn base_operation_id(&self) -> Option<&'a str> {
+    pub(crate) fn base_operation_id(&self) -> Option<&'a str> {
         match *self {
             Self::Extend { base_operation_id, .. }
             | Self::ReplaceSuffix { base_operation_id, .. } => Some(base_operation_id),

@@ -1,6 +1,7 @@
 //! A shell in a pane of a ratatui program: `cargo run --example pane [PROGRAM [ARGUMENT...]]`.
 //!
-//! The wheel, Shift+PageUp and Shift+PageDown scroll back. The border shows the title, and counts
+//! The wheel, Shift+PageUp and Shift+PageDown scroll back. Dragging selects and copies text, by words
+//! after a double click and by lines after a triple click. The border shows the title, and counts
 //! the bells. The pane closes when its program exits.
 
 mod input;
@@ -22,6 +23,7 @@ use ratatui::layout::{Margin, Rect};
 use ratatui::text::Line;
 use ratatui::widgets::Block;
 
+use input::Clicks;
 use picture::Picture;
 
 type Terminal = glasstty::terminal::Terminal<CappedVec<Cell>, CappedVec>;
@@ -59,6 +61,7 @@ fn run(command: &mut Command, outer: &mut DefaultTerminal) -> Result<()> {
         terminal: Terminal::on_heap(size, HISTORY_ROWS),
         events: Events::new([0; 256]),
         bells: 0,
+        clicks: Clicks::default(),
         picture: Picture::default(),
     };
     while let Some(mut has_news) = pane.take_output()? {
@@ -79,6 +82,7 @@ struct Pane {
     terminal: Terminal,
     events: Events<[u8; 256]>,
     bells: u32,
+    clicks: Clicks,
     picture: Picture,
 }
 
@@ -115,7 +119,7 @@ impl Pane {
             self.terminal.resize(size_of(area))?;
             self.session.resize(size_of(area))?;
         }
-        Ok(self.session.write(&input::handle(event, area, &mut self.terminal))?)
+        Ok(self.session.write(&input::handle(event, area, &mut self.terminal, &mut self.clicks))?)
     }
 
     fn draw(&mut self, outer: &mut DefaultTerminal) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glasstty::screen::{Cell, Glyph, Run, Screen};
+use glasstty::screen::{Cell, Glyph, Position, Run, Screen};
 use glasstty::storage::CappedVec;
 use ratatui::buffer::{self, Buffer};
 use ratatui::layout::Rect;
@@ -16,6 +16,7 @@ pub struct Picture {
     rows: Vec<Vec<buffer::Cell>>,
     /// It shows some of the history, of which the screen's damage says nothing.
     is_scrolled: bool,
+    selected: Range<Position>,
 }
 
 impl Picture {
@@ -28,6 +29,7 @@ impl Picture {
         let (height, width) = (usize::from(screen.size().rows), usize::from(screen.size().columns));
         let was_scrolled = self.is_scrolled;
         self.is_scrolled = terminal.anchor().is_some() && !screen.is_alternate();
+        self.selected = terminal.selected_cells().unwrap_or_default();
         self.rows.resize(height, Vec::new());
         self.rows.iter_mut().for_each(|row| row.resize(width, buffer::Cell::EMPTY));
 
@@ -55,6 +57,9 @@ impl Widget for &Picture {
         for (row, cells) in area.rows().zip(&self.rows) {
             for (place, cell) in row.positions().zip(cells) {
                 buffer[place] = cell.clone();
+                if self.selected.contains(&Position::new(place.y - area.y, place.x - area.x)) {
+                    buffer[place].modifier |= Modifier::REVERSED;
+                }
             }
         }
     }

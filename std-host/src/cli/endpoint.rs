@@ -5,7 +5,9 @@ use std::process::ExitCode;
 
 use crate::recording::Event;
 use anyhow::Context;
-use glasstty::protocol::{Adapter, ContextSnapshot, Decoder, Diagnostic, Endpoint, Store};
+use glasstty::protocol::{
+    Adapter, ContentSupport, ContextSnapshot, Decoder, Diagnostic, Endpoint, Store,
+};
 use glasstty::scanner::{Flow, Scanner};
 use glasstty::storage::CappedVec;
 use serde_json::json;
@@ -14,7 +16,9 @@ use tempfile::SpooledTempFile;
 use super::check_output;
 use super::input::Input;
 
-/// The content that `--json` keeps. Past it, Operations get `resource_exhausted`.
+const STYLED: &str = "text/styled";
+const LINES: &str = "text/lines";
+/// The content that `--json` and `--content-types` keep. Past it, Operations get `resource_exhausted`.
 const STORE_BYTES: usize = 1 << 30;
 /// More than the JSON of any reply.
 const REPLY_BYTES: usize = 4096;
@@ -31,9 +35,24 @@ pub(super) struct Args {
     #[arg(long)]
     unsupported: bool,
 
+    /// List and take these optional content types, besides plain text
+    #[arg(long, value_name = "TYPES", value_delimiter = ',', value_parser = [STYLED, LINES])]
+    content_types: Vec<String>,
+
     /// Print the responses, Contexts and diagnostics as JSON, after the end of input
     #[arg(long)]
     json: bool,
+}
+
+impl Args {
+    fn content_support(&self) -> ContentSupport {
+        match [STYLED, LINES].map(|name| self.content_types.iter().any(|named| named == name)) {
+            [true, true] => ContentSupport::ALL,
+            [true, false] => ContentSupport::STYLED,
+            [false, true] => ContentSupport::LINES,
+            [false, false] => ContentSupport::NONE,
+        }
+    }
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
@@ -42,11 +61,18 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
 
 fn filter(args: &Args) -> anyhow::Result<()> {
     let mut stdout = io::stdout().lock();
-    let mut print = OnDiagnostic(|diagnostic: Diagnostic| {
+    let print = |diagnostic: Diagnostic| {
         let line = format!("{}: {diagnostic}\n", diagnostic.layer());
         let _nowhere_to_say_so = io::stderr().write_all(line.as_bytes());
-    });
-    serve(args, &mut print, |frames| {
+    };
+    // Whether spans may join a Block's last line depends on that line, so these types need a store.
+    let mut with_store = (store(args), OnDiagnostic(print));
+    let adapter: &mut dyn Adapter = if args.content_types.is_empty() {
+        &mut ((), OnDiagnostic(print))
+    } else {
+        &mut with_store
+    };
+    serve(args, adapter, |frames| {
         check_output(stdout.write_all(frames).and_then(|()| stdout.flush()))
     })
 }
@@ -54,7 +80,7 @@ fn filter(args: &Args) -> anyhow::Result<()> {
 /// The two lists wait in files once they are long, and only the store grows with the input.
 fn report(args: &Args) -> anyhow::Result<()> {
     let (mut responses, mut diagnostics) = (List::new(), List::new());
-    let mut store = Store::new(CappedVec::new(STORE_BYTES));
+    let mut store = store(args);
     let note = |found: Diagnostic| {
         diagnostics.push(
             format!(r#"{{"layer":"{}","reason":"{}"}}"#, found.layer(), found.reason()).as_bytes(),
@@ -92,6 +118,10 @@ fn report(args: &Args) -> anyhow::Result<()> {
     check_output(write()).map(drop)
 }
 
+fn store(args: &Args) -> Store<CappedVec> {
+    Store::new(CappedVec::new(STORE_BYTES)).with_content_support(args.content_support())
+}
+
 /// Runs an endpoint over the input. `send` gets whole frames, and says whether to go on.
 fn serve(
     args: &Args,
@@ -118,13 +148,23 @@ fn serve(
 }
 
 fn write_context(out: &mut impl Write, context: ContextSnapshot<'_>) -> io::Result<()> {
-    let blocks = context.blocks().map(|block| {
-        let content = json!({"type": "text/plain", "data": block.text().map(|text| text.to_string())});
-        json!({"id": block.id().to_string(), "lifecycle": block.lifecycle().as_str(), "content": content})
-    });
-    write!(out, r#"{{"id":"{}","state":"{}","blocks":"#, context.id(), context.state())?;
-    serde::Serializer::collect_seq(&mut serde_json::Serializer::new(&mut *out), blocks)?;
-    out.write_all(b"}")
+    write!(out, r#"{{"id":"{}","state":"{}","blocks":["#, context.id(), context.state())?;
+    for (index, block) in context.blocks().enumerate() {
+        out.write_all(if index > 0 { b"," } else { b"" })?;
+        write!(
+            out,
+            r#"{{"content":{{"data":{},"type":"{}"}},"#,
+            block.json(),
+            block.content_type()
+        )?;
+        write!(
+            out,
+            r#""id":{},"lifecycle":"{}"}}"#,
+            json!(block.id().to_string()),
+            block.lifecycle().as_str()
+        )?;
+    }
+    out.write_all(b"]}")
 }
 
 /// The items of a JSON array, with their commas.
@@ -160,6 +200,10 @@ impl List {
 struct OnDiagnostic<F>(F);
 
 impl<F: FnMut(Diagnostic)> Adapter for OnDiagnostic<F> {
+    fn content_support(&self) -> ContentSupport {
+        ContentSupport::ALL
+    }
+
     fn diagnostic(&mut self, diagnostic: Diagnostic) {
         (self.0)(diagnostic);
     }

@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal, Write};
 use std::time::{Duration, Instant, SystemTime};
 
-use glasstty::protocol::{BlockHandle, BlockRecord, Client, ClientEvent, ErrorCode};
+use glasstty::protocol::{BlockHandle, BlockRecord, Client, ClientEvent, ErrorCode, Line, Unsent};
 use glasstty::storage::CappedVec;
 
 use super::Error;
@@ -76,6 +76,20 @@ impl Link {
         self.flush()?;
         while !rest.is_empty() {
             rest = &rest[self.client.extend(block, rest)?..];
+            self.flush()?;
+        }
+        Ok(())
+    }
+
+    /// The same for the rest of some lines.
+    pub(super) fn send_unsent(
+        &mut self,
+        mut unsent: Option<Unsent>,
+        lines: &[Line<'_>],
+    ) -> Result<(), Error> {
+        self.flush()?;
+        while let Some(rest) = unsent {
+            unsent = self.client.send_rest(rest, lines)?;
             self.flush()?;
         }
         Ok(())

@@ -14,14 +14,16 @@
 //! # Ok::<(), glasstty_host::client::Error>(())
 //! ```
 
+mod kept;
 mod link;
 
 use std::collections::HashMap;
 use std::io;
 use std::time::Duration;
 
-use glasstty::protocol::{BlockHandle, ClientError, ContextHandle, ErrorCode};
+use glasstty::protocol::{BlockHandle, ClientError, ContextHandle, ErrorCode, Line};
 
+use kept::Kept;
 use link::Link;
 
 /// Why a Block could not be shown.
@@ -77,8 +79,7 @@ pub enum Error {
 pub struct Connection {
     link: Link,
     context: ContextHandle,
-    /// The text that each mutable Block should have.
-    texts: HashMap<BlockHandle, String>,
+    blocks: HashMap<BlockHandle, Kept>,
 }
 
 impl Connection {
@@ -87,7 +88,7 @@ impl Connection {
     pub fn open() -> Result<Option<Self>, Error> {
         let Some(mut link) = Link::negotiate()? else { return Ok(None) };
         let context = link.client.open()?;
-        let mut connection = Self { link, context, texts: HashMap::new() };
+        let mut connection = Self { link, context, blocks: HashMap::new() };
         connection.sync().map(|()| Some(connection))
     }
 
@@ -95,14 +96,35 @@ impl Connection {
     pub fn append(&mut self, text: &str) -> Result<BlockHandle, Error> {
         self.link.poll()?;
         let (block, sent) = self.link.client.append(self.context, text)?;
-        self.texts.insert(block, text.to_owned());
+        self.blocks.insert(block, Kept::Text(text.to_owned()));
         self.link.send_rest(block, &text[sent..]).map(|()| block)
     }
 
-    /// Adds to a Block's text. After an error it has not been added.
+    /// The same with styles, word wrap, hanging indents and rules, as far as the terminal takes those.
+    ///
+    /// ```no_run
+    /// use glasstty::protocol::{Line, Span};
+    /// use glasstty::screen::Style;
+    ///
+    /// # let mut terminal = glasstty_host::client::Connection::open()?.unwrap();
+    /// let spans = [Span::new("Note:", Style::new().bold()), " this wraps between words".into()];
+    /// let note = terminal.append_lines(&[Line::new(&spans)])?;
+    /// terminal.set_lines(note, &[Line::new(&spans), Line::fill(&"─".into())])?;
+    /// # Ok::<(), glasstty_host::client::Error>(())
+    /// ```
+    pub fn append_lines(&mut self, lines: &[Line<'_>]) -> Result<BlockHandle, Error> {
+        self.link.poll()?;
+        let (block, unsent) = self.link.client.append_lines(self.context, lines)?;
+        self.blocks.insert(block, Kept::lines(lines));
+        self.link.send_unsent(unsent, lines).map(|()| block)
+    }
+
+    /// Adds to a Block's plain text. After an error it has not been added.
     pub fn extend(&mut self, block: BlockHandle, fragment: &str) -> Result<(), Error> {
         self.link.poll()?;
-        let text = self.texts.get_mut(&block).ok_or(ClientError::BlockSealed)?;
+        let Kept::Text(text) = self.blocks.get_mut(&block).ok_or(ClientError::BlockSealed)? else {
+            return Err(ClientError::OutOfStep.into());
+        };
         text.push_str(fragment);
         if self.link.client.is_out_of_step(block) {
             let sent = self.link.client.update(block, text)?;
@@ -115,18 +137,35 @@ impl Connection {
     /// Changes a Block's text, sending no more than it takes.
     pub fn set_text(&mut self, block: BlockHandle, text: &str) -> Result<(), Error> {
         self.link.poll()?;
-        let old = self.texts.get_mut(&block).ok_or(ClientError::BlockSealed)?;
-        let sent = self.link.client.set_text(block, old, text)?;
-        text.clone_into(old);
+        let old = self.blocks.get_mut(&block).ok_or(ClientError::BlockSealed)?;
+        let sent = self.link.client.set_text(block, old.text(), text)?;
+        *old = Kept::Text(text.to_owned());
         self.link.send_rest(block, &text[sent..])
+    }
+
+    /// The same for lines.
+    pub fn set_lines(&mut self, block: BlockHandle, lines: &[Line<'_>]) -> Result<(), Error> {
+        self.link.poll()?;
+        let old = self.blocks.get_mut(&block).ok_or(ClientError::BlockSealed)?;
+        let unsent = old.lend_lines(|old| self.link.client.set_lines(block, old, lines))?;
+        *old = Kept::lines(lines);
+        self.link.send_unsent(unsent, lines)
     }
 
     /// Makes a Block immutable, once the terminal has confirmed its text.
     pub fn seal(&mut self, block: BlockHandle) -> Result<(), Error> {
-        self.extend(block, "")?;
+        // This sends something only if an earlier change was refused.
+        match self.blocks.get(&block) {
+            Some(kept @ Kept::Lines(_)) => kept.lend_lines(|lines| {
+                self.link.poll()?;
+                let unsent = self.link.client.set_lines(block, lines, lines)?;
+                self.link.send_unsent(unsent, lines)
+            }),
+            _ => self.extend(block, ""),
+        }?;
         self.sync()?;
         self.link.client.seal(block)?;
-        self.texts.remove(&block);
+        self.blocks.remove(&block);
         self.link.flush()
     }
 

@@ -14,8 +14,8 @@ use crate::lab::Lab;
 use crate::parity::scenario;
 use crate::{REPOSITORY, glasstty, wait};
 
-const REVISED: &str = "flicker?\n[answered in 85 words]\nA terminal";
-const PLAIN: &str = "moves the rest.\n[answered in 85 words]";
+const REVISED: &str = "flicker?\n[answered in 80 words]\nA terminal";
+const PLAIN: &str = "moves the rest.\n[answered in 80 words]";
 
 fn chat() -> String {
     support::example("chat").display().to_string()

@@ -6,6 +6,9 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde_json::{Value, json};
 
+use support::rigs::endpoint::{messages, normalized};
+use support::vectors;
+
 use crate::{command, glasstty, wait};
 
 fn frame(id: u32, json: &str) -> String {
@@ -25,18 +28,27 @@ fn answer(id: u32, body: &str) -> String {
 
 #[test]
 fn the_json_report_matches_every_vector() {
-    let vectors = include_str!("../../../tests/vectors/protocol.jsonl");
-    for case in vectors.lines().map(|line| line.parse::<Value>().unwrap()) {
+    for (case, input) in [vectors("protocol"), vectors("content")].concat() {
+        let types = case["optionalContentTypes"].as_array().into_iter().flatten();
+        let types = Vec::from_iter(types.filter_map(Value::as_str)).join(",");
         let mut args = vec!["endpoint", "--json", "--chunk-size=7"];
         args.extend((case["supported"] == false).then_some("--unsupported"));
-        let ran = glasstty(&args, STANDARD.decode(case["input"].as_str().unwrap()).unwrap());
+        args.extend(["--content-types", &types].into_iter().filter(|_| !types.is_empty()));
+        let ran = glasstty(&args, &input);
+        if !types.is_empty() {
+            args.remove(1);
+            assert_eq!(
+                Value::from(messages(glasstty(&args, &input).stdout.as_bytes())),
+                case["responses"]
+            );
+        }
         let report = ran.json();
         let layers =
             report["diagnostics"].as_array().unwrap().iter().map(|found| found["layer"].clone());
         assert_eq!(ran.code, Some(0));
         assert_eq!(
             [&report["responses"], &report["contexts"], &layers.collect()],
-            [&case["responses"], &case["contexts"], &case["diagnostics"]],
+            [&case["responses"], &normalized(&case["contexts"]), &case["diagnostics"]],
             "{}",
             case["name"]
         );

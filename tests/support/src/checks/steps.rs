@@ -38,6 +38,7 @@ pub fn session(data: &[u8]) {
             block,
             stale,
             retain: usize::from(retain % 48),
+            content_kind: usize::from(kind / 40),
             text,
         }
     };
@@ -71,7 +72,7 @@ pub fn screen(data: &[u8]) {
 pub fn terminal(data: &[u8]) {
     let Some((&[choice, history_rows, slots], data)) = data.split_first_chunk() else { return };
     let step = |([action, a, b], rest): ([u8; 3], &[u8])| {
-        let mut ordinary = if action % 12 == 0 {
+        let mut ordinary = if action % 16 == 0 {
             rest.into()
         } else {
             spell(rest, chaos::ORDINARY, 8).into_bytes()
@@ -80,7 +81,7 @@ pub fn terminal(data: &[u8]) {
         ordinary.push(0x18);
         let text = if rest.is_empty() { "A".into() } else { spell(rest, chaos::TEXT, 30) };
         chaos::Step {
-            action: action % 12,
+            action: action % 16,
             a: u16::from(a % 6),
             b: u16::from(b % 9),
             ordinary,
@@ -95,27 +96,36 @@ pub fn terminal(data: &[u8]) {
 
 /// The terminal against the model that lays out the whole document.
 pub fn document(data: &[u8]) {
-    use document::{BLOCK_PIECES, ORDINARY_PIECES, Step};
+    use document::{BLOCK_PIECES, ORDINARY_PIECES, STYLED_PIECES, Step};
 
     let Some((&[room], data)) = data.split_first_chunk() else { return };
+    let (pieces, kinds, tight_slots) = if room < 120 {
+        (BLOCK_PIECES, 1, 42)
+    } else {
+        (STYLED_PIECES, 3, document::TIGHT_STYLED_SLOTS)
+    };
     let step = |([action, a, b], rest): ([u8; 3], &[u8])| {
         let (first, second, block) =
-            (usize::from(a), usize::from(b), |most| spell(rest, BLOCK_PIECES, most));
-        match action % 9 {
+            (usize::from(a), usize::from(b), |most| spell(rest, pieces, most));
+        let third = usize::from(rest.first().copied().unwrap_or(0));
+        match action % 12 {
             0 => Step::Print(spell(rest, ORDINARY_PIECES, 6)),
-            1 => Step::Append(block(8)),
-            2 => Step::Update(first, block(13)),
+            1 => Step::Append(second % kinds, block(8)),
+            2 => Step::Update(first, second % kinds, block(13)),
             3 => Step::Extend(first, block(4)),
             4 => Step::Replace(first, second, block(3)),
             5 => Step::Scroll(isize::from(a % 16) - 9),
             6 => Step::Anchor(first, second, rest.len()),
             7 => Step::Resize(1 + u16::from(a % 6), 2 + u16::from(b % 11)),
-            _ => Step::Alternate,
+            8 => Step::Alternate,
+            9 => Step::Select(first, second, third),
+            10 => Step::Drag(first, second),
+            _ => Step::Find(first, second, third, rest.len()),
         }
     };
     let (history_rows, block_bytes) = match room % 10 {
         rows @ ..8 => (rows.into(), 1 << 20),
-        8 => (10_000, 42 * 32),
+        8 => (10_000, tight_slots * 32),
         _ => (10_000, 1 << 20),
     };
     let mut options = Options::HOST;

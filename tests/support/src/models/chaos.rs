@@ -2,8 +2,9 @@
 
 use embedded_graphics::mono_font::ascii::FONT_4X6;
 use glasstty::screen::{Options, Position, Size};
-use glasstty::terminal::{Anchor, TextPosition};
+use glasstty::terminal::{Anchor, Search, SelectionUnit, TextPosition};
 
+use super::content::Content;
 use super::shadow::{Shadow, check_runs};
 use crate::rigs::easel::{Easel, Kit};
 use crate::rigs::terminal::Rig;
@@ -58,11 +59,14 @@ pub const ORDINARY: &[&str] = &[
     "\x1b]8;;x:\x07\x1b[4:3m",
     "\x1b]4;1;?;2;?;3;?;4;?\x07",
 ];
-pub const TEXT: &[&str] = &["A", "BCDEFG", "界", "\u{301}", "\n", "\r", "\t", "\u{9b}"];
+pub const TEXT: &[&str] = &[
+    "A", "BCDEFG", "界", "\u{301}", "\n", "\r", "\t", "\u{9b}", " ", "1", "\n~", "\n=", "\n>",
+    "\n}",
+];
 
 #[derive(Debug)]
 pub struct Step {
-    /// Below 12, 6 and 9.
+    /// Below 16, 6 and 9.
     pub action: u8,
     pub a: u16,
     pub b: u16,
@@ -80,15 +84,31 @@ pub fn check(steps: &[Step], options: Options, history_rows: usize, block_bytes:
         let mut easel = Easel::new(Size::new(4, 6), &FONT_4X6, kit);
         let observe = |Step { action, a, b, ordinary, text }: &Step| {
             let block = ["a", "b", "c", "x", "xx", "xxx"][usize::from(*a)];
-            let mut result = Ok(());
+            let (mut result, content) = (Ok(()), |text: &str| Content::spell((*a).into(), text));
             match action {
                 0..3 => _ = rig.print(ordinary),
-                3..6 => result = rig.append(block, text),
-                6 => result = rig.update(block, text),
-                7 => result = rig.extend(block, text),
-                8 => result = rig.replace(block, (*b).into(), ""),
+                3..6 => result = rig.append_content(block, &content(text)),
+                6 => result = rig.update_content(block, &content(text)),
+                7 => result = rig.edit_content(block, None, &content(&format!("A{text}"))),
+                8 => result = rig.edit_content(block, Some((*b).into()), &content("")),
                 9 => rig.terminal.resize(Size::new(a + 1, b + 1)).unwrap(),
                 10 => rig.terminal.scroll(*a as isize - *b as isize),
+                11 => {
+                    let unit = [SelectionUnit::Character, SelectionUnit::Word, SelectionUnit::Line];
+                    rig.terminal.select(Position::new(*a, *b), unit[text.len() % 3]);
+                }
+                12 | 13 => rig.terminal.extend_selection(Position::new(*a, *b)),
+                14 => {
+                    let search =
+                        Search::ignoring_case(["ab", "界", "cd"][usize::from(a % 3)]).unwrap();
+                    let first = rig.terminal.find_next(&search, TextPosition::START);
+                    let last = rig.terminal.find_previous(&search, TextPosition::END);
+                    assert_eq!(first.is_some(), last.is_some());
+                    let range = if b % 2 == 0 { first } else { last };
+                    let range = range.unwrap_or(TextPosition::START..TextPosition::END);
+                    rig.terminal.scroll_to(range.start);
+                    rig.terminal.select_range(range);
+                }
                 _ => {
                     let position = rig.terminal.position_at(Position::new(*a, *b));
                     rig.terminal.set_anchor(position.map(|position| Anchor::new(position, *b)));
@@ -96,6 +116,7 @@ pub fn check(steps: &[Step], options: Options, history_rows: usize, block_bytes:
             }
             if b % 2 == 0 {
                 shadow.update(rig.terminal.screen());
+                easel.selection = rig.terminal.selected_cells();
                 easel.check(&mut rig.terminal);
                 rig.terminal.forget_changes();
             }
@@ -112,7 +133,16 @@ pub fn check(steps: &[Step], options: Options, history_rows: usize, block_bytes:
                 .terminal
                 .anchor()
                 .map(|anchor| rig.terminal.text(TextPosition::START, anchor.position).to_string());
-            (result, rig.text(), rig.viewport(), before, screen.cursor(), rig.open_contexts())
+            let selected = rig.terminal.selected_text().map(|text| text.to_string());
+            (
+                result,
+                rig.text(),
+                rig.viewport(),
+                before,
+                selected,
+                screen.cursor(),
+                rig.open_contexts(),
+            )
         };
         Vec::from_iter(steps.iter().map(observe))
     });

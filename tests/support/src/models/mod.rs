@@ -2,6 +2,7 @@
 
 pub mod blinks;
 pub mod chaos;
+pub mod content;
 pub mod document;
 pub mod dump;
 pub mod screen;

@@ -2,15 +2,16 @@
 
 use std::collections::HashSet;
 
-use glasstty::protocol::Limits;
+use glasstty::protocol::{ContentSupport, Limits};
 use serde_json::{Value, json};
 
+use super::content::Content;
 use crate::rigs::endpoint::*;
 
 struct Block {
     id: String,
     sealed: bool,
-    text: String,
+    content: Content,
     state: String,
 }
 
@@ -29,6 +30,8 @@ pub struct Step {
     pub block: String,
     pub stale: bool,
     pub retain: usize,
+    /// Below 3 it is the content's type. Otherwise a Block keeps its own.
+    pub content_kind: usize,
     pub text: String,
 }
 
@@ -41,7 +44,8 @@ pub fn check(steps: Vec<Step>, tight: Option<(usize, usize)>) {
         store,
         ..ROOMY
     });
-    let (mut host, mut contexts) = (Host::new(sizes, limits), Vec::<Context>::new());
+    let (mut host, mut contexts) =
+        (Host::new(sizes, limits).with_content_support(ContentSupport::ALL), Vec::<Context>::new());
     for (request, step) in steps.into_iter().enumerate() {
         let index = contexts.len().saturating_sub(1 + step.context);
         if contexts.is_empty() || step.kind == 39 {
@@ -66,18 +70,27 @@ pub fn check(steps: Vec<Step>, tight: Option<(usize, usize)>) {
 fn operate(host: &mut Host, number: u64, context: &mut Context, step: Step, roomy: bool) {
     let Step { kind, id, block: block_id, retain, text, .. } = step;
     let block = context.blocks.iter_mut().find(|block| block.id == block_id);
-    let (old, state) = block.as_ref().map_or(("", "none"), |block| (&block.text, &block.state));
-    let base = if step.stale { "stale" } else { state };
-    let (message, new_text) = match kind {
-        0..10 => (append(&id, &block_id, &text), text),
-        10..15 => (update(&id, &block_id, &text), text),
-        15..25 => (extend(&id, &block_id, base, &text), format!("{old}{text}")),
-        25..35 => (
-            replace_suffix(&id, &block_id, base, retain, &text),
-            old.chars().take(retain).chain(text.chars()).collect(),
-        ),
-        _ => (seal(&id, &block_id), old.into()),
+    let none = Content::Plain(String::new());
+    let (old, state) =
+        block.as_ref().map_or((&none, "none"), |block| (&block.content, &block.state));
+    let new =
+        Content::spell(if step.content_kind < 3 { step.content_kind } else { old.kind() }, &text);
+    let (base, len) = (if step.stale { "stale" } else { state }, old.letters().len());
+    let (mut message, content) = match kind {
+        0..10 => (append(&id, &block_id, ""), Some(new.clone())),
+        10..15 => (update(&id, &block_id, ""), Some(new.clone())),
+        15..25 if new.is_empty() => return,
+        15..25 => (extend(&id, &block_id, base, ""), old.edited(len, &new)),
+        25..35 => (replace_suffix(&id, &block_id, base, retain, ""), old.edited(retain, &new)),
+        _ => (seal(&id, &block_id), Some(old.clone())),
     };
+    for (name, value) in message["body"].as_object_mut().unwrap() {
+        match name.as_str() {
+            "content" => *value = new.json(3),
+            "fragment" | "replacement" => *value = new.data(3),
+            _ => {}
+        }
+    }
     let expected = match (kind, &block) {
         _ if context.closed => "context_not_open",
         _ if !context.operation_ids.insert(id.clone()) => "operation_id_reused",
@@ -85,7 +98,8 @@ fn operate(host: &mut Host, number: u64, context: &mut Context, step: Step, room
         (10.., None) => "block_not_found",
         (_, Some(block)) if block.sealed => "block_sealed",
         (15..35, _) if step.stale => "content_state_mismatch",
-        (25..35, _) if retain >= old.chars().count() => "invalid_content_boundary",
+        (25..35, _) if retain >= len => "invalid_content_boundary",
+        _ if content.is_none() => "invalid_content",
         _ => "",
     };
     let reply = host.send(within(number, message));
@@ -93,7 +107,8 @@ fn operate(host: &mut Host, number: u64, context: &mut Context, step: Step, room
         return;
     }
     assert_eq!(reply, expected);
-    let changed = Block { id: block_id, sealed: kind >= 35, text: new_text, state: id };
+    let Some(content) = content else { return };
+    let changed = Block { id: block_id, sealed: kind >= 35, content, state: id };
     match (expected, block) {
         ("", Some(block)) => *block = changed,
         ("", None) => context.blocks.push(changed),
@@ -105,7 +120,7 @@ fn snapshot(contexts: &[Context]) -> Value {
     let contexts = contexts.iter().zip(1..).map(|(context, number)| {
         let blocks = context.blocks.iter().map(|block| {
             let lifecycle = if block.sealed || context.closed { "sealed" } else { "mutable" };
-            json!({"id": block.id, "lifecycle": lifecycle, "content": plain(&block.text)})
+            json!({"id": block.id, "lifecycle": lifecycle, "content": block.content.json(usize::MAX)})
         });
         let state = if context.closed { "closed" } else { "open" };
         json!({"id": format!("context-{number}"), "state": state, "blocks": Value::from_iter(blocks)})

@@ -2,9 +2,11 @@
 
 use std::fmt;
 
-use glasstty::protocol::{Diagnostic, Message};
+use glasstty::protocol::{self, ContentSupport, Diagnostic, Message};
 use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
+
+use crate::rigs::endpoint::{Host, Sizes};
 
 /// Asserts that the reader accepts exactly what it should, and that a Message keeps its value.
 /// Returns whether `json` is a valid Message.
@@ -30,6 +32,18 @@ pub fn check(json: &[u8]) -> bool {
             let mut written = vec![0; json.len()];
             let len = message.encode_json(&mut written).unwrap();
             assert_eq!(strict(&written[..len]).unwrap(), value);
+            if let (Message::Operation(_), ..=1000) = (message, json.len()) {
+                let host = Host::new(
+                    Sizes { message: 1024, session: 4096, replies: 4096, store: 0 },
+                    protocol::Limits::FIRMWARE,
+                );
+                let reply = host.with_content_support(ContentSupport::ALL).send(&value);
+                assert_eq!(
+                    reply != "invalid_message",
+                    has_schema_of_its_type(&value["body"]),
+                    "{value}"
+                );
+            }
         }
     }
     decoded.is_ok()
@@ -133,6 +147,8 @@ fn is_edit(kind: &str, body: &Value) -> bool {
         && is_id(&content["type"])
         && (content["data"].is_string()
             || (content["type"] != "text/plain" && !content["data"].is_null()));
+    let is_part =
+        |part: &Value| part.is_string() || is_list_of(part, is_span) || is_list_of(part, is_line);
     let has_base = is_id(&body["base_operation_id"]);
     match kind {
         "block.append" => {
@@ -141,16 +157,49 @@ fn is_edit(kind: &str, body: &Value) -> bool {
         }
         "block.update" => has(body, "block_id content") && has_content,
         "block.extend" => {
-            has(body, "block_id base_operation_id fragment") && has_base && is_id(&body["fragment"])
+            let is_empty =
+                body["fragment"] == "" || body["fragment"].as_array().is_some_and(Vec::is_empty);
+            has(body, "block_id base_operation_id fragment")
+                && has_base
+                && is_part(&body["fragment"])
+                && !is_empty
         }
         "block.replace_suffix" => {
             has(body, "block_id base_operation_id retain replacement")
                 && has_base
                 && body["retain"].as_u64().is_some_and(|retain| retain < 1 << 53)
-                && body["replacement"].is_string()
+                && is_part(&body["replacement"])
         }
         _ => kind == "block.seal" && has(body, "block_id"),
     }
+}
+
+/// The reader leaves this to an endpoint that lists optional types.
+fn has_schema_of_its_type(body: &Value) -> bool {
+    match body["content"]["type"].as_str() {
+        Some("text/styled") => is_list_of(&body["content"]["data"], is_span),
+        Some("text/lines") => is_list_of(&body["content"]["data"], is_line),
+        _ => true,
+    }
+}
+
+fn is_list_of(list: &Value, is_item: fn(&Value) -> bool) -> bool {
+    list.as_array().is_some_and(|items| items.iter().all(is_item))
+}
+
+fn is_span(span: &Value) -> bool {
+    span["text"].is_string()
+        && (has(span, "text") || (has(span, "text style") && span["style"].is_object()))
+}
+
+fn is_line(line: &Value) -> bool {
+    let is_member = |(name, value): (&String, &Value)| match name.as_str() {
+        "spans" | "continuation" => is_list_of(value, is_span),
+        "wrap" => value.is_string(),
+        _ => name == "fill" && value.is_boolean(),
+    };
+    line.as_object()
+        .is_some_and(|members| members.contains_key("spans") && members.iter().all(is_member))
 }
 
 fn is_supported(body: &Value) -> bool {

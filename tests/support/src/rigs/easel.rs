@@ -1,10 +1,11 @@
 //! A painter on a display in memory, whose picture is checked against a full repaint.
 
+use std::ops::Range;
 use std::time::Duration;
 
 use embedded_graphics::mono_font::MonoFont;
 use glasstty::graphics::{Painter, Panel, Source};
-use glasstty::screen::Size;
+use glasstty::screen::{Position, Size};
 use glasstty::storage::{CappedVec, Storage};
 
 use crate::framebuffer::Framebuffer;
@@ -36,6 +37,7 @@ pub struct Easel {
     pub painter: Painter<'static>,
     pub panel: Panel<Framebuffer, CappedVec<u32>>,
     pub now: Duration,
+    pub selection: Option<Range<Position>>,
     font: &'static MonoFont<'static>,
     size: Size,
 }
@@ -50,7 +52,14 @@ impl Easel {
         if kit.scrolls {
             panel = panel.with_scrolling(Framebuffer::scroll_to);
         }
-        Self { painter: Painter::new(font), panel, now: Duration::ZERO, font, size }
+        Self {
+            painter: Painter::new(font),
+            panel,
+            now: Duration::ZERO,
+            selection: None,
+            font,
+            size,
+        }
     }
 
     /// Returns how many cells were drawn.
@@ -60,6 +69,7 @@ impl Easel {
             *display = Framebuffer { top: display.top, ..Framebuffer::new(size, self.font) };
         }
         (display.budget, display.windows) = (usize::MAX, 0);
+        self.painter.set_selection(self.selection.clone());
         self.painter.draw(source, &mut self.panel, self.now).unwrap();
         let cell = self.font.character_size.width * self.font.character_size.height;
         (usize::MAX - self.panel.display().budget).div_ceil(cell as usize)
@@ -68,7 +78,10 @@ impl Easel {
     /// The same, and asserts that the picture is that of a full repaint.
     pub fn check(&mut self, source: &mut impl Source) -> usize {
         let cells = self.draw(source);
-        let mut fresh = Self::new(self.size, self.font, Kit::PLAIN);
+        let mut fresh = Self {
+            selection: self.selection.clone(),
+            ..Self::new(self.size, self.font, Kit::PLAIN)
+        };
         if fresh.draw(source) > 0 {
             assert!(
                 self.picture() == fresh.picture(),

@@ -3,7 +3,8 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use glasstty::protocol::{
-    Adapter, AdapterError, Change, ContextId, ContextState, Diagnostic, Endpoint, Limits, Store,
+    Adapter, AdapterError, Change, ContentSupport, ContextId, ContextState, Diagnostic, Endpoint,
+    Limits, Store,
 };
 use glasstty::scanner::Scanner;
 use glasstty::storage::Storage;
@@ -36,6 +37,10 @@ pub struct Log {
 }
 
 impl Adapter for Log {
+    fn content_support(&self) -> ContentSupport {
+        ContentSupport::ALL
+    }
+
     fn prepare_context(&mut self, _: ContextId) -> Result<(), AdapterError> {
         self.refuse_next.take().map_or(Ok(()), Err)
     }
@@ -94,6 +99,11 @@ impl Host {
         }
     }
 
+    pub fn with_content_support(mut self, support: ContentSupport) -> Self {
+        self.adapter.0 = self.adapter.0.with_content_support(support);
+        self
+    }
+
     /// A host with `context-1` open, and in it the mutable Block `a`, "hello", from Operation `1`.
     pub fn with_block(sizes: Sizes, limits: Limits) -> Self {
         let mut host = Self::new(sizes, limits);
@@ -147,7 +157,9 @@ impl Host {
     pub fn contexts(&self) -> Value {
         let contexts = self.adapter.0.contexts().map(|context| {
             let blocks = context.blocks().map(|block| {
-                let content = plain(&block.text().unwrap().to_string());
+                let data: Value = block.json().to_string().parse().unwrap();
+                assert_eq!(block.text().map(|text| text.to_string()).as_deref(), data.as_str());
+                let content = json!({"type": block.content_type(), "data": data});
                 json!({"id": block.id().to_string(), "lifecycle": block.lifecycle().as_str(), "content": content})
             });
             json!({"id": context.id().to_string(), "state": context.state().as_str(), "blocks": Value::from_iter(blocks)})
@@ -175,6 +187,37 @@ pub fn frames(json: &[u8]) -> Vec<u8> {
 pub fn messages(frames: &[u8]) -> Vec<Value> {
     let texts = crate::oracles::frames::assemble(frames).into_iter();
     texts.map(|json| serde_json::from_slice(&json.unwrap()).unwrap()).collect()
+}
+
+/// Without members that have their default value, and with equal neighbouring spans as one.
+pub fn normalized(value: &Value) -> Value {
+    match value {
+        Value::Object(members) => {
+            let defaults = [json!(false), json!("default"), json!({})];
+            let is_default = |(name, value): &(String, Value)| match name.as_str() {
+                "wrap" => value == "word",
+                "continuation" => *value == json!([]),
+                "text" | "data" | "id" => false,
+                _ => defaults.contains(value),
+            };
+            let members = members.iter().map(|(name, value)| (name.clone(), normalized(value)));
+            Value::Object(members.filter(|member| !is_default(member)).collect())
+        }
+        Value::Array(items) => {
+            let mut merged = Vec::<Value>::new();
+            for item in items.iter().map(normalized) {
+                match (merged.last_mut(), item["text"].as_str()) {
+                    (Some(last), Some(text)) if last["style"] == item["style"] => {
+                        last["text"] = json!(last["text"].as_str().unwrap().to_owned() + text)
+                    }
+                    _ => merged.push(item),
+                }
+            }
+            merged.into()
+        }
+        Value::Number(number) => json!(number.as_f64().unwrap() as u64),
+        _ => value.clone(),
+    }
 }
 
 pub fn plain(text: &str) -> Value {

@@ -2,13 +2,17 @@
 
 use glasstty::history::History;
 use glasstty::protocol::{
-    Content, ContextId, ContextState, Decoder, Edit, Endpoint, ErrorCode, Lifecycle, Message,
-    Operation,
+    Content, ContentSupport, ContextId, ContextState, Decoder, Edit, Endpoint, ErrorCode,
+    Lifecycle, Message, Operation,
 };
 use glasstty::scanner::{Flow, Scanner};
 use glasstty::screen::{Cell, Options, Screen, Size};
 use glasstty::storage::CappedVec;
 use glasstty::terminal::{Terminal, TextPosition};
+use serde_json::{Value, json};
+
+use super::endpoint;
+use crate::models::content;
 
 /// A terminal with two open Contexts. Blocks whose names start with `x` are in the second.
 #[derive(Clone)]
@@ -29,7 +33,8 @@ impl Rig {
         let screen = Screen::on_heap(size, options.with_query_answers());
         let history = History::new(CappedVec::new(1 << 20), history_rows);
         let terminal =
-            Terminal::new(screen, history, Endpoint::on_heap(), CappedVec::new(block_bytes));
+            Terminal::new(screen, history, Endpoint::on_heap(), CappedVec::new(block_bytes))
+                .with_content_support(ContentSupport::ALL);
         let mut rig =
             Self { terminal, read_size: usize::MAX, operations: 0, states: Default::default() };
         for request_id in ["1", "2"] {
@@ -54,15 +59,80 @@ impl Rig {
     }
 
     pub fn operate(&mut self, block_id: &str, edit: Edit<'_>) -> Result<(), ErrorCode> {
+        self.send(block_id, |operation_id, context| {
+            let context_id = &format!("context-{context}");
+            frames(&Message::Operation(Operation { operation_id, context_id, block_id, edit }))
+        })
+    }
+
+    /// The body lacks the Block's id, and any base.
+    pub fn operate_json(
+        &mut self,
+        block_id: &str,
+        kind: &str,
+        mut body: Value,
+    ) -> Result<(), ErrorCode> {
+        body["block_id"] = json!(block_id);
+        if ["extend", "replace_suffix"].contains(&kind) {
+            body["base_operation_id"] =
+                json!(self.states.get(block_id).map_or("0", String::as_str));
+        }
+        self.send(block_id, |id, context| {
+            endpoint::frames(
+                endpoint::within(context, endpoint::operation(kind, id, body))
+                    .to_string()
+                    .as_bytes(),
+            )
+        })
+    }
+
+    pub fn append_content(
+        &mut self,
+        block: &str,
+        content: &content::Content,
+    ) -> Result<(), ErrorCode> {
+        self.operate_json(
+            block,
+            "append",
+            json!({"lifecycle": "mutable", "content": content.json(3)}),
+        )
+    }
+
+    pub fn update_content(
+        &mut self,
+        block: &str,
+        content: &content::Content,
+    ) -> Result<(), ErrorCode> {
+        self.operate_json(block, "update", json!({"content": content.json(3)}))
+    }
+
+    /// An Extend, or with `retain` a ReplaceSuffix.
+    pub fn edit_content(
+        &mut self,
+        block: &str,
+        retain: Option<usize>,
+        more: &content::Content,
+    ) -> Result<(), ErrorCode> {
+        match retain {
+            None => self.operate_json(block, "extend", json!({"fragment": more.data(3)})),
+            Some(retain) => self.operate_json(
+                block,
+                "replace_suffix",
+                json!({"retain": retain, "replacement": more.data(3)}),
+            ),
+        }
+    }
+
+    /// `frames` gets the Operation's id and its Context's number.
+    fn send(
+        &mut self,
+        block_id: &str,
+        frames: impl FnOnce(&str, u64) -> Vec<u8>,
+    ) -> Result<(), ErrorCode> {
         self.operations += 1;
         let operation_id = &self.operations.to_string();
-        let context_id = if block_id.starts_with('x') { "context-2" } else { "context-1" };
-        let replies = self.print(frames(&Message::Operation(Operation {
-            operation_id,
-            context_id,
-            block_id,
-            edit,
-        })));
+        let replies =
+            self.print(frames(operation_id, if block_id.starts_with('x') { 2 } else { 1 }));
         let mut result = Ok(());
         let mut decoder = Decoder::new([0; 256]);
         let mut sink = decoder.sink(|reply| {

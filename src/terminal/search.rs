@@ -1,0 +1,230 @@
+//! Finds text in the buffer that is shown and, for the normal one, in all that lies above it.
+
+use core::fmt;
+use core::ops::{ControlFlow, Range};
+
+use super::Terminal;
+use super::position::TextPosition;
+use super::view::View;
+use super::walk::{Found, Text};
+use crate::screen::Cell;
+use crate::storage::Storage;
+
+const MAX_CHARS: usize = u8::MAX as usize;
+/// A search backwards reads this many lines forwards, and then eight times as many before those.
+const FIRST_WINDOW_LINES: u64 = if cfg!(fuzzing) { 1 } else { 64 };
+
+/// Text to look for. A match lies within one line, which may wrap onto any number of rows.
+///
+/// It sees a Block's tabs as tabs, its other controls as their labels, and an empty cell as a space.
+///
+/// ```
+/// # use glasstty::{history::History, protocol::{Endpoint, Limits}, screen::*, terminal::Terminal};
+/// use glasstty::terminal::{Search, TextPosition};
+///
+/// # let screen = Screen::new([Cell::BLANK; 64], Size::new(2, 10), Options::FIRMWARE.with_query_answers());
+/// # let endpoint = Endpoint::new([0; 2048], [0; 2048], [0; 2048], Limits::FIRMWARE);
+/// # let mut terminal = Terminal::new(screen, History::new([0; 2048], 100), endpoint, [0; 2048]);
+/// terminal.feed(b"a wrapped Error\r\none\r\ntwo")?;
+/// let found = terminal.find_previous(&Search::ignoring_case("wrapped error")?, TextPosition::END).unwrap();
+/// terminal.scroll_to(found.start);
+/// terminal.select_range(found);
+/// assert_eq!(terminal.selected_text().unwrap().to_string(), "wrapped Error");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Search {
+    wanted: heapless::Vec<char, MAX_CHARS, u8>,
+    /// For each number of matched characters: how many still match if the start moves on. This is the
+    /// table of Knuth, Morris and Pratt, with which no text is read twice.
+    fallback: [u8; MAX_CHARS + 1],
+    /// A pointer, so that only a search without case links Unicode's tables.
+    fold: Option<fn(char) -> char>,
+}
+
+/// Why text cannot be searched for.
+///
+/// ```
+/// use glasstty::terminal::{Search, SearchError};
+///
+/// assert_eq!(Search::new("").unwrap_err(), SearchError::Empty);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub enum SearchError {
+    /// It has no characters.
+    Empty,
+    /// It has more than 255.
+    TooLong,
+    /// It has a CR or an LF.
+    LineBreak,
+}
+
+impl fmt::Display for SearchError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Empty => "there is no text to search for",
+            Self::TooLong => "the text to search for has more than 255 characters",
+            Self::LineBreak => "the text to search for has a line break",
+        })
+    }
+}
+
+impl core::error::Error for SearchError {}
+
+impl Search {
+    /// For exactly this text.
+    pub fn new(text: &str) -> Result<Self, SearchError> {
+        Self::with_fold(text, None)
+    }
+
+    /// For this text in any case. One character matches one, so `ß` is not `ss`.
+    pub fn ignoring_case(text: &str) -> Result<Self, SearchError> {
+        Self::with_fold(text, Some(fold_case))
+    }
+
+    fn with_fold(text: &str, fold: Option<fn(char) -> char>) -> Result<Self, SearchError> {
+        let mut search = Self { wanted: heapless::Vec::new(), fallback: [0; _], fold };
+        let mut matched = 0;
+        for (index, character) in text.chars().enumerate() {
+            if matches!(character, '\r' | '\n') {
+                return Err(SearchError::LineBreak);
+            }
+            search.wanted.push(search.folded(character)).map_err(|_| SearchError::TooLong)?;
+            if index > 0 {
+                matched = search.step(matched, character);
+                search.fallback[index + 1] = matched;
+            }
+        }
+        if text.is_empty() { Err(SearchError::Empty) } else { Ok(search) }
+    }
+
+    #[inline]
+    fn folded(&self, character: char) -> char {
+        match self.fold {
+            Some(_) if character.is_ascii() => character.to_ascii_lowercase(),
+            Some(fold) => fold(character),
+            None => character,
+        }
+    }
+
+    /// How many characters match after one more.
+    #[inline]
+    fn step(&self, mut matched: u8, character: char) -> u8 {
+        let character = self.folded(character);
+        while self.wanted.get(usize::from(matched)) != Some(&character) {
+            if matched == 0 {
+                return 0;
+            }
+            matched = self.fallback[usize::from(matched)];
+        }
+        matched + 1
+    }
+}
+
+/// By way of the capital, so that letters with two small forms, such as sigma, are one.
+fn fold_case(character: char) -> char {
+    fn only(mut characters: impl ExactSizeIterator<Item = char>) -> Option<char> {
+        characters.next().filter(|_| characters.len() == 0)
+    }
+    let capital = only(character.to_uppercase()).unwrap_or(character);
+    only(capital.to_lowercase()).unwrap_or(capital)
+}
+
+impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
+    /// The first match that starts at `from` or after it. For the one after that, search from its end.
+    ///
+    /// While the alternate buffer is shown, only that is searched.
+    pub fn find_next(&self, search: &Search, from: TextPosition) -> Option<Range<TextPosition>> {
+        let view = self.shown_view();
+        view.search(search, view.find(from), TextPosition::END, ControlFlow::Break(()))
+    }
+
+    /// The last match that ends at `from` or before it. For the one before that, search from its start.
+    pub fn find_previous(
+        &self,
+        search: &Search,
+        from: TextPosition,
+    ) -> Option<Range<TextPosition>> {
+        let view = self.shown_view();
+        let (mut end, mut lines) = (view.find(from).0.min(view.end_of_text()), FIRST_WINDOW_LINES);
+        loop {
+            let first = TextPosition::line(end.line.saturating_sub(lines));
+            let start = view.find(first);
+            let found = view.search(search, start, end, ControlFlow::Continue(()));
+            // A position that has moved on lies before all the text.
+            if found.is_some() || start.0 != first || first == TextPosition::START {
+                return found;
+            }
+            (end, lines) = (first, lines.saturating_mul(8));
+        }
+    }
+}
+
+/// Where the text began to match, and the characters since then. A match may start at a later one.
+#[derive(Clone, Copy)]
+struct Attempt {
+    start: TextPosition,
+    characters: usize,
+}
+
+impl<C: Storage<Cell>, S: Storage> View<'_, C, S> {
+    /// The last match that it comes to, if it does this after each.
+    fn search(
+        &self,
+        search: &Search,
+        from: Found,
+        to: TextPosition,
+        after_match: ControlFlow<()>,
+    ) -> Option<Range<TextPosition>> {
+        let (mut matched, mut attempt, mut found) =
+            (0, Attempt { start: from.0, characters: 0 }, None);
+        let first = search.wanted[0];
+        self.walk(from, to, &mut |mut at, mut text| {
+            match text {
+                Text::Break => matched = 0,
+                Text::Ascii(bytes) if matched == 0 => {
+                    let skipped = bytes
+                        .iter()
+                        .take_while(|&&byte| search.folded(byte.into()) != first)
+                        .count();
+                    (at.offset, text) = (at.offset + skipped, Text::Ascii(&bytes[skipped..]));
+                }
+                _ => {}
+            }
+            text.for_each_glyph(at, |start, characters, end| {
+                if matched == 0 {
+                    attempt = Attempt { start, characters: 0 };
+                }
+                for &character in characters {
+                    (matched, attempt.characters) =
+                        (search.step(matched, character), attempt.characters + 1);
+                    if usize::from(matched) == search.wanted.len() {
+                        found = Some((attempt, end));
+                        after_match?;
+                    }
+                }
+                ControlFlow::Continue(())
+            })
+        });
+        let (Attempt { start, characters }, end) = found?;
+        Some(self.skip_characters(start, characters - search.wanted.len())..end)
+    }
+
+    /// The start of the glyph that has the character `count` after this position.
+    fn skip_characters(&self, mut position: TextPosition, mut count: usize) -> TextPosition {
+        if count > 0 {
+            self.walk(self.find(position), TextPosition::END, &mut |at, text| {
+                text.for_each_glyph(at, |start, characters, _| {
+                    position = start;
+                    count = count
+                        .checked_sub(characters.len())
+                        .map_or(ControlFlow::Break(()), ControlFlow::Continue)?;
+                    ControlFlow::Continue(())
+                })
+            });
+        }
+        position
+    }
+}

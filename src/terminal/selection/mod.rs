@@ -1,0 +1,206 @@
+//! The text that the user has selected.
+//!
+//! An Operation that takes selected text away clears the selection at once. Ordinary output is too fast
+//! to be watched like that, so the selection keeps a hash of its ordinary text, and is checked when read.
+
+mod cells;
+mod units;
+
+pub use units::SelectionUnit;
+
+use core::fmt::{self, Write};
+use core::ops::{ControlFlow, Range};
+
+use super::Terminal;
+use super::position::TextPosition;
+use super::view::View;
+use super::walk::{Found, PieceText};
+use crate::hash::Hash;
+use crate::screen::{Cell, Position, Size};
+use crate::storage::Storage;
+use cells::{Edge, Inside};
+
+/// Two edges in their order. They are taken apart so that they need no padding.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Selection {
+    positions: [TextPosition; 2],
+    insides: [Inside; 2],
+    unit: SelectionUnit,
+    /// Whether the user began at its end.
+    is_reversed: bool,
+    hash: Hash,
+}
+
+impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
+    /// Begins a selection at a cell of the viewport, as a click, a double click or a triple click does.
+    ///
+    /// By character it starts empty, at the cell's left edge. The column after the last names the
+    /// row's right edge.
+    pub fn select(&mut self, at: Position, unit: SelectionUnit) {
+        let span = self.edge_at(at).map(|edge| self.shown_view().unit_at(edge, unit));
+        self.set_selection(span, unit, false);
+    }
+
+    /// Moves the selection's free end to a cell of the viewport, as dragging does. The viewport may have
+    /// been scrolled since it began.
+    pub fn extend_selection(&mut self, to: Position) {
+        let view = self.shown_view();
+        let (Some(Selection { unit, is_reversed, .. }), Some((edges, _)), Some(to)) =
+            (self.selection, self.selected_edges(&view), self.edge_at(to))
+        else {
+            return;
+        };
+        let fixed = edges[usize::from(is_reversed)];
+        let first =
+            if is_reversed { view.unit_before(fixed, unit) } else { view.unit_at(fixed, unit) };
+        let last = view.unit_at(to, unit);
+        let span = [first[0].min(last[0]), first[1].max(last[1])];
+        self.set_selection(Some(span), unit, last[0] < first[0]);
+    }
+
+    /// Selects the text between two positions of the buffer that is shown, such as a match.
+    pub fn select_range(&mut self, range: Range<TextPosition>) {
+        let view = self.shown_view();
+        let end_of_text = view.end_of_text();
+        let [start, end] = [range.start, range.end].map(|end| {
+            Edge::at(if end == TextPosition::END { end_of_text } else { view.find(end).0 })
+        });
+        self.set_selection(Some([start.min(end), start.max(end)]), SelectionUnit::Character, false);
+    }
+
+    /// Selects nothing.
+    pub fn clear_selection(&mut self) {
+        self.selection = None;
+    }
+
+    /// The selected text's positions. An end inside a wide character or a tab has moved outward.
+    ///
+    /// A selection stays with its text through scrolling, resizes and Extends. There is none if it is
+    /// empty; after an Update of a Block that it touches; when any of its text has been replaced,
+    /// overwritten or evicted; after ordinary output has overwritten any Block; and while the other buffer is shown.
+    pub fn selection(&self) -> Option<Range<TextPosition>> {
+        let ([start, end], _) = self.selected_edges(&self.shown_view()).filter(is_not_empty)?;
+        Some(start.position..end.outward_end())
+    }
+
+    /// Its [text](Self::text). A tab that is selected in part gives that many spaces.
+    pub fn selected_text(&self) -> Option<impl fmt::Display> {
+        let view = self.shown_view();
+        let (edges, from) = self.selected_edges(&view).filter(is_not_empty)?;
+        Some(SelectedText { view, edges, from })
+    }
+
+    /// The cells of the viewport to show as selected: those that this range
+    /// [contains](Range::contains), since positions are in reading order. `None` if there are none.
+    pub fn selected_cells(&self) -> Option<Range<Position>> {
+        let (edges, _) = self.selected_edges(&self.shown_view()).filter(is_not_empty)?;
+        Some(self.cells_between(edges)).filter(|cells| !cells.is_empty())
+    }
+
+    /// After an Operation has taken away a Block's text from this byte on.
+    #[inline(never)]
+    pub(super) fn deselect_removed(&mut self, serial: u64, cut: usize) {
+        let Some(Selection { positions: [start, end], insides, .. }) = &self.selection else {
+            return;
+        };
+        let (block, _) = self.view().find(TextPosition { line: 0, serial, offset: 0 });
+        // Blocks are in the order of their serials, whatever has become of their lines' numbers.
+        let as_now = |end: &TextPosition| {
+            if end.serial == 0 { *end } else { TextPosition { line: block.line, ..*end } }
+        };
+        let end = Edge { position: as_now(end), inside: insides[1] }.outward_end();
+        if as_now(start) <= block.at(usize::MAX) && end > block.at(cut) {
+            self.selection = None;
+        }
+    }
+
+    fn set_selection(&mut self, span: Option<[Edge; 2]>, unit: SelectionUnit, is_reversed: bool) {
+        self.selection = span.map(|edges| Selection {
+            positions: edges.map(|edge| edge.position),
+            insides: edges.map(|edge| edge.inside),
+            unit,
+            is_reversed,
+            hash: self.shown_view().hash_ordinary_text(edges),
+        });
+    }
+
+    /// The edges as they are now, and the first as found, if the text is still there.
+    #[inline(never)]
+    fn selected_edges(&self, view: &View<'_, C, S>) -> Option<([Edge; 2], Found)> {
+        let Selection { positions, insides, hash, .. } = self.selection.as_ref()?;
+        if positions[0].is_on_alternate() != self.screen.is_alternate() {
+            return None;
+        }
+        let (start, (end, _)) = (view.find_kept(positions[0])?, view.find_kept(positions[1])?);
+        let edges = [
+            Edge { position: start.0, inside: insides[0] },
+            Edge { position: end, inside: insides[1] },
+        ];
+        (view.hash_ordinary_text(edges) == *hash).then_some((edges, start))
+    }
+}
+
+fn is_not_empty(([start, end], _): &([Edge; 2], Found)) -> bool {
+    start < end
+}
+
+impl<C: Storage<Cell>, S: Storage> View<'_, C, S> {
+    /// `None` if the position's text has been evicted.
+    fn find_kept(&self, position: TextPosition) -> Option<Found> {
+        Some(self.find(position))
+            .filter(|(now, _)| now.is_in_item_of(position) && now.offset == position.offset)
+    }
+
+    /// Lines further back than a screen can be tall cannot change while the selection's end is kept.
+    #[inline(never)]
+    fn hash_ordinary_text(&self, [start, end]: [Edge; 2]) -> Hash {
+        let (end, mut hash) = (end.outward_end(), Hash::EMPTY);
+        let first =
+            start.position.max(TextPosition::line(end.line.saturating_sub(Size::MAX.into())));
+        _ = self.pieces(self.find(first), end, &mut |piece| {
+            if let PieceText::Block(_) = piece.text {
+                return ControlFlow::Continue(());
+            }
+            piece.walk(&mut |at, text| {
+                // Blanks at the end of a line or of the screen come and go with reflow.
+                text.for_each_glyph(at, |start, characters, _| {
+                    if characters != [' '] {
+                        hash.mix((start.line as u32).rotate_left(16) ^ start.offset as u32);
+                        characters.iter().for_each(|&character| hash.mix(character.into()));
+                    }
+                    ControlFlow::Continue(())
+                })
+            })
+        });
+        hash
+    }
+}
+
+struct SelectedText<'a, C, S> {
+    view: View<'a, C, S>,
+    edges: [Edge; 2],
+    from: Found,
+}
+
+impl<C: Storage<Cell>, S: Storage> fmt::Display for SelectedText<'_, C, S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let ([start, end], (mut from, holder)) = (self.edges, self.from);
+        let spaces = |f: &mut fmt::Formatter<'_>, columns: Range<u8>| {
+            columns.into_iter().try_for_each(|_| f.write_char(' '))
+        };
+        if let Some(tab) = start.inside.rest_of_tab() {
+            if start.position == end.position {
+                return spaces(f, tab.start..end.inside.columns_before());
+            }
+            spaces(f, tab)?;
+            from = start.outward_end();
+        }
+        match end.inside.rest_of_tab() {
+            Some(tab) => self
+                .view
+                .copy((from, holder), end.position, f)
+                .and_then(|()| spaces(f, 0..tab.start)),
+            None => self.view.copy((from, holder), end.outward_end(), f),
+        }
+    }
+}
