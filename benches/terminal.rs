@@ -3,11 +3,11 @@
 use std::hint::black_box;
 use std::time::Instant;
 
-use benchmarks::{READ, megabytes_per_second, race};
+use benchmarks::{HeapTerminal, READ, feed, megabytes_per_second, race};
 use glasstty::history::History;
 use glasstty::protocol::{Content, Edit, Lifecycle, Message, Operation};
 use glasstty::scanner::Scanner;
-use glasstty::screen::{Cell, Options, Screen, Size};
+use glasstty::screen::{Options, Screen, Size};
 use glasstty::storage::CappedVec;
 use glasstty::terminal::Terminal;
 
@@ -16,26 +16,10 @@ const FULL_HISTORY: usize = 100_000;
 const OPERATIONS: usize = 4000;
 const LINE: &str = "a line of ordinary output, about as long as those of a log\r\n";
 
-type HeapTerminal = Terminal<CappedVec<Cell>, CappedVec>;
-
 fn main() {
     let corpus = benchmarks::recordings();
     beside_the_screen(corpus.name, corpus.files);
     operations();
-}
-
-fn feed(terminal: &mut HeapTerminal, bytes: &[u8]) -> usize {
-    let mut replies = 0;
-    for mut read in bytes.chunks(READ) {
-        while !read.is_empty() {
-            read = &read[terminal.feed(read).unwrap()..];
-            while let len @ 1.. = terminal.replies().len() {
-                terminal.consume_replies(len);
-                replies += len;
-            }
-        }
-    }
-    replies
 }
 
 fn beside_the_screen(corpus: &str, recordings: Vec<benchmarks::Recording>) {

@@ -113,6 +113,19 @@ pub enum ProgressState {
     Paused,
 }
 
+impl ProgressState {
+    /// Its name in lower case.
+    pub const fn as_str(self) -> &'static str {
+        match self {
+            Self::Hidden => "hidden",
+            Self::Running => "running",
+            Self::Failed => "failed",
+            Self::Indeterminate => "indeterminate",
+            Self::Paused => "paused",
+        }
+    }
+}
+
 /// Finds the [`Event`]s among the scanner's.
 ///
 /// ```

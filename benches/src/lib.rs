@@ -8,12 +8,16 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 use std::{env, fs};
 
-use glasstty::screen::Size;
+use glasstty::screen::{Cell, Size};
+use glasstty::storage::CappedVec;
+use glasstty::terminal::Terminal;
 
 const FOLDER: &str = env!("CARGO_MANIFEST_DIR");
 
 /// The size of a read from a PTY.
 pub const READ: usize = 4096;
+
+pub type HeapTerminal = Terminal<CappedVec<Cell>, CappedVec>;
 
 pub struct Recording {
     pub name: String,
@@ -87,6 +91,21 @@ pub fn race<const N: usize>(mut contenders: [&mut dyn FnMut(); N]) -> [f64; N] {
         times.sort_by(f64::total_cmp);
         times[times.len() / 2]
     })
+}
+
+/// Gives the number of bytes in the replies.
+pub fn feed(terminal: &mut HeapTerminal, bytes: &[u8]) -> usize {
+    let mut replies = 0;
+    for mut read in bytes.chunks(READ) {
+        while !read.is_empty() {
+            read = &read[terminal.feed(read).unwrap()..];
+            while let len @ 1.. = terminal.replies().len() {
+                terminal.consume_replies(len);
+                replies += len;
+            }
+        }
+    }
+    replies
 }
 
 pub fn megabytes_per_second(bytes: usize, seconds: f64) -> f64 {

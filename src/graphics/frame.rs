@@ -25,6 +25,12 @@ pub(super) struct Shown {
     selected: Selected,
 }
 
+impl Shown {
+    fn selected(shown: Option<&Self>) -> &Selected {
+        shown.map_or(&Selected(None), |shown| &shown.selected)
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 struct View {
     /// The line of the screen's first row.
@@ -56,9 +62,9 @@ pub(super) fn draw<T: Surface>(
     let (screen, changes) = (source.screen(), source.view_changes());
     let (size, height) = (screen.size(), i32::from(screen.height()));
     let before = shown.take().filter(|before| before.size == size);
-    let old_selected = before.as_ref().map_or(Selected(None), |before| before.selected.clone());
+    let old_selected = Shown::selected(before.as_ref());
     let (view, unchanged_others) = match &before {
-        Some(before) if changes == ViewChanges::NONE && old_selected == *selected => {
+        Some(before) if changes == ViewChanges::NONE && old_selected == selected => {
             (before.view, before.view.others)
         }
         _ => survey(source, selected, before.as_ref().map(|before| before.view)),
@@ -98,12 +104,27 @@ pub(super) fn draw<T: Surface>(
     }
 
     let cursor = cursor_of(screen, view.screen_top).filter(|_| is_cursor_lit);
+    let now = Shown { size, view, cursor, selected: selected.clone() };
+    draw_screen_rows(job, screen, (before.as_ref(), shift), &now)?;
+    *shown = Some(now);
+    Ok(())
+}
+
+/// `before` is what the display showed until it was moved up by `shift` lines.
+#[inline(never)]
+fn draw_screen_rows<T: Surface>(
+    job: &mut Job<'_, T>,
+    screen: &Screen<impl Storage<Cell>>,
+    (before, shift): (Option<&Shown>, i32),
+    Shown { size, view, cursor, selected }: &Shown,
+) -> Result<(), T::Error> {
+    let (height, old_selected) = (i32::from(screen.height()), Shown::selected(before));
     // A row is in place if the display has it, after the shift, on the line where it now belongs.
-    let old_top = before.as_ref().map(|before| before.view.screen_top - shift);
+    let old_top = before.map(|before| before.view.screen_top - shift);
     let (lines, kept) = (0..height, (-shift).max(0)..height.min(height - shift));
-    let old_cursor = before.and_then(|before| before.cursor);
+    let old_cursor = before.and_then(|before| before.cursor.clone());
     let old_cursor = old_cursor.map(|cursor| Cursor { line: cursor.line - shift, ..cursor });
-    let moved_cursors = if old_cursor == cursor { [&None; 2] } else { [&old_cursor, &cursor] };
+    let moved_cursors = if old_cursor == *cursor { [&None; 2] } else { [&old_cursor, cursor] };
     let cursor_lines = moved_cursors.map(|cursor| cursor.as_ref().map_or(-1, |cursor| cursor.line));
     let has_selection = selected.0.is_some() || old_selected.0.is_some();
     for (line, (origin, changed)) in (view.screen_top..).zip(screen.changes()) {
@@ -133,7 +154,6 @@ pub(super) fn draw<T: Surface>(
             draw_columns(job, screen, (line as u16, row), ranges, cursor, selected)?;
         }
     }
-    *shown = Some(Shown { size, view, cursor, selected: selected.clone() });
     Ok(())
 }
 

@@ -175,6 +175,7 @@ impl Tree {
     }
 }
 
+#[cfg_attr(target_os = "none", inline(never))]
 fn side(order: Ordering) -> usize {
     if order.is_gt() { RIGHT } else { LEFT }
 }

@@ -83,6 +83,7 @@ impl Replies {
     }
 }
 
+#[cfg_attr(target_os = "none", inline(never))]
 fn escaped_len(id: &str) -> usize {
     let len_of = |byte| match byte {
         ..b' ' => LONGEST_ESCAPE,

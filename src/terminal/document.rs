@@ -12,6 +12,7 @@ use super::layout::Layout;
 use super::position::Anchor;
 use crate::history::History;
 use crate::pool::Slot;
+use crate::protocol::ContentSupport;
 use crate::screen::{NormalBuffer, Row, RowKind, RowWriter, Rows, Scrollback};
 use crate::storage::Storage;
 
@@ -22,6 +23,7 @@ pub(super) struct Document<S> {
     /// The width that those rows are laid out for.
     pub(super) columns: usize,
     pub(super) anchor: Option<Anchor>,
+    pub(super) content_support: ContentSupport,
     pub(super) landmarks: Landmarks,
     pub(super) blocks: Blocks<S>,
     pub(super) history: History<S>,
@@ -33,6 +35,7 @@ impl<S: Storage> Document<S> {
             first_shown: Slot::NONE,
             columns: 1,
             anchor: None,
+            content_support: ContentSupport::NONE,
             landmarks: Landmarks::new(),
             blocks: Blocks::new(block_storage),
             history,

@@ -17,7 +17,6 @@ const MAX_BLOCK_BYTES: usize = 1 << 31;
 pub(super) struct Editor<'a, S> {
     document: &'a mut Document<S>,
     diagnostic: &'a mut Option<Diagnostic>,
-    support: ContentSupport,
     /// The slots that the prepared change needs.
     needed: usize,
     /// What the screen has yet to show.
@@ -37,7 +36,7 @@ pub(super) enum Edited {
 
 impl<S: Storage> Adapter for Editor<'_, S> {
     fn content_support(&self) -> ContentSupport {
-        self.support
+        self.document.content_support
     }
 
     /// Only what is older than the Block may go to make room for it.
@@ -78,9 +77,8 @@ impl<'a, S: Storage> Editor<'a, S> {
     pub(super) fn new(
         document: &'a mut Document<S>,
         diagnostic: &'a mut Option<Diagnostic>,
-        support: ContentSupport,
     ) -> Self {
-        Self { document, diagnostic, support, needed: 0, edited: None, has_renumbered: false }
+        Self { document, diagnostic, needed: 0, edited: None, has_renumbered: false }
     }
 
     /// A Block that has been evicted, or would be too long, is refused.

@@ -59,17 +59,21 @@ impl Characters for Reader<'_> {
 impl<'a> Layout<'a> {
     /// `reader` is at the start of a row.
     pub(super) fn new(reader: Reader<'a>, columns: usize) -> Self {
-        let mut layout = Self {
+        match reader.styled {
+            Some(styled) => (styled.layout)(reader, columns),
+            None => Self::plain(reader, columns),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn plain(reader: Reader<'a>, columns: usize) -> Self {
+        Self {
             reader,
             pen: Pen { columns: columns as u16, column: 0, queued: Spelling::new() },
             glyph_start: reader.offset,
             prefix: PrefixReader::END,
             row_end: 0,
-        };
-        if let Some(styled) = reader.styled {
-            (styled.start_row)(&mut layout);
         }
-        layout
     }
 
     pub(super) fn offset(&self) -> usize {

@@ -148,7 +148,6 @@ pub struct Terminal<C, S> {
     scanner: Scanner,
     inbox: Inbox,
     rows_for_blocks: usize,
-    content_support: ContentSupport,
     selection: Option<Selection>,
     pub(crate) view_changes: ViewChanges,
     document: Document<S>,
@@ -171,7 +170,6 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
             scanner: Scanner::new(),
             inbox: Inbox { message: None, diagnostic: None },
             rows_for_blocks: 0,
-            content_support: ContentSupport::NONE,
             selection: None,
             view_changes: ViewChanges::NONE,
             document: Document::new(history, block_storage),
@@ -193,7 +191,8 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
     /// characters of a continuation.
     #[must_use]
     pub const fn with_content_support(mut self, support: ContentSupport) -> Self {
-        (self.content_support, self.document.blocks.styled) = (support, Some(&Styled::CODE));
+        (self.document.content_support, self.document.blocks.styled) =
+            (support, Some(&Styled::CODE));
         self
     }
 
@@ -363,22 +362,27 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
             self.document.history.keep_at_least(self.rows_for_blocks);
             // Each of these is a call of its own, so that their needs of stack do not add up.
             let anchor_row = self.anchor_row();
-            let mut editor =
-                Editor::new(&mut self.document, &mut self.inbox.diagnostic, self.content_support);
+            let mut editor = Editor::new(&mut self.document, &mut self.inbox.diagnostic);
             self.endpoint.deliver(message, &mut editor);
             let Editor { edited, has_renumbered, .. } = editor;
             if let Some(row) = anchor_row.filter(|_| has_renumbered) {
                 self.anchor_to(row);
             }
             if let Some(edited) = edited {
-                self.document.show(&mut self.screen.normal_buffer()?, edited);
-            }
-            if let Some(Edited::Revised { slot, cut: Some(cut), .. }) = edited {
-                self.deselect_removed(self.document.blocks.serial(slot), cut);
+                self.show(edited)?;
             }
         }
         #[cfg(any(test, fuzzing))]
         self.document.verify(&mut self.screen.normal_buffer()?);
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn show(&mut self, edited: Edited) -> Result<(), TerminalError> {
+        self.document.show(&mut self.screen.normal_buffer()?, edited);
+        if let Edited::Revised { slot, cut: Some(cut), .. } = edited {
+            self.deselect_removed(self.document.blocks.serial(slot), cut);
+        }
         Ok(())
     }
 }

@@ -104,8 +104,8 @@ impl Search {
     fn folded(&self, character: char) -> char {
         match self.fold {
             Some(_) if character.is_ascii() => character.to_ascii_lowercase(),
-            Some(fold) => fold(character),
-            None => character,
+            Some(fold) if may_have_case(character) => fold(character),
+            _ => character,
         }
     }
 
@@ -121,6 +121,12 @@ impl Search {
         }
         matched + 1
     }
+}
+
+/// Spares most of Asia's scripts, the symbols and the emoji a look into the tables.
+#[inline]
+fn may_have_case(character: char) -> bool {
+    !matches!(character, '\u{590}'..'\u{10A0}' | '\u{2500}'..'\u{2C00}' | '\u{2E00}'..'\u{A640}' | '\u{AC00}'..'\u{FB00}' | '\u{1F000}'..)
 }
 
 /// By way of the capital, so that letters with two small forms, such as sigma, are one.
@@ -226,5 +232,18 @@ impl<C: Storage<Cell>, S: Storage> View<'_, C, S> {
             });
         }
         position
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_characters_that_are_not_folded_have_no_case() {
+        assert!(
+            ('\0'..=char::MAX)
+                .all(|character| may_have_case(character) || fold_case(character) == character)
+        );
     }
 }

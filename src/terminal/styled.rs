@@ -18,7 +18,7 @@ pub(super) struct Styled {
     pub(super) splice: fn(&mut Pool<'_>, &mut Source, Option<&Edit<'_>>),
     /// The stretch from which to seek this offset.
     pub(super) nearer_end: fn(&[SlotBytes], &Source, usize) -> Stretch,
-    pub(super) start_row: fn(&mut Layout<'_>),
+    pub(super) layout: fn(Reader<'_>, usize) -> Layout<'_>,
     pub(super) next_glyph: fn(&mut Layout<'_>) -> Option<Glyph>,
     pub(super) next_row: fn(&mut Layout<'_>),
     pub(super) settled_before: fn(Reader<'_>, usize) -> usize,
@@ -29,7 +29,7 @@ impl Styled {
         cost,
         splice,
         nearer_end,
-        start_row: wrap::start_row,
+        layout: wrap::layout,
         next_glyph: wrap::next_glyph,
         next_row: wrap::next_row,
         settled_before: wrap::settled_before,

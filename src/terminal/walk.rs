@@ -137,11 +137,19 @@ fn walk_line(
     wanted: Range<usize>,
     visit: Visit<'_>,
 ) -> ControlFlow<()> {
+    let mut was_ascii = true;
     while line.has_text() && line.offset < wanted.end {
         let (at, is_wanted) = (start.at(line.offset), line.offset >= wanted.start);
-        match line.take_ascii(if is_wanted { wanted.end } else { wanted.start } - line.offset) {
-            [] if is_wanted => visit_glyph(at, &line.take_glyph(), visit)?,
-            [] => _ = line.take_glyph(),
+        let most = if is_wanted { wanted.end } else { wanted.start } - line.offset;
+        // In text of another script, looking for ASCII before each glyph does not pay.
+        match if was_ascii { line.take_ascii(most) } else { &[] } {
+            [] => {
+                let glyph = line.take_glyph();
+                was_ascii = glyph.lone_char().is_none_or(|character| character.is_ascii_graphic());
+                if is_wanted {
+                    visit_glyph(at, &glyph, visit)?;
+                }
+            }
             ascii if is_wanted => visit(at, Text::Ascii(ascii))?,
             _ => {}
         }
@@ -180,6 +188,9 @@ pub(super) fn walk_block(
 
 #[inline]
 fn visit_glyph(at: TextPosition, glyph: &Glyph, visit: Visit<'_>) -> ControlFlow<()> {
+    if let Some(character) = glyph.lone_char() {
+        return visit(at, Text::Characters(&[character], glyph.width().into()));
+    }
     let (mut characters, mut count) = ([' '; Glyph::MAX_CHARS], 0);
     for (place, character) in characters.iter_mut().zip(glyph.chars()) {
         (*place, count) = (character, count + 1);

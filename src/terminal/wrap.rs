@@ -33,8 +33,14 @@ impl Characters for Prefix<'_> {
     }
 }
 
+pub(super) fn layout(reader: Reader<'_>, columns: usize) -> Layout<'_> {
+    let mut layout = Layout::plain(reader, columns);
+    start_row(&mut layout);
+    layout
+}
+
 /// Decides the row's prefix, and where its text ends.
-pub(super) fn start_row(layout: &mut Layout<'_>) {
+fn start_row(layout: &mut Layout<'_>) {
     let Reader { slots, offset, .. } = layout.reader;
     let stretch = layout.reader.stretch.seek(slots, offset);
     (layout.reader.stretch, layout.glyph_start, layout.row_end) = (stretch, offset, usize::MAX);

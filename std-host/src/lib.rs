@@ -38,5 +38,6 @@ use text::visible;
 /// Compiles and runs the examples in the manual.
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/flows.md")]
+#[doc = include_str!("../../docs/styled-text.md")]
 #[doc = include_str!("../../docs/terminal.md")]
 struct Manual;

@@ -2,8 +2,10 @@
 #![no_std]
 
 pub mod drawing;
+pub mod endpoint;
 pub mod parts;
 pub mod screen;
+pub mod terminal;
 
 use core::hint::black_box;
 use core::mem::MaybeUninit;

@@ -40,18 +40,19 @@ macro_rules! console {
 
 #[macro_export]
 macro_rules! terminal {
-    ($size:expr) => {{
+    ($size:expr $(, $support:expr)?) => {{
         use glasstty::protocol::{Endpoint, Limits};
         use glasstty::{history::History, screen::Cell, terminal::Terminal};
         use $crate::bytes;
         const SESSION: usize = Limits::FIRMWARE.session_bytes(4);
         $crate::built_in_static!(
-            Terminal<&mut [Cell], &mut [u8]> = Terminal::new(
+            Terminal<&mut [Cell], &mut [u8]> = Terminal::<&mut [Cell], &mut [u8]>::new(
                 $crate::screen!($size, $crate::parts::TERMINAL_OPTIONS),
                 History::new(bytes!(2048), usize::MAX),
                 Endpoint::new(bytes!(1024), bytes!(SESSION), bytes!(400), Limits::FIRMWARE),
                 bytes!(1344),
             )
+            $(.with_content_support($support))?
         )
     }};
 }

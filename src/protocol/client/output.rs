@@ -57,7 +57,7 @@ impl<S: Storage> Output<S> {
         &mut self,
         operation: Operation<'_>,
         content_type: &str,
-        write: &mut dyn FnMut(&mut [u8]) -> Option<(usize, bool)>,
+        write: WriteContent<'_>,
     ) -> Result<(), ClientError> {
         const STAND_IN: &str = "0";
         let (no_room, is_first) = (no_room(self.end), self.end == 0);
@@ -97,3 +97,6 @@ impl<S: Storage> Output<S> {
 fn no_room(queued: usize) -> ClientError {
     if queued > 0 { ClientError::OutputFull } else { ClientError::BufferTooSmall }
 }
+
+/// Writes JSON into the room that it is given. It says how many bytes, and whether they are all of the content.
+type WriteContent<'a> = &'a mut dyn FnMut(&mut [u8]) -> Option<(usize, bool)>;

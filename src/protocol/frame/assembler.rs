@@ -15,15 +15,17 @@ pub(in crate::protocol) trait Receiver {
     fn finished(&mut self) {}
 }
 
+/// In this order its zeros start at a whole word, which spares a Cortex-M0 a second `memset`.
 #[derive(Clone, Debug)]
+#[repr(C)]
 pub(in crate::protocol) struct Assembler {
+    payload_chars: usize,
+    payload: Base64Decoder,
+    /// The open frame's header; between frames, that of the one before.
+    header: Header,
     string: OpenString,
     /// The start of the open OSC, as much as a header can take.
     start: heapless::Vec<u8, MAX_HEADER_BYTES, u8>,
-    /// The open frame's header; between frames, that of the one before.
-    header: Header,
-    payload: Base64Decoder,
-    payload_chars: usize,
     /// Whether a Message waits for its next frame.
     assembling: bool,
 }

@@ -147,6 +147,7 @@ impl Fields {
     }
 
     /// The place of a string's text, without the quotes.
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(super) fn text_span(&self, field: Field) -> Range<usize> {
         text_span(self.spans[field as usize])
     }

@@ -141,6 +141,7 @@ impl<'a> Edit<'a> {
         }
     }
 
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(crate) fn base_operation_id(&self) -> Option<&'a str> {
         match *self {
             Self::Extend { base_operation_id, .. }

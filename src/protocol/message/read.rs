@@ -103,6 +103,7 @@ fn build<'a>(
 }
 
 /// Whether there are the envelope of `kind` and the fields in `body`, and nothing else.
+#[cfg_attr(target_os = "none", inline(never))]
 fn has_shape(fields: &Fields, kind: Kind, body: u32) -> bool {
     let id = if kind.has_operation_id() { set!(OperationId) } else { set!(RequestId) };
     let context_id = if kind.has_context_id() { set!(ContextId) } else { 0 };
@@ -132,6 +133,7 @@ impl<'a> Values<'a, '_> {
         envelope.has_its_ids().then_some(envelope)
     }
 
+    #[cfg_attr(target_os = "none", inline(never))]
     fn message(&self, Envelope { kind, id, .. }: Envelope<'a>) -> Option<Message<'a>> {
         let (request_id, context_id) = (id, self.string(Field::ContextId));
         let (message, body) = match kind {

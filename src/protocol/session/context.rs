@@ -59,6 +59,7 @@ impl Context {
         }
     }
 
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(super) fn to_row(&self) -> Row {
         let [low, high] = self.id.words();
         let (IdSet(Slot(operations)), IdSet(Slot(blocks))) = (self.operation_ids, self.block_ids);

@@ -53,6 +53,7 @@ impl Session {
         }
     }
 
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(super) const fn tables_end(&self) -> usize {
         self.replays.end()
     }

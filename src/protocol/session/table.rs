@@ -9,12 +9,12 @@ pub(super) struct Table {
     start: u32,
     len: u32,
     capacity: u32,
-    row_bytes: u8,
+    row_bytes: u32,
 }
 
 impl Table {
     pub(super) const fn new(start: usize, capacity: usize, row_words: usize) -> Self {
-        let row_bytes = (row_words * WORD) as u8;
+        let row_bytes = (row_words * WORD) as u32;
         Self { start: start as u32, len: 0, capacity: capacity as u32, row_bytes }
     }
 
