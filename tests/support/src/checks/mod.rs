@@ -10,7 +10,7 @@ pub use cast::cast;
 pub use files::{flow, scenario};
 pub use message::message;
 pub use metrics::metrics;
-pub use steps::{blinks, document, screen, session, terminal};
+pub use steps::{blinks, c_interface, document, screen, session, terminal};
 
 use crate::oracles;
 

@@ -2,7 +2,7 @@
 
 use glasstty::screen::{Options, Size};
 
-use crate::models::{blinks, chaos, document, dump, screen, session};
+use crate::models::{blinks, c_interface, chaos, document, dump, screen, session};
 use crate::rigs::screen::{Step, TIGHT, Terminal};
 
 /// The first `N` bytes of each step, with zeros for those that it lacks, and the rest.
@@ -131,6 +131,17 @@ pub fn document(data: &[u8]) {
     let mut options = Options::HOST;
     options.alternate_buffer = room % 20 != 19;
     document::check(steps(data, 40).map(step).collect(), options, history_rows, block_bytes);
+}
+
+/// The C interface against the Rust one, with any arguments.
+pub fn c_interface(data: &[u8]) {
+    let Some((&[preset], data)) = data.split_first_chunk() else { return };
+    let step = |([action, a, b], rest): ([u8; 3], &[u8])| {
+        let bytes =
+            if action < 128 { spell(rest, chaos::ORDINARY, 8).into_bytes() } else { rest.into() };
+        c_interface::Step { action: action % 16, a, b, bytes }
+    };
+    c_interface::check(&Vec::from_iter(steps(data, 40).map(step)), preset >= 224);
 }
 
 /// The counter of blinks against the model that compares whole screens.

@@ -1,6 +1,7 @@
 //! What must hold over a list of steps. Property tests and fuzz targets each make their own lists.
 
 pub mod blinks;
+pub mod c_interface;
 pub mod chaos;
 pub mod content;
 pub mod document;

@@ -1,0 +1,192 @@
+//! Setting a terminal up, and its bytes in and out.
+
+use core::ffi::c_void;
+use core::slice;
+
+use glasstty::history::History;
+use glasstty::protocol::Endpoint;
+use glasstty::scanner::Sink;
+use glasstty::screen::{Cell, Screen, Size};
+
+use crate::config::{Config, Plan};
+use crate::handle::{Buffers, Opaque};
+use crate::pointers::{Output, input, out};
+use crate::status::{Result, Status, status};
+
+pub(crate) type Core = glasstty::terminal::Terminal<&'static mut [Cell], &'static mut [u8]>;
+
+/// A screen, its history and the Block protocol's endpoint.
+#[derive(Debug)]
+pub struct Terminal {
+    pub(crate) core: Core,
+    pub(crate) events: glasstty::events::Events<&'static mut [u8]>,
+    pub(crate) is_scrolled_back: bool,
+    /// The screen's damage says nothing of rows above it, so any change to those is one to every row.
+    pub(crate) is_all_changed: bool,
+}
+
+impl Opaque for Terminal {
+    const SALT: usize = 0x7465_726D;
+}
+
+impl Terminal {
+    fn new(
+        Plan { config, preset, options, cell_bytes, session_bytes, .. }: &Plan,
+        mut buffers: Buffers,
+    ) -> Self {
+        let cells: *mut Cell = buffers.take(*cell_bytes).as_mut_ptr().cast();
+        let count = cell_bytes / size_of::<Cell>();
+        // SAFETY: the first buffer is aligned, and long enough. Each cell is written before the slice is made.
+        let cells = unsafe {
+            (0..count).for_each(|index| cells.add(index).write(Cell::BLANK));
+            slice::from_raw_parts_mut(cells, count)
+        };
+        let [message, session, replies] =
+            [config.message_bytes, *session_bytes, preset.reply_bytes].map(|len| buffers.take(len));
+        let core = Core::new(
+            Screen::new(cells, Size::new(config.rows, config.columns), *options),
+            History::new(buffers.take(config.history_bytes), config.history_rows),
+            Endpoint::new(message, session, replies, preset.limits),
+            buffers.take(config.block_bytes),
+        );
+        Self {
+            core: if let Some(complete) = preset.complete { complete(core) } else { core },
+            events: glasstty::events::Events::new(buffers.take(config.event_bytes)),
+            is_scrolled_back: false,
+            is_all_changed: false,
+        }
+    }
+}
+
+/// Takes all of the input, unless replies wait, and says how much that is.
+pub(crate) fn feed(core: &mut Core, input: &[u8], sink: &mut impl Sink) -> Result<usize> {
+    let mut consumed = core.feed_with(input, sink)?;
+    while let Some(rest @ [_, ..]) = input.get(consumed..)
+        && let Ok(more) = core.feed_with(rest, sink)
+    {
+        consumed += more;
+    }
+    Ok(consumed)
+}
+
+/// Stores the bytes of memory that a terminal with this configuration needs.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn glasstty_terminal_size(config: *const Config, size: *mut usize) -> Status {
+    status(|| {
+        // SAFETY: the header's rules make both pointers null or valid.
+        let (plan, size) = unsafe { (Plan::new(config)?, out(size)?) };
+        size.write(Terminal::BYTES + plan.buffer_bytes);
+        Ok(())
+    })
+}
+
+/// Sets a blank terminal up in `len` bytes of memory, and stores its handle.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn glasstty_terminal_init(
+    memory: *mut c_void,
+    len: usize,
+    config: *const Config,
+    terminal: *mut *mut Terminal,
+) -> Status {
+    // SAFETY: the header's rules make each pointer null or valid.
+    status(|| unsafe {
+        let plan = &Plan::new(config)?;
+        Terminal::create((memory, len), plan.buffer_bytes, terminal, |buffers| {
+            Terminal::new(plan, buffers)
+        })
+    })
+}
+
+/// Takes a program's output, and stores how much of it. That is all, unless there are replies: read
+/// those, and go on with the rest.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn glasstty_terminal_feed(
+    terminal: *mut Terminal,
+    bytes: *const u8,
+    len: usize,
+    consumed: *mut usize,
+) -> Status {
+    status(|| {
+        // SAFETY: the header's rules make each pointer null or valid.
+        let (mut terminal, bytes, consumed) =
+            unsafe { (Terminal::borrow_mut(terminal)?, input(bytes, len)?, out(consumed)?) };
+        consumed.write(feed(&mut terminal.core, bytes, &mut ())?);
+        terminal.is_all_changed |= terminal.is_scrolled_back;
+        Ok(())
+    })
+}
+
+/// Moves as many of the bytes for the program as fit into `buffer`, and stores their number. It is 0
+/// once there are none.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn glasstty_terminal_read_replies(
+    terminal: *mut Terminal,
+    buffer: *mut u8,
+    capacity: usize,
+    len: *mut usize,
+) -> Status {
+    status(|| {
+        // SAFETY: the header's rules make each pointer null or valid.
+        let (mut terminal, mut output) =
+            unsafe { (Terminal::borrow_mut(terminal)?, Output::new(buffer, capacity, len)?) };
+        if capacity == 0 {
+            output.push(terminal.core.replies());
+        }
+        while let count @ 1.. = terminal.core.replies().len().min(output.free()) {
+            output.push(&terminal.core.replies()[..count]);
+            terminal.core.consume_replies(count);
+        }
+        output.finish()
+    })
+}
+
+/// Changes the size, and wraps the text anew.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn glasstty_terminal_resize(
+    terminal: *mut Terminal,
+    rows: u16,
+    columns: u16,
+) -> Status {
+    status(|| {
+        // SAFETY: the header's rules make the pointer null or valid.
+        let mut terminal = unsafe { Terminal::borrow_mut(terminal) }?;
+        terminal.core.resize(Size::new(rows, columns))?;
+        terminal.is_all_changed = true;
+        Ok(())
+    })
+}
+
+/// Moves the viewport down, or for a negative number up into the history. `INT32_MAX` brings it back to
+/// the screen, which it then follows.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn glasstty_terminal_scroll(terminal: *mut Terminal, rows: i32) -> Status {
+    status(|| {
+        // SAFETY: the header's rules make the pointer null or valid.
+        let mut terminal = unsafe { Terminal::borrow_mut(terminal) }?;
+        let before = terminal.core.anchor();
+        terminal.core.scroll(rows as isize);
+        let after = terminal.core.anchor();
+        terminal.is_all_changed |= before != after;
+        terminal.is_scrolled_back = after.is_some();
+        Ok(())
+    })
+}
+
+/// Stores the rows of the history and the screen together, and how many of them are above the viewport.
+/// This takes a pass over the history.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn glasstty_terminal_scrollbar(
+    terminal: *const Terminal,
+    len: *mut usize,
+    offset: *mut usize,
+) -> Status {
+    status(|| {
+        // SAFETY: the header's rules make each pointer null or valid.
+        let (terminal, len, offset) =
+            unsafe { (Terminal::borrow(terminal)?, out(len)?, out(offset)?) };
+        let scrollbar = terminal.core.scrollbar();
+        len.write(scrollbar.len);
+        offset.write(scrollbar.offset);
+        Ok(())
+    })
+}

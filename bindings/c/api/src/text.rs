@@ -1,0 +1,78 @@
+//! The terminal's texts, as C strings.
+
+use core::ffi::c_char;
+
+use glasstty::terminal::TextPosition;
+
+use crate::handle::Opaque;
+use crate::pointers::Output;
+use crate::status::{Status, status};
+use crate::terminal::Terminal;
+
+/// Writes the screen's rows into `buffer`: UTF-8 with an LF between two rows, and a NUL. It stores the
+/// length without the NUL, also if the buffer is too small, which then holds an empty string.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn glasstty_terminal_screen_text(
+    terminal: *const Terminal,
+    buffer: *mut c_char,
+    capacity: usize,
+    len: *mut usize,
+) -> Status {
+    status(|| {
+        // SAFETY: the header's rules make each pointer null or valid.
+        let (terminal, output) =
+            unsafe { (Terminal::borrow(terminal)?, Output::for_text(buffer, capacity, len)?) };
+        output.finish_with_text(terminal.core.screen())
+    })
+}
+
+/// The same for the lines of the history and the normal screen, with wrapped rows joined.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn glasstty_terminal_text(
+    terminal: *const Terminal,
+    buffer: *mut c_char,
+    capacity: usize,
+    len: *mut usize,
+) -> Status {
+    status(|| {
+        // SAFETY: the header's rules make each pointer null or valid.
+        let (terminal, output) =
+            unsafe { (Terminal::borrow(terminal)?, Output::for_text(buffer, capacity, len)?) };
+        output.finish_with_text(&terminal.core.text(TextPosition::START, TextPosition::END))
+    })
+}
+
+/// The same for the selection. It is empty if there is none.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn glasstty_terminal_selected_text(
+    terminal: *const Terminal,
+    buffer: *mut c_char,
+    capacity: usize,
+    len: *mut usize,
+) -> Status {
+    status(|| {
+        // SAFETY: the header's rules make each pointer null or valid.
+        let (terminal, output) =
+            unsafe { (Terminal::borrow(terminal)?, Output::for_text(buffer, capacity, len)?) };
+        match terminal.core.selected_text() {
+            Some(text) => output.finish_with_text(&text),
+            None => output.finish_with_text(&""),
+        }
+    })
+}
+
+/// The same for the title.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn glasstty_terminal_title(
+    terminal: *const Terminal,
+    buffer: *mut c_char,
+    capacity: usize,
+    len: *mut usize,
+) -> Status {
+    status(|| {
+        // SAFETY: the header's rules make each pointer null or valid.
+        let (terminal, output) =
+            unsafe { (Terminal::borrow(terminal)?, Output::for_text(buffer, capacity, len)?) };
+        output.finish_with_text(&terminal.core.screen().title())
+    })
+}
