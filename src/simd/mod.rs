@@ -18,10 +18,13 @@ mod sse2;
     any(
         all(target_arch = "x86_64", target_feature = "sse2"),
         all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"),
+        all(target_arch = "wasm32", target_feature = "simd128"),
     ),
     not(glasstty_portable)
 ))]
 mod vector;
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128", not(glasstty_portable)))]
+mod wasm;
 #[allow(dead_code, reason = "where there are vectors, only the tests use this plain twin")]
 mod words;
 
@@ -30,6 +33,7 @@ mod words;
     any(
         all(target_arch = "x86_64", target_feature = "sse2"),
         all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"),
+        all(target_arch = "wasm32", target_feature = "simd128"),
     ),
     not(glasstty_portable)
 ))]

@@ -1,9 +1,11 @@
-//! The loops that SSE2 and NEON share. Each supplies the tests on one block of bytes.
+//! The loops that all kinds of vectors share. Each supplies the tests on one block of bytes.
 
 #[cfg(target_arch = "aarch64")]
 use super::neon as block;
 #[cfg(target_arch = "x86_64")]
 use super::sse2 as block;
+#[cfg(target_arch = "wasm32")]
+use super::wasm as block;
 use super::{count_chars_bytewise, ends_ascii, ends_text};
 
 pub(crate) use block::spread;

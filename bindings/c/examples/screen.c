@@ -1,4 +1,5 @@
-/* Reads a recording from standard input. Prints the screen that it ends on, in colour, and how it was drawn. */
+/* Reads a recording from standard input. Prints the screen that it ends on, in colour, and how it was drawn.
+ */
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -2,8 +2,8 @@
  * The manual is docs/c.md. cbindgen makes this file from api/src; do not edit it.
  *
  * Every pointer must be null or valid for what its function says, and no two may overlap. Null or
- * misaligned ones are refused, except that a buffer of length 0 may be null. A handle is for one thread at a time, and its memory
- * must stay in place and untouched while it is used. There is nothing to destroy.
+ * misaligned ones are refused, except that a buffer of length 0 may be null. A handle is for one thread at a
+ * time, and its memory must stay in place and untouched while it is used. There is nothing to destroy.
  * A callback must return, and neither throw nor longjmp. */
 
 #ifndef GLASSTTY_H

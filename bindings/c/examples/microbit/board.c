@@ -45,7 +45,8 @@ void uart_start(void) {
     UART(START_TX) = 1;
 }
 
-/* Polling is enough under QEMU, whose UART waits for its reader. On hardware, fill a queue from the interrupt. */
+/* Polling is enough under QEMU, whose UART waits for its reader. On hardware, fill a queue from the
+ * interrupt. */
 uint8_t uart_take(void) {
     while (!UART(RX_READY)) {
     }
