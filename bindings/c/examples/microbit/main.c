@@ -50,7 +50,8 @@ static void draw_changes(glasstty_terminal *terminal) {
 }
 
 int main(void) {
-    const glasstty_config config = glasstty_firmware_config(ROWS, COLUMNS);
+    glasstty_config config = glasstty_firmware_config(ROWS, COLUMNS);
+    config.history_bytes = 1536;
     glasstty_terminal *terminal;
     uart_start();
     check(glasstty_terminal_init(memory, sizeof memory, &config, &terminal));
