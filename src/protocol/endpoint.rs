@@ -147,12 +147,12 @@ impl<M: Storage, S: Storage, R: Storage> Endpoint<M, S, R> {
 
     /// The frames that wait to be sent to the application.
     pub fn replies(&self) -> &[u8] {
-        self.state.replies.unsent(self.reply_buffer.slice())
+        self.state.replies.queue.unsent(self.reply_buffer.slice())
     }
 
     /// Drops the first `len` bytes of [`replies`](Self::replies), which have been sent.
     pub fn consume_replies(&mut self, len: usize) {
-        self.state.replies.consume(len);
+        self.state.replies.queue.consume(len);
     }
 
     /// Gives up an open Context for good, because ordinary output has destroyed its rendering.

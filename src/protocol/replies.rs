@@ -1,8 +1,8 @@
 //! The frames that wait for the host to send them.
 
-use super::frame::{frame_in_place, most_frame_bytes, next_frame_id};
+use super::frame::{SendQueue, frame_in_place, most_frame_bytes};
 use super::message::{Answer, Envelope, write_answer};
-use crate::storage::{Storage, grown, move_within};
+use crate::storage::{Storage, grown};
 
 /// The JSON of the longest reply without its ids: a `context.close.response` with a conflict.
 const LONGEST_FIXED_JSON: usize = 143;
@@ -11,10 +11,7 @@ const LONGEST_ESCAPE: usize = 6;
 
 #[derive(Clone, Debug)]
 pub(super) struct Replies {
-    /// The unsent bytes.
-    start: usize,
-    end: usize,
-    last_frame_id: u32,
+    pub(super) queue: SendQueue,
     /// The size of the longest reply that the limits allow.
     longest: usize,
 }
@@ -22,27 +19,14 @@ pub(super) struct Replies {
 impl Replies {
     pub(super) const fn new(id_bytes: u16) -> Self {
         Self {
-            start: 0,
-            end: 0,
-            last_frame_id: 0,
+            queue: SendQueue::EMPTY,
             longest: most_frame_bytes(LONGEST_FIXED_JSON + 2 * LONGEST_ESCAPE * id_bytes as usize),
-        }
-    }
-
-    pub(super) fn unsent<'a>(&self, buffer: &'a [u8]) -> &'a [u8] {
-        buffer.get(self.start..self.end).unwrap_or_default()
-    }
-
-    pub(super) fn consume(&mut self, len: usize) {
-        self.start += len.min(self.end - self.start);
-        if self.start == self.end {
-            (self.start, self.end) = (0, 0);
         }
     }
 
     /// Whether sending must come first, because it would make room that the next reply may need.
     pub(super) fn is_full(&mut self, storage: &mut dyn Storage) -> bool {
-        self.end > 0 && self.room(storage).len() < self.longest
+        self.queue.end() > 0 && self.room(storage).len() < self.longest
     }
 
     /// Whether every reply that this Message could get would fit.
@@ -65,21 +49,21 @@ impl Replies {
         envelope: &Envelope<'_>,
         answer: &Answer<'_>,
     ) {
-        self.last_frame_id = next_frame_id(self.last_frame_id);
         let room = self.room(storage);
         let json_len = write_answer(envelope, answer, room);
-        let written = json_len.and_then(|len| frame_in_place(room, len, self.last_frame_id));
+        let written =
+            json_len.and_then(|len| frame_in_place(room, len, self.queue.next_frame_id()));
         debug_assert!(written.is_some());
-        self.end += written.unwrap_or(0);
+        self.queue.add(written.unwrap_or(0));
     }
 
     fn room<'a>(&mut self, storage: &'a mut dyn Storage) -> &'a mut [u8] {
-        let buffer = grown(storage, self.end + self.longest);
-        if buffer.len() < self.end + self.longest && self.start > 0 {
-            move_within(buffer, self.start..self.end, 0);
-            (self.start, self.end) = (0, self.end - self.start);
+        let wanted = self.queue.end() + self.longest;
+        let buffer = grown(storage, wanted);
+        if buffer.len() < wanted {
+            self.queue.move_to_front(buffer);
         }
-        &mut buffer[self.end..]
+        &mut buffer[self.queue.end()..]
     }
 }
 
@@ -96,20 +80,7 @@ fn escaped_len(id: &str) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::protocol::frame::MAX_FRAME_ID;
     use crate::protocol::{ErrorCode, Message};
-
-    #[test]
-    fn frame_ids_wrap_to_one() {
-        let (mut replies, mut storage) = (Replies::new(8), [0; 1024]);
-        replies.last_frame_id = MAX_FRAME_ID - 1;
-        let reply = Message::CapabilityResponse { request_id: "r", outcome: Ok(None) };
-        for header in ["\x1b]9002;1;2147483647;0;0;", "\x1b]9002;1;1;0;0;", "\x1b]9002;1;2;0;0;"] {
-            replies.push(&mut storage, &reply.envelope(), &Answer::Capability(None));
-            assert!(replies.unsent(&storage).starts_with(header.as_bytes()));
-            replies.consume(usize::MAX);
-        }
-    }
 
     #[test]
     fn no_reply_is_longer_than_the_bound() {

@@ -1,7 +1,7 @@
 //! The frames that wait to be sent to the terminal.
 
 use super::ClientError;
-use crate::protocol::frame::{frame_in_place, most_frame_bytes, next_frame_id};
+use crate::protocol::frame::{SendQueue, frame_in_place, most_frame_bytes};
 use crate::protocol::{Content, MAX_MESSAGE_BYTES, Message, Operation};
 use crate::storage::{Storage, grown};
 
@@ -10,26 +10,21 @@ const ENVELOPE_BYTES: usize = 1024;
 
 #[derive(Clone, Debug)]
 pub(super) struct Output<S> {
-    start: usize,
-    end: usize,
-    last_frame_id: u32,
+    queue: SendQueue,
     buffer: S,
 }
 
 impl<S: Storage> Output<S> {
     pub(super) const fn new(buffer: S) -> Self {
-        Self { start: 0, end: 0, last_frame_id: 0, buffer }
+        Self { queue: SendQueue::EMPTY, buffer }
     }
 
     pub(super) fn unsent(&self) -> &[u8] {
-        &self.buffer.slice()[self.start..self.end]
+        self.queue.unsent(self.buffer.slice())
     }
 
     pub(super) fn consume(&mut self, len: usize) {
-        self.start += len.min(self.end - self.start);
-        if self.start == self.end {
-            (self.start, self.end) = (0, 0);
-        }
+        self.queue.consume(len);
     }
 
     /// Adds the whole Message, or nothing.
@@ -41,13 +36,12 @@ impl<S: Storage> Output<S> {
         };
         let len = text.and_then(|text| text.as_plain()).map_or(0, str::len).min(MAX_MESSAGE_BYTES);
         // A control takes six bytes as JSON. Framing uses all the room that it is given.
-        let most = self.end + most_frame_bytes(ENVELOPE_BYTES + 6 * len);
+        let end = self.queue.end();
+        let most = end + most_frame_bytes(ENVELOPE_BYTES + 6 * len);
         let buffer = grown(&mut self.buffer, most);
-        let (room, frame_id) =
-            (self.end..most.min(buffer.len()), next_frame_id(self.last_frame_id));
-        let no_room = no_room(self.end);
-        self.end += message.encode(frame_id, &mut buffer[room]).or(Err(no_room))?;
-        self.last_frame_id = frame_id;
+        let room = end..most.min(buffer.len());
+        let written = message.encode(self.queue.next_frame_id(), &mut buffer[room]);
+        self.queue.add(written.or(Err(no_room(end)))?);
         Ok(())
     }
 
@@ -60,9 +54,9 @@ impl<S: Storage> Output<S> {
         write: WriteContent<'_>,
     ) -> Result<(), ClientError> {
         const STAND_IN: &str = "0";
-        let (no_room, is_first) = (no_room(self.end), self.end == 0);
-        let room = &mut grown(&mut self.buffer, self.end + most_frame_bytes(MAX_MESSAGE_BYTES))
-            [self.end..];
+        let end = self.queue.end();
+        let (no_room, is_first) = (no_room(end), end == 0);
+        let room = &mut grown(&mut self.buffer, end + most_frame_bytes(MAX_MESSAGE_BYTES))[end..];
         let mut most = room.len().min(MAX_MESSAGE_BYTES);
         while most > 0 && most_frame_bytes(most) > room.len() {
             most -= most.div_ceil(64);
@@ -80,10 +74,10 @@ impl<S: Storage> Output<S> {
         let written = write(&mut room[start..most - braces.len()]);
         let (len, _) = written.filter(|&(_, is_all)| is_all || is_first).ok_or(no_room)?;
         room[start + len..][..braces.len()].copy_from_slice(braces.as_bytes());
-        let (json_len, frame_id) = (start + len + braces.len(), next_frame_id(self.last_frame_id));
-        self.end += frame_in_place(&mut room[..most_frame_bytes(json_len)], json_len, frame_id)
-            .ok_or(no_room)?;
-        self.last_frame_id = frame_id;
+        let json_len = start + len + braces.len();
+        let room = &mut room[..most_frame_bytes(json_len)];
+        let written = frame_in_place(room, json_len, self.queue.next_frame_id());
+        self.queue.add(written.ok_or(no_room)?);
         Ok(())
     }
 

@@ -2,9 +2,11 @@
 
 mod assembler;
 mod header;
+mod queue;
 mod write;
 
 pub(super) use assembler::{Assembler, FrameSink, Receiver};
+pub(super) use queue::SendQueue;
 pub(super) use write::{frame_in_place, most_frame_bytes};
 
 /// The protocol's draft calls this number provisional.
@@ -20,9 +22,3 @@ const MAX_INDEX: u16 = (MAX_MESSAGE_BYTES / PIECE_BYTES) as u16;
 pub(super) const MAX_FRAME_ID: u32 = i32::MAX as u32;
 /// The length of `9002;1;2147483647;341;1;`.
 const MAX_HEADER_BYTES: usize = OSC_NUMBER.len() + 20;
-
-/// Outgoing frame ids count from 1, and wrap to 1.
-#[inline]
-pub(super) fn next_frame_id(last: u32) -> u32 {
-    if last < MAX_FRAME_ID { last + 1 } else { 1 }
-}

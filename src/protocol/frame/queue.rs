@@ -1,0 +1,70 @@
+//! The frames that wait to be sent, in a buffer that their owner holds.
+
+use super::MAX_FRAME_ID;
+use crate::storage::move_within;
+
+#[derive(Clone, Debug)]
+pub(in crate::protocol) struct SendQueue {
+    /// The unsent bytes.
+    start: usize,
+    end: usize,
+    last_frame_id: u32,
+}
+
+impl SendQueue {
+    pub(in crate::protocol) const EMPTY: Self = Self { start: 0, end: 0, last_frame_id: 0 };
+
+    #[inline]
+    pub(in crate::protocol) fn unsent<'a>(&self, buffer: &'a [u8]) -> &'a [u8] {
+        buffer.get(self.start..self.end).unwrap_or_default()
+    }
+
+    #[inline]
+    pub(in crate::protocol) fn consume(&mut self, len: usize) {
+        self.start += len.min(self.end - self.start);
+        if self.start == self.end {
+            (self.start, self.end) = (0, 0);
+        }
+    }
+
+    /// Where the next Message goes. It is 0 when all has been sent.
+    #[inline]
+    pub(in crate::protocol) fn end(&self) -> usize {
+        self.end
+    }
+
+    /// Frame ids count from 1, and wrap to 1.
+    #[inline]
+    pub(in crate::protocol) fn next_frame_id(&self) -> u32 {
+        if self.last_frame_id < MAX_FRAME_ID { self.last_frame_id + 1 } else { 1 }
+    }
+
+    /// Adds a Message whose frames have been written at the end, with the next id.
+    #[inline]
+    pub(in crate::protocol) fn add(&mut self, len: usize) {
+        (self.end, self.last_frame_id) = (self.end + len, self.next_frame_id());
+    }
+
+    /// Frees the room of what has been sent.
+    #[inline]
+    pub(in crate::protocol) fn move_to_front(&mut self, buffer: &mut [u8]) {
+        if self.start > 0 {
+            move_within(buffer, self.start..self.end, 0);
+            (self.start, self.end) = (0, self.end - self.start);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn frame_ids_wrap_to_one() {
+        let mut queue = SendQueue { last_frame_id: MAX_FRAME_ID - 1, ..SendQueue::EMPTY };
+        for id in [2_147_483_647, 1, 2] {
+            assert_eq!(queue.next_frame_id(), id);
+            queue.add(1);
+        }
+    }
+}
