@@ -5,7 +5,7 @@ use core::ops::Range;
 
 use super::History;
 use super::record::{CONTINUES, Glyphs, Record, Records};
-use crate::screen::{Glyph, Trimmed};
+use crate::screen::{Cell, Glyph, Row, Screen, Trimmed};
 use crate::storage::Storage;
 
 /// A place between two lines. It holds until the history changes.
@@ -70,6 +70,21 @@ impl<S: Storage> History<S> {
             layout,
             Boundary { offset: end, line: boundary.line + u64::from(!first.is(CONTINUES)) },
         ))
+    }
+
+    /// Every line, laid out for the screen that the last of them may go on in.
+    pub(super) fn lines_above<C: Storage<Cell>>(
+        &self,
+        screen: &Screen<C>,
+    ) -> impl Iterator<Item = LineLayout<'_>> + use<'_, S, C> {
+        let first = screen.normal_rows().next().filter(Row::is_continuation);
+        let (columns, goes_on) = (screen.size().columns.into(), first.map(|row| row.starts_wide()));
+        let mut boundary = self.start();
+        core::iter::from_fn(move || {
+            let line;
+            (line, boundary) = self.line_after(boundary, columns, goes_on)?;
+            Some(line)
+        })
     }
 
     /// The boundary after the next line, if a glance shows that to take one row at this width.

@@ -1,9 +1,10 @@
 //! The history as lines of text.
 
-use core::{fmt, iter};
+use core::{fmt, iter, mem};
 
+use super::History;
 use super::record::{CONTINUES, Record, Records};
-use crate::screen::{Cell, Glyph, Run, Screen, Trimmed, runs_of};
+use crate::screen::{Cell, Glyph, Row, Run, Screen, Trimmed, runs_of};
 use crate::storage::Storage;
 
 /// A line of a [`History`](super::History). It displays as its text, without spaces at its end.
@@ -70,43 +71,30 @@ pub(super) fn lines(records: Records<'_>) -> impl Iterator<Item = Line<'_>> {
     iter::successors(line_at(0), move |line| line_at(line.parts().last()?.end))
 }
 
-pub(super) struct WholeText<'a, S> {
-    pub(super) records: Records<'a>,
-    pub(super) screen: &'a Screen<S>,
+pub(super) struct WholeText<'a, H, C> {
+    pub(super) history: &'a History<H>,
+    pub(super) screen: &'a Screen<C>,
 }
 
-impl<S: Storage<Cell>> fmt::Display for WholeText<'_, S> {
+impl<H: Storage, C: Storage<Cell>> fmt::Display for WholeText<'_, H, C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (records, mut text) = (self.records, Trimmed::new(f));
-        let mut rows = self.screen.normal_rows().peekable();
-        let mut next_record = records.at(0);
-        loop {
-            let record = next_record;
-            next_record = record.and_then(|record| records.at(record.end));
-            let row = if record.is_none() { rows.next() } else { None };
-            let next_starts_wide = match next_record {
-                Some(next) => next.is(CONTINUES).then(|| records.starts_wide(next)),
-                None => {
-                    rows.peek().filter(|next| next.is_continuation()).map(|next| next.starts_wide())
-                }
-            };
-            if let Some(record) = record {
-                text.write(
-                    records.glyphs_within(record, records.line_len(record, next_starts_wide)),
-                )?;
-            } else if let Some(row) = row {
-                let len = row.wrapped_len(next_starts_wide == Some(true));
-                text.write(
-                    row.glyphs()
-                        .filter(|(column, _)| usize::from(*column) < len)
-                        .map(|(_, glyph)| glyph),
-                )?;
-            } else {
-                return Ok(());
-            }
-            if next_starts_wide.is_none() {
+        let (mut text, mut is_first) = (Trimmed::new(f), true);
+        for mut line in self.history.lines_above(self.screen) {
+            if !mem::take(&mut is_first) {
                 text.line_break();
             }
+            line.write_text(0..usize::MAX, &mut text)?;
         }
+        let mut rows = self.screen.normal_rows().peekable();
+        while let Some(row) = rows.next() {
+            if !mem::take(&mut is_first) && !row.is_continuation() {
+                text.line_break();
+            }
+            let next = rows.peek().filter(|next| next.is_continuation());
+            let len = row.wrapped_len(next.is_some_and(Row::starts_wide));
+            let glyphs = row.glyphs().take_while(|(column, _)| usize::from(*column) < len);
+            text.write(glyphs.map(|(_, glyph)| glyph))?;
+        }
+        Ok(())
     }
 }

@@ -82,17 +82,13 @@ impl<S: Storage> History<S> {
     /// All the text there is: these lines, and then those of the screen's normal buffer. Lines are
     /// joined by LF, and have no spaces at their ends.
     pub fn text_with<'a>(&'a self, screen: &'a Screen<impl Storage<Cell>>) -> impl fmt::Display {
-        lines::WholeText { records: self.log.records(self.storage.slice()), screen }
+        lines::WholeText { history: self, screen }
     }
 
     /// The screen's [`dump`](Screen::dump), after all these lines.
     pub fn dump_with<'a>(&'a self, screen: &'a Screen<impl Storage<Cell>>) -> impl fmt::Display {
         screen.dump_after(move |painter| {
-            let first = screen.normal_rows().next().filter(Row::is_continuation);
-            let (mut boundary, goes_on) = (self.start(), first.map(|row| row.starts_wide()));
-            while let Some((mut line, next)) =
-                self.line_after(boundary, screen.size().columns.into(), goes_on)
-            {
+            for mut line in self.lines_above(screen) {
                 painter.row(&mut line.clone(), false)?;
                 while line.next_row() {
                     painter.row(&mut line.clone(), true)?;
@@ -100,7 +96,6 @@ impl<S: Storage> History<S> {
                 if line.ends_in_blank_row() {
                     painter.row(&mut core::iter::empty(), true)?;
                 }
-                boundary = next;
             }
             Ok(())
         })

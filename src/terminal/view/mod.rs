@@ -1,0 +1,259 @@
+//! Walks the document: the lines and Blocks above the screen, and then the screen's normal rows.
+//!
+//! Above the screen the document is a list of items. An item is an ordinary line or a Block.
+
+mod positions;
+mod rows;
+
+use super::blocks::Placement;
+use super::document::Document;
+use super::layout::Layout;
+use super::position::TextPosition;
+use super::source::Reader;
+use crate::history::{Boundary, LineLayout};
+use crate::pool::Slot;
+use crate::screen::{Cell, Glyph, Row, Screen};
+use crate::storage::Storage;
+
+pub(in crate::terminal) struct View<'a, C, S> {
+    pub(in crate::terminal) document: &'a Document<S>,
+    screen: &'a Screen<C>,
+    columns: usize,
+    /// If the screen's first row continues a line: whether with a wide character.
+    goes_on: Option<bool>,
+    /// Then the alternate buffer's rows are all that there is.
+    is_alternate: bool,
+}
+
+/// A place between two items above the screen.
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::terminal) struct ItemBoundary {
+    in_history: Boundary,
+    pub(in crate::terminal) next_block: Slot,
+}
+
+/// What holds a position: the item after a boundary, or a row of the screen.
+#[derive(Clone, Copy)]
+pub(in crate::terminal) enum ItemOrRow {
+    Item(ItemBoundary),
+    Row(usize),
+}
+
+/// A line or a Block, laid out from one of its rows.
+pub(in crate::terminal) struct Item<'a> {
+    pub(in crate::terminal) layout: ItemLayout<'a>,
+    /// For a Block: its serial, and where its text ends that is above the screen.
+    serial: u64,
+    end: usize,
+    pub(in crate::terminal) before: ItemBoundary,
+    pub(in crate::terminal) after: ItemBoundary,
+}
+
+#[derive(Clone)]
+pub(in crate::terminal) enum ItemLayout<'a> {
+    Line(LineLayout<'a>),
+    Block(Layout<'a>),
+}
+
+/// The start of a row.
+pub(in crate::terminal) enum RowStart<'a> {
+    Above(Item<'a>),
+    Screen(usize),
+}
+
+pub(in crate::terminal) struct ScreenRow<'a> {
+    pub(in crate::terminal) row: Row<'a>,
+    pub(in crate::terminal) start: TextPosition,
+    pub(in crate::terminal) block: Slot,
+    /// For a Block's row: its text from there on.
+    pub(in crate::terminal) text: Option<Reader<'a>>,
+    /// For an ordinary row: whether it starts a line, and its columns that belong to the line.
+    pub(in crate::terminal) starts_line: bool,
+    pub(in crate::terminal) len: usize,
+}
+
+impl Item<'_> {
+    pub(in crate::terminal) fn position(&self) -> TextPosition {
+        TextPosition {
+            line: self.after.in_history.line,
+            serial: self.serial,
+            offset: self.layout.offset(),
+        }
+    }
+}
+
+impl ItemLayout<'_> {
+    pub(in crate::terminal) fn offset(&self) -> usize {
+        match self {
+            Self::Line(layout) => layout.offset,
+            Self::Block(layout) => layout.offset(),
+        }
+    }
+}
+
+impl Iterator for ItemLayout<'_> {
+    type Item = Glyph;
+
+    fn next(&mut self) -> Option<Glyph> {
+        match self {
+            Self::Line(layout) => layout.next(),
+            Self::Block(layout) => layout.next(),
+        }
+    }
+}
+
+/// Many of these are kept from being inlined, so that their needs of stack do not add up.
+impl<'a, C: Storage<Cell>, S: Storage> View<'a, C, S> {
+    #[inline(never)]
+    pub(in crate::terminal) fn new(
+        document: &'a Document<S>,
+        screen: &'a Screen<C>,
+        is_alternate: bool,
+    ) -> Self {
+        let first = screen.normal_rows().next().filter(|row| {
+            row.is_continuation() && !is_alternate && document.block_above().is_none()
+        });
+        Self {
+            document,
+            screen,
+            columns: screen.size().columns.into(),
+            goes_on: first.map(|row| row.starts_wide()),
+            is_alternate,
+        }
+    }
+
+    /// The item that follows a boundary, at its first row.
+    #[inline(never)]
+    pub(in crate::terminal) fn item_after(&self, before: ItemBoundary) -> Option<Item<'a>> {
+        let (Document { history, blocks, .. }, block) = (self.document, before.next_block);
+        if blocks.has_left(block) && blocks.rank(block) <= history.rank(before.in_history) {
+            let (content, after) = (
+                ItemLayout::Block(blocks.layout(block, 0, self.columns)),
+                ItemBoundary { next_block: blocks.next(block), ..before },
+            );
+            return Some(Item {
+                layout: content,
+                serial: blocks.serial(block),
+                end: blocks.end_above(block),
+                before,
+                after,
+            });
+        }
+        let (layout, boundary) =
+            history.line_after(before.in_history, self.columns, self.goes_on)?;
+        Some(Item {
+            layout: ItemLayout::Line(layout),
+            serial: 0,
+            end: usize::MAX,
+            before,
+            after: ItemBoundary { in_history: boundary, ..before },
+        })
+    }
+
+    pub(in crate::terminal) fn screen_rows(
+        &self,
+    ) -> impl Iterator<Item = ScreenRow<'a>> + use<'a, C, S> {
+        let (Document { history, blocks, first_shown, .. }, columns) =
+            (self.document, self.columns);
+        let (mut line, first_shown) = match self.is_alternate {
+            true => (TextPosition::BEFORE_ALTERNATE, Slot::NONE),
+            false => (history.end().line, *first_shown),
+        };
+        let mut rows = self.screen.buffer_rows(self.is_alternate);
+        let mut goes_on_at = self.goes_on.map(|starts_wide| history.continuation(starts_wide));
+        let enter = move |block: Slot| match block.get() {
+            Some(_) => (
+                block,
+                blocks.place(block),
+                blocks.layout(block, blocks.row_starts(block).first, columns),
+            ),
+            None => (
+                block,
+                Placement { rows_above: usize::MAX, rows: 0 },
+                blocks.layout(block, 0, columns),
+            ),
+        };
+        let (
+            (mut block, Placement { rows_above: mut ordinary_rows, rows: mut left }, mut layout),
+            mut next,
+        ) = (enter(first_shown), rows.next());
+        core::iter::from_fn(move || {
+            let row = core::mem::replace(&mut next, rows.next())?;
+            if ordinary_rows == 0 {
+                let start =
+                    TextPosition { line, serial: blocks.serial(block), offset: layout.offset() };
+                let found = ScreenRow {
+                    row,
+                    start,
+                    block,
+                    text: Some(layout.reader),
+                    starts_line: false,
+                    len: 0,
+                };
+                layout.next_row();
+                (left, goes_on_at) = (left - 1, None);
+                if left == 0 {
+                    (block, Placement { rows_above: ordinary_rows, rows: left }, layout) =
+                        enter(blocks.next(block));
+                }
+                return Some(found);
+            }
+            ordinary_rows -= 1;
+            let next = next.filter(|next| next.is_continuation() && ordinary_rows > 0);
+            let len = next.map_or(row.text_len(), |next| row.wrapped_len(next.starts_wide()));
+            let (starts_line, offset) = (goes_on_at.is_none(), goes_on_at.unwrap_or(0));
+            (line, goes_on_at) =
+                (line + u64::from(starts_line), next.map(|_| offset.saturating_add(len)));
+            Some(ScreenRow {
+                row,
+                start: TextPosition { line, serial: 0, offset },
+                block: Slot::NONE,
+                text: None,
+                starts_line,
+                len,
+            })
+        })
+    }
+
+    /// After the last text or Block on the screen, or else at its start.
+    pub(in crate::terminal) fn end_of_text(&self) -> TextPosition {
+        let rows = self.screen_rows().enumerate();
+        let last =
+            rows.filter(|(index, row)| *index == 0 || row.len > 0 || row.text.is_some()).last();
+        match last {
+            Some((_, ScreenRow { start, text: None, len, .. })) => {
+                start.at(start.offset.saturating_add(len))
+            }
+            Some((_, ScreenRow { start, block, .. })) => {
+                let blocks = &self.document.blocks;
+                start.at(blocks.source(block).len_without(blocks.slots(), 0))
+            }
+            None => TextPosition::START,
+        }
+    }
+
+    pub(in crate::terminal) fn first_boundary(&self) -> ItemBoundary {
+        ItemBoundary {
+            in_history: self.document.history.start(),
+            next_block: self.document.blocks.first,
+        }
+    }
+
+    pub(in crate::terminal) fn last_boundary(&self) -> ItemBoundary {
+        let Document { history, blocks, first_shown, .. } = self.document;
+        let next_block =
+            if blocks.has_left(*first_shown) { blocks.next(*first_shown) } else { *first_shown };
+        ItemBoundary { in_history: history.end(), next_block }
+    }
+
+    fn boundary_before(&self, between: ItemBoundary) -> Option<ItemBoundary> {
+        let Document { history, blocks, .. } = self.document;
+        let previous = blocks.previous(between.next_block).get();
+        match previous.filter(|&block| blocks.rank(block) >= history.rank(between.in_history)) {
+            Some(next_block) => Some(ItemBoundary { next_block, ..between }),
+            None => history
+                .before(between.in_history)
+                .map(|boundary| ItemBoundary { in_history: boundary, ..between }),
+        }
+    }
+}
