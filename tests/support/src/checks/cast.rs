@@ -8,7 +8,7 @@ use glasstty_host::recording::{CastWriter, Event, Reader};
 
 /// The size at the start, the output, and each resize with its place in the output.
 #[derive(Debug, Default, PartialEq)]
-struct Played(Option<Size>, Vec<u8>, Vec<(usize, Size)>);
+pub(super) struct Played(pub Option<Size>, pub Vec<u8>, pub Vec<(usize, Size)>);
 
 /// The first byte chooses the reads.
 pub fn cast(data: &[u8]) {
@@ -50,7 +50,7 @@ fn is_wrapped(file: &[u8]) -> bool {
     marks.iter().any(|mark| file.starts_with(mark))
 }
 
-fn play(source: impl Read) -> Result<Played, String> {
+pub(super) fn play(source: impl Read) -> Result<Played, String> {
     let mut reader = Reader::new(source).map_err(|error| error.to_string())?;
     let mut played = Played(reader.size(), Vec::new(), Vec::new());
     while let Some(event) = reader.next_event().map_err(|error| error.to_string())? {
@@ -90,7 +90,7 @@ fn with_serde_json(file: &[u8]) -> Option<Played> {
 }
 
 /// A source that gives at most this many bytes at a time.
-struct Trickle<'a>(&'a [u8], usize);
+pub(super) struct Trickle<'a>(pub &'a [u8], pub usize);
 
 impl Read for Trickle<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {

@@ -1,16 +1,20 @@
 //! One function for each target. It turns the fuzzer's bytes into a case, and asks an oracle.
 
 mod cast;
+mod events;
 mod files;
 mod message;
 mod metrics;
+mod recording;
 mod steps;
 
 pub use cast::cast;
+pub use events::events;
 pub use files::{flow, scenario};
 pub use message::message;
 pub use metrics::metrics;
-pub use steps::{blinks, c_interface, document, screen, session, terminal};
+pub use recording::recording;
+pub use steps::{blinks, c_interface, document, dump, screen, session, terminal};
 
 use crate::oracles;
 

@@ -68,6 +68,16 @@ pub fn screen(data: &[u8]) {
     screen::run(copy, &[Step::Write(String::new())]);
 }
 
+/// A screen that was restored from a dump, against the original. The first bar is where they part.
+pub fn dump(data: &[u8]) {
+    let Some((&[rows, columns, preset], stream)) = data.split_first_chunk() else { return };
+    let mut options = if preset < 192 { Options::XTERM } else { Options::HOST };
+    options.alternate_buffer = preset < 224;
+    let size = Size::new(1 + u16::from(rows % 8), 1 + u16::from(columns % 24));
+    let cut = stream.iter().take_while(|&&byte| byte != b'|').count();
+    dump::check(Terminal::with(size, options, 1 << 24), stream, cut);
+}
+
 /// The terminal's invariants under any bytes, Operations, scrolling and resizes.
 pub fn terminal(data: &[u8]) {
     let Some((&[choice, history_rows, slots], data)) = data.split_first_chunk() else { return };
