@@ -8,6 +8,7 @@ const MB: usize = 1_000_000;
 const SCAN: &str = "scan --json input";
 const METER: &str = "scan --json --rows 40 --cols 120 input";
 const SCREEN: &str = "screen --rows 40 --cols 120 input";
+const LARGE: &str = "screen --rows 1000 --cols 1000 input";
 const HISTORY: &str = "screen --history --rows 40 --cols 120 input";
 const EXPLAIN: &str = "explain --json --rows 40 --cols 120 input";
 const ENDPOINT: &str = "endpoint --json input";
@@ -25,8 +26,9 @@ pub struct Case {
 }
 
 pub fn all() -> Vec<Case> {
-    [streams(), screens(), blinks(), messages(), blocks(), files(), programs()]
+    [streams(), screens(), large_screens(), blinks(), messages(), blocks()]
         .into_iter()
+        .chain([styled_blocks(), files(), programs()])
         .flatten()
         .collect()
 }
@@ -159,6 +161,23 @@ fn screens() -> Vec<Case> {
     ]
 }
 
+fn large_screens() -> Vec<Case> {
+    vec![
+        case("100 fills and copies at 1,000 by 1,000", LARGE, "xxx", |n| {
+            "\x1b[120$x\x1b[;;;;;2;2$v".repeat(n * 100).into()
+        }),
+        case("100 reversals of a rectangle at that size", LARGE, "EEE", |n| {
+            format!("\x1b#8{}", "\x1b[;;;;7$t".repeat(n * 100)).into()
+        }),
+        case("100 scrolls between margins at that size", LARGE, "E   ", |n| {
+            format!("\x1b#8\x1b[?69h\x1b[2;999s\x1b[1000;2H{}", "\n".repeat(n * 100)).into()
+        }),
+        case("100 inserted columns at that size", LARGE, "EEE", |n| {
+            format!("\x1b#8{}", "\x1b['}\x1b['~".repeat(n * 50)).into()
+        }),
+    ]
+}
+
 fn operations(count: usize, id_of: fn(usize) -> String) -> Vec<u8> {
     let mut app = Application::new();
     app.id_of = id_of;
@@ -217,7 +236,7 @@ fn messages() -> Vec<Case> {
 fn long_line(times: usize) -> Application {
     let mut app = Application::new();
     app.append(0, "");
-    (0..2 * times).for_each(|_| app.extend(0, &"é世".repeat(125_000)));
+    (0..2 * times).for_each(|_| app.extend(0, "é世".repeat(125_000)));
     app
 }
 
@@ -248,12 +267,63 @@ fn blocks() -> Vec<Case> {
         case("Extends on a row of combining marks", SCREEN, "e\u{301}", |n| {
             let mut app = Application::new();
             app.append(0, "");
-            (0..n * 5000).for_each(|_| app.extend(0, &format!("e{}", "\u{301}".repeat(8))));
+            (0..n * 5000).for_each(|_| app.extend(0, format!("e{}", "\u{301}".repeat(8))));
             app.stream.into()
         }),
         case("Blocks past their storage", METER, r#""osc""#, |n| {
             let mut app = Application::new();
             (0..n * 7000).for_each(|block| app.append(block, &"a word ".repeat(150)));
+            app.stream.into()
+        }),
+    ]
+}
+
+/// Spans of this text, of which no two neighbours can be merged.
+fn spans(count: usize, text: &str) -> Value {
+    Value::from_iter((0..count).map(|n| json!({"text": text, "style": {"bold": n % 2 == 0}})))
+}
+
+fn styled_blocks() -> Vec<Case> {
+    vec![
+        case("A span for each character", HISTORY, "xxx", |n| {
+            let mut app = Application::new();
+            app.append_as(0, "text/styled", json!([]));
+            (0..n * 200).for_each(|_| app.extend(0, spans(100, "x")));
+            app.stream.into()
+        }),
+        case("ReplaceSuffix among those spans", SCREEN, "end", |n| {
+            let mut app = Application::new();
+            app.append_as(0, "text/styled", json!([]));
+            (0..n).for_each(|_| app.extend(0, spans(20_000, "x")));
+            for step in 1..=n * 2000 {
+                app.replace_suffix(0, n * 20_000 - step * 5, spans(1, "end"));
+            }
+            app.stream.into()
+        }),
+        case("Extends of one word without an end", SCREEN, "xxx", |n| {
+            let mut app = Application::new();
+            app.append_as(0, "text/lines", json!([{"spans": []}]));
+            (0..n * 4000).for_each(|_| app.extend(0, json!([{"spans": spans(1, "xxxxxxx")}])));
+            app.stream.into()
+        }),
+        case("Extends of spaces without an end", SCREEN, "x", |n| {
+            let mut app = Application::new();
+            app.append_as(0, "text/lines", json!([{"spans": spans(1, "x")}]));
+            (0..n * 4000).for_each(|_| app.extend(0, json!([{"spans": spans(1, " ")}])));
+            app.stream.into()
+        }),
+        case("A long line under a continuation of marks", SCREEN, "word", |n| {
+            let (mut app, marks) = (Application::new(), "\u{301}".repeat(n * 20_000));
+            let (text, continuation) = (spans(1, &"word ".repeat(n * 10_000)), spans(1, &marks));
+            app.append_as(0, "text/lines", json!([{"spans": text, "continuation": continuation}]));
+            app.stream.into()
+        }),
+        case("Fills", HISTORY, "---", |n| {
+            let (mut app, fill) =
+                (Application::new(), json!({"spans": [{"text": "-"}], "fill": true}));
+            (0..n).for_each(|block| {
+                app.append_as(block, "text/lines", vec![fill.clone(); 20_000].into())
+            });
             app.stream.into()
         }),
     ]
@@ -334,6 +404,17 @@ fn programs() -> Vec<Case> {
                     scenario(json!({"commands": {"base": flood, "fixed": ["true"]}}))
                 },
             )
+        },
+        Case {
+            code: 1,
+            ..case("The longest pattern, on a flood for 1 s", "flow input --out out", "[ab]", |n| {
+                let argv = json!(["glasstty", "emit", "--frames", (n * 20_000).to_string()]);
+                let wait = json!({"action": "waitForText", "pattern": "[ab].{490}\\d!", "timeoutMs": 1000});
+                let target = json!({"command": {"argv": argv}});
+                json!({"target": target, "viewport": {"rows": 120, "cols": 300}, "steps": [wait]})
+                    .to_string()
+                    .into()
+            })
         },
         case("A flow past its transcript", "flow input --out out", "keep only the first", |n| {
             let argv = json!(["glasstty", "emit", "--frames", (n * 2000).to_string()]);

@@ -29,7 +29,11 @@ impl Application {
     }
 
     pub fn append(&mut self, block: usize, text: &str) {
-        let content = json!({"type": "text/plain", "data": text});
+        self.append_as(block, "text/plain", text.into());
+    }
+
+    pub fn append_as(&mut self, block: usize, content_type: &str, data: Value) {
+        let content = json!({"type": content_type, "data": data});
         self.send("append", block, json!({"lifecycle": "mutable", "content": content}));
     }
 
@@ -38,13 +42,13 @@ impl Application {
     }
 
     /// Like the next, for the Block of the Operation before.
-    pub fn extend(&mut self, block: usize, text: &str) {
-        self.send("extend", block, json!({"base_operation_id": self.last_id(), "fragment": text}));
+    pub fn extend(&mut self, block: usize, data: impl Into<Value>) {
+        let body = json!({"base_operation_id": self.last_id(), "fragment": data.into()});
+        self.send("extend", block, body);
     }
 
-    pub fn replace_suffix(&mut self, block: usize, retain: usize, text: &str) {
-        let body =
-            json!({"base_operation_id": self.last_id(), "retain": retain, "replacement": text});
+    pub fn replace_suffix(&mut self, block: usize, retain: usize, data: impl Into<Value>) {
+        let body = json!({"base_operation_id": self.last_id(), "retain": retain, "replacement": data.into()});
         self.send("replace_suffix", block, body);
     }
 
