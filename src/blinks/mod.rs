@@ -7,13 +7,13 @@
 //!
 //! ```
 //! use core::time::Duration;
-//! use glasstty::blinks::{Blink, Blinks, Cause};
+//! use glasstty::blinks::{Blink, Blinks, Cause, memory_words};
 //! use glasstty::scanner::Scanner;
 //! use glasstty::screen::{Cell, Options, Screen, Size};
 //!
 //! const SIZE: Size = Size::new(2, 10);
 //! let mut screen = Screen::new([Cell::BLANK; 64], SIZE, Options::FIRMWARE);
-//! let (mut scanner, mut blinks) = (Scanner::new(), Blinks::new([0; SIZE.blink_words()]));
+//! let (mut scanner, mut blinks) = (Scanner::new(), Blinks::new([0; memory_words(SIZE)]));
 //! let mut found = None;
 //! let receive = &mut |blink: &Blink| found = Some((blink.cause(), blink.duration()));
 //! for (millis, read) in [(0, &b"ready"[..]), (100, b"\r     "), (130, b"\rready")] {
@@ -51,12 +51,10 @@ const PAUSE: Duration = Duration::from_millis(10);
 /// Terminals show an update that does not end after about this long, or sooner.
 const LONGEST_UPDATE: Duration = Duration::from_secs(1);
 
-impl Size {
-    /// How many words [`Blinks`] needs for a screen of this size: four for each cell, and a few for each row.
-    pub const fn blink_words(self) -> usize {
-        let columns = self.columns as usize;
-        (self.rows as usize).saturating_mul(4 * columns + sets::words_for(columns) + 1)
-    }
+/// How many words [`Blinks`] needs for a screen of this size: four for each cell, and a few for each row.
+pub const fn memory_words(size: Size) -> usize {
+    let columns = size.columns as usize;
+    (size.rows as usize).saturating_mul(4 * columns + sets::words_for(columns) + 1)
 }
 
 /// Counts the blink cells of one screen, in storage of its own.
@@ -68,11 +66,11 @@ impl Size {
 ///
 /// ```
 /// # use glasstty::{scanner::Scanner, screen::{Cell, Options, Screen, Size}};
-/// use glasstty::blinks::Blinks;
+/// use glasstty::blinks::{Blinks, memory_words};
 ///
 /// # const SIZE: Size = Size::new(2, 10);
 /// # let mut screen = Screen::new([Cell::BLANK; 64], SIZE, Options::FIRMWARE);
-/// let mut blinks = Blinks::new([0; SIZE.blink_words()]).ignoring_updates();
+/// let mut blinks = Blinks::new([0; memory_words(SIZE)]).ignoring_updates();
 /// let output = b"same\x1b[?2026h\r\x1b[Ksame\x1b[?2026l";
 /// Scanner::new().feed(output, &mut screen.sink_with(&mut (), blinks.watch(output, &mut |_| {}))?);
 /// blinks.end_read(&screen, &mut |_| {});
@@ -90,7 +88,7 @@ pub struct Blinks<S> {
 }
 
 impl<S: Storage<u32>> Blinks<S> {
-    /// `storage` needs [`Size::blink_words`] words.
+    /// `storage` needs [`memory_words`] words.
     pub const fn new(storage: S) -> Self {
         Self { ledger: Ledger::NEW, size: None, swept_at: Duration::ZERO, storage }
     }
@@ -187,7 +185,7 @@ impl<S: Storage<u32>> Blinks<S> {
         size: Size,
         receive: &'a mut dyn FnMut(&Blink<'_>),
     ) -> Option<Memory<'a>> {
-        let words = grown(&mut self.storage, size.blink_words()).get_mut(..size.blink_words())?;
+        let words = grown(&mut self.storage, memory_words(size)).get_mut(..memory_words(size))?;
         let is_new = self.size.replace(size) != Some(size);
         if is_new {
             words.fill(0);

@@ -58,7 +58,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     command.args(&args.command[1..]).size(args.size.or(None).unwrap_or_default());
     pty::catch_interrupts()?;
     let mut driver = Driver::spawn(&command)?;
-    driver.set_updates_snapshots(args.update_snapshots);
+    driver.set_update_snapshots(args.update_snapshots);
     let (lines, mut has_failed, mut is_heard) = (read_lines(), false, true);
     while is_heard && pty::caught_signal().is_none() {
         let line = match lines.recv_timeout(TURN) {

@@ -176,7 +176,7 @@ impl Driver {
     }
 
     /// Lets [`assert_snapshot`](Self::assert_snapshot) write a file that is missing or differs, and pass.
-    pub fn set_updates_snapshots(&mut self, updates: bool) {
+    pub fn set_update_snapshots(&mut self, updates: bool) {
         self.updates_snapshots = updates;
     }
 }

@@ -54,7 +54,7 @@ fn launch(
         }
     };
     driver.set_tap(Watchers { recorder, window });
-    driver.set_updates_snapshots(runner.updates_snapshots);
+    driver.set_update_snapshots(runner.updates_snapshots);
     driver.limit = Instant::now().checked_add(runner.timeout);
     let mut execution =
         Execution { driver, evidence, run, timeout: runner.timeout, asked: Asked::Nothing };

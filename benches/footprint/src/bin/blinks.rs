@@ -11,7 +11,7 @@ use glasstty::blinks::{Blink, Blinks};
 use glasstty::scanner::Scanner;
 use glasstty::screen::{Cell, Screen};
 
-const WORDS: usize = SIZE.blink_words();
+const WORDS: usize = glasstty::blinks::memory_words(SIZE);
 
 #[cortex_m_rt::entry]
 fn main() -> ! {
