@@ -133,7 +133,9 @@ impl Options {
 
     /// The storage that a screen of this size needs, in cells of 12 bytes.
     pub const fn cells(&self, size: Size) -> usize {
-        let buffers = size.buffer_cells().saturating_mul(1 + self.alternate_buffer as usize);
+        let one = size.buffer_cells();
+        // A checked multiplication is a long call on a Cortex-M0.
+        let buffers = if self.alternate_buffer { one.saturating_add(one) } else { one };
         buffers.saturating_add(self.pool_cells())
     }
 

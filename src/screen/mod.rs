@@ -254,8 +254,11 @@ impl<S: Storage<Cell>> Screen<S> {
         let replies = &mut self.state.dialogue.replies;
         let len = len.min(replies.len());
         let end = replies.len();
-        move_within(replies, len..end, 0);
-        replies.truncate(end - len);
+        // Loops call this after every read, mostly with nothing.
+        if end > 0 {
+            move_within(replies, len..end, 0);
+            replies.truncate(end - len);
+        }
         if let Some(add) = self.state.more_replies {
             add(&mut self.state, self.storage.slice_mut());
         }

@@ -88,6 +88,12 @@ impl Live<'_> {
         let (mut room, widest) = (0, self.grid.columns.min(2));
         for character in text.chars() {
             let character = if draws_lines { line_drawing(character) } else { character };
+            // ASCII, lines and blocks need no look into the tables.
+            let is_narrow = matches!(character, ' '..='~' | '─'..='▟');
+            if is_narrow && len < room {
+                (batch[len % BATCH], len) = (Content::new(character, false), len + 1);
+                continue;
+            }
             let width = width(character).min(widest);
             if width == 0 || len + width > room {
                 self.flush(&batch[..core::mem::take(&mut len)]);
@@ -177,7 +183,13 @@ impl Live<'_> {
     /// Moves the cursor over `len` cells, which fit, and gives them to be written.
     #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn advance(&mut self, len: usize) -> &mut [Cell] {
-        let (cursor, blank) = (self.state.cursor, Cell::new(Content::NONE, self.state.pen));
+        let cursor = self.state.cursor;
+        // Mostly text goes after the row's last cell in use, where it cuts and shifts nothing.
+        if BARE_METAL && self.grid.entry(cursor.row).used() == cursor.column {
+            self.state.cursor.column += len;
+            return self.grid.append(cursor.row, len);
+        }
+        let blank = Cell::new(Content::NONE, self.state.pen);
         if self.state.modes.insert {
             self.grid.insert(cursor.row, cursor.column, len, blank);
         }

@@ -196,7 +196,7 @@ impl Stream {
             move_within(grid.cells, start..start + len, place + gap);
             grid.cells[place..place + gap].fill(Cell::BLANK);
             // An empty row has one blank cell in the stream, only to carry its flags.
-            let is_empty = gap + len == 1 && grid.cells[place] == Cell::BLANK;
+            let is_empty = gap + len == 1 && grid.cells[place].is_blank();
             grid.place_row(row, gap + len - usize::from(is_empty), kind);
             (start, gap) = (start + len, 0);
         }

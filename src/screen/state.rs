@@ -138,22 +138,15 @@ impl Parked {
         Self { rows: 0, is_reflowed: false, after_cursor: 0, refit: None };
 }
 
+/// The fields stay in this order, with the busiest first: one instruction of a Cortex-M0 reaches
+/// only the first 32 bytes of a struct for a byte, and the first 128 for a word.
 #[derive(Clone, Debug)]
+#[repr(C)]
 pub(super) struct State {
-    pub(super) cursor: Cursor,
-    pub(super) pen: Style,
     pub(super) charsets: Charsets,
     /// An extension wants to see text before the screen does, or every control function.
     pub(super) diverts_text: bool,
     pub(super) diverts_controls: bool,
-    /// These four are the extensions' own, but too small and too often read for the pool.
-    pub(super) margins: Margins,
-    pub(super) protection: Protection,
-    /// DECSACE.
-    pub(super) restyles_rectangles: bool,
-    /// The charset of the next character alone, or zero.
-    pub(super) single_shift: u8,
-    pub(super) modes: Modes,
     /// The event before this one was text, which REP can repeat.
     pub(super) after_text: bool,
     /// There has been text since the last erase.
@@ -162,10 +155,21 @@ pub(super) struct State {
     pub(super) has_moved_since_erase: bool,
     pub(super) in_alternate: bool,
     pub(super) formatted: bool,
+    pub(super) modes: Modes,
     pub(super) size: Size,
-    pub(super) moves: Moves,
+    /// These four are the extensions' own, but too small and too often read for the pool.
+    pub(super) margins: Margins,
+    pub(super) protection: Protection,
+    /// DECSACE.
+    pub(super) restyles_rectangles: bool,
+    /// The charset of the next character alone, or zero.
+    pub(super) single_shift: u8,
+    pub(super) cursor: Cursor,
+    pub(super) pen: Style,
     /// The rows that scroll.
     pub(super) region: Range<usize>,
+    pub(super) moves: Moves,
+    pub(super) options: Options,
     /// Each buffer has a saved cursor of its own: the one that is shown, and the other.
     pub(super) saved: Saved,
     pub(super) hidden_saved: Saved,
@@ -175,7 +179,6 @@ pub(super) struct State {
     /// The normal buffer's rows that wait in the scrollback, if the two share one grid.
     pub(super) parked: Parked,
     pub(super) ledger: marks::Ledger,
-    pub(super) options: Options,
     pub(super) dialogue: Dialogue,
     /// Adds the answers that did not fit, given the pool. While it is there, the replies are full.
     pub(super) more_replies: Option<fn(&mut State, &mut [Cell])>,

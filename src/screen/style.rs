@@ -298,7 +298,7 @@ impl Style {
     pub(super) fn apply_sgr(&mut self, csi: Csi<'_>) -> bool {
         let word = |code: u16| usize::from(code >= 40);
         match *csi.values() {
-            _ if crate::BARE_METAL || csi.colons() != 0 => {
+            _ if csi.colons() != 0 => {
                 return self.apply_any(csi.values(), csi.colons());
             }
             [] | [0] => self.0 = [0, self.0[1] & PROTECTED],
@@ -318,7 +318,7 @@ impl Style {
         false
     }
 
-    #[cfg_attr(not(target_os = "none"), inline(never))]
+    #[inline(never)]
     pub(super) fn apply_any(&mut self, mut values: &[u16], mut joined: u32) -> bool {
         if values.is_empty() {
             values = &[0];

@@ -53,6 +53,12 @@ impl Cell {
         Style::from_words([self.0[1], self.0[2]])
     }
 
+    /// The same as `== Cell::BLANK`, which on a small CPU is a call of `memcmp`.
+    #[inline(always)]
+    pub(in crate::screen) fn is_blank(self) -> bool {
+        self.0[0] | self.0[1] | self.0[2] == 0
+    }
+
     /// For an extension, which keeps its state in the pool.
     pub(in crate::screen) fn words(&self) -> &[u32; 3] {
         &self.0

@@ -87,15 +87,19 @@ impl Ledger {
 
     #[cold]
     fn sweep(&mut self, pool: &mut [Cell], grids: [&Grid<'_>; 2], held: Content) {
-        let cells =
-            grids.into_iter().flat_map(|grid| (0..grid.height()).flat_map(|row| grid.used(row)));
-        let mut looked_at = 0_u32;
-        for mut content in cells.map(|cell| cell.content()).chain([held]) {
-            looked_at += 1;
+        let mut reach = |mut content: Content| {
             while content.has_marks() {
                 let entry = &mut pool[content.code() as usize];
                 *MarkEntry::link(entry) = REACHED;
                 content = MarkEntry(*entry).added_to();
+            }
+        };
+        reach(held);
+        let mut looked_at = 1_u32;
+        for grid in grids {
+            for cells in (0..grid.height()).map(|row| grid.used(row)) {
+                looked_at += cells.len() as u32;
+                cells.iter().for_each(|cell| reach(cell.content()));
             }
         }
         let mut freed = 0;

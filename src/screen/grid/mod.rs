@@ -24,7 +24,6 @@ pub(crate) use extras::Extras;
 use core::ops::Range;
 
 use super::Row;
-use crate::BARE_METAL;
 use crate::storage::move_within;
 use spin::Spin;
 
@@ -136,6 +135,15 @@ impl<'a> Grid<'a> {
         &mut cells[columns]
     }
 
+    /// The same for the `len` cells after those in use.
+    pub(super) fn append(&mut self, row: usize, len: usize) -> &mut [Cell] {
+        let mut entry = RowEntry(&mut self.table[self.spin.index(row)]);
+        let used = entry.used();
+        entry.set_used(used + len);
+        entry.note_write(used..used + len);
+        &mut self.cells[entry.start() + used..][..len]
+    }
+
     /// Lets `write` fill the row from `start` on, as far as it likes, and returns what that returns:
     /// how many cells it has written. Otherwise this is [`overwrite`](Self::overwrite).
     #[inline(always)]
@@ -174,7 +182,7 @@ impl<'a> Grid<'a> {
     pub(super) fn erase(&mut self, row: usize, columns: Range<usize>, blank: Cell) {
         let mut entry = RowEntry(&mut self.table[self.spin.index(row)]);
         let used = entry.used();
-        if blank != Cell::BLANK || columns.end < used {
+        if !blank.is_blank() || columns.end < used {
             if !columns.is_empty() {
                 self.overwrite(row, columns, blank).fill(blank);
             }
@@ -186,9 +194,9 @@ impl<'a> Grid<'a> {
     }
 
     /// Erases a whole row, which then continues nothing.
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[inline(always)]
     pub(super) fn clear(&mut self, row: usize, blank: Cell) {
-        if !BARE_METAL && blank == Cell::BLANK {
+        if blank.is_blank() {
             let mut entry = self.entry_mut(row);
             if entry.used() > 0 {
                 entry.note_write(0..entry.used());

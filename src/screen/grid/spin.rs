@@ -3,11 +3,11 @@
 //! While one region scrolls again and again, its entries are read as a ring. They are turned into
 //! place when another region scrolls, and when the grid is let go.
 
+use core::mem::replace;
 use core::ops::Range;
 
 use super::{Cell, Grid};
 use crate::BARE_METAL;
-use crate::storage::move_within;
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Ring {
@@ -70,15 +70,24 @@ impl Grid<'_> {
         }
         let entries = &mut self.table[rows];
         if count == 1 {
-            let first = entries[0];
-            move_within(entries, 1..entries.len(), 0);
-            entries[entries.len() - 1] = first;
+            rotate_by_one(entries);
         } else {
             // `rotate_left` takes kilobytes of flash.
             for part in [0..count, count..entries.len(), 0..entries.len()] {
                 entries[part].reverse();
             }
         }
+    }
+}
+
+/// In a call of its own and word by word, the entry that is carried stays in registers.
+#[inline(never)]
+fn rotate_by_one(entries: &mut [Cell]) {
+    let Some(&Cell([mut first, mut second, mut third])) = entries.first() else { return };
+    for Cell(words) in entries.iter_mut().rev() {
+        first = replace(&mut words[0], first);
+        second = replace(&mut words[1], second);
+        third = replace(&mut words[2], third);
     }
 }
 
