@@ -39,6 +39,7 @@ pub fn measure(feed: &mut dyn FnMut(&[u8]) -> usize) -> ! {
         input = input.get(feed(input.get(..read_size).unwrap_or(input))..).unwrap_or_default();
     }
     let ticks = began.wrapping_sub(SYST::get_current()) & SYSTICK_MAX;
+    let ticks = if systick.has_wrapped() { SYSTICK_MAX } else { ticks };
     feed(&[]);
     for number in [ticks, peak_stack()] {
         for shift in (0..6).rev() {

@@ -96,7 +96,7 @@ fn bytes(letters: &[Letter]) -> usize {
 
 pub fn lay_out(item: &Item, columns: usize) -> Vec<Row> {
     let (mut rows, mut at) = (Vec::new(), item.gone);
-    if let Some(Content::Lines(lines @ _)) = &item.content
+    if let Some(Content::Lines(lines)) = &item.content
         && !lines.is_empty()
     {
         for line in lines {
