@@ -85,7 +85,7 @@ impl Search {
     }
 
     fn with_fold(text: &str, fold: Option<fn(char) -> char>) -> Result<Self, SearchError> {
-        let mut search = Self { wanted: heapless::Vec::new(), fallback: [0; _], fold };
+        let mut search = Self { wanted: heapless::Vec::new(), fallback: [0; MAX_CHARS + 1], fold };
         let mut matched = 0;
         for (index, character) in text.chars().enumerate() {
             if matches!(character, '\r' | '\n') {

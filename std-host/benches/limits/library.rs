@@ -77,7 +77,7 @@ fn longest_block() -> usize {
     app.append(0, "");
     assert!(gets_reply(&mut app), "the Context opens");
     let pieces = (0..).take_while(|_| {
-        app.extend(0, &piece);
+        app.extend(0, piece.as_str());
         !gets_reply(&mut app)
     });
     (pieces.count() * piece.len()) >> 20
