@@ -2,8 +2,6 @@
 
 use core::fmt;
 
-use super::line::Charset;
-
 /// Why a key was not queued.
 ///
 /// ```
@@ -19,7 +17,7 @@ use super::line::Charset;
 pub enum KeyError {
     /// It does not fit. Let the pump send, and try again, with at most 32 bytes.
     QueueFull,
-    /// The host's [`Charset`] lacks the character.
+    /// The host's [`Charset`](super::Charset) lacks the character.
     NotInCharset,
 }
 
@@ -47,13 +45,13 @@ impl KeyQueue {
         Self { bytes: KeyBytes::new(), sent: 0 }
     }
 
-    pub(super) fn push(&mut self, key: &[u8], charset: Option<Charset>) -> Result<(), KeyError> {
+    /// Adds all that `encode` writes, or nothing.
+    pub(super) fn push(
+        &mut self,
+        encode: impl FnOnce(&mut KeyBytes) -> Result<(), KeyError>,
+    ) -> Result<(), KeyError> {
         let before = self.bytes.len();
-        match charset {
-            Some(charset) => charset.encode(key, &mut self.bytes),
-            None => self.bytes.extend_from_slice(key).map_err(|_| KeyError::QueueFull),
-        }
-        .inspect_err(|_| self.bytes.truncate(before))
+        encode(&mut self.bytes).inspect_err(|_| self.bytes.truncate(before))
     }
 
     pub(super) fn is_begun(&self) -> bool {

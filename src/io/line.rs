@@ -25,10 +25,6 @@ impl Charset {
     /// Code page 437, of the IBM PC and of bulletin boards. Bytes below 32 stay controls.
     pub const CP437: Self =
         Self { decode: |byte| yore::code_pages::CP437.decode_byte(byte), encode };
-
-    pub(super) fn encode(self, key: &[u8], queue: &mut KeyBytes) -> Result<(), KeyError> {
-        (self.encode)(self, key, queue)
-    }
 }
 
 fn encode(charset: Charset, key: &[u8], queue: &mut KeyBytes) -> Result<(), KeyError> {
@@ -49,7 +45,7 @@ type Translation = fn(&Line, &mut [u8], usize) -> usize;
 pub(super) struct Line {
     translation: Option<Translation>,
     adds_returns: bool,
-    pub(super) charset: Option<Charset>,
+    charset: Option<Charset>,
 }
 
 impl Line {
@@ -61,6 +57,13 @@ impl Line {
 
     pub(super) const fn with_charset(self, charset: Charset) -> Self {
         Self { translation: Some(Self::expand), charset: Some(charset), ..self }
+    }
+
+    pub(super) fn encode(&self, key: &[u8], queue: &mut KeyBytes) -> Result<(), KeyError> {
+        match self.charset {
+            Some(charset) => (charset.encode)(charset, key, queue),
+            None => queue.extend_from_slice(key).map_err(|_| KeyError::QueueFull),
+        }
     }
 
     /// The part of the buffer to read into.

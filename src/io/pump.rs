@@ -162,7 +162,7 @@ impl<S: Storage> Pump<S> {
     /// in one piece, and never inside a reply. The queue holds 32 bytes, which any key fits in.
     /// After an error none of the bytes is queued.
     pub fn queue_key(&mut self, bytes: &[u8]) -> Result<(), KeyError> {
-        self.keys.push(bytes, self.line.charset)
+        self.keys.push(|queue| self.line.encode(bytes, queue))
     }
 
     pump_methods! {

@@ -4,7 +4,7 @@ use core::mem::{swap, take};
 use core::ops::Range;
 
 use super::Modes;
-use super::abilities::BeforeErase;
+use super::erase_hooks::BeforeErase;
 use super::extension::Event;
 use super::grid::{Cell, Content};
 use super::state::{Cursor, Live, Saved, TabStops};

@@ -3,7 +3,7 @@
 use core::mem::take;
 use core::ops::Range;
 
-use super::abilities::{BeforeErase, EraseHooks};
+use super::erase_hooks::{BeforeErase, EraseHooks};
 use super::grid::{Cell, Grid, marks};
 use super::{Row, Screen, ScreenError, Scrollback, Size};
 use crate::scanner::Sink;

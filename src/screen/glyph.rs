@@ -2,7 +2,6 @@
 
 use core::fmt::{self, Write};
 
-use super::grid::Extras;
 use super::{Color, Link, Style};
 
 /// The most characters that a cell keeps after its first. The longest standard emoji needs them all.
@@ -165,5 +164,28 @@ impl fmt::Debug for Glyph {
         let text = if self.is_empty() { &"" as &dyn fmt::Display } else { self };
         write!(f, "|{text}| of width {}, {:?}", self.width(), self.style)?;
         if self.extras == Extras::NONE { Ok(()) } else { write!(f, ", {:?}", self.extras) }
+    }
+}
+
+/// What a glyph has besides its style: the underline's colour, and a link.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Extras {
+    /// A colour as a style's word holds it.
+    pub(crate) underline: u32,
+    /// Zero for none.
+    pub(crate) link: u32,
+}
+
+impl Extras {
+    pub(crate) const NONE: Self = Self { underline: 0, link: 0 };
+
+    #[inline]
+    pub(crate) fn underline_color(self) -> Color {
+        Color::from_word(self.underline)
+    }
+
+    #[inline]
+    pub(crate) fn link(self) -> Option<Link> {
+        (self.link != 0).then_some(Link(self.link))
     }
 }

@@ -22,6 +22,7 @@ mod damage;
 mod dialogue;
 mod dispatch;
 mod edit;
+mod erase_hooks;
 mod extension;
 mod flicker;
 mod foresight;
@@ -62,8 +63,9 @@ pub(crate) use abilities::Equip;
 #[cfg(feature = "embedded-graphics")]
 pub(crate) use appearance::block;
 pub(crate) use foresight::Effect;
+pub(crate) use glyph::Extras;
 pub(crate) use glyph::MAX_PLAIN_MARKS;
-pub(crate) use grid::{Content, Extras, RowKind, RowWriter, extras, marks};
+pub(crate) use grid::{Content, RowKind, RowWriter, extras, marks};
 pub(crate) use normal::NormalBuffer;
 pub(crate) use row::CellGlyphs;
 pub(crate) use run::runs_of;

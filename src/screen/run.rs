@@ -4,7 +4,7 @@ use core::fmt::{self, Write};
 use core::iter::Take;
 use core::ops::Range;
 
-use super::grid::Extras;
+use super::glyph::Extras;
 use super::{Cell, Color, Glyph, Link, Style};
 
 /// Neighbouring cells of one style, borrowed from a row or a line. It displays as its text.

@@ -2,9 +2,9 @@
 
 use core::ops::Range;
 
-use super::abilities::EraseHooks;
 use super::damage::Moves;
 use super::dialogue::Dialogue;
+use super::erase_hooks::EraseHooks;
 use super::grid::{Cell, Content, Grid, RowEntry, RowWriter, marks};
 use super::{Modes, Options, Scrollback, Size, Style};
 

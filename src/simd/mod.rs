@@ -5,6 +5,8 @@
 //! - `char_count(bytes, len)`: how many characters the first `len` bytes hold;
 //! - `spread(triples, bytes, tail)`: writes four triples of words, each a byte and then `tail`.
 
+#[allow(dead_code, reason = "only vectors have them")]
+mod lanes;
 #[cfg(all(
     target_arch = "aarch64",
     target_feature = "neon",

@@ -2,7 +2,7 @@
 
 use core::arch::aarch64::*;
 
-use super::vector::{Block, OFFSETS};
+use super::lanes::{Block, OFFSETS};
 use super::{C1_LEAD, DEL};
 
 // NEON has no kernel of its own for this.

@@ -2,7 +2,7 @@
 
 use core::arch::x86_64::*;
 
-use super::vector::{Block, OFFSETS};
+use super::lanes::{Block, OFFSETS};
 use super::{C1_LEAD, DEL, Triple};
 
 /// A bit for each byte that does not stop a run.

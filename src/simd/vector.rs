@@ -1,5 +1,6 @@
 //! The loops that all kinds of vectors share. Each supplies the tests on one block of bytes.
 
+use super::lanes::{BLOCK, Block};
 #[cfg(target_arch = "aarch64")]
 use super::neon as block;
 #[cfg(target_arch = "x86_64")]
@@ -9,10 +10,6 @@ use super::wasm as block;
 use super::{count_chars_bytewise, ends_ascii, ends_text};
 
 pub(crate) use block::spread;
-
-const BLOCK: usize = 16;
-pub(super) type Block = [u8; BLOCK];
-pub(super) const OFFSETS: Block = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
 
 #[inline(always)]
 pub(crate) fn ascii_len(bytes: &[u8]) -> usize {

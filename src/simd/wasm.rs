@@ -2,7 +2,7 @@
 
 use core::arch::wasm32::*;
 
-use super::vector::{Block, OFFSETS};
+use super::lanes::{Block, OFFSETS};
 use super::{C1_LEAD, DEL, Triple};
 
 /// All ones in the lane of each byte that stops a run.

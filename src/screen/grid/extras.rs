@@ -4,29 +4,7 @@
 //! entry there holds all three. So the pen stays two words, and printing costs what it always does.
 
 use super::{Cell, Grid};
-use crate::screen::{Color, Link, Style};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Extras {
-    /// A colour as a style's word holds it.
-    pub(crate) underline: u32,
-    /// Zero for none.
-    pub(crate) link: u32,
-}
-
-impl Extras {
-    pub(crate) const NONE: Self = Self { underline: 0, link: 0 };
-
-    #[inline]
-    pub(crate) fn underline_color(self) -> Color {
-        Color::from_word(self.underline)
-    }
-
-    #[inline]
-    pub(crate) fn link(self) -> Option<Link> {
-        (self.link != 0).then_some(Link(self.link))
-    }
-}
+use crate::screen::{Extras, Style};
 
 /// Where the entries are in the pool, and the code that makes one: it gives the style as a cell
 /// stores it, or as it is if there is no room.

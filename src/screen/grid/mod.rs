@@ -19,7 +19,6 @@ pub use writer::RowWriter;
 
 pub(crate) use cell::{Content, RowKind};
 pub(super) use entry::RowEntry;
-pub(crate) use extras::Extras;
 
 use core::ops::Range;
 

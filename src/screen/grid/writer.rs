@@ -1,8 +1,9 @@
 //! Puts a whole row onto a grid, past the cursor and the modes: one that comes back from the
 //! scrollback, or that another part of a terminal has laid out.
 
-use super::{Cell, Content, Extras, Grid, RowKind, marks};
+use super::{Cell, Content, Grid, RowKind, marks};
 use crate::screen::Glyph;
+use crate::screen::glyph::Extras;
 
 /// Call `begin`, `put` for each glyph, and `finish`. Until `begin` the row is left as it is.
 #[doc(hidden)]

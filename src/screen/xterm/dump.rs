@@ -11,7 +11,7 @@ use super::row_painter::RowPainter;
 use super::settings::{SAVABLE_MODES, saved_mode, titles};
 use super::words::Words;
 use crate::screen::extension::Group;
-use crate::screen::grid::Extras;
+use crate::screen::glyph::Extras;
 use crate::screen::grid::extras::resolve;
 use crate::screen::state::{Charset, Charsets, Cursor, Protection, Saved};
 use crate::screen::{Cell, Link, Modes, Screen, Style};

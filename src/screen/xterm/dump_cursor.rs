@@ -9,7 +9,7 @@ use super::clusters::Cluster;
 use super::dump::write_charsets;
 use super::row_painter::RowPainter;
 use crate::screen::extension::Group;
-use crate::screen::grid::Extras;
+use crate::screen::glyph::Extras;
 use crate::screen::grid::extras::resolve;
 use crate::screen::state::{Protection, Saved};
 use crate::screen::{Cell, Glyph, Screen};

@@ -4,7 +4,8 @@
 //! frees the others.
 
 use crate::screen::Style;
-use crate::screen::grid::{Cell, Extras, Grid};
+use crate::screen::glyph::Extras;
+use crate::screen::grid::{Cell, Grid};
 
 /// Before the entries: their number and the patience, and then the three pens.
 pub(super) const HEADER_CELLS: usize = 2;

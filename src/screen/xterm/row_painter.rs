@@ -5,7 +5,7 @@ use core::fmt::{self, Write};
 use super::clusters::{Cluster, ends_joined, is_wide};
 use super::sgr::Sgr;
 use crate::screen::characters::width;
-use crate::screen::grid::Extras;
+use crate::screen::glyph::Extras;
 use crate::screen::{Color, Glyph, Link, MAX_PLAIN_MARKS, Size, Style};
 
 /// Writes the parameters and the URI of a link.

@@ -8,7 +8,7 @@ use glasstty::screen::Size;
 use serde::{Serialize, Serializer};
 
 use super::advice::advice;
-use super::moment::{Excerpt, Moment};
+use super::moment::{Excerpt, First, Moment};
 use super::recent::{Quote, Recent};
 use super::timeline::Timeline;
 
@@ -32,13 +32,6 @@ pub(crate) struct Finding {
     pub(super) excerpt: Excerpt,
     #[serde(skip)]
     pub(super) quote: Option<Quote>,
-}
-
-/// The first loss that ended in a blink.
-#[derive(Clone, Copy, Debug, Serialize)]
-pub(super) struct First {
-    pub(super) ms: Option<u64>,
-    pub(super) offset: u64,
 }
 
 fn as_text<S: Serializer>(value: &impl Display, serializer: S) -> Result<S::Ok, S::Error> {

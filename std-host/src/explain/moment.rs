@@ -4,8 +4,7 @@ use std::time::Duration;
 
 use glasstty::blinks::{Blink, Cause};
 use glasstty::screen::{Glyph, Position};
-
-use super::findings::First;
+use serde::Serialize;
 
 const EXCERPT_ROWS: usize = 4;
 const EXCERPT_COLUMNS: u16 = 96;
@@ -20,6 +19,13 @@ pub(super) struct Moment {
     pub(super) score: u64,
     pub(super) columns: u16,
     pub(super) rows: Vec<Vec<Spot>>,
+}
+
+/// The first loss that ended in a blink.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub(super) struct First {
+    pub(super) ms: Option<u64>,
+    pub(super) offset: u64,
 }
 
 /// A glyph of the screen, and what had become of its place.
