@@ -29,7 +29,7 @@ def vim(tmp_path):
 def test_what_is_typed_is_saved(vim, tmp_path):
     vim("waitForText", text="notes.txt")
     vim("sendText", text="iHello, café")
-    assert vim("waitForText", text="café")["lines"][0] == "Hello, café"
+    vim("waitForText", text="^Hello, café$", regex=True)
     vim("sendKeys", keys=["escape"])
     vim("waitForNoText", text="-- INSERT --")
     vim("sendText", text=":wq")

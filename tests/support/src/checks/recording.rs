@@ -50,7 +50,7 @@ fn save(format: u8, pieces: &[&str]) -> (String, Played) {
             return (raw.clone(), Played(None, raw.into(), Vec::new()));
         }
         1 if !output.contains("ustar") => format!(
-            "Script started on 2024-01-02 03:04:05+00:00 [COLUMNS=\"7\" LINES=\"3\"]\n{output}\n\
+            "Script started on 2024-01-02 03:04:05+00:00 [TTY=\"pts\" COLUMNS=\"7\" LINES=\"3\"]\n{output}\n\
              Script done on 2024-01-02 03:04:06+00:00 [COMMAND_EXIT_CODE=\"0\"]\n"
         ),
         2 | 3 => {
