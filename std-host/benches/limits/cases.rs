@@ -306,7 +306,7 @@ fn styled_blocks() -> Vec<Case> {
             (0..n * 4000).for_each(|_| app.extend(0, json!([{"spans": spans(1, "xxxxxxx")}])));
             app.stream.into()
         }),
-        case("Extends of spaces without an end", SCREEN, "x", |n| {
+        case("Extends of spaces without an end", HISTORY, "x", |n| {
             let mut app = Application::new();
             app.append_as(0, "text/lines", json!([{"spans": spans(1, "x")}]));
             (0..n * 4000).for_each(|_| app.extend(0, json!([{"spans": spans(1, " ")}])));
@@ -318,7 +318,14 @@ fn styled_blocks() -> Vec<Case> {
             app.append_as(0, "text/lines", json!([{"spans": text, "continuation": continuation}]));
             app.stream.into()
         }),
-        case("Fills", HISTORY, "---", |n| {
+        case("A long line under a continuation that leaves one column", SCREEN, ">>w", |n| {
+            let (text, continuation) =
+                (spans(1, &"word ".repeat(n * 10_000)), spans(1, &">".repeat(119)));
+            let mut app = Application::new();
+            app.append_as(0, "text/lines", json!([{"spans": text, "continuation": continuation}]));
+            app.stream.into()
+        }),
+        case("Fills", SCREEN, "---", |n| {
             let (mut app, fill) =
                 (Application::new(), json!({"spans": [{"text": "-"}], "fill": true}));
             (0..n).for_each(|block| {
