@@ -32,7 +32,11 @@ pub fn check(json: &[u8]) -> bool {
             let mut written = vec![0; json.len()];
             let len = message.encode_json(&mut written).unwrap();
             assert_eq!(strict(&written[..len]).unwrap(), value);
-            if let (Message::Operation(_), ..=1000) = (message, json.len()) {
+            // A longer id gets no reply at all.
+            let fits = |id: &&str| value[id].as_str().is_some_and(|id| id.len() <= 64);
+            if let (Message::Operation(_), ..=1000) = (message, json.len())
+                && ["operation_id", "context_id"].iter().all(fits)
+            {
                 let host = Host::new(
                     Sizes { message: 1024, session: 4096, replies: 4096, store: 0 },
                     protocol::Limits::FIRMWARE,
