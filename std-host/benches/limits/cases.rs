@@ -416,7 +416,7 @@ fn programs() -> Vec<Case> {
             code: 1,
             ..case("The longest pattern, on a flood for 1 s", "flow input --out out", "[ab]", |n| {
                 let argv = json!(["glasstty", "emit", "--frames", (n * 20_000).to_string()]);
-                let wait = json!({"action": "waitForText", "pattern": "[ab].{490}\\d!", "timeoutMs": 1000});
+                let wait = json!({"action": "waitForText", "regex": true, "text": "[ab].{490}\\d!", "timeoutMs": 1000});
                 let target = json!({"command": {"argv": argv}});
                 json!({"target": target, "viewport": {"rows": 120, "cols": 300}, "steps": [wait]})
                     .to_string()
