@@ -80,7 +80,20 @@ fn escaped_len(id: &str) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::protocol::frame::MAX_FRAME_ID;
     use crate::protocol::{ErrorCode, Message};
+
+    #[test]
+    fn frame_ids_wrap_to_one() {
+        let (mut replies, mut storage) = (Replies::new(8), [0; 1024]);
+        replies.queue = SendQueue::after(MAX_FRAME_ID - 1);
+        let reply = Message::CapabilityResponse { request_id: "r", outcome: Ok(None) };
+        for header in ["\x1b]9002;1;2147483647;0;0;", "\x1b]9002;1;1;0;0;", "\x1b]9002;1;2;0;0;"] {
+            replies.push(&mut storage, &reply.envelope(), &Answer::Capability(None));
+            assert!(replies.queue.unsent(&storage).starts_with(header.as_bytes()));
+            replies.queue.consume(usize::MAX);
+        }
+    }
 
     #[test]
     fn no_reply_is_longer_than_the_bound() {

@@ -56,15 +56,8 @@ impl SendQueue {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn frame_ids_wrap_to_one() {
-        let mut queue = SendQueue { last_frame_id: MAX_FRAME_ID - 1, ..SendQueue::EMPTY };
-        for id in [2_147_483_647, 1, 2] {
-            assert_eq!(queue.next_frame_id(), id);
-            queue.add(1);
-        }
+impl SendQueue {
+    pub(in crate::protocol) fn after(last_frame_id: u32) -> Self {
+        Self { last_frame_id, ..Self::EMPTY }
     }
 }
