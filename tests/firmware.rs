@@ -284,19 +284,21 @@ fn screen_and_metrics_on_the_boards_equal_the_hosts() {
 fn the_deepest_json_takes_at_most_2_kib_of_stack() {
     use base64::Engine;
     let mut board = Board::boot(M0, &M0.build(), true);
-    let body = format!("{}1{}", r#"{"a":"#.repeat(31), "}".repeat(31));
+    // Escapes in names that must be told apart take the longest chain of calls.
+    let level = r#"{"\ud83d\ude00":0,"\ud83d\ude01":"#;
+    let body = format!("{level}{}1{}", r#"{"a":"#.repeat(30), "}".repeat(31));
     let json = format!(r#"{{"version":1,"kind":"context.open","request_id":"r","body":{body}}}"#);
     let frame = format!(
         "\x1b]9002;1;1;0;0;{}\x1b\\",
         base64::engine::general_purpose::STANDARD.encode(json)
     );
-    // The second report takes in the stack that the first one used.
+    // More would have been a fault. The second report takes in the stack that the first one used.
     for _ in 0..2 {
         assert!(board.exchange(frame.as_bytes()).starts_with(b"\x1b]9002;"));
         board.metrics();
     }
     let stack: usize = board.last_logged("INFO  stack: ").parse().unwrap();
-    assert!((500..=2048).contains(&stack), "{stack}");
+    assert!((1500..2048).contains(&stack), "{stack}");
 }
 
 #[test]

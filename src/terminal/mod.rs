@@ -353,14 +353,10 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
         if self.document.blocks.is_empty() && self.inbox.message.is_none() {
             return Ok(());
         }
-        self.document.find_overwritten(&self.screen.normal_buffer()?);
-        while let Some(context) = self.document.blocks.take_overwritten() {
-            let _may_be_closed = self.endpoint.invalidate(context, &mut ());
-            self.selection = None;
-        }
+        // Each step is a call of its own, so that their needs of stack do not add up.
+        self.give_up_overwritten()?;
         if let Some(message) = self.inbox.message.take() {
             self.document.history.keep_at_least(self.rows_for_blocks);
-            // Each of these is a call of its own, so that their needs of stack do not add up.
             let anchor_row = self.anchor_row();
             let mut editor = Editor::new(&mut self.document, &mut self.inbox.diagnostic);
             self.endpoint.deliver(message, &mut editor);
@@ -374,6 +370,16 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
         }
         #[cfg(any(test, fuzzing))]
         self.document.verify(&mut self.screen.normal_buffer()?);
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn give_up_overwritten(&mut self) -> Result<(), TerminalError> {
+        self.document.find_overwritten(&self.screen.normal_buffer()?);
+        while let Some(context) = self.document.blocks.take_overwritten() {
+            let _may_be_closed = self.endpoint.invalidate(context, &mut ());
+            self.selection = None;
+        }
         Ok(())
     }
 

@@ -1,7 +1,10 @@
-/* The nRF51822 of a BBC micro:bit. */
+/* The nRF51822 of a BBC micro:bit. The stack is below the buffers, so that it faults when it
+   overflows, and does not overwrite them. */
 MEMORY
 {
   FLASH : ORIGIN = 0x00000000, LENGTH = 256K
-  RAM : ORIGIN = 0x20000000, LENGTH = 16K
+  STACK : ORIGIN = 0x20000000, LENGTH = 2K
+  RAM : ORIGIN = ORIGIN(STACK) + LENGTH(STACK), LENGTH = 16K - LENGTH(STACK)
 }
-ASSERT(_stack_start - _stack_end >= 2K, "the buffers leave less than 2 KiB for the stack");
+_stack_end = ORIGIN(STACK);
+_stack_start = ORIGIN(STACK) + LENGTH(STACK);
