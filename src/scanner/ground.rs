@@ -114,7 +114,9 @@ fn measure_run(input: &[u8], unchecked: &mut usize) -> Option<(usize, usize)> {
         *unchecked = tail.len() - valid_len(tail);
     }
     let tail_len = unicode_len(tail.get(..tail.len() - *unchecked)?);
-    Some((ascii_len + tail_len, ascii_len + simd::char_count(tail, tail_len)))
+    let Some(most) = tail_len.checked_sub(1) else { return Some((ascii_len, ascii_len)) };
+    // The bound shows the compiler that this is not ASCII. If a sink asks no more, nothing is counted.
+    Some((ascii_len + tail_len, ascii_len + simd::char_count(tail, tail_len).min(most)))
 }
 
 /// The length of the valid UTF-8 that `bytes` start with, up to the window.

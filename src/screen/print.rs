@@ -5,6 +5,7 @@ use super::extension::Event;
 use super::glyph::MAX_PLAIN_MARKS;
 use super::grid::{Cell, Content, marks};
 use super::state::{Charset, Live};
+use super::unicode::{is_line, join_three};
 use crate::BARE_METAL;
 use crate::scanner::Text;
 
@@ -15,30 +16,57 @@ impl Live<'_> {
     #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn print(&mut self, text: Text<'_>) {
         (self.state.after_text, self.state.printed) = (true, true);
-        if self.state.diverts_text && self.offer(&Event::Text(text.as_str())).is_some() {
+        let bytes = text.as_str().as_bytes();
+        if BARE_METAL || !self.state.prints_plainly() {
+            return self.print_in_any_mode(text.as_str(), text.is_ascii());
+        }
+        match bytes {
+            &[byte] => self.print_narrow(byte.into(), text.as_str()),
+            // A line or a block between two colours.
+            &[lead, second, third] if is_line(&[lead, second, third]) => {
+                let code = join_three(&[lead, second, third]);
+                self.print_narrow(Content::of_code(code, false), text.as_str());
+            }
+            _ if text.is_ascii() => self.print_plain_ascii(bytes),
+            _ if self.grid.columns < 2 => self.print_any(text.as_str(), false),
+            _ => self.print_unicode(text.as_str()),
+        }
+    }
+
+    #[cfg_attr(target_os = "none", inline(always))]
+    #[cfg_attr(not(target_os = "none"), inline(never))]
+    fn print_in_any_mode(&mut self, text: &str, is_ascii: bool) {
+        if self.state.diverts_text && self.offer(&Event::Text(text)).is_some() {
             return;
         }
         let draws_lines = self.state.charsets.current() == Charset::LineDrawing;
-        let (pen, bytes) = (self.state.pen, text.as_str().as_bytes());
-        match bytes {
-            // A border between two colours.
-            [0xE2, 0x94 | 0x95, _] if !BARE_METAL && self.room() > 0 => {
-                self.advance(1)[0] = Cell::new(
-                    Content::new(text.as_str().chars().next().unwrap_or_default(), false),
-                    pen,
-                );
+        if draws_lines || !is_ascii {
+            self.print_any(text, draws_lines);
+        } else {
+            self.print_ascii(text.as_bytes());
+        }
+    }
+
+    #[inline(always)]
+    fn print_narrow(&mut self, content: Content, text: &str) {
+        let (cursor, pen) = (self.state.cursor, self.state.pen);
+        match self.grid.overwrite_simply(cursor.row, cursor.column, 1) {
+            Some([cell]) => {
+                (*cell, self.state.cursor.column) = (Cell::new(content, pen), cursor.column + 1)
             }
-            _ if draws_lines || !text.is_ascii() => {
-                if BARE_METAL || draws_lines || self.state.modes.insert || self.grid.columns < 2 {
-                    self.print_any(text.as_str(), draws_lines);
-                } else {
-                    self.print_unicode(text.as_str());
-                }
+            _ => self.print_in_any_mode(text, text.len() == 1),
+        }
+    }
+
+    #[inline(never)]
+    fn print_plain_ascii(&mut self, text: &[u8]) {
+        let (cursor, pen) = (self.state.cursor, self.state.pen);
+        match self.grid.overwrite_simply(cursor.row, cursor.column, text.len()) {
+            Some(cells) => {
+                self.state.cursor.column = cursor.column + text.len();
+                Cell::write_ascii(cells, text, pen);
             }
-            &[byte] if !BARE_METAL && self.room() > 0 => {
-                self.advance(1)[0] = Cell::new(byte.into(), pen)
-            }
-            _ => self.print_ascii(bytes),
+            None => self.print_ascii(text),
         }
     }
 

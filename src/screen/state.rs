@@ -234,6 +234,13 @@ impl State {
             .for_each(|entry| RowEntry(entry).note_drawn());
     }
 
+    /// Whether text surely goes into cells as it is. It takes one branch to tell.
+    #[inline(always)]
+    pub(super) fn prints_plainly(&self) -> bool {
+        let Charsets { sets: [first_set, ..], shift } = self.charsets;
+        first_set as u8 | shift | u8::from(self.diverts_text) | u8::from(self.modes.insert) == 0
+    }
+
     /// The alternate buffer is shown in a grid of its own, and the normal one is hidden.
     pub(super) fn shows_second_grid(&self) -> bool {
         self.in_alternate && self.options.alternate_buffer

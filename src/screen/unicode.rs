@@ -32,28 +32,41 @@ impl Live<'_> {
 }
 
 /// Takes characters from valid UTF-8 until one is a mark or does not fit. Returns the cells written.
+///
+/// Characters of one kind tend to follow each other, so the common kinds have short loops of their own.
 #[inline(always)]
 fn fill(cells: &mut [Cell], text: &mut &[u8], pen: Style) -> usize {
     let (room, mut cells) = (cells.len(), cells);
     loop {
-        while let Some(codes) = text.first_chunk().and_then(two_ideographs)
+        while let Some((bytes, rest)) = text.split_first_chunk::<6>()
+            && starts_ideograph(bytes[0])
+            && starts_ideograph(bytes[3])
             && cells.len() >= 4
         {
             let pair;
             (pair, cells) = cells.split_at_mut(4);
-            for (cells, code) in pair.as_chunks_mut().0.iter_mut().zip(codes) {
-                *cells = [Content::of_code(code, true), Content::RIGHT_HALF]
-                    .map(|content| Cell::new(content, pen));
+            for (cells, bytes) in pair.as_chunks_mut().0.iter_mut().zip(bytes.as_chunks().0) {
+                *cells = wide(join_three(bytes), pen);
             }
-            *text = &text[6..];
+            *text = rest;
         }
         let (code, rest) = match **text {
             [lead @ 0xE0..0xF0, second, third, ref rest @ ..] => {
-                (join(join(u32::from(lead & 0x0F), second), third), rest)
+                let bytes = &[lead, second, third];
+                if is_line(bytes) && !cells.is_empty() {
+                    let count = take_lines(cells, text, pen);
+                    (cells, *text) = (&mut cells[count..], &text[3 * count..]);
+                    continue;
+                }
+                (join_three(bytes), rest)
             }
-            [ascii @ ..0x80, ref rest @ ..] => (ascii.into(), rest),
-            [lead @ ..0xE0, second, ref rest @ ..] => (join(u32::from(lead & 0x1F), second), rest),
-            [lead, second, third, fourth, ref rest @ ..] => {
+            [..0x80, ..] if !cells.is_empty() => {
+                let count = take_ascii(cells, text, pen);
+                (cells, *text) = (&mut cells[count..], &text[count..]);
+                continue;
+            }
+            [lead @ 0x80..0xE0, second, ref rest @ ..] => (join(u32::from(lead & 0x1F), second), rest),
+            [lead @ 0xF0..=0xFF, second, third, fourth, ref rest @ ..] => {
                 (join(join(join(u32::from(lead & 0x07), second), third), fourth), rest)
             }
             _ => return room - cells.len(),
@@ -68,8 +81,7 @@ fn fill(cells: &mut [Cell], text: &mut &[u8], pen: Style) -> usize {
                 after
             }
             (2, [left, right, after @ ..]) => {
-                *left = Cell::new(Content::of_code(code, true), pen);
-                *right = Cell::new(Content::RIGHT_HALF, pen);
+                [*left, *right] = wide(code, pen);
                 after
             }
             (_, left) => return room - left.len(),
@@ -78,13 +90,63 @@ fn fill(cells: &mut [Cell], text: &mut &[u8], pen: Style) -> usize {
     }
 }
 
-/// The codes of the first two characters, if both are from U+4000 to U+9FFF or from U+B000 to U+CFFF.
-/// That is most Chinese and Hangul, and all of it is wide, so the first bytes tell without a table.
+/// Like the next one, it writes the characters of its kind that start `text` and fit, and counts them.
 #[inline(always)]
-fn two_ideographs(bytes: &[u8; 6]) -> Option<[u32; 2]> {
-    let is_ideograph = |lead: u8| matches!(lead, 0xE4..=0xE9 | 0xEB | 0xEC);
-    let code = |at: usize| join(join(u32::from(bytes[at] & 0x0F), bytes[at + 1]), bytes[at + 2]);
-    (is_ideograph(bytes[0]) & is_ideograph(bytes[3])).then(|| [code(0), code(3)])
+fn take_ascii(cells: &mut [Cell], text: &[u8], pen: Style) -> usize {
+    let (room, mut count) = (cells.len().min(text.len()), 0);
+    let (cells, text) = (&mut cells[..room], &text[..room]);
+    while let Some(bytes) = text[count..].first_chunk::<8>()
+        && u64::from_ne_bytes(*bytes) & 0x8080_8080_8080_8080 == 0
+    {
+        Cell::write_ascii(&mut cells[count..], bytes, pen);
+        count += 8;
+    }
+    while let Some(&byte @ ..0x80) = text.get(count) {
+        (cells[count], count) = (Cell::new(byte.into(), pen), count + 1);
+    }
+    count
+}
+
+#[inline(always)]
+fn take_lines(cells: &mut [Cell], text: &[u8], pen: Style) -> usize {
+    let mut count = 0;
+    for (cell, bytes) in cells.iter_mut().zip(text.as_chunks().0) {
+        if !is_line(bytes) {
+            break;
+        }
+        (*cell, count) = (Cell::new(Content::of_code(join_three(bytes), false), pen), count + 1);
+    }
+    count
+}
+
+/// From U+2500 to U+25BF: lines, blocks and the first shapes, which are all narrow.
+#[inline(always)]
+pub(super) fn is_line(bytes: &[u8; 3]) -> bool {
+    matches!(bytes, [0xE2, 0x94..=0x96, _])
+}
+
+/// From U+4000 to U+9FFF, or from U+B000 to U+CFFF. That is most Chinese and Hangul, and all of it is wide.
+#[inline(always)]
+fn starts_ideograph(lead: u8) -> bool {
+    const STARTS: [bool; 256] = {
+        let (mut starts, mut lead) = ([false; 256], 0xE4);
+        while lead <= 0xEC {
+            (starts[lead], lead) = (lead != 0xEA, lead + 1);
+        }
+        starts
+    };
+    STARTS[usize::from(lead)]
+}
+
+#[inline(always)]
+fn wide(code: u32, pen: Style) -> [Cell; 2] {
+    [Content::of_code(code, true), Content::RIGHT_HALF].map(|content| Cell::new(content, pen))
+}
+
+#[inline(always)]
+pub(super) fn join_three(&[lead, second, third]: &[u8; 3]) -> u32 {
+    // The bits that mark each byte's place add up to a constant.
+    (u32::from(lead) << 12) + (u32::from(second) << 6) + u32::from(third) - 0xE_2080
 }
 
 /// Adds the six bits of a continuation byte.

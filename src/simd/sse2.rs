@@ -77,23 +77,13 @@ pub(crate) fn spread<T: Triple>(triples: &mut [T; 4], bytes: &[u8; 4], tail: [u3
         let zero = _mm_setzero_si128();
         let bytes = _mm_cvtsi32_si128(i32::from_le_bytes(*bytes));
         let words = _mm_unpacklo_epi16(_mm_unpacklo_epi8(bytes, zero), zero);
+        // Each of these holds two of the bytes, and the tail.
+        let tails = _mm_setr_epi32(second, third, second, third);
+        let (low, high) = (_mm_unpacklo_epi32(words, tails), _mm_unpackhi_epi32(words, tails));
         let vectors = triples.as_mut_ptr().cast::<__m128i>();
-        let store = |index, words, keep, tails| {
-            _mm_storeu_si128(vectors.add(index), _mm_or_si128(_mm_and_si128(words, keep), tails))
-        };
-        store(
-            0,
-            _mm_shuffle_epi32(words, 0x40),
-            _mm_setr_epi32(!0, 0, 0, !0),
-            _mm_setr_epi32(0, second, third, 0),
-        );
-        store(1, words, _mm_setr_epi32(0, 0, !0, 0), _mm_setr_epi32(second, third, 0, second));
-        store(
-            2,
-            _mm_shuffle_epi32(words, 0x0C),
-            _mm_setr_epi32(0, !0, 0, 0),
-            _mm_setr_epi32(third, 0, second, third),
-        );
+        _mm_storeu_si128(vectors, _mm_shuffle_epi32(low, 0b10_11_01_00));
+        _mm_storeu_si128(vectors.add(1), _mm_shuffle_epi32(high, 0b01_00_11_01));
+        _mm_storeu_si128(vectors.add(2), _mm_shuffle_epi32(high, 0b11_01_10_11));
     }
 }
 

@@ -71,17 +71,35 @@ impl Cell {
     /// Writes a cell for each byte of `ascii`, which is as long as `cells`.
     #[inline(always)]
     pub(in crate::screen) fn write_ascii(cells: &mut [Self], ascii: &[u8], style: Style) {
-        if !crate::BARE_METAL
-            && let (Some(last_cells), Some(last)) = (cells.last_chunk_mut(), ascii.last_chunk())
-        {
-            // The last four may overlap those before them, which saves a loop over the rest.
-            simd::spread(last_cells, last, style.to_words());
-            for (cells, bytes) in cells.as_chunks_mut().0.iter_mut().zip(ascii.as_chunks().0) {
+        let (len, cells) = (ascii.len(), &mut cells[..ascii.len()]);
+        let mut write_four = |at: usize| {
+            if let (Some(cells), Some(bytes)) = (cells[at..].first_chunk_mut(), ascii[at..].first_chunk()) {
                 simd::spread(cells, bytes, style.to_words());
             }
-        } else {
-            for (cell, &byte) in cells.iter_mut().zip(ascii) {
-                *cell = Self::new(byte.into(), style);
+        };
+        // Writes overlap, which spares loops whose length the CPU cannot foresee.
+        match len {
+            _ if crate::BARE_METAL => {
+                for (cell, &byte) in cells.iter_mut().zip(ascii) {
+                    *cell = Self::new(byte.into(), style);
+                }
+            }
+            0 => {}
+            1..4 => {
+                for at in [0, len / 2, len - 1] {
+                    cells[at] = Self::new(ascii[at].into(), style);
+                }
+            }
+            4..=8 => [0, len - 4].into_iter().for_each(write_four),
+            9..=16 => [0, 4, len - 8, len - 4].into_iter().for_each(write_four),
+            _ => {
+                [len - 16, len - 12, len - 8, len - 4].into_iter().for_each(&mut write_four);
+                let (cells, ascii) = (&mut cells[..len - 1], &ascii[..len - 1]);
+                for (cells, bytes) in cells.as_chunks_mut::<16>().0.iter_mut().zip(ascii.as_chunks::<16>().0) {
+                    for (cells, bytes) in cells.as_chunks_mut().0.iter_mut().zip(bytes.as_chunks().0) {
+                        simd::spread(cells, bytes, style.to_words());
+                    }
+                }
             }
         }
     }
@@ -174,7 +192,7 @@ impl Content {
     /// `code` is that of a character.
     #[inline(always)]
     pub(in crate::screen) fn of_code(code: u32, is_wide: bool) -> Self {
-        Self(code | (u32::from(is_wide) * WIDE))
+        Self(code + u32::from(is_wide) * WIDE)
     }
 
     #[inline(always)]

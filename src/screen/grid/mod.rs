@@ -118,7 +118,7 @@ impl<'a> Grid<'a> {
         let (cells, used) = (&mut self.cells[entry.start()..], entry.used());
         let mut changed = columns.clone();
         if columns.start > used {
-            cells[used..columns.start].fill(Cell::BLANK);
+            blank_out(&mut cells[used..columns.start]);
         } else if columns.start < used {
             if cells[columns.start].content().is_right_half() {
                 changed.start -= 1;
@@ -132,6 +132,29 @@ impl<'a> Grid<'a> {
         entry.set_used(used.max(columns.end));
         entry.note_write(changed);
         &mut cells[columns]
+    }
+
+    /// The same for `len` cells from `start` on, or `None` unless they fit, leave no gap before
+    /// them and cut no wide character.
+    #[inline(always)]
+    pub(super) fn overwrite_simply(
+        &mut self,
+        row: usize,
+        start: usize,
+        len: usize,
+    ) -> Option<&mut [Cell]> {
+        let mut entry = RowEntry(self.table.get_mut(self.spin.index(row))?);
+        let (used, end) = (entry.used(), start + len);
+        let (after, cells) =
+            self.cells.get_mut(entry.start() + start..)?.get_mut(..=len)?.split_last_mut()?;
+        // Cells that are not in use are looked at too. That spares two branches, and at worst refuses.
+        let edges = cells.first()?.content().with_bits_of(after.content());
+        if start > used || end > self.columns || edges.is_right_half() {
+            return None;
+        }
+        entry.set_used(used.max(end));
+        entry.note_write(start..end);
+        Some(cells)
     }
 
     /// The same for the `len` cells after those in use.
@@ -163,7 +186,7 @@ impl<'a> Grid<'a> {
         if len > 0 {
             let mut changed = start..start + len;
             if start > used {
-                cells[used..start].fill(Cell::BLANK);
+                blank_out(&mut cells[used..start]);
             } else if cuts_first {
                 changed.start -= 1;
                 cells[changed.start] = blank;
@@ -250,4 +273,11 @@ impl<'a> Grid<'a> {
         entry.note_write(changed);
         cells
     }
+}
+
+/// Fills a gap between the cells in use and new ones.
+#[cfg_attr(target_os = "none", inline(always))]
+#[cfg_attr(not(target_os = "none"), inline(never))]
+fn blank_out(cells: &mut [Cell]) {
+    cells.iter_mut().for_each(|cell| cell.0.fill(0));
 }
