@@ -61,32 +61,50 @@ impl Live<'_> {
         self.state.cursor.column = self.settle_cursor().column.saturating_sub(count);
     }
 
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn line_feed(&mut self) {
-        let row = self.state.cursor.row;
-        self.move_down_or_scroll();
-        if self.state.cursor.row != row {
+        let Cursor { row, column } = self.state.cursor;
+        self.state.cursor.column =
+            if self.state.modes.newline { 0 } else { column.min(self.grid.columns - 1) };
+        if self.move_down_or_scroll() {
             self.grid.set_continues(row + 1, false);
         }
-        let column = &mut self.state.cursor.column;
-        *column = if self.state.modes.newline { 0 } else { (*column).min(self.grid.columns - 1) };
     }
 
-    pub(super) fn move_down_or_scroll(&mut self) {
-        let (row, region) = (self.state.cursor.row, self.state.region.clone());
-        if row + 1 == region.end {
-            if region.start > 0 || self.state.in_alternate {
-                self.note_displaced(region.clone());
-            } else {
-                if region.end < self.grid.height() {
-                    // A new row comes between these and all that was above them.
-                    self.note_displaced(region.end..self.grid.height());
-                }
-                self.push_to_scrollback(0);
-            }
-            self.roll_up(region, 1);
-        } else if row + 1 < self.grid.height() {
-            self.state.cursor.row += 1;
+    /// Returns whether the cursor has moved.
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    pub(super) fn move_down_or_scroll(&mut self) -> bool {
+        let below = self.state.cursor.row + 1;
+        if below == self.state.region.end {
+            self.scroll_one_row();
+        } else if below < self.grid.height() {
+            self.state.cursor.row = below;
+            return true;
         }
+        false
+    }
+
+    #[cfg_attr(not(target_os = "none"), inline(never))]
+    fn scroll_one_row(&mut self) {
+        if self.scrollback.is_some() {
+            self.hand_over_top_row();
+        }
+        let (region, blank) = (self.state.region.clone(), self.blank());
+        self.note_scroll(region.clone(), 1);
+        self.grid.roll_up_by_one(region, blank);
+    }
+
+    #[cfg_attr(not(target_os = "none"), inline(never))]
+    fn hand_over_top_row(&mut self) {
+        let region = self.state.region.clone();
+        if region.start > 0 || self.state.in_alternate {
+            return self.note_displaced(region);
+        }
+        if region.end < self.grid.height() {
+            // A new row comes between these and all that was above them.
+            self.note_displaced(region.end..self.grid.height());
+        }
+        self.push_to_scrollback(0);
     }
 
     pub(super) fn reverse_index(&mut self) {

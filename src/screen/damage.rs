@@ -49,9 +49,13 @@ impl Moves {
 
     #[inline]
     pub(super) fn add_scroll(&mut self, rows: Range<usize>, count: isize) {
-        if self.rows.start == self.rows.end {
+        if self.rows == rows {
+            if self.count == MIXED {
+                return;
+            }
+        } else if self.rows.start == self.rows.end {
             self.rows = rows;
-        } else if self.rows != rows {
+        } else {
             *self = Self::redraw(self.rows.start.min(rows.start)..self.rows.end.max(rows.end));
         }
         self.count += count;

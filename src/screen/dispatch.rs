@@ -12,7 +12,7 @@ impl Sink for Live<'_> {
         Flow::Continue
     }
 
-    #[cfg_attr(not(target_os = "none"), inline)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn control(&mut self, code: u8) -> Flow {
         self.state.after_text = false;
         match code {

@@ -77,7 +77,6 @@ impl Live<'_> {
         self.roll_up(rows, count);
     }
 
-    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn roll_up(&mut self, rows: Range<usize>, count: usize) {
         let count = count.min(rows.len());
         self.grid.rotate_up(rows.clone(), count);

@@ -104,6 +104,16 @@ impl RowEntry<&mut Cell> {
         self.0.0[FLAGS] = start | end | (flags & CONTINUES) | WRITTEN;
     }
 
+    /// Makes the row blank. It then continues nothing.
+    #[inline(always)]
+    pub(super) fn clear(&mut self) {
+        if self.used() > 0 {
+            self.note_write(0..self.used());
+            self.set_used(0);
+        }
+        self.set_continues(false);
+    }
+
     pub(in crate::screen) fn note_drawn(&mut self) {
         self.0.0[FLAGS] &= !(UNDRAWN | CHANGED_START | CHANGED_END);
     }

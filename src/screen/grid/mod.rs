@@ -219,12 +219,7 @@ impl<'a> Grid<'a> {
     #[inline(always)]
     pub(super) fn clear(&mut self, row: usize, blank: Cell) {
         if blank.is_blank() {
-            let mut entry = self.entry_mut(row);
-            if entry.used() > 0 {
-                entry.note_write(0..entry.used());
-                entry.set_used(0);
-            }
-            return entry.set_continues(false);
+            return self.entry_mut(row).clear();
         }
         self.erase(row, 0..self.columns, blank);
         self.set_continues(row, false);

@@ -6,7 +6,7 @@
 use core::mem::replace;
 use core::ops::Range;
 
-use super::{Cell, Grid};
+use super::{Cell, Grid, RowEntry};
 use crate::BARE_METAL;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -51,6 +51,25 @@ impl Ring {
 }
 
 impl Grid<'_> {
+    /// Moves these rows up by one, and clears the one that comes in at the bottom.
+    #[inline(always)]
+    pub(in crate::screen) fn roll_up_by_one(&mut self, rows: Range<usize>, blank: Cell) {
+        match self.spin.0.first_mut() {
+            Some(Ring { start, len, first }) if (*start..*start + *len) == rows && blank.is_blank() => {
+                let top = *start + *first;
+                *first = if *first + 1 < *len { *first + 1 } else { 0 };
+                RowEntry(&mut self.table[top]).clear();
+            }
+            _ => self.roll_up_anew(rows, blank),
+        }
+    }
+
+    #[cfg_attr(not(target_os = "none"), inline(never))]
+    fn roll_up_anew(&mut self, rows: Range<usize>, blank: Cell) {
+        self.rotate_up(rows.clone(), 1);
+        self.clear(rows.end - 1, blank);
+    }
+
     /// Moves these rows up by `count`, which is at most their number. Those that leave at the top
     /// come back at the bottom, as they are.
     #[cfg_attr(not(target_os = "none"), inline(always))]
