@@ -141,10 +141,8 @@ fn copy_ascii_blocks(cells: &[Cell], style: Style, bytes: &mut [u8]) -> usize {
     let mut len = 0;
     for (cells, bytes) in cells.as_chunks::<BLOCK>().0.iter().zip(bytes.as_chunks_mut::<BLOCK>().0)
     {
-        if !Cell::are_ascii_in(cells, style) {
-            break;
-        }
-        (*bytes, len) = (cells.map(|cell| cell.content().code() as u8), len + BLOCK);
+        let Some(ascii) = Cell::read_ascii(cells, style) else { break };
+        (*bytes, len) = (ascii, len + BLOCK);
     }
     len
 }

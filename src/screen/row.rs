@@ -3,7 +3,7 @@
 use core::ops::Range;
 use core::{fmt, slice};
 
-use super::grid::{Cell, RowEntry, RowKind, extras, marks};
+use super::grid::{Cell, CellChars, RowEntry, RowKind, extras, marks};
 use super::trimmed::Trimmed;
 use super::{Glyph, Run, Style};
 
@@ -155,7 +155,7 @@ impl<'a> Row<'a> {
                 extras,
                 columns: start..end,
                 glyphs,
-                plain: all.is_simple().then_some(cells),
+                stored: Some(CellChars::new(cells, pool, all)),
             })
         })
     }

@@ -5,7 +5,8 @@ use core::iter::Take;
 use core::ops::Range;
 
 use super::glyph::Extras;
-use super::{Cell, Color, Glyph, Link, Style};
+use super::grid::CellChars;
+use super::{Color, Glyph, Link, Style};
 
 /// Neighbouring cells of one style, borrowed from a row or a line. It displays as its text.
 ///
@@ -26,8 +27,8 @@ pub struct Run<'a, G> {
     pub(super) extras: Extras,
     pub(super) columns: Range<usize>,
     pub(super) glyphs: G,
-    /// Its cells, if it is on the screen and each holds one narrow character. They are quicker to read than glyphs.
-    pub(super) plain: Option<&'a [Cell]>,
+    /// Its text, if it is on the screen. That is quicker to read than glyphs.
+    pub(super) stored: Option<CellChars<'a>>,
 }
 
 impl<'a, G: Iterator<Item = Glyph> + Clone> Run<'a, G> {
@@ -64,10 +65,10 @@ impl<'a, G: Iterator<Item = Glyph> + Clone> Run<'a, G> {
     /// Its text: each character with its marks, and a space for an empty cell.
     #[inline]
     pub fn chars(&self) -> impl Iterator<Item = char> + use<'a, G> {
-        let plain = self.plain.unwrap_or_default().iter().map(|cell| cell.content().simple_char());
-        let others =
-            self.plain.is_none().then(|| self.glyphs().flat_map(|glyph| glyph.shown_chars()));
-        Chars { plain, others }
+        match self.stored.clone() {
+            Some(stored) => Chars::Stored(stored),
+            None => Chars::OfGlyphs(self.glyphs().flat_map(|glyph| glyph.shown_chars())),
+        }
     }
 
     pub(crate) fn map_glyphs<H>(self, map: impl FnOnce(G) -> H) -> Run<'a, H> {
@@ -76,30 +77,32 @@ impl<'a, G: Iterator<Item = Glyph> + Clone> Run<'a, G> {
             extras: self.extras,
             columns: self.columns,
             glyphs: map(self.glyphs),
-            plain: self.plain,
+            stored: self.stored,
         }
     }
 }
 
-/// One iterator after the other. Unlike `Chain`, it costs nothing while there is no second one.
-struct Chars<P, O> {
-    plain: P,
-    others: Option<O>,
+enum Chars<'a, G> {
+    Stored(CellChars<'a>),
+    OfGlyphs(G),
 }
 
-impl<P: Iterator<Item = char>, O: Iterator<Item = char>> Iterator for Chars<P, O> {
+impl<G: Iterator<Item = char>> Iterator for Chars<'_, G> {
     type Item = char;
 
     #[inline(always)]
     fn next(&mut self) -> Option<char> {
-        self.plain.next().or_else(|| self.others.as_mut()?.next())
+        match self {
+            Self::Stored(chars) => chars.next(),
+            Self::OfGlyphs(chars) => chars.next(),
+        }
     }
 
     #[inline(always)]
     fn fold<B, F: FnMut(B, char) -> B>(self, first: B, step: F) -> B {
-        match self.others {
-            None => self.plain.fold(first, step),
-            Some(others) => others.fold(first, step),
+        match self {
+            Self::Stored(chars) => chars.fold(first, step),
+            Self::OfGlyphs(chars) => chars.fold(first, step),
         }
     }
 }
@@ -120,7 +123,7 @@ where
             (count, end) = (count + 1, end + usize::from(glyph.width()));
         }
         glyphs.nth(count - 1);
-        Some(Run { style, extras, columns: start..end, glyphs: first.take(count), plain: None })
+        Some(Run { style, extras, columns: start..end, glyphs: first.take(count), stored: None })
     })
 }
 

@@ -3,7 +3,8 @@
 //! - `ascii_len(bytes)` and `long_ascii_len(bytes)`: how many bytes at the start are printable ASCII;
 //! - `text_len(bytes)`: how many come before the first C0, DEL or [`C1_LEAD`];
 //! - `char_count(bytes, len)`: how many characters the first `len` bytes hold;
-//! - `spread(triples, bytes, tail)`: writes four triples of words, each a byte and then `tail`.
+//! - `spread(triples, bytes, tail)`: writes four triples of words, each a byte and then `tail`;
+//! - `gather(triples, tail)`: the first words of eight triples, if each is ASCII and followed by `tail`.
 
 #[allow(dead_code, reason = "only vectors have them")]
 mod lanes;
@@ -39,7 +40,7 @@ mod words;
     ),
     not(glasstty_portable)
 ))]
-pub(crate) use vector::{ascii_len, char_count, long_ascii_len, spread, text_len};
+pub(crate) use vector::{ascii_len, char_count, gather, long_ascii_len, spread, text_len};
 #[allow(unused_imports, reason = "hidden where there are vectors")]
 pub(crate) use words::*;
 
@@ -50,7 +51,8 @@ pub(crate) const C1_LEAD: u8 = 0xC2;
 
 /// A wrapper around three words, such as a screen's cell.
 pub(crate) trait Triple {
-    fn words(&mut self) -> &mut [u32; 3];
+    fn words(&self) -> &[u32; 3];
+    fn words_mut(&mut self) -> &mut [u32; 3];
 }
 
 #[inline(always)]
@@ -73,7 +75,11 @@ mod tests {
     use super::*;
 
     impl Triple for [u32; 3] {
-        fn words(&mut self) -> &mut Self {
+        fn words(&self) -> &Self {
+            self
+        }
+
+        fn words_mut(&mut self) -> &mut Self {
             self
         }
     }
@@ -96,6 +102,17 @@ mod tests {
             spread(&mut fast, four, tail);
             words::spread(&mut plain, four, tail);
             assert_eq!(fast, plain);
+        }
+    }
+
+    #[test]
+    fn gathering_refuses_any_bit_but_those_of_an_ascii_byte() {
+        let (text, tail) = (*b"\0abcdef\x7f", [!0 << 9, 7]);
+        for (place, word, bit) in (0..8 * 3 * 32).map(|all| (all / 96, all / 32 % 3, all % 32)) {
+            let mut triples = text.map(|byte| [byte.into(), tail[0], tail[1]]);
+            triples[place][word] ^= 1 << bit;
+            let expected = (word == 0 && bit < 7).then(|| triples.map(|triple| triple[0] as u8));
+            assert_eq!([gather(&triples, tail), words::gather(&triples, tail)], [expected; 2]);
         }
     }
 }

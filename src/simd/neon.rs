@@ -6,7 +6,7 @@ use super::lanes::{Block, OFFSETS};
 use super::{C1_LEAD, DEL};
 
 // NEON has no kernel of its own for this.
-pub(crate) use super::words::spread;
+pub(crate) use super::words::{gather, spread};
 
 /// All ones in the lane of each byte that stops a run.
 pub(super) type Marks = uint8x16_t;

@@ -2,7 +2,7 @@
 
 use core::arch::x86_64::*;
 
-use super::lanes::{Block, OFFSETS};
+use super::lanes::{Block, OFFSETS, assert_plain_words};
 use super::{C1_LEAD, DEL, Triple};
 
 /// A bit for each byte that does not stop a run.
@@ -67,9 +67,7 @@ pub(super) fn char_count(block: &Block, len: u8) -> usize {
 /// Three stores for four triples, where plain code takes eight.
 #[inline(always)]
 pub(crate) fn spread<T: Triple>(triples: &mut [T; 4], bytes: &[u8; 4], tail: [u32; 2]) {
-    // This shows that a `T` is its three words and nothing else. The compiler drops it.
-    let is_words = |triple: &mut T| core::ptr::addr_eq(&raw const *triple, triple.words());
-    assert!(size_of::<T>() == size_of::<[u32; 3]>() && triples.iter_mut().all(is_words));
+    assert_plain_words(triples);
     let [second, third] = tail.map(|word| word as i32);
     // SAFETY: this module is compiled only where SSE2 is enabled. The triples are twelve words that
     // safe code may write, which is as large as three vectors, and the store needs no alignment.
@@ -84,6 +82,33 @@ pub(crate) fn spread<T: Triple>(triples: &mut [T; 4], bytes: &[u8; 4], tail: [u3
         _mm_storeu_si128(vectors, _mm_shuffle_epi32(low, 0b10_11_01_00));
         _mm_storeu_si128(vectors.add(1), _mm_shuffle_epi32(high, 0b01_00_11_01));
         _mm_storeu_si128(vectors.add(2), _mm_shuffle_epi32(high, 0b11_01_10_11));
+    }
+}
+
+/// Six loads for eight triples.
+#[inline(always)]
+pub(crate) fn gather<T: Triple>(triples: &[T; 8], tail: [u32; 2]) -> Option<[u8; 8]> {
+    assert_plain_words(triples);
+    let [second, third] = tail.map(|word| word as i32);
+    // SAFETY: this module is compiled only where SSE2 is enabled. Four triples are twelve words,
+    // which is as large as three vectors, and the load needs no alignment.
+    unsafe {
+        let mut strays = _mm_setzero_si128();
+        let mut four = |at: usize| {
+            let vector = |index: usize| _mm_loadu_si128(triples[at..].as_ptr().cast::<__m128i>().add(index));
+            let a = _mm_xor_si128(vector(0), _mm_setr_epi32(0, second, third, 0));
+            let b = _mm_xor_si128(vector(1), _mm_setr_epi32(second, third, 0, second));
+            let c = _mm_xor_si128(vector(2), _mm_setr_epi32(third, 0, second, third));
+            let rest = _mm_or_si128(
+                _mm_or_si128(_mm_and_si128(a, _mm_setr_epi32(!0x7F, !0, !0, !0x7F)), _mm_and_si128(b, _mm_setr_epi32(!0, !0, !0x7F, !0))),
+                _mm_and_si128(c, _mm_setr_epi32(!0, !0x7F, !0, !0)),
+            );
+            strays = _mm_or_si128(strays, rest);
+            _mm_shuffle_epi32(_mm_or_si128(_mm_or_si128(a, b), c), 0b01_10_11_00)
+        };
+        let halves = _mm_packs_epi32(four(0), four(4));
+        let bytes = _mm_cvtsi128_si64(_mm_packus_epi16(halves, halves)).to_le_bytes();
+        (_mm_movemask_epi8(_mm_cmpeq_epi8(strays, _mm_setzero_si128())) == 0xFFFF).then_some(bytes)
     }
 }
 

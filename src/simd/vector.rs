@@ -9,7 +9,7 @@ use super::sse2 as block;
 use super::wasm as block;
 use super::{count_chars_bytewise, ends_ascii, ends_text};
 
-pub(crate) use block::spread;
+pub(crate) use block::{gather, spread};
 
 #[inline(always)]
 pub(crate) fn ascii_len(bytes: &[u8]) -> usize {

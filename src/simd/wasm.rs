@@ -2,7 +2,9 @@
 
 use core::arch::wasm32::*;
 
-use super::lanes::{Block, OFFSETS};
+pub(crate) use super::words::gather;
+
+use super::lanes::{Block, OFFSETS, assert_plain_words};
 use super::{C1_LEAD, DEL, Triple};
 
 /// All ones in the lane of each byte that stops a run.
@@ -46,9 +48,7 @@ pub(super) fn char_count(block: &Block, len: u8) -> usize {
 
 #[inline(always)]
 pub(crate) fn spread<T: Triple>(triples: &mut [T; 4], bytes: &[u8; 4], [second, third]: [u32; 2]) {
-    // This shows that a `T` is its three words and nothing else. The compiler drops it.
-    let is_words = |triple: &mut T| core::ptr::addr_eq(&raw const *triple, triple.words());
-    assert!(size_of::<T>() == size_of::<[u32; 3]>() && triples.iter_mut().all(is_words));
+    assert_plain_words(triples);
     let words =
         u32x4_extend_low_u16x8(u16x8_extend_low_u8x16(u32x4_splat(u32::from_le_bytes(*bytes))));
     let (tail, out) = (u32x4(second, third, 0, 0), triples.as_mut_ptr().cast::<v128>());

@@ -28,8 +28,15 @@ pub(crate) fn char_count(bytes: &[u8], len: usize) -> usize {
 #[inline(always)]
 pub(crate) fn spread<T: Triple>(triples: &mut [T; 4], bytes: &[u8; 4], [second, third]: [u32; 2]) {
     for (triple, &byte) in triples.iter_mut().zip(bytes) {
-        *triple.words() = [byte.into(), second, third];
+        *triple.words_mut() = [byte.into(), second, third];
     }
+}
+
+#[inline(always)]
+pub(crate) fn gather<T: Triple>(triples: &[T; 8], [second, third]: [u32; 2]) -> Option<[u8; 8]> {
+    let strays = |words: &[u32; 3]| (words[0] & !0x7F) | (words[1] ^ second) | (words[2] ^ third);
+    let all = triples.iter().fold(0, |all, triple| all | strays(triple.words()));
+    (all == 0).then(|| triples.each_ref().map(|triple| triple.words()[0] as u8))
 }
 
 #[inline(always)]

@@ -131,14 +131,10 @@ impl Cell {
         (len, Content(all))
     }
 
-    /// Whether they all hold ASCII or nothing, in this style. It takes no branch.
+    /// Their bytes, if they all hold ASCII or nothing, in this style.
     #[inline(always)]
-    pub(crate) fn are_ascii_in<const N: usize>(cells: &[Self; N], style: Style) -> bool {
-        let [foreground, background] = style.to_words();
-        let strays = |Self(words): &Self| {
-            (words[0] & !0x7F) | (words[1] ^ foreground) | (words[2] ^ background)
-        };
-        cells.iter().fold(0, |all, cell| all | strays(cell)) == 0
+    pub(crate) fn read_ascii(cells: &[Self; 8], style: Style) -> Option<[u8; 8]> {
+        simd::gather(cells, style.to_words())
     }
 
     #[inline(always)]
@@ -149,7 +145,12 @@ impl Cell {
 
 impl simd::Triple for Cell {
     #[inline(always)]
-    fn words(&mut self) -> &mut [u32; 3] {
+    fn words(&self) -> &[u32; 3] {
+        &self.0
+    }
+
+    #[inline(always)]
+    fn words_mut(&mut self) -> &mut [u32; 3] {
         &mut self.0
     }
 }
@@ -234,7 +235,7 @@ impl Content {
     /// Such a character, and a space for nothing. It needs no check, so it takes no branch.
     #[inline(always)]
     pub(in crate::screen) fn simple_char(self) -> char {
-        char::from_u32((self.0 & SIMPLE).max(' '.into())).unwrap_or(' ')
+        char::from_u32((self.0 as i16).max(b' '.into()) as u32).unwrap_or(' ')
     }
 
     /// The character's code, or zero for none. With marks it is their index in the pool instead.

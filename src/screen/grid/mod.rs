@@ -6,6 +6,7 @@
 
 mod area;
 mod cell;
+mod chars;
 mod entry;
 pub(crate) mod extras;
 pub(crate) mod marks;
@@ -18,6 +19,7 @@ pub use cell::Cell;
 pub use writer::RowWriter;
 
 pub(crate) use cell::{Content, RowKind};
+pub(super) use chars::CellChars;
 pub(super) use entry::RowEntry;
 
 use core::ops::Range;
