@@ -26,16 +26,15 @@ pub(super) fn event<S: Sink + ?Sized>(
             return Some((3, sink.escape(Escape { intermediates: &window[1..2], final_byte })));
         }
         [ESC, ..] => return None,
-        [b'\r', b'\n', ..] => {
-            return Some(match sink.control(b'\r') {
-                Flow::Continue => (2, sink.control(b'\n')),
-                Flow::Pause => (1, Flow::Pause),
-            });
-        }
+        [b'\r', b'\n', ..] => return Some(line_break(0, sink)),
         [code @ ..b' ', ..] => return Some((1, sink.control(code))),
         // Syntax colours, borders and pictures often style one character at a time. A branch sees
         // that sooner than a vector search, whose result the next sequence would have to wait for.
-        [..DEL, ..b' ', ..] => return Some((1, text(window, 1, 1, sink)?)),
+        [..DEL, next @ ..b' ', ..] => {
+            let flow = text(window, 1, 1, sink)?;
+            let ends_line = next == b'\r' && window[2] == b'\n' && flow == Flow::Continue;
+            return Some(if ends_line { line_break(1, sink) } else { (1, flow) });
+        }
         [..DEL, ..] => {
             let len = simd::ascii_len(window);
             // Mixed text, and text that goes on after the window, are quicker as one run.
@@ -50,6 +49,15 @@ pub(super) fn event<S: Sink + ?Sized>(
     Some((len, text(window, len, chars, sink)?))
 }
 
+/// Delivers the CR LF at this place, and gives the place after what has been delivered.
+#[inline(always)]
+fn line_break<S: Sink + ?Sized>(at: usize, sink: &mut S) -> (usize, Flow) {
+    match sink.control(b'\r') {
+        Flow::Continue => (at + 2, sink.control(b'\n')),
+        Flow::Pause => (at + 1, Flow::Pause),
+    }
+}
+
 #[inline(always)]
 fn text<S: Sink + ?Sized>(window: &Window, len: usize, chars: usize, sink: &mut S) -> Option<Flow> {
     // SAFETY: `event` has matched printable ASCII, or one well-formed character of three bytes.
@@ -59,8 +67,8 @@ fn text<S: Sink + ?Sized>(window: &Window, len: usize, chars: usize, sink: &mut 
 
 /// A control sequence that has only numbers and semicolons.
 ///
-/// Most have two values or fewer. For those the sink is called from places of their own, where the
-/// compiler knows the count and drops the sink's loops.
+/// Most have two values or fewer, or set a colour with up to five. For those the sink is called from
+/// places of their own, where the compiler knows the count and drops the sink's loops.
 #[inline(always)]
 fn plain_csi<S: Sink + ?Sized>(
     window: &Window,
@@ -68,26 +76,45 @@ fn plain_csi<S: Sink + ?Sized>(
     sink: &mut S,
 ) -> Option<(usize, Flow)> {
     let is_final = |byte: u8| (b'@'..DEL).contains(&byte);
-    let Some((first, len, byte)) = digits(window[2..].first_chunk()?) else {
+    let Some((first, at, byte)) = value_at(window, 2) else {
         return is_final(window[2]).then(|| (3, sink.csi(Csi::plain(&[], window[2]))));
     };
-    let at = len + 3;
     if byte != b';' {
         return is_final(byte).then(|| (at, sink.csi(Csi::plain(&[first], byte))));
     }
-    let (second, len, mut byte) = digits(window.get(at..)?.first_chunk()?)?;
-    let (mut at, mut count) = (at + len + 1, 2);
+    let (second, at, byte) = value_at(window, at)?;
     if byte != b';' {
         return is_final(byte).then(|| (at, sink.csi(Csi::plain(&[first, second], byte))));
     }
-    (values[0], values[1]) = (first, second);
-    while byte == b';' {
-        let len;
-        (values[count % MAX_VALUES], len, byte) = digits(window.get(at..)?.first_chunk()?)?;
-        (at, count) = (at + len + 1, count + 1);
+    let (third, at, byte) = value_at(window, at)?;
+    if byte != b';' {
+        return (byte == b'm').then(|| (at, sink.csi(Csi::plain(&[first, second, third], b'm'))));
     }
-    let values = values.get(..count).filter(|_| is_final(byte))?;
-    Some((at, sink.csi(Csi::plain(values, byte))))
+    let (fourth, at, byte) = value_at(window, at)?;
+    if byte != b';' {
+        let four = [first, second, third, fourth];
+        return (byte == b'm').then(|| (at, sink.csi(Csi::plain(&four, b'm'))));
+    }
+    let (fifth, mut at, mut byte) = value_at(window, at)?;
+    let five = [first, second, third, fourth, fifth];
+    if byte == b'm' {
+        return Some((at, sink.csi(Csi::plain(&five, b'm'))));
+    }
+    let mut count = five.len();
+    values[..count].copy_from_slice(&five);
+    while byte == b';' {
+        (values[count % MAX_VALUES], at, byte) = value_at(window, at)?;
+        count += 1;
+    }
+    let values = values.get(..count).filter(|_| byte == b'm')?;
+    Some((at, sink.csi(Csi::plain(values, b'm'))))
+}
+
+/// The number at this place, the place after the byte that ends it, and that byte.
+#[inline(always)]
+fn value_at(window: &Window, at: usize) -> Option<(u16, usize, u8)> {
+    let (value, len, byte) = digits(window.get(at..)?.first_chunk()?)?;
+    Some((value, at + len + 1, byte))
 }
 
 /// The value and the number of the digits that `window` starts with, and the byte after them.

@@ -6,31 +6,45 @@
 use super::machine::{MAX_VALUES, State, Step, is_parameter};
 use super::split_character::{Progress, is_excluded, is_lead};
 use super::{Csi, DEL, ESC, Flow, Scanner, Sink, Text};
+use crate::BARE_METAL;
 use crate::simd::{self, C1_LEAD};
 
 impl Scanner {
-    /// Gives what is left of `input`.
+    /// Takes a read of one byte, if that is of a common kind.
     #[inline(always)]
+    pub(super) fn take_lone_byte<S: Sink + ?Sized>(&mut self, input: &[u8], sink: &mut S) -> bool {
+        let machine = &mut self.machine;
+        match (input, machine.state) {
+            ([b' '..DEL], State::Ground) => {
+                // SAFETY: the one byte is ASCII.
+                sink.text(Text { text: unsafe { str::from_utf8_unchecked(input) }, chars: 1 });
+            }
+            ([byte @ b'0'..=b';'], State::Csi) if machine.takes_parameters() => {
+                machine.parameter(*byte)
+            }
+            ([ESC], State::Ground) if !BARE_METAL => {
+                sink.escape_byte(0);
+                machine.begin_escape();
+            }
+            ([b'['], State::Escape) if !BARE_METAL && machine.takes_parameters() => {
+                machine.state = State::Csi
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    /// Gives what is left of `input`.
+    #[cfg_attr(target_os = "none", inline(always))]
+    #[cfg_attr(not(target_os = "none"), inline(never))]
     pub(super) fn feed_compact<'a, S: Sink + ?Sized>(
         &mut self,
         input: &'a [u8],
         sink: &mut S,
     ) -> &'a [u8] {
-        match (input, self.machine.state) {
-            ([b' '..DEL], State::Ground) => {
-                // SAFETY: the one byte is ASCII.
-                sink.text(Text { text: unsafe { str::from_utf8_unchecked(input) }, chars: 1 });
-            }
-            ([byte @ b'0'..=b';'], State::Csi) if self.machine.takes_parameters() => {
-                self.machine.parameter(*byte)
-            }
-            _ => {
-                let mut rest = input;
-                while self.take(&mut rest, input.len(), sink) == Some(Flow::Continue) {}
-                return rest;
-            }
-        }
-        &[]
+        let mut rest = input;
+        while self.take(&mut rest, input.len(), sink) == Some(Flow::Continue) {}
+        rest
     }
 
     /// Takes an event, or a byte of one, from the start of `rest`. `None` if that is empty.

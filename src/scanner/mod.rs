@@ -80,8 +80,11 @@ impl Scanner {
     ///
     /// That is all of them unless the sink paused; then call again with the rest. The count can be
     /// zero, when the event was the end of something that an earlier call began.
+    #[cfg_attr(not(target_os = "none"), inline)]
     pub fn feed<S: Sink + ?Sized>(&mut self, input: &[u8], sink: &mut S) -> usize {
-        let rest = if crate::BARE_METAL || input.len() <= SHORT_READ {
+        let rest = if self.take_lone_byte(input, sink) {
+            &[]
+        } else if crate::BARE_METAL || input.len() <= SHORT_READ {
             self.feed_compact(input, sink)
         } else {
             self.feed_fast(input, sink)
@@ -109,7 +112,7 @@ impl Scanner {
     }
 
     /// Gives what is left of `input`.
-    #[inline(always)]
+    #[inline(never)]
     fn feed_fast<'a, S: Sink + ?Sized>(&mut self, input: &'a [u8], sink: &mut S) -> &'a [u8] {
         let (mut rest, mut unchecked) = (input, input.len());
         while let Some(&byte) = rest.first() {

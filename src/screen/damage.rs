@@ -50,7 +50,7 @@ impl Moves {
     #[inline]
     pub(super) fn add_scroll(&mut self, rows: Range<usize>, count: isize) {
         if self.rows == rows {
-            if self.count == MIXED {
+            if !crate::BARE_METAL && self.count == MIXED {
                 return;
             }
         } else if self.rows.start == self.rows.end {

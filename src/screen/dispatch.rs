@@ -3,6 +3,7 @@
 use super::MouseTracking;
 use super::extension::Event;
 use super::state::{Charset, Cursor, Live, TabStops};
+use crate::BARE_METAL;
 use crate::scanner::{Csi, Discard, Escape, Flow, Sink, StringEnd, StringStart, Text};
 
 impl Sink for Live<'_> {
@@ -35,7 +36,11 @@ impl Sink for Live<'_> {
             // The moves and the edits. What the screen does not know is offered in any case.
             (None, [], b'@'..=b'a' | b'd'..=b'f') | (Some(b'?'), [], b'J' | b'K')
                 if self.state.diverts_controls && self.is_taken(csi) => {}
-            (None | Some(b'?'), [], b'K') => self.erase_in_line(parameter(csi, 0)),
+            (None | Some(b'?'), [], b'K') => {
+                if BARE_METAL || !csi.values().is_empty() || !self.has_nothing_to_erase() {
+                    self.erase_in_line(parameter(csi, 0));
+                }
+            }
             (None, [], b'H' | b'f') => self.address(parameter(csi, 0), parameter(csi, 1)),
             (None, [], _) => return self.plain_csi(csi, after_text),
             (Some(b'?'), [], b'J') => self.erase_in_display(parameter(csi, 0)),

@@ -53,6 +53,15 @@ impl Live<'_> {
         self.erase(row, erased);
     }
 
+    /// Whether erasing the rest of the row would change nothing. Many programs do that after each colour.
+    #[inline(always)]
+    pub(super) fn has_nothing_to_erase(&self) -> bool {
+        let Cursor { row, column } = self.state.cursor;
+        (self.grid.entry(row).used().max(1)..self.grid.columns).contains(&column)
+            && self.blank().is_blank()
+            && self.erase_hooks.is_none()
+    }
+
     pub(super) fn erase_characters(&mut self, count: usize) {
         let Cursor { row, column } = self.settle_cursor();
         self.begin_erase();
@@ -74,10 +83,6 @@ impl Live<'_> {
 
     pub(super) fn scroll_up(&mut self, rows: Range<usize>, count: usize) {
         self.note_displaced(rows.clone());
-        self.roll_up(rows, count);
-    }
-
-    pub(super) fn roll_up(&mut self, rows: Range<usize>, count: usize) {
         let count = count.min(rows.len());
         self.grid.rotate_up(rows.clone(), count);
         self.clear_rows(rows.end - count..rows.end);

@@ -149,8 +149,19 @@ fn unpack(
         }
         let code = word as u32 & ((1 << CODE_BITS) - 1);
         word >>= CODE_BITS;
-        char::from_u32(code).filter(|_| code != 0)
+        match code {
+            0 => None,
+            // These are all characters, so the check is dropped.
+            ..0xD800 => char::from_u32(code),
+            _ => late_char(code),
+        }
     })
+}
+
+#[cold]
+#[inline(never)]
+fn late_char(code: u32) -> Option<char> {
+    char::from_u32(code)
 }
 
 impl fmt::Display for Glyph {

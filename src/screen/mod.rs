@@ -323,14 +323,16 @@ impl<S: Storage<Cell>> Screen<S> {
         &'a mut self,
         scrollback: &'a mut dyn Scrollback,
     ) -> Result<Live<'a>, ScreenError> {
-        self.reserve(self.state.size)?;
+        if !self.state.formatted {
+            self.reserve(self.state.size)?;
+        }
         if self.state.dialogue.is_full() {
             return Err(ScreenError::RepliesFull);
         }
         Ok(Live::new(&mut self.state, self.storage.slice_mut(), Some(scrollback)))
     }
 
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cold]
     pub(crate) fn reserve(&mut self, size: Size) -> Result<(), ScreenError> {
         if !size.is_valid() {
             return Err(ScreenError::InvalidSize);

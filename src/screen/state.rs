@@ -219,7 +219,9 @@ impl State {
 
     /// Makes blank grids of whatever the storage held, at the screen's first use.
     #[cold]
-    fn format(&mut self, pool: &mut [Cell], buffers: &mut [Cell]) {
+    fn format(&mut self, memory: &mut [Cell]) {
+        let memory = &mut memory[..self.options.cells(self.size)];
+        let (pool, buffers) = memory.split_at_mut(self.options.pool_cells());
         self.formatted = true;
         let scratch = self.options.extensions.last().map_or(0, |last| last.scratch);
         let end = pool.len() - scratch;
@@ -255,15 +257,18 @@ impl State {
 /// A screen with its memory taken apart and its types erased, so that flash holds it once.
 #[doc(hidden)]
 #[expect(missing_debug_implementations, reason = "other crates see only a sink")]
+#[repr(C)]
 pub struct Live<'a> {
     pub(super) state: &'a mut State,
+    /// It comes second, where a `Result` keeps its error: the compiler writes that place in pieces, which
+    /// is slow to read back unless it is a constant.
+    pub(super) erase_hooks: Option<&'a mut dyn EraseHooks>,
     pub(super) grid: Grid<'a>,
     /// The buffer that is not shown. It has no rows if the two share one grid.
     pub(super) hidden: Grid<'a>,
     pub(super) pool: &'a mut [Cell],
     /// `None` if it keeps nothing.
     pub(super) scrollback: Option<&'a mut dyn Scrollback>,
-    pub(super) erase_hooks: Option<&'a mut dyn EraseHooks>,
 }
 
 impl<'a> Live<'a> {
@@ -274,13 +279,14 @@ impl<'a> Live<'a> {
         memory: &'a mut [Cell],
         scrollback: Option<&'a mut dyn Scrollback>,
     ) -> Self {
-        let (rows, columns) = (usize::from(state.size.rows), usize::from(state.size.columns));
-        let memory = &mut memory[..state.options.cells(state.size)];
-        let (pool, buffers) = memory.split_at_mut(state.options.pool_cells());
         if !state.formatted {
-            state.format(pool, buffers);
+            state.format(memory);
         }
-        let (mut shown, mut hidden) = buffers.split_at_mut(state.size.buffer_cells());
+        let (rows, columns) = (usize::from(state.size.rows), usize::from(state.size.columns));
+        let (pool, buffers) = memory.split_at_mut(state.options.pool_cells());
+        let buffer_cells = state.size.buffer_cells();
+        let (mut shown, rest) = buffers.split_at_mut(buffer_cells);
+        let mut hidden = &mut rest[..if state.options.alternate_buffer { buffer_cells } else { 0 }];
         if state.shows_second_grid() {
             (shown, hidden) = (hidden, shown);
         }

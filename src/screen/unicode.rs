@@ -65,7 +65,9 @@ fn fill(cells: &mut [Cell], text: &mut &[u8], pen: Style) -> usize {
                 (cells, *text) = (&mut cells[count..], &text[count..]);
                 continue;
             }
-            [lead @ 0x80..0xE0, second, ref rest @ ..] => (join(u32::from(lead & 0x1F), second), rest),
+            [lead @ 0x80..0xE0, second, ref rest @ ..] => {
+                (join(u32::from(lead & 0x1F), second), rest)
+            }
             [lead @ 0xF0..=0xFF, second, third, fourth, ref rest @ ..] => {
                 (join(join(join(u32::from(lead & 0x07), second), third), fourth), rest)
             }

@@ -95,12 +95,16 @@ pub(crate) fn gather<T: Triple>(triples: &[T; 8], tail: [u32; 2]) -> Option<[u8;
     unsafe {
         let mut strays = _mm_setzero_si128();
         let mut four = |at: usize| {
-            let vector = |index: usize| _mm_loadu_si128(triples[at..].as_ptr().cast::<__m128i>().add(index));
+            let vector =
+                |index: usize| _mm_loadu_si128(triples[at..].as_ptr().cast::<__m128i>().add(index));
             let a = _mm_xor_si128(vector(0), _mm_setr_epi32(0, second, third, 0));
             let b = _mm_xor_si128(vector(1), _mm_setr_epi32(second, third, 0, second));
             let c = _mm_xor_si128(vector(2), _mm_setr_epi32(third, 0, second, third));
             let rest = _mm_or_si128(
-                _mm_or_si128(_mm_and_si128(a, _mm_setr_epi32(!0x7F, !0, !0, !0x7F)), _mm_and_si128(b, _mm_setr_epi32(!0, !0, !0x7F, !0))),
+                _mm_or_si128(
+                    _mm_and_si128(a, _mm_setr_epi32(!0x7F, !0, !0, !0x7F)),
+                    _mm_and_si128(b, _mm_setr_epi32(!0, !0, !0x7F, !0)),
+                ),
                 _mm_and_si128(c, _mm_setr_epi32(!0, !0x7F, !0, !0)),
             );
             strays = _mm_or_si128(strays, rest);

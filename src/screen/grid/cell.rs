@@ -73,7 +73,9 @@ impl Cell {
     pub(in crate::screen) fn write_ascii(cells: &mut [Self], ascii: &[u8], style: Style) {
         let (len, cells) = (ascii.len(), &mut cells[..ascii.len()]);
         let mut write_four = |at: usize| {
-            if let (Some(cells), Some(bytes)) = (cells[at..].first_chunk_mut(), ascii[at..].first_chunk()) {
+            if let (Some(cells), Some(bytes)) =
+                (cells[at..].first_chunk_mut(), ascii[at..].first_chunk())
+            {
                 simd::spread(cells, bytes, style.to_words());
             }
         };
@@ -90,13 +92,26 @@ impl Cell {
                     cells[at] = Self::new(ascii[at].into(), style);
                 }
             }
-            4..=8 => [0, len - 4].into_iter().for_each(write_four),
-            9..=16 => [0, 4, len - 8, len - 4].into_iter().for_each(write_four),
+            4..=8 => {
+                write_four(0);
+                write_four(len - 4);
+            }
+            9..=16 => {
+                for at in [0, 4, len - 8, len - 4] {
+                    write_four(at);
+                }
+            }
             _ => {
-                [len - 16, len - 12, len - 8, len - 4].into_iter().for_each(&mut write_four);
+                for at in [len - 16, len - 12, len - 8, len - 4] {
+                    write_four(at);
+                }
                 let (cells, ascii) = (&mut cells[..len - 1], &ascii[..len - 1]);
-                for (cells, bytes) in cells.as_chunks_mut::<16>().0.iter_mut().zip(ascii.as_chunks::<16>().0) {
-                    for (cells, bytes) in cells.as_chunks_mut().0.iter_mut().zip(bytes.as_chunks().0) {
+                for (cells, bytes) in
+                    cells.as_chunks_mut::<16>().0.iter_mut().zip(ascii.as_chunks::<16>().0)
+                {
+                    for (cells, bytes) in
+                        cells.as_chunks_mut().0.iter_mut().zip(bytes.as_chunks().0)
+                    {
                         simd::spread(cells, bytes, style.to_words());
                     }
                 }

@@ -223,6 +223,11 @@ impl<'a> Grid<'a> {
         if blank.is_blank() {
             return self.entry_mut(row).clear();
         }
+        self.fill_row(row, blank);
+    }
+
+    #[inline(never)]
+    fn fill_row(&mut self, row: usize, blank: Cell) {
         self.erase(row, 0..self.columns, blank);
         self.set_continues(row, false);
     }

@@ -55,7 +55,9 @@ impl Grid<'_> {
     #[inline(always)]
     pub(in crate::screen) fn roll_up_by_one(&mut self, rows: Range<usize>, blank: Cell) {
         match self.spin.0.first_mut() {
-            Some(Ring { start, len, first }) if (*start..*start + *len) == rows && blank.is_blank() => {
+            Some(Ring { start, len, first })
+                if (*start..*start + *len) == rows && blank.is_blank() =>
+            {
                 let top = *start + *first;
                 *first = if *first + 1 < *len { *first + 1 } else { 0 };
                 RowEntry(&mut self.table[top]).clear();

@@ -1,8 +1,10 @@
-//! Colours and attributes, and SGR, which sets them.
+//! Colours and attributes.
+
+mod sgr;
+
+pub(super) use sgr::extended_color;
 
 use core::fmt;
-
-use crate::scanner::Csi;
 
 /// A colour as the program named it.
 ///
@@ -291,112 +293,12 @@ impl Style {
     pub(super) fn erased(self) -> Self {
         Self([0, self.0[1] & COLOR])
     }
-
-    /// Returns whether there was an underline's shape or colour, which this leaves out.
-    /// Most sequences are a reset or one colour, which need no loop.
-    #[cfg_attr(not(target_os = "none"), inline(always))]
-    pub(super) fn apply_sgr(&mut self, csi: Csi<'_>) -> bool {
-        let word = |code: u16| usize::from(code >= 40);
-        match *csi.values() {
-            _ if csi.colons() != 0 => {
-                return self.apply_any(csi.values(), csi.colons());
-            }
-            [] | [0] => self.0 = [0, self.0[1] & PROTECTED],
-            [code @ 30..=37] => paint(&mut self.0[0], INDEXED | u32::from(code - 30)),
-            [code @ (39 | 49)] => paint(&mut self.0[word(code)], 0),
-            [code @ (38 | 48), 5, index] => {
-                paint(&mut self.0[word(code)], INDEXED | u32::from(index as u8))
-            }
-            [code @ (38 | 48), 2, red, green, blue] => {
-                paint(
-                    &mut self.0[word(code)],
-                    RGB | u32::from_be_bytes([0, red, green, blue].map(|level| level as u8)),
-                );
-            }
-            _ => return self.apply_any(csi.values(), 0),
-        }
-        false
-    }
-
-    #[inline(never)]
-    pub(super) fn apply_any(&mut self, mut values: &[u16], mut joined: u32) -> bool {
-        if values.is_empty() {
-            values = &[0];
-        }
-        let ([foreground, background], mut has_more) = (&mut self.0, false);
-        while let [code, rest @ ..] = values {
-            let mut taken = 0;
-            while joined >> taken & 1 != 0 && taken < rest.len() {
-                taken += 1;
-            }
-            let (subs, code) = (&rest[..taken], u32::from(*code));
-            match code {
-                0 => (*foreground, *background) = (0, *background & PROTECTED),
-                1 => *foreground |= BOLD,
-                2 => *foreground |= FAINT,
-                3 => *foreground |= ITALIC,
-                4 if subs.first() == Some(&0) => *foreground &= !UNDERLINE,
-                4 | 21 => {
-                    underline(foreground, 1);
-                    has_more |= code == 21 || !subs.is_empty();
-                }
-                5 => *background |= BLINK,
-                7 => *background |= INVERSE,
-                8 => *background |= HIDDEN,
-                9 => *background |= STRIKETHROUGH,
-                22 => *foreground &= !(BOLD | FAINT),
-                23 => *foreground &= !ITALIC,
-                24 => *foreground &= !UNDERLINE,
-                25 => *background &= !BLINK,
-                27 => *background &= !INVERSE,
-                28 => *background &= !HIDDEN,
-                29 => *background &= !STRIKETHROUGH,
-                30..=37 => paint(foreground, INDEXED | (code - 30)),
-                39 => paint(foreground, 0),
-                40..=47 => paint(background, INDEXED | (code - 40)),
-                49 => paint(background, 0),
-                90..=97 => paint(foreground, INDEXED | (code - 82)),
-                100..=107 => paint(background, INDEXED | (code - 92)),
-                38 | 48 | 58 => {
-                    let color;
-                    (color, taken) = extended_color(subs, rest);
-                    match (code, color) {
-                        (38, Some(color)) => paint(foreground, color),
-                        (48, Some(color)) => paint(background, color),
-                        _ => has_more = true,
-                    }
-                }
-                _ => {}
-            }
-            values = rest.get(taken..).unwrap_or_default();
-            joined = joined >> 1 >> taken;
-        }
-        has_more
-    }
 }
 
-fn underline(word: &mut u32, shape: u32) {
+const fn underline(word: &mut u32, shape: u32) {
     *word = *word & !UNDERLINE | shape << UNDERLINE_SHIFT;
 }
 
-fn paint(word: &mut u32, color: u32) {
+const fn paint(word: &mut u32, color: u32) {
     *word = *word & !COLOR | color;
-}
-
-/// The colour after 38, 48 or 58, and how many values it takes. Missing ones count as zero.
-pub(super) fn extended_color(subs: &[u16], rest: &[u16]) -> (Option<u32>, usize) {
-    let byte =
-        |values: &[u16], index: usize| u32::from(values.get(index).map_or(0, |&value| value as u8));
-    let rgb =
-        |values: &[u16]| Some(RGB | byte(values, 0) << 16 | byte(values, 1) << 8 | byte(values, 2));
-    match (subs, rest) {
-        ([], [2, values @ ..]) => (rgb(values), 4),
-        ([], [5, values @ ..]) => (Some(INDEXED | byte(values, 0)), 2),
-        ([], _) => (None, 4),
-        // Many programs leave out the colour space that should come first.
-        ([2, values @ ..], _) if values.len() == 3 => (rgb(values), 4),
-        ([2, _, values @ ..], _) => (rgb(values), subs.len()),
-        ([5, values @ ..], _) => (Some(INDEXED | byte(values, 0)), subs.len()),
-        _ => (None, subs.len()),
-    }
 }
