@@ -51,27 +51,15 @@ impl Sink for Live<'_> {
         Flow::Continue
     }
 
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn escape(&mut self, escape: Escape<'_>) -> Flow {
-        let state = &mut *self.state;
-        state.after_text = false;
-        match (escape.intermediates(), escape.final_byte()) {
-            ([set @ (b'(' | b')')], name) => {
-                state.charsets.sets[usize::from(set & 1)] =
-                    if name == b'0' { Charset::LineDrawing } else { Charset::Ascii };
-                if name == b'A' {
-                    self.offer(&Event::Escape(escape));
-                }
-            }
-            ([b'#'], b'8') => self.fill_with_e(),
-            ([], b'7') => self.save_cursor(),
-            ([], b'8') => self.restore_cursor(),
-            ([], mode @ (b'=' | b'>')) => state.modes.application_keypad = mode == b'=',
-            ([], b'c') => self.reset(),
-            // These stand for C1 controls.
-            ([], letter @ b'@'..=b'_') => return self.any_control(letter + 0x40),
-            _ => _ = self.offer(&Event::Escape(escape)),
+        self.state.after_text = false;
+        // terminfo's `sgr0` holds this one.
+        if let (false, [b'('], b'B') = (BARE_METAL, escape.intermediates(), escape.final_byte()) {
+            self.state.charsets.sets[0] = Charset::Ascii;
+            return Flow::Continue;
         }
-        Flow::Continue
+        self.any_escape(escape)
     }
 
     fn string_start(&mut self, start: StringStart<'_>) -> Flow {
@@ -111,6 +99,29 @@ impl Live<'_> {
     #[inline(never)]
     fn is_taken(&mut self, csi: Csi<'_>) -> bool {
         self.offer(&Event::Csi(csi)).is_some()
+    }
+
+    #[cfg_attr(not(target_os = "none"), inline(never))]
+    fn any_escape(&mut self, escape: Escape<'_>) -> Flow {
+        let state = &mut *self.state;
+        match (escape.intermediates(), escape.final_byte()) {
+            ([set @ (b'(' | b')')], name) => {
+                state.charsets.sets[usize::from(set & 1)] =
+                    if name == b'0' { Charset::LineDrawing } else { Charset::Ascii };
+                if name == b'A' {
+                    self.offer(&Event::Escape(escape));
+                }
+            }
+            ([b'#'], b'8') => self.fill_with_e(),
+            ([], b'7') => self.save_cursor(),
+            ([], b'8') => self.restore_cursor(),
+            ([], mode @ (b'=' | b'>')) => state.modes.application_keypad = mode == b'=',
+            ([], b'c') => self.reset(),
+            // These stand for C1 controls.
+            ([], letter @ b'@'..=b'_') => return self.any_control(letter + 0x40),
+            _ => _ = self.offer(&Event::Escape(escape)),
+        }
+        Flow::Continue
     }
 
     #[inline(never)]

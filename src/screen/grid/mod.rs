@@ -25,6 +25,7 @@ pub(super) use entry::RowEntry;
 use core::ops::Range;
 
 use super::Row;
+use crate::BARE_METAL;
 use crate::storage::move_within;
 use spin::Spin;
 
@@ -208,7 +209,10 @@ impl<'a> Grid<'a> {
         let used = entry.used();
         if !blank.is_blank() || columns.end < used {
             if !columns.is_empty() {
-                self.overwrite(row, columns, blank).fill(blank);
+                match self.overwrite(row, columns, blank) {
+                    cells if !BARE_METAL && blank.is_blank() => blank_out(cells),
+                    cells => cells.fill(blank),
+                }
             }
         } else if columns.start < used {
             let cuts_wide = self.cells[entry.start() + columns.start].content().is_right_half();
@@ -277,7 +281,7 @@ impl<'a> Grid<'a> {
     }
 }
 
-/// Fills a gap between the cells in use and new ones.
+/// Written this way, it becomes `memset`.
 #[cfg_attr(target_os = "none", inline(always))]
 #[cfg_attr(not(target_os = "none"), inline(never))]
 fn blank_out(cells: &mut [Cell]) {
