@@ -67,7 +67,8 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
             .and_then(|()| writeln!(out))
     } else {
         let text = whole_text.unwrap_or_else(|| screen.to_string());
-        text.lines().try_for_each(|line| writeln!(out, "{line}"))
+        let end = if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
+        write!(out, "{text}{end}")
     };
     check_output(written.and_then(|()| out.flush())).map(|_| ExitCode::SUCCESS)
 }

@@ -59,8 +59,9 @@ impl Driver {
         while self.finish_frame(deadline)? {
             let is_absent = !search::shows(self.screen(), query)?;
             let was_due = sure_at.is_some_and(|time| time <= Instant::now());
-            sure_at =
-                is_absent.then(|| sure_at.unwrap_or_else(|| Instant::now() + SHORTEST_ABSENCE));
+            // The screen has been as it is since the last output.
+            let absent_since = began.max(self.last_output);
+            sure_at = is_absent.then(|| sure_at.unwrap_or(absent_since + SHORTEST_ABSENCE));
             if is_absent && (was_due || self.has_ended) && self.unfed.is_empty() {
                 return Ok(());
             }
