@@ -152,12 +152,13 @@ fn unpack(
         match code {
             0 => None,
             // These are all characters, so the check is dropped.
-            ..0xD800 => char::from_u32(code),
+            1..0xD800 => char::from_u32(code),
             _ => late_char(code),
         }
     })
 }
 
+/// A call, so that the common characters take a branch and not the whole check.
 #[cold]
 #[inline(never)]
 fn late_char(code: u32) -> Option<char> {

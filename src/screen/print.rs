@@ -20,10 +20,10 @@ impl Live<'_> {
         if BARE_METAL || !self.state.prints_plainly() {
             return self.print_in_any_mode(text.as_str(), text.is_ascii());
         }
-        match bytes {
-            &[byte] => self.print_narrow(byte.into(), text.as_str()),
+        match *bytes {
+            [byte] => self.print_narrow(byte.into(), text.as_str()),
             // A line or a block between two colours.
-            &[lead, second, third] if is_line(&[lead, second, third]) => {
+            [lead, second, third] if is_line(&[lead, second, third]) => {
                 let code = join_three(&[lead, second, third]);
                 self.print_narrow(Content::of_code(code, false), text.as_str());
             }
@@ -47,6 +47,7 @@ impl Live<'_> {
         }
     }
 
+    /// `content` is all of `text`. Here and in the next, the screen [prints plainly](super::state::State::prints_plainly).
     #[inline(always)]
     fn print_narrow(&mut self, content: Content, text: &str) {
         let (cursor, pen) = (self.state.cursor, self.state.pen);

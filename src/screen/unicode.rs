@@ -92,7 +92,7 @@ fn fill(cells: &mut [Cell], text: &mut &[u8], pen: Style) -> usize {
     }
 }
 
-/// Like the next one, it writes the characters of its kind that start `text` and fit, and counts them.
+/// Writes the ASCII that `text` starts with, as far as it fits, and counts it.
 #[inline(always)]
 fn take_ascii(cells: &mut [Cell], text: &[u8], pen: Style) -> usize {
     let (room, mut count) = (cells.len().min(text.len()), 0);
@@ -109,6 +109,7 @@ fn take_ascii(cells: &mut [Cell], text: &[u8], pen: Style) -> usize {
     count
 }
 
+/// The same for [lines](is_line).
 #[inline(always)]
 fn take_lines(cells: &mut [Cell], text: &[u8], pen: Style) -> usize {
     let mut count = 0;
@@ -145,6 +146,7 @@ fn wide(code: u32, pen: Style) -> [Cell; 2] {
     [Content::of_code(code, true), Content::RIGHT_HALF].map(|content| Cell::new(content, pen))
 }
 
+/// The code of a valid character of three bytes.
 #[inline(always)]
 pub(super) fn join_three(&[lead, second, third]: &[u8; 3]) -> u32 {
     // The bits that mark each byte's place add up to a constant.
@@ -155,4 +157,20 @@ pub(super) fn join_three(&[lead, second, third]: &[u8; 3]) -> u32 {
 #[inline(always)]
 fn join(code: u32, byte: u8) -> u32 {
     code << 6 | u32::from(byte & 0x3F)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_first_bytes_tell_the_code_and_the_width() {
+        for character in '\u{800}'..='\u{FFFF}' {
+            let mut bytes = [0; 3];
+            character.encode_utf8(&mut bytes);
+            assert_eq!(join_three(&bytes), u32::from(character));
+            assert!(!is_line(&bytes) || width(character) == 1, "{character:?}");
+            assert!(!starts_ideograph(bytes[0]) || width(character) == 2, "{character:?}");
+        }
+    }
 }

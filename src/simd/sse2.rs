@@ -97,6 +97,7 @@ pub(crate) fn gather<T: Triple>(triples: &[T; 8], tail: [u32; 2]) -> Option<[u8;
         let mut four = |at: usize| {
             let vector =
                 |index: usize| _mm_loadu_si128(triples[at..].as_ptr().cast::<__m128i>().add(index));
+            // Where the tails agree, only the first words are left, each in a lane of its own.
             let a = _mm_xor_si128(vector(0), _mm_setr_epi32(0, second, third, 0));
             let b = _mm_xor_si128(vector(1), _mm_setr_epi32(second, third, 0, second));
             let c = _mm_xor_si128(vector(2), _mm_setr_epi32(third, 0, second, third));

@@ -3,8 +3,8 @@
 //! A Block is named by its first slot, and read a field at a time: a Cortex-M0 has no stack to spare
 //! for copies of whole records.
 
-use super::layout::Layout;
-use super::source::{Reader, Source};
+use super::layout::{Layout, Reader};
+use super::source::Source;
 use super::styled::Styled;
 use crate::pool::{Key, Ledger, Pool, SLOT_BYTES, Slot, SlotBytes, Tree};
 use crate::protocol::{ContextId, Edit, Markup};
@@ -173,7 +173,7 @@ impl<S: Storage> Blocks<S> {
         let mut reader = source.reader(self.slots(), offset);
         if let Some(styled) = self.styled.filter(|_| source.markup.exists()) {
             (reader.styled, reader.stretch) =
-                (self.styled, (styled.nearer_end)(reader.slots, &source, offset));
+                (Some(&styled.layout), (styled.nearer_end)(reader.slots, &source, offset));
         }
         reader
     }

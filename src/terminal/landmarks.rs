@@ -4,8 +4,7 @@
 //! again for every step back, some of its row starts are remembered: one halfway to the place that
 //! was asked for, one halfway from there, and so on.
 
-use super::layout::Layout;
-use super::source::Reader;
+use super::layout::{Layout, Reader};
 use crate::BARE_METAL;
 
 /// A few searches' worth. A microcontroller has no such lines.

@@ -3,7 +3,7 @@
 //! What follows the start of a row does not depend on what came before it, so a layout can begin at
 //! any row. For that, a tab stops at the row's end and a label is never split.
 
-use super::source::Reader;
+use super::source;
 use crate::protocol::PrefixReader;
 use crate::screen::characters::width;
 use crate::screen::{Glyph, MAX_PLAIN_MARKS, RowKind, RowWriter, Style};
@@ -20,6 +20,17 @@ pub(super) fn label(character: char) -> Option<Spelling> {
         code @ 0x80..0xA0 => Some([b'<', digit(code >> 4), digit(code), b'>'].into()),
         _ => None,
     }
+}
+
+/// A Block's text, with the code that lays it out if it is styled.
+pub(super) type Reader<'a> = source::Reader<'a, &'static StyledLayout>;
+
+/// A table of functions, so that only the users of styled Blocks link them.
+#[derive(Debug)]
+pub(super) struct StyledLayout {
+    pub(super) start: fn(Reader<'_>, usize) -> Layout<'_>,
+    pub(super) next_glyph: fn(&mut Layout<'_>) -> Option<Glyph>,
+    pub(super) next_row: fn(&mut Layout<'_>),
 }
 
 /// Iterates over the glyphs of one row.
@@ -60,7 +71,7 @@ impl<'a> Layout<'a> {
     /// `reader` is at the start of a row.
     pub(super) fn new(reader: Reader<'a>, columns: usize) -> Self {
         match reader.styled {
-            Some(styled) => (styled.layout)(reader, columns),
+            Some(styled) => (styled.start)(reader, columns),
             None => Self::plain(reader, columns),
         }
     }

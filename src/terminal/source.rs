@@ -1,6 +1,5 @@
 //! A Block's text as it was sent: a list of chunks, so that it grows without moving anything.
 
-use super::styled::Styled;
 use crate::pool::{Pool, SLOT_BYTES, Slot, SlotBytes};
 use crate::protocol::{Markup, Stretch};
 
@@ -67,13 +66,13 @@ impl Source {
 
     /// The bytes that stay if this many characters go from the end of the logical text.
     pub(super) fn len_without(&self, slots: &[SlotBytes], characters: usize) -> usize {
-        let mut end = self.reader(slots, usize::MAX);
+        let mut end = self.reader::<()>(slots, usize::MAX);
         (0..characters + usize::from(self.markup.has_lines(slots))).for_each(|_| end.back());
         end.offset
     }
 
     /// A reader at this byte, or at the end. It is found from the nearer end.
-    pub(super) fn reader<'a>(&self, slots: &'a [SlotBytes], offset: usize) -> Reader<'a> {
+    pub(super) fn reader<'a, C>(&self, slots: &'a [SlotBytes], offset: usize) -> Reader<'a, C> {
         let offset = offset.min(self.len);
         let (mut chunk, mut start) = (self.first, 0);
         if offset > self.len / 2 {
@@ -99,7 +98,7 @@ impl Source {
 
 /// Iterates over the characters from a place in the text.
 #[derive(Clone, Copy)]
-pub(super) struct Reader<'a> {
+pub(super) struct Reader<'a, C> {
     pub(super) slots: &'a [SlotBytes],
     chunk: Slot,
     /// Within the chunk. It may be at either end.
@@ -107,11 +106,11 @@ pub(super) struct Reader<'a> {
     pub(super) offset: usize,
     len: usize,
     /// For a styled Block: the code that lays it out, and a stretch from which a layout seeks its own.
-    pub(super) styled: Option<&'static Styled>,
+    pub(super) styled: Option<C>,
     pub(super) stretch: Stretch,
 }
 
-impl<'a> Reader<'a> {
+impl<'a, C: Copy> Reader<'a, C> {
     pub(super) fn is_at_end(&self) -> bool {
         self.offset == self.len
     }
@@ -203,7 +202,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-impl Iterator for Reader<'_> {
+impl<C: Copy> Iterator for Reader<'_, C> {
     type Item = char;
 
     /// A position from before an Update can be in the middle of a character, whose rest is skipped.

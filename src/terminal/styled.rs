@@ -3,12 +3,11 @@
 //! A styled Block keeps its logical text as a plain one does, and its markup beside that. Lines also
 //! end in an LF that is no part of their text, so that an empty last line has a row.
 
-use super::layout::Layout;
-use super::source::{Reader, Source};
+use super::layout::{Reader, StyledLayout};
+use super::source::Source;
 use super::wrap;
 use crate::pool::{Pool, SlotBytes};
 use crate::protocol::{AdapterError, Change, Cost, Edit, Markup, Stretch};
-use crate::screen::Glyph;
 
 #[derive(Debug)]
 pub(super) struct Styled {
@@ -18,9 +17,7 @@ pub(super) struct Styled {
     pub(super) splice: fn(&mut Pool<'_>, &mut Source, Option<&Edit<'_>>),
     /// The stretch from which to seek this offset.
     pub(super) nearer_end: fn(&[SlotBytes], &Source, usize) -> Stretch,
-    pub(super) layout: fn(Reader<'_>, usize) -> Layout<'_>,
-    pub(super) next_glyph: fn(&mut Layout<'_>) -> Option<Glyph>,
-    pub(super) next_row: fn(&mut Layout<'_>),
+    pub(super) layout: StyledLayout,
     pub(super) settled_before: fn(Reader<'_>, usize) -> usize,
 }
 
@@ -29,9 +26,11 @@ impl Styled {
         cost,
         splice,
         nearer_end,
-        layout: wrap::layout,
-        next_glyph: wrap::next_glyph,
-        next_row: wrap::next_row,
+        layout: StyledLayout {
+            start: wrap::layout,
+            next_glyph: wrap::next_glyph,
+            next_row: wrap::next_row,
+        },
         settled_before: wrap::settled_before,
     };
 }

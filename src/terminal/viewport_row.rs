@@ -3,9 +3,8 @@
 use core::fmt;
 use core::iter::Take;
 
-use super::layout::Layout;
+use super::layout::{Layout, Reader};
 use super::position::TextPosition;
-use super::source::Reader;
 use super::view::ItemLayout;
 use crate::screen::{CellGlyphs, Glyph, Row, Run, Style, Trimmed, runs_of};
 

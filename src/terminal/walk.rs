@@ -2,9 +2,8 @@
 
 use core::ops::{ControlFlow, Range};
 
-use super::layout::label;
+use super::layout::{Reader, label};
 use super::position::TextPosition;
-use super::source::Reader;
 use super::view::{ItemLayout, ItemOrRow, View};
 use crate::history::LineLayout;
 use crate::screen::{Cell, Glyph, Row};

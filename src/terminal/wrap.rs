@@ -3,8 +3,7 @@
 //! A row's *prefix* is its line's continuation. Where a row ends depends on the text up to the first
 //! glyph that does not fit it, and on nothing later.
 
-use super::layout::{Characters, Layout};
-use super::source::Reader;
+use super::layout::{Characters, Layout, Reader};
 use crate::pool::SlotBytes;
 use crate::protocol::{Flow, PrefixReader};
 use crate::screen::characters::width;

@@ -72,13 +72,6 @@ impl Cell {
     #[inline(always)]
     pub(in crate::screen) fn write_ascii(cells: &mut [Self], ascii: &[u8], style: Style) {
         let (len, cells) = (ascii.len(), &mut cells[..ascii.len()]);
-        let mut write_four = |at: usize| {
-            if let (Some(cells), Some(bytes)) =
-                (cells[at..].first_chunk_mut(), ascii[at..].first_chunk())
-            {
-                simd::spread(cells, bytes, style.to_words());
-            }
-        };
         // Writes overlap, which spares loops whose length the CPU cannot foresee.
         match len {
             _ if crate::BARE_METAL => {
@@ -93,29 +86,29 @@ impl Cell {
                 }
             }
             4..=8 => {
-                write_four(0);
-                write_four(len - 4);
+                Self::write_block::<4>(cells, ascii, 0, style);
+                Self::write_block::<4>(cells, ascii, len - 4, style);
             }
             9..=16 => {
-                for at in [0, 4, len - 8, len - 4] {
-                    write_four(at);
-                }
+                Self::write_block::<8>(cells, ascii, 0, style);
+                Self::write_block::<8>(cells, ascii, len - 8, style);
             }
             _ => {
-                for at in [len - 16, len - 12, len - 8, len - 4] {
-                    write_four(at);
-                }
-                let (cells, ascii) = (&mut cells[..len - 1], &ascii[..len - 1]);
-                for (cells, bytes) in
-                    cells.as_chunks_mut::<16>().0.iter_mut().zip(ascii.as_chunks::<16>().0)
-                {
-                    for (cells, bytes) in
-                        cells.as_chunks_mut().0.iter_mut().zip(bytes.as_chunks().0)
-                    {
-                        simd::spread(cells, bytes, style.to_words());
-                    }
+                Self::write_block::<16>(cells, ascii, len - 16, style);
+                let blocks = ascii[..len - 1].as_chunks::<16>().0;
+                for (cells, ascii) in cells.as_chunks_mut::<16>().0.iter_mut().zip(blocks) {
+                    Self::write_block::<16>(cells, ascii, 0, style);
                 }
             }
+        }
+    }
+
+    /// The same for `LEN` bytes from `at` on. `LEN` is a multiple of four.
+    #[inline(always)]
+    fn write_block<const LEN: usize>(cells: &mut [Self], ascii: &[u8], at: usize, style: Style) {
+        let (cells, ascii) = (&mut cells[at..][..LEN], &ascii[at..][..LEN]);
+        for (cells, bytes) in cells.as_chunks_mut().0.iter_mut().zip(ascii.as_chunks().0) {
+            simd::spread(cells, bytes, style.to_words());
         }
     }
 

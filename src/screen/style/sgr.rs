@@ -158,3 +158,31 @@ pub(in crate::screen) fn extended_color(subs: &[u16], rest: &[u16]) -> (Option<u
         _ => (None, subs.len()),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scanner::{Flow, Scanner, Sink};
+
+    struct Both(Style);
+
+    impl Sink for Both {
+        fn csi(&mut self, csi: Csi<'_>) -> Flow {
+            let mut plain = self.0;
+            let (has_more, expected) = (self.0.apply_sgr(csi), plain.apply_any(csi.values(), 0));
+            assert_eq!((self.0.0, has_more), (plain.0, expected), "{:?}", csi.values());
+            Flow::Continue
+        }
+    }
+
+    #[test]
+    fn the_short_ways_agree_with_the_loop() {
+        use core::fmt::Write;
+        for (first, second) in (0..112 * 112).map(|both| (both / 112, both % 112)) {
+            let mut text = heapless::String::<128>::new();
+            write!(text, "\x1b[1;2;3;4;5;7;8;9m\x1b[38;2;{first};2;3;48;2;4;5;{second}m").unwrap();
+            write!(text, "\x1b[{first};{second}m\x1b[{first}m").unwrap();
+            Scanner::new().feed(text.as_bytes(), &mut Both(Style([0, PROTECTED])));
+        }
+    }
+}

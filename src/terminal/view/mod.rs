@@ -7,9 +7,8 @@ mod rows;
 
 use super::blocks::Placement;
 use super::document::Document;
-use super::layout::Layout;
+use super::layout::{Layout, Reader};
 use super::position::TextPosition;
-use super::source::Reader;
 use crate::history::{Boundary, LineLayout};
 use crate::pool::Slot;
 use crate::screen::{Cell, Glyph, Row, Screen};
