@@ -7,6 +7,7 @@ use super::memory::{Memory, RowMemory};
 use super::place::{Loss, Place, identity, is_character};
 use super::sets::{WORD, lowest, ones, toggle, window, windows};
 use super::shown::Shown;
+use crate::BARE_METAL;
 use crate::screen::{Cell, Content};
 
 /// How much of a text can be printed before the places have to be settled.
@@ -53,19 +54,27 @@ impl Memory<'_> {
         let (start, end) = (columns.start + blanks, columns.end.min(row.cells.len()));
         for part in windows(start - cuts(start)..end + cuts(end)) {
             let (cells, places) = (&row.cells[part.clone()], &mut places[part.clone()]);
-            let lost = cells
-                .iter()
-                .rev()
-                .fold(0, |lost, cell| lost << 1 | u32::from(shows_character(cell)));
-            for bit in ones(lost) {
-                let column = part.start + bit;
-                // Each space is a byte of its own.
-                let spaces = match loss.cause {
-                    Cause::Spaces => (column - cuts(column)).saturating_sub(columns.start),
-                    _ => 0,
-                };
-                Place(&mut places[bit])
-                    .lose(identity(&row, column, &cells[bit]), loss.later(spaces));
+            let (mut lost, mut all) = (0, Content::NONE);
+            for cell in cells.iter().rev() {
+                lost = lost << 1 | u32::from(shows_character(cell));
+                all = all.with_bits_of(cell.content());
+            }
+            let is_rare = all.has_marks() | all.is_right_half() | (loss.cause == Cause::Spaces);
+            if BARE_METAL || is_rare {
+                for bit in ones(lost) {
+                    let column = part.start + bit;
+                    // Each space is a byte of its own.
+                    let spaces = match loss.cause {
+                        Cause::Spaces => (column - cuts(column)).saturating_sub(columns.start),
+                        _ => 0,
+                    };
+                    Place(&mut places[bit])
+                        .lose(identity(&row, column, &cells[bit]), loss.later(spaces));
+                }
+            } else {
+                ones(lost).for_each(|bit| {
+                    Place(&mut places[bit]).lose(cells[bit].content().word(), loss)
+                });
             }
             toggle(set, part.start, lost);
         }

@@ -115,6 +115,12 @@ pub(super) fn identity(row: &Row<'_>, column: usize, cell: &Cell) -> u32 {
     }
 }
 
+/// The identity of the right half of a character that has this one.
+#[inline(always)]
+pub(super) fn right_half_of(identity: u32) -> u32 {
+    identity | RIGHT_HALF
+}
+
 /// Whether an identity, or the word of a content, is more than a space or nothing.
 #[inline(always)]
 pub(super) fn is_character(identity: u32) -> bool {

@@ -1,14 +1,16 @@
 //! The screen *comes to rest* when the program has finished a picture: at a pause, and at either
 //! end of a synchronized update.
 
+use core::hint::select_unpredictable;
 use core::mem::{replace, take};
 
 use super::Cause;
 use super::memory::{Memory, RowMemory};
-use super::place::{Loss, Place, identity, is_character};
+use super::place::{Loss, Place, identity, is_character, right_half_of};
 use super::sets::{RowSet, toggle};
 use super::shown::Shown;
-use crate::screen::{Content, Row};
+use crate::BARE_METAL;
+use crate::screen::{Cell, Content, Row};
 
 impl Memory<'_> {
     pub(super) fn begin_update(&mut self, rows: &impl Shown) {
@@ -37,10 +39,7 @@ impl Memory<'_> {
             let end = len.max(replace(rested_len, len as u32) as usize);
             let mut same = 0;
             if may_remember || loss.is_some() {
-                let mut pairs = row.cells.iter().enumerate().zip(&*rested);
-                same = pairs
-                    .position(|((column, cell), &old)| identity(&row, column, cell) != old)
-                    .unwrap_or(len);
+                same = same_len(&row, rested);
                 let shown = |column: usize| {
                     row.cells.get(column).map_or(0, |cell| identity(&row, column, cell))
                 };
@@ -67,6 +66,25 @@ impl Memory<'_> {
     }
 }
 
+/// How many places at the start of the row show what they did.
+#[cfg_attr(not(target_os = "none"), inline(always))]
+fn same_len(row: &Row<'_>, rested: &[u32]) -> usize {
+    const BLOCK: usize = 8;
+    let is_same = |(cells, old): &(&[Cell; BLOCK], &[u32; BLOCK])| {
+        let (mut changes, mut all) = (0, Content::NONE);
+        for (cell, old) in cells.iter().zip(*old) {
+            changes |= cell.content().word() ^ old;
+            all = all.with_bits_of(cell.content());
+        }
+        changes == 0 && !all.has_marks()
+    };
+    let blocks = row.cells.as_chunks().0.iter().zip(rested.as_chunks().0);
+    let start = if BARE_METAL { 0 } else { BLOCK * blocks.take_while(is_same).count() };
+    let mut pairs = (start..).zip(&row.cells[start..]).zip(&rested[start..]);
+    let changed = pairs.find(|&((column, cell), &old)| identity(row, column, cell) != old);
+    changed.map_or(row.cells.len(), |((column, _), _)| column)
+}
+
 /// From `start` on, and with zeros after the row's cells.
 #[cfg_attr(not(target_os = "none"), inline(always))]
 fn copy_identities(row: &Row<'_>, start: usize, rested: &mut [u32]) {
@@ -77,10 +95,17 @@ fn copy_identities(row: &Row<'_>, start: usize, rested: &mut [u32]) {
         all = all.with_bits_of(cell.content());
     }
     if all.has_marks() | all.is_right_half() {
-        (start..)
-            .zip(cells)
-            .zip(stored)
-            .for_each(|((column, cell), word)| *word = identity(row, column, cell));
+        let mut left = cells.first().map_or(0, |cell| identity(row, start, cell));
+        for ((column, cell), word) in (start..).zip(cells).zip(stored) {
+            let content = cell.content();
+            left = match content.has_marks() {
+                true => identity(row, column, cell),
+                false => select_unpredictable(content.is_right_half(), right_half_of(left), *word),
+            };
+            *word = left;
+        }
     }
-    rest.fill(0);
+    if !rest.is_empty() {
+        rest.fill(0);
+    }
 }

@@ -15,7 +15,8 @@ impl Shown for Live<'_> {
 }
 
 impl<S: Storage<Cell>> Shown for Screen<S> {
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn row_at(&self, index: usize) -> Row<'_> {
-        self.row(index as u16).unwrap_or(Row::blank(1))
+        if index < self.height().into() { self.shown_row(index) } else { Row::blank(1) }
     }
 }

@@ -7,6 +7,7 @@ use super::losing::{Printable, shows_character};
 use super::memory::Memory;
 use super::place::Loss;
 use super::{Blink, Blinks, Cause};
+use crate::BARE_METAL;
 use crate::scanner::{Csi, Discard, Escape, Flow, Sink, StringEnd, StringStart, Text};
 use crate::screen::{Abilities, Effect, Equip, Live};
 use crate::storage::Storage;
@@ -100,19 +101,14 @@ impl Sink for Watched<'_> {
         }
     }
 
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn escape(&mut self, escape: Escape<'_>) -> Flow {
         match (escape.intermediates(), escape.final_byte()) {
-            ([b'(' | b')'], _) | ([], b'7' | b'8' | b'=' | b'>') => self.screen.escape(escape),
-            ([], b'c') => {
-                let flow = self.lose_any(Cause::EraseDisplay, |screen| screen.escape(escape));
-                self.memory.end_update(&self.screen);
-                flow
-            }
-            _ => {
-                self.memory.touch_all();
-                self.screen.escape(escape)
-            }
+            ([b'(' | b')'], _) | ([], b'7' | b'8' | b'=' | b'>') => {}
+            ([], b'c') => return self.reset(escape),
+            _ => self.memory.touch_all(),
         }
+        self.screen.escape(escape)
     }
 
     fn string_start(&mut self, start: StringStart<'_>) -> Flow {
@@ -162,9 +158,15 @@ impl Watched<'_> {
 
     #[cfg_attr(not(target_os = "none"), inline(always))]
     fn may_lose(&self, row: usize, columns: &Range<usize>, text: &[u8]) -> bool {
-        // A longer text mostly has a space.
-        let may_have_space = || text.len() > 12 || text.contains(&b' ');
-        self.is_seen() && columns.start < self.screen.used_in(row) && may_have_space()
+        let is_over_text = || self.is_seen() && columns.start < self.screen.used_in(row);
+        match text {
+            [byte] if !BARE_METAL => {
+                let cell = || self.screen.shown_row(row).cells.get(columns.start);
+                *byte == b' ' && self.is_seen() && cell().is_some_and(shows_character)
+            }
+            // A longer text mostly has a space.
+            _ => is_over_text() && (text.len() > 12 || text.contains(&b' ')),
+        }
     }
 
     #[cfg_attr(not(target_os = "none"), inline(always))]
@@ -296,6 +298,13 @@ impl Watched<'_> {
             }
         }
         self.memory.touch_all();
+    }
+
+    #[inline(never)]
+    fn reset(&mut self, escape: Escape<'_>) -> Flow {
+        let flow = self.lose_any(Cause::EraseDisplay, |screen| screen.escape(escape));
+        self.memory.end_update(&self.screen);
+        flow
     }
 
     fn set_modes(&mut self, csi: Csi<'_>) -> Flow {

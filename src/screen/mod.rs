@@ -192,7 +192,7 @@ impl<S: Storage<Cell>> Screen<S> {
 
     /// One of them, counted from 0.
     pub fn row(&self, row: u16) -> Option<Row<'_>> {
-        (row < self.height()).then(|| self.row_of(self.shown_buffer(), row.into()))
+        (row < self.height()).then(|| self.shown_row(row.into()))
     }
 
     /// Where the cursor is. While a wrap is pending, that is the last column.
@@ -300,6 +300,12 @@ impl<S: Storage<Cell>> Screen<S> {
         if self.state.size.is_valid() { self.state.size.rows } else { 0 }
     }
 
+    /// `row` is below the height.
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    pub(crate) fn shown_row(&self, row: usize) -> Row<'_> {
+        self.row_of(self.shown_buffer(), row)
+    }
+
     /// The normal buffer's rows, unless they are parked in the scrollback.
     pub(crate) fn normal_rows(&self) -> impl Iterator<Item = Row<'_>> {
         self.buffer_rows(false)
@@ -355,6 +361,7 @@ impl<S: Storage<Cell>> Screen<S> {
         self.state.options.pool_cells() + buffer * self.state.size.buffer_cells()
     }
 
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn row_of(&self, buffer: usize, row: usize) -> Row<'_> {
         let columns = self.state.size.columns;
         let mut view = if self.state.formatted {

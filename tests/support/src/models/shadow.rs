@@ -70,6 +70,10 @@ fn draw<'a, G: Iterator<Item = Glyph> + Clone>(
                 .all(|glyph| look(&glyph) == (run.style(), run.underline_color(), run.link()))
         );
         assert_eq!(run.to_string(), String::from_iter(run.glyphs().map(|glyph| glyph.to_string())));
+        // `for_each` has a way of its own through the cells.
+        let mut text = String::new();
+        run.chars().for_each(|character| text.push(character));
+        assert_eq!(text, run.to_string());
         pixels[run.columns()].clone_from_slice(&of_glyphs(run.glyphs()));
     }
 }
