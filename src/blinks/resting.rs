@@ -105,6 +105,7 @@ fn copy_identities(row: &Row<'_>, start: usize, rested: &mut [u32]) {
             *word = left;
         }
     }
+    // Filling nothing would still cost a call.
     if !rest.is_empty() {
         rest.fill(0);
     }

@@ -17,6 +17,7 @@ impl Shown for Live<'_> {
 impl<S: Storage<Cell>> Shown for Screen<S> {
     #[cfg_attr(not(target_os = "none"), inline(always))]
     fn row_at(&self, index: usize) -> Row<'_> {
+        // The same as `Screen::row`, but always in line.
         if index < self.height().into() { self.shown_row(index) } else { Row::blank(1) }
     }
 }

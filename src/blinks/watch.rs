@@ -158,14 +158,17 @@ impl Watched<'_> {
 
     #[cfg_attr(not(target_os = "none"), inline(always))]
     fn may_lose(&self, row: usize, columns: &Range<usize>, text: &[u8]) -> bool {
-        let is_over_text = || self.is_seen() && columns.start < self.screen.used_in(row);
         match text {
             [byte] if !BARE_METAL => {
                 let cell = || self.screen.shown_row(row).cells.get(columns.start);
                 *byte == b' ' && self.is_seen() && cell().is_some_and(shows_character)
             }
             // A longer text mostly has a space.
-            _ => is_over_text() && (text.len() > 12 || text.contains(&b' ')),
+            _ => {
+                self.is_seen()
+                    && columns.start < self.screen.used_in(row)
+                    && (text.len() > 12 || text.contains(&b' '))
+            }
         }
     }
 

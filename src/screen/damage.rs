@@ -50,6 +50,7 @@ impl Moves {
     #[inline]
     pub(super) fn add_scroll(&mut self, rows: Range<usize>, count: isize) {
         if self.rows == rows {
+            // Only a short cut, which bare metal leaves out to save flash.
             if !crate::BARE_METAL && self.count == MIXED {
                 return;
             }

@@ -145,15 +145,16 @@ fn rgb([red, green, blue]: [u16; 3]) -> u32 {
 pub(in crate::screen) fn extended_color(subs: &[u16], rest: &[u16]) -> (Option<u32>, usize) {
     let byte =
         |values: &[u16], index: usize| u32::from(values.get(index).map_or(0, |&value| value as u8));
-    let rgb =
+    // `rgb` does the same, but takes more flash here.
+    let direct =
         |values: &[u16]| Some(RGB | byte(values, 0) << 16 | byte(values, 1) << 8 | byte(values, 2));
     match (subs, rest) {
-        ([], [2, values @ ..]) => (rgb(values), 4),
+        ([], [2, values @ ..]) => (direct(values), 4),
         ([], [5, values @ ..]) => (Some(INDEXED | byte(values, 0)), 2),
         ([], _) => (None, 4),
         // Many programs leave out the colour space that should come first.
-        ([2, values @ ..], _) if values.len() == 3 => (rgb(values), 4),
-        ([2, _, values @ ..], _) => (rgb(values), subs.len()),
+        ([2, values @ ..], _) if values.len() == 3 => (direct(values), 4),
+        ([2, _, values @ ..], _) => (direct(values), subs.len()),
         ([5, values @ ..], _) => (Some(INDEXED | byte(values, 0)), subs.len()),
         _ => (None, subs.len()),
     }
