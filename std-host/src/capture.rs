@@ -117,6 +117,9 @@ pub struct CaptureSummary {
     /// Whether it died of a fault of its own, such as SIGSEGV.
     #[serde(skip)]
     pub(crate) has_crashed: bool,
+    /// Whether the console [repainted its output](Session::is_repainted), which fails any verdict.
+    #[serde(skip)]
+    pub(crate) is_repainted: bool,
 }
 
 /// The terminal of a capture.
@@ -212,6 +215,7 @@ impl Capture {
             tty: Tty { mode, backend: None, allocated: false, rows, columns, handshake: None },
             unsent_steps: self.input.len(),
             has_crashed: false,
+            is_repainted: false,
         }
     }
 }
@@ -250,6 +254,7 @@ impl CaptureSummary {
             (self.tty.handshake == Some("missing")).then(|| no_handshake.into()),
             self.failed_step.clone(),
             exit.filter(|_| requires_exit_code_zero && self.has_exited_badly()),
+            self.is_repainted.then(|| pty::REPAINTED.into()),
         ];
         failures.into_iter().flatten().collect()
     }
@@ -308,6 +313,7 @@ impl Run<'_> {
             }
             session.write_unless_full(&typed)?;
         }
+        self.summary.is_repainted = session.is_repainted();
         session.try_finish(|output| self.take(output, &mut Vec::new()))
     }
 

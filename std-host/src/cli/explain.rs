@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{self, Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Context;
@@ -17,6 +17,7 @@ use super::seat::Seat;
 use super::{check_output, exit_code, table};
 use crate::capture::CaptureSummary;
 use crate::explain::{Diagnostics, Explanation};
+use crate::files::{self, Kind};
 use crate::meter::Meter;
 use crate::recording::{Event, Step};
 
@@ -90,6 +91,12 @@ struct Source {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    if let Some(svg) = &args.svg {
+        let inputs = args.command.iter().map(Path::new).chain(args.input.path());
+        files::check_overwrite(svg, Kind::Svg, inputs)?;
+        let record = args.live.record.as_ref().map(path::absolute).transpose()?;
+        anyhow::ensure!(record != Some(path::absolute(svg)?), "--svg and --record name one file");
+    }
     let (mut meter, source) = match args.command.split_first() {
         Some(command) => run_command(args, command)?,
         None => play(args)?,

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::recording::{Error, Event, Reader, Step, Theme};
 use anyhow::Context;
@@ -81,8 +81,13 @@ pub(super) enum Played {
 }
 
 impl Input {
+    /// `None` for standard input.
+    pub(super) fn path(&self) -> Option<&Path> {
+        self.path.as_deref().filter(|path| path.as_os_str() != "-")
+    }
+
     pub(super) fn open(&self) -> anyhow::Result<Source> {
-        let path = self.path.as_deref().filter(|path| path.as_os_str() != "-");
+        let path = self.path();
         let name = path.map_or("standard input".into(), |path| path.display().to_string());
         let source: Box<dyn Read> = match path {
             Some(path) => Box::new(File::open(path).with_context(|| name.clone())?),

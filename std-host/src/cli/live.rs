@@ -2,11 +2,12 @@
 
 use std::ffi::OsString;
 use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::capture::{Capture, CaptureSummary, Happening, Person};
+use crate::files::{self, Kind};
 use crate::meter::Meter;
 use crate::pty::{self, Command};
 use crate::recording::CastWriter;
@@ -23,7 +24,7 @@ pub(super) struct LiveFlags {
 
     /// Keep the command's output: as an asciicast if FILE ends in .cast, else the exact bytes
     #[arg(long, value_name = "FILE")]
-    record: Option<PathBuf>,
+    pub(super) record: Option<PathBuf>,
 }
 
 impl LiveFlags {
@@ -50,6 +51,9 @@ pub(super) fn run(
     }
     // An earlier recording is not emptied for a command that cannot start.
     command.args(args).size(size).check()?;
+    if let Some(path) = record {
+        files::check_overwrite(path, Kind::Recording, args.iter().chain([program]))?;
+    }
     let mut recorder =
         record.map(|path| Recorder::new(path, size)).transpose().with_context(record_name)?;
     let mut capture = Capture::new(command);
@@ -68,7 +72,7 @@ pub(super) fn run(
     });
     drop((display, keys));
     let summary = summary.with_context(record_name)?;
-    recorder.map_or(Ok(()), Recorder::finish).with_context(record_name)?;
+    recorder.map_or(Ok(()), |recorder| recorder.finish(&summary)).with_context(record_name)?;
     summary.spawn_error.clone().map_or(Ok(summary), |error| Err(anyhow::anyhow!(error)))
 }
 
@@ -77,14 +81,15 @@ pub(super) fn failure(summary: &CaptureSummary) -> Option<String> {
     pty::caught_signal().map(|_| "interrupted".into()).or(summary.failures(true).into_iter().next())
 }
 
+/// Nothing is buffered, so a recording outlives a SIGKILL.
 enum Recorder {
-    Raw(BufWriter<File>),
-    Cast(CastWriter<BufWriter<File>>),
+    Raw(File),
+    Cast(CastWriter<File>),
 }
 
 impl Recorder {
     fn new(path: &Path, size: Size) -> io::Result<Self> {
-        let file = BufWriter::new(File::create(path)?);
+        let file = files::create_private(path)?;
         if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("cast")) {
             CastWriter::new(file, size).map(Self::Cast)
         } else {
@@ -100,10 +105,11 @@ impl Recorder {
         }
     }
 
-    fn finish(self) -> io::Result<()> {
-        match self {
-            Self::Raw(mut file) => file.flush(),
-            Self::Cast(cast) => cast.finish().map(drop),
+    fn finish(self, summary: &CaptureSummary) -> io::Result<()> {
+        let Self::Cast(mut cast) = self else { return Ok(()) };
+        if summary.is_repainted {
+            cast.mark_cut(pty::REPAINTED)?;
         }
+        cast.finish().map(drop)
     }
 }

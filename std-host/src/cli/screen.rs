@@ -4,6 +4,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use crate::files::{self, Kind};
 use crate::recording::Event;
 use crate::svg::Svg;
 use anyhow::Context;
@@ -46,6 +47,9 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    if let Some(path) = &args.svg {
+        files::check_overwrite(path, Kind::Svg, args.input.path())?;
+    }
     let terminal = play(args)?;
     let screen = terminal.screen();
     if let Some(path) = &args.svg {

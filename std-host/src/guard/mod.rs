@@ -78,7 +78,10 @@ pub enum Ending {
 impl Guard {
     /// A guard with every heuristic, for a command that gets no input.
     pub fn new(command: &Command) -> Self {
-        Self { command: command.clone(), rules: Rules::HEURISTIC, is_attached: false }
+        let mut command = command.clone();
+        // A guarded command does real work, which may depend on its CI service. Nothing is measured.
+        command.inherits_ci = true;
+        Self { command, rules: Rules::HEURISTIC, is_attached: false }
     }
 
     /// Sets the rules that hold while the command's terminal is in raw mode. At other times only

@@ -43,10 +43,28 @@ const OUTER_TERMINAL_PREFIXES: [&str; 11] = [
     "ZELLIJ",
 ];
 
+/// Programs that find one of these stop redrawing. Ink draws only its last frame, which cannot flicker.
+const CI_NAMES: [&str; 12] = [
+    "BUILDKITE",
+    "BUILD_ID",
+    "BUILD_NUMBER",
+    "CI",
+    "CIRCLECI",
+    "CONTINUOUS_INTEGRATION",
+    "GITHUB_ACTIONS",
+    "GITLAB_CI",
+    "JENKINS_URL",
+    "TEAMCITY_VERSION",
+    "TF_BUILD",
+    "TRAVIS",
+];
+const CI_PREFIX: &str = "CI_";
+
 /// A program to run in a new pseudo-terminal.
 ///
 /// By default it runs in the current directory, on 24 rows by 80 columns, with
-/// `TERM=xterm-256color` and our environment, less the variables that describe our own terminal.
+/// `TERM=xterm-256color` and our environment, less the variables that describe our own terminal
+/// and those that announce a CI service, such as `CI`.
 ///
 /// ```no_run
 /// use glasstty::screen::Size;
@@ -67,6 +85,8 @@ pub struct Command {
     pub(crate) size: Size,
     /// Whether the terminal starts out showing what is typed.
     pub(crate) echoes: bool,
+    /// Whether the program may learn that it runs in a CI service.
+    pub(crate) inherits_ci: bool,
 }
 
 impl Command {
@@ -80,6 +100,7 @@ impl Command {
             env: Vec::new(),
             size: Size::default(),
             echoes: true,
+            inherits_ci: false,
         }
     }
 
@@ -190,8 +211,11 @@ impl Command {
 
     /// Of two with one name, the later counts.
     fn variables(&self) -> impl Iterator<Item = (OsString, OsString)> {
-        let inherited =
-            env::vars_os().filter(|(name, _)| self.inherits_env && !describes_outer_terminal(name));
+        let inherited = env::vars_os().filter(|(name, _)| {
+            self.inherits_env
+                && !describes_outer_terminal(name)
+                && (self.inherits_ci || !announces_ci(name))
+        });
         let terminal = ("TERM".into(), "xterm-256color".into());
         inherited.chain([terminal]).chain(self.env.iter().cloned())
     }
@@ -208,7 +232,7 @@ impl Command {
         let program = resolve(Path::new(&self.program), search_path, &directory)
             .and_then(|program| platform::check_interpreter(&program, &directory).map(|()| program))
             .map_err(|reason| self.cannot_run(reason))?;
-        Ok((program, directory))
+        Ok((without_verbatim_prefix(program), without_verbatim_prefix(directory)))
     }
 }
 
@@ -234,4 +258,35 @@ fn describes_outer_terminal(name: &OsStr) -> bool {
         OUTER_TERMINAL_NAMES.contains(&name)
             || OUTER_TERMINAL_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
     })
+}
+
+fn announces_ci(name: &OsStr) -> bool {
+    name.to_str().is_some_and(|name| CI_NAMES.contains(&name) || name.starts_with(CI_PREFIX))
+}
+
+/// On Windows a canonical path starts with `\\?\`. Given such a directory, cmd.exe runs in another.
+fn without_verbatim_prefix(path: PathBuf) -> PathBuf {
+    let Some(rest) = path.to_str().and_then(|path| path.strip_prefix(r"\\?\")) else { return path };
+    match rest.strip_prefix(r"UNC\") {
+        Some(share) => format!(r"\\{share}").into(),
+        None if rest.get(1..3) == Some(r":\") => rest.into(),
+        None => path,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_verbatim_path_gets_its_usual_form_if_it_has_one() {
+        for (path, usual) in [
+            (r"\\?\C:\work\app", r"C:\work\app"),
+            (r"\\?\UNC\host\share", r"\\host\share"),
+            (r"\\?\Volume{1}\app", r"\\?\Volume{1}\app"),
+            ("/work/app", "/work/app"),
+        ] {
+            assert_eq!(without_verbatim_prefix(path.into()).as_os_str(), usual);
+        }
+    }
 }

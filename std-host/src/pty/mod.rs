@@ -16,6 +16,8 @@
 //! ```
 
 mod command;
+#[cfg(any(windows, test))]
+mod conpty;
 #[cfg_attr(unix, path = "console_unix.rs")]
 #[cfg_attr(windows, path = "console_windows.rs")]
 pub(crate) mod console;
@@ -38,8 +40,12 @@ pub use status::ExitStatus;
 pub(crate) use signal::Signal;
 
 pub(crate) use interrupts::caught_signal;
-pub(crate) use platform::keep_private;
+pub(crate) use platform::{keep_private, make_private};
 pub(crate) use session::check_available;
+
+/// Why flicker cannot be judged in a session that [is repainted](Session::is_repainted).
+pub(crate) const REPAINTED: &str = "flicker cannot be judged: this Windows console (ConPTY before 1.22) repaints the \
+    program's output; put a newer conpty.dll and OpenConsole.exe beside the executable that starts the program";
 
 /// Why a program could not be run, or its terminal not be used.
 ///

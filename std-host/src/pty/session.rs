@@ -231,6 +231,12 @@ impl Session {
         self.process.signal(signal).map_err(Error::Io)
     }
 
+    /// Whether the output is the console's rendering of the program's screen, in place of what the
+    /// program wrote. The screen is then right, but no count of redraws is. Ask after some output.
+    pub(crate) fn is_repainted(&self) -> bool {
+        self.channel.is_repainted()
+    }
+
     /// Whether the program takes its input key by key, not in lines.
     pub(crate) fn is_raw(&self) -> bool {
         self.channel.is_raw()

@@ -6,7 +6,7 @@ use std::fs::{self, File, OpenOptions};
 use std::io::{self, Read};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::OpenOptionsExt;
+use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command};
@@ -108,6 +108,11 @@ impl Channel {
         Ok(if is_open { Received::Nothing } else { Received::Closed })
     }
 
+    /// A PTY passes the program's output on.
+    pub(super) fn is_repainted(&self) -> bool {
+        false
+    }
+
     pub(super) fn is_raw(&self) -> bool {
         let settings = self.input.as_ref().and_then(|input| termios::tcgetattr(input).ok());
         settings.is_some_and(|settings| !settings.local_modes.contains(LocalModes::ICANON))
@@ -133,6 +138,16 @@ pub(super) fn has_unread_input(master: &(dyn MasterPty + Send)) -> bool {
 /// Makes a new file one that only its owner can read.
 pub(crate) fn keep_private(options: &mut OpenOptions) -> &mut OpenOptions {
     options.mode(0o600)
+}
+
+/// Takes an existing file away from everyone but its owner. A device or a pipe is left as it is.
+pub(crate) fn make_private(file: &File) -> io::Result<()> {
+    let metadata = file.metadata()?;
+    if metadata.is_file() && metadata.permissions().mode() & 0o077 != 0 {
+        // A file system without modes, such as FAT, refuses this.
+        let _as_private_as_it_can_be = file.set_permissions(fs::Permissions::from_mode(0o600));
+    }
+    Ok(())
 }
 
 pub(super) fn lead_new_group(command: &mut Command) {

@@ -11,12 +11,10 @@ use std::time::Duration;
 use portable_pty::{Child, MasterPty};
 
 use super::ExitStatus;
+use super::conpty::Startup;
 use super::session::Received;
 
 const PIECE_BYTES: usize = 4096;
-/// ConPTY asks for the cursor's position first, and starts the program only after an answer.
-const CURSOR_QUERY: &[u8] = b"\x1b[6n";
-const CURSOR_AT_HOME: &[u8] = b"\x1b[1;1R";
 
 /// A piece of output, and whether it is from standard error.
 type Piece = (Vec<u8>, bool);
@@ -25,7 +23,8 @@ type Piece = (Vec<u8>, bool);
 pub(super) struct Channel {
     input: Option<SyncSender<Vec<u8>>>,
     output: Receiver<Piece>,
-    awaits_cursor_query: bool,
+    /// `None` for pipes.
+    startup: Option<Startup>,
 }
 
 impl Channel {
@@ -35,7 +34,7 @@ impl Channel {
         Ok(Self {
             input: Some(write_in_thread(master.take_writer()?)),
             output,
-            awaits_cursor_query: true,
+            startup: Some(Startup::new()),
         })
     }
 
@@ -44,11 +43,7 @@ impl Channel {
         let missing = || io::Error::other("the program has no pipes");
         read_in_thread(child.stdout.take().ok_or_else(missing)?, was_read.clone(), false);
         read_in_thread(child.stderr.take().ok_or_else(missing)?, was_read, true);
-        Ok(Self {
-            input: child.stdin.take().map(write_in_thread),
-            output,
-            awaits_cursor_query: false,
-        })
+        Ok(Self { input: child.stdin.take().map(write_in_thread), output, startup: None })
     }
 
     pub(super) fn send(&mut self, input: &mut VecDeque<u8>) -> io::Result<()> {
@@ -75,24 +70,24 @@ impl Channel {
         wait: Duration,
     ) -> io::Result<Received> {
         self.send(input)?;
-        let (piece, is_stderr) = match self.output.recv_timeout(wait) {
+        let (mut piece, is_stderr) = match self.output.recv_timeout(wait) {
             Ok(piece) => piece,
             Err(RecvTimeoutError::Timeout) => return Ok(Received::Nothing),
             Err(RecvTimeoutError::Disconnected) => return Ok(Received::Closed),
         };
-        let mut piece = piece.as_slice();
-        if std::mem::take(&mut self.awaits_cursor_query)
-            && let Some(rest) = piece.strip_prefix(CURSOR_QUERY)
-        {
-            input.extend(CURSOR_AT_HOME);
-            piece = rest;
+        if let Some(startup) = &mut self.startup {
+            piece = startup.filter(&piece, input);
         }
-        buffer[..piece.len()].copy_from_slice(piece);
+        buffer[..piece.len()].copy_from_slice(&piece);
         Ok(match piece.len() {
             0 => Received::Nothing,
             len if is_stderr => Received::Stderr(len),
             len => Received::Stdout(len),
         })
+    }
+
+    pub(super) fn is_repainted(&self) -> bool {
+        self.startup.as_ref().is_some_and(Startup::repaints)
     }
 
     /// ConPTY does not show the program's input mode.
@@ -134,6 +129,11 @@ pub(super) fn has_unread_input(_master: &(dyn MasterPty + Send)) -> bool {
 /// A new file has the rights of its folder.
 pub(crate) fn keep_private(options: &mut std::fs::OpenOptions) -> &mut std::fs::OpenOptions {
     options
+}
+
+/// An existing file keeps its rights.
+pub(crate) fn make_private(_file: &std::fs::File) -> io::Result<()> {
+    Ok(())
 }
 
 pub(super) fn lead_new_group(_command: &mut Command) {}

@@ -13,7 +13,7 @@ use super::cast_header::{Header, Stop, recorded_size};
 use super::json::{Fault, JsonAhead};
 use super::lookahead::Lookahead;
 use super::unescape::{SHORT_ESCAPES, unescape_common};
-use super::{BUFFER_BYTES, Error, Event, Step, Theme};
+use super::{BUFFER_BYTES, CUT_LABEL, Error, Event, Step, Theme};
 use crate::keystrokes::is_by_a_person;
 
 /// Far more than a time takes.
@@ -32,6 +32,8 @@ pub(super) struct CastEvents {
     /// In v1: the object around the frames, which goes on after them.
     outer: Option<Header>,
     has_ended: bool,
+    /// The error to end with, after a marker has said that output is missing.
+    marked_cut: Option<Error>,
     /// The kind of the event whose data is being read.
     open: Option<Kind>,
     piece: Piece,
@@ -63,7 +65,8 @@ enum Kind {
     Output,
     Resize,
     Input,
-    /// Markers, the exit status and the codes of later versions change no screen.
+    Marker,
+    /// The exit status and the codes of later versions change no screen.
     Ignored,
 }
 
@@ -81,6 +84,7 @@ impl CastEvents {
             event_line: line,
             outer,
             has_ended: false,
+            marked_cut: None,
             open: None,
             piece,
         }
@@ -93,7 +97,9 @@ impl CastEvents {
         loop {
             let kind = match self.open.take() {
                 Some(kind) => kind,
-                None if !self.find_event(source)? => return Ok(None),
+                None if !self.find_event(source)? => {
+                    return self.marked_cut.take().map_or(Ok(None), Err);
+                }
                 None => match self.read_head(source)? {
                     Some(Kind::Output) if self.gives_all_steps => {
                         self.open = Some(Kind::Output);
@@ -112,6 +118,12 @@ impl CastEvents {
                 return Ok(Some(Step::Event(Event::Output(self.piece.bytes()))));
             } else if kind == Kind::Input && is_by_a_person(self.piece.bytes()) {
                 return Ok(Some(Step::Key));
+            } else if kind == Kind::Marker
+                && let Some(reason) = self.piece.bytes().strip_prefix(CUT_LABEL.as_bytes())
+            {
+                let reason = format!("it was cut: {}", String::from_utf8_lossy(reason));
+                let line = self.event_line;
+                self.marked_cut = Some(Error::InvalidCast { line, reason, is_cut: true });
             } else if kind == Kind::Resize {
                 let size = str::from_utf8(self.piece.bytes()).ok().and_then(parse_size);
                 let size =
@@ -172,11 +184,12 @@ impl CastEvents {
         let kind = match self.piece.bytes() {
             [b'o'] => Kind::Output,
             [b'r'] => Kind::Resize,
+            [b'm'] => Kind::Marker,
             [b'i'] if self.gives_all_steps => Kind::Input,
             _ => Kind::Ignored,
         };
         self.expect(source, b',')?;
-        if matches!(kind, Kind::Input | Kind::Ignored) && self.next_token(source)? != Some(b'"') {
+        if !matches!(kind, Kind::Output | Kind::Resize) && self.next_token(source)? != Some(b'"') {
             let mut json = JsonAhead::new(source, 0);
             json.value::<IgnoredAny>()?.map_err(|fault| self.fault("the event's data", fault))?;
             let len = json.offset;

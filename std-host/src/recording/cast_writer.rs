@@ -5,7 +5,11 @@ use std::time::Duration;
 
 use glasstty::screen::Size;
 
+use super::CUT_LABEL;
+
 /// Writes a program's output as asciicast v2.
+///
+/// Each event is written whole and flushed, so a recorder that is killed loses nothing.
 ///
 /// A cast holds text, so a character that a read has split waits for its end, and bytes that are
 /// not UTF-8 become U+FFFD.
@@ -26,13 +30,15 @@ pub struct CastWriter<W> {
     /// The start of a split character.
     held: Vec<u8>,
     time: Duration,
+    is_cut: bool,
 }
 
 impl<W: Write> CastWriter<W> {
     /// Writes the header.
-    pub fn new(mut file: W, Size { rows, columns, .. }: Size) -> io::Result<Self> {
-        writeln!(file, r#"{{"version":2,"width":{columns},"height":{rows}}}"#)?;
-        Ok(Self { file, held: Vec::new(), time: Duration::ZERO })
+    pub fn new(file: W, Size { rows, columns, .. }: Size) -> io::Result<Self> {
+        let mut cast = Self { file, held: Vec::new(), time: Duration::ZERO, is_cut: false };
+        cast.write_line(format!(r#"{{"version":2,"width":{columns},"height":{rows}}}"#))?;
+        Ok(cast)
     }
 
     /// Writes output that came this long after the start.
@@ -47,13 +53,24 @@ impl<W: Write> CastWriter<W> {
     /// Writes that the terminal changed its size.
     pub fn resize(&mut self, time: Duration, Size { rows, columns, .. }: Size) -> io::Result<()> {
         self.time = time;
-        writeln!(self.file, r#"[{:.6},"r","{columns}x{rows}"]"#, time.as_secs_f64())
+        self.write_event("r", &format!("{columns}x{rows}"))
     }
 
     /// Writes that a key was pressed, but not which: it may be part of a password.
     pub(crate) fn key(&mut self, time: Duration) -> io::Result<()> {
         self.time = time;
-        writeln!(self.file, r#"[{:.6},"i",""]"#, time.as_secs_f64())
+        self.write_event("i", "")
+    }
+
+    /// Writes a marker which says that some of the program's output is missing, and why. Players
+    /// take it for a chapter's mark. Only the first call writes one.
+    pub(crate) fn mark_cut(&mut self, reason: &str) -> io::Result<()> {
+        // The end of a split character will not be recorded.
+        self.held.clear();
+        if std::mem::replace(&mut self.is_cut, true) {
+            return Ok(());
+        }
+        self.write_event("m", &format!("{CUT_LABEL}{reason}"))
     }
 
     /// Forgets a split character whose end will not be recorded.
@@ -61,20 +78,24 @@ impl<W: Write> CastWriter<W> {
         self.held.clear();
     }
 
-    /// Writes what is held back, flushes, and returns the file.
+    /// Writes what is held back, and returns the file.
     pub fn finish(mut self) -> io::Result<W> {
         self.write_held(self.held.len())?;
-        self.file.flush()?;
         Ok(self.file)
     }
 
     fn write_held(&mut self, len: usize) -> io::Result<()> {
-        if len > 0 {
-            write!(self.file, r#"[{:.6},"o","#, self.time.as_secs_f64())?;
-            serde_json::to_writer(&mut self.file, &String::from_utf8_lossy(&self.held[..len]))?;
-            self.held.drain(..len);
-            self.file.write_all(b"]\n")?;
-        }
-        Ok(())
+        let text = String::from_utf8_lossy(self.held.drain(..len).as_slice()).into_owned();
+        if text.is_empty() { Ok(()) } else { self.write_event("o", &text) }
+    }
+
+    fn write_event(&mut self, code: &str, data: &str) -> io::Result<()> {
+        let (seconds, data) = (self.time.as_secs_f64(), serde_json::to_string(data)?);
+        self.write_line(format!(r#"[{seconds:.6},"{code}",{data}]"#))
+    }
+
+    fn write_line(&mut self, line: String) -> io::Result<()> {
+        self.file.write_all((line + "\n").as_bytes())?;
+        self.file.flush()
     }
 }

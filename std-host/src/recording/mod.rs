@@ -49,6 +49,9 @@ use unpack::{Decoded, Unpacked};
 /// Large enough to make system calls cheap, and small enough to stay in the CPU's cache.
 const BUFFER_BYTES: usize = 64 << 10;
 
+/// How the label of a cast's marker starts if it says that output is missing. The reason follows.
+const CUT_LABEL: &str = "glasstty: cut: ";
+
 /// Streams a recording in bounded memory.
 ///
 /// Its content tells raw bytes from asciicast v1 to v3 and from a typescript. Each may be packed
@@ -132,7 +135,7 @@ pub enum Error {
         line: u64,
         /// The cause, for people.
         reason: String,
-        /// Whether the file only ends too soon, as when its recorder was killed. The events so far
+        /// Whether the file only ends too soon, or has a marker that says so. The events so far
         /// are sound, but they are not the whole recording.
         is_cut: bool,
     },
