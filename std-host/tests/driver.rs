@@ -253,7 +253,7 @@ fn an_erased_screen_becomes_stable_too() {
 
 #[test]
 fn a_flood_starves_no_timeout() {
-    for flood in ["yes", r"stty raw -echo; yes $(printf '\033[6n')", "seq 999999999"] {
+    for flood in ["yes", r"stty raw -echo; echo go; yes $(printf '\033[6n')", "seq 999999999"] {
         let mut app = sh(flood);
         app.set_timeout(Duration::from_millis(200));
         assert_eq!(app.wait_for_text("never").unwrap_err().kind(), ErrorKind::TimedOut);

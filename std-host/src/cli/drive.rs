@@ -3,32 +3,35 @@
 use std::ffi::OsString;
 use std::io::{self, BufRead, Read, Write};
 use std::process::ExitCode;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::Duration;
 
+use glasstty::screen::Options;
 use serde::Serialize;
+use serde_json::Value;
 
 use super::input::SizeFlags;
-use super::{check_output, exit_code, warn};
+use super::{check_output, complain, exit_code};
 use crate::document::{self, MAX_BYTES};
 use crate::driver::Driver;
-use crate::pty::{self, Command};
+use crate::pty::{self, Command, ExitStatus};
 use crate::screen_report::Report;
-use crate::steps::{Check, Rules, Step};
+use crate::steps::{Check, Rules, Step, captures};
 
 /// How long the program's output is read before the next look for a step, and the other way round.
 const TURN: Duration = Duration::from_millis(1);
+const SIGNAL_CHECK_INTERVAL: Duration = Duration::from_millis(20);
 
 /// Run a command, take the steps of a UI test on standard input, and answer each with the screen
 #[derive(Debug, clap::Args)]
 #[command(
-    after_help = r#"Each line is one step of a flow, and each answer is a line {passed, reason?, screen}.
+    after_help = r#"Each line is one step of a flow, and each answer is a line {passed, reason?, exit?, screen}.
 
 Example:
   echo '{"action": "waitForText", "text": "VIM"}' | glasstty drive -- vim
 
-Exit code: 0; 1 if a step failed or the command crashed; 2 for a usage error or a command that cannot start."#
+Exit code: 0; 1 if a step failed or the command ended badly; 2 for a usage error or a command that cannot start."#
 )]
 pub(super) struct Args {
     #[command(flatten)]
@@ -50,6 +53,8 @@ struct Answer<'a> {
     reason: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     observations: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    exit: Option<Value>,
     screen: Report<'a>,
 }
 
@@ -57,8 +62,9 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let mut command = Command::new(&args.command[0]);
     command.args(&args.command[1..]).size(args.size.or(None).unwrap_or_default());
     pty::catch_interrupts()?;
-    let mut driver = Driver::spawn(&command)?;
+    let mut driver = Driver::spawn_for_steps(&command, Options::XTERM.with_query_answers(), false)?;
     driver.set_update_snapshots(args.update_snapshots);
+    let answers = Answers::new();
     let (lines, mut has_failed, mut is_heard) = (read_lines(), false, true);
     while is_heard && pty::caught_signal().is_none() {
         let line = match lines.recv_timeout(TURN) {
@@ -71,18 +77,57 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
             }
         };
         let reason = perform(&mut driver, &line).err();
+        let exit = driver.peek_status()?;
+        // A later step may yet ask for an exit code, but none can ask for a crash.
+        let crash = exit
+            .filter(ExitStatus::is_crash)
+            .map(|status| format!("the program crashed ({status})"));
+        let reason = reason.or(crash);
         has_failed |= reason.is_some();
-        let (passed, observations) = (reason.is_none(), driver.take_observations());
-        let answer =
-            Answer { passed, reason, observations, screen: Report::new(driver.screen(), None) };
-        is_heard = check_output(writeln!(io::stdout(), "{}", serde_json::to_string(&answer)?))?;
+        let answer = Answer {
+            passed: reason.is_none(),
+            reason,
+            observations: driver.take_observations(),
+            exit: exit.map(captures::exit_json),
+            screen: Report::new(driver.last_meter().screen(), None),
+        };
+        is_heard = check_output(answers.write(serde_json::to_string(&answer)?))?;
     }
     let _the_exit_is_what_counts = driver.wind_down(true);
-    let status = driver.finish()?;
-    if status.is_crash() {
-        warn(format_args!("the program crashed ({status})"));
+    let fault = driver.end()?.fault;
+    // After a signal, standard error may be as blocked as standard output.
+    if let Some(fault) = fault.as_ref().filter(|_| pty::caught_signal().is_none()) {
+        complain(&anyhow::anyhow!("{fault}"));
     }
-    Ok(exit_code((has_failed || status.is_crash() || !is_heard).into()))
+    Ok(exit_code((has_failed || fault.is_some() || !is_heard).into()))
+}
+
+/// Writes to standard output in a thread, since no signal ends a write that the client does not read.
+struct Answers {
+    lines: Sender<String>,
+    results: Receiver<io::Result<()>>,
+}
+
+impl Answers {
+    fn new() -> Self {
+        let ((lines, to_write), (written, results)) = (mpsc::channel(), mpsc::channel());
+        thread::spawn(move || {
+            to_write.iter().try_for_each(|line| written.send(writeln!(io::stdout(), "{line}")).ok())
+        });
+        Self { lines, results }
+    }
+
+    /// Returns when the line has been written, or a signal has been caught.
+    fn write(&self, line: String) -> io::Result<()> {
+        self.lines.send(line).map_err(io::Error::other)?;
+        loop {
+            match self.results.recv_timeout(SIGNAL_CHECK_INTERVAL) {
+                Err(RecvTimeoutError::Timeout) if pty::caught_signal().is_some() => return Ok(()),
+                Err(RecvTimeoutError::Timeout) => {}
+                result => return result.map_err(io::Error::other)?,
+            }
+        }
+    }
 }
 
 fn perform(driver: &mut Driver, line: &[u8]) -> Result<(), String> {

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
-use crate::flow::{Ended, Error, Missing, Runner, Status, Suite, Support};
+use crate::flow::{Ended, Error, Missing, Runner, Status, Suite, Support, find_flows};
 use crate::{files, pty, visible};
 
-use super::{UNUSABLE, check_output, exit_code, warn};
+use super::{UNUSABLE, check_output, exit_code};
 
 const BLOCKED: u8 = 3;
 
@@ -21,7 +21,7 @@ const BLOCKED: u8 = 3;
 Exit code: 0 passed; 1 failed; 2 for a usage error or an invalid flow; 3 if this machine lacks something.
 That of several flows is the highest of theirs.")]
 pub(super) struct Args {
-    /// A flow; or several, or a directory of *.flow.json files, which each get a folder in --out
+    /// A flow; or several, or a directory with *.flow.json files at any depth, which each get a folder in --out
     #[arg(id = "file", value_name = "FILE", required_unless_present = "probe")]
     files: Vec<PathBuf>,
 
@@ -29,7 +29,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "DIR", required_unless_present = "probe")]
     out: Option<PathBuf>,
 
-    /// Replace the evidence of an earlier run, and no other file
+    /// Replace the files that an earlier run's result.json lists, and no other
     #[arg(long)]
     replace: bool,
 
@@ -101,6 +101,8 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
 
 /// Returns the last words, and the exit code.
 fn run_flows(args: &Args, runner: &Runner, out: &Path) -> Result<(String, u8), Error> {
+    let check = |file| files::check_overwrite(file, files::Kind::Junit, &args.files);
+    args.junit.as_deref().map_or(Ok(()), check)?;
     let write_junit =
         |all: &[Ended]| args.junit.iter().try_for_each(|file| Ended::write_junit(all, file));
     // An earlier report must not stay to be taken for this run's, however this one ends.
@@ -117,13 +119,6 @@ fn run_flows(args: &Args, runner: &Runner, out: &Path) -> Result<(String, u8), E
     let suite = Suite::prepare(runner, &args.files, out, is_single)
         .inspect_err(|error| _ = stand_in(error.to_string()))?;
     let mut all = suite.run(args.jobs.into(), |ended| {
-        let name = if is_single { String::new() } else { format!("{}: ", ended.name) };
-        if let Ok(run) = &mut ended.run
-            && let Some(note) = run.unchecked_exit.take()
-        {
-            run.observations.retain(|other| *other != note);
-            warn(name + &note);
-        }
         if !is_single {
             let _the_summary_will_say_so = writeln!(io::stdout(), "{}", line_of(ended));
         }
@@ -175,7 +170,7 @@ fn summary(all: &[Ended]) -> String {
 fn probe(paths: &[PathBuf], runner: &Runner) -> Result<(String, u8), Error> {
     let mut supports = if paths.is_empty() { runner.probe(None)? } else { Vec::new() };
     for path in paths {
-        for file in files::with_ending(path, ".flow.json").map_err(files::at(path))? {
+        for (_, file) in find_flows(path).map_err(files::at(path))? {
             supports.extend(runner.probe(Some(&file))?);
         }
     }

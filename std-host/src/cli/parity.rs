@@ -77,12 +77,19 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
 
 fn set_overrides(runner: &mut Runner, args: &Args) -> anyhow::Result<()> {
     if let Some(command) = &args.base {
-        runner.base(shell_words::split(command).context("--base")?);
+        runner.base(split(command, cfg!(windows)).context("--base")?);
     }
     if let Some(command) = &args.fixed {
-        runner.fixed(shell_words::split(command).context("--fixed")?);
+        runner.fixed(split(command, cfg!(windows)).context("--fixed")?);
     }
     Ok(())
+}
+
+/// Splits like a shell. On Windows a backslash belongs to a path, and escapes nothing.
+fn split(command: &str, keeps_backslashes: bool) -> Result<Vec<String>, shell_words::ParseError> {
+    // No argument can hold NUL, so it stands in for the backslash meanwhile.
+    let command = if keeps_backslashes { &command.replace('\\', "\0") } else { command };
+    Ok(shell_words::split(command)?.iter().map(|word| word.replace('\0', "\\")).collect())
 }
 
 /// Standard output has the lines that scripts read, and standard error what people want besides.
@@ -115,4 +122,16 @@ pub(super) fn handshake(args: &HandshakeArgs) -> anyhow::Result<ExitCode> {
     command.check()?;
     parity::handshake()?;
     Err(command.replace_this_process().into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::split;
+
+    #[test]
+    fn a_backslash_is_part_of_a_path_only_on_windows() {
+        let words = split(r#"old\app.exe "C:\My Files\" \\host\share"#, true).unwrap();
+        assert_eq!(words, [r"old\app.exe", r"C:\My Files\", r"\\host\share"]);
+        assert_eq!(split(r"my\ app '\n'", false).unwrap(), ["my app", r"\n"]);
+    }
 }

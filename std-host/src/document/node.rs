@@ -12,6 +12,8 @@ use super::{Document, MAX_PROBLEMS};
 
 /// The largest whole number that every JSON reader holds exactly.
 const MAX_INTEGER: u64 = (1 << 53) - 1;
+/// No key of ours is near one that is longer than this.
+const MAX_WORD_BYTES: usize = 40;
 
 #[derive(Clone)]
 pub(crate) struct Node<'a> {
@@ -54,6 +56,10 @@ impl<'a> Node<'a> {
 
     pub(crate) fn is_object(&self) -> bool {
         self.json.starts_with('{')
+    }
+
+    pub(crate) fn is_false(&self) -> bool {
+        self.json == "false"
     }
 
     pub(crate) fn boolean(&self) -> Option<bool> {
@@ -168,6 +174,26 @@ impl<'a> Object<'a> {
         }
     }
 
+    /// Lets other tools' keys pass, but not one that looks like a slip: a near miss of one of `keys`,
+    /// or one of `misplaced`, which has each word with where it belongs.
+    pub(crate) fn allow_foreign(&self, keys: &[&str], misplaced: &[(&str, &str)]) {
+        let others = self.members.iter().filter(|(name, ..)| !keys.contains(&&**name));
+        for (name, key, _) in others.filter(|(name, ..)| name.len() <= MAX_WORD_BYTES) {
+            let is_near = |word: &str, letters_per_slip: usize| {
+                let slips = word.len() / letters_per_slip;
+                name.len().abs_diff(word.len()) <= slips && distance(word, name) <= slips
+            };
+            if let Some(word) = keys.iter().find(|word| is_near(word, 3)) {
+                key.reject::<()>(unknown("key", name, &[word]));
+            } else if let Some((word, place)) = misplaced.iter().find(|(word, _)| is_near(word, 9))
+            {
+                key.reject::<()>(format_args!(
+                    "`{name}` has no effect here; `{word}` belongs {place}"
+                ));
+            }
+        }
+    }
+
     pub(crate) fn members(&self) -> impl Iterator<Item = (&str, &Node<'a>)> {
         self.members.iter().map(|(name, _, value)| (name.as_str(), value))
     }
@@ -181,10 +207,15 @@ impl<'a> Object<'a> {
     }
 }
 
+/// How many slips of the keyboard lie between two words, whatever their case.
+fn distance(one: &str, other: &str) -> usize {
+    strsim::osa_distance(&one.to_lowercase(), &other.to_lowercase())
+}
+
 /// Says that `word` is none of `known`, and which of them is nearest.
 fn unknown(what: &str, word: &str, known: &[&str]) -> String {
     let word: String = word.chars().take(80).collect();
-    let distance = |name: &&&str| strsim::osa_distance(&name.to_lowercase(), &word.to_lowercase());
+    let distance = |name: &&&str| distance(name, &word);
     match known.iter().filter(|name| !name.starts_with('$')).min_by_key(distance) {
         Some(name) if distance(&name) <= name.len().div_ceil(2) => {
             format!("unknown {what} `{word}`; did you mean `{name}`?")

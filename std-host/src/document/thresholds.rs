@@ -2,7 +2,7 @@
 
 use glasstty::metrics::{Thresholds, Violation};
 
-use super::Object;
+use super::{Node, Object};
 use crate::meter::Meter;
 
 /// The core's thresholds, and the one that needs a clock.
@@ -25,10 +25,24 @@ impl Criteria {
     }
 }
 
+/// The keys of the thresholds.
+pub(crate) fn keys() -> Vec<&'static str> {
+    let mut keys = Vec::new();
+    read_each(|key| {
+        keys.push(key);
+        None
+    });
+    keys
+}
+
 /// Reads the thresholds of an object that may also have `other_keys`.
 pub(crate) fn read(object: &Object<'_>, other_keys: &[&'static str]) -> Criteria {
+    object.allow_only(&[other_keys, &keys()].concat());
+    read_each(|key| object.optional(key))
+}
+
+fn read_each<'a>(mut value_of: impl FnMut(&'static str) -> Option<Node<'a>>) -> Criteria {
     let (mut thresholds, mut max_blink_cells) = (Thresholds::new(), None);
-    let mut keys = other_keys.to_vec();
     for (key, maximum) in [
         ("maxFullScreenClears", &mut thresholds.max_full_screen_clears),
         ("maxPartialScreenErases", &mut thresholds.max_partial_screen_erases),
@@ -43,16 +57,13 @@ pub(crate) fn read(object: &Object<'_>, other_keys: &[&'static str]) -> Criteria
         ("maxCursorStyleChanges", &mut thresholds.max_cursor_style_changes),
         ("maxVisibleCursorMoves", &mut thresholds.max_visible_cursor_moves),
     ] {
-        *maximum = object.optional(key).and_then(|node| node.count());
-        keys.push(key);
+        *maximum = value_of(key).and_then(|node| node.count());
     }
     for (key, is_required) in [
         ("requireSync", &mut thresholds.require_sync),
         ("requireEventMarkers", &mut thresholds.require_event_markers),
     ] {
-        *is_required = object.optional(key).and_then(|node| node.boolean()).unwrap_or(false);
-        keys.push(key);
+        *is_required = value_of(key).and_then(|node| node.boolean()).unwrap_or(false);
     }
-    object.allow_only(&keys);
     Criteria { thresholds, max_blink_cells }
 }

@@ -44,7 +44,7 @@ pub enum ErrorKind {
     Spawn,
     /// A wait ran out of time.
     TimedOut,
-    /// The program exited too soon.
+    /// The program exited too soon, or ended badly.
     Exited,
     /// An assertion does not hold, or the program is not ready for that kind of input.
     Mismatch,

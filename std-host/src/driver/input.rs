@@ -18,6 +18,12 @@ const READ_PATIENCE: Duration = Duration::from_secs(5);
 /// Ink and others draw their prompt first, and then leave line mode. What is typed in between is
 /// echoed, and reaches them as one line. Each wait in vain halves this, until raw mode does come.
 const RAW_MODE_PATIENCE: Duration = Duration::from_millis(300);
+/// How long a look at the screen straight after input waits for the program's answer to be complete.
+const EFFECT_PATIENCE: Duration = Duration::from_millis(250);
+/// An answer is taken to be complete when the output pauses this long.
+const EFFECT_PAUSE: Duration = Duration::from_millis(30);
+/// In line mode the system silently drops what a line has beyond this many bytes.
+const MAX_LINE_BYTES: usize = if cfg!(target_os = "linux") { 4095 } else { 1023 };
 
 /// What is known of the last input, and of how the program takes input.
 #[derive(Default)]
@@ -31,6 +37,8 @@ pub(super) struct Typing {
     pub(super) is_before_a_wait: bool,
     /// False if there is none, or if it queues behind input that was waited for in vain.
     is_awaited: bool,
+    /// Whether no look at the screen has waited for its effect yet.
+    is_fresh: bool,
 }
 
 impl Driver {
@@ -43,12 +51,12 @@ impl Driver {
             ));
         }
         self.prepare_input()?;
-        let modes = self.screen().modes();
+        let modes = self.meter.screen().modes();
         let mut bytes = Vec::with_capacity(text.len());
         for character in text.chars() {
             bytes.extend_from_slice(&modes.encode_key(Key::Char(character), Modifiers::NONE));
         }
-        Ok(self.session.write(&bytes)?)
+        self.send(&bytes)
     }
 
     /// Presses keys by name, in any case: `enter`, `tab`, `escape`, `backspace`, `delete`, `insert`,
@@ -66,40 +74,45 @@ impl Driver {
     /// receive is [observed](Self::observations).
     pub fn press_key(&mut self, key: Key, modifiers: Modifiers) -> Result<(), Error> {
         self.prepare_input()?;
-        let modes = self.screen().modes();
+        let modes = self.meter.screen().modes();
         let bytes = modes.encode_key(key, modifiers);
-        for (name, others) in keys::without_each_modifier(key, modifiers) {
-            if modes.encode_key(key, others) == bytes {
+        for (name, other_key, others) in keys::without_each_modifier(key, modifiers) {
+            if modes.encode_key(other_key, others) == bytes {
                 let key = keys::name_of(key, modifiers);
                 self.observe(format!("{key} was sent without {name}: the program has not asked for a keyboard protocol that tells it."));
             }
         }
         self.typing.is_escape = bytes.ends_with(b"\x1b");
-        Ok(self.session.write(&bytes)?)
+        self.send(&bytes)?;
+        // Under a keyboard protocol Ctrl-C is a sequence, but it means what its byte does.
+        if let (Key::Char(character @ ('c' | '\\')), Modifiers::CONTROL) = (key, modifiers) {
+            self.ending.note_sent(signal_of(character as u8 & 0x1F));
+        }
+        Ok(())
     }
 
     /// Pastes text, bracketed if the program asked for that.
     pub fn paste(&mut self, text: &str) -> Result<(), Error> {
         self.prepare_input()?;
-        let bytes = Vec::from_iter(self.screen().modes().encode_paste(text)).concat();
-        Ok(self.session.write(&bytes)?)
+        let bytes = Vec::from_iter(self.meter.screen().modes().encode_paste(text)).concat();
+        self.send(&bytes)
     }
 
     /// Sends bytes as they are, for what no other method can send.
     pub fn send_bytes(&mut self, bytes: &[u8]) -> Result<(), Error> {
         self.prepare_input()?;
         self.typing.is_escape = bytes.ends_with(b"\x1b");
-        Ok(self.session.write(bytes)?)
+        self.send(bytes)
     }
 
     /// Gives the terminal the focus, or takes it away. If the program has not asked to be told, that is [observed](Self::observations).
     pub fn focus(&mut self, is_focused: bool) -> Result<(), Error> {
         self.prepare_input()?;
-        let report = self.screen().modes().encode_focus(is_focused);
+        let report = self.meter.screen().modes().encode_focus(is_focused);
         if report.is_empty() {
             self.observe("The program has not asked for focus events, so none was sent.".into());
         }
-        Ok(self.session.write(&report)?)
+        self.send(&report)
     }
 
     /// Sends the program a signal by its name, such as `SIGUSR1`, once it has read its input. Its children get none.
@@ -110,7 +123,38 @@ impl Driver {
             self.wait_until_read()?;
         }
         self.ensure_running()?;
+        self.ending.note_sent(Some(&full_signal_name(name)));
         Ok(self.session.signal(signal)?)
+    }
+
+    /// Sends input that [`prepare_input`](Self::prepare_input) has made way for.
+    pub(super) fn send(&mut self, bytes: &[u8]) -> Result<(), Error> {
+        let takes_lines = cfg!(unix) && !self.session.is_raw();
+        let mut lines = bytes.split(|byte| b"\r\n".contains(byte));
+        self.ensure(
+            !takes_lines || lines.all(|line| line.len() <= MAX_LINE_BYTES),
+            format_args!(
+                "the terminal is in line mode, and would cut a line at {MAX_LINE_BYTES} bytes"
+            ),
+        )?;
+        self.session.write(bytes)?;
+        self.response.note_input(if takes_lines { bytes } else { &[] });
+        self.ending.note_sent(bytes.last().copied().and_then(signal_of));
+        self.typing.is_fresh = true;
+        Ok(())
+    }
+
+    /// Lets the program answer the last input, unless a wait has already seen it do so.
+    pub(super) fn wait_for_effect(&mut self) -> Result<(), Error> {
+        let was_seen = self.typing.is_before_a_wait && !self.response.is_due;
+        if !std::mem::take(&mut self.typing.is_fresh) || was_seen || self.typing.is_stopped {
+            return Ok(());
+        }
+        self.wait_until_read()?;
+        let end = self.deadline().min(Instant::now() + EFFECT_PATIENCE);
+        while self.response.is_due && self.pump(end, end)? {}
+        while self.pump(end.min(Instant::now() + EFFECT_PAUSE), end)? {}
+        Ok(())
     }
 
     /// Returns at once for a line that has not been ended, unless the terminal is in raw mode.
@@ -153,12 +197,24 @@ impl Driver {
     /// It reads the output that is waiting first.
     fn ensure_running(&mut self) -> Result<(), Error> {
         self.read_waiting(self.deadline())?;
-        match self.exit_status()? {
-            Some(status) => {
-                Err(self
-                    .error(ErrorKind::Exited, format_args!("the program has exited ({status})")))
-            }
+        self.held_error.take().map_or(Ok(()), Err)?;
+        match self.peek_status()? {
+            Some(status) => Err(self.exited(format_args!("the program has exited ({status})"))),
             None => Ok(()),
         }
     }
+}
+
+/// The signal that a terminal makes of this byte.
+fn signal_of(byte: u8) -> Option<&'static str> {
+    match byte {
+        0x03 => Some("SIGINT"),
+        0x1C => Some("SIGQUIT"),
+        _ => None,
+    }
+}
+
+/// Such as `SIGTERM` for `term`.
+pub(crate) fn full_signal_name(name: &str) -> String {
+    format!("SIG{}", name.to_uppercase().trim_start_matches("SIG"))
 }

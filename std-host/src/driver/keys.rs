@@ -33,18 +33,25 @@ fn held(modifiers: Modifiers) -> impl Iterator<Item = (&'static str, Modifiers)>
     PREFIXES.into_iter().filter(move |&(_, modifier)| modifiers | modifier == modifiers)
 }
 
-/// The name of each modifier that is held, with the others. Shift alone is part of a character.
+/// The name of each modifier that is held, with the key press without it. Shift alone is part of a character.
 pub(super) fn without_each_modifier(
     key: Key,
     modifiers: Modifiers,
-) -> impl Iterator<Item = (&'static str, Modifiers)> {
+) -> impl Iterator<Item = (&'static str, Key, Modifiers)> {
     let is_in_character = matches!(key, Key::Char(character) if character != ' ')
         && modifiers | Modifiers::CONTROL != modifiers;
     held(modifiers).filter(move |&(_, one)| !(is_in_character && one == Modifiers::SHIFT)).map(
         move |(prefix, one)| {
             let others = held(modifiers).filter(|&(_, other)| other != one);
+            let key = match key {
+                Key::Char(letter) if one == Modifiers::SHIFT => {
+                    Key::Char(letter.to_ascii_lowercase())
+                }
+                _ => key,
+            };
             (
                 prefix.trim_end_matches('+'),
+                key,
                 others.fold(Modifiers::NONE, |all, (_, other)| all | other),
             )
         },

@@ -2,18 +2,25 @@
 
 use std::time::{Duration, Instant};
 
-use glasstty::screen::{Cell, Screen};
-use glasstty::storage::CappedVec;
-
 use super::{Driver, Error, ErrorKind, Match, Query, search};
+use crate::pty::REPAINTED;
 
 /// A program that redraws without synchronized updates takes its text away for a moment each time.
 const SHORTEST_ABSENCE: Duration = Duration::from_millis(2);
+/// How long counts that hold no answer to their input wait for one.
+const RESPONSE_PATIENCE: Duration = Duration::from_secs(1);
 
 impl Driver {
-    /// Every place where the screen shows it, in reading order.
-    pub fn find(&self, query: impl Into<Query>) -> Result<Vec<Match>, Error> {
-        search::find(self.screen(), &query.into())
+    /// Catches up, and gives every place where the screen shows it, in reading order.
+    pub fn find(&mut self, query: impl Into<Query>) -> Result<Vec<Match>, Error> {
+        self.catch_up()?;
+        search::find(self.meter.screen(), &query.into())
+    }
+
+    /// Asserts that the screen shows it, and gives its places on that very screen.
+    pub(crate) fn find_shown(&mut self, query: &Query) -> Result<Vec<Match>, Error> {
+        self.assert_shows(query)?;
+        search::find(self.meter.screen(), query)
     }
 
     /// Catches up, and fails unless the screen shows it.
@@ -21,25 +28,30 @@ impl Driver {
         let query = &query.into();
         self.catch_up()?;
         self.ensure(
-            search::shows(self.screen(), query)?,
+            search::shows(self.meter.screen(), query)?,
             format_args!("the screen does not show {query}"),
         )
     }
 
-    /// Catches up, and fails if the screen shows it.
+    /// Catches up, and fails if the screen shows it, or if the program runs and has drawn nothing.
     pub fn assert_lacks(&mut self, query: impl Into<Query>) -> Result<(), Error> {
         let query = &query.into();
-        self.catch_up()?;
-        self.ensure(!search::shows(self.screen(), query)?, format_args!("the screen shows {query}"))
+        query.check()?;
+        self.catch_up_with_a_picture()?;
+        self.ensure(
+            !search::shows(self.meter.screen(), query)?,
+            format_args!("the screen shows {query}"),
+        )
     }
 
     /// Waits until the screen shows it.
     pub fn wait_for(&mut self, query: impl Into<Query>) -> Result<(), Error> {
         let query = &query.into();
-        let mut search: fn(&Screen<CappedVec<Cell>>, &Query) -> Result<bool, Error> = search::shows;
+        let mut was_absent = false;
         self.wait(&query.to_string(), |meter| {
-            let is_shown =
-                std::mem::replace(&mut search, search::shows_anew)(meter.screen(), query);
+            let search = if was_absent { search::shows_anew } else { search::shows };
+            let is_shown = search(meter.screen(), query);
+            was_absent = matches!(is_shown, Ok(false));
             meter.forget_changes();
             is_shown
         })
@@ -47,40 +59,50 @@ impl Driver {
 
     /// Waits until the screen has been without it for 2 ms, as when a spinner has gone.
     ///
-    /// A program that has drawn nothing yet is waited for, as by [`wait_for_stable`](Self::wait_for_stable).
+    /// A program that has drawn nothing yet is waited for.
     /// Text that has yet to appear is absent too, so wait for it first.
     pub fn wait_for_no(&mut self, query: impl Into<Query>) -> Result<(), Error> {
         let query = &query.into();
+        query.check()?;
+        self.wait_for_effect()?;
         self.typing.is_before_a_wait = true;
         self.wait_for_start()?;
         let (began, deadline) = (Instant::now(), self.deadline());
         self.read_waiting(deadline)?;
         let mut sure_at = None;
         while self.finish_frame(deadline)? {
-            let is_absent = !search::shows(self.screen(), query)?;
+            let is_absent = !search::shows(self.meter.screen(), query)?
+                && (self.has_ended || self.meter.has_drawn());
             let was_due = sure_at.is_some_and(|time| time <= Instant::now());
             // The screen has been as it is since the last output.
             let absent_since = began.max(self.last_output);
             sure_at = is_absent.then(|| sure_at.unwrap_or(absent_since + SHORTEST_ABSENCE));
             if is_absent && (was_due || self.has_ended) && self.unfed.is_empty() {
-                return Ok(());
+                return self.ensure_sound();
             }
             // The read that makes sure must not end before it has begun.
             let until =
                 sure_at.map_or(deadline, |time| time.max(Instant::now() + SHORTEST_ABSENCE / 2));
             let is_late = Instant::now() >= deadline;
-            if (!self.pump(until, deadline)? && !is_absent) || is_late {
+            let had_ended = self.has_ended;
+            // The end of the output makes a blank screen final, which takes one more look.
+            let has_news = self.pump(until, deadline)? || self.has_ended != had_ended;
+            if (!has_news && !is_absent) || is_late {
                 break;
             }
         }
-        Err(self.gave_up(&format!("{query} to go"), began))
+        let what = match self.meter.has_drawn() {
+            true => format!("{query} to go"),
+            false => "the program to draw anything".into(),
+        };
+        Err(self.gave_up(&what, began))
     }
 
     /// Catches up, and fails unless the title is this text, or has this pattern in it.
     pub fn assert_title(&mut self, query: impl Into<Query>) -> Result<(), Error> {
         let query = query.into();
         self.catch_up()?;
-        let title = super::page::composed(self.screen().title());
+        let title = super::page::composed(self.meter.screen().title());
         let holds =
             query.pattern.as_ref().map_or(title == query.text, |pattern| pattern.is_match(&title));
         self.ensure(holds, format_args!("the title is {title:?}, not {query}"))
@@ -90,7 +112,7 @@ impl Driver {
     /// whether the program has restored the terminal.
     pub fn assert_mode(&mut self, mode: u16, is_set: bool) -> Result<(), Error> {
         self.catch_up()?;
-        let found = self.screen().private_mode(mode);
+        let found = self.meter.screen().private_mode(mode);
         let found = found.ok_or_else(|| {
             Error::new(ErrorKind::Invalid, format_args!("mode {mode} is not known"))
         })?;
@@ -102,6 +124,18 @@ impl Driver {
 
     /// Catches up, and lets the [meter](Self::meter) count from here.
     pub fn reset_metrics(&mut self) -> Result<(), Error> {
-        self.catch_up().map(|()| self.meter.reset_counts())
+        self.catch_up()?;
+        self.meter.reset_counts();
+        self.response.reset();
+        Ok(())
+    }
+
+    /// Catches up, having waited for the output that input since a reset of the counts must bring.
+    pub(crate) fn catch_up_to_measure(&mut self) -> Result<(), Error> {
+        self.wait_for_effect()?;
+        let end = self.deadline().min(Instant::now() + RESPONSE_PATIENCE);
+        while self.response.is_missing() && self.pump(end, end)? {}
+        self.catch_up()?;
+        self.ensure(!self.is_repainted(), REPAINTED)
     }
 }

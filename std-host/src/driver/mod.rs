@@ -16,6 +16,7 @@
 //! # Ok::<(), glasstty_host::driver::Error>(())
 //! ```
 
+mod ending;
 mod error;
 mod input;
 pub(crate) mod keys;
@@ -25,6 +26,7 @@ mod mouse;
 mod page;
 mod query;
 mod reading;
+mod response;
 mod search;
 mod snapshots;
 mod stability;
@@ -32,6 +34,11 @@ mod stability;
 pub use error::{Error, ErrorKind};
 pub use query::{Match, Query, Region};
 pub use snapshots::SnapshotForm;
+
+pub(crate) use ending::Finished;
+pub(crate) use input::full_signal_name;
+pub(crate) use response::{NO_RESPONSE, Response};
+pub(crate) use snapshots::SeenSnapshots;
 
 use std::any::Any;
 use std::time::{Duration, Instant};
@@ -41,7 +48,8 @@ use glasstty::screen::{Cell, Options, Screen, Size, Style};
 use glasstty::storage::CappedVec;
 
 use crate::meter::Meter;
-use crate::pty::{Command, ExitStatus, Output, Session};
+use crate::pty::Command;
+use ending::{Ending, Program};
 use input::Typing;
 use reading::UPDATE_PATIENCE;
 use stability::Stability;
@@ -50,14 +58,14 @@ use stability::Stability;
 const HISTORY_ROWS: usize = 1000;
 /// How long after its start a program that has drawn nothing is taken to be still starting.
 const START_PATIENCE: Duration = Duration::from_secs(5);
-/// A program that crashes on its last input, or straight after its last output, needs a moment.
-const LINGER: Duration = Duration::from_millis(100);
-/// The time for the last input to be read, and again for the last frame to be finished.
-const WIND_DOWN: Duration = Duration::from_millis(1500);
 /// A year stands in for a time that is too long to add.
 const LONGEST_TIMEOUT: Duration = Duration::from_secs(365 * 86_400);
 
 /// A program in a PTY, and its screen. Dropping it ends the program's process group.
+///
+/// A program that ends badly fails the next call, or else the drop panics. That is a crash, or any
+/// other ending but exit code 0 that the test has neither caused nor asked for with
+/// [`wait_for_exit`](Self::wait_for_exit).
 ///
 /// Output is read, and queries are answered, only during its calls. So the screen never changes
 /// under an assertion, and a program with much to print waits while the test does something else.
@@ -78,7 +86,7 @@ const LONGEST_TIMEOUT: Duration = Duration::from_secs(365 * 86_400);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Driver {
-    session: Session,
+    session: Program,
     meter: Meter,
     timeout: Duration,
     /// No wait goes on past this.
@@ -94,7 +102,12 @@ pub struct Driver {
     /// The program has exited, and all its output has been read.
     has_ended: bool,
     typing: Typing,
+    response: Response,
+    ending: Ending,
+    /// The failure of a method that cannot return one. The next call, or the drop, reports it.
+    held_error: Option<Error>,
     updates_snapshots: bool,
+    pub(crate) seen_snapshots: SeenSnapshots,
     observations: Vec<String>,
     tap: Option<Box<dyn Tap>>,
 }
@@ -116,19 +129,17 @@ pub(crate) trait Tap: Any + Send {
     fn poll(&mut self, typed: &mut Vec<u8>) -> io::Result<Option<Size>>;
 }
 
-pub(crate) struct Finished {
-    pub(crate) status: Result<ExitStatus, Error>,
-    pub(crate) meter: Meter,
-    pub(crate) tap: Option<Box<dyn Any>>,
-}
-
 impl Driver {
     /// Starts the program. Each wait may take 15 seconds.
     pub fn spawn(command: &Command) -> Result<Self, Error> {
-        Self::spawn_with(command, Options::XTERM.with_query_answers(), false)
+        let mut driver =
+            Self::spawn_for_steps(command, Options::XTERM.with_query_answers(), false)?;
+        driver.ending.is_judged_last = false;
+        Ok(driver)
     }
 
-    pub(crate) fn spawn_with(
+    /// Starts the program for a list of steps. Only [`end`](Self::end) judges how it has ended.
+    pub(crate) fn spawn_for_steps(
         command: &Command,
         options: Options,
         ignores_updates: bool,
@@ -138,7 +149,7 @@ impl Driver {
             meter: meter
                 .map_err(|error| Error::new(ErrorKind::Invalid, error))?
                 .explaining(ignores_updates),
-            session: command.spawn()?,
+            session: Program(Some(command.spawn()?)),
             timeout: Duration::from_secs(15),
             limit: None,
             step_end: None,
@@ -148,7 +159,11 @@ impl Driver {
             update_patience: UPDATE_PATIENCE,
             has_ended: false,
             typing: Typing::default(),
+            response: Response::default(),
+            ending: Ending::judged_last(),
+            held_error: None,
             updates_snapshots: false,
+            seen_snapshots: SeenSnapshots::default(),
             observations: Vec::new(),
             tap: None,
         })
@@ -172,12 +187,31 @@ impl Driver {
     /// Whether that screen shows `text`. It may run over a soft wrap, or into a row's blank end.
     /// Composed and decomposed characters match each other.
     pub fn shows(&self, text: &str) -> bool {
-        search::shows(self.screen(), &text.into()).unwrap_or(false)
+        search::shows(self.meter.screen(), &text.into()).unwrap_or(false)
     }
 
     /// For each place where that screen shows `text`, the styles of its characters, spaces apart.
     pub fn styles_of(&self, text: &str) -> Vec<Vec<Style>> {
-        self.find(text).into_iter().flatten().map(|found| found.styles).collect()
+        let found = search::find(self.meter.screen(), &text.into());
+        found.into_iter().flatten().map(|found| found.styles).collect()
+    }
+
+    /// The meter as the last call has left it, so that a verdict and its evidence agree.
+    pub(crate) fn last_meter(&self) -> &Meter {
+        &self.meter
+    }
+
+    pub(crate) fn swap_meter(&mut self, other: &mut Meter) {
+        std::mem::swap(&mut self.meter, other);
+    }
+
+    /// Whether the console repaints the program's output, so that no count of redraws is right.
+    pub(crate) fn is_repainted(&self) -> bool {
+        self.session.is_repainted()
+    }
+
+    pub(crate) fn response(&self) -> &Response {
+        &self.response
     }
 
     /// Catches up, and fails unless the screen shows `text`.
@@ -213,6 +247,12 @@ impl Driver {
     ) -> Result<(), Error> {
         let (began, deadline) = (Instant::now(), self.deadline());
         self.typing.is_before_a_wait = true;
+        // What an earlier call has read counts only if the output that is waiting leaves it so.
+        if self.finish_frame(deadline)? && is_met(&mut self.meter)? {
+            self.read_waiting(deadline)?;
+            self.ensure_sound()?;
+        }
+        self.held_error.take().map_or(Ok(()), Err)?;
         while !(self.finish_frame(deadline)? && is_met(&mut self.meter)?) {
             if !self.pump(deadline, deadline)? {
                 return Err(self.gave_up(what, began));
@@ -237,22 +277,15 @@ impl Driver {
             if !self.finish_frame(deadline)? {
                 return Err(self.gave_up("the end of a synchronized update", began));
             }
-            let stability = stability.get_or_insert_with(|| Stability::new(self.screen(), settle));
-            if self.has_ended || stability.is_reached(self.screen()) {
-                return Ok(());
+            let stability =
+                stability.get_or_insert_with(|| Stability::new(self.meter.screen(), settle));
+            if self.has_ended || stability.is_reached(self.meter.screen()) {
+                return self.ensure_sound();
             } else if Instant::now() >= deadline {
                 return Err(self.gave_up("a stable screen", began));
             }
             self.pump(stability.next_look().map_or(deadline, |next| next.min(deadline)), deadline)?;
         }
-    }
-
-    /// Waits until the program has exited and all its output has been read.
-    pub fn wait_for_exit(&mut self) -> Result<ExitStatus, Error> {
-        let (began, deadline) = (Instant::now(), self.deadline());
-        while self.pump(deadline, deadline)? {}
-        let status = self.exit_status()?.filter(|_| self.unfed.is_empty());
-        status.ok_or_else(|| self.gave_up("the program to exit", began))
     }
 
     /// Lets the program run for this long, as for measuring an animation. It ends sooner if the program does.
@@ -265,7 +298,7 @@ impl Driver {
         if allowed < time && !self.has_ended {
             Err(self.gave_up("the time to pass", began))
         } else {
-            Ok(())
+            self.ensure_sound()
         }
     }
 
@@ -274,33 +307,15 @@ impl Driver {
         &self.observations
     }
 
-    /// How the program ended, if it has.
-    pub fn exit_status(&mut self) -> Result<Option<ExitStatus>, Error> {
-        Ok(self.session.exit_status()?)
-    }
-
     /// Changes the size of the PTY and of the screen.
     pub fn resize(&mut self, size: Size) -> Result<(), Error> {
         // What is waiting was written for the old size.
         self.read_waiting(self.deadline())?;
+        self.ensure_sound()?;
+        if size != self.meter.screen().size() {
+            self.response.note_input(&[]);
+        }
         self.apply_size(size)
-    }
-
-    /// Ends the process group as a drop does, and says how the program ended.
-    pub fn finish(self) -> Result<ExitStatus, Error> {
-        self.finish_tapped().status
-    }
-
-    /// The same, also giving the tap back, which has seen the last output.
-    pub(crate) fn finish_tapped(mut self) -> Finished {
-        let mut show = |output: Output<'_>| {
-            if let (Output::Bytes(bytes), Some(tap)) = (output, &mut self.tap) {
-                let _too_late_to_matter = tap.output(bytes, &self.meter, Instant::now());
-            }
-        };
-        show(Output::Bytes(&self.unfed));
-        let status = self.session.finish(show).map_err(Error::from);
-        Finished { status, meter: self.meter, tap: self.tap.map(|tap| tap as Box<dyn Any>) }
     }
 
     /// Before any output has been read.
@@ -310,6 +325,10 @@ impl Driver {
 
     pub(crate) fn tap<T: Tap>(&mut self) -> Option<&mut T> {
         (&mut **self.tap.as_mut()? as &mut dyn Any).downcast_mut()
+    }
+
+    pub(crate) fn take_tap<T: Tap>(&mut self) -> Option<Box<T>> {
+        (self.tap.take()? as Box<dyn Any>).downcast().ok()
     }
 
     /// Gives the waits from here on this much time together.
@@ -324,20 +343,6 @@ impl Driver {
 
     pub(crate) fn is_out_of_time(&self) -> bool {
         self.limit.is_some_and(|limit| limit <= Instant::now())
-    }
-
-    /// After the last step: brings the screen to the frame that the program leaves.
-    pub(crate) fn wind_down(&mut self, has_passed: bool) -> Result<(), Error> {
-        if !has_passed {
-            return self.finish_frame(Instant::now() + WIND_DOWN).map(drop);
-        }
-        self.limit = None;
-        self.begin_step(WIND_DOWN)?;
-        // A program that crashes on its last input needs a moment for that.
-        self.wait_until_read()?;
-        self.read_for(LINGER)?;
-        self.begin_step(WIND_DOWN)?;
-        self.catch_up()
     }
 
     pub(crate) fn take_observations(&mut self) -> Vec<String> {
@@ -355,7 +360,7 @@ impl Driver {
     }
 
     pub(crate) fn error(&self, kind: ErrorKind, cause: impl fmt::Display) -> Error {
-        Error::new(kind, cause).with_screen(self.screen())
+        Error::new(kind, cause).with_screen(self.meter.screen())
     }
 
     fn apply_size(&mut self, size: Size) -> Result<(), Error> {
@@ -377,12 +382,16 @@ impl Driver {
         Ok(())
     }
 
+    /// An error that tells the test how the program has ended, so that the drop need not.
+    fn exited(&mut self, cause: impl fmt::Display) -> Error {
+        self.ending.is_known = true;
+        self.error(ErrorKind::Exited, cause)
+    }
+
     fn gave_up(&mut self, what: &str, began: Instant) -> Error {
-        match self.exit_status() {
-            Ok(Some(status)) if self.unfed.is_empty() => self.error(
-                ErrorKind::Exited,
-                format_args!("the program exited ({status}) while we waited for {what}"),
-            ),
+        match self.peek_status() {
+            Ok(Some(status)) if self.unfed.is_empty() => self
+                .exited(format_args!("the program exited ({status}) while we waited for {what}")),
             Ok(_) => {
                 let waited = began.elapsed().as_millis();
                 self.error(
@@ -397,6 +406,6 @@ impl Driver {
 
 impl fmt::Debug for Driver {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Driver").field("session", &self.session).finish_non_exhaustive()
+        f.debug_struct("Driver").field("session", &self.session.0).finish_non_exhaustive()
     }
 }

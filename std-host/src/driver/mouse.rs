@@ -22,8 +22,7 @@ impl Driver {
     /// Clicks on the first cell of a text, which the screen must show just once.
     pub fn click_on(&mut self, button: MouseButton, query: impl Into<Query>) -> Result<(), Error> {
         let query = &query.into();
-        self.assert_shows(query)?;
-        let found = self.find(query)?;
+        let found = self.find_shown(query)?;
         let places = found
             .iter()
             .map(|found| format!("{}:{}", found.position.row + 1, found.position.column + 1));
@@ -53,7 +52,7 @@ impl Driver {
         let [press, motion, release] = [MouseEvent::Press, MouseEvent::Drag, MouseEvent::Release]
             .map(|event| event(MouseButton::Left));
         self.ensure(
-            self.screen().modes().mouse != MouseTracking::Presses,
+            self.meter.screen().modes().mouse != MouseTracking::Presses,
             "the program has asked only for presses",
         )?;
         self.send_mouse(&[(press, from), (motion, to), (release, to)])
@@ -61,7 +60,7 @@ impl Driver {
 
     /// The first event must be one that the program has asked for.
     fn send_mouse(&mut self, events: &[(MouseEvent, Position)]) -> Result<(), Error> {
-        let (size, modes) = (self.screen().size(), self.screen().modes());
+        let (size, modes) = (self.meter.screen().size(), self.meter.screen().modes());
         let encode =
             |event: MouseEvent, at: Position| modes.encode_mouse(event, at, Modifiers::NONE);
         let mut bytes = Vec::new();
@@ -79,6 +78,6 @@ impl Driver {
             bytes.extend_from_slice(&encode(event, at));
             self.ensure(!bytes.is_empty(), "the program has asked only for presses")?;
         }
-        Ok(self.session.write(&bytes)?)
+        self.send(&bytes)
     }
 }

@@ -23,6 +23,8 @@ pub(super) struct Window {
     pub(super) columns: Range<u16>,
     /// Whether a row that has wrapped goes on in the next without a line feed.
     pub(super) joins_rows: bool,
+    /// Whether concealed text is read. Otherwise its cells are blanks, as a person sees them.
+    pub(super) reveals: bool,
 }
 
 impl Window {
@@ -40,7 +42,7 @@ impl Window {
             let cause = format!("the region of {region} has no cell of the screen");
             return Err(Error::new(ErrorKind::Invalid, cause).with_screen(screen));
         }
-        Ok(Self { rows, joins_rows: columns == (0..size.columns), columns })
+        Ok(Self { rows, joins_rows: columns == (0..size.columns), reveals: false, columns })
     }
 
     /// Visits each character with a line feed after each line. Of a row's unused end it visits
@@ -64,7 +66,11 @@ impl Window {
             let (end, mut used) = (self.columns.end - u16::from(has_gap), self.columns.start);
             for run in row.runs_in(self.columns.start..end) {
                 let mut at = Position::new(index, run.columns().start as u16);
-                if needs_columns {
+                if run.style().is_hidden() && !self.reveals {
+                    for column in run.columns() {
+                        visit(' ', run.style(), Position::new(index, column as u16));
+                    }
+                } else if needs_columns {
                     for glyph in run.glyphs() {
                         let blank = glyph.chars().next().is_none().then_some(' ');
                         glyph

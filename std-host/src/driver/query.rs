@@ -4,7 +4,7 @@ use std::fmt;
 
 use glasstty::screen::{Position, Size, Style};
 use regex::{Regex, RegexBuilder};
-use regex_syntax::hir::{Hir, HirKind};
+use regex_syntax::hir::{Class, Hir, HirKind};
 
 use super::page::composed;
 use super::{Error, ErrorKind};
@@ -13,8 +13,13 @@ use super::{Error, ErrorKind};
 const MAX_PATTERN_LEN: u64 = 500;
 /// Each `\w` takes some 50 KB of this, since it stands for all the letters of Unicode.
 const MAX_COMPILED_BYTES: usize = 4 << 20;
+const NO_CONTROLS: &str =
+    "a screen holds no control characters; it shows a tab as spaces, and its rows end in \\n";
 
 /// A text or a pattern, on the whole screen or in a [`Region`]. A `&str` converts into one.
+///
+/// A text that no screen can show is refused where it is used: an empty one, or one with a tab or
+/// any other control character but the line feed. Concealed text (SGR 8) reads as blanks.
 ///
 /// ```
 /// use glasstty::screen::{Position, Size};
@@ -32,6 +37,7 @@ pub struct Query {
     pub(super) text: String,
     pub(super) pattern: Option<Regex>,
     pub(super) region: Option<Region>,
+    pub(super) finds_concealed: bool,
 }
 
 /// A rectangle of the screen. What reaches beyond the screen is cut off.
@@ -54,7 +60,7 @@ pub struct Region {
 /// ```
 /// use glasstty_host::driver::{Driver, Error, Query};
 ///
-/// fn port(app: &Driver) -> Result<Option<String>, Error> {
+/// fn port(app: &mut Driver) -> Result<Option<String>, Error> {
 ///     Ok(app.find(Query::pattern(r":\d{4}")?)?.pop().map(|found| found.text))
 /// }
 /// ```
@@ -72,12 +78,15 @@ pub struct Match {
 impl Query {
     /// A pattern in the syntax of the regex crate. `^` and `$` are the ends of a row's text.
     ///
-    /// It is refused if it matches where there is nothing, since it would always be found, and if it
-    /// has over 500 characters once its repetitions are spelt out.
+    /// It is refused if it matches where there is nothing, since it would always be found; if it needs
+    /// a control character, since it would never be; and if it has over 500 characters once its
+    /// repetitions are spelt out.
     pub fn pattern(pattern: &str) -> Result<Self, Error> {
         let regex = compile(pattern)?;
         if regex.is_match("") {
             return Err(invalid("the pattern matches even an empty screen"));
+        } else if regex_syntax::parse(pattern).is_ok_and(|syntax| !can_match(&syntax)) {
+            return Err(invalid(format_args!("the pattern can never match: {NO_CONTROLS}")));
         }
         Ok(Self { pattern: Some(regex), ..pattern.into() })
     }
@@ -87,11 +96,28 @@ impl Query {
     pub fn within(self, region: Region) -> Self {
         Self { region: Some(region), ..self }
     }
+
+    /// Also finds text that is concealed (SGR 8), which a person does not see.
+    #[must_use]
+    pub fn including_concealed(self) -> Self {
+        Self { finds_concealed: true, ..self }
+    }
+
+    /// Refuses a text that no screen can show, since its absence would always pass.
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        if self.text.is_empty() {
+            Err(invalid("the text is empty"))
+        } else if self.pattern.is_none() && !self.text.chars().all(can_be_shown) {
+            Err(invalid(format_args!("{self} can never match: {NO_CONTROLS}")))
+        } else {
+            Ok(())
+        }
+    }
 }
 
 impl From<&str> for Query {
     fn from(text: &str) -> Self {
-        Self { text: composed(text).into(), pattern: None, region: None }
+        Self { text: composed(text).into(), pattern: None, region: None, finds_concealed: false }
     }
 }
 
@@ -143,6 +169,28 @@ pub(super) fn compile(pattern: &str) -> Result<Regex, Error> {
     }
     let regex = RegexBuilder::new(&pattern).multi_line(true).size_limit(MAX_COMPILED_BYTES).build();
     regex.map_err(|_| invalid(r"the pattern takes over 4 MiB; [a-z0-9] takes far less than \w"))
+}
+
+fn can_be_shown(character: char) -> bool {
+    !character.is_control() || character == '\n'
+}
+
+/// Whether the pattern has a match without a character that no screen holds.
+fn can_match(syntax: &Hir) -> bool {
+    match syntax.kind() {
+        HirKind::Literal(text) => String::from_utf8_lossy(&text.0).chars().all(can_be_shown),
+        HirKind::Class(Class::Unicode(class)) => {
+            class.iter().any(|range| (range.start()..=range.end()).any(can_be_shown))
+        }
+        HirKind::Class(Class::Bytes(class)) => class
+            .iter()
+            .any(|range| (range.start()..=range.end()).map(char::from).any(can_be_shown)),
+        HirKind::Repetition(repetition) => repetition.min == 0 || can_match(&repetition.sub),
+        HirKind::Capture(group) => can_match(&group.sub),
+        HirKind::Concat(parts) => parts.iter().all(can_match),
+        HirKind::Alternation(parts) => parts.iter().any(can_match),
+        HirKind::Empty | HirKind::Look(_) => true,
+    }
 }
 
 /// The parser refuses deep nesting, so this does not recurse far.

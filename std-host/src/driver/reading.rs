@@ -22,8 +22,25 @@ impl Driver {
     /// Reads the output that is waiting, and then to the end of an open synchronized update.
     ///
     /// An update gets a second to end. If the timeout comes first, this fails, since the screen
-    /// would show half a frame.
+    /// would show half a frame. Straight after input, the program first gets a moment to answer.
     pub fn catch_up(&mut self) -> Result<(), Error> {
+        self.read_to_frame()?;
+        self.ensure_sound()
+    }
+
+    /// Catches up before a check that a blank screen would pass, and fails if a running program has drawn nothing.
+    pub(super) fn catch_up_with_a_picture(&mut self) -> Result<(), Error> {
+        let has_exited = self.peek_status()?.is_some();
+        self.catch_up()?;
+        self.ensure(
+            has_exited || self.has_ended || self.meter.has_drawn(),
+            "the program has drawn nothing yet; wait for its first text",
+        )
+    }
+
+    /// Catches up, but leaves the program's ending to be judged later.
+    pub(super) fn read_to_frame(&mut self) -> Result<(), Error> {
+        self.wait_for_effect()?;
         let (began, deadline) = (Instant::now(), self.deadline());
         self.read_waiting(deadline)?;
         if !self.unfed.is_empty() {
@@ -101,7 +118,7 @@ impl Driver {
     }
 
     fn is_in_update(&self) -> bool {
-        self.screen().modes().synchronized_output
+        self.meter.screen().modes().synchronized_output
     }
 
     /// Takes one read into `unfed`. Returns false if there was none by then, or will be none.
@@ -116,6 +133,7 @@ impl Driver {
             match self.session.read(Some(next_poll.map_or(until, |next| next.min(until))))? {
                 Output::Bytes(bytes) => {
                     self.unfed.extend_from_slice(bytes);
+                    self.response.note_output(bytes);
                     self.last_output = Instant::now();
                     self.meter.begin_read(self.last_output - self.started);
                     return Ok(true);
@@ -137,7 +155,7 @@ impl Driver {
         let Some(tap) = &mut self.tap else { return Ok(()) };
         let mut typed = Vec::new();
         let size = tap.poll(&mut typed).map_err(|error| self.error(ErrorKind::Io, error))?;
-        if let Some(size) = size.filter(|&size| size != self.screen().size()) {
+        if let Some(size) = size.filter(|&size| size != self.meter.screen().size()) {
             self.apply_size(size)?;
         }
         Ok(self.session.write_unless_full(&typed)?)

@@ -10,7 +10,7 @@ use super::page::{Page, Window, composed, trimmed};
 use super::{Error, Match, Query};
 
 pub(super) fn shows(screen: &Screen<impl Storage<Cell>>, query: &Query) -> Result<bool, Error> {
-    let window = Window::of(screen, query.region)?;
+    let window = window_of(screen, query)?;
     if let Some(pattern) = &query.pattern {
         let page = window.text(screen, usize::MAX);
         let page = composed(&page);
@@ -26,17 +26,17 @@ pub(super) fn shows(screen: &Screen<impl Storage<Cell>>, query: &Query) -> Resul
     Ok(is_in(screen, &window, &query.text) || (query.text.contains('\n') && by_rows()))
 }
 
-/// The same for a screen that did not show it when its changes were last forgotten.
+/// Whether a screen shows it that did not when its changes were last forgotten.
 pub(super) fn shows_anew(
     screen: &Screen<impl Storage<Cell>>,
     query: &Query,
 ) -> Result<bool, Error> {
-    let Query { text, pattern, region } = query;
+    let Query { text, pattern, region, .. } = query;
     // Whether a row ends in a blank depends on the row after it, which a scroll may have taken away.
     if pattern.is_some() || region.is_some() || text.contains('\n') || text.ends_with(' ') {
         return shows(screen, query);
     }
-    let (rows, whole) = (Vec::from_iter((0..).zip(screen.rows())), Window::of(screen, None)?);
+    let (rows, whole) = (Vec::from_iter((0..).zip(screen.rows())), window_of(screen, query)?);
     let lines = rows.chunk_by(|_, (_, next)| next.is_continuation());
     let mut changed = lines.filter(|line| match line {
         [(_, row)] => !row.changed_columns().is_empty(),
@@ -47,6 +47,11 @@ pub(super) fn shows_anew(
         let rows = line[0].0..line[0].0 + line.len() as u16;
         is_in(screen, &Window { rows, ..whole.clone() }, text)
     }))
+}
+
+fn window_of(screen: &Screen<impl Storage<Cell>>, query: &Query) -> Result<Window, Error> {
+    query.check()?;
+    Ok(Window { reveals: query.finds_concealed, ..Window::of(screen, query.region)? })
 }
 
 fn is_in(screen: &Screen<impl Storage<Cell>>, window: &Window, text: &str) -> bool {
@@ -61,7 +66,7 @@ pub(super) fn find(
     screen: &Screen<impl Storage<Cell>>,
     query: &Query,
 ) -> Result<Vec<Match>, Error> {
-    let (window, mut found) = (Window::of(screen, query.region)?, Vec::new());
+    let (window, mut found) = (window_of(screen, query)?, Vec::new());
     let by_rows = query.pattern.is_none() && query.text.contains('\n');
     let readings = [(true, false), (true, true), (false, true)];
     for (joins_rows, trims) in readings.into_iter().filter(|(joins_rows, _)| *joins_rows || by_rows)
@@ -108,7 +113,7 @@ mod tests {
 
         #[test]
         fn the_changed_rows_are_enough(
-            reads in prop::collection::vec("([ab ]{1,5}|世|\r|\n|\x1b\\[[1-3]?[ABCDJKLMPST@]|\x1bM|\x1b\\[[12];[34]r|\x1b\\[\\?1049[hl]){1,3}", 1..40),
+            reads in prop::collection::vec("([ab ]{1,5}|世|\r|\n|\x1b\\[[1-3]?[ABCDJKLMPST@]|\x1b\\[[08]m|\x1bM|\x1b\\[[12];[34]r|\x1b\\[\\?1049[hl]){1,3}", 1..40),
             text in "[ab]{2,6}|[ab 世]{1,4}",
         ) {
             let (mut screen, mut was_shown) = (Screen::on_heap(Size::new(4, 4), Options::HOST), true);

@@ -1,9 +1,10 @@
 //! The screen as a text that is kept in a file, and compared with that.
 
-use std::fmt::Write as _;
-use std::io::{self, Write};
-use std::path::Path;
-use std::{fs, iter};
+use std::collections::HashMap;
+use std::fmt::{Display, Write as _};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::{fs, io, iter};
 
 use glasstty::screen::{Cell, Screen, Style};
 use glasstty::storage::Storage;
@@ -13,7 +14,7 @@ use super::page::{Page, Window, composed, trimmed};
 use super::query::compile;
 use super::{Driver, Error, ErrorKind, Region, looks};
 use crate::document::decode;
-use crate::files::at;
+use crate::files::{Kind, at, check_overwrite};
 use crate::visible;
 
 const MASK: &str = "<mask>";
@@ -22,6 +23,9 @@ const STYLES: &str = "--- styles";
 const MAX_FILE_BYTES: u64 = 128 << 20;
 /// An error shows no more of a diff than this.
 const DIFF_LINES: usize = 200;
+
+/// The screen that each snapshot file stands for in a run that updates them. The flows of a suite share it.
+pub(crate) type SeenSnapshots = Arc<Mutex<HashMap<PathBuf, String>>>;
 
 /// What a snapshot holds. By default that is the text of the whole screen.
 ///
@@ -64,7 +68,9 @@ impl SnapshotForm {
     }
 
     fn take(&self, screen: &Screen<impl Storage<Cell>>) -> Result<String, Error> {
-        let window = Window { joins_rows: false, ..Window::of(screen, self.region)? };
+        // The list of styles tells concealed text from visible text. Without it, only blanks do.
+        let reveals = self.has_styles;
+        let window = Window { joins_rows: false, reveals, ..Window::of(screen, self.region)? };
         let page = Page::of(screen, &window, |style| {
             !self.has_styles || looks::on_a_space(style).is_empty()
         });
@@ -139,9 +145,10 @@ fn normalized(text: &str) -> String {
 
 impl Driver {
     /// Catches up, and gives the screen as a text for a snapshot, such as one of the insta crate.
+    /// It fails if the program runs and has drawn nothing.
     pub fn snapshot(&mut self, form: &SnapshotForm) -> Result<String, Error> {
-        self.catch_up()?;
-        form.take(self.screen())
+        self.catch_up_with_a_picture()?;
+        form.take(self.meter.screen())
     }
 
     /// Fails with a diff unless the [snapshot](Self::snapshot) is that in the file, which must exist.
@@ -152,43 +159,56 @@ impl Driver {
     ) -> Result<(), Error> {
         let (file, snapshot) = (file.as_ref(), self.snapshot(form)?);
         let name = file.display();
-        if !file.exists() && !self.updates_snapshots {
+        if self.updates_snapshots {
+            return self.update_snapshot(file, snapshot);
+        } else if !file.exists() {
             let cause = format!("the snapshot {name} does not exist; --update-snapshots writes it");
             return Err(self.error(ErrorKind::Mismatch, cause));
         }
-        match decode::read(file, MAX_FILE_BYTES).map(|stored| normalized(&stored)) {
-            Ok(stored) if stored == snapshot => Ok(()),
-            _ if self.updates_snapshots => {
-                write(file, &snapshot)
-                    .map_err(|error| Error::new(ErrorKind::Io, at(file)(error)))?;
-                self.observe(format!("The snapshot {name} was written."));
-                Ok(())
-            }
-            Ok(stored) => {
-                let error = self.error(
-                    ErrorKind::Mismatch,
-                    format_args!("the screen differs from the snapshot {name}"),
-                );
-                Err(error.with_diff(&diff(&stored, &snapshot)))
-            }
-            Err(cause) => Err(Error::new(ErrorKind::Io, format_args!("{name}{cause}"))),
-        }
+        let cause = format_args!("the screen differs from the snapshot {name}");
+        self.ensure_same(&read(file)?, &snapshot, cause)
     }
 
     /// Lets [`assert_snapshot`](Self::assert_snapshot) write a file that is missing or differs, and pass.
     pub fn set_update_snapshots(&mut self, updates: bool) {
         self.updates_snapshots = updates;
     }
+
+    fn update_snapshot(&mut self, file: &Path, snapshot: String) -> Result<(), Error> {
+        let (name, seen) = (file.display(), Arc::clone(&self.seen_snapshots));
+        // While this is held, no other flow of the suite reads a file that is half written.
+        let mut seen = seen.lock().unwrap_or_else(PoisonError::into_inner);
+        let failed = |error| Error::new(ErrorKind::Io, at(file)(error));
+        if let Some(earlier) = file.canonicalize().ok().and_then(|path| seen.get(&path)) {
+            let cause =
+                format_args!("this run has already put another screen into the snapshot {name}");
+            return self.ensure_same(earlier, &snapshot, cause);
+        }
+        if !file.exists() || read(file)? != snapshot {
+            let checked = check_overwrite(file, Kind::Snapshot, iter::empty::<&Path>());
+            checked.map_err(|error| Error::new(ErrorKind::Io, error))?;
+            write(file, &snapshot).map_err(failed)?;
+            self.observe(format!("The snapshot {name} was written."));
+        }
+        seen.insert(file.canonicalize().map_err(failed)?, snapshot);
+        Ok(())
+    }
+
+    fn ensure_same(&self, stored: &str, snapshot: &str, cause: impl Display) -> Result<(), Error> {
+        self.ensure(stored == snapshot, cause)
+            .map_err(|error| error.with_diff(&diff(stored, snapshot)))
+    }
 }
 
-/// In one step, since another flow of a suite may be reading it.
+fn read(file: &Path) -> Result<String, Error> {
+    let stored = decode::read(file, MAX_FILE_BYTES).map(|stored| normalized(&stored));
+    stored.map_err(|cause| Error::new(ErrorKind::Io, format_args!("{}{cause}", file.display())))
+}
+
+/// The file is written in place, so that it keeps its mode, its owner and every link to it.
 fn write(file: &Path, snapshot: &str) -> io::Result<()> {
-    let folder =
-        file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    fs::create_dir_all(folder)?;
-    let mut new = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
-    new.write_all(snapshot.as_bytes())?;
-    new.persist(file).map(drop).map_err(io::Error::from)
+    file.parent().map_or(Ok(()), fs::create_dir_all)?;
+    fs::write(file, snapshot)
 }
 
 fn diff(stored: &str, snapshot: &str) -> String {

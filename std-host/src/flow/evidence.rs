@@ -1,18 +1,20 @@
 //! The evidence folder. Its files are private, and none is overwritten unless the user asks for that.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::run::Capture;
+use super::file::Flow;
+use super::run::{Capture, Run};
 use crate::driver::Driver;
-use crate::files::at;
+use crate::files::{at, create_private};
 use crate::pty::keep_private;
-use crate::steps::captures::{self, is_capture};
+use crate::steps::{Action, captures};
 
-pub(super) const RESULT: &str = "result.json";
+const RESULT: &str = "result.json";
 pub(super) const TRANSCRIPT: &str = "raw-transcript.ansi";
 pub(super) const RECORDING: &str = "terminal-recording.cast";
 pub(super) const VIDEO: &str = "window-video.mp4";
@@ -35,33 +37,44 @@ impl Checked {
 
 impl Evidence {
     /// It changes nothing, so that a suite can check all its folders first.
-    pub(super) fn check(folder: &Path, replaces: bool) -> io::Result<Checked> {
-        let (at, mut old_files) = (at(folder), Vec::new());
-        let refuse = |cause: String| Err(at(io::Error::new(io::ErrorKind::AlreadyExists, cause)));
-        for entry in folder
-            .exists()
-            .then(|| fs::read_dir(folder))
-            .transpose()
-            .map_err(at)?
-            .into_iter()
-            .flatten()
-        {
-            let path = entry.map_err(at)?.path();
-            let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-            if ![RESULT, TRANSCRIPT, RECORDING, VIDEO].contains(&&*name) && !is_capture(&name) {
-                continue;
-            } else if !replaces {
-                return refuse(format!(
-                    "it holds {name} from an earlier run; choose another folder, or pass --replace"
-                ));
-            } else if name == RESULT && !is_our_result(&path) {
-                return refuse(format!(
-                    "its {RESULT} is not that of a flow, so it is not replaced"
-                ));
+    pub(super) fn check(folder: &Path, flow: &Flow, replaces: bool) -> io::Result<Checked> {
+        let refuse =
+            |cause: &str| Err(at(folder)(io::Error::new(io::ErrorKind::AlreadyExists, cause)));
+        let is_there = |name: &String| folder.join(name).symlink_metadata().is_ok();
+        let mut old_files = Vec::new();
+        if is_there(&RESULT.into()) {
+            if !replaces {
+                return refuse(
+                    "it holds result.json from an earlier run; choose another folder, or pass --replace",
+                );
             }
-            old_files.push(path);
+            let Some(listed) = listed_in(&folder.join(RESULT)) else {
+                return refuse("its result.json is not that of a flow, so it is not replaced");
+            };
+            // The result goes last, since it is what shows the others to be ours.
+            old_files.extend(listed.into_iter().filter(is_there).chain([RESULT.into()]));
         }
+        let planned = planned(flow).artifacts;
+        let mut needed = files_of(&serde_json::to_value(planned)?).into_iter();
+        if let Some(name) = needed.find(|name| is_there(name) && !old_files.contains(name)) {
+            return refuse(&format!(
+                "it holds {name}, which this run would write and no result from an earlier run lists; move it, or choose another folder"
+            ));
+        }
+        let old_files = old_files.iter().map(|name| folder.join(name)).collect();
         Ok(Checked { folder: folder.to_owned(), old_files })
+    }
+
+    /// Writes the result that stays if this process is killed. It lists every file that may follow.
+    pub(super) fn begin(&self, flow: &Flow) -> io::Result<()> {
+        self.write(RESULT, &json_of(&planned(flow))?)
+    }
+
+    pub(super) fn conclude(&self, run: &Run) -> io::Result<()> {
+        let file = self.path(RESULT);
+        create_private(&file)
+            .and_then(|mut opened| opened.write_all(&json_of(run)?))
+            .map_err(at(&file))
     }
 
     pub(super) fn path(&self, name: &str) -> PathBuf {
@@ -88,7 +101,7 @@ impl Evidence {
         png: Option<Vec<u8>>,
     ) -> io::Result<Capture> {
         let texts = captures::texts(driver)?;
-        let contents = texts.map(|(ending, text)| (ending, text.into_bytes())).into_iter();
+        let contents = texts.into_iter().map(|(ending, text)| (ending, text.into_bytes()));
         let write = |(ending, content): (&str, Vec<u8>)| {
             let file = format!("{name}.screen.{ending}");
             self.write(&file, &content).map(|()| file)
@@ -99,9 +112,45 @@ impl Evidence {
     }
 }
 
-/// An empty one is what a run leaves that is killed as it writes.
-fn is_our_result(file: &Path) -> bool {
-    let Ok(text) = fs::read(file) else { return false };
+fn json_of(run: &Run) -> io::Result<Vec<u8>> {
+    Ok(format!("{}\n", serde_json::to_string_pretty(run)?).into())
+}
+
+/// A run that has not ended, with all the files that it may write.
+fn planned(flow: &Flow) -> Run {
+    let numbered = (1..).zip(&flow.steps).filter_map(|(number, step)| match &step.action {
+        Action::Capture(name) => Some(format!("{number}-{name}")),
+        _ => None,
+    });
+    let capture = |name: String| {
+        let endings = captures::ENDINGS.into_iter().chain(flow.is_native.then_some("png"));
+        Capture { files: endings.map(|ending| format!("{name}.screen.{ending}")).collect(), name }
+    };
+    let mut run = Run::new();
+    run.fail("the run has not ended".into());
+    run.artifacts.captures =
+        numbered.chain(["final".into(), "failure".into()]).map(capture).collect();
+    run.artifacts.transcript = Some(TRANSCRIPT);
+    run.artifacts.recording = Some(RECORDING);
+    run.artifacts.video = flow.is_native.then_some(VIDEO);
+    run
+}
+
+/// The files that a result lists, if it is that of a flow. A run that is killed as it writes leaves an empty one.
+fn listed_in(file: &Path) -> Option<Vec<String>> {
+    let text = fs::read(file).ok()?;
     let result: Value = serde_json::from_slice(&text).unwrap_or_default();
-    text.is_empty() || (result["status"].is_string() && result["artifacts"]["captures"].is_array())
+    let is_ours = result["status"].is_string() && result["artifacts"]["captures"].is_array();
+    (text.is_empty() || is_ours).then(|| files_of(&result["artifacts"]))
+}
+
+/// Only names in the folder itself count, since a result may have been edited.
+fn files_of(artifacts: &Value) -> Vec<String> {
+    let captures = artifacts["captures"].as_array().into_iter().flatten();
+    let of_captures = captures.filter_map(|capture| capture["files"].as_array()).flatten();
+    let all = of_captures.chain(["transcript", "recording", "video"].map(|key| &artifacts[key]));
+    let is_plain =
+        |name: &&str| *name != RESULT && Path::new(name).file_name() == Some(name.as_ref());
+    let names = BTreeSet::from_iter(all.filter_map(Value::as_str).filter(is_plain));
+    names.into_iter().map(String::from).collect()
 }

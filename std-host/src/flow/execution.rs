@@ -6,8 +6,7 @@ use std::time::{Duration, Instant};
 use glasstty::screen::Options;
 
 use super::Runner;
-use super::ending::{self, Asked};
-use super::evidence::{Evidence, RESULT};
+use super::evidence::Evidence;
 use super::file::Flow;
 use super::recorder::Recorder;
 use super::run::{Assertion, Run, Status};
@@ -15,18 +14,25 @@ use super::support::probe;
 use super::video::Video;
 use super::watchers::Watchers;
 use super::window::Window;
-use crate::driver::{Driver, Error, ErrorKind, Finished};
+use crate::driver::{Driver, Error, ErrorKind, Finished, SeenSnapshots};
+use crate::pty::REPAINTED;
 use crate::steps::{Action, Check, Step};
 
-pub(super) fn run(runner: &Runner, flow: &Flow, evidence: &Evidence) -> io::Result<Run> {
+pub(super) fn run(
+    runner: &Runner,
+    flow: &Flow,
+    evidence: &Evidence,
+    snapshots: &SeenSnapshots,
+) -> io::Result<Run> {
+    evidence.begin(flow)?;
     let mut run = Run::new();
     let needed = probe(Some(flow)).into_iter().filter(|support| support.is_needed);
     let missing = needed.filter_map(|support| support.missing).next();
     match missing.map_or_else(|| flow.is_native.then(Window::open).transpose(), Err) {
-        Ok(window) => launch(runner, flow, evidence, window, &mut run)?,
+        Ok(window) => launch(runner, flow, evidence, snapshots, window, &mut run)?,
         Err(missing) => run.block(missing),
     }
-    evidence.write(RESULT, format!("{}\n", serde_json::to_string_pretty(&run)?).as_bytes())?;
+    evidence.conclude(&run)?;
     Ok(run)
 }
 
@@ -34,6 +40,7 @@ fn launch(
     runner: &Runner,
     flow: &Flow,
     evidence: &Evidence,
+    snapshots: &SeenSnapshots,
     window: Option<Window>,
     run: &mut Run,
 ) -> io::Result<()> {
@@ -44,7 +51,7 @@ fn launch(
     // A window answers the queries itself.
     let mut options = Options::XTERM;
     options.answers_queries = window.is_none();
-    let mut driver = match Driver::spawn_with(&command, options, false) {
+    let mut driver = match Driver::spawn_for_steps(&command, options, false) {
         Ok(driver) => driver,
         Err(error) => {
             video.into_iter().for_each(|video| video.finish(evidence, run));
@@ -56,19 +63,30 @@ fn launch(
     driver.set_tap(Watchers { recorder, window });
     driver.set_update_snapshots(runner.updates_snapshots);
     driver.limit = Instant::now().checked_add(runner.timeout);
-    let mut execution =
-        Execution { driver, evidence, run, timeout: runner.timeout, asked: Asked::Nothing };
+    driver.seen_snapshots = snapshots.clone();
+    let mut execution = Execution { driver, evidence, run, timeout: runner.timeout };
     execution.all_steps(&flow.steps);
-    let Execution { mut driver, asked, .. } = execution;
+    let mut driver = execution.driver;
 
     video.into_iter().for_each(|video| video.finish(evidence, run));
-    let was_running = matches!(driver.exit_status(), Ok(None));
-    let Finished { status, tap, .. } = driver.finish_tapped();
-    match status {
-        Ok(status) => ending::judge(run, status, was_running, asked),
+    if driver.is_repainted()
+        && let Some(watchers) = driver.tap::<Watchers>()
+    {
+        watchers.recorder.mark_cut(REPAINTED);
+    }
+    match driver.end() {
+        Ok(Finished { status, fault: Some(fault), .. }) => match &run.reason {
+            None => {
+                run.failure_screen = driver.error(ErrorKind::Exited, &fault).context().to_owned();
+                run.fail(fault);
+            }
+            Some(reason) if reason.contains(&status.to_string()) => {}
+            Some(_) => run.observations.push(format!("Besides, {fault}.")),
+        },
+        Ok(_) => {}
         Err(error) => run.fail(error.cause().to_owned()),
     }
-    if let Some(Ok(watchers)) = tap.map(|tap| tap.downcast::<Watchers>()) {
+    if let Some(watchers) = driver.take_tap::<Watchers>() {
         watchers.recorder.finish(run);
     }
     Ok(())
@@ -79,7 +97,6 @@ struct Execution<'a> {
     evidence: &'a Evidence,
     run: &'a mut Run,
     timeout: Duration,
-    asked: Asked,
 }
 
 impl Execution<'_> {
@@ -105,16 +122,13 @@ impl Execution<'_> {
             self.run.fail(error.cause().to_owned());
         }
         self.run.observations.extend(self.driver.take_observations());
-        let meter = self.driver.meter();
+        let meter = self.driver.last_meter();
         (self.run.metrics, self.run.flicker_cells) =
             (Some(meter.report()), Some(meter.flicker_cells()));
         self.run.blink_cells = meter.blink_cells();
     }
 
     fn step(&mut self, number: usize, step: &Step) -> Result<(), Error> {
-        if let Action::AssertExited(code) = step.action {
-            self.asked = self.asked.max(code.map_or(Asked::Exit, |_| Asked::Code));
-        }
         let mut check = Check::default();
         let result = step.perform(&mut self.driver, &mut check);
         let Check { expected, actual } = check;
@@ -138,7 +152,7 @@ impl Execution<'_> {
 
     /// The screen's files are written even if the window has gone.
     fn capture(&mut self, name: &str) -> Result<(), Error> {
-        let is_idle = self.driver.meter().terminal().is_idle();
+        let is_idle = self.driver.last_meter().terminal().is_idle();
         let window = self.driver.tap().and_then(|watchers: &mut Watchers| watchers.window.as_mut());
         let picture = window.map(|window| window.picture(is_idle)).transpose();
         let (png, failure) = picture.map_or_else(|error| (None, Err(error)), |png| (png, Ok(())));

@@ -10,6 +10,9 @@ use crate::pty::Command;
 use crate::steps::{Rules, Step, read_columns, read_rows};
 
 const SET_BY_WINDOW: &str = "cannot be used with native-terminal: the window sets the size";
+const TOP_KEYS: [&str; 3] = ["target", "viewport", "steps"];
+const COMMAND_KEYS: [&str; 4] = ["argv", "cwd", "env", "presentation"];
+const VIEWPORT_KEYS: [&str; 2] = ["cols", "rows"];
 
 pub(super) struct Flow {
     pub(super) command: Command,
@@ -23,9 +26,12 @@ impl Flow {
     pub(super) fn read(path: &Path, runner: &Runner) -> Result<Self, InvalidFile> {
         document::read(path, |root| {
             let file = root.open_object()?;
+            let homes = homes_of_keys();
+            file.allow_foreign(&TOP_KEYS, &homes);
             let target = file.required("target").and_then(|node| node.open_object());
             let command = target.and_then(|target| {
-                target.required("command")?.object(&["argv", "cwd", "env", "presentation"])
+                target.allow_foreign(&["command"], &homes);
+                target.required("command")?.object(&COMMAND_KEYS)
             });
             let presentation =
                 command.as_ref().and_then(|command| command.optional("presentation"));
@@ -36,7 +42,7 @@ impl Flow {
                 if is_native {
                     return node.reject(SET_BY_WINDOW);
                 }
-                let viewport = node.object(&["cols", "rows"])?;
+                let viewport = node.object(&VIEWPORT_KEYS)?;
                 let columns = viewport.optional("cols").and_then(read_columns).unwrap_or(80);
                 Some(Size::new(
                     viewport.optional("rows").and_then(read_rows).unwrap_or(24),
@@ -52,4 +58,19 @@ impl Flow {
             Some(Self { command, installed_program, is_native, steps })
         })
     }
+}
+
+/// Each key of a flow, with where it belongs. Anywhere else, its writer would wrongly take it to count.
+fn homes_of_keys() -> Vec<(&'static str, &'static str)> {
+    // A capture has a `name`, but it is also what people call a flow by.
+    let of_steps = Vec::from_iter(Step::words().filter(|word| *word != "name"));
+    let homes: [(&[&str], &str); 6] = [
+        (&TOP_KEYS, "at the top of the flow"),
+        (&["command"], "in `target`"),
+        (&COMMAND_KEYS, "in `target.command`"),
+        (&VIEWPORT_KEYS, "in `viewport`"),
+        (&of_steps, "in a step"),
+        (&document::thresholds::keys(), "in the `thresholds` of an assertMetrics step"),
+    ];
+    homes.iter().flat_map(|&(keys, home)| keys.iter().map(move |&key| (key, home))).collect()
 }

@@ -9,7 +9,6 @@
 //! # Ok::<(), glasstty_host::flow::Error>(())
 //! ```
 
-mod ending;
 mod evidence;
 mod execution;
 mod file;
@@ -25,7 +24,7 @@ mod window;
 
 pub use run::{Assertion, Run, Status};
 
-pub(crate) use suite::{Ended, Suite};
+pub(crate) use suite::{Ended, Suite, find_flows};
 pub(crate) use support::{Missing, Support};
 
 use std::io;
@@ -33,6 +32,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::InvalidFile;
+use crate::driver::SeenSnapshots;
 use evidence::Evidence;
 use file::Flow;
 
@@ -119,7 +119,7 @@ impl Runner {
         self
     }
 
-    /// Whether the evidence of an earlier run is replaced. No other file ever is.
+    /// Whether the files that an earlier run's `result.json` lists are replaced. No other file ever is.
     pub fn replace(&mut self, replaces: bool) -> &mut Self {
         self.replaces = replaces;
         self
@@ -146,8 +146,8 @@ impl Runner {
     /// Checks the whole file, runs it, and writes the evidence into `out`.
     pub fn run(&self, file: impl AsRef<Path>, out: impl AsRef<Path>) -> Result<Run, Error> {
         let flow = Flow::read(file.as_ref(), self)?;
-        let evidence = Evidence::check(out.as_ref(), self.replaces)?.open()?;
-        Ok(execution::run(self, &flow, &evidence)?)
+        let evidence = Evidence::check(out.as_ref(), &flow, self.replaces)?.open()?;
+        Ok(execution::run(self, &flow, &evidence, &SeenSnapshots::default())?)
     }
 
     /// Checks the whole file and the launch rules, and runs nothing.

@@ -1,7 +1,7 @@
 //! Keeps the start of the output, as raw bytes and as an asciicast. A failure here is only noted.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::time::Instant;
 
 use glasstty::screen::Size;
@@ -15,8 +15,8 @@ pub(super) struct Recorder {
     limit: u64,
     room: u64,
     is_truncated: bool,
-    transcript: io::Result<BufWriter<File>>,
-    cast: io::Result<CastWriter<BufWriter<File>>>,
+    transcript: io::Result<File>,
+    cast: io::Result<CastWriter<File>>,
 }
 
 impl Recorder {
@@ -27,19 +27,25 @@ impl Recorder {
             limit,
             room: limit,
             is_truncated: false,
-            transcript: Ok(BufWriter::new(evidence.create(TRANSCRIPT)?)),
-            cast: evidence
-                .create(RECORDING)
-                .and_then(|file| CastWriter::new(BufWriter::new(file), size)),
+            transcript: Ok(evidence.create(TRANSCRIPT)?),
+            cast: evidence.create(RECORDING).and_then(|file| CastWriter::new(file, size)),
         })
     }
 
     pub(super) fn output(&mut self, bytes: &[u8]) {
         let kept = &bytes[..self.room.min(bytes.len() as u64) as usize];
         self.room -= kept.len() as u64;
-        self.is_truncated |= kept.len() < bytes.len();
         attempt(&mut self.transcript, |file| file.write_all(kept));
         attempt(&mut self.cast, |cast| cast.output(self.began.elapsed(), kept));
+        if kept.len() < bytes.len() && !self.is_truncated {
+            self.is_truncated = true;
+            self.mark_cut(&format!("the flow kept only the first {} bytes", self.limit));
+        }
+    }
+
+    /// Says in the recording that it is not all of the program's output, so that it fails thresholds.
+    pub(super) fn mark_cut(&mut self, reason: &str) {
+        attempt(&mut self.cast, |cast| cast.mark_cut(reason));
     }
 
     pub(super) fn resized(&mut self, size: Size) {
@@ -54,9 +60,8 @@ impl Recorder {
         }
     }
 
-    pub(super) fn finish(mut self, run: &mut Run) {
+    pub(super) fn finish(self, run: &mut Run) {
         if self.is_truncated {
-            self.cast.iter_mut().for_each(CastWriter::cut);
             let limit = self.limit;
             run.observations.push(format!(
                 "The transcript and the recording keep only the first {limit} bytes."
@@ -75,9 +80,9 @@ impl Recorder {
                 &mut run.artifacts.recording,
             ),
         ] {
-            match written {
-                Ok(()) => *listed = Some(name),
-                Err(error) => run.observations.push(format!("{name} is incomplete: {error}")),
+            *listed = Some(name);
+            if let Err(error) = written {
+                run.observations.push(format!("{name} is incomplete: {error}"));
             }
         }
     }

@@ -42,9 +42,6 @@ pub struct Run {
     pub blink_cells: Option<u64>,
     #[serde(skip)]
     pub(crate) failure_screen: String,
-    /// The one among the observations that says that the program failed and no step asked.
-    #[serde(skip)]
-    pub(crate) unchecked_exit: Option<String>,
 }
 
 /// The verdict on a flow.
@@ -66,7 +63,7 @@ pub struct Run {
 pub enum Status {
     /// Every step passed.
     Passed,
-    /// One did not, or the program crashed.
+    /// One did not, or the program ended badly.
     Failed,
     /// This machine lacks something, so nothing was tested.
     Blocked,
@@ -127,7 +124,6 @@ impl Run {
             flicker_cells: None,
             blink_cells: None,
             failure_screen: String::new(),
-            unchecked_exit: None,
         }
     }
 

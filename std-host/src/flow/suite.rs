@@ -1,23 +1,25 @@
 //! Several flows, which are all checked before any runs.
 
-use std::collections::HashMap;
-use std::io;
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{fs, io, thread};
 
 use super::evidence::Evidence;
 use super::file::Flow;
 use super::{Error, Run, Runner, execution};
-use crate::{InvalidFile, files, pty, visible};
+use crate::driver::SeenSnapshots;
+use crate::files::at;
+use crate::{InvalidFile, pty, visible};
 
 const ENDING: &str = ".flow.json";
 
 pub(crate) struct Suite<'a> {
     runner: &'a Runner,
     members: Vec<Member>,
+    snapshots: SeenSnapshots,
 }
 
 struct Member {
@@ -48,11 +50,10 @@ impl<'a> Suite<'a> {
         };
         let mut invalid = Vec::new();
         for path in paths {
-            for file in files::with_ending(path, ENDING)
+            for (name, file) in find_flows(path)
                 .inspect_err(|error| problem(path, error.to_string()))
                 .unwrap_or_default()
             {
-                let name = name_of(&file);
                 // On macOS and Windows, names that differ only in case are one folder.
                 if let Some(first) = file_of_name.insert(name.to_lowercase(), file.clone()) {
                     problem(&file, format!("its name is also that of {}", first.display()));
@@ -70,18 +71,20 @@ impl<'a> Suite<'a> {
             return Err(InvalidFile { problems }.into());
         }
         let folder = |name: &str| if is_single { out.to_owned() } else { out.join(name) };
-        let checked = flows.iter().map(|(name, _)| Evidence::check(&folder(name), runner.replaces));
+        let checked =
+            flows.iter().map(|(name, flow)| Evidence::check(&folder(name), flow, runner.replaces));
         let checked: Vec<_> = checked.collect::<io::Result<_>>()?;
         // All at once, so that an interrupt leaves no old verdict among the new.
         let members = flows
             .into_iter()
             .zip(checked)
             .map(|((name, flow), checked)| Ok(Member { name, flow, evidence: checked.open()? }));
-        Ok(Self { runner, members: members.collect::<io::Result<_>>()? })
+        let members = members.collect::<io::Result<_>>()?;
+        Ok(Self { runner, members, snapshots: SeenSnapshots::default() })
     }
 
     /// Runs so many at a time, and shows `each` every flow as it ends. Returns them in their own order.
-    pub(crate) fn run(&self, jobs: usize, mut each: impl FnMut(&mut Ended)) -> Vec<Ended> {
+    pub(crate) fn run(&self, jobs: usize, mut each: impl FnMut(&Ended)) -> Vec<Ended> {
         let (next, (sender, receiver)) = (AtomicUsize::new(0), mpsc::channel());
         let mut all = Vec::new();
         thread::scope(|scope| {
@@ -91,8 +94,8 @@ impl<'a> Suite<'a> {
                     .map_while(|index| Some((index, self.run_one(self.members.get(index)?))));
                 scope.spawn(move || ended.try_for_each(|ended| sender.send(ended).ok()));
             }
-            all.extend(receiver.into_iter().map(|(index, mut ended)| {
-                each(&mut ended);
+            all.extend(receiver.into_iter().map(|(index, ended)| {
+                each(&ended);
                 (index, ended)
             }));
         });
@@ -106,10 +109,43 @@ impl<'a> Suite<'a> {
             Some(_) => {
                 Err(io::Error::new(io::ErrorKind::Interrupted, "interrupted before it began"))
             }
-            None => execution::run(self.runner, flow, evidence),
+            None => execution::run(self.runner, flow, evidence, &self.snapshots),
         };
         Ended { name: name.clone(), run, duration: began.elapsed() }
     }
+}
+
+/// The file, or the flows in the folder and its subfolders, in order. Each has its name, such as `menu/open`.
+pub(crate) fn find_flows(path: &Path) -> io::Result<Vec<(String, PathBuf)>> {
+    if !path.is_dir() {
+        return Ok(vec![(name_of(path), path.to_owned())]);
+    }
+    let (mut flows, mut visited) = (Vec::new(), HashSet::new());
+    let mut folders = VecDeque::from([(String::new(), path.to_owned())]);
+    while let Some((prefix, folder)) = folders.pop_front() {
+        // A symlink can lead back to a folder that has been read.
+        if !visited.insert(folder.canonicalize()?) {
+            continue;
+        }
+        let entries = fs::read_dir(&folder).and_then(Iterator::collect::<io::Result<Vec<_>>>);
+        let mut entries = entries.map_err(at(&folder))?;
+        entries.sort_by_key(fs::DirEntry::file_name);
+        for entry in entries {
+            let (name, path) = (entry.file_name().to_string_lossy().into_owned(), entry.path());
+            // Hidden names are editors' lock files, macOS's `._` companions and tools' own folders.
+            if name.starts_with('.') || name == "node_modules" {
+                continue;
+            } else if path.is_dir() {
+                folders.push_back((format!("{prefix}{name}/"), path));
+            } else if name.ends_with(ENDING) {
+                flows.push((format!("{prefix}{}", name_of(&path)), path));
+            }
+        }
+    }
+    if flows.is_empty() {
+        return Err(io::Error::other(format!("the directory has no *{ENDING} file")));
+    }
+    Ok(flows)
 }
 
 fn name_of(file: &Path) -> String {

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 use std::fs::{self, File};
-use std::io::{self, BufWriter};
+use std::io::{self, Write};
 use std::path::Path;
 
 use serde_json::{Map, Value, json};
@@ -10,9 +10,13 @@ use serde_json::{Map, Value, json};
 use super::comparison::{Comparison, Run, Side, now};
 use super::launch::SIDES;
 use super::scenario::Scenario;
+use super::side;
 use crate::files::at;
+use crate::pty::keep_private;
+use crate::steps::captures;
 
 pub(super) const RUN_SUMMARY: &str = "run-summary.json";
+const SCENARIO_FILES: [&str; 3] = ["comparison.json", "report.md", "timeline.svg"];
 
 pub(super) fn run_summary(run: &Run) -> Value {
     let scenarios = run.comparisons.iter().map(|comparison| {
@@ -83,20 +87,62 @@ pub(super) fn comparison(
     })
 }
 
-/// Makes the folder, and removes an earlier run's files, so that none can be taken for this run's.
-pub(super) fn prepare(folder: &Path, names: &[&str]) -> io::Result<()> {
-    fs::create_dir_all(folder).map_err(at(folder))?;
-    remove(folder, names)
+/// Makes the folder, and removes an earlier run's summary, so that it cannot be taken for this run's.
+pub(super) fn prepare_run(out: &Path) -> io::Result<()> {
+    fs::create_dir_all(out).map_err(at(out))?;
+    let file = out.join(RUN_SUMMARY);
+    // A run that is killed as it writes leaves an empty one.
+    let is_ours = |text: Vec<u8>| {
+        let summary: Value = serde_json::from_slice(&text).unwrap_or_default();
+        text.is_empty() || (summary["overall"].is_string() && summary["scenarios"].is_array())
+    };
+    if fs::read(&file).map_or(true, is_ours) {
+        remove(out, &[RUN_SUMMARY])
+    } else {
+        Err(not_ours(&file))
+    }
 }
 
-/// Removes what the `capture` steps of an earlier run have written.
-pub(super) fn remove_captures(folder: &Path) -> io::Result<()> {
-    let names = fs::read_dir(folder)
-        .map_err(at(folder))?
-        .filter_map(|entry| entry.ok()?.file_name().into_string().ok());
-    names
-        .filter(|name| crate::steps::captures::is_capture(name))
-        .try_for_each(|name| remove(folder, &[&name]))
+/// Makes a scenario's folders, and removes an earlier run's files. Other files of those names are an error.
+pub(super) fn prepare_scenario(folder: &Path) -> io::Result<()> {
+    let [base, fixed] = SIDES.map(|side| folder.join(side));
+    // These are the first files that a run writes, and no error removes them.
+    let has_recordings = side::FILES[..3].iter().all(|name| base.join(name).exists());
+    let is_ours = has_recordings || is_of_a_scenario(folder);
+    let places = [(folder, &SCENARIO_FILES[..]), (&fixed, &side::FILES), (&base, &side::FILES)];
+    let mut files =
+        places.iter().flat_map(|(place, names)| names.iter().map(|name| place.join(name)));
+    if let Some(file) = files.find(|file| !is_ours && file.exists()) {
+        return Err(not_ours(&file));
+    }
+    for (place, names) in places {
+        fs::create_dir_all(place).map_err(at(place))?;
+        if is_ours && place != folder {
+            remove_captures(place)?;
+        }
+        remove(place, names)?;
+    }
+    Ok(())
+}
+
+fn not_ours(file: &Path) -> io::Error {
+    let cause = "no earlier run has written this, so it is not replaced; choose another folder";
+    at(file)(io::Error::new(io::ErrorKind::AlreadyExists, cause))
+}
+
+/// Removes what the `capture` steps of an earlier run have written: each time three files with a step's number.
+fn remove_captures(folder: &Path) -> io::Result<()> {
+    for entry in fs::read_dir(folder).map_err(at(folder))? {
+        let file = entry.map_err(at(folder))?.file_name().to_string_lossy().into_owned();
+        let Some(name) = file.strip_suffix(".screen.txt") else { continue };
+        let is_numbered =
+            name.split_once('-').is_some_and(|(number, _)| number.parse::<u8>().is_ok());
+        let files = captures::ENDINGS.map(|ending| format!("{name}.screen.{ending}"));
+        if is_numbered && files.iter().all(|file| folder.join(file).exists()) {
+            remove(folder, &files.each_ref().map(String::as_str))?;
+        }
+    }
+    Ok(())
 }
 
 /// Removes the files of a scenario's folder that give a verdict. Its recordings stay.
@@ -132,12 +178,13 @@ fn remove(folder: &Path, names: &[&str]) -> io::Result<()> {
     })
 }
 
-pub(super) fn create(file: &Path) -> io::Result<BufWriter<File>> {
-    File::create_new(file).map(BufWriter::new).map_err(at(file))
+/// The file is private, since a program's output may hold secrets. It is unbuffered, so a kill loses nothing.
+pub(super) fn create(file: &Path) -> io::Result<File> {
+    keep_private(&mut File::options()).write(true).create_new(true).open(file).map_err(at(file))
 }
 
 pub(super) fn write(file: &Path, content: impl Display) -> io::Result<()> {
-    fs::write(file, content.to_string()).map_err(at(file))
+    create(file)?.write_all(content.to_string().as_bytes()).map_err(at(file))
 }
 
 pub(super) fn write_json(file: &Path, json: &Value) -> io::Result<()> {

@@ -167,6 +167,9 @@ pub struct Side {
     pub reasons: Vec<String>,
     #[serde(skip)]
     pub(super) has_drawn: bool,
+    /// Whether it has printed since the counts were reset, and since the first input after that.
+    #[serde(skip)]
+    pub(super) has_responded: bool,
     #[serde(skip)]
     pub(super) exceeds_maximum: bool,
     #[serde(skip)]

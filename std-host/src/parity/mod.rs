@@ -122,7 +122,7 @@ impl Runner {
         out: &Path,
         mut each: impl FnMut(&Comparison),
     ) -> io::Result<Run> {
-        artifacts::prepare(out, &[RUN_SUMMARY])?;
+        artifacts::prepare_run(out)?;
         let (mut errors, mut comparisons) = (Vec::new(), Vec::new());
         let scenarios = self.load(paths, &mut errors);
         // Now, since this process may be killed before a scenario has its turn.
@@ -204,11 +204,7 @@ impl Runner {
     }
 
     fn compare(&self, scenario: &Scenario, folder: &Path) -> io::Result<Comparison> {
-        artifacts::prepare(folder, &["comparison.json", "report.md", "timeline.svg"])?;
-        for side in SIDES.map(|name| folder.join(name)) {
-            artifacts::prepare(&side, &side::FILES)
-                .and_then(|()| artifacts::remove_captures(&side))?;
-        }
+        artifacts::prepare_scenario(folder)?;
         let run = |base: Option<&Side>| {
             let side = side::run(self, scenario, base, folder)?;
             pty::caught_signal().map_or(Ok(side), |_| Err(io::Error::other("interrupted")))
@@ -247,7 +243,7 @@ pub(crate) fn conclude(
     mut errors: Vec<String>,
     comparisons: Vec<Comparison>,
 ) -> io::Result<Run> {
-    artifacts::prepare(out, &[RUN_SUMMARY])?;
+    artifacts::prepare_run(out)?;
     if !errors.is_empty() {
         let forgotten = artifacts::forget_other_verdicts(out, &comparisons);
         errors.extend(forgotten.err().map(|error| visible(&error.to_string())));

@@ -1,7 +1,7 @@
 //! Streams a side's output to disk.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::path::Path;
 use std::time::Duration;
 
@@ -9,14 +9,15 @@ use glasstty::screen::Size;
 
 use super::artifacts;
 use super::timeline::Timeline;
-use crate::capture::Happening;
+use crate::capture::{CaptureSummary, Happening};
 use crate::meter::Meter;
+use crate::pty::REPAINTED;
 use crate::recording::CastWriter;
 
 pub(super) struct Recorder {
-    raw: BufWriter<File>,
-    stderr: BufWriter<File>,
-    cast: CastWriter<BufWriter<File>>,
+    raw: File,
+    stderr: File,
+    cast: CastWriter<File>,
     timeline: Timeline,
 }
 
@@ -48,8 +49,14 @@ impl Recorder {
         self.timeline = Timeline::new();
     }
 
-    pub(super) fn finish(mut self, duration_ms: u64) -> io::Result<Timeline> {
-        self.timeline.end_at(duration_ms);
-        self.raw.flush().and(self.stderr.flush()).and(self.cast.finish()).map(|_| self.timeline)
+    /// A recording that is not all of the program's output says so, and then fails thresholds.
+    pub(super) fn finish(mut self, capture: &CaptureSummary) -> io::Result<Timeline> {
+        if capture.output_limit_exceeded {
+            self.cast.mark_cut("the side printed more than its limit")?;
+        } else if capture.is_repainted {
+            self.cast.mark_cut(REPAINTED)?;
+        }
+        self.timeline.end_at(capture.duration_ms);
+        self.cast.finish().map(|_| self.timeline)
     }
 }

@@ -11,7 +11,8 @@ use super::launch::SIDES;
 use super::recorder::Recorder;
 use super::scenario::Scenario;
 use super::{Runner, artifacts, stepping};
-use crate::capture::{Capture, Happening, Mode};
+use crate::capture::{Capture, CaptureSummary, Happening, Mode};
+use crate::driver::{NO_RESPONSE, Response};
 use crate::files::at;
 use crate::meter::{Meter, NO_OUTPUT};
 use crate::pty::Command;
@@ -53,6 +54,7 @@ pub(super) fn run(
     (plan.mode, plan.input, plan.max_bytes) =
         (mode, scenario.input.clone(), runner.max_output_bytes);
 
+    let mut response = Response::default();
     let mut capture = if mode == Mode::Native
         && std::env::var("TUI_PARITY_NO_PTY").is_ok_and(|value| value == "1")
     {
@@ -62,20 +64,24 @@ pub(super) fn run(
         plan.not_started(Some(format!("cannot run `node`: there is no script {}", argv[1])))
     } else if !scenario.steps.is_empty() {
         let capture;
-        (capture, meter, recorder) =
-            stepping::run(&plan, scenario, options, recorder, folder).map_err(at(folder))?;
+        (capture, response, recorder) =
+            stepping::run(&plan, scenario, options, &mut meter, recorder, folder)
+                .map_err(at(folder))?;
         capture
     } else {
         let captured = plan.run(&mut meter, None, |time, happening, meter| {
             if let Happening::Output(bytes) = happening {
                 challenge.iter_mut().for_each(|challenge| challenge.watch(bytes));
                 recorder.note_counts(time, meter);
+                response.note_output(bytes);
+            } else if let Happening::Key = happening {
+                response.note_input(&[]);
             }
             recorder.write(time, &happening)
         });
         captured.map_err(at(folder))?
     };
-    let timeline = recorder.finish(capture.duration_ms).map_err(at(folder))?;
+    let timeline = recorder.finish(&capture).map_err(at(folder))?;
     meter.finish().map_err(io::Error::other)?;
     capture.tty.handshake =
         challenge.map(|challenge| if challenge.is_met { "verified" } else { "missing" });
@@ -87,7 +93,8 @@ pub(super) fn run(
         .failures(scenario.requires_exit_code_zero || (base.is_some() && capture.has_crashed));
     reasons.extend(breaches.iter().map(|(reason, _)| reason.clone()));
     if let (Some(base), []) = (base, &reasons[..]) {
-        reasons.extend(lack_of_output(scenario, base, &meter));
+        reasons.extend(lack_of_output(scenario, base, &meter, &response));
+        reasons.extend(lack_of_input(base, &capture));
     }
     let side = Side {
         command: argv,
@@ -100,6 +107,7 @@ pub(super) fn run(
         verdict: if reasons.is_empty() { Verdict::Pass } else { Verdict::Fail },
         reasons,
         has_drawn: meter.has_drawn(),
+        has_responded: response.has_output,
         exceeds_maximum: breaches.iter().any(|&(_, is_above_maximum)| is_above_maximum),
         timeline,
     };
@@ -114,15 +122,30 @@ pub(super) fn run(
 }
 
 /// A blank screen does not flicker, but that is no fix.
-fn lack_of_output(scenario: &Scenario, base: &Side, fixed: &Meter) -> Option<String> {
+fn lack_of_output(
+    scenario: &Scenario,
+    base: &Side,
+    fixed: &Meter,
+    response: &Response,
+) -> Option<String> {
     let report = fixed.report();
     let has_less =
         base.has_drawn || (base.metrics.printable_chars > 0 && report.printable_chars == 0);
     if has_less && !fixed.has_drawn() {
         Some("no output: it prints no character to see, and the base side does".into())
+    } else if !fixed.has_had_output() && scenario.judges_output() {
+        Some(NO_OUTPUT.into())
+    } else if base.has_responded && !response.has_output {
+        Some("no output: it is silent where the base side draws".into())
     } else {
-        (!fixed.has_had_output() && scenario.judges_output()).then(|| NO_OUTPUT.into())
+        (response.is_missing() && scenario.judges_output()).then(|| NO_RESPONSE.into())
     }
+}
+
+/// A side that ends early is spared the input that shows the fault.
+fn lack_of_input(base: &Side, fixed: &CaptureSummary) -> Option<String> {
+    (fixed.unsent_steps > base.capture.unsent_steps)
+        .then(|| "ended early: it did not get all the input that the base side got".into())
 }
 
 /// The words to run, and whether they name a script for node that is not there.

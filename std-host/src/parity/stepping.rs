@@ -10,7 +10,7 @@ use super::artifacts;
 use super::recorder::Recorder;
 use super::scenario::Scenario;
 use crate::capture::{Capture, CaptureSummary, Happening};
-use crate::driver::{Driver, ErrorKind, Finished, Tap};
+use crate::driver::{Driver, ErrorKind, Finished, Response, Tap};
 use crate::meter::Meter;
 use crate::steps::{Action, Check, captures};
 
@@ -24,23 +24,25 @@ struct Watcher {
     is_past_limit: bool,
 }
 
-/// A capture's summary, its meter, and the recorder that it was given.
-pub(super) type Captured = (CaptureSummary, Meter, Recorder);
+/// A capture's summary, what it has seen of the program's answers, and the recorder that it was given.
+pub(super) type Captured = (CaptureSummary, Response, Recorder);
 
+/// If the program starts, `meter` is replaced by the one that has taken its output.
 pub(super) fn run(
     plan: &Capture,
     scenario: &Scenario,
     options: Options,
+    meter: &mut Meter,
     recorder: Recorder,
     folder: &Path,
 ) -> io::Result<Captured> {
     let began = Instant::now();
-    let mut driver = match Driver::spawn_with(&plan.command, options, scenario.ignores_updates) {
+    let mut driver = match Driver::spawn_for_steps(&plan.command, options, scenario.ignores_updates)
+    {
         Ok(driver) => driver,
         Err(error) => {
-            let meter =
-                Meter::new(scenario.size, options).map_err(io::Error::other)?.explaining(false);
-            return Ok((plan.not_started(Some(error.cause().to_owned())), meter, recorder));
+            let summary = plan.not_started(Some(error.cause().to_owned()));
+            return Ok((summary, Response::default(), recorder));
         }
     };
     driver.set_tap(Watcher {
@@ -72,20 +74,24 @@ pub(super) fn run(
             .failed_step
             .get_or_insert_with(|| format!("after the last step: {}", error.cause()));
     }
-    summary.was_ended = matches!(driver.exit_status(), Ok(None));
-    let Finished { status, meter, tap } = driver.finish_tapped();
-    let watcher = tap.and_then(|tap| tap.downcast::<Watcher>().ok());
+    summary.is_repainted = driver.is_repainted();
+    let finished = driver.end();
+    driver.swap_meter(meter);
+    let watcher = driver.take_tap::<Watcher>();
     let Watcher { recorder, written, room, is_past_limit, .. } =
         *watcher.ok_or_else(|| io::Error::other("the recorder is lost"))?;
     (summary.stdout_bytes, summary.output_limit_exceeded) = (plan.max_bytes - room, is_past_limit);
-    match status {
-        Ok(status) => summary.note_exit(status, began.elapsed()),
+    match finished {
+        Ok(Finished { status, was_running, .. }) => {
+            summary.was_ended = was_running;
+            summary.note_exit(status, began.elapsed());
+        }
         Err(error) if error.kind() == ErrorKind::Spawn => {
             summary = plan.not_started(Some(error.cause().to_owned()))
         }
         Err(error) => return Err(io::Error::other(error.cause().to_owned())),
     }
-    written.map(|()| (summary, meter, recorder))
+    written.map(|()| (summary, driver.response().clone(), recorder))
 }
 
 impl Watcher {

@@ -6,7 +6,7 @@ use super::Sought;
 use super::strings::read_string;
 use crate::document::thresholds::Criteria;
 use crate::document::{self, Node, Object};
-use crate::driver::{Query, Region, SnapshotForm, keys};
+use crate::driver::{Region, SnapshotForm, keys};
 use crate::pty;
 
 /// The most rows or columns that a scenario or `glasstty drive` can have.
@@ -37,7 +37,7 @@ pub(super) fn read_name(node: Node<'_>) -> Option<String> {
 
 pub(super) fn read_thresholds(node: &Node<'_>) -> Option<Criteria> {
     let object = node.open_object()?;
-    if object.members().next().is_none() {
+    if object.members().all(|(_, value)| value.is_false()) {
         return node.reject("must hold a threshold");
     }
     Some(document::thresholds::read(&object, &[]))
@@ -47,10 +47,9 @@ pub(super) fn read_sought(step: &Object<'_>) -> Option<Sought> {
     let is_pattern = step.optional("regex").and_then(|node| node.boolean()).unwrap_or(false);
     let (region, node) = (step.optional("region").and_then(read_region), step.required("text")?);
     let text = read_string(node.clone())?;
-    if let Some(Err(error)) = is_pattern.then(|| Query::pattern(&text)) {
-        return node.reject(error);
-    }
-    Some(Sought { text, is_pattern, region })
+    let sought = Sought { text, is_pattern, region };
+    let checked = sought.query().and_then(|query| query.check());
+    checked.map_or_else(|error| node.reject(error), |()| Some(sought))
 }
 
 pub(super) fn read_mask(node: Node<'_>) -> Option<String> {

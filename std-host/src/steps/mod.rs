@@ -52,10 +52,19 @@ pub(crate) enum Action {
     AssertMode(u16, bool),
     AssertSnapshot(Box<Stored>),
     AssertRunning,
-    AssertExited(Option<i32>),
+    AssertExited(Exit),
     AssertMetrics(Box<Criteria>),
     ResetMetrics,
     Capture(String),
+}
+
+/// The ending that a step asks for.
+pub(crate) enum Exit {
+    /// Exit code 0, or an ending that an earlier step has caused.
+    Fine,
+    Code(i32),
+    /// A death by the signal of this name, such as `SIGINT`.
+    Signal(String),
 }
 
 /// A query that has been checked. A compiled pattern can take megabytes, so only the running step has one.

@@ -3,8 +3,8 @@
 use glasstty::screen::Position;
 use serde_json::{Value, json};
 
-use super::{Action, Step, Stored};
-use crate::driver::{Driver, Error, Match, SnapshotForm};
+use super::{Action, Exit, Step, Stored};
+use crate::driver::{Driver, Error, Match, NO_RESPONSE, SnapshotForm};
 use crate::meter::NO_OUTPUT;
 
 /// What an assertion wanted, and what it found. Null where there is nothing to say.
@@ -71,7 +71,8 @@ fn perform(driver: &mut Driver, action: &Action, check: &mut Check) -> Result<()
         }
         Action::AssertTitle(sought) => {
             let result = driver.assert_title(sought.query()?);
-            (check.expected, check.actual) = (json!(sought.text), json!(driver.screen().title()));
+            (check.expected, check.actual) =
+                (json!(sought.text), json!(driver.last_meter().screen().title()));
             result
         }
         Action::AssertMode(mode, is_set) => {
@@ -86,7 +87,7 @@ fn perform(driver: &mut Driver, action: &Action, check: &mut Check) -> Result<()
             let describe = |at: Position| json!({"row": at.row + 1, "column": at.column + 1});
             check.expected = describe(*wanted);
             driver.catch_up()?;
-            let cursor = driver.screen().cursor();
+            let cursor = driver.last_meter().screen().cursor();
             check.actual = describe(cursor);
             let [found, expected] =
                 [cursor, *wanted].map(|at| format!("{}:{}", at.row + 1, at.column + 1));
@@ -96,28 +97,19 @@ fn perform(driver: &mut Driver, action: &Action, check: &mut Check) -> Result<()
         Action::AssertRunning => {
             check.expected = json!("running");
             driver.catch_up()?;
-            let ending = driver.exit_status()?.map(|status| format!("exited ({status})"));
+            let ending = driver.peek_status()?.map(|status| format!("exited ({status})"));
             check.actual = json!(ending.as_deref().unwrap_or("running"));
             driver.ensure(
                 ending.is_none(),
                 format_args!("the program has {}", ending.unwrap_or_default()),
             )
         }
-        Action::AssertExited(code) => {
-            check.expected = code.map_or(json!("exited"), Value::from);
-            let status = driver.wait_for_exit()?;
-            check.actual = status.code().map_or(json!(status.to_string()), Value::from);
-            driver.ensure(!status.is_crash(), format_args!("the program crashed ({status})"))?;
-            let holds = code.is_none() || status.code() == *code;
-            driver.ensure(
-                holds,
-                format_args!("expected exit code {}, but got {status}", check.expected),
-            )
-        }
+        Action::AssertExited(exit) => assert_exited(driver, exit, check),
         Action::AssertStyle(sought, wanted) => {
-            let query = &sought.query()?;
+            let asks_for_concealed = wanted.0.get("hidden") == Some(&Value::Bool(true));
+            let query = sought.query()?;
+            let query = &if asks_for_concealed { query.including_concealed() } else { query };
             check.expected = wanted.0.clone().into();
-            driver.assert_shows(query)?;
             let first_misfit = |Match { styles, .. }| {
                 styles
                     .into_iter()
@@ -125,7 +117,7 @@ fn perform(driver: &mut Driver, action: &Action, check: &mut Check) -> Result<()
                     .find(|fields| *fields != wanted.0)
             };
             let misfits: Option<Vec<_>> =
-                driver.find(query)?.into_iter().map(first_misfit).collect();
+                driver.find_shown(query)?.into_iter().map(first_misfit).collect();
             let holds = misfits.is_none();
             check.actual =
                 misfits.map_or(check.expected.clone(), |found| found.into_iter().next().into());
@@ -136,17 +128,34 @@ fn perform(driver: &mut Driver, action: &Action, check: &mut Check) -> Result<()
         }
         Action::AssertMetrics(thresholds) => {
             check.expected = json!("within the thresholds");
-            driver.catch_up()?;
-            let violations =
-                thresholds.breaches(driver.meter()).into_iter().map(|(reason, _)| reason);
-            let violations = Vec::from_iter(
-                (!driver.meter().has_had_output())
-                    .then(|| NO_OUTPUT.into())
-                    .into_iter()
-                    .chain(violations),
-            );
+            driver.catch_up_to_measure()?;
+            let meter = driver.last_meter();
+            let silence = match meter.has_had_output() {
+                true => driver.response().is_missing().then_some(NO_RESPONSE),
+                false => Some(NO_OUTPUT),
+            };
+            let breaches = thresholds.breaches(meter).into_iter().map(|(reason, _)| reason);
+            let violations = Vec::from_iter(silence.map(String::from).into_iter().chain(breaches));
             check.actual = json!(violations);
             driver.ensure(violations.is_empty(), violations.join("; "))
         }
     }
+}
+
+fn assert_exited(driver: &mut Driver, exit: &Exit, check: &mut Check) -> Result<(), Error> {
+    check.expected = match exit {
+        Exit::Fine => json!("exited"),
+        Exit::Code(code) => json!(code),
+        Exit::Signal(name) => json!(format!("killed by {name}")),
+    };
+    let status = driver.wait_for_status()?;
+    check.actual = status.code().map_or(json!(status.to_string()), Value::from);
+    let wanted = match exit {
+        Exit::Fine => return driver.ensure_ended_well(status),
+        Exit::Code(code) => format!("exit code {code}"),
+        Exit::Signal(name) => format!("a death by {name}"),
+    };
+    driver.wait_for_exit()?;
+    driver
+        .ensure(check.actual == check.expected, format_args!("expected {wanted}, but got {status}"))
 }

@@ -8,8 +8,9 @@ use glasstty::screen::{MouseButton, Size};
 use super::fields::*;
 use super::strings::read_string;
 use super::style::{self, Wanted};
-use super::{Action, Step, Stored};
+use super::{Action, Exit, Step, Stored};
 use crate::document::{Node, Object};
+use crate::driver::full_signal_name;
 
 const DEFAULT_SETTLE: Duration = Duration::from_millis(150);
 const DEFAULT_TIMEOUT_MS: u64 = 15_000;
@@ -41,7 +42,7 @@ const ACTIONS: [(&str, &[&str]); 26] = [
     ("assertMode", &["mode", "set"]),
     ("assertSnapshot", &["file", "styles", "mask", "region"]),
     ("assertProcessRunning", &[]),
-    ("assertProcessExited", &["exitCode"]),
+    ("assertProcessExited", &["exitCode", "signal"]),
     ("assertMetrics", &["thresholds"]),
     ("resetMetrics", &[]),
     ("capture", &["name"]),
@@ -56,6 +57,12 @@ pub(crate) struct Rules<'a> {
 }
 
 impl Step {
+    /// Every action, and every key that a step can have.
+    pub(crate) fn words() -> impl Iterator<Item = &'static str> {
+        let of_actions = ACTIONS.iter().flat_map(|(name, fields)| fields.iter().chain([name]));
+        of_actions.copied().chain(["action", "timeoutMs"])
+    }
+
     pub(crate) fn read_all(node: &Node<'_>, rules: &Rules<'_>) -> Option<Vec<Self>> {
         node.list(1..=MAX_STEPS, |node| Self::read(&node, rules))
     }
@@ -141,15 +148,22 @@ fn read_action(
         }
         "assertSnapshot" => Action::AssertSnapshot(read_stored(step, rules)?.into()),
         "assertProcessRunning" => Action::AssertRunning,
-        "assertProcessExited" => {
-            Action::AssertExited(step.optional("exitCode").and_then(|node| node.integer(0..=255)))
-        }
+        "assertProcessExited" => Action::AssertExited(read_exit(step)?),
         "assertMetrics" => {
             Action::AssertMetrics(read_thresholds(&step.required("thresholds")?)?.into())
         }
         "resetMetrics" => Action::ResetMetrics,
         _ => Action::Capture(step.optional("name").map_or(Some("capture".into()), read_name)?),
     })
+}
+
+fn read_exit(step: &Object<'_>) -> Option<Exit> {
+    match (step.optional("exitCode"), step.optional("signal")) {
+        (None, None) => Some(Exit::Fine),
+        (Some(code), None) => code.integer(0..=255).map(Exit::Code),
+        (None, Some(signal)) => Some(Exit::Signal(full_signal_name(&read_signal(signal)?))),
+        (Some(_), Some(signal)) => signal.reject("cannot be used with `exitCode`"),
+    }
 }
 
 fn read_click(step: &Object<'_>) -> Option<Action> {

@@ -1,9 +1,10 @@
 //! `glasstty drive`.
 
-use std::io::{BufRead, BufReader, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::path::Path;
 use std::process::Command;
 
+use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value, json};
 use support::{is_running, wait_until};
 
@@ -11,7 +12,7 @@ use crate::flow::{keys, wait_for};
 use crate::lab::Lab;
 use crate::{GLASSTTY, REPOSITORY, Ran, glasstty, interrupt, wait};
 
-fn drive(script: &str, input: impl AsRef<[u8]>) -> (Ran, Vec<Value>) {
+pub fn drive(script: &str, input: impl AsRef<[u8]>) -> (Ran, Vec<Value>) {
     let ran = glasstty(&["drive", "--rows=3", "--cols=20", "--", "sh", "-c", script], input);
     let answers = ran.stdout.lines().map(|line| line.parse().unwrap()).collect();
     (ran, answers)
@@ -78,6 +79,21 @@ fn the_program_runs_on_between_steps_and_ends_with_an_interrupt() {
     interrupt(&child);
     assert_eq!(wait(child).code, Some(130));
     assert!(!is_running(pid.trim()));
+}
+
+#[test]
+fn sigterm_ends_it_while_the_client_is_not_reading() {
+    let lab = Lab::new();
+    let script = "seq -f %0900g 200; echo $$ > new; mv new pid; echo go; exec sleep 600";
+    let args = ["drive", "--rows=200", "--cols=1000", "--", "sh", "-c", script];
+    let mut child = lab.command(&args).spawn().unwrap();
+    writeln!(child.stdin.as_ref().unwrap(), "{}", wait_for("go")).unwrap();
+    // The answer has begun, and is far more than a pipe holds.
+    child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+    kill_process(Pid::from_child(&child), Signal::TERM).unwrap();
+    wait_until(|| child.try_wait().unwrap());
+    assert_eq!(child.wait().unwrap().code(), Some(143));
+    assert!(!is_running(std::fs::read_to_string(lab.path("pid")).unwrap().trim()));
 }
 
 #[test]

@@ -158,8 +158,11 @@ fn each_step_has_a_passing_and_a_failing_side() {
     ];
     for (script, step, cause) in cases {
         let (lab, action) = (Lab::new(), step["action"].as_str().unwrap());
-        let first =
-            if script == dead { json!({"action": "assertProcessExited"}) } else { wait_for("go") };
+        let first = if script == dead {
+            json!({"action": "assertProcessExited", "exitCode": 3})
+        } else {
+            wait_for("go")
+        };
         let ran =
             lab.script(script, json!([first, step, {"action": "capture", "name": "later"}]), &[]);
         assert_eq!(

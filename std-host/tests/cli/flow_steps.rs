@@ -148,18 +148,19 @@ fn no_input_is_sent_after_the_exit() {
 #[test]
 fn what_the_program_cannot_receive_is_observed() {
     let steps = [
-        keys(&["shift+enter", "shift+tab", "ctrl+a"]),
+        keys(&["shift+enter", "shift+tab", "ctrl+a", "ctrl+shift+z"]),
         json!({"action": "focus", "focused": true}),
     ];
     let observed =
         |script: &str| check(script, &steps, "").json("result.json")["observations"].clone();
     let notes = observed(&echo("1"));
-    assert_eq!(notes.as_array().unwrap().len(), 2, "{notes}");
+    assert_eq!(notes.as_array().unwrap().len(), 3, "{notes}");
     assert!(
         notes[0].as_str().unwrap().starts_with("shift+enter was sent without shift"),
         "{notes}"
     );
-    assert!(notes[1].as_str().unwrap().contains("not asked for focus"), "{notes}");
+    assert!(notes[1].as_str().unwrap().starts_with("ctrl+shift+z was sent without shift"));
+    assert!(notes[2].as_str().unwrap().contains("not asked for focus"), "{notes}");
     assert_eq!(observed(&format!(r"printf '\033[>1u'; {}", echo("1004"))), json!([]));
 }
 

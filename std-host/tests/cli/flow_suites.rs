@@ -84,6 +84,36 @@ fn each_flow_has_its_line_and_its_folder_and_the_worst_decides() {
 }
 
 #[test]
+fn a_suite_takes_the_flows_of_its_subfolders() {
+    let lab = Lab::new();
+    for name in ["open", "menu/deep/open", ".hidden/open", "node_modules/open"] {
+        lab.add_flow(name, "echo yes", "yes");
+    }
+    std::os::unix::fs::symlink("..", lab.path("suite/menu/loop")).unwrap();
+    assert_eq!(lab.suite(&["suite"]).code, Some(0));
+    lab.add_flow("menu/open", "echo no", "yes");
+    assert_eq!(lab.suite(&["suite", "--replace"]).code, Some(1));
+    assert_eq!(lab.junit(), ["open passed", "menu/open failure", "menu/deep/open passed"]);
+    assert_eq!(lab.json("menu/open/result.json")["status"], "FAILED");
+}
+
+#[test]
+fn flows_may_share_a_snapshot_only_if_they_show_the_same_screen() {
+    for (stored, second, code) in [("old", "one", 0), ("old", "two", 1), ("one", "two", 1)] {
+        let lab = Lab::new();
+        lab.write("suite/s.snap", stored);
+        for (name, text, file) in [("a", "one", "s.snap"), ("sub/b", second, "../s.snap")] {
+            let steps = json!([wait_for(text), {"action": "assertSnapshot", "file": file}]);
+            let flow = flow(json!(["sh", "-c", format!("echo {text}")]), steps);
+            lab.write(&format!("suite/{name}.flow.json"), flow.to_string());
+        }
+        let ran = lab.suite(&["suite", "--update-snapshots"]);
+        assert_eq!((ran.code, ran.stdout.contains("another screen")), (Some(code), code == 1));
+        assert_eq!(lab.text("../suite/s.snap").trim(), "one");
+    }
+}
+
+#[test]
 fn nothing_runs_unless_all_can() {
     for (name, content, cause) in [
         ("suite/z.flow.json", "{\n\"steps\": 1}", "z.flow.json:2:10: steps"),
@@ -165,11 +195,7 @@ fn an_interrupt_leaves_no_process_and_no_pass() {
 #[ignore = "needs Debian's python3-junitparser"]
 fn junitparser_reads_markup_and_controls_as_text() {
     let (lab, markup) = (Lab::new(), "</failure><b>&amp;]]>\"");
-    lab.add_flow(
-        "<a>&\u{1}",
-        &format!("printf '%s \u{ffff}' '{markup}'"),
-        "\u{1b}[2J\u{8}\u{fffe}",
-    );
+    lab.add_flow("<a>&\u{1}", &format!("printf '%s \u{ffff}' '{markup}'"), "\u{fffe}");
     lab.add_flow("good", "echo yes", "yes");
     assert_eq!(lab.suite(&["suite"]).code, Some(1));
     let script = "import json, junitparser

@@ -12,7 +12,11 @@ mod explain_live;
 #[cfg(unix)]
 mod flow;
 #[cfg(unix)]
+mod flow_endings;
+#[cfg(unix)]
 mod flow_files;
+#[cfg(unix)]
+mod flow_outputs;
 #[cfg(unix)]
 mod flow_programs;
 #[cfg(unix)]

@@ -39,6 +39,28 @@ fn programs_that_keep_running_are_compared_and_ended() {
 }
 
 #[test]
+fn a_fixed_side_that_is_silent_where_the_base_draws_fails() {
+    let (reset, key) = (json!({"action": "resetMetrics"}), keys(&["enter"]));
+    let pause = json!({"action": "wait", "ms": 500});
+    let more = json!({"thresholds": {"maxFullScreenClears": 0}});
+    for steps in
+        [json!([wait_for("ready"), reset, key, pause]), json!([wait_for("ready"), key, pause])]
+    {
+        for hung in ["stty -echo; echo ready; exec sleep 600", "echo ready; exec sleep 600"] {
+            let (lab, code, outcome) = run(sh(hung), steps.clone(), more.clone());
+            assert_eq!((code, outcome), (Some(1), json!("fixed-fails")), "{hung}");
+            assert!(lab.text("s/report.md").contains("silent where the base side draws"));
+        }
+    }
+    // Two sides that both hang have measured nothing, but two that idle without input have.
+    for (last, code) in [(key, 1), (pause, 0)] {
+        let (hung, mut more) = (sh("echo ready; exec cat > /dev/null"), more.clone());
+        more["steps"] = json!([wait_for("ready"), reset, last]);
+        assert_eq!(Lab::new().run(&scenario(hung.clone(), hung, more)).code, Some(code));
+    }
+}
+
+#[test]
 fn a_failed_step_and_a_bad_exit_do_not_pass() {
     let steps = json!([wait_for("ready"), keys(&["enter"]), wait_for("count")]);
     for (script, more, outcome, cause) in [

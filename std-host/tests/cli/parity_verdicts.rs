@@ -1,8 +1,11 @@
 //! `glasstty parity`: what must not pass, beside what must.
 
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
 use std::time::{Duration, Instant};
 
 use serde_json::json;
+use support::wait_until;
 
 use crate::lab::Lab;
 use crate::parity::{emit, scenario, sh};
@@ -124,4 +127,58 @@ fn a_timeout_holds_under_costly_output() {
     for side in ["base", "fixed"] {
         assert_eq!(lab.json(&format!("s/{side}/summary.json"))["capture"]["timedOut"], true);
     }
+}
+
+#[test]
+fn a_fixed_side_must_stay_for_the_input_that_the_base_gets() {
+    let reads = sh("echo ready; read line; echo got");
+    let more = json!({"input": [{"data": "a\r", "delayMs": 1500}]});
+    for (fixed, code) in [(sh("echo ready"), 1), (reads.clone(), 0)] {
+        let ran = Lab::new().run(&scenario(reads.clone(), fixed, more.clone()));
+        assert_eq!((ran.code, ran.stderr.contains("ended early")), (Some(code), code == 1));
+    }
+}
+
+#[test]
+fn neither_side_learns_that_it_runs_in_ci_unless_the_scenario_says_so() {
+    let shows = sh(r#"echo "<$CI>""#);
+    for (more, shown) in [(json!({}), "<>\n"), (json!({"env": {"CI": "1"}}), "<1>\n")] {
+        let lab = Lab::new();
+        lab.write("s.json", scenario(shows.clone(), shows.clone(), more).to_string());
+        wait(lab.parity(&["--scenario", "s.json"]).env("CI", "true").spawn().unwrap());
+        assert_eq!([lab.text("s/base/screen.txt"), lab.text("s/fixed/screen.txt")], [shown; 2]);
+    }
+}
+
+#[test]
+fn artifacts_are_private_and_replace_only_those_of_an_earlier_run() {
+    let valid = scenario(emit(""), emit(""), json!({}));
+    for name in ["run-summary.json", "s/report.md", "s/fixed/recording.cast"] {
+        let lab = Lab::new();
+        lab.write(&format!("out/{name}"), "mine");
+        assert_eq!((lab.run(&valid).code, &*lab.text(name)), (Some(2), "mine"), "{name}");
+    }
+    let lab = Lab::new();
+    lab.write("out/s/base/01-login.screen.txt", "mine");
+    assert_eq!([lab.run(&valid).code, lab.run(&valid).code], [Some(0); 2]);
+    assert_eq!(lab.text("s/base/01-login.screen.txt"), "mine");
+    for name in ["run-summary.json", "s/report.md", "s/base/raw.ansi", "s/fixed/recording.cast"] {
+        let mode = lab.path("out").join(name).metadata().unwrap().permissions().mode();
+        assert_eq!(mode & 0o777, 0o600, "{name}");
+    }
+}
+
+#[test]
+fn a_killed_run_leaves_its_output_and_can_be_run_again() {
+    let (lab, waits) = (Lab::new(), sh("echo early; read line"));
+    lab.write("s.json", scenario(waits.clone(), waits, json!({"timeoutMs": 600_000})).to_string());
+    let mut child = lab.parity(&["--scenario", "s.json"]).spawn().unwrap();
+    for name in ["out/s/base/raw.ansi", "out/s/base/recording.cast"] {
+        wait_until(|| {
+            fs::read_to_string(lab.path(name)).ok().filter(|text| text.contains("early"))
+        });
+    }
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert_eq!(lab.run(&scenario(emit(""), emit(""), json!({}))).code, Some(0));
 }
