@@ -79,5 +79,9 @@ mod word;
 )]
 struct Manual;
 
+/// Whether the grids and the document check their invariants at each call. That is slow, so only this
+/// project's tests and fuzz targets turn it on, and never in a build for speed.
+const VERIFY: bool = cfg!(all(feature = "verify", debug_assertions));
+
 /// Where flash counts for more than speed. Results are the same either way.
 const BARE_METAL: bool = cfg!(any(target_os = "none", glasstty_portable));

@@ -58,6 +58,20 @@ fn every_row_of_a_tall_screen_is_watched() {
 }
 
 #[test]
+fn the_screen_may_shrink_inside_a_synchronized_update() {
+    let mut screen = Screen::on_heap(Size::new(24, 80), Options::XTERM);
+    let (mut blinks, receive) = (Blinks::new(CappedVec::new(usize::MAX)), &mut |_: &Blink| {});
+    for (rows, read) in [(24, &b"\x1b[20Hhello\r\x1b[K\x1b[?2026hhello"[..]), (10, b"\x1b[?2026l")]
+    {
+        screen.resize(Size::new(rows, 80), &mut ()).unwrap();
+        Scanner::new()
+            .feed(read, &mut screen.sink_with(&mut (), blinks.watch(read, receive)).unwrap());
+        blinks.end_read(&screen, receive);
+    }
+    assert_eq!((blinks.cells(), blinks.is_in_update()), (0, false));
+}
+
+#[test]
 fn a_blink_tells_what_each_place_was_without() {
     let (mut screen, mut seen) = (Screen::on_heap(Size::new(2, 9), Options::XTERM), Vec::new());
     let (mut blinks, output) =

@@ -189,6 +189,7 @@ impl<S: Storage<u32>> Blinks<S> {
         let is_new = self.size.replace(size) != Some(size);
         if is_new {
             words.fill(0);
+            self.ledger.span = Ledger::NEW.span;
         }
         let mut memory = Memory::new(&mut self.ledger, words, size, receive);
         if is_new {

@@ -1,7 +1,7 @@
 //! Moving the cursor, and the scrolling that it can cause.
 
 use super::extension::Event;
-use super::state::{Cursor, Live, Saved, State};
+use super::state::{Cursor, Live, Saved};
 
 impl Live<'_> {
     /// Goes to the nearest place that the cursor may be in, which also cancels a pending wrap.
@@ -84,8 +84,9 @@ impl Live<'_> {
         false
     }
 
+    /// Scrolls the region up. A row that leaves the top of the screen goes to the scrollback.
     #[cfg_attr(not(target_os = "none"), inline(never))]
-    fn scroll_one_row(&mut self) {
+    pub(super) fn scroll_one_row(&mut self) {
         if self.scrollback.is_some() {
             self.hand_over_top_row();
         }
@@ -139,13 +140,25 @@ impl Live<'_> {
 
     pub(super) fn save_cursor(&mut self) {
         let state = &mut *self.state;
-        let State { cursor, pen, charsets, .. } = *state;
-        state.saved = Saved { cursor, pen, charsets, origin: state.modes.origin };
+        state.saved = Saved {
+            cursor: Cursor { column: state.next_column(), ..state.cursor },
+            waits_at_margin: state.margins.is_wrap_pending,
+            pen: state.pen,
+            charsets: state.charsets,
+            origin: state.modes.origin,
+        };
     }
 
+    /// A wrap that was pending is so again, or the next character would overwrite the last.
     pub(super) fn restore_cursor(&mut self) {
-        let Saved { cursor, pen, charsets, origin } = self.state.saved;
-        (self.state.pen, self.state.charsets, self.state.modes.origin) = (pen, charsets, origin);
-        self.jump_to(cursor.row, cursor.column);
+        let Saved { cursor, pen, charsets, origin, .. } = self.state.saved;
+        self.state.pen = pen;
+        self.state.charsets = charsets;
+        self.state.modes.origin = origin;
+        self.go_to(cursor.row, cursor.column);
+        self.state.cursor.column = cursor.column.min(self.grid.columns);
+        if self.state.diverts_controls {
+            self.offer(&Event::Restore);
+        }
     }
 }

@@ -187,7 +187,7 @@ impl Live<'_> {
                     self.grid.delete(row, column, count, blank);
                 }
             }
-            b'S' => self.scroll_up(region, count),
+            b'S' => (0..count.min(region.len())).for_each(|_| self.scroll_one_row()),
             b'T' => self.scroll_down(region, count),
             b'b' if after_text => self.repeat(count),
             b'g' if first == 0 => self.state.tab_stops.set(column, false),
@@ -229,6 +229,9 @@ impl Live<'_> {
                 self.save_cursor();
                 self.use_alternate(true);
                 self.clear_rows(0..self.grid.height());
+                // As in xterm, clearing cancels a pending wrap. The saved cursor has kept it.
+                self.state.margins.is_wrap_pending = false;
+                self.state.cursor.column = self.state.cursor.column.min(self.grid.columns - 1);
             }
             (1049, false, _) => {
                 self.use_alternate(false);

@@ -11,8 +11,7 @@ use super::state::{Cursor, Live, Saved, TabStops};
 
 impl Live<'_> {
     pub(super) fn erase_in_display(&mut self, mode: u16) {
-        let (Cursor { row, column }, height, columns) =
-            (self.state.cursor, self.grid.height(), self.grid.columns);
+        let (row, height, columns) = (self.state.cursor.row, self.grid.height(), self.grid.columns);
         let whole_rows = match mode {
             0 => row + 1..height,
             1 => 0..row,
@@ -27,9 +26,6 @@ impl Live<'_> {
         }
         if mode == 1 {
             self.grid.set_continues(row, false);
-            if column + 1 >= columns && row + 1 < height {
-                self.grid.set_continues(row + 1, false);
-            }
         }
         for row in whole_rows {
             self.erase(row, 0..columns);
@@ -49,8 +45,24 @@ impl Live<'_> {
         if mode != 1 && erased.start == 0 {
             self.grid.set_continues(row, false);
         }
+        self.erase_in_row(row, erased);
+    }
+
+    /// An erase that reaches the row's end also ends its line there.
+    fn erase_in_row(&mut self, row: usize, columns: Range<usize>) {
+        let ends_line = columns.end == self.grid.columns && !columns.is_empty();
         self.begin_erase();
-        self.erase(row, erased);
+        self.erase(row, columns);
+        // A Block's row that the erase has not touched is still part of its Block.
+        if ends_line && self.wraps(row) && !self.grid.entry(row).kind().is_watched {
+            self.grid.set_continues(row + 1, false);
+        }
+    }
+
+    /// Whether the row's line goes on in the next row.
+    #[inline]
+    fn wraps(&self, row: usize) -> bool {
+        row + 1 < self.grid.height() && self.grid.continues(row + 1)
     }
 
     /// Whether erasing the rest of the row would change nothing. Many programs do that after each colour.
@@ -60,17 +72,17 @@ impl Live<'_> {
         (self.grid.entry(row).used().max(1)..self.grid.columns).contains(&column)
             && self.blank().is_blank()
             && self.erase_hooks.is_none()
+            && !self.wraps(row)
     }
 
     pub(super) fn erase_characters(&mut self, count: usize) {
         let Cursor { row, column } = self.settle_cursor();
-        self.begin_erase();
-        self.erase(row, column..self.grid.columns.min(column + count));
+        self.erase_in_row(row, column..self.grid.columns.min(column + count));
     }
 
     /// IL, or DL. Outside the scroll region they do nothing.
     pub(super) fn shift_lines(&mut self, count: usize, insert: bool) {
-        let (row, region) = (self.settle_cursor().row, self.state.region.clone());
+        let (row, region) = (self.state.cursor.row, self.state.region.clone());
         if region.contains(&row) {
             if insert {
                 self.scroll_down(row..region.end, count);
@@ -81,7 +93,7 @@ impl Live<'_> {
         }
     }
 
-    pub(super) fn scroll_up(&mut self, rows: Range<usize>, count: usize) {
+    fn scroll_up(&mut self, rows: Range<usize>, count: usize) {
         self.note_displaced(rows.clone());
         let count = count.min(rows.len());
         self.grid.rotate_up(rows.clone(), count);
@@ -168,7 +180,7 @@ impl Live<'_> {
             let follows_move = follows_text && take(&mut self.state.has_moved_since_erase);
             hooks.begin_erase(BeforeErase {
                 grid: &mut self.grid,
-                pool: self.pool,
+                pool: &self.pool,
                 follows_text,
                 follows_move,
             });
@@ -183,7 +195,7 @@ impl Live<'_> {
     fn note_erase(&mut self, row: usize, columns: Range<usize>) {
         if let Some(hooks) = &mut self.erase_hooks {
             let is_seen = !self.state.modes.synchronized_output;
-            hooks.erase(&self.grid.row(row, self.pool), row, columns, is_seen);
+            hooks.erase(&self.grid.row(row, &self.pool), row, columns, is_seen);
         }
     }
 

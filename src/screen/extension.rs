@@ -113,8 +113,10 @@ pub(super) enum Event<'a> {
     Sgr(Csi<'a>),
     /// A private mode, after the screen has done its part.
     Mode(u16, bool),
-    /// The cursor has been restored, or sent home.
+    /// The cursor has been sent home.
     Jump,
+    /// The cursor has been restored.
+    Restore,
     /// The other buffer has been shown.
     BufferSwitch,
     /// Before the screen does its part of each of these.

@@ -44,7 +44,7 @@ impl Live<'_> {
 
     #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) fn shown_row(&self, row: usize) -> Row<'_> {
-        self.grid.row(row, self.pool)
+        self.grid.row(row, &self.pool)
     }
 
     /// The columns after these are blank.

@@ -95,7 +95,8 @@ pub struct Options {
     /// Whether the alternate buffer has storage of its own. Without it, the normal rows wait in the
     /// scrollback while it is shown, as far as they fit there.
     pub alternate_buffer: bool,
-    /// The combining marks that the screen can hold at one time. Further ones are dropped.
+    /// The combining marks that the screen can hold at one time. Further ones are dropped, unless
+    /// the screen is [on the heap](super::Screen::on_heap).
     pub marks: u32,
     /// Whether queries get [replies](super::Screen::replies). Off in every preset.
     pub answers_queries: bool,
@@ -133,10 +134,14 @@ impl Options {
 
     /// The storage that a screen of this size needs, in cells of 12 bytes.
     pub const fn cells(&self, size: Size) -> usize {
+        self.grid_cells(size).saturating_add(self.pool_cells())
+    }
+
+    /// The part of that which the buffers take.
+    pub(super) const fn grid_cells(&self, size: Size) -> usize {
         let one = size.buffer_cells();
         // A checked multiplication is a long call on a Cortex-M0.
-        let buffers = if self.alternate_buffer { one.saturating_add(one) } else { one };
-        buffers.saturating_add(self.pool_cells())
+        if self.alternate_buffer { one.saturating_add(one) } else { one }
     }
 
     /// The marks, and after them the state of each extension.

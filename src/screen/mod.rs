@@ -78,7 +78,7 @@ use core::fmt;
 use crate::scanner::Sink;
 use crate::storage::{Storage, grown, move_within};
 use damage::Moves;
-use grid::RowEntry;
+use grid::{Pool, RowEntry};
 use state::State;
 
 /// Why a screen takes no input, or keeps its size.
@@ -132,13 +132,21 @@ impl core::error::Error for ScreenError {}
 #[derive(Clone, Debug)]
 pub struct Screen<S> {
     state: State,
+    /// If the pool is here, the storage holds only the buffers.
+    #[cfg(feature = "alloc")]
+    heap: Option<grid::HeapPool>,
     storage: S,
 }
 
 impl<S: Storage<Cell>> Screen<S> {
     /// A blank screen. `storage` needs [`Options::cells`] cells, which the first use checks.
     pub const fn new(storage: S, size: Size, options: Options) -> Self {
-        Self { state: State::new(size, options), storage }
+        Self {
+            state: State::new(size, options),
+            #[cfg(feature = "alloc")]
+            heap: None,
+            storage,
+        }
     }
 
     /// The sink for one call to the scanner. Rows that scroll off go to `scrollback`: a
@@ -170,7 +178,8 @@ impl<S: Storage<Cell>> Screen<S> {
         if size != self.state.size {
             self.reserve(self.state.size)?;
             self.reserve(size)?;
-            resize::resize(&mut self.state, self.storage.slice_mut(), scrollback, size);
+            let (state, pool, buffers) = self.parts();
+            resize::resize(state, pool, buffers, scrollback, size);
         }
         Ok(())
     }
@@ -262,7 +271,8 @@ impl<S: Storage<Cell>> Screen<S> {
             replies.truncate(end - len);
         }
         if let Some(add) = self.state.more_replies {
-            add(&mut self.state, self.storage.slice_mut());
+            let (state, mut pool, _) = self.parts();
+            add(state, &mut pool);
         }
     }
 
@@ -321,7 +331,8 @@ impl<S: Storage<Cell>> Screen<S> {
 
     pub(crate) fn normal_buffer(&mut self) -> Result<NormalBuffer<'_>, ScreenError> {
         self.reserve(self.state.size)?;
-        Ok(NormalBuffer::new(Live::new(&mut self.state, self.storage.slice_mut(), None)))
+        let (state, pool, buffers) = self.parts();
+        Ok(NormalBuffer::new(Live::new(state, pool, buffers, None)))
     }
 
     #[cfg_attr(not(target_os = "none"), inline(always))]
@@ -335,7 +346,8 @@ impl<S: Storage<Cell>> Screen<S> {
         if self.state.dialogue.is_full() {
             return Err(ScreenError::RepliesFull);
         }
-        Ok(Live::new(&mut self.state, self.storage.slice_mut(), Some(scrollback)))
+        let (state, pool, buffers) = self.parts();
+        Ok(Live::new(state, pool, buffers, Some(scrollback)))
     }
 
     #[cold]
@@ -343,12 +355,33 @@ impl<S: Storage<Cell>> Screen<S> {
         if !size.is_valid() {
             return Err(ScreenError::InvalidSize);
         }
-        let needed = self.state.options.cells(size);
+        #[cfg(feature = "alloc")]
+        if let Some(heap) = self.heap.as_mut().filter(|heap| heap.cells.is_empty()) {
+            heap.cells.resize(self.state.options.pool_cells(), Cell::BLANK);
+        }
+        let needed = self.state.options.grid_cells(size).saturating_add(self.buffer_start(0));
         grown(&mut self.storage, needed).get(..needed).map(drop).ok_or(ScreenError::StorageTooSmall)
     }
 
+    /// The state, the pool and the buffers. Their memory has been [reserved](Self::reserve).
+    #[inline]
+    fn parts(&mut self) -> (&mut State, Pool<'_>, &mut [Cell]) {
+        #[cfg(feature = "alloc")]
+        if let Some(heap) = &mut self.heap {
+            return (&mut self.state, Pool::Heap(heap), self.storage.slice_mut());
+        }
+        let (pool, buffers) =
+            self.storage.slice_mut().split_at_mut(self.state.options.pool_cells());
+        (&mut self.state, Pool::Fixed(pool), buffers)
+    }
+
     /// It is empty until the first input.
+    #[inline]
     fn pool(&self) -> &[Cell] {
+        #[cfg(feature = "alloc")]
+        if let Some(heap) = &self.heap {
+            return &heap.cells;
+        }
         &self.storage.slice()
             [..if self.state.formatted { self.state.options.pool_cells() } else { 0 }]
     }
@@ -358,14 +391,19 @@ impl<S: Storage<Cell>> Screen<S> {
     }
 
     fn buffer_start(&self, buffer: usize) -> usize {
-        self.state.options.pool_cells() + buffer * self.state.size.buffer_cells()
+        let after_pool = buffer * self.state.size.buffer_cells();
+        #[cfg(feature = "alloc")]
+        if self.heap.is_some() {
+            return after_pool;
+        }
+        self.state.options.pool_cells() + after_pool
     }
 
     #[cfg_attr(not(target_os = "none"), inline(always))]
     fn row_of(&self, buffer: usize, row: usize) -> Row<'_> {
         let columns = self.state.size.columns;
         let mut view = if self.state.formatted {
-            let (pool, buffer) = self.storage.slice().split_at(self.buffer_start(buffer));
+            let (pool, buffer) = (self.pool(), &self.storage.slice()[self.buffer_start(buffer)..]);
             let (table, cells) = buffer.split_at(self.state.size.rows.into());
             Row::new(RowEntry(&table[row]), cells, pool, columns.into())
         } else {
@@ -381,13 +419,14 @@ impl<S: Storage<Cell>> Screen<S> {
 
 #[cfg(feature = "alloc")]
 impl Screen<crate::storage::CappedVec<Cell>> {
-    /// A screen whose storage grows to fit any size.
+    /// A screen whose memory grows to fit any size, and all the marks and links that it shows.
     pub const fn on_heap(size: Size, options: Options) -> Self {
-        Self::new(
-            crate::storage::CappedVec::new(options.cells(Size::new(Size::MAX, Size::MAX))),
-            size,
-            options,
-        )
+        let most = options.grid_cells(Size::new(Size::MAX, Size::MAX));
+        Self {
+            state: State::new(size, options),
+            heap: Some(grid::HeapPool::new()),
+            storage: crate::storage::CappedVec::new(most),
+        }
     }
 }
 

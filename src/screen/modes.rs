@@ -102,6 +102,8 @@ pub struct Modes {
     pub(super) clusters: bool,
     /// Mode 69: `CSI s` sets the left and right margins.
     pub(super) margins: bool,
+    /// Mode 40: DECCOLM takes effect.
+    pub(super) allows_column_mode: bool,
     /// Mode 45: moving left goes back over a wrap. With mode 1045 it goes on in any row.
     pub(super) reverse_wrap: bool,
     pub(super) reverse_wrap_anywhere: bool,
@@ -138,6 +140,7 @@ impl Modes {
         reverse_video: false,
         clusters: false,
         margins: false,
+        allows_column_mode: false,
         reverse_wrap: false,
         reverse_wrap_anywhere: false,
         backarrow: false,

@@ -24,7 +24,7 @@ impl<'a> NormalBuffer<'a> {
     }
 
     pub(crate) fn row(&self, row: usize) -> Row<'_> {
-        self.0.grid.row(row, self.0.pool)
+        self.0.grid.row(row, &self.0.pool)
     }
 
     /// The rows up to the last that holds a character.
@@ -109,11 +109,6 @@ impl<'a> NormalBuffer<'a> {
 
     /// The cursor, and the saved one.
     fn cursors(&mut self) -> [&mut Cursor; 2] {
-        let state = &mut *self.0.state;
-        if state.in_alternate {
-            [&mut state.normal_cursor, &mut state.hidden_saved.cursor]
-        } else {
-            [&mut state.cursor, &mut state.saved.cursor]
-        }
+        self.0.state.cursors_of(false)
     }
 }

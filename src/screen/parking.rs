@@ -16,17 +16,20 @@ impl Live<'_> {
     pub(super) fn park_rows(&mut self) {
         let is_in_use = |&row: &usize| !self.grid.used(row).is_empty() || self.grid.continues(row);
         let rows = (0..self.grid.height()).rfind(is_in_use).map_or(0, |last| last + 1);
-        let (cursor, mut after_cursor) = (self.state.cursor, 0);
+        let cursors = [self.state.cursor, self.state.saved.cursor];
+        let mut after_cursors = [0; 2];
         for row in 0..rows {
             let len = self.grid.text_len(row);
-            after_cursor = if row > cursor.row {
-                after_cursor + len + usize::from(!self.grid.continues(row))
-            } else {
-                len.saturating_sub(cursor.column)
-            };
+            for (cursor, after) in cursors.iter().zip(&mut after_cursors) {
+                *after = if row > cursor.row {
+                    *after + len + usize::from(!self.grid.continues(row))
+                } else {
+                    len.saturating_sub(cursor.column)
+                };
+            }
             self.push_to_scrollback(row);
         }
-        self.state.parked = Parked { rows, after_cursor, ..Parked::NONE };
+        self.state.parked = Parked { rows, after_cursors, ..Parked::NONE };
     }
 
     /// The grid is blank.
@@ -42,16 +45,20 @@ impl Live<'_> {
     /// Brings the rows back at another size, the last first, until the cursor is on its old row
     /// or at the bottom. As in a resize, a screen that is too short loses rows below the cursor.
     fn refit_parked_rows(&mut self) {
-        let Parked { rows, is_reflowed, mut after_cursor, .. } = self.state.parked;
-        let (height, old) = (self.grid.height(), self.state.normal_cursor);
-        let wanted_row = old.row.min(height - 1) as isize;
+        let Parked { rows, is_reflowed, after_cursors, .. } = self.state.parked;
+        let (height, old) = (self.grid.height(), self.state.cursors_of(false).map(|old| *old));
+        let wanted_row = old[0].row.min(height - 1) as isize;
         // Blank rows above the cursor were not parked. Those that no longer fit go to the scrollback.
-        (height - 1..old.row.saturating_sub(rows)).for_each(|_| self.push_to_scrollback(0));
-        // It is negative until the cursor's own row has come back.
-        let mut cursor_row = wanted_row.min(old.row as isize - rows as isize);
+        let surplus = old[0].row.saturating_sub(rows).saturating_sub(height - 1);
+        (0..surplus).for_each(|_| self.push_to_scrollback(0));
+        let mut cursors = [0, 1].map(|index| Returning {
+            row: old[index].row as isize - (rows + surplus) as isize,
+            column: old[index].column.min(self.grid.columns - usize::from(is_reflowed)),
+            after: after_cursors[index],
+        });
         // The grid is filled as a ring, and turned into place at the end.
-        let (mut column, mut top, mut is_full) = (old.column, height, false);
-        while cursor_row < wanted_row {
+        let (mut top, mut is_full) = (height, false);
+        while cursors[0].row < wanted_row {
             let scrollback = self.scrollback.as_mut();
             if is_reflowed && !scrollback.is_some_and(|scrollback| scrollback.holds_rows()) {
                 break;
@@ -63,17 +70,34 @@ impl Live<'_> {
                 self.grid.clear(top, Cell::BLANK);
             }
             self.pull_from_scrollback(top, false);
-            cursor_row += 1;
-            if is_reflowed && cursor_row <= 0 {
-                let len = self.grid.text_len(top);
-                (cursor_row, column) =
-                    (-isize::from(after_cursor > len), len.saturating_sub(after_cursor));
-                after_cursor =
-                    after_cursor.saturating_sub(len + usize::from(!self.grid.continues(top)));
+            for cursor in &mut cursors {
+                cursor.row += 1;
+                if is_reflowed && cursor.row <= 0 {
+                    cursor.look_in(self.grid.text_len(top), self.grid.continues(top));
+                }
             }
         }
         self.grid.rotate_up(0..height, top);
-        let new = Cursor { row: cursor_row.max(0) as usize, column };
-        self.state.hidden_saved.cursor.follow(old, new);
+        for (cursor, new) in self.state.cursors_of(false).into_iter().zip(cursors) {
+            *cursor = Cursor::within(new.row, new.column, height, self.grid.columns);
+        }
+    }
+}
+
+/// A cursor whose rows are coming back from the scrollback, the last first.
+struct Returning {
+    /// It is negative until the cursor's own row has come back.
+    row: isize,
+    column: usize,
+    /// The columns of text and the line breaks after it that have yet to come back.
+    after: usize,
+}
+
+impl Returning {
+    /// Looks for the cursor's place in the row that has just come back.
+    fn look_in(&mut self, text_len: usize, continues: bool) {
+        self.row = -isize::from(self.after > text_len);
+        self.column = text_len.saturating_sub(self.after);
+        self.after = self.after.saturating_sub(text_len + usize::from(!continues));
     }
 }

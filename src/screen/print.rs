@@ -160,13 +160,14 @@ impl Live<'_> {
 
     /// Adds to a cell of the cursor's row, unless that has the most marks already.
     pub(super) fn add_mark_at(&mut self, column: usize, mark: char, most: usize) {
+        self.collect_spilled();
         let row = self.state.cursor.row;
         let cell = self.grid.used(row).get(column).copied().unwrap_or_default();
-        if marks::count(self.pool, cell.content()) >= most {
+        if marks::count(&self.pool, cell.content()) >= most {
             return;
         }
         let base = if cell.content().is_none() { b' '.into() } else { cell.content() };
-        let content = self.state.ledger.add(self.pool, [&self.grid, &self.hidden], base, mark);
+        let content = self.state.ledger.add(&mut self.pool, [&self.grid, &self.hidden], base, mark);
         let columns = column..column + 1 + usize::from(cell.content().is_wide());
         let cells = self.grid.overwrite(row, columns, Cell::BLANK);
         cells[0] = Cell::new(content, cell.style());

@@ -7,21 +7,24 @@
 use core::ops::Range;
 
 use super::damage::Moves;
-use super::grid::{Cell, Grid, RowKind};
-use super::state::{Cursor, Live, Margins, State};
+use super::grid::{Cell, Grid, Pool, RowKind};
+use super::state::{Cursor, Live, State};
 use super::{Row, Scrollback, Size};
 use crate::storage::move_within;
 
-/// `memory` is long enough for the old size and for the new one.
+/// `buffers` is long enough for the old size and for the new one.
 pub(super) fn resize(
     state: &mut State,
-    memory: &mut [Cell],
+    mut pool: Pool<'_>,
+    buffers: &mut [Cell],
     scrollback: &mut dyn Scrollback,
     size: Size,
 ) {
     let old_size = state.size;
-    let streams = Live::new(state, memory, Some(scrollback)).pack(size);
-    let buffers = &mut memory[state.options.pool_cells()..];
+    state.end_margins();
+    state.saved.waits_at_margin = false;
+    state.hidden_saved.waits_at_margin = false;
+    let streams = Live::new(state, pool.reborrow(), buffers, Some(scrollback)).pack(size);
     move_streams(buffers, &streams, old_size, size);
     let count = 1 + usize::from(state.options.alternate_buffer);
     for (memory, stream) in buffers.chunks_mut(size.buffer_cells()).zip(&streams).take(count) {
@@ -30,68 +33,69 @@ pub(super) fn resize(
     state.size = size;
     state.parked.note_change(size.columns != old_size.columns);
     state.moves = Moves::redraw(0..size.rows.into());
-    (state.region, state.margins) = (0..size.rows.into(), Margins::NONE);
+    state.region = 0..size.rows.into();
     state.tab_stops.extend(size.columns.into());
-    Live::new(state, memory, Some(scrollback)).complete(&streams);
+    Live::new(state, pool, buffers, Some(scrollback)).complete(&streams);
 }
 
 impl Live<'_> {
     /// The streams of the grids, in the order of memory.
     fn pack(mut self, size: Size) -> [Stream; 2] {
-        let state = &*self.state;
-        let cursor = if state.in_alternate { state.cursor } else { Cursor::default() };
-        let alternate = |grid, pool| Stream::new(grid, pool, cursor, size, None);
+        let state = &mut *self.state;
+        if !state.in_alternate {
+            state.normal_cursor = Cursor::default();
+        }
+        let [normal_cursors, alternate_cursors] =
+            [false, true].map(|alternate| state.cursors_of(alternate).map(|cursor| *cursor));
+        let alternate = |grid| Stream::new(grid, &self.pool, alternate_cursors, size, None);
         if state.rows_are_parked() {
-            return [alternate(&mut self.grid, self.pool), Stream::default()];
+            return [alternate(&mut self.grid), Stream::default()];
         }
         let mut nothing = ();
         let scrollback: &mut dyn Scrollback =
             self.scrollback.take().map_or(&mut nothing, |kept| kept);
-        if state.in_alternate {
-            let normal = Stream::new(
-                &mut self.hidden,
-                self.pool,
-                state.normal_cursor,
-                size,
-                Some(scrollback),
-            );
-            [normal, alternate(&mut self.grid, self.pool)]
+        let (normal_grid, alternate_grid) = match state.in_alternate {
+            true => (&mut self.hidden, &mut self.grid),
+            false => (&mut self.grid, &mut self.hidden),
+        };
+        let normal = Stream::new(normal_grid, &self.pool, normal_cursors, size, Some(scrollback));
+        if state.options.alternate_buffer {
+            [normal, alternate(alternate_grid)]
         } else {
-            [
-                Stream::new(&mut self.grid, self.pool, state.cursor, size, Some(scrollback)),
-                if state.options.alternate_buffer {
-                    alternate(&mut self.hidden, self.pool)
-                } else {
-                    Stream::default()
-                },
-            ]
+            // Without a grid to follow, the alternate buffer's saved cursor only has to stay inside.
+            let mut cursors = alternate_cursors.map(|cursor| (cursor.row as isize, cursor.column));
+            cursors[1].1 = cursors[1].1.min(usize::from(size.columns) - 1);
+            [normal, Stream { cursors, ..Stream::default() }]
         }
     }
 
     /// Pulls rows back from the scrollback, and lets the cursors follow their text.
     fn complete(mut self, [first, second]: &[Stream; 2]) {
-        let is_hidden = self.state.shows_second_grid();
-        if is_hidden {
+        if self.state.shows_second_grid() {
             core::mem::swap(&mut self.grid, &mut self.hidden);
         }
         if first.gap > 0 {
             self.pull_from_scrollback(0, true);
         }
-        let (mut cursor, height) = (first.cursor, self.grid.height());
+        let (height, columns) = (self.grid.height(), self.grid.columns);
         // The rows to pull into are blank, and at the bottom until all are known.
         let pulled = (0..first.rows_wanted)
             .take_while(|count| self.pull_from_scrollback(height - 1 - count, false))
             .count();
         self.grid.rotate_up(0..height, height - pulled);
-        cursor.row += pulled;
 
-        let state = &mut *self.state;
-        if is_hidden {
-            state.hidden_saved.cursor.follow(state.normal_cursor, cursor);
-            (state.normal_cursor, cursor) = (cursor, second.cursor);
+        // The cursors of parked rows find their places when those come back.
+        let are_parked = self.state.rows_are_parked();
+        let mut place = |alternate: bool, stream: &Stream, down: usize| {
+            let cursors = self.state.cursors_of(alternate);
+            for (cursor, (row, column)) in cursors.into_iter().zip(stream.cursors) {
+                *cursor = Cursor::within(row + down as isize, column, height, columns);
+            }
+        };
+        place(are_parked, first, pulled);
+        if !are_parked {
+            place(true, second, 0);
         }
-        state.saved.cursor.follow(state.cursor, cursor);
-        state.cursor = cursor;
     }
 }
 
@@ -119,7 +123,8 @@ struct Stream {
     cells: Range<usize>,
     /// The columns at the start of the first row that the scrollback holds.
     gap: usize,
-    cursor: Cursor,
+    /// The row and the column of the cursor and of the saved one, whose row may have left the screen.
+    cursors: [(isize, usize); 2],
     /// How many rows of the scrollback should come back above these.
     rows_wanted: usize,
 }
@@ -129,13 +134,13 @@ impl Stream {
     fn new(
         grid: &mut Grid<'_>,
         pool: &[Cell],
-        cursor: Cursor,
+        cursors: [Cursor; 2],
         size: Size,
         scrollback: Option<&mut dyn Scrollback>,
     ) -> Self {
         let (rows, columns, old_rows) =
             (usize::from(size.rows), usize::from(size.columns), grid.height());
-        let is_normal = scrollback.is_some();
+        let (cursor, is_normal) = (cursors[0], scrollback.is_some());
         let reflows = is_normal && columns != grid.columns;
         let mut nothing = ();
         let scrollback: &mut dyn Scrollback = scrollback.map_or(&mut nothing, |kept| kept);
@@ -148,16 +153,16 @@ impl Stream {
         }
         // A shorter screen loses the rows below the cursor first.
         let kept_rows = old_rows.min(rows.max(cursor.row + 1));
-        let packed = Packer::run(grid, kept_rows, cursor, columns, reflows, gap);
+        let packed = Packer::run(grid, kept_rows, cursors, columns, reflows, gap);
 
         // The bottom stays put, so a taller screen gets rows from above only if the cursor is there.
         let new_blank_rows =
             if cursor.row + 1 < old_rows { rows.saturating_sub(old_rows) } else { 0 };
         let mut total = packed.rows + new_blank_rows;
         if !scrollback.holds_rows() && kept_rows <= rows {
-            total = packed.rows_in_use.max(packed.cursor.row + 1);
+            total = packed.rows_in_use.max(packed.cursors[0].row + 1);
         }
-        let leaving = total.saturating_sub(rows).min(packed.cursor.row);
+        let leaving = total.saturating_sub(rows).min(packed.cursors[0].row);
 
         let mut kept = 0..0;
         for index in 0..leaving + rows {
@@ -172,11 +177,12 @@ impl Stream {
                 scrollback.push(&row, core::mem::take(&mut gap) > 0);
             }
         }
-        let cursor = Cursor { row: packed.cursor.row - leaving, ..packed.cursor };
+        let cursors =
+            packed.cursors.map(|cursor| (cursor.row as isize - leaving as isize, cursor.column));
         Self {
             cells: kept,
             gap,
-            cursor,
+            cursors,
             rows_wanted: if is_normal {
                 rows.saturating_sub(packed.rows + new_blank_rows)
             } else {
@@ -213,14 +219,15 @@ struct Packer {
     column: usize,
     /// That of the row which the next cell starts, if it starts one.
     new_row: Option<RowKind>,
-    cursor: Cursor,
+    /// The cursor and the saved one, at their new places.
+    cursors: [Cursor; 2],
 }
 
 impl Packer {
     fn run(
         grid: &mut Grid<'_>,
         rows: usize,
-        cursor: Cursor,
+        cursors: [Cursor; 2],
         columns: usize,
         reflows: bool,
         gap: usize,
@@ -255,22 +262,32 @@ impl Packer {
                     }
                     packer.begin_row(RowKind { continues: true, is_watched: false });
                 }
-                if cursor == (Cursor { row, column: taken }) {
-                    packer.place_cursor(0, columns - 1);
+                for (index, cursor) in cursors.iter().enumerate() {
+                    if *cursor == (Cursor { row, column: taken }) {
+                        packer.place_cursor(index, 0, columns - 1);
+                    }
                 }
                 if !is_dropped {
                     packer.put(grid.cells, cell);
                 }
                 taken += 1;
             }
-            if cursor.row == row && cursor.column >= taken {
+            for (index, cursor) in cursors.iter().enumerate() {
+                if cursor.row != row || cursor.column < taken {
+                    continue;
+                }
                 // A pending wrap stays if the width does. One begins after a line that now fills its row.
                 let may_pend = columns == grid.columns || (reflows && cursor.column == line_len);
-                packer.place_cursor(cursor.column - taken, columns - usize::from(!may_pend));
+                packer.place_cursor(index, cursor.column - taken, columns - usize::from(!may_pend));
             }
             if packer.new_row.is_some() && !goes_on {
                 packer.put(grid.cells, Cell::BLANK);
             }
+        }
+        // The saved cursor may be in a row that a shorter screen has lost.
+        if let Some(below) = cursors[1].row.checked_sub(rows) {
+            let column = cursors[1].column.min(columns - 1);
+            packer.cursors[1] = Cursor { row: packer.rows + below, column };
         }
         packer
     }
@@ -291,8 +308,9 @@ impl Packer {
         (self.len, self.column) = (self.len + 1, self.column + 1);
     }
 
-    fn place_cursor(&mut self, beyond: usize, last_column: usize) {
-        self.cursor = Cursor { row: self.rows - 1, column: last_column.min(self.column + beyond) };
+    fn place_cursor(&mut self, index: usize, beyond: usize, last_column: usize) {
+        self.cursors[index] =
+            Cursor { row: self.rows - 1, column: last_column.min(self.column + beyond) };
     }
 }
 

@@ -5,7 +5,7 @@ use core::ops::Range;
 use super::damage::Moves;
 use super::dialogue::Dialogue;
 use super::erase_hooks::EraseHooks;
-use super::grid::{Cell, Content, Grid, RowEntry, RowWriter, marks};
+use super::grid::{Cell, Content, Grid, Pool, RowEntry, RowWriter, marks};
 use super::{Modes, Options, Scrollback, Size, Style};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -16,12 +16,10 @@ pub(super) struct Cursor {
 }
 
 impl Cursor {
-    /// Keeps a saved cursor with its text, when that has taken the real one from `old` to `new`.
-    pub(super) fn follow(&mut self, old: Self, new: Self) {
-        if *self == old {
-            self.column = new.column;
-        }
-        self.row = (self.row + new.row).saturating_sub(old.row);
+    /// The nearest place on a screen of this size. A cursor whose row is not there has no wrap pending.
+    pub(super) fn within(row: isize, column: usize, rows: usize, columns: usize) -> Self {
+        let nearest = row.min(rows as isize - 1).max(0);
+        Self { row: nearest as usize, column: column.min(columns - usize::from(nearest != row)) }
     }
 }
 
@@ -74,7 +72,10 @@ pub(super) enum Protection {
 /// What DECSC keeps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Saved {
+    /// Its column is the one after the last character, also if a wrap was pending.
     pub(super) cursor: Cursor,
+    /// A wrap was pending at a right margin. At the screen's edge the column alone says that.
+    pub(super) waits_at_margin: bool,
     pub(super) pen: Style,
     pub(super) charsets: Charsets,
     pub(super) origin: bool,
@@ -83,6 +84,7 @@ pub(super) struct Saved {
 impl Saved {
     pub(super) const INITIAL: Self = Self {
         cursor: Cursor { row: 0, column: 0 },
+        waits_at_margin: false,
         pen: Style::PLAIN,
         charsets: Charsets { sets: [Charset::Ascii; 4], shift: 0 },
         origin: false,
@@ -127,15 +129,16 @@ pub(super) struct Parked {
     pub(super) rows: usize,
     /// Their text may take another number of rows now.
     pub(super) is_reflowed: bool,
-    /// The columns of text and the line breaks after the cursor, which are the same at any width.
-    pub(super) after_cursor: usize,
+    /// The columns of text and the line breaks after the cursor, and those after the saved one.
+    /// They are the same at any width.
+    pub(super) after_cursors: [usize; 2],
     /// How they come back after a change. As a pointer, it takes no flash unless one can happen.
     pub(super) refit: Option<fn(&mut Live<'_>)>,
 }
 
 impl Parked {
     pub(super) const NONE: Self =
-        Self { rows: 0, is_reflowed: false, after_cursor: 0, refit: None };
+        Self { rows: 0, is_reflowed: false, after_cursors: [0; 2], refit: None };
 }
 
 /// The fields stay in this order, with the busiest first: one instruction of a Cortex-M0 reaches
@@ -219,9 +222,8 @@ impl State {
 
     /// Makes blank grids of whatever the storage held, at the screen's first use.
     #[cold]
-    fn format(&mut self, memory: &mut [Cell]) {
-        let memory = &mut memory[..self.options.cells(self.size)];
-        let (pool, buffers) = memory.split_at_mut(self.options.pool_cells());
+    fn format(&mut self, pool: &mut [Cell], buffers: &mut [Cell]) {
+        let buffers = &mut buffers[..self.options.grid_cells(self.size)];
         self.formatted = true;
         let scratch = self.options.extensions.last().map_or(0, |last| last.scratch);
         let end = pool.len() - scratch;
@@ -234,6 +236,32 @@ impl State {
             .iter_mut()
             .take(self.size.rows.into())
             .for_each(|entry| RowEntry(entry).note_drawn());
+    }
+
+    /// The column after the last character that was written, which is the cursor's unless that waits to wrap.
+    pub(super) fn next_column(&self) -> usize {
+        self.cursor.column + usize::from(self.margins.is_wrap_pending)
+    }
+
+    /// Takes the left and right margins away. A cursor that waited at one goes on after its text.
+    pub(super) fn end_margins(&mut self) {
+        self.cursor.column = self.next_column();
+        self.margins = Margins::NONE;
+    }
+
+    /// The cursor and the saved one, of the normal buffer or of the alternate one. A hidden alternate
+    /// buffer has no cursor of its own, so an unused field stands in for it.
+    pub(super) fn cursors_of(&mut self, alternate: bool) -> [&mut Cursor; 2] {
+        if alternate == self.in_alternate {
+            [&mut self.cursor, &mut self.saved.cursor]
+        } else {
+            [&mut self.normal_cursor, &mut self.hidden_saved.cursor]
+        }
+    }
+
+    /// The style of the next text, and those of the saved cursors.
+    pub(super) fn pens(&self) -> [Style; 3] {
+        [self.pen, self.saved.pen, self.hidden_saved.pen]
     }
 
     /// Whether text surely goes into cells as it is. It takes one branch to tell.
@@ -266,24 +294,24 @@ pub struct Live<'a> {
     pub(super) grid: Grid<'a>,
     /// The buffer that is not shown. It has no rows if the two share one grid.
     pub(super) hidden: Grid<'a>,
-    pub(super) pool: &'a mut [Cell],
+    pub(super) pool: Pool<'a>,
     /// `None` if it keeps nothing.
     pub(super) scrollback: Option<&'a mut dyn Scrollback>,
 }
 
 impl<'a> Live<'a> {
-    /// `memory` is long enough. It holds the pool, the normal buffer and then the alternate one.
+    /// `buffers` is long enough. It holds the normal buffer and then the alternate one.
     #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn new(
         state: &'a mut State,
-        memory: &'a mut [Cell],
+        mut pool: Pool<'a>,
+        buffers: &'a mut [Cell],
         scrollback: Option<&'a mut dyn Scrollback>,
     ) -> Self {
         if !state.formatted {
-            state.format(memory);
+            state.format(&mut pool, buffers);
         }
         let (rows, columns) = (usize::from(state.size.rows), usize::from(state.size.columns));
-        let (pool, buffers) = memory.split_at_mut(state.options.pool_cells());
         let buffer_cells = state.size.buffer_cells();
         let (mut shown, rest) = buffers.split_at_mut(buffer_cells);
         let mut hidden = &mut rest[..if state.options.alternate_buffer { buffer_cells } else { 0 }];
@@ -291,8 +319,9 @@ impl<'a> Live<'a> {
             (shown, hidden) = (hidden, shown);
         }
         let (grid, hidden) = (Grid::new(shown, rows, columns), Grid::new(hidden, rows, columns));
-        #[cfg(any(test, fuzzing))]
-        [&grid, &hidden].iter().for_each(|grid| grid.verify(pool));
+        if crate::VERIFY {
+            [&grid, &hidden].iter().for_each(|grid| grid.verify(&pool));
+        }
         let scrollback = scrollback.filter(|scrollback| scrollback.keeps_rows());
         Self { state, grid, hidden, pool, scrollback, erase_hooks: None }
     }
@@ -305,7 +334,7 @@ impl<'a> Live<'a> {
     #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn push_to_scrollback(&mut self, row: usize) {
         if let Some(scrollback) = &mut self.scrollback {
-            scrollback.push(&self.grid.row(row, self.pool), false);
+            scrollback.push(&self.grid.row(row, &self.pool), false);
         }
     }
 
@@ -320,15 +349,27 @@ impl<'a> Live<'a> {
     }
 
     pub(super) fn writer(&mut self, row: usize) -> RowWriter<'_, 'a> {
+        self.collect_spilled();
         let Self { grid, hidden, pool, state, .. } = self;
         RowWriter {
             grid,
             hidden,
-            pool,
+            pool: pool.reborrow(),
             ledger: &mut state.ledger,
             row: row as u16,
             column: 0,
             fills_gap: false,
+        }
+    }
+
+    /// Lets a pool on the heap free what it no longer needs. No content may be held outside the grids.
+    #[inline]
+    pub(super) fn collect_spilled(&mut self) {
+        #[cfg(feature = "alloc")]
+        if let Pool::Heap(heap) = &mut self.pool
+            && heap.is_collection_due()
+        {
+            heap.collect([&self.grid, &self.hidden], self.state.pens());
         }
     }
 

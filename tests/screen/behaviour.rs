@@ -10,7 +10,7 @@ use crate::Terminal;
 #[test]
 fn every_vector_gives_its_screen_in_any_reads() {
     let [for_all, for_xterm] = ["screen", "xterm"].map(support::vectors);
-    assert_eq!((for_all.len(), for_xterm.len()), (257, 60));
+    assert_eq!((for_all.len(), for_xterm.len()), (257, 64));
     let extended = support::READ_SIZES.map(|size| (Options::XTERM, size));
     let plain = [(Options::HOST, usize::MAX), (Options::HOST, 1), (Options::FIRMWARE, 64)];
     let runs = [(&for_all, plain), (&for_all, extended), (&for_xterm, extended)];

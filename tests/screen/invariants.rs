@@ -74,9 +74,8 @@ proptest! {
             let text = text.replace(' ', "-") + if ends_line { "\r\n" } else { "" };
             expected += &text.replace('\r', "");
             let columns = if keeps_width { terminal.screen.size().columns } else { columns };
-            // A restored cursor cancels a pending wrap.
-            let fills_row = terminal.feed(text).clone().resize(rows, columns).cursor().1 + 1 == columns;
-            if is_hidden && !fills_row {
+            terminal.feed(text);
+            if is_hidden {
                 terminal.feed("\x1b[?1049h\x1b[Hx").resize(rows, columns).feed("\x1b[?1049l");
             } else {
                 terminal.resize(rows, columns);

@@ -141,11 +141,15 @@ fn meets_difference(before: &Terminal, step: &str) -> bool {
     let wraps_backwards = || before.clone().feed("\x1b[?1045$p").replies.ends_with(b";1$y");
     let mut glyphs = before.screen.rows().flat_map(|row| row.glyphs());
 
-    let is_in_region = (top..=bottom).contains(&before.cursor().0);
+    // xterm also waits to wrap where the margin is no longer, or where it has moved the cursor to.
+    let restores_wrap_elsewhere = || {
+        let waits = |margins: &str| is_wrap_pending(before.clone().feed(margins).feed(step));
+        let column = before.clone().feed("\x1b[?69l").feed(step).cursor().1;
+        !waits("") && (waits("\x1b[?69l") || waits(&format!("\x1b[?69h\x1b[1;{column}s")))
+    };
 
-    (is_one_of(&["L", "M"]) && !is_in_region && is_wrap_pending(before))
-        || (is_one_of(&["J", "K", "Z", "\x1b7", "[s", "1048h", "1049h", "1047l", "69l", "!p"])
-            && is_wrap_pending(before))
+    (is_one_of(&["J", "K", "Z", "1047l", "69l", "!p"]) && is_wrap_pending(before))
+        || (is_one_of(&["\x1b8", "[u", "1048l", "1049l"]) && restores_wrap_elsewhere())
         || (is_one_of(&["\x1b8", "[u", "1048l", "1049l"])
             && top + left > 0
             && before.clone().feed(step).screen.modes().origin)

@@ -3,7 +3,7 @@
 //! A style that has them holds an index into the pool in place of its foreground colour, and the
 //! entry there holds all three. So the pen stays two words, and printing costs what it always does.
 
-use super::{Cell, Grid};
+use super::{Cell, Grid, Pool};
 use crate::screen::{Extras, Style};
 
 /// Where the entries are in the pool, and the code that makes one: it gives the style as a cell
@@ -14,7 +14,7 @@ pub(in crate::screen) struct ExtrasTable {
     pub(in crate::screen) attach: Attach,
 }
 
-type Attach = fn(&mut [Cell], usize, [&Grid<'_>; 2], Style, Extras) -> Style;
+type Attach = fn(&mut Pool<'_>, usize, [&Grid<'_>; 2], Style, Extras) -> Style;
 
 /// A style as a cell stores it, made whole.
 #[inline(always)]

@@ -4,9 +4,9 @@
 //! change, so cells can be copied and overwritten without a thought for them. When the pool is
 //! full, a sweep of the grids finds the entries that no cell leads to.
 
-use super::Grid;
 use super::cell::{Cell, Content, VALUE};
 use super::extras::{self, ExtrasTable};
+use super::{Grid, Pool};
 use crate::screen::Style;
 use crate::screen::glyph::{Glyph, MAX_MARKS};
 
@@ -59,29 +59,26 @@ impl Ledger {
     /// `content` with one more mark, or as it is if there is no room for that.
     pub(in crate::screen) fn add(
         &mut self,
-        pool: &mut [Cell],
+        pool: &mut Pool<'_>,
         grids: [&Grid<'_>; 2],
         content: Content,
         mark: char,
     ) -> Content {
-        let pool = &mut pool[..self.capacity as usize];
-        if pool.is_empty() {
-            return content;
-        }
+        let entry = MarkEntry::new(content, mark).0;
         self.patience = self.patience.saturating_sub(1);
-        if self.free == 0 && self.touched as usize == pool.len() && self.patience == 0 {
+        if self.free == 0 && self.touched == self.capacity && self.patience == 0 {
             self.sweep(pool, grids, content);
         }
         let index = if let Some(index) = self.free.checked_sub(1) {
             self.free = *MarkEntry::link(&mut pool[index as usize]);
             index
-        } else if (self.touched as usize) < pool.len() {
+        } else if self.touched < self.capacity {
             self.touched += 1;
             self.touched - 1
         } else {
-            return content;
+            return pool.spill(entry).map_or(content, |index| content.with_marks_at(index as u32));
         };
-        pool[index as usize] = MarkEntry::new(content, mark).0;
+        pool[index as usize] = entry;
         content.with_marks_at(index)
     }
 
@@ -90,18 +87,22 @@ impl Ledger {
         let mut reach = |mut content: Content| {
             while content.has_marks() {
                 let entry = &mut pool[content.code() as usize];
-                *MarkEntry::link(entry) = REACHED;
+                // Entries that have spilled are collected by the pool itself.
+                if content.code() < self.capacity {
+                    *MarkEntry::link(entry) = REACHED;
+                }
                 content = MarkEntry(*entry).added_to();
             }
         };
         reach(held);
         let mut looked_at = 1_u32;
         for grid in grids {
-            for cells in (0..grid.height()).map(|row| grid.used(row)) {
-                looked_at += cells.len() as u32;
-                cells.iter().for_each(|cell| reach(cell.content()));
+            for cell in grid.cells_in_use() {
+                reach(cell.content());
+                looked_at += 1;
             }
         }
+        let pool = &mut pool[..self.capacity as usize];
         let mut freed = 0;
         for (link, number) in pool.iter_mut().map(MarkEntry::link).zip(1..) {
             if core::mem::take(link) != REACHED {
@@ -142,6 +143,13 @@ fn pooled_glyph(pool: &[Cell], content: Content, style: Style) -> Glyph {
 /// How many marks a cell's content has.
 pub(in crate::screen) fn count(pool: &[Cell], content: Content) -> usize {
     entries(pool, content).count()
+}
+
+/// Where in the pool the entries of a cell's content are.
+#[cfg(feature = "alloc")]
+pub(super) fn indices(pool: &[Cell], content: Content) -> impl Iterator<Item = usize> {
+    let contents = core::iter::once(content).chain(entries(pool, content).map(MarkEntry::added_to));
+    contents.filter(|content| content.has_marks()).map(|content| content.code() as usize)
 }
 
 /// The entries of a cell's content, the last mark first.

@@ -9,9 +9,11 @@ mod cell;
 mod chars;
 mod entry;
 pub(crate) mod extras;
+#[cfg(feature = "alloc")]
+mod heap;
 pub(crate) mod marks;
+mod pool;
 mod spin;
-#[cfg(any(test, fuzzing))]
 mod verify;
 mod writer;
 
@@ -21,6 +23,9 @@ pub use writer::RowWriter;
 pub(crate) use cell::{Content, RowKind};
 pub(super) use chars::CellChars;
 pub(super) use entry::RowEntry;
+#[cfg(feature = "alloc")]
+pub(super) use heap::HeapPool;
+pub(super) use pool::Pool;
 
 use core::ops::Range;
 
@@ -88,6 +93,11 @@ impl<'a> Grid<'a> {
     pub(super) fn used(&self, row: usize) -> &[Cell] {
         let entry = self.entry(row);
         &self.cells[entry.start()..][..entry.used()]
+    }
+
+    /// The cells in use of all rows.
+    pub(super) fn cells_in_use(&self) -> impl Iterator<Item = &Cell> {
+        (0..self.height()).flat_map(|row| self.used(row))
     }
 
     #[cfg_attr(not(target_os = "none"), inline(always))]

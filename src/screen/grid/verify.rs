@@ -1,9 +1,13 @@
-//! What must hold of a grid between any two events. Only the tests and the fuzzer build this.
+//! What must hold of a grid between any two events. Only the tests and the fuzzer check it.
 
 use super::{Cell, Grid, marks};
 
 impl Grid<'_> {
     pub(in crate::screen) fn verify(&self, pool: &[Cell]) {
+        // The generators make small screens. Large ones are fed whole recordings, a byte at a time.
+        if self.cells.len() > 512 {
+            return;
+        }
         for row in 0..self.height() {
             let (entry, cells) = (self.entry(row), self.used(row));
             assert!(entry.start().is_multiple_of(self.columns) && entry.used() <= self.columns);

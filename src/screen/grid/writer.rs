@@ -1,7 +1,7 @@
 //! Puts a whole row onto a grid, past the cursor and the modes: one that comes back from the
 //! scrollback, or that another part of a terminal has laid out.
 
-use super::{Cell, Content, Grid, RowKind, marks};
+use super::{Cell, Content, Grid, Pool, RowKind, marks};
 use crate::screen::Glyph;
 use crate::screen::glyph::Extras;
 
@@ -12,7 +12,7 @@ pub struct RowWriter<'a, 'grid> {
     pub(in crate::screen) grid: &'a mut Grid<'grid>,
     /// The other buffer, which shares the pool of marks.
     pub(in crate::screen) hidden: &'a Grid<'grid>,
-    pub(in crate::screen) pool: &'a mut [Cell],
+    pub(in crate::screen) pool: Pool<'a>,
     pub(in crate::screen) ledger: &'a mut marks::Ledger,
     pub(in crate::screen) row: u16,
     pub(in crate::screen) column: u16,
@@ -38,13 +38,13 @@ impl RowWriter<'_, '_> {
         let mut chars = glyph.chars();
         let mut content = Content::new(chars.next().unwrap_or_default(), end - start == 2);
         for mark in chars {
-            content = self.ledger.add(self.pool, [self.grid, self.hidden], content, mark);
+            content = self.ledger.add(&mut self.pool, [self.grid, self.hidden], content, mark);
         }
         if start < end {
             let mut style = glyph.style();
             if let Some(table) = self.ledger.extras.filter(|_| glyph.extras != Extras::NONE) {
                 style = (table.attach)(
-                    self.pool,
+                    &mut self.pool,
                     table.start,
                     [self.grid, self.hidden],
                     style,

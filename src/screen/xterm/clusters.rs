@@ -6,7 +6,7 @@ use unicode_segmentation::GraphemeCursor;
 use unicode_width::UnicodeWidthStr;
 
 use crate::BARE_METAL;
-use crate::screen::characters::{common_width, width};
+use crate::screen::characters::{common_width, is_spacing, width};
 use crate::screen::glyph::MAX_MARKS;
 use crate::screen::grid::{Cell, Content, marks};
 use crate::screen::state::Live;
@@ -27,7 +27,8 @@ pub(super) fn ends_joined(text: &str) -> bool {
 
 /// Whether a cluster of several characters takes two columns.
 pub(super) fn is_wide(cluster: &str) -> bool {
-    cluster.width() > 1
+    let uncounted = cluster.chars().filter(|&character| is_spacing(character));
+    cluster.width() + uncounted.map(width).sum::<usize>() > 1
 }
 
 impl Live<'_> {
@@ -36,7 +37,7 @@ impl Live<'_> {
         if before.is_some_and(|column| self.join(column, character)) {
             return;
         }
-        // Arabic's number sign and a lone Hangul vowel have no width, but they start a cluster.
+        // A lone Hangul vowel has no width, but it starts a cluster.
         // A mark starts none, and an invisible control takes no marks.
         let joins = |pair: [char; 2]| ends_joined(&Cluster::from_iter(pair));
         if width(character) == 0 && !joins(['a', character]) && joins([character, '\u{301}']) {
@@ -50,7 +51,7 @@ impl Live<'_> {
     fn join(&mut self, column: usize, character: char) -> bool {
         let old = self.cell_at(column).content();
         let mut text =
-            Cluster::from_iter(marks::glyph(self.pool, self.cell_at(column)).shown_chars());
+            Cluster::from_iter(marks::glyph(&self.pool, self.cell_at(column)).shown_chars());
         if text.push(character).is_err() || !ends_joined(&text) {
             return false;
         }

@@ -12,7 +12,6 @@ use super::settings::{SAVABLE_MODES, saved_mode, titles};
 use super::words::Words;
 use crate::screen::extension::Group;
 use crate::screen::glyph::Extras;
-use crate::screen::grid::extras::resolve;
 use crate::screen::state::{Charset, Charsets, Cursor, Protection, Saved};
 use crate::screen::{Cell, Link, Modes, Screen, Style};
 use crate::storage::Storage;
@@ -57,9 +56,13 @@ impl<S: Storage<Cell>> Screen<S> {
         if !state.in_alternate && self.has_hidden_alternate() {
             painter.out.write_str("\x1b[?1049h")?;
             self.dump_buffer(painter, true)?;
-            self.dump_saved_cursor(painter, &state.hidden_saved, "\x1b7")?;
+            self.dump_saved_cursor(painter, true, "\x1b7")?;
             painter.out.write_str("\x1b[?1049l")?;
             painter.begin_buffer();
+        }
+        if self.saves_before_painting() {
+            self.dump_saved_cursor(painter, false, "\x1b7")?;
+            painter.out.write_str("\x1b[H")?;
         }
         history(painter)?;
         self.dump_buffer(painter, false)?;
@@ -72,7 +75,7 @@ impl<S: Storage<Cell>> Screen<S> {
         if painter.has_protected && state.protection == Protection::Off {
             painter.out.write_str("\x1b[!p")?;
         }
-        self.dump_saved_cursor(painter, &state.saved, "\x1b7")?;
+        self.dump_saved_cursor(painter, state.in_alternate, "\x1b7")?;
         self.dump_tab_stops(painter.out)?;
         self.dump_titles_and_colors(painter.out)?;
         self.dump_modes(painter.out)?;
@@ -117,34 +120,29 @@ impl<S: Storage<Cell>> Screen<S> {
         })
     }
 
+    /// A saved wrap is brought about by printing its row's last cell again. The cells of parked rows
+    /// cannot be read, so then that is done while the screen is still blank.
+    fn saves_before_painting(&self) -> bool {
+        self.state.rows_are_parked() && self.waits_to_wrap(&self.state.hidden_saved)
+    }
+
+    pub(super) fn waits_to_wrap(&self, saved: &Saved) -> bool {
+        saved.waits_at_margin || saved.cursor.column == self.size().columns.into()
+    }
+
     fn enter_alternate(&self, painter: &mut RowPainter<'_>) -> fmt::Result {
         let (saved, Cursor { row, column }) = (&self.state.hidden_saved, self.state.normal_cursor);
         // More terminals know mode 1049, but it saves the cursor where it is.
-        if saved.cursor == self.state.normal_cursor {
-            self.dump_saved_cursor(painter, saved, "\x1b[?1049h")?;
+        if saved.cursor == self.state.normal_cursor && !self.waits_to_wrap(saved) {
+            self.dump_saved_cursor(painter, false, "\x1b[?1049h")?;
         } else {
-            self.dump_saved_cursor(painter, saved, "\x1b7")?;
+            if !self.saves_before_painting() {
+                self.dump_saved_cursor(painter, false, "\x1b7")?;
+            }
             write!(painter.out, "\x1b[{};{}H\x1b[?47h", row + 1, column + 1)?;
         }
         painter.begin_buffer();
         painter.out.write_str("\x1b[H\x1b[J")
-    }
-
-    /// Takes on what was saved, saves it with `save`, and returns to a plain pen.
-    fn dump_saved_cursor(
-        &self,
-        painter: &mut RowPainter<'_>,
-        saved: &Saved,
-        save: &str,
-    ) -> fmt::Result {
-        let ((style, extras), Cursor { row, column }) =
-            (resolve(self.pool(), saved.pen), saved.cursor);
-        painter.set_pen(style, extras)?;
-        write_charsets(painter.out, Saved::INITIAL.charsets, saved.charsets)?;
-        let [origin_on, origin_off] = if saved.origin { ["\x1b[?6h", "\x1b[?6l"] } else { [""; 2] };
-        write!(painter.out, "{origin_on}\x1b[{};{}H{save}{origin_off}", row + 1, column + 1)?;
-        write_charsets(painter.out, saved.charsets, Saved::INITIAL.charsets)?;
-        painter.set_pen(Style::PLAIN, Extras::NONE)
     }
 
     fn dump_saved_modes(&self, out: &mut dyn Write) -> fmt::Result {

@@ -11,8 +11,8 @@ use super::row_painter::RowPainter;
 use crate::screen::extension::Group;
 use crate::screen::glyph::Extras;
 use crate::screen::grid::extras::resolve;
-use crate::screen::state::{Protection, Saved};
-use crate::screen::{Cell, Glyph, Screen};
+use crate::screen::state::{Cursor, Protection, Saved};
+use crate::screen::{Cell, Glyph, Row, Screen, Style};
 use crate::storage::Storage;
 
 const SINGLE_SHIFTS: [&str; 4] = ["", "", "\x1bN", "\x1bO"];
@@ -61,6 +61,46 @@ impl<S: Storage<Cell>> Screen<S> {
         self.dump_pen(painter)
     }
 
+    /// Takes on what was saved for a buffer, saves it with `save`, and returns to a plain pen.
+    pub(super) fn dump_saved_cursor(
+        &self,
+        painter: &mut RowPainter<'_>,
+        is_alternate: bool,
+        save: &str,
+    ) -> fmt::Result {
+        let state = &self.state;
+        let is_shown = is_alternate == state.in_alternate;
+        let saved = if is_shown { &state.saved } else { &state.hidden_saved };
+        let Cursor { row, column } = saved.cursor;
+        let [origin_on, origin_off] = if saved.origin { ["\x1b[?6h", "\x1b[?6l"] } else { [""; 2] };
+        painter.out.write_str(origin_on)?;
+        let mut emptied = None;
+        if self.waits_to_wrap(saved) {
+            let cells = match state.options.alternate_buffer {
+                true => self.row_of(is_alternate.into(), row),
+                false if is_shown => self.row_of(0, row),
+                false => Row::blank(self.size().columns.into()),
+            };
+            emptied = bring_about_wrap(painter, &cells, saved)?;
+        } else {
+            write!(painter.out, "\x1b[{};{}H", row + 1, column + 1)?;
+        }
+        let (style, extras) = resolve(self.pool(), saved.pen);
+        painter.set_pen(style, extras)?;
+        write_charsets(painter.out, Saved::INITIAL.charsets, saved.charsets)?;
+        write!(painter.out, "{save}{origin_off}")?;
+        write_charsets(painter.out, saved.charsets, Saved::INITIAL.charsets)?;
+        if let Some(style) = emptied {
+            // Deleting the space, unlike erasing it, leaves the row's soft wrap alone.
+            painter.set_pen(style, Extras::NONE)?;
+            write!(painter.out, "\x1b[{};{column}H\x1b[P", row + 1)?;
+        }
+        if saved.waits_at_margin {
+            painter.out.write_str("\x1b[?69l")?;
+        }
+        painter.set_pen(Style::PLAIN, Extras::NONE)
+    }
+
     /// The glyph that ends at the cursor, if printing it again would lead back there.
     fn glyph_before_cursor(&self, is_pending: bool) -> Option<Glyph> {
         let (state, row) = (&self.state, self.row(self.cursor().row)?);
@@ -100,4 +140,27 @@ impl<S: Storage<Cell>> Screen<S> {
         ];
         sequences.iter().try_for_each(|sequence| painter.out.write_str(sequence))
     }
+}
+
+/// Prints the glyph before a saved cursor again, so that a wrap is pending. If that cell was erased,
+/// it now holds a space, and its style is returned.
+fn bring_about_wrap(
+    painter: &mut RowPainter<'_>,
+    cells: &Row<'_>,
+    saved: &Saved,
+) -> Result<Option<Style>, fmt::Error> {
+    let Cursor { row, column } = saved.cursor;
+    if saved.waits_at_margin {
+        write!(painter.out, "\x1b[?69h\x1b[1;{column}s")?;
+    }
+    let last = cells.glyphs().find(|(start, glyph)| usize::from(start + glyph.width()) == column);
+    // A wide character may have been written across the margin since.
+    let Some((start, glyph)) = last else {
+        return write!(painter.out, "\x1b[{};{column}H", row + 1).map(|()| None);
+    };
+    write!(painter.out, "\x1b[{};{}H", row + 1, start + 1)?;
+    painter.set_pen(glyph.style(), glyph.extras)?;
+    painter.glyph(&glyph, true)?;
+    let is_erased = (glyph.style(), glyph.extras) == (glyph.style().erased(), Extras::NONE);
+    Ok((glyph.is_empty() && is_erased).then_some(glyph.style()))
 }

@@ -5,7 +5,7 @@
 
 use crate::screen::Style;
 use crate::screen::glyph::Extras;
-use crate::screen::grid::{Cell, Grid};
+use crate::screen::grid::{Cell, Grid, Pool};
 
 /// Before the entries: their number and the patience, and then the three pens.
 pub(super) const HEADER_CELLS: usize = 2;
@@ -24,7 +24,7 @@ pub(super) fn note_pens(table: &mut [Cell], len: usize, pens: [Style; 3]) {
 
 /// The style as a cell stores it, or as it is if there is no room.
 pub(super) fn attach(
-    pool: &mut [Cell],
+    pool: &mut Pool<'_>,
     start: usize,
     grids: [&Grid<'_>; 2],
     style: Style,
@@ -46,8 +46,11 @@ pub(super) fn attach(
     if patience == 0 && !window.clone().any(|index| is_free(pool, index)) {
         sweep(pool, start, grids);
     }
-    let Some(index) = window.clone().find(|&index| is_free(pool, index)) else { return style };
-    *pool[index].words_mut() = wanted;
+    let mut entry = Cell::BLANK;
+    *entry.words_mut() = wanted;
+    let free = window.clone().find(|&index| is_free(pool, index));
+    let Some(index) = free.or_else(|| pool.spill(entry)) else { return style };
+    pool[index] = entry;
     style.with_extras_at(index)
 }
 
@@ -55,17 +58,16 @@ pub(super) fn attach(
 fn sweep(pool: &mut [Cell], start: usize, grids: [&Grid<'_>; 2]) {
     let (len, pens) = (pool[start].words()[0], *pool[start + 1].words());
     let mut looked_at = len;
-    let cells =
-        grids.into_iter().flat_map(|grid| (0..grid.height()).flat_map(|row| grid.used(row)));
+    let cells = grids.into_iter().flat_map(Grid::cells_in_use);
     let in_cells = cells.inspect(|_| looked_at += 1).filter_map(|cell| cell.style().extras_index());
-    for index in
-        in_cells.chain(pens.into_iter().map(|index| index as usize).filter(|&index| index != 0))
-    {
+    // Entries that have spilled are collected by the pool itself.
+    let own = start + HEADER_CELLS..start + HEADER_CELLS + len as usize;
+    let in_use = in_cells.chain(pens.map(|index| index as usize));
+    for index in in_use.filter(|index| own.contains(index)) {
         pool[index].words_mut()[0] |= REACHED;
     }
     let mut freed = 0;
-    for [first, ..] in pool[start + HEADER_CELLS..][..len as usize].iter_mut().map(Cell::words_mut)
-    {
+    for [first, ..] in pool[own].iter_mut().map(Cell::words_mut) {
         freed += u32::from(*first & (IN_USE | REACHED) == IN_USE);
         *first = if *first & REACHED == 0 { 0 } else { *first & !REACHED };
     }

@@ -5,11 +5,11 @@ use core::ops::Range;
 use crate::scanner::{Csi, Flow};
 use crate::screen::dispatch::parameter;
 use crate::screen::extension::{Event, Extension, Group};
-use crate::screen::state::{Live, Margins, Protection};
+use crate::screen::state::{Live, Protection};
 
 impl Extension {
-    /// Left and right margins, reverse wraparound, editing of columns and rectangles, and
-    /// protected cells. It takes no storage.
+    /// Left and right margins, reverse wraparound, editing of columns and rectangles,
+    /// protected cells and DECCOLM. It takes no storage.
     pub const LAYOUT: Self = Self { group: Group::Layout, cells: 0, table: 0, scratch: 0, handle };
 }
 
@@ -34,6 +34,8 @@ fn handle(live: &mut Live<'_>, event: &Event<'_>, _: Range<usize>) -> Option<Flo
         },
         Event::Csi(csi) => control_sequence(live, csi)?,
         Event::Jump => live.confine_cursor(),
+        Event::Restore => live.confine_restored_cursor(),
+        Event::Mode(3, _) if live.state.modes.allows_column_mode => live.start_column_mode(),
         _ => {
             reset(live, event);
             return None;
@@ -78,9 +80,10 @@ fn control_sequence(live: &mut Live<'_>, csi: Csi<'_>) -> Option<()> {
 fn reset(live: &mut Live<'_>, event: &Event<'_>) {
     let state = &mut *live.state;
     match event {
-        Event::Mode(69, false) | Event::Alignment => state.margins = Margins::NONE,
+        Event::Mode(69, false) | Event::Alignment => state.end_margins(),
         Event::SoftReset => {
-            (state.margins, state.protection) = (Margins::NONE, Protection::Off);
+            state.end_margins();
+            state.protection = Protection::Off;
             state.hidden_saved.pen.set_protected(false);
             (state.modes.reverse_wrap, state.modes.reverse_wrap_anywhere) = (false, false);
         }

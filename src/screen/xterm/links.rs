@@ -70,6 +70,14 @@ impl<C: Deref<Target = [Cell]>> Links<C> {
         self.pieces(link, len).flatten().take(len)
     }
 
+    /// The next link's number, if a quarter of the ring has been written since this one was next.
+    /// A link is used again only within half of the ring, so none that is in use has been overwritten yet.
+    #[cfg(feature = "alloc")]
+    pub(super) fn has_advanced_since(&self, number: u32) -> Option<u32> {
+        let next = self.words.get(NEXT);
+        (next.wrapping_sub(number) as usize >= self.ring / 4).then_some(next)
+    }
+
     /// The URI, and if asked the parameters and a semicolon before it.
     pub(super) fn text(
         self,

@@ -18,11 +18,6 @@ impl State {
     pub(super) fn edges(&self) -> Range<usize> {
         self.margins.left.into()..(self.size.columns - self.margins.right).into()
     }
-
-    /// The column after the last character that was written, which is the cursor's unless that waits to wrap.
-    pub(in crate::screen) fn next_column(&self) -> usize {
-        self.cursor.column + usize::from(self.margins.is_wrap_pending)
-    }
 }
 
 impl Live<'_> {
@@ -51,6 +46,26 @@ impl Live<'_> {
 
     pub(super) fn confine_cursor(&mut self) {
         self.place(self.state.cursor.row, self.state.cursor.column);
+    }
+
+    /// Confines a restored cursor, and lets it wait at the right margin if it did so when it was saved.
+    pub(super) fn confine_restored_cursor(&mut self) {
+        let (column, end) = (self.state.cursor.column, self.edges().end);
+        self.confine_cursor();
+        if column == end && (self.state.saved.waits_at_margin || end == self.grid.columns) {
+            self.state.cursor.column = column - 1;
+            self.stop_at(column);
+        } else if !self.state.modes.origin {
+            self.state.cursor.column = column;
+        }
+    }
+
+    /// DECCOLM. Only the host can change the width, but programs count on the rest of what it does.
+    pub(super) fn start_column_mode(&mut self) {
+        self.erase_in_display(2);
+        self.state.margins = Margins::NONE;
+        self.state.region = 0..self.grid.height();
+        self.go_to(0, 0);
     }
 
     /// [`go_to`](Self::go_to), and in origin mode no further than the margins.

@@ -18,6 +18,8 @@ mod replies;
 mod row_painter;
 mod settings;
 mod sgr;
+#[cfg(feature = "alloc")]
+mod shown_links;
 mod styles;
 mod switches;
 mod typing;

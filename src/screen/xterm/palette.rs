@@ -83,7 +83,8 @@ impl<S: Storage<Cell>> Screen<S> {
         self.normal_buffer()?;
         (self.state.options.foreground, self.state.options.background) = (foreground, background);
         let place = self.state.options.place_of(Group::State).unwrap_or_default();
-        let mut words = Words(&mut self.storage.slice_mut()[place]);
+        let (_, mut pool, _) = self.parts();
+        let mut words = Words(&mut pool[place]);
         (0..THEME_COLORS).for_each(|index| {
             words.set(THEME + index, palette.get(index).map_or(0, |&color| word_of(color)))
         });
@@ -173,7 +174,7 @@ pub(super) fn handle(live: &mut Live<'_>, event: &Event<'_>, place: Range<usize>
             }
             words.set(ENDS_WITH_BEL, (end == StringEnd::Bel).into());
             let waiting = live.state.dialogue.replies.len();
-            carry_out(live.state, live.pool);
+            carry_out(live.state, &mut live.pool);
             if live.state.more_replies.is_some() || live.state.dialogue.replies.len() > waiting {
                 return Some(Flow::Pause);
             }

@@ -158,7 +158,7 @@ fn write_setting(live: &Live<'_>, out: &mut impl Write) -> Option<fmt::Result> {
     let mut answer = |setting: fmt::Arguments<'_>| Some(write!(out, "\x1bP1$r{setting}\x1b\\"));
     match &state.dialogue.osc[..] {
         b"m" => {
-            let (style, extras) = resolve(live.pool, state.pen);
+            let (style, extras) = resolve(&live.pool, state.pen);
             answer(format_args!(
                 "{}m",
                 Sgr { style, underline_color: extras.underline_color(), has_colons: true }

@@ -124,7 +124,8 @@ impl<'a> RowPainter<'a> {
                 self.set_pen(style, extras)?;
                 self.out.write_str("\r  ")?;
                 if rows > 1 && (style, extras) == (style.erased(), Extras::NONE) {
-                    self.out.write_str("\x1b[A\x1b[X\x1b[B")?;
+                    // Erasing the cell would end the wrap again.
+                    self.out.write_str("\x1b[A\x1b[P\x1b[B")?;
                 }
             }
         }

@@ -13,9 +13,9 @@ use crate::screen::state::Live;
 use crate::screen::{Cell, CursorShape, Modes};
 
 /// The private modes that XTSAVE can keep. Each has a bit, by its place here.
-pub(super) const SAVABLE_MODES: [u16; 25] = [
+pub(super) const SAVABLE_MODES: [u16; 26] = [
     1, 5, 6, 7, 9, 12, 25, 45, 47, 66, 67, 69, 1000, 1002, 1003, 1004, 1006, 1015, 1016, 1045,
-    1047, 1049, 2004, 2026, 2027,
+    1047, 1049, 2004, 2026, 2027, 40,
 ];
 /// As many as xterm keeps.
 const MAX_TITLES: usize = 10;

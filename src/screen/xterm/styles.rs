@@ -24,7 +24,7 @@ impl Extension {
     /// The screen can show up to `styles` different styles with a link or an underline colour, at
     /// 12 bytes each; further text is shown without. Links have a ring of `link_bytes`, where each
     /// takes its length and some 18 bytes, and the newest overwrite the oldest. Both are rounded down,
-    /// to a power of two of 12-byte cells.
+    /// to a power of two of 12-byte cells. A screen on the heap finds room for all that it shows.
     pub const fn styles(styles: usize, link_bytes: usize) -> Self {
         let (table, ring) = (power_of_two(styles, 16), power_of_two(link_bytes / CELL_BYTES, 24));
         Self {
@@ -44,7 +44,8 @@ const fn power_of_two(wanted: usize, highest: u32) -> usize {
 }
 
 impl<S: Storage<Cell>> Screen<S> {
-    /// Where a link of this screen or of its history leads. `None` once newer links have taken its place.
+    /// Where a link of this screen or of its history leads. `None` once newer links have taken its
+    /// place, which on the [heap](Self::on_heap) does not happen while the link is on the screen.
     ///
     /// The text is the program's: free of control characters, but otherwise unchecked. Show it to
     /// the user before you open it.
@@ -55,7 +56,11 @@ impl<S: Storage<Cell>> Screen<S> {
     pub(super) fn link_text(&self, link: Link, with_parameters: bool) -> Option<impl fmt::Display> {
         let (extension, place) = self.state.options.find(Group::Styles)?;
         let cells = self.pool().get(place.start + HEADER_CELLS + extension.table..place.end)?;
-        Links::new(cells).text(link, with_parameters)
+        let in_ring = Links::new(cells).text(link, with_parameters);
+        #[cfg(feature = "alloc")]
+        let in_ring =
+            super::shown_links::or_copy(in_ring, self.heap.as_ref(), link, with_parameters);
+        in_ring
     }
 }
 
@@ -70,8 +75,13 @@ fn handle(live: &mut Live<'_>, event: &Event<'_>, place: Range<usize>) -> Option
         return None;
     }
     let len = live.state.options.find(Group::Styles)?.0.table;
-    let (mut pen, mut extras) = resolve(live.pool, live.state.pen);
-    let mut links = Links::new(&mut live.pool[place.start + HEADER_CELLS + len..place.end]);
+    let (mut pen, mut extras) = resolve(&live.pool, live.state.pen);
+    let ring = place.start + HEADER_CELLS + len..place.end;
+    #[cfg(feature = "alloc")]
+    if let Event::OscStart(_) = event {
+        live.copy_shown_links(ring.clone());
+    }
+    let mut links = Links::new(&mut live.pool[ring]);
     match *event {
         Event::Sgr(csi) => {
             pen.apply_sgr(csi);
@@ -93,13 +103,13 @@ fn handle(live: &mut Live<'_>, event: &Event<'_>, place: Range<usize>) -> Option
 }
 
 fn set_pen(live: &mut Live<'_>, start: usize, len: usize, pen: Style, extras: Extras) {
+    live.state.pen = pen;
+    live.collect_spilled();
     let Live { state, pool, grid, hidden, .. } = live;
-    state.pen = pen;
     if extras != Extras::NONE {
-        let (saved, hidden_saved) = (state.saved.pen, state.hidden_saved.pen);
-        extras_table::note_pens(&mut pool[start..], len, [pen, saved, hidden_saved]);
+        extras_table::note_pens(&mut pool[start..], len, state.pens());
         state.pen = extras_table::attach(pool, start, [grid, hidden], pen, extras);
-        extras_table::note_pens(&mut pool[start..], len, [state.pen, saved, hidden_saved]);
+        extras_table::note_pens(&mut pool[start..], len, state.pens());
         state.ledger.extras = Some(ExtrasTable { start, attach: extras_table::attach });
     }
 }

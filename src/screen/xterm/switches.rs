@@ -52,6 +52,7 @@ fn switch(modes: &mut Modes, number: u16) -> Option<(Group, &mut bool)> {
     Some(match number {
         5 => (Group::State, &mut modes.reverse_video),
         12 => (Group::State, &mut modes.cursor_blinks),
+        40 => (Group::Layout, &mut modes.allows_column_mode),
         45 => (Group::Layout, &mut modes.reverse_wrap),
         67 => (Group::Keys, &mut modes.backarrow),
         69 => (Group::Layout, &mut modes.margins),

@@ -20,6 +20,14 @@ function xtermDecidesOtherwise(terminal, step, saves) {
     if (hasRegion || hasOwnTabs || saves.resized && saves.setTabs) return true;
     if (action === "h" && (mode === "1049" ? buffer === buffers.alt : saves.leftText || !terminal._core._inputHandler._curAttrData.isBgDefault())) return true;
   }
+  // A saved cursor keeps a pending wrap, and SU keeps the rows that leave the screen.
+  if (SAVE.test(step) && buffer.x >= cols) return true;
+  // So do IL and DL outside the region.
+  if (/^\x1b\[\d*[LM]$/.test(step)) return buffer.x >= cols && (buffer.y < buffer.scrollTop || buffer.y > buffer.scrollBottom);
+  if (/^\x1b\[\d*S$/.test(step)) return buffer === buffers.normal && buffer.scrollTop === 0;
+  // An erase that reaches the end of a row ends its line.
+  const wraps = buffer.y + 1 < rows && buffer.lines.get(buffer.ybase + buffer.y + 1).isWrapped;
+  if (wraps && /^\x1b\[\??\d*[KX]$/.test(step)) return true;
   // DECSC saves origin mode, and DECALN resets it and the region.
   if (SAVE.test(step) || RESTORE.test(step)) return modes.originMode;
   if (step === "\x1b#8") return modes.originMode || hasRegion;

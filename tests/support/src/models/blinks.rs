@@ -57,7 +57,10 @@ pub fn check(steps: &[Step], size: Size, honours_updates: bool) -> Vec<Found> {
 /// The control keeps a REP after it from repeating whatever is then before the cursor.
 fn resize(screen: &mut HeapScreen) {
     Scanner::new().feed(b"\0", &mut screen.sink(&mut ()).unwrap());
-    screen.resize(Size::new(screen.size().rows, screen.size().columns ^ 1), &mut ()).unwrap();
+    let Size { rows, columns, .. } = screen.size();
+    screen
+        .resize(Size::new(if rows > 3 { rows - 2 } else { rows + 3 }, columns ^ 1), &mut ())
+        .unwrap();
 }
 
 fn count(

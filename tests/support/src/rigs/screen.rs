@@ -40,13 +40,19 @@ impl Terminal {
 
     /// With every extension.
     pub fn xterm(rows: u16, columns: u16) -> Self {
-        Self::with(Size::new(rows, columns), Options::XTERM, 1 << 28)
+        Self::on_heap(Size::new(rows, columns), Options::XTERM)
     }
 
+    pub fn on_heap(size: Size, options: Options) -> Self {
+        let screen = Screen::on_heap(size, options.with_query_answers());
+        Self { screen, ..Self::with(size, options, 1 << 28) }
+    }
+
+    /// With no more room for marks and links than the options name, as in firmware.
     pub fn with(size: Size, options: Options, history_bytes: usize) -> Self {
         Self {
             scanner: Scanner::new(),
-            screen: Screen::on_heap(size, options.with_query_answers()),
+            screen: Screen::new(CappedVec::new(usize::MAX), size, options.with_query_answers()),
             history: History::new(CappedVec::new(history_bytes), usize::MAX),
             replies: Vec::new(),
         }
