@@ -252,6 +252,110 @@ fn the_deadlines_of_a_client_pass_on_a_silent_line() {
     }
 }
 
+/// embassy-rp 0.10's buffered UART. Its interrupt moves bytes from the FIFO into a queue. A damaged byte
+/// masks the interrupt until a read returns, and `read_ready` looks only at the queue.
+#[derive(Default)]
+struct BufferedUart {
+    /// `None` is a damaged byte.
+    fifo: VecDeque<Option<u8>>,
+    queue: VecDeque<u8>,
+    has_error: bool,
+    is_masked: bool,
+}
+
+impl BufferedUart {
+    fn interrupt(&mut self) {
+        while !self.is_masked {
+            match self.fifo.pop_front() {
+                Some(Some(byte)) => self.queue.push_back(byte),
+                Some(None) => {
+                    self.has_error = true;
+                    self.is_masked = true;
+                }
+                None => break,
+            }
+        }
+    }
+}
+
+impl ErrorType for BufferedUart {
+    type Error = ErrorKind;
+}
+
+impl embedded_io::ReadReady for BufferedUart {
+    fn read_ready(&mut self) -> Result<bool, ErrorKind> {
+        Ok(!self.queue.is_empty())
+    }
+}
+
+impl embedded_io_async::Read for BufferedUart {
+    async fn read(&mut self, buffer: &mut [u8]) -> Result<usize, ErrorKind> {
+        poll_fn(|_| {
+            let result = match std::io::Read::read(&mut self.queue, buffer).unwrap() {
+                0 if std::mem::take(&mut self.has_error) => Err(ErrorKind::Other),
+                0 => return Poll::Pending,
+                len => Ok(len),
+            };
+            self.is_masked = false;
+            Poll::Ready(result)
+        })
+        .await
+    }
+}
+
+impl embedded_io_async::Write for BufferedUart {
+    async fn write(&mut self, bytes: &[u8]) -> Result<usize, ErrorKind> {
+        Ok(bytes.len())
+    }
+
+    async fn flush(&mut self) -> Result<(), ErrorKind> {
+        Ok(())
+    }
+}
+
+#[test]
+fn the_manuals_loop_hears_all_that_follows_a_line_error_and_never_waits() {
+    // Each `?` is a damaged byte, and each piece comes during one turn of the loop.
+    for (pieces, errors) in [
+        (&["ab", "", "cd"][..], 0),
+        (&["?", "ab", "cd"], 1),
+        (&["ab", "?", "", "cd"], 1),
+        (&["a?b", "???c", "d"], 4),
+    ] {
+        let (mut terminal, mut pump) = (Terminal::on_heap(Size::new(2, 10), 0), Pump::new([0; 32]));
+        let (mut uart, mut results) = (BufferedUart::default(), Vec::new());
+        for piece in pieces.iter().chain(&[""; 5]) {
+            uart.fifo.extend(piece.bytes().map(|byte| (byte != b'?').then_some(byte)));
+            uart.interrupt();
+            results.push(poll_once(
+                pump.catch_up_async(&mut uart, &mut io::terminal(&mut terminal, &mut ())),
+            ));
+        }
+        assert_eq!(terminal.screen().to_string(), "abcd", "{pieces:?}");
+        let failure = Poll::Ready(Err(PumpError::Port(ErrorKind::Other)));
+        assert_eq!(results.iter().filter(|&&result| result == failure).count(), errors);
+        assert!(results.iter().all(Poll::is_ready) && results.ends_with(&[Poll::Ready(Ok(false))]));
+    }
+}
+
+#[test]
+fn catching_up_waits_for_the_read_of_a_port_that_is_ready() {
+    let (mut terminal, mut pump) = (Terminal::on_heap(Size::new(2, 10), 0), Pump::new([0; 32]));
+    let (mut port, sink) = (Port { moods: vec![2, 9], ..Port::with("ab") }, &mut ());
+    assert!(
+        poll_once(pump.catch_up_async(&mut port, &mut io::terminal(&mut terminal, sink)))
+            .is_pending()
+    );
+}
+
+#[test]
+fn flow_control_starts_with_one_xon_unless_the_queue_is_half_full() {
+    for (queued, first) in [(0, 0x11), (63, 0x11), (64, 0x13)] {
+        let mut flow = FlowControl::new(128);
+        assert_eq!([queued; 2].map(|queued| flow.update(queued)), [Some(first), None]);
+    }
+}
+
 #[test]
 fn flow_control_keeps_a_queue_from_overflowing_even_if_an_xoff_is_lost() {
     // The host sends 16 more bytes after an XOFF, and the reader takes 100 bytes in every 1,000 turns.

@@ -38,7 +38,7 @@ pub struct Pump<S> {
 /// Writes the methods once, for blocking ports and for async ones.
 macro_rules! pump_methods {
     (
-        $io:ident, $read:ident, $refill:ident,
+        $io:ident, $read:ident, $refill:ident, $try_refill:ident,
         $(#[$step_doc:meta])* $step:ident,
         $(#[$catch_up_doc:meta])* $catch_up:ident,
         $(#[$send_doc:meta])* $send:ident
@@ -73,12 +73,8 @@ macro_rules! pump_methods {
                 if taken >= CATCH_UP_BYTES || (finishes_update && !party.is_in_update()) {
                     return Ok(true);
                 }
-                if self.unread.is_empty() {
-                    if !port.read_ready().map_err(PumpError::Port)? {
-                        party.idle();
-                        return Ok(taken > 0);
-                    }
-                    self.$refill(port, party)$(.$await)??;
+                if self.unread.is_empty() && !self.$try_refill(port, party)$(.$await)?? {
+                    return Ok(taken > 0);
                 }
                 let input = self.buffer.slice().get(self.unread.clone()).unwrap_or_default();
                 let input = if finishes_update { up_to_mode_reset(input) } else { input };
@@ -166,7 +162,7 @@ impl<S: Storage> Pump<S> {
     }
 
     pump_methods! {
-        embedded_io, read, refill,
+        embedded_io, read, refill, try_refill,
         /// Sends what waits, reads once, gives the party all of that, and sends what it answers.
         step,
         /// Sends what waits, and gives the party the input that has already come, without waiting
@@ -174,6 +170,9 @@ impl<S: Storage> Pump<S> {
         ///
         /// It also returns after 4 KiB, and at the end of a synchronized update in which it began.
         /// The result is `false` if there was no input: then it is safe to sleep until some comes.
+        ///
+        /// The port's `read_ready` must also announce a line error. That of embassy-rp's buffered
+        /// UART does not, so use `catch_up_async` there.
         catch_up,
         /// Only sends what waits, such as keys or a client's Operations.
         send
@@ -181,15 +180,49 @@ impl<S: Storage> Pump<S> {
 
     #[cfg(feature = "embedded-io-async")]
     pump_methods! {
-        embedded_io_async, read_async, refill_async,
+        embedded_io_async, read_async, refill_async, try_refill_async,
         /// [`step`](Self::step) for an async port.
         step_async,
-        /// [`catch_up`](Self::catch_up) for an async port.
+        /// [`catch_up`](Self::catch_up) for an async port. It also finds a line error that
+        /// `read_ready` does not announce, by starting a read and dropping it if it has to wait. So a
+        /// read that is cancelled must lose nothing, as on a buffered UART.
         catch_up_async,
         /// [`send`](Self::send) for an async port.
         send_async,
         async,
         await
+    }
+
+    /// Reads if that takes no waiting, and returns whether it did.
+    fn try_refill<P: embedded_io::Read + embedded_io::ReadReady, T: Party>(
+        &mut self,
+        port: &mut P,
+        party: &mut T,
+    ) -> Result<bool, PumpError<P::Error, T::Error>> {
+        if !port.read_ready().map_err(PumpError::Port)? {
+            party.idle();
+            return Ok(false);
+        }
+        self.refill(port, party).map(|()| true)
+    }
+
+    /// Tries a read even if the port is not ready. After a line error, embassy-rp's buffered UART
+    /// receives nothing more until a read has reported the error, and so never becomes ready.
+    #[cfg(feature = "embedded-io-async")]
+    async fn try_refill_async<P: embedded_io_async::Read + embedded_io::ReadReady, T: Party>(
+        &mut self,
+        port: &mut P,
+        party: &mut T,
+    ) -> Result<bool, PumpError<P::Error, T::Error>> {
+        use core::task::Poll;
+
+        let is_ready = port.read_ready().map_err(PumpError::Port)?;
+        let mut refill = core::pin::pin!(self.refill_async(port, party));
+        core::future::poll_fn(|context| match refill.as_mut().poll(context) {
+            Poll::Pending if !is_ready => Poll::Ready(Ok(false)),
+            poll => poll.map_ok(|()| true),
+        })
+        .await
     }
 }
 

@@ -55,6 +55,8 @@ impl Line {
 
     async fn transmit(&self, mut transmitter: impl Write) {
         let (mut flow, mut buffer) = (FlowControl::new(RECEIVED_BYTES), [0; 8]);
+        // This sends the first XON. A host that was stopped before a restart sends nothing until then.
+        self.has_new_level.signal(());
         loop {
             let next = select(self.has_new_level.wait(), self.unsent.read(&mut buffer)).await;
             let control = flow.update(self.received.len());

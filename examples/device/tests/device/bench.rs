@@ -139,7 +139,7 @@ impl Bench {
     }
 
     pub fn with(colors: Colors, spi_hertz: u32) -> Self {
-        let wire = Rc::new(RefCell::new(Wire::default()));
+        let wire = Rc::new(RefCell::new(Wire::stopped()));
         let (line, scancodes) =
             (&*Box::leak(Box::new(Line::new())), &*Box::leak(Box::new(Scancodes::new())));
         let model = Model(Rc::new(Parts {

@@ -126,3 +126,10 @@ fn behind_a_slow_display_the_host_is_stopped_and_no_byte_is_lost() {
         log.replace("\x1b[32m", "").replace("\x1b[m", "").replace('\r', "").trim_end()
     );
 }
+
+#[test]
+fn a_host_that_was_stopped_before_the_device_started_goes_on() {
+    let mut bench = Bench::new();
+    bench.queue("x");
+    assert!(bench.wire.borrow().is_sending());
+}

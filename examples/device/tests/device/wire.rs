@@ -32,7 +32,12 @@ pub struct Wire {
 }
 
 impl Wire {
-    fn is_sending(&self) -> bool {
+    /// A host that the device stopped before it restarted.
+    pub fn stopped() -> Self {
+        Self { allowance: Some(0), ..Self::default() }
+    }
+
+    pub fn is_sending(&self) -> bool {
         !self.unsent.is_empty() && self.allowance != Some(0)
     }
 
