@@ -196,3 +196,27 @@ fn the_client_sends_the_cheapest_edit_of_lines() {
     );
     assert_eq!(update["content"]["type"], "text/lines");
 }
+
+#[test]
+fn hidden_text_is_not_shown_in_any_type() {
+    let mut source = Rig::new(1, 4);
+    source.print("\x1b[8mx");
+    let hidden = source.terminal.screen().row(0).unwrap().glyph(0).unwrap().style();
+    for support in [ContentSupport::NONE, ContentSupport::STYLED, ContentSupport::ALL] {
+        let (mut rig, mut client) = (Rig::new(4, 20), Client::on_heap());
+        rig.terminal = rig.terminal.with_content_support(support);
+        let mut exchange = |client: &mut Client<_, _>| {
+            let replies = rig.print(client.output());
+            client.consume_output(usize::MAX);
+            client.feed(&replies, Default::default(), |_| {});
+        };
+        client.negotiate("a-", std::time::Duration::MAX).unwrap();
+        exchange(&mut client);
+        let context = client.open().unwrap();
+        exchange(&mut client);
+        let spans = ["PIN <".into(), Span::new("12\n34", hidden), ">".into()];
+        assert_eq!(client.append_lines(context, &[Line::new(&spans)]).unwrap().1, None);
+        exchange(&mut client);
+        assert_eq!(rig.text(), "PIN <  \n  >");
+    }
+}

@@ -8,7 +8,8 @@ use crate::screen::Style;
 /// A type without fills does not know the width, so a rule is this long.
 const FILL_REPEATS: usize = 3;
 
-/// Text in one style. Of the style, blinking, hiding and the underline's shape are not sent.
+/// Text in one style. Of the style, blinking and the underline's shape are not sent. The protocol
+/// cannot hide text either, so each character of a hidden span is sent as a space.
 ///
 /// ```
 /// use glasstty::protocol::Span;
@@ -126,7 +127,12 @@ impl Atom<'_> {
 pub(super) fn characters<'a>(
     spans: &'a [Span<'a>],
 ) -> impl Iterator<Item = (char, Style)> + Clone + 'a {
-    spans.iter().flat_map(|span| span.text.chars().map(|character| (character, span.style)))
+    spans.iter().flat_map(|span| {
+        span.text.chars().map(|character| {
+            let is_hidden = span.style.is_hidden() && !matches!(character, '\r' | '\n' | '\t');
+            (if is_hidden { ' ' } else { character }, span.style)
+        })
+    })
 }
 
 /// The lines as content of this type.
