@@ -71,7 +71,8 @@ pub enum ContextState {
     Open,
     /// The application closed it, or the input ended. All its Blocks are sealed.
     Closed,
-    /// The host gave it up. Its Blocks stay as they were.
+    /// The terminal gave it up: output destroyed its Blocks, reset the terminal, or needed its room. Its
+    /// Blocks stay as they were.
     Invalidated,
 }
 

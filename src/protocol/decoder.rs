@@ -1,6 +1,6 @@
 //! Messages out of a byte stream, with no session.
 
-use super::frame::{Assembler, FrameSink, Receiver};
+use super::frame::{Arrival, Assembler, FrameSink, Receiver};
 use super::{Diagnostic, Message};
 use crate::scanner::{Flow, Sink};
 use crate::storage::Storage;
@@ -72,8 +72,12 @@ struct Callback<F> {
 }
 
 impl<F: FnMut(Result<Message<'_>, Diagnostic>) -> Flow> Receiver for Callback<F> {
-    fn message(&mut self, json: &mut [u8], whole: bool) -> Flow {
-        (self.receive)(if whole { (self.decode)(json) } else { Err(Diagnostic::MessageBufferFull) })
+    fn message(&mut self, json: &mut [u8], arrival: Arrival) -> Flow {
+        (self.receive)(if arrival.is_whole {
+            (self.decode)(json)
+        } else {
+            Err(Diagnostic::MessageBufferFull)
+        })
     }
 
     fn diagnostic(&mut self, diagnostic: Diagnostic) -> Flow {

@@ -3,7 +3,7 @@
 use core::fmt;
 
 use super::adapter::NameBuffer;
-use super::frame::{Assembler, FrameSink, Receiver};
+use super::frame::{Arrival, Assembler, FrameSink, Receiver};
 use super::message::{self, Answer, Envelope, Kind, Reading};
 use super::replies::Replies;
 use super::session::{AcceptFailed, Outcome, Session};
@@ -126,7 +126,8 @@ impl<M: Storage, S: Storage, R: Storage> Endpoint<M, S, R> {
         Ok(sink)
     }
 
-    /// Takes a Message that is already decoded, as if its frames had arrived.
+    /// Takes a Message that is already decoded, as if its frames had arrived. It has no frame id, so
+    /// it never counts as the first of an application that has restarted.
     pub fn handle(
         &mut self,
         message: &Message<'_>,
@@ -195,9 +196,13 @@ impl<M: Storage, S: Storage, R: Storage> Endpoint<M, S, R> {
     }
 
     #[inline(never)]
-    pub(crate) fn deliver(&mut self, (len, whole): (usize, bool), adapter: &mut dyn Adapter) {
+    pub(crate) fn deliver(&mut self, (len, arrival): (usize, Arrival), adapter: &mut dyn Adapter) {
         let FrameSink { buffer, mut receiver, .. } = self.borrow(adapter);
-        receiver.message(&mut buffer.slice_mut()[..len], whole);
+        receiver.message(&mut buffer.slice_mut()[..len], arrival);
+    }
+
+    pub(crate) fn reset(&mut self) {
+        self.borrow(&mut ()).receiver.reset();
     }
 
     pub(crate) fn finish(&mut self) {
@@ -232,15 +237,21 @@ impl Endpoint<crate::storage::CappedVec> {
 /// What a [deferring sink](Endpoint::deferring_sink) has found.
 #[derive(Clone, Debug)]
 pub(crate) struct Inbox {
-    /// Its length in the Message buffer, and whether that is all of it.
-    pub(crate) message: Option<(usize, bool)>,
+    /// Its length in the Message buffer, and how it came.
+    pub(crate) message: Option<(usize, Arrival)>,
     pub(crate) diagnostic: Option<Diagnostic>,
+    /// There was a reset. It came before the Message, since a Message ends the scan.
+    pub(crate) has_reset: bool,
 }
 
 impl Receiver for &mut Inbox {
-    fn message(&mut self, json: &mut [u8], whole: bool) -> Flow {
-        self.message = Some((json.len(), whole));
+    fn message(&mut self, json: &mut [u8], arrival: Arrival) -> Flow {
+        self.message = Some((json.len(), arrival));
         Flow::Pause
+    }
+
+    fn reset(&mut self) {
+        self.has_reset = true;
     }
 
     fn diagnostic(&mut self, diagnostic: Diagnostic) -> Flow {
@@ -366,10 +377,19 @@ impl Call<'_> {
 
 /// A caller may keep feeding a sink that has paused, so each method looks at `ended` again.
 impl Receiver for Call<'_> {
-    fn message(&mut self, json: &mut [u8], whole: bool) -> Flow {
+    fn message(&mut self, json: &mut [u8], arrival: Arrival) -> Flow {
         if self.state.ended.is_none() {
-            match message::read(json, whole, self.adapter.content_support().schema()) {
-                Ok(reading) => self.receive(&reading),
+            match message::read(json, arrival.is_whole, self.adapter.content_support().schema()) {
+                Ok(reading) => {
+                    // This is how an application starts. If it has run before, as on a device that
+                    // has rebooted, it repeats its request ids, and must not get the old Context.
+                    if arrival.is_first
+                        && matches!(reading, Reading::Valid(Message::CapabilityQuery { .. }))
+                    {
+                        self.state.session.forget_answers();
+                    }
+                    self.receive(&reading);
+                }
                 Err(diagnostic) => self.adapter.diagnostic(diagnostic),
             }
         }
@@ -381,6 +401,12 @@ impl Receiver for Call<'_> {
             self.adapter.diagnostic(diagnostic);
         }
         Flow::Continue
+    }
+
+    fn reset(&mut self) {
+        if self.state.ended.is_none() {
+            self.state.session.reset(self.session_storage.slice_mut(), self.adapter);
+        }
     }
 
     fn finished(&mut self) {

@@ -168,7 +168,7 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
     ) -> Self {
         Self {
             scanner: Scanner::new(),
-            inbox: Inbox { message: None, diagnostic: None },
+            inbox: Inbox { message: None, diagnostic: None, has_reset: false },
             rows_for_blocks: 0,
             selection: None,
             view_changes: ViewChanges::NONE,
@@ -347,9 +347,12 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
         }
     }
 
-    /// After a scan: gives up the Contexts whose Blocks it has overwritten, and then takes its Message.
+    /// After a scan: gives up the Contexts that it has reset or overwritten, and then takes its Message.
     #[inline(never)]
     fn settle(&mut self) -> Result<(), TerminalError> {
+        if core::mem::take(&mut self.inbox.has_reset) {
+            self.endpoint.reset();
+        }
         if self.document.blocks.is_empty() && self.inbox.message.is_none() {
             return Ok(());
         }

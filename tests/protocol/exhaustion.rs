@@ -1,6 +1,8 @@
 //! What happens when each kind of storage runs out. The connection always stays alive.
 
-use glasstty::protocol::{ContextId, ContextState, Diagnostic, Limits, MAX_MESSAGE_BYTES};
+use glasstty::protocol::{
+    AdapterError, ContextId, ContextState, Diagnostic, Limits, MAX_MESSAGE_BYTES,
+};
 
 use support::rigs::endpoint::*;
 
@@ -93,16 +95,56 @@ fn full_block_records_refuse_an_append_until_a_seal_frees_one() {
     assert_eq!(host.send(append("op-6", "block-3", "")), "");
 }
 
+fn states(host: &Host) -> Vec<&'static str> {
+    host.adapter.0.contexts().map(|context| context.state().as_str()).collect()
+}
+
 #[test]
-fn full_contexts_refuse_an_open_until_one_closes() {
+fn only_a_full_table_gives_up_a_context_and_that_is_the_idlest() {
     let mut host = Host::with_block(ROOMY, SMALL);
     for number in 2..=4 {
         assert_eq!(host.send(open(&number.to_string())), format!("context-{number}"));
     }
-    assert_eq!(host.send(open("fifth")), "resource_exhausted");
-    assert_eq!(host.send(close("close", 2)), "closed");
-    assert_eq!(host.send(open("fifth")), "resource_exhausted", "a retry gets the first answer");
-    assert_eq!(host.send(open("sixth")), "context-5");
+    assert_eq!(host.send(extend("2", "a", "1", "!")), "");
+    host.adapter.1.refuse_next = Some(AdapterError::ResourceExhausted);
+    assert_eq!(host.send(open("refused")), "resource_exhausted");
+    assert_eq!(host.send(open("4")), "context-4", "a retry needs no room");
+    assert_eq!(states(&host), ["open"; 4]);
+
+    assert_eq!(host.send(open("fifth")), "context-5");
+    assert_eq!(states(&host), ["open", "invalidated", "open", "open", "open"]);
+    assert_eq!(host.send(within(2, append("1", "a", ""))), "context_not_open");
+    assert_eq!(host.send(close("close", 4)), "closed");
+    assert_eq!(host.send(open("sixth")), "context-6");
+    assert_eq!(states(&host), ["open", "invalidated", "open", "closed", "open", "open"]);
+}
+
+#[test]
+fn the_records_of_a_killed_application_make_room_for_a_live_one() {
+    // It has filled the storage with mutable Blocks, or with ids that are no counters.
+    for fills_with_blocks in [true, false] {
+        let mut host = Host::new(Sizes { session: SMALL.session_bytes(4), ..ROOMY }, SMALL);
+        for request in ["unused", "killed", "live"] {
+            host.send(open(request));
+        }
+        assert_eq!(host.send(within(2, append("1", "1", "kept"))), "");
+        let mut replies = (2..100).map(|n| {
+            let operation = match fills_with_blocks {
+                true => append(&n.to_string(), &n.to_string(), ""),
+                false => update(&format!("{n}x"), "1", "kept"),
+            };
+            host.send(within(2, operation))
+        });
+        assert!(replies.any(|reply| reply == "resource_exhausted"));
+        assert_eq!(states(&host), ["open"; 3], "a Context that holds nothing is left alone");
+
+        for id in ["1", "2", "3", "4"] {
+            assert_eq!(host.send(within(3, append(id, id, "new"))), "");
+        }
+        assert_eq!(states(&host), ["open", "invalidated", "open"]);
+        assert_eq!(host.contexts()[1]["blocks"][0]["content"]["data"], "kept");
+        assert_eq!(host.send(within(3, extend("5", "1", "1", "!"))), "");
+    }
 }
 
 #[test]

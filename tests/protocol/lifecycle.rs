@@ -120,6 +120,34 @@ fn invalidation_is_silent_and_permanent_and_frees_the_slot_and_the_ids() {
     assert_eq!(host.contexts()[0]["blocks"][0]["lifecycle"], "mutable");
 }
 
+#[test]
+fn only_a_full_reset_ends_every_context() {
+    let mut host = Host::roomy();
+    host.send(open("second"));
+    host.feed(b"\x1b[!p\x1b[c\x1b(c\x1b[2J");
+    assert_eq!(host.adapter.1.calls, ["context-2 open"]);
+    assert_eq!(host.feed(b"\x1bc"), b"");
+    assert_eq!(host.adapter.1.calls[1..], ["context-1 invalidated", "context-2 invalidated"]);
+    assert_eq!(host.send(open("second")), "context-3");
+}
+
+#[test]
+fn a_repeated_opening_is_a_retry_unless_the_application_has_started_again() {
+    let mut host = Host::roomy();
+    host.endpoint = host.endpoint.with_support();
+    assert_eq!(host.send(query("sync")), "supported");
+    assert_eq!(host.send(open("open")), "context-1");
+    host.frame_id = 0;
+    assert_eq!(host.send(open("open")), "context-1", "an application starts with a query");
+
+    host.frame_id = 0;
+    assert_eq!(host.send(query("sync")), "supported");
+    for _retry in 0..2 {
+        assert_eq!(host.send(open("open")), "context-2");
+    }
+    assert_eq!(host.send(extend("2", "a", "1", "!")), "", "it may be another application");
+}
+
 fn twenty_opens() -> Vec<u8> {
     (0..20).flat_map(|id| frames(open(&id.to_string()).to_string().as_bytes())).collect()
 }

@@ -287,7 +287,7 @@ fn programs_in_turn_get_contexts_of_their_own_and_limits_are_errors() {
     assert!(link.endpoint.invalidate(ContextId::from_name("context-6").unwrap(), &mut ()).unwrap());
     assert_eq!(
         (&*link.exchange(), link.client.update(block, "x")),
-        ("<Failed>", Err(ClientError::BlockSealed))
+        ("<Lost><Failed>", Err(ClientError::BlockSealed))
     );
     assert_eq!(client(50).negotiate("a-", SECOND), Err(ClientError::BufferTooSmall));
     assert_eq!(client(320).negotiate(&"a".repeat(49), SECOND), Err(ClientError::PrefixTooLong));

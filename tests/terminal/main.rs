@@ -3,6 +3,7 @@
 mod chaos;
 mod client;
 mod model;
+mod restarts;
 mod rules;
 mod selection;
 mod styled;

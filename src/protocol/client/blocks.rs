@@ -277,6 +277,21 @@ pub(super) fn note_failure(
     }
 }
 
+/// The Blocks whose text the terminal lacks, if their Context ended before this Operation.
+pub(super) fn lost_since(
+    records: &[BlockRecord],
+    context: ContextHandle,
+    operation: u32,
+) -> impl Iterator<Item = BlockHandle> {
+    let blocks = records.iter().filter_map(|record| record.0.as_ref());
+    blocks
+        .filter(move |block| block.handle.context == context)
+        .filter(move |block| {
+            block.last_operation >= operation || block.knowledge != Knowledge::InStep
+        })
+        .map(|block| block.handle)
+}
+
 impl State {
     pub(super) fn release_blocks(&mut self, records: &mut [BlockRecord], context: ContextHandle) {
         self.records_in_use = 0;

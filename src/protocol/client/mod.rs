@@ -111,6 +111,9 @@ pub enum ClientEvent<'a> {
         /// The cause.
         code: ErrorCode,
     },
+    /// The terminal has given up the Block's Context, and lacks the last text that was sent for it.
+    /// Append that text in a new Context. [`Failed`](Self::Failed) follows the last of these.
+    Lost(BlockHandle),
     /// A reply could not be read.
     Unreadable(Diagnostic),
 }
@@ -232,8 +235,9 @@ impl<S: Storage, R: Storage<BlockRecord>> Client<S, R> {
 
     /// Asks whether the terminal supports the protocol. An answer after `deadline` counts as a no.
     ///
-    /// `prefix` starts every request id. Make it differ from that of every earlier program on the
-    /// same terminal, which would otherwise answer with what it told that one.
+    /// `prefix` starts every request id. Make it differ from that of every other program that uses
+    /// the terminal at the same time. glasstty's terminal notices a client that starts again with the
+    /// same prefix; another terminal may answer with what it told the earlier one.
     pub fn negotiate(&mut self, prefix: &str, deadline: Duration) -> Result<(), ClientError> {
         self.state.prefix = prefix.try_into().or(Err(ClientError::PrefixTooLong))?;
         let request =
@@ -294,7 +298,11 @@ impl<S: Storage, R: Storage<BlockRecord>> Client<S, R> {
             Found::Keys(keys) => receive(ClientEvent::Keys(keys)),
             Found::Reply(Err(diagnostic)) => receive(ClientEvent::Unreadable(diagnostic)),
             Found::Reply(Ok(reply)) => {
-                self.state.take(&reply, self.records.slice_mut()).into_iter().for_each(&mut receive)
+                let lost = &mut |block| receive(ClientEvent::Lost(block));
+                self.state
+                    .take(&reply, self.records.slice_mut(), lost)
+                    .into_iter()
+                    .for_each(&mut receive)
             }
         });
     }
@@ -360,6 +368,7 @@ impl State {
         &mut self,
         reply: &Message<'_>,
         records: &mut [BlockRecord],
+        lost: &mut dyn FnMut(BlockHandle),
     ) -> Option<ClientEvent<'static>> {
         let envelope = reply.envelope();
         let number = |id: &str| u32::try_from(decimal::parse(id.as_bytes())?).ok();
@@ -405,9 +414,13 @@ impl State {
                 blocks::note_failure(records, handle, number(envelope.id)?, failure.code);
                 return Some(failed(failure.code));
             }
+            Message::OperationError { failure, .. } => {
+                blocks::lost_since(records, handle, number(envelope.id).unwrap_or(0))
+                    .for_each(lost);
+                failed(failure.code)
+            }
             Message::ContextOpenResponse { outcome: Err(failure), .. }
-            | Message::ContextCloseResponse { outcome: Err(failure), .. }
-            | Message::OperationError { failure, .. } => failed(failure.code),
+            | Message::ContextCloseResponse { outcome: Err(failure), .. } => failed(failure.code),
             _ => return None,
         };
         *entry = None;

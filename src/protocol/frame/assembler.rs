@@ -9,10 +9,21 @@ use crate::storage::{Storage, grown};
 
 /// Takes what the assembler finds.
 pub(in crate::protocol) trait Receiver {
-    /// A Message's JSON. Unless it is `whole`, only the part that fitted the buffer.
-    fn message(&mut self, json: &mut [u8], whole: bool) -> Flow;
+    /// A Message's JSON, or the part of it that fitted the buffer.
+    fn message(&mut self, json: &mut [u8], arrival: Arrival) -> Flow;
     fn diagnostic(&mut self, diagnostic: Diagnostic) -> Flow;
+    /// RIS, the sequence that resets a terminal.
+    fn reset(&mut self) {}
     fn finished(&mut self) {}
+}
+
+/// How a Message came.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Arrival {
+    /// All of it fitted the buffer.
+    pub(in crate::protocol) is_whole: bool,
+    /// Its frame id is 1, with which a sender starts.
+    pub(in crate::protocol) is_first: bool,
 }
 
 /// In this order its zeros start at a whole word, which spares a Cortex-M0 a second `memset`.
@@ -169,7 +180,8 @@ impl<R: Receiver> FrameSink<'_, R> {
         }
         let buffer = self.buffer.slice_mut();
         let kept = len.min(buffer.len());
-        flow | self.receiver.message(&mut buffer[..kept], kept == len)
+        let arrival = Arrival { is_whole: kept == len, is_first: header.frame_id == 1 };
+        flow | self.receiver.message(&mut buffer[..kept], arrival)
     }
 }
 
@@ -190,7 +202,10 @@ impl<R: Receiver> Sink for FrameSink<'_, R> {
     }
 
     #[inline]
-    fn escape(&mut self, _: Escape<'_>) -> Flow {
+    fn escape(&mut self, escape: Escape<'_>) -> Flow {
+        if let ([], b'c') = (escape.intermediates(), escape.final_byte()) {
+            self.receiver.reset();
+        }
         self.interrupt()
     }
 

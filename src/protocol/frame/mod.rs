@@ -5,7 +5,7 @@ mod header;
 mod queue;
 mod write;
 
-pub(super) use assembler::{Assembler, FrameSink, Receiver};
+pub(super) use assembler::{Arrival, Assembler, FrameSink, Receiver};
 pub(super) use queue::SendQueue;
 pub(super) use write::{frame_in_place, most_frame_bytes};
 

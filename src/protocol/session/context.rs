@@ -23,10 +23,12 @@ pub(super) struct Context {
     block_ids: IdSet,
     mutable_blocks: Tree,
     /// An Operation ID could not be kept, so no later one can be told from a repeat.
-    exhausted: bool,
+    pub(super) exhausted: bool,
+    /// The session's clock when it was opened or last got an Operation. A row keeps 31 bits of it.
+    pub(super) last_used: u32,
 }
 
-/// An Operation that is certain to succeed.
+/// An Operation that is certain to succeed, once the pool has the slots that it needs.
 #[derive(Debug)]
 pub(super) struct Plan<'a> {
     key: Key<'a>,
@@ -36,6 +38,7 @@ pub(super) struct Plan<'a> {
     pub(super) serial: u64,
     pub(super) removed_chars: u32,
     char_count: u32,
+    pub(super) slots_needed: usize,
 }
 
 impl Context {
@@ -44,18 +47,19 @@ impl Context {
         3 * IdSet::most_slots_for(id_bytes) + Chain::most_slots_for(id_bytes)
     }
 
-    pub(super) fn empty_row(id: ContextId) -> Row {
+    pub(super) fn empty_row(id: ContextId, now: u32) -> Row {
         let [low, high] = id.words();
-        [low, high, 0, 0, 0, 0]
+        [low, high, 0, 0, 0, now << 1]
     }
 
-    pub(super) fn from_row([low, high, operations, blocks, mutable, exhausted]: Row) -> Self {
+    pub(super) fn from_row([low, high, operations, blocks, mutable, usage]: Row) -> Self {
         Self {
             id: ContextId::from_words([low, high]),
             operation_ids: IdSet(Slot(operations)),
             block_ids: IdSet(Slot(blocks)),
             mutable_blocks: Tree(Slot(mutable)),
-            exhausted: exhausted != 0,
+            exhausted: usage & 1 != 0,
+            last_used: usage >> 1,
         }
     }
 
@@ -64,7 +68,17 @@ impl Context {
         let [low, high] = self.id.words();
         let (IdSet(Slot(operations)), IdSet(Slot(blocks))) = (self.operation_ids, self.block_ids);
         let Tree(Slot(mutable)) = self.mutable_blocks;
-        [low, high, operations, blocks, mutable, self.exhausted.into()]
+        [low, high, operations, blocks, mutable, self.last_used << 1 | u32::from(self.exhausted)]
+    }
+
+    /// How far the session's clock has moved since the Context was last used.
+    pub(super) fn idle_time(&self, now: u32) -> u32 {
+        now.wrapping_sub(self.last_used) & (u32::MAX >> 1)
+    }
+
+    /// Whether it has had an Operation. Until then it takes no slot of the pool.
+    pub(super) fn has_had_operations(&self) -> bool {
+        self.operation_ids.0 != Slot::NONE || self.exhausted
     }
 
     pub(super) fn free(self, pool: &mut Pool<'_>) {
@@ -73,19 +87,8 @@ impl Context {
         self.mutable_blocks.free(pool, |pool, record| content_state(pool, record).free(pool));
     }
 
-    pub(super) fn use_operation_id(
-        &mut self,
-        pool: &mut Pool<'_>,
-        id: &str,
-    ) -> Result<(), ErrorCode> {
-        if !self.exhausted {
-            match self.operation_ids.insert(pool, id.as_bytes()) {
-                Insertion::Added => return Ok(()),
-                Insertion::Duplicate => return Err(ErrorCode::OperationIdReused),
-                Insertion::Full => self.exhausted = true,
-            }
-        }
-        Err(ErrorCode::ResourceExhausted)
+    pub(super) fn add_operation_id(&mut self, pool: &mut Pool<'_>, id: &str) -> Insertion {
+        self.operation_ids.insert(pool, id.as_bytes())
     }
 
     /// Makes every check that follows the Operation ID's, in the protocol's order.
@@ -134,12 +137,9 @@ impl Context {
             let text = text.ok_or(ErrorCode::UnsupportedContentType)?;
             crate::simd::char_count(text.as_bytes(), text.len())
         };
-        match u32::try_from(added).ok().and_then(|added| kept.checked_add(added)) {
-            Some(char_count) if slots_needed <= pool.available() => {
-                Ok(Plan { key, record, serial, removed_chars: old_count - kept, char_count })
-            }
-            _ => Err(ErrorCode::ResourceExhausted),
-        }
+        let char_count = u32::try_from(added).ok().and_then(|added| kept.checked_add(added));
+        let char_count = char_count.ok_or(ErrorCode::ResourceExhausted)?;
+        Ok(Plan { key, record, serial, removed_chars: old_count - kept, char_count, slots_needed })
     }
 
     pub(super) fn commit(

@@ -22,7 +22,7 @@ use crate::pool::SLOT_BYTES;
 pub struct Limits {
     /// The longest id, in bytes of UTF-8. A Message with a longer one gets no reply.
     pub id_bytes: u16,
-    /// Contexts open at one time.
+    /// Contexts open at one time. To open another, the one that has been idle longest is invalidated.
     pub open_contexts: u16,
     /// Answers kept for retries, besides those that opened a Context that is still open.
     pub replay_records: u16,

@@ -2,6 +2,9 @@
 //!
 //! Its storage starts with three tables whose size the limits fix. The rest is a pool of slots that
 //! all the Contexts share.
+//!
+//! An application that is killed never closes its Context, and nothing tells the terminal. So when the
+//! table of Contexts or the pool is full, the Context that has been idle longest is invalidated.
 
 mod context;
 mod limits;
@@ -17,6 +20,7 @@ use super::message::{Envelope, Kind};
 use super::{
     Adapter, AdapterError, Change, ContextId, ContextState, Diagnostic, Edit, ErrorCode, Operation,
 };
+use crate::ids::Insertion;
 use crate::pool::{Ledger, Pool};
 use context::Context;
 use replay::Replays;
@@ -31,6 +35,8 @@ pub(super) struct Session {
     ledger: Ledger,
     last_context: u64,
     last_serial: u64,
+    /// Counts openings and Operations, and wraps.
+    clock: u32,
 }
 
 /// The adapter failed to accept a change that was already committed.
@@ -50,6 +56,7 @@ impl Session {
             ledger: Ledger::new(),
             last_context: 0,
             last_serial: 0,
+            clock: 0,
         }
     }
 
@@ -113,29 +120,29 @@ impl Session {
                 _ => ErrorCode::ContextNotOpen,
             });
         };
-        let (tables, slots) = memory.split_at_mut(self.tables_end());
-        let pool = &mut Pool::new(slots, &mut self.ledger);
-        let mut context = Context::from_row(self.contexts.read(tables, row));
-        let committed =
-            context.use_operation_id(pool, envelope.id).and(operation).and_then(|operation| {
-                let plan = context.plan(
-                    pool,
-                    operation,
-                    self.last_serial + 1,
-                    adapter.content_support(),
-                )?;
-                let change = Change {
-                    operation,
-                    context: id,
-                    serial: plan.serial & SERIAL_MASK,
-                    removed_chars: plan.removed_chars as usize,
-                };
-                adapter.prepare(&change).map_err(|error| refusal(error, adapter))?;
-                context.commit(pool, operation, &plan);
-                self.last_serial += u64::from(matches!(operation.edit, Edit::Append { .. }));
-                Ok(change)
-            });
-        self.contexts.write(tables, row, &context.to_row());
+        let mut context = Context::from_row(self.contexts.read(memory, row));
+        context.last_used = self.tick();
+        let used_id = self.use_operation_id(memory, &mut context, envelope.id, adapter);
+        let committed = used_id.and(operation).and_then(|operation| {
+            let (serial, support) = (self.last_serial + 1, adapter.content_support());
+            let plan = context.plan(&mut self.pool(memory), operation, serial, support)?;
+            while self.pool(memory).available() < plan.slots_needed {
+                self.give_up_idlest(memory, Some(id), adapter)?;
+            }
+            let change = Change {
+                operation,
+                context: id,
+                serial: plan.serial & SERIAL_MASK,
+                removed_chars: plan.removed_chars as usize,
+            };
+            adapter.prepare(&change).map_err(|error| refusal(error, adapter))?;
+            context.commit(&mut self.pool(memory), operation, &plan);
+            self.last_serial += u64::from(matches!(operation.edit, Edit::Append { .. }));
+            Ok(change)
+        });
+        // Its row has moved if an earlier Context was given up.
+        let row = self.row_of(memory, id).unwrap_or(row);
+        self.contexts.write(memory, row, &context.to_row());
         Ok(adapter.accept(&committed?).or(Err(AcceptFailed)))
     }
 
@@ -165,18 +172,78 @@ impl Session {
         }
     }
 
+    /// Invalidates every Context, and forgets every answer.
+    pub(super) fn reset(&mut self, memory: &mut [u8], adapter: &mut dyn Adapter) {
+        self.forget_answers();
+        while self.contexts.len() > 0 {
+            self.invalidate(memory, ContextId::from_words(self.contexts.read(memory, 0)), adapter);
+        }
+    }
+
+    /// From now on no request counts as a retry of an earlier one.
+    pub(super) fn forget_answers(&mut self) {
+        self.replays.clear();
+    }
+
+    fn use_operation_id(
+        &mut self,
+        memory: &mut [u8],
+        context: &mut Context,
+        id: &str,
+        adapter: &mut dyn Adapter,
+    ) -> Result<(), ErrorCode> {
+        while !context.exhausted {
+            match context.add_operation_id(&mut self.pool(memory), id) {
+                Insertion::Added => return Ok(()),
+                Insertion::Duplicate => return Err(ErrorCode::OperationIdReused),
+                Insertion::Full => {
+                    context.exhausted =
+                        self.give_up_idlest(memory, Some(context.id), adapter).is_err();
+                }
+            }
+        }
+        Err(ErrorCode::ResourceExhausted)
+    }
+
+    /// Invalidates the Context that has been idle longest. If that is to free slots for `needy`, only
+    /// the other Contexts that hold some are considered.
+    #[cold]
+    fn give_up_idlest(
+        &mut self,
+        memory: &mut [u8],
+        needy: Option<ContextId>,
+        adapter: &mut dyn Adapter,
+    ) -> Result<(), ErrorCode> {
+        let idlest = (0..self.contexts.len())
+            .map(|row| Context::from_row(self.contexts.read(memory, row)))
+            .filter(|other| needy.is_none_or(|id| other.id != id && other.has_had_operations()))
+            .max_by_key(|other| other.idle_time(self.clock));
+        self.invalidate(memory, idlest.ok_or(ErrorCode::ResourceExhausted)?.id, adapter);
+        Ok(())
+    }
+
+    fn tick(&mut self) -> u32 {
+        self.clock = self.clock.wrapping_add(1);
+        self.clock
+    }
+
+    fn pool<'a>(&'a mut self, memory: &'a mut [u8]) -> Pool<'a> {
+        Pool::new(&mut memory[self.tables_end()..], &mut self.ledger)
+    }
+
     fn open(
         &mut self,
         memory: &mut [u8],
         adapter: &mut dyn Adapter,
     ) -> Result<ContextId, ErrorCode> {
-        if self.contexts.is_full() {
-            return Err(ErrorCode::ResourceExhausted);
-        }
         let context = ContextId(self.last_context + 1);
         adapter.prepare_context(context).map_err(|error| refusal(error, adapter))?;
+        if self.contexts.is_full() {
+            self.give_up_idlest(memory, None, adapter)?;
+        }
         self.last_context = context.0;
-        self.contexts.push(memory, &Context::empty_row(context));
+        let row = Context::empty_row(context, self.tick());
+        self.contexts.push(memory, &row);
         adapter.context_changed(context, ContextState::Open);
         Ok(context)
     }
@@ -205,10 +272,10 @@ impl Session {
         adapter: &mut dyn Adapter,
     ) {
         let context = Context::from_row(self.contexts.read(memory, row));
-        let (id, (tables, slots)) = (context.id, memory.split_at_mut(self.tables_end()));
-        context.free(&mut Pool::new(slots, &mut self.ledger));
-        self.contexts.remove(tables, row);
-        self.replays.unpin(tables, id);
+        let id = context.id;
+        context.free(&mut self.pool(memory));
+        self.contexts.remove(memory, row);
+        self.replays.unpin(memory, id);
         adapter.context_changed(id, state);
     }
 

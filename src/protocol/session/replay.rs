@@ -75,6 +75,10 @@ impl Replays {
         self.table.push(memory, &record);
     }
 
+    pub(super) fn clear(&mut self) {
+        self.table.clear();
+    }
+
     /// Lets the record of the request that opened `context` be dropped in its turn.
     pub(super) fn unpin(&self, memory: &mut [u8], context: ContextId) {
         if let Some(row) = self.table.position(memory, CONTEXT, &context.words()) {

@@ -60,6 +60,10 @@ impl Table {
         self.len += 1;
     }
 
+    pub(super) fn clear(&mut self) {
+        self.len = 0;
+    }
+
     #[inline(never)]
     pub(super) fn remove(&mut self, memory: &mut [u8], row: usize) {
         move_within(memory, self.offset(row + 1)..self.offset(self.len()), self.offset(row));

@@ -3,13 +3,13 @@
 use glasstty::protocol::{Line, Span, Wrap};
 use glasstty::screen::Style;
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub(super) enum Kept {
     Text(String),
     Lines(Vec<OwnedLine>),
 }
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub(super) struct OwnedLine {
     /// Its text, and its continuation.
     spans: [Vec<(String, Style)>; 2],

@@ -1,12 +1,16 @@
 //! Moves bytes between the core's client and the terminal.
 
+use std::collections::HashSet;
 use std::io::{self, IsTerminal, Write};
 use std::time::{Duration, Instant, SystemTime};
 
-use glasstty::protocol::{BlockHandle, BlockRecord, Client, ClientEvent, ErrorCode, Line, Unsent};
+use glasstty::protocol::{
+    BlockHandle, BlockRecord, Client, ClientEvent, ContextHandle, ErrorCode, Line, Unsent,
+};
 use glasstty::storage::CappedVec;
 
 use super::Error;
+use super::kept::Kept;
 use crate::pty::console::{Keyboard, RawMode};
 
 /// Every terminal answers this query, and in order. So when its answer comes first, there will be
@@ -23,8 +27,12 @@ pub(super) struct Link {
     pub(super) client: Client<CappedVec, CappedVec<BlockRecord>>,
     /// Something has been sent since the last sync.
     pub(super) has_unconfirmed_output: bool,
+    /// The open Context, as far as the replies that have been read tell.
+    pub(super) context: Option<ContextHandle>,
+    /// The Blocks whose last text came after the terminal had given up their Context.
+    pub(super) lost: HashSet<BlockHandle>,
     began: Instant,
-    keys: Vec<u8>,
+    pub(super) keys: Vec<u8>,
     awaits_attributes: bool,
     is_interrupted: bool,
     refusal: Option<ErrorCode>,
@@ -42,6 +50,8 @@ impl Link {
         let mut link = Self {
             client: Client::on_heap(),
             has_unconfirmed_output: false,
+            context: None,
+            lost: HashSet::new(),
             began: Instant::now(),
             keys: Vec::new(),
             awaits_attributes: true,
@@ -63,12 +73,53 @@ impl Link {
         if is_supported { Ok(Some(link)) } else { link.report().map(|()| None) }
     }
 
+    /// The open Context. If there is none, this opens one and waits for it.
+    pub(super) fn open_context(&mut self) -> Result<ContextHandle, Error> {
+        if self.context.is_none() {
+            self.client.open()?;
+            self.sync()?;
+        }
+        self.context.ok_or(Error::Refused(ErrorCode::ContextNotOpen))
+    }
+
     pub(super) fn flush(&mut self) -> Result<(), Error> {
         let mut stdout = io::stdout().lock();
         self.has_unconfirmed_output |= !self.client.output().is_empty();
         let written = stdout.write_all(self.client.output()).and_then(|()| stdout.flush());
         self.client.consume_output(usize::MAX);
         Ok(written?)
+    }
+
+    pub(super) fn append(
+        &mut self,
+        context: ContextHandle,
+        content: &Kept,
+    ) -> Result<BlockHandle, Error> {
+        if let Kept::Text(text) = content {
+            let (block, sent) = self.client.append(context, text)?;
+            return self.send_rest(block, &text[sent..]).map(|()| block);
+        }
+        content.lend_lines(|lines| {
+            let (block, unsent) = self.client.append_lines(context, lines)?;
+            self.send_unsent(unsent, lines).map(|()| block)
+        })
+    }
+
+    /// Sends the difference, or all of `new` if an earlier change was refused.
+    pub(super) fn change(
+        &mut self,
+        block: BlockHandle,
+        old: &Kept,
+        new: &Kept,
+    ) -> Result<(), Error> {
+        if let Kept::Text(text) = new {
+            let sent = self.client.set_text(block, old.text(), text)?;
+            return self.send_rest(block, &text[sent..]);
+        }
+        new.lend_lines(|lines| {
+            let unsent = old.lend_lines(|old| self.client.set_lines(block, old, lines))?;
+            self.send_unsent(unsent, lines)
+        })
     }
 
     /// Sends what waits, and then extends the Block with `rest`.
@@ -81,12 +132,8 @@ impl Link {
         Ok(())
     }
 
-    /// The same for the rest of some lines.
-    pub(super) fn send_unsent(
-        &mut self,
-        mut unsent: Option<Unsent>,
-        lines: &[Line<'_>],
-    ) -> Result<(), Error> {
+    /// Sends what waits, and then the rest of some lines.
+    fn send_unsent(&mut self, mut unsent: Option<Unsent>, lines: &[Line<'_>]) -> Result<(), Error> {
         self.flush()?;
         while let Some(rest) = unsent {
             unsent = self.client.send_rest(rest, lines)?;
@@ -119,14 +166,15 @@ impl Link {
         self.report()
     }
 
-    pub(super) fn read_keys(&mut self, timeout: Duration) -> Result<Vec<u8>, Error> {
+    /// Waits until there are keys, a Block has been lost, or the time is over.
+    pub(super) fn wait(&mut self, timeout: Duration) -> Result<(), Error> {
         let deadline = self.began.elapsed().saturating_add(timeout);
         self.poll()?;
-        while self.keys.is_empty() && self.began.elapsed() < deadline {
+        while self.keys.is_empty() && self.lost.is_empty() && self.began.elapsed() < deadline {
             self.receive(deadline, |_| false)?;
             self.report()?;
         }
-        Ok(std::mem::take(&mut self.keys))
+        Ok(())
     }
 
     fn report(&mut self) -> Result<(), Error> {
@@ -159,6 +207,9 @@ impl Link {
                     let room = MAX_KEY_BYTES.saturating_sub(self.keys.len());
                     self.keys.extend(keys.iter().filter(|&&key| key != CTRL_C).take(room));
                 }
+                ClientEvent::Opened(context) => self.context = Some(context),
+                ClientEvent::Lost(block) => _ = self.lost.insert(block),
+                ClientEvent::Failed { code: ErrorCode::ContextNotOpen, .. } => self.context = None,
                 ClientEvent::Failed { code, .. } => self.refusal = self.refusal.or(Some(code)),
                 _ => {}
             }

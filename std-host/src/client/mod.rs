@@ -19,7 +19,7 @@ mod link;
 
 use std::collections::HashMap;
 use std::io;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use glasstty::protocol::{BlockHandle, ClientError, ContextHandle, ErrorCode, Line};
 
@@ -43,8 +43,7 @@ use link::Link;
 #[non_exhaustive]
 pub enum Error {
     /// The terminal refused an Operation, which may have been an earlier one. The next change of a
-    /// Block sends all its text again. After `context_not_open`, as when the user has cleared the
-    /// screen, only a new connection helps.
+    /// Block sends all its text again.
     #[error("the terminal refused: {0}")]
     Refused(ErrorCode),
     /// The call makes no sense now, for example on a sealed Block.
@@ -58,7 +57,10 @@ pub enum Error {
     Io(#[from] io::Error),
 }
 
-/// One Context on the terminal of standard input and output.
+/// A Context on the terminal of standard input and output.
+///
+/// If the terminal gives up the Context, because it was cleared, reset or full, the connection opens
+/// another. A Block that has changed since, or changes later, is then appended again with all its text.
 ///
 /// While it lives the terminal's input is in raw mode, so take keys from
 /// [`read_keys`](Self::read_keys). Printing works as usual. Dropping it, also in a panic, closes the
@@ -78,8 +80,20 @@ pub enum Error {
 #[derive(Debug)]
 pub struct Connection {
     link: Link,
+    /// By the handles that the application has.
+    blocks: HashMap<BlockHandle, Block>,
+    appended: u64,
+}
+
+/// A mutable Block.
+#[derive(Debug)]
+struct Block {
+    kept: Kept,
+    /// Its place in the order of the application's Appends.
+    serial: u64,
+    /// The Context that it was last appended in, and its handle there.
     context: ContextHandle,
-    blocks: HashMap<BlockHandle, Kept>,
+    handle: BlockHandle,
 }
 
 impl Connection {
@@ -87,20 +101,16 @@ impl Connection {
     /// terminal, or it does not support the protocol.
     pub fn open() -> Result<Option<Self>, Error> {
         let Some(mut link) = Link::negotiate()? else { return Ok(None) };
-        let context = link.client.open()?;
-        let mut connection = Self { link, context, blocks: HashMap::new() };
-        connection.sync().map(|()| Some(connection))
+        link.open_context()?;
+        Ok(Some(Self { link, blocks: HashMap::new(), appended: 0 }))
     }
 
     /// Adds a Block after all output so far.
     pub fn append(&mut self, text: &str) -> Result<BlockHandle, Error> {
-        self.link.poll()?;
-        let (block, sent) = self.link.client.append(self.context, text)?;
-        self.blocks.insert(block, Kept::Text(text.to_owned()));
-        self.link.send_rest(block, &text[sent..]).map(|()| block)
+        self.append_kept(Kept::Text(text.to_owned()))
     }
 
-    /// The same with styles, word wrap, hanging indents and rules, as far as the terminal takes those.
+    /// Adds a Block with styles, word wrap, hanging indents and rules, as far as the terminal takes those.
     ///
     /// ```no_run
     /// use glasstty::protocol::{Line, Span};
@@ -113,70 +123,75 @@ impl Connection {
     /// # Ok::<(), glasstty_host::client::Error>(())
     /// ```
     pub fn append_lines(&mut self, lines: &[Line<'_>]) -> Result<BlockHandle, Error> {
-        self.link.poll()?;
-        let (block, unsent) = self.link.client.append_lines(self.context, lines)?;
-        self.blocks.insert(block, Kept::lines(lines));
-        self.link.send_unsent(unsent, lines).map(|()| block)
+        self.append_kept(Kept::lines(lines))
     }
 
     /// Adds to a Block's plain text. After an error it has not been added.
     pub fn extend(&mut self, block: BlockHandle, fragment: &str) -> Result<(), Error> {
-        self.link.poll()?;
-        let Kept::Text(text) = self.blocks.get_mut(&block).ok_or(ClientError::BlockSealed)? else {
-            return Err(ClientError::OutOfStep.into());
-        };
+        let context = self.prepare()?;
+        let block = self.blocks.get_mut(&block).ok_or(ClientError::BlockSealed)?;
+        let Kept::Text(text) = &mut block.kept else { return Err(ClientError::OutOfStep.into()) };
         text.push_str(fragment);
-        if self.link.client.is_out_of_step(block) {
-            let sent = self.link.client.update(block, text)?;
-            self.link.send_rest(block, &text[sent..])
+        if block.context != context && !fragment.is_empty() {
+            block.append_again(&mut self.link, context)
+        } else if self.link.client.is_out_of_step(block.handle) {
+            self.link.change(block.handle, &block.kept, &block.kept)
         } else {
-            self.link.send_rest(block, fragment)
+            self.link.send_rest(block.handle, fragment)
         }
     }
 
     /// Changes a Block's text, sending no more than it takes.
     pub fn set_text(&mut self, block: BlockHandle, text: &str) -> Result<(), Error> {
-        self.link.poll()?;
-        let old = self.blocks.get_mut(&block).ok_or(ClientError::BlockSealed)?;
-        let sent = self.link.client.set_text(block, old.text(), text)?;
-        *old = Kept::Text(text.to_owned());
-        self.link.send_rest(block, &text[sent..])
+        self.set_kept(block, Kept::Text(text.to_owned()))
     }
 
-    /// The same for lines.
+    /// Changes a Block's lines, sending no more than it takes.
     pub fn set_lines(&mut self, block: BlockHandle, lines: &[Line<'_>]) -> Result<(), Error> {
-        self.link.poll()?;
-        let old = self.blocks.get_mut(&block).ok_or(ClientError::BlockSealed)?;
-        let unsent = old.lend_lines(|old| self.link.client.set_lines(block, old, lines))?;
-        *old = Kept::lines(lines);
-        self.link.send_unsent(unsent, lines)
+        self.set_kept(block, Kept::lines(lines))
     }
 
     /// Makes a Block immutable, once the terminal has confirmed its text.
     pub fn seal(&mut self, block: BlockHandle) -> Result<(), Error> {
-        // This sends something only if an earlier change was refused.
-        match self.blocks.get(&block) {
-            Some(kept @ Kept::Lines(_)) => kept.lend_lines(|lines| {
-                self.link.poll()?;
-                let unsent = self.link.client.set_lines(block, lines, lines)?;
-                self.link.send_unsent(unsent, lines)
-            }),
-            _ => self.extend(block, ""),
-        }?;
+        self.link.poll()?;
+        let Block { kept, handle, .. } = self.blocks.get(&block).ok_or(ClientError::BlockSealed)?;
+        if self.link.client.is_out_of_step(*handle) {
+            self.link.change(*handle, kept, kept)?;
+        }
         self.sync()?;
-        self.link.client.seal(block)?;
-        self.blocks.remove(&block);
+        let open_context = self.link.context;
+        if let Some(block) =
+            self.blocks.remove(&block).filter(|block| Some(block.context) == open_context)
+        {
+            self.link.client.seal(block.handle)?;
+        }
         self.link.flush()
     }
 
     /// Waits until the terminal has dealt with all that was sent, and reports any refusal.
     pub fn sync(&mut self) -> Result<(), Error> {
-        self.link.sync()
+        self.link.sync()?;
+        if !self.link.lost.is_empty() {
+            self.prepare()?;
+            self.link.sync()?;
+        }
+        if self.link.lost.is_empty() {
+            Ok(())
+        } else {
+            Err(Error::Refused(ErrorCode::ContextNotOpen))
+        }
     }
 
     /// The keys typed so far, or those that come within `timeout`, as the terminal sent them.
     pub fn read_keys(&mut self, timeout: Duration) -> Result<Vec<u8>, Error> {
-        self.link.read_keys(timeout)
+        let began = Instant::now();
+        self.link.wait(timeout)?;
+        // The user may be waiting for a prompt that was lost.
+        while !self.link.lost.is_empty() {
+            self.sync()?;
+            self.link.wait(timeout.saturating_sub(began.elapsed()))?;
+        }
+        Ok(std::mem::take(&mut self.link.keys))
     }
 
     /// Closes the Context as a drop does, and reports what went wrong.
@@ -184,10 +199,63 @@ impl Connection {
         self.end()
     }
 
+    /// Before a change: reads the replies that have come, makes sure of an open Context, and appends
+    /// the Blocks that were lost.
+    fn prepare(&mut self) -> Result<ContextHandle, Error> {
+        self.link.poll()?;
+        let context = self.link.open_context()?;
+        let handles = std::mem::take(&mut self.link.lost);
+        if !handles.is_empty() {
+            let mut lost = Vec::from_iter(
+                self.blocks.values_mut().filter(|block| handles.contains(&block.handle)),
+            );
+            lost.sort_by_key(|block| block.serial);
+            lost.into_iter().try_for_each(|block| block.append_again(&mut self.link, context))?;
+        }
+        Ok(context)
+    }
+
+    fn append_kept(&mut self, kept: Kept) -> Result<BlockHandle, Error> {
+        let context = self.prepare()?;
+        let handle = self.link.append(context, &kept)?;
+        self.appended += 1;
+        self.blocks.insert(handle, Block { kept, serial: self.appended, context, handle });
+        Ok(handle)
+    }
+
+    fn set_kept(&mut self, block: BlockHandle, new: Kept) -> Result<(), Error> {
+        let context = self.prepare()?;
+        let block = self.blocks.get_mut(&block).ok_or(ClientError::BlockSealed)?;
+        let old = std::mem::replace(&mut block.kept, new);
+        if block.context == context {
+            self.link.change(block.handle, &old, &block.kept)
+        } else if block.kept != old {
+            block.append_again(&mut self.link, context)
+        } else {
+            Ok(())
+        }
+    }
+
     fn end(&mut self) -> Result<(), Error> {
-        // Even after the Context has ended, refusals may be on their way. They must not reach the shell.
-        let is_open = self.link.client.close(self.context).is_ok();
-        if is_open || self.link.has_unconfirmed_output { self.sync() } else { Ok(()) }
+        // Text may have been lost, and no reply must be left to reach the shell.
+        let is_in_doubt = self.link.has_unconfirmed_output || !self.link.lost.is_empty();
+        let confirmed = if is_in_doubt { self.sync() } else { Ok(()) };
+        self.link.lost.clear();
+        match self.link.context.take() {
+            Some(context) if !matches!(confirmed, Err(Error::Io(_))) => {
+                self.link.client.close(context)?;
+                confirmed.and(self.link.sync())
+            }
+            _ => confirmed,
+        }
+    }
+}
+
+impl Block {
+    fn append_again(&mut self, link: &mut Link, context: ContextHandle) -> Result<(), Error> {
+        self.handle = link.append(context, &self.kept)?;
+        self.context = context;
+        Ok(())
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use glasstty::protocol::{ContentSupport, Limits};
+use glasstty::protocol::{ContentSupport, ContextId, ContextState, Limits};
 use serde_json::{Value, json};
 
 use super::content::Content;
@@ -15,9 +15,10 @@ struct Block {
     state: String,
 }
 
-#[derive(Default)]
 struct Context {
-    closed: bool,
+    state: ContextState,
+    /// The step that opened it, or last sent it an Operation.
+    last_used: usize,
     operation_ids: HashSet<String>,
     blocks: Vec<Block>,
 }
@@ -39,6 +40,7 @@ pub struct Step {
 pub fn check(steps: Vec<Step>, tight: Option<(usize, usize)>) {
     let mut limits = Limits::FIRMWARE;
     limits.open_contexts = if tight.is_some() { 3 } else { 100 };
+    limits.invalidated_contexts = 100;
     let sizes = tight.map_or(ROOMY, |(blocks, store)| Sizes {
         session: limits.session_bytes(blocks),
         store,
@@ -50,13 +52,36 @@ pub fn check(steps: Vec<Step>, tight: Option<(usize, usize)>) {
         let index = contexts.len().saturating_sub(1 + step.context);
         if contexts.is_empty() || step.kind == 39 {
             if host.send(open(&request.to_string())) != "resource_exhausted" {
-                contexts.push(Context::default());
+                let by_age = idlest_first(&contexts);
+                if by_age.len() == usize::from(limits.open_contexts) {
+                    contexts[by_age[0]].state = ContextState::Invalidated;
+                }
+                contexts.push(Context {
+                    state: ContextState::Open,
+                    last_used: request,
+                    operation_ids: HashSet::new(),
+                    blocks: Vec::new(),
+                });
+            }
+        } else if step.kind == 37 && step.context == 2 {
+            host.feed(b"\x1bc");
+            for index in idlest_first(&contexts) {
+                contexts[index].state = ContextState::Invalidated;
             }
         } else if step.kind == 38 && step.context == 2 {
-            assert_eq!(host.send(close(&request.to_string(), index as u64 + 1)), "closed");
-            contexts[index].closed = true;
+            let reply = host.send(close(&request.to_string(), index as u64 + 1));
+            if contexts[index].state == ContextState::Invalidated {
+                assert_eq!(reply, "context_not_open");
+            } else {
+                assert_eq!(reply, "closed");
+                contexts[index].state = ContextState::Closed;
+            }
         } else {
             operate(&mut host, index as u64 + 1, &mut contexts[index], step, tight.is_none());
+            contexts[index].last_used = request;
+            if tight.is_some() {
+                follow_given_up(&host, &mut contexts, index);
+            }
         }
         if request % 16 == 0 {
             assert_eq!(host.contexts(), snapshot(&contexts));
@@ -64,6 +89,29 @@ pub fn check(steps: Vec<Step>, tight: Option<(usize, usize)>) {
     }
     assert_eq!(host.contexts(), snapshot(&contexts));
     assert_eq!(host.diagnostics(), []);
+}
+
+/// The indices of the open Contexts.
+fn idlest_first(contexts: &[Context]) -> Vec<usize> {
+    let mut open = Vec::from_iter(
+        (0..contexts.len()).filter(|&index| contexts[index].state == ContextState::Open),
+    );
+    open.sort_by_key(|&index| contexts[index].last_used);
+    open
+}
+
+/// How many Contexts go to make room for an Operation is the endpoint's choice, but they must be the
+/// idlest of the others that have had one.
+fn follow_given_up(host: &Host, contexts: &mut [Context], needy: usize) {
+    for index in idlest_first(contexts) {
+        if index != needy && !contexts[index].operation_ids.is_empty() {
+            let id = ContextId::from_name(&format!("context-{}", index + 1)).unwrap();
+            if host.endpoint.context_state(id) == Some(ContextState::Open) {
+                return;
+            }
+            contexts[index].state = ContextState::Invalidated;
+        }
+    }
 }
 
 /// Sends one Operation, and follows it in the model unless storage ran out.
@@ -92,7 +140,7 @@ fn operate(host: &mut Host, number: u64, context: &mut Context, step: Step, room
         }
     }
     let expected = match (kind, &block) {
-        _ if context.closed => "context_not_open",
+        _ if context.state != ContextState::Open => "context_not_open",
         _ if !context.operation_ids.insert(id.clone()) => "operation_id_reused",
         (0..10, Some(_)) => "block_id_reused",
         (10.., None) => "block_not_found",
@@ -119,10 +167,10 @@ fn operate(host: &mut Host, number: u64, context: &mut Context, step: Step, room
 fn snapshot(contexts: &[Context]) -> Value {
     let contexts = contexts.iter().zip(1..).map(|(context, number)| {
         let blocks = context.blocks.iter().map(|block| {
-            let lifecycle = if block.sealed || context.closed { "sealed" } else { "mutable" };
+            let lifecycle = if block.sealed || context.state == ContextState::Closed { "sealed" } else { "mutable" };
             json!({"id": block.id, "lifecycle": lifecycle, "content": block.content.json(usize::MAX)})
         });
-        let state = if context.closed { "closed" } else { "open" };
+        let state = context.state.as_str();
         json!({"id": format!("context-{number}"), "state": state, "blocks": Value::from_iter(blocks)})
     });
     contexts.collect()

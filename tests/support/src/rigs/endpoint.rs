@@ -72,6 +72,8 @@ pub struct Host {
     pub scanner: Scanner,
     pub endpoint: Endpoint<Fixed>,
     pub adapter: (Store<Fixed>, Log),
+    /// Of the last Message that [`send`](Self::send) sent. An application that restarts begins at 0 again.
+    pub frame_id: u32,
 }
 
 /// The bytes of each storage.
@@ -96,6 +98,7 @@ impl Host {
                 limits,
             ),
             adapter: (Store::new(fixed(sizes.store)), Log::default()),
+            frame_id: 0,
         }
     }
 
@@ -136,7 +139,9 @@ impl Host {
 
     /// Sends JSON, and returns the reply's error code, new Context or outcome; nothing if none came.
     pub fn send(&mut self, json: impl ToString) -> String {
-        let replies = messages(&self.feed(&frames(json.to_string().as_bytes())));
+        self.frame_id += 1;
+        let replies =
+            messages(&self.feed(&frames_with_id(self.frame_id, json.to_string().as_bytes())));
         assert!(replies.len() <= 1);
         let Some(reply) = replies.first() else { return String::new() };
         let body = &reply["body"];
@@ -178,9 +183,13 @@ pub fn frame(id: u32, index: usize, more: bool, piece: &[u8]) -> Vec<u8> {
 }
 
 pub fn frames(json: &[u8]) -> Vec<u8> {
+    frames_with_id(1, json)
+}
+
+fn frames_with_id(id: u32, json: &[u8]) -> Vec<u8> {
     let pieces = json.chunks(3072).enumerate();
     pieces
-        .flat_map(|(index, piece)| frame(1, index, (index + 1) * 3072 < json.len(), piece))
+        .flat_map(|(index, piece)| frame(id, index, (index + 1) * 3072 < json.len(), piece))
         .collect()
 }
 

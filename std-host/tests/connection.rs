@@ -1,0 +1,80 @@
+//! A connection whose Context the terminal gives up. Each test runs itself in a PTY, as the application.
+#![cfg(unix)]
+
+use std::io::Write;
+use std::time::Duration;
+
+use glasstty::protocol::Line;
+use glasstty::screen::Size;
+use glasstty::terminal::TextPosition;
+use glasstty_host::client::Connection;
+use glasstty_host::driver::Driver;
+use glasstty_host::pty::Command;
+
+/// Types a key at `prompt`, if there is one, and gives the lines that start with `>`.
+fn shown(test: &str, prompt: Option<&str>, application: impl FnOnce(Connection)) -> Vec<String> {
+    if std::env::var_os("AS_APPLICATION").is_some() {
+        println!();
+        application(Connection::open().unwrap().unwrap());
+        println!("The end");
+        std::process::exit(0);
+    }
+    let mut command = Command::new(std::env::current_exe().unwrap());
+    command.args(["--nocapture", "--exact", test]).env("AS_APPLICATION", "1");
+    let mut app = Driver::spawn(command.size(Size::new(20, 60))).unwrap();
+    app.set_timeout(Duration::from_secs(60));
+    if let Some(prompt) = prompt {
+        app.wait_for_text(prompt).unwrap();
+        app.press(["space"]).unwrap();
+    }
+    app.wait_for_text("The end").unwrap();
+    let text = app.meter().terminal().text(TextPosition::START, TextPosition::END).to_string();
+    text.lines().filter(|line| line.starts_with('>')).map(String::from).collect()
+}
+
+fn print(output: &str) {
+    print!("{output}");
+    std::io::stdout().flush().unwrap();
+}
+
+#[test]
+fn only_blocks_that_change_are_appended_again() {
+    let lines = shown("only_blocks_that_change_are_appended_again", None, |mut terminal| {
+        let [still, early, late] =
+            [">still", ">early", ">late"].map(|text| terminal.append(text).unwrap());
+        terminal.append("overwritten").unwrap();
+        print("\x1b[A\x1b[2K");
+        terminal.extend(early, " 1").unwrap();
+        terminal.append_lines(&[Line::new(&[">new".into()])]).unwrap();
+        terminal.sync().unwrap();
+        terminal.extend(early, " 2").unwrap();
+        terminal.set_text(late, ">later").unwrap();
+        terminal.set_text(still, ">still").unwrap();
+        terminal.seal(still).unwrap();
+        terminal.seal(late).unwrap();
+        terminal.close().unwrap();
+    });
+    assert_eq!(lines, [">still", ">early", ">late", ">early 1 2", ">new", ">later"]);
+}
+
+#[test]
+fn text_after_a_reset_shows_by_the_drop() {
+    let lines = shown("text_after_a_reset_shows_by_the_drop", None, |mut terminal| {
+        print("\x1bc");
+        terminal.append(">last words").unwrap();
+    });
+    assert_eq!(lines, [">last words"]);
+}
+
+#[test]
+fn a_lost_prompt_shows_while_keys_are_awaited() {
+    let lines =
+        shown("a_lost_prompt_shows_while_keys_are_awaited", Some(">sure?"), |mut terminal| {
+            print("\x1bc");
+            terminal.append(">sure?").unwrap();
+            assert_eq!(terminal.read_keys(Duration::MAX).unwrap(), b" ");
+            print("\x1bc>closing loses nothing\n");
+            terminal.close().unwrap();
+        });
+    assert_eq!(lines, [">closing loses nothing"]);
+}
