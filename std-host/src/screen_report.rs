@@ -1,10 +1,13 @@
 //! What `glasstty screen --json` and `glasstty drive` print of a screen.
 
 use glasstty::screen::{Cell, CursorShape, Link, Screen};
-use glasstty::storage::Storage;
-use serde::Serialize;
+use glasstty::storage::CappedVec;
+use serde::ser::SerializeSeq;
+use serde::{Serialize, Serializer};
 
 use crate::snapshot::Snapshot;
+
+type HeapScreen = Screen<CappedVec<Cell>>;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -14,7 +17,8 @@ pub(crate) struct Report<'a> {
     title: &'a str,
     cursor_shape: &'static str,
     cursor_visible: bool,
-    links: Vec<ShownLink>,
+    #[serde(serialize_with = "write_links")]
+    links: &'a HeapScreen,
     #[serde(skip_serializing_if = "Option::is_none")]
     history: Option<Vec<&'a str>>,
 }
@@ -29,7 +33,7 @@ struct ShownLink {
 }
 
 impl<'a> Report<'a> {
-    pub(crate) fn new(screen: &'a Screen<impl Storage<Cell>>, whole_text: Option<&'a str>) -> Self {
+    pub(crate) fn new(screen: &'a HeapScreen, whole_text: Option<&'a str>) -> Self {
         Self {
             screen: Snapshot::of(screen),
             title: screen.title(),
@@ -39,36 +43,37 @@ impl<'a> Report<'a> {
                 _ => "block",
             },
             cursor_visible: screen.modes().cursor_visible,
-            links: links(screen),
+            links: screen,
             history: whole_text.map(|text| text.lines().collect()),
         }
     }
 }
 
-fn links(screen: &Screen<impl Storage<Cell>>) -> Vec<ShownLink> {
-    let mut links: Vec<ShownLink> = Vec::new();
-    let mut open: Option<Link> = None;
+/// Only one link is held at a time, since a screen can repeat a long URI in each of its cells.
+fn write_links<S: Serializer>(screen: &&HeapScreen, serializer: S) -> Result<S::Ok, S::Error> {
+    let mut links = serializer.serialize_seq(None)?;
+    let mut open: Option<(Link, ShownLink)> = None;
+    let mut close = |open: Option<(Link, ShownLink)>| {
+        open.map_or(Ok(()), |(_, shown)| links.serialize_element(&shown))
+    };
     for (row, cells) in (1..).zip(screen.rows()) {
-        open = open.filter(|_| cells.is_continuation());
+        close(open.take_if(|_| !cells.is_continuation()))?;
         for (column, glyph) in cells.glyphs() {
             // A wide character that wraps leaves an empty cell behind, which is not text.
             if glyph.link().is_some() && glyph.chars().next().is_none() {
                 continue;
             }
-            match links.last_mut().filter(|_| open.is_some() && open == glyph.link()) {
-                Some(link) => link.text.extend(glyph.chars()),
-                None => {
-                    let uri = glyph.link().and_then(|link| screen.uri(link));
-                    open = glyph.link().filter(|_| uri.is_some());
-                    links.extend(uri.map(|uri| ShownLink {
-                        row,
-                        column: column + 1,
-                        text: glyph.to_string(),
-                        uri: uri.to_string(),
-                    }));
-                }
+            close(open.take_if(|(link, _)| Some(*link) != glyph.link()))?;
+            if let Some((_, shown)) = &mut open {
+                shown.text.extend(glyph.chars());
+            } else if let Some(link) = glyph.link()
+                && let Some(uri) = screen.uri(link)
+            {
+                let (text, uri) = (glyph.to_string(), uri.to_string());
+                open = Some((link, ShownLink { row, column: column + 1, text, uri }));
             }
         }
     }
-    links
+    close(open)?;
+    links.end()
 }

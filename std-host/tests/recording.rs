@@ -303,3 +303,64 @@ fn a_written_cast_is_json_lines_of_whole_characters() {
     let text = String::from_utf8_lossy(bytes).into_owned();
     assert_eq!(read(file), Ok((Some(Size::new(30, 100)), text.into())));
 }
+
+const DATE: &str = "2026-03-01 10:00:00+01:00";
+const FIELDS: &str = r#"COMMAND="app" TERM="xterm" TTY="/dev/pts/1" COLUMNS="120" LINES="40""#;
+
+#[test]
+fn a_typescript_is_known_by_its_form_in_any_language() {
+    for (first, last) in [
+        ("Skript gestartet auf % [", "Skript beendet auf % [COMMAND_EXIT_CODE=\"0\"]"),
+        ("Script spuštěn v\u{A0}% [", "Script ukončen v\u{A0}% [NÁVRATOVÝ_KÓD_PŘÍKAZU=„0“]"),
+        ("Skriptet startade på % [", "Skriptet färdigt % [COMMAND_EXIT_CODE=”130”]\n"),
+        ("Сценарій на % запущено [", "Сценарій на % завершено [COMMAND_EXIT_CODE=\"0\"]"),
+        ("脚本启动于 % [", "脚本完成于 % [<超过了最大输出大小>]"),
+    ] {
+        let session =
+            |fields: &str| format!("{first}{fields}]\nReady\r\n\n{last}\n").replace('%', DATE);
+        assert_eq!(read(session(FIELDS)), Ok((Some(Size::new(40, 120)), b"Ready\r\n".into())));
+        assert_eq!(read(session("<nicht im Terminal>")), Ok((None, b"Ready\r\n".into())));
+        let appended = session(FIELDS).repeat(2) + &session(&FIELDS.replace("40", "9"));
+        let output = b"Ready\r\nReady\r\n<9 rows, 120 columns>Ready\r\n";
+        assert_eq!(read(appended), Ok((Some(Size::new(40, 120)), output.into())));
+    }
+}
+
+#[test]
+fn a_programs_lines_are_not_taken_for_those_of_script() {
+    let log = format!("Started at {DATE} [main]\nDone at {DATE} [CODE=\"0\"]\n");
+    assert_eq!(read(&log), Ok((None, log.clone().into())));
+    let first = format!("Script started on {DATE} [{FIELDS}]");
+    let last = format!("\nScript done on {DATE} [COMMAND_EXIT_CODE=\"0\"]\n");
+    let printed = format!("$ cat old\r\n{first}\r\nold{}$ ", last.replace('\n', "\r\n"));
+    assert_eq!(read(format!("{first}\n{printed}{last}")).unwrap().1, printed.as_bytes());
+    let after_a_kill = format!("{first}\none\r\n{first}\ntwo{last}");
+    assert_eq!(read(after_a_kill).unwrap().1, b"one\r\ntwo");
+}
+
+#[test]
+fn a_timing_file_is_refused_and_other_numbers_are_output() {
+    for timing in
+        ["0.010128 16\n0.125765 16\n", "H 0.000000 START_TIME 2026\nO 0.1 4\n", "O 0.004000 9\r\n"]
+    {
+        assert!(read(timing).unwrap_err().contains("timing file of script"), "{timing}");
+    }
+    for output in ["0.5 16\n", "0.010128 16 ms\n", "1234567890\n"] {
+        assert_eq!(read(output), Ok((None, output.into())));
+    }
+}
+
+#[test]
+fn buildkites_stamps_are_dropped_and_other_strings_stay() {
+    let stamp = "\x1b_bk;t=1700000000001\x07";
+    let log = format!("${stamp}one\r\n{stamp}{stamp}\x1b[Ktwo{stamp}").repeat(2000);
+    assert_eq!(read(log), Ok((None, "$one\r\n\x1b[Ktwo".repeat(2000).into())));
+    for kept in ["a\x1b_Gi=1\x07b\x1b\\", "a\x1b_bk;t=1\x1b\\", "a\x1b_bk;t=1", "a\x1b_b"] {
+        assert_eq!(read(kept), Ok((None, kept.into())));
+    }
+    let mut reader = Reader::new(stamp.as_bytes()[..1].chain(&stamp.as_bytes()[1..])).unwrap();
+    for piece in [b"\x1b", b"\\"] {
+        assert_eq!(reader.next_event().unwrap(), Some(Event::Output(piece)));
+    }
+    assert_eq!(reader.next_event().unwrap(), None);
+}

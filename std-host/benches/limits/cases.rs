@@ -145,8 +145,8 @@ fn screens() -> Vec<Case> {
             format!("\x1b#8{}", "\x1b[;;;;;2;2$v".repeat(n * 8000)).into()
         }),
         case("Queries", SCREEN, "é", |n| fill("", "\ré\x1b[6n", n, "")),
-        case("Rows past the history", HISTORY, "end", |n| fill("", "a row\r\n", n, "end")),
-        case("One line past the history", HISTORY, "end", |n| fill("", "x", 13 * n, "end")),
+        case("Many rows of history", HISTORY, "end", |n| fill("", "a row\r\n", n, "end")),
+        case("One long line of history", HISTORY, "end", |n| fill("", "x", 6 * n, "end")),
         case("100 resizes of one long line", "screen input", "end", |n| {
             cast(40, 120, &("x".repeat(n * MB) + "\r\nend"), &resizes(n * 100))
         }),

@@ -59,7 +59,9 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         // The output may be blocked, so nothing more is said. The signal gives the code.
         _ if pty::caught_signal().is_some() => 0,
         Ok(Ending::Exited(status)) => {
-            status.code().unwrap_or(128 + status.signal().unwrap_or(0)) as u8
+            // Windows has larger codes, whose low byte may be 0.
+            let code = status.code().unwrap_or(128 + status.signal().unwrap_or(0));
+            u8::try_from(code).unwrap_or(u8::MAX)
         }
         Ok(_) => {
             let words = Vec::from_iter(args.command.iter().map(|word| word.to_string_lossy()));

@@ -1,6 +1,6 @@
 //! The `INPUT` that every command takes, and the terminal's size.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, Read};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -70,6 +70,8 @@ pub(super) struct Source {
     reader: Reader<Box<dyn Read>>,
     chunk_size: NonZeroUsize,
     line_ends: Option<LineEnds>,
+    /// Why it is incomplete, if the result beside it says so.
+    known_cut: Option<String>,
 }
 
 /// How much of a recording there was to play.
@@ -100,8 +102,25 @@ impl Input {
             Err(error) => anyhow::bail!("{name}: {error} (if it is terminal output, pass --raw)"),
         };
         let line_ends = self.convert_eol.then(LineEnds::default);
-        Ok(Source { name, reader, chunk_size: self.chunk_size, line_ends })
+        let known_cut = path.and_then(cut_by_its_run);
+        Ok(Source { name, reader, chunk_size: self.chunk_size, line_ends, known_cut })
     }
+}
+
+/// Raw bytes cannot say that a flow or a parity run has cut them, but the run's result does.
+fn cut_by_its_run(path: &Path) -> Option<String> {
+    let (result, flag) = match path.file_name()?.to_str()? {
+        "raw-transcript.ansi" | "terminal-recording.cast" => {
+            ("result.json", "/artifacts/transcriptTruncated")
+        }
+        "raw.ansi" | "recording.cast" => ("summary.json", "/capture/outputLimitExceeded"),
+        _ => return None,
+    };
+    let json: serde_json::Value =
+        serde_json::from_slice(&fs::read(path.with_file_name(result)).ok()?).ok()?;
+    json.pointer(flag)?
+        .as_bool()?
+        .then(|| format!("it was cut at its run's limit of bytes, as {result} says"))
 }
 
 impl Source {
@@ -116,7 +135,7 @@ impl Source {
         theme.inspect_err(|cause| warn(format_args!("{}: {cause}; it is not used", self.name))).ok()
     }
 
-    /// The rows of history that a resize could bring back. Only an asciicast has resizes.
+    /// The rows of history that a resize could bring back. Only a recording with a size has resizes.
     pub(super) fn rows_for_resizes(&self) -> usize {
         if self.reader.size().is_some() { LARGEST.into() } else { 0 }
     }
@@ -141,18 +160,15 @@ impl Source {
         mut take: impl FnMut(Step<'_>) -> anyhow::Result<Flow>,
     ) -> anyhow::Result<Played> {
         let name = || self.name.clone();
-        loop {
+        let cut = loop {
             let bytes = match self.reader.next_step() {
                 Ok(Some(Step::Event(Event::Output(bytes)))) => bytes,
                 Ok(Some(step)) => {
                     take(step).with_context(name)?;
                     continue;
                 }
-                Ok(None) => return Ok(Played::Whole),
-                Err(cut @ Error::InvalidCast { is_cut: true, .. }) => {
-                    warn(format_args!("{}: {cut}; only what came before was read", name()));
-                    return Ok(Played::Cut(cut.to_string()));
-                }
+                Ok(None) => break self.reader.cut().map(String::from).or(self.known_cut),
+                Err(cut @ Error::InvalidCast { is_cut: true, .. }) => break Some(cut.to_string()),
                 Err(error) => return Err(error).with_context(name),
             };
             let bytes = self.line_ends.as_mut().map_or(bytes, |line_ends| line_ends.convert(bytes));
@@ -161,7 +177,10 @@ impl Source {
                     return Ok(Played::Whole);
                 }
             }
-        }
+        };
+        let Some(cut) = cut else { return Ok(Played::Whole) };
+        warn(format_args!("{}: {cut}; only what came before was read", name()));
+        Ok(Played::Cut(cut))
     }
 }
 

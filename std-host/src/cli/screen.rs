@@ -1,5 +1,6 @@
 //! `glasstty screen`.
 
+use std::cell;
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -8,17 +9,23 @@ use crate::files::{self, Kind};
 use crate::recording::Event;
 use crate::svg::Svg;
 use anyhow::Context;
+use glasstty::history::History;
+use glasstty::protocol::{ContentSupport, Endpoint, Limits, MAX_MESSAGE_BYTES};
 use glasstty::scanner::Flow;
-use glasstty::screen::Cell;
-use glasstty::storage::CappedVec;
+use glasstty::screen::{Cell, Options, Screen};
+use glasstty::storage::{CappedVec, Storage};
 use glasstty::terminal::{Terminal, TextPosition};
 
 use super::check_output;
 use super::input::{Input, SizeFlags, checked};
 use crate::screen_report::Report;
 
-/// The rows kept for `--history`, and for the Blocks among them.
-const HISTORY_ROWS: usize = 100_000;
+/// The rows that are kept without `--history` once there are Blocks, which last only as long.
+const ROWS_FOR_BLOCKS: usize = 100_000;
+/// The storage of the history, and that of the Blocks.
+const TEXT_BYTES: usize = 128 << 20;
+const SESSION_BYTES: usize = 256 << 20;
+const REPLY_BYTES: usize = 64 << 10;
 
 /// Print the screen that a recording ends on
 #[derive(Debug, clap::Args)]
@@ -29,7 +36,7 @@ pub(super) struct Args {
     #[command(flatten)]
     size: SizeFlags,
 
-    /// Print all the text that is kept: the last 100,000 rows that scrolled off, with their Blocks, then the normal buffer
+    /// Print all the text: the rows that scrolled off, with their Blocks, then the normal buffer
     #[arg(long)]
     history: bool,
 
@@ -50,7 +57,8 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     if let Some(path) = &args.svg {
         files::check_overwrite(path, Kind::Svg, args.input.path())?;
     }
-    let terminal = play(args)?;
+    let is_full = cell::Cell::new(false);
+    let terminal = play(args, &is_full)?;
     let screen = terminal.screen();
     if let Some(path) = &args.svg {
         std::fs::write(path, Svg::new(screen).to_string())
@@ -77,11 +85,24 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     check_output(written.and_then(|()| out.flush())).map(|_| ExitCode::SUCCESS)
 }
 
-fn play(args: &Args) -> anyhow::Result<Terminal<CappedVec<Cell>, CappedVec>> {
+fn play<'a>(
+    args: &Args,
+    is_full: &'a cell::Cell<bool>,
+) -> anyhow::Result<Terminal<CappedVec<Cell>, Watched<'a>>> {
     let source = args.input.open()?;
-    let rows = if args.history { HISTORY_ROWS } else { source.rows_for_resizes() };
-    let terminal = Terminal::on_heap(source.size(&args.size)?.unwrap_or_default(), rows);
-    let mut terminal = terminal.with_rows_for_blocks(HISTORY_ROWS);
+    let rows = if args.history { usize::MAX } else { source.rows_for_resizes() };
+    let size = source.size(&args.size)?.unwrap_or_default();
+    let [message, session, replies] = [MAX_MESSAGE_BYTES, SESSION_BYTES, REPLY_BYTES]
+        .map(|cap| Watched { bytes: CappedVec::new(cap), is_full: None });
+    let text = || Watched { bytes: CappedVec::new(TEXT_BYTES), is_full: Some(is_full) };
+    let mut terminal = Terminal::new(
+        Screen::on_heap(size, Options::XTERM.with_query_answers()),
+        History::new(text(), rows),
+        Endpoint::new(message, session, replies, Limits::HOST),
+        text(),
+    )
+    .with_content_support(ContentSupport::ALL)
+    .with_rows_for_blocks(ROWS_FOR_BLOCKS);
     if let Some(theme) = args.svg.as_ref().and_then(|_| source.theme()) {
         terminal.set_theme(theme.foreground, theme.background, &theme.palette)?;
     }
@@ -97,8 +118,40 @@ fn play(args: &Args) -> anyhow::Result<Terminal<CappedVec<Cell>, CappedVec>> {
             }
             Event::Resize(size) => terminal.resize(checked(size)?)?,
         }
-        Ok(Flow::Continue)
+        Ok(if args.history && is_full.get() { Flow::Pause } else { Flow::Continue })
     })?;
     terminal.finish(&mut ())?;
+    anyhow::ensure!(
+        !(args.history && is_full.get()),
+        "the history takes more than {} MiB, so it cannot be printed whole; split the recording",
+        TEXT_BYTES >> 20
+    );
     Ok(terminal)
+}
+
+/// A terminal drops its oldest text when its storage cannot grow. This storage tells when it cannot.
+struct Watched<'a> {
+    bytes: CappedVec,
+    is_full: Option<&'a cell::Cell<bool>>,
+}
+
+impl Storage for Watched<'_> {
+    fn slice(&self) -> &[u8] {
+        self.bytes.slice()
+    }
+
+    fn slice_mut(&mut self) -> &mut [u8] {
+        self.bytes.slice_mut()
+    }
+
+    fn try_grow(&mut self, len: usize) {
+        let old_len = self.slice().len();
+        self.bytes.try_grow(len);
+        if let Some(is_full) = self.is_full
+            && len > old_len
+            && self.slice().len() == old_len
+        {
+            is_full.set(true);
+        }
+    }
 }

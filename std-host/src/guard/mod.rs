@@ -92,6 +92,8 @@ impl Guard {
     }
 
     /// Gives the command this process's standard input, and the size of its terminal.
+    ///
+    /// What comes from a terminal or a pipe is typed. On Unix, a redirected file is handed over as it is.
     pub fn attach(&mut self) -> &mut Self {
         self.is_attached = true;
         self
@@ -99,7 +101,7 @@ impl Guard {
 
     /// Runs the command in a PTY, and passes its output on as it comes.
     ///
-    /// On evidence it passes on nothing further, ends the process group, undoes the modes and the
+    /// On evidence it passes on nothing further, ends the process group, undoes the modes, colours and
     /// style that were left on, and leaves the cursor at the start of a line.
     ///
     /// It answers the command's queries itself, unless it is [attached](Self::attach) to a terminal.
@@ -111,9 +113,12 @@ impl Guard {
         let mut command = self.command.clone();
         // Input that does not come key by key has been shown already, or is not meant to be.
         (command.size, command.echoes) = (own_size().unwrap_or(command.size), raw_mode.is_some());
+        // A file holds data and no keys, so it does not go through the terminal.
+        command.inherits_stdin = self.is_attached && console::is_input_a_file();
 
         let mut session = command.spawn()?;
-        let (mut filter, mut input) = (Filter::new(out), Input::new(self.is_attached));
+        let mut filter = Filter::new(out);
+        let mut input = Input::new(self.is_attached && !command.inherits_stdin, raw_mode.is_some());
         let mut stand_in = raw_mode.is_none().then(|| StandIn::new(command.size));
         // A terminal that the output reaches would answer too, and the shell would read that.
         let hides_queries = self.is_attached

@@ -87,6 +87,8 @@ pub struct Command {
     pub(crate) echoes: bool,
     /// Whether the program may learn that it runs in a CI service.
     pub(crate) inherits_ci: bool,
+    /// Whether it reads our standard input in place of its terminal. Only Unix can do that.
+    pub(crate) inherits_stdin: bool,
 }
 
 impl Command {
@@ -101,6 +103,7 @@ impl Command {
             size: Size::default(),
             echoes: true,
             inherits_ci: false,
+            inherits_stdin: false,
         }
     }
 
@@ -174,7 +177,7 @@ impl Command {
         #[cfg(unix)]
         builder.env("SHELL", "/bin/sh");
         self.variables().for_each(|(name, value)| builder.env(name, value));
-        Session::start(self.name(), builder, self.size, self.echoes)
+        Session::start(self.name(), builder, self)
     }
 
     /// Starts the program with pipes in place of a terminal, as the leader of a new process group.
@@ -184,13 +187,18 @@ impl Command {
 
     pub(crate) fn spawn_with_stdin(&self, stdin: Stdio) -> Result<Session, Error> {
         signals::keep_exit_statuses().map_err(Error::Io)?;
-        let (program, directory) = self.locate()?;
-        let mut command = process::Command::new(program);
-        command.args(&self.args).current_dir(directory).env_clear().envs(self.variables());
+        let mut command = self.to_process()?;
         command.stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped());
         platform::lead_new_group(&mut command);
         let child = command.spawn().map_err(|error| self.cannot_run(error.to_string()))?;
         Session::start_piped(self.name(), child)
+    }
+
+    /// With this process's streams and the program's own environment.
+    pub(super) fn to_process(&self) -> Result<process::Command, Error> {
+        let mut command = self.with_our_streams()?;
+        command.env_clear().envs(self.variables());
+        Ok(command)
     }
 
     /// With this process's streams and its whole environment.

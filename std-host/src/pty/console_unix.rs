@@ -8,7 +8,7 @@ use std::{io, panic};
 
 use filedescriptor::{POLLIN, POLLOUT, pollfd};
 use glasstty::screen::Size;
-use rustix::fs::{Mode, OFlags};
+use rustix::fs::{FileType, Mode, OFlags};
 use rustix::io::Errno;
 use rustix::termios::{self, LocalModes, OptionalActions, Termios};
 
@@ -134,6 +134,12 @@ fn apply(settings: &Termios) {
 
 fn replace_saved_settings(settings: Option<Termios>) -> Option<Termios> {
     std::mem::replace(&mut *BEFORE_RAW_MODE.lock().ok()?, settings)
+}
+
+/// Whether standard input is redirected from a file.
+pub(crate) fn is_input_a_file() -> bool {
+    rustix::fs::fstat(io::stdin())
+        .is_ok_and(|input| FileType::from_raw_mode(input.st_mode).is_file())
 }
 
 /// The size of the terminal on standard output.

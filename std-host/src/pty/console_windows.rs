@@ -47,6 +47,11 @@ impl InterruptKeys {
     }
 }
 
+/// A program in a pseudo-console cannot be given a file for its input, so a file is typed too.
+pub(crate) fn is_input_a_file() -> bool {
+    false
+}
+
 pub(crate) fn size() -> Option<Size> {
     None
 }

@@ -8,7 +8,7 @@ use std::{fmt, io, thread};
 use portable_pty::{CommandBuilder, MasterPty, PtyPair, PtySize, SlavePty};
 
 use super::platform::{self, Channel, Process};
-use super::{Error, ExitStatus, caught_signal};
+use super::{Command, Error, ExitStatus, caught_signal};
 use glasstty::screen::{Options, Screen, Size};
 
 const BUFFER_BYTES: usize = 64 << 10;
@@ -109,16 +109,20 @@ impl Received {
 impl Session {
     pub(super) fn start(
         program: String,
-        command: CommandBuilder,
-        size: Size,
-        echoes: bool,
+        builder: CommandBuilder,
+        command: &Command,
     ) -> Result<Self, Error> {
-        let pair = open(size)?;
+        let pair = open(command.size)?;
         let channel = Channel::new(&*pair.master).map_err(unavailable)?;
-        if !echoes {
+        if !command.echoes {
             channel.stop_echo().map_err(Error::Io)?;
         }
-        let child = match pair.slave.spawn_command(command) {
+        let spawned = match command.inherits_stdin {
+            #[cfg(unix)]
+            true => platform::spawn_with_our_stdin(&*pair.master, command.to_process()?),
+            _ => pair.slave.spawn_command(builder),
+        };
+        let child = match spawned {
             Ok(child) => child,
             Err(error) => return Err(Error::Spawn { program, reason: format!("{error:#}") }),
         };
@@ -364,7 +368,6 @@ fn pty_size(Size { rows, columns, .. }: Size) -> PtySize {
 
 #[cfg(all(test, unix))]
 mod tests {
-    use super::super::Command;
     use super::*;
 
     #[test]

@@ -150,6 +150,26 @@ pub(crate) fn make_private(file: &File) -> io::Result<()> {
     Ok(())
 }
 
+/// Starts a program in a terminal as portable-pty does, but on our standard input, which that cannot.
+#[expect(unsafe_code, reason = "only a child can make a terminal its own, between fork and exec")]
+pub(super) fn spawn_with_our_stdin(
+    master: &dyn MasterPty,
+    mut command: Command,
+) -> anyhow::Result<Box<dyn portable_pty::Child + Send + Sync>> {
+    let name = master.tty_name().ok_or_else(|| anyhow::anyhow!("its terminal has no name"))?;
+    let flags = OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC;
+    let terminal = rustix::fs::open(name, flags, Mode::empty())?;
+    command.stdout(terminal.try_clone()?).stderr(terminal.try_clone()?);
+    // SAFETY: The closure only makes two system calls. It neither allocates nor takes a lock.
+    unsafe {
+        command.pre_exec(move || {
+            process::setsid()?;
+            Ok(process::ioctl_tiocsctty(&terminal)?)
+        });
+    }
+    Ok(Box::new(command.spawn()?))
+}
+
 pub(super) fn lead_new_group(command: &mut Command) {
     command.process_group(0);
 }

@@ -73,11 +73,6 @@ impl<W: Write> CastWriter<W> {
         self.write_event("m", &format!("{CUT_LABEL}{reason}"))
     }
 
-    /// Forgets a split character whose end will not be recorded.
-    pub(crate) fn cut(&mut self) {
-        self.held.clear();
-    }
-
     /// Writes what is held back, and returns the file.
     pub fn finish(mut self) -> io::Result<W> {
         self.write_held(self.held.len())?;

@@ -13,13 +13,15 @@ use super::cast_events::CastEvents;
 use super::cast_header::{Header, Stop, string_after_time};
 use super::json::{Fault, JsonAhead};
 use super::lookahead::Lookahead;
-use super::{BUFFER_BYTES, Error, typescript};
+use super::typescript::{self, Typescript};
+use super::{BUFFER_BYTES, Error};
 
 const ESC: u8 = 0x1B;
 const UTF8_BOM: &[u8] = b"\xEF\xBB\xBF";
 
 const LFS: &str = "this is a Git LFS pointer; fetch the file with `git lfs pull`";
 const WIDE_TEXT: &str = "the file is UTF-32, or UTF-16 without a byte-order mark; save it as UTF-8";
+const TIMING: &str = "this is the timing file of script(1), which holds no output; give the typescript that goes with it";
 const NO_HEADER: &str =
     "there are asciicast events here, but the file does not start with their header";
 
@@ -48,7 +50,7 @@ const ARCHIVES: [(&[u8], &str); 10] = [
 
 pub(super) enum Format {
     Raw,
-    Typescript(Option<Size>),
+    Typescript(Typescript),
     /// The size is `None` where it comes after the frames.
     Cast(Option<Size>, CastEvents),
 }
@@ -76,8 +78,10 @@ pub(super) fn recognize(
         return Err(Error::Unreadable { reason });
     } else if let Some(reason) = find_start(source, start, &OTHER_FILES)? {
         return Err(Error::Unreadable { reason: reason.into() });
-    } else if source.has_at(start, typescript::FIRST_LINE)? {
-        return Ok(Format::Typescript(typescript::read_header(source)?));
+    } else if let Some(typescript) = Typescript::open(source, start)? {
+        return Ok(Format::Typescript(typescript));
+    } else if typescript::is_timing_file(source, start)? {
+        return Err(Error::Unreadable { reason: TIMING.into() });
     }
     let is_named_cast = hints.path.is_some_and(is_named_cast);
     if let Some(cast) = read_cast_header(source, start, is_named_cast)? {

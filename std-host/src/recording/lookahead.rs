@@ -41,11 +41,23 @@ impl<R: Read> Lookahead<R> {
 
     /// The bytes before the first `end`, and at most `limit` of them.
     pub(super) fn peek_until(&mut self, end: u8, limit: usize) -> io::Result<&[u8]> {
-        let mut len = 0;
-        while len < limit && self.peek(len + 1)?.get(len).is_some_and(|&byte| byte != end) {
-            len += 1;
+        self.peek_while(0, limit, |byte| byte != end)
+    }
+
+    /// The bytes from an offset on for as long as they are wanted, and at most `limit` of them.
+    pub(super) fn peek_while(
+        &mut self,
+        offset: usize,
+        limit: usize,
+        is_wanted: impl Fn(u8) -> bool,
+    ) -> io::Result<&[u8]> {
+        let mut end = offset;
+        while end - offset < limit
+            && self.peek(end + 1)?.get(end).is_some_and(|&byte| is_wanted(byte))
+        {
+            end += 1;
         }
-        Ok(&self.peek(len)?[..len])
+        Ok(self.peek(end)?.get(offset..end).unwrap_or_default())
     }
 
     fn read_more(&mut self) -> io::Result<()> {

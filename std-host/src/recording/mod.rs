@@ -25,6 +25,7 @@ mod format;
 mod json;
 mod lookahead;
 mod spool;
+mod stamps;
 mod theme;
 mod typescript;
 mod unescape;
@@ -44,6 +45,8 @@ use format::{Format, Hints};
 use glasstty::screen::Size;
 use lookahead::Lookahead;
 use spool::Spool;
+use stamps::Stamps;
+use typescript::Typescript;
 use unpack::{Decoded, Unpacked};
 
 /// Large enough to make system calls cheap, and small enough to stay in the CPU's cache.
@@ -55,7 +58,8 @@ const CUT_LABEL: &str = "glasstty: cut: ";
 /// Streams a recording in bounded memory.
 ///
 /// Its content tells raw bytes from asciicast v1 to v3 and from a typescript. Each may be packed
-/// with gzip or zstd, or be UTF-16 with a byte-order mark.
+/// with gzip or zstd, or be UTF-16 with a byte-order mark. Raw bytes lose the time stamps
+/// of a Buildkite log.
 ///
 /// ```
 /// use glasstty_host::recording::{Event, Reader};
@@ -74,8 +78,11 @@ pub struct Reader<R> {
 }
 
 enum Body {
+    /// Bytes that are taken exactly as they are.
     Raw,
-    Typescript,
+    /// Raw bytes that a CI service may have stamped.
+    Log(Stamps),
+    Typescript(Typescript),
     Cast(CastEvents),
     /// The output of a v1 cast, which had to be read to its end for its size.
     Spooled(Spool),
@@ -166,8 +173,8 @@ impl<R: Read> Reader<R> {
         let is_stored = path.is_some_and(Path::is_file) || !matches!(unpacked, Unpacked::Plain(_));
         let mut source = Lookahead::new(Decoded::new(unpacked)?);
         let (size, body) = match format::recognize(&mut source, Hints { path, is_stored })? {
-            Format::Raw => (None, Body::Raw),
-            Format::Typescript(size) => (size, Body::Typescript),
+            Format::Raw => (None, Body::Log(Stamps::default())),
+            Format::Typescript(typescript) => (typescript.size, Body::Typescript(typescript)),
             Format::Cast(Some(size), events) => (Some(size), Body::Cast(events)),
             Format::Cast(None, mut events) => {
                 let output = Spool::fill(&mut events, &mut source)?;
@@ -193,6 +200,11 @@ impl<R: Read> Reader<R> {
         if let Body::Cast(events) = &self.body { events.theme.as_ref() } else { None }
     }
 
+    /// Why a typescript that has been read to its end lacks some output. A cast ends with an error instead.
+    pub(crate) fn cut(&self) -> Option<&'static str> {
+        if let Body::Typescript(typescript) = &self.body { typescript.cut() } else { None }
+    }
+
     /// The next event, or `None` at the end. Raw bytes come as soon as the source has any.
     pub fn next_event(&mut self) -> Result<Option<Event<'_>>, Error> {
         Ok(match self.next_step()? {
@@ -206,24 +218,21 @@ impl<R: Read> Reader<R> {
         match &mut self.body {
             Body::Cast(events) => events.gives_all_steps = true,
             Body::Spooled(output) => output.gives_all_steps = true,
-            Body::Raw | Body::Typescript => return false,
+            Body::Raw | Body::Log(_) | Body::Typescript(_) => return false,
         }
         true
     }
 
     pub(crate) fn next_step(&mut self) -> Result<Option<Step<'_>>, Error> {
-        let lent = std::mem::take(&mut self.lent);
+        self.source.consume(std::mem::take(&mut self.lent));
         let bytes = match &mut self.body {
             Body::Cast(events) => return events.next(&mut self.source),
-            Body::Raw => {
-                self.source.consume(lent);
-                self.source.fill_buf()?
-            }
-            Body::Typescript => {
-                self.source.consume(lent);
-                let len = typescript::output_len(&mut self.source)?;
-                &self.source.peek(len)?[..len]
-            }
+            Body::Raw => self.source.fill_buf()?,
+            Body::Log(stamps) => stamps.next(&mut self.source)?,
+            Body::Typescript(typescript) => match typescript.next(&mut self.source)? {
+                Some(Event::Output(bytes)) => bytes,
+                other => return Ok(other.map(Step::Event)),
+            },
             Body::Spooled(output) => return Ok(output.next()?),
         };
         self.lent = bytes.len();

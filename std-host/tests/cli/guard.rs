@@ -209,3 +209,34 @@ fn real_programs_are_stopped_without_garbage_or_let_through() {
         assert_eq!(in_terminal(term, "ls --color -d src", ""), "before\nsrc\n0");
     }
 }
+
+#[test]
+fn piped_lines_arrive_whole_and_with_one_line_end() {
+    let cat = |input: &str| glasstty(&["guard", "cat"], input).stdout.replace("\r\n", "\n");
+    let lines =
+        String::from_iter([3999, 4000, 4001, 8000, 100_000].map(|len| "x".repeat(len) + "\n"));
+    assert!(cat(&format!("{lines}{}", "é".repeat(4000))) == format!("{lines}{}", "é".repeat(4000)));
+    assert_eq!(cat("one\r\n\r\ntwo\n\nthree\r"), "one\n\ntwo\n\nthree\n");
+}
+
+#[test]
+fn a_redirected_file_arrives_unchanged_and_the_command_keeps_its_terminal() {
+    let lab = crate::lab::Lab::new();
+    let data = Vec::from_iter((0..=255).chain(*b"\r\n").cycle().take(100_000));
+    lab.write("data", &data);
+    let run = |script: &str| {
+        let mut guard = lab.command(&["guard", "sh", "-c", script]);
+        crate::wait(guard.stdin(std::fs::File::open(lab.path("data")).unwrap()).spawn().unwrap())
+    };
+    let ran = run("cat > copy; test -t 1 && echo shown > /dev/tty");
+    assert_eq!((ran.code, &*ran.stdout), (Some(0), "shown\r\n"));
+    assert!(std::fs::read(lab.path("copy")).unwrap() == data);
+    assert_eq!(run(r"printf '\033[?1049h'; sleep 600").code, Some(125));
+}
+
+#[test]
+fn keyboard_flags_colours_and_an_open_link_are_undone() {
+    let ran = guard(&[], r"printf '\033[=1u\033]4;1;red\007\033]8;;x:\007\n\033[?1049h'");
+    let undone = format!("\r\n\x1b]8;;\x1b\\\x1b]104;1\x1b\\\x1b[=0u⚠ `sh` {WARNING}");
+    assert!(ran.stdout.ends_with(&undone), "{:?}", ran.stdout);
+}

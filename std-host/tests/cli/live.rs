@@ -1,6 +1,7 @@
 //! `glasstty scan -- command`, on real PTYs.
 
 use std::fs;
+use std::os::unix::fs::PermissionsExt;
 
 use glasstty_host::pty::{self, Output};
 use serde_json::json;
@@ -120,5 +121,39 @@ fn the_verdict_has_colour_on_a_terminal_unless_no_color_is_set() {
         }
         assert_eq!(session.finish(|_| {}).unwrap().code(), Some(1));
         assert_eq!(output.contains(&0x1B), coloured);
+    }
+}
+
+#[test]
+fn a_measured_command_does_not_learn_of_ci_and_a_guarded_one_does() {
+    let script = r#"printf "[$CI$CI_JOB_ID$GITHUB_ACTIONS]" > seen"#;
+    for (args, seen) in [
+        (&["scan", "--"][..], "[]"),
+        (&["explain", "--"], "[]"),
+        (&["scan", "--", "env", "CI=2"], "[2]"),
+        (&["guard", "--"], "[111]"),
+    ] {
+        let lab = crate::lab::Lab::new();
+        let mut run = lab.command(&[args, &["sh", "-c", script]].concat());
+        run.envs(["CI", "CI_JOB_ID", "GITHUB_ACTIONS"].map(|name| (name, "1")));
+        wait(run.spawn().unwrap());
+        assert_eq!(fs::read_to_string(lab.path("seen")).unwrap(), seen);
+    }
+}
+
+#[test]
+fn a_recording_is_private_and_outlives_a_sigkill() {
+    let lab = crate::lab::Lab::new();
+    lab.write("old.ansi", "readable by all");
+    for name in ["new.cast", "old.ansi"] {
+        let args = ["scan", "--record", name, "--", "sh", "-c", "printf drawn; exec cat"];
+        let mut scan = lab.command(&args).spawn().unwrap();
+        wait_until(|| {
+            fs::read_to_string(lab.path(name)).ok().filter(|text| text.contains("drawn"))
+        });
+        scan.kill().unwrap();
+        scan.wait().unwrap();
+        assert_eq!(wait(lab.command(&["screen", name]).spawn().unwrap()).stdout, "drawn\n");
+        assert_eq!(fs::metadata(lab.path(name)).unwrap().permissions().mode() & 0o777, 0o600);
     }
 }

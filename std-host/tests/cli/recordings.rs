@@ -178,3 +178,69 @@ fn what_real_programs_write_is_read_or_named() {
         }
     }
 }
+
+#[test]
+fn a_recording_that_is_known_to_be_cut_says_so_and_passes_nothing() {
+    let cast = format!("{HEADER}[0, \"o\", \"tick\"]\n");
+    let marked = |label: &str| format!("{cast}{}\n", json!([1, "m", label]));
+    let script = |last: &str| {
+        let date = "2026-03-01 10:00:00+00:00";
+        let last = if last.is_empty() { String::new() } else { format!("\nFim {date} [{last}]\n") };
+        format!("Início {date} [TERM=\"xterm\" COLUMNS=\"30\" LINES=\"6\"]\ntick{last}")
+    };
+    let lab = Lab::new();
+    for (folder, is_cut) in [("cut", true), ("whole", false)] {
+        let files = [
+            ("marked.cast", marked(if is_cut { "glasstty: cut: too long" } else { "chapter" })),
+            ("killed.log", script(if is_cut { "" } else { "CODE=\"0\"" })),
+            ("limited.log", script(if is_cut { "<too long>" } else { "CODE=\"0\"" })),
+            ("raw-transcript.ansi", "tick".into()),
+            ("raw.ansi", "tick".into()),
+        ];
+        let flags = json!({"artifacts": {"transcriptTruncated": is_cut}, "capture": {"outputLimitExceeded": is_cut}});
+        for result in ["result.json", "summary.json"] {
+            lab.write(&format!("{folder}/{result}"), flags.to_string());
+        }
+        for (name, content) in files {
+            let path = format!("{folder}/{name}");
+            lab.write(&path, content);
+            let explain = ["explain", "--rows=6", "--max-blink-cells=0"];
+            for (args, code) in [(&JUDGE[..], 1), (&explain, 1), (&["detect"], 2), (&["screen"], 0)]
+            {
+                let ran = wait(lab.command(args).arg(&path).spawn().unwrap());
+                assert_eq!(ran.code, Some(if is_cut { code } else { 0 }), "{args:?} {path}");
+                assert_eq!(ran.stderr.contains("only what came before"), is_cut, "{args:?} {path}");
+            }
+        }
+    }
+}
+
+#[test]
+fn an_output_replaces_only_a_file_of_its_own_kind() {
+    let (lab, cast) = (Lab::new(), format!("{HEADER}{EVENT}"));
+    let flow = r#"{"target": {}, "steps": []}"#;
+    lab.write("b.cast", &cast);
+    std::os::unix::fs::symlink("b.cast", lab.path("link.svg")).unwrap();
+    for (args, name, content, is_kept) in [
+        ("screen --svg % b.cast", "a.cast", &*cast, true),
+        ("screen --svg % b.cast", "a.log", "plain\r\n", true),
+        ("screen --svg % %", "input.svg", "plain\r\n", true),
+        ("screen --svg link.svg %", "b.cast", &cast, true),
+        ("explain --svg % b.cast", "cast.svg", &cast, true),
+        ("explain --svg % -- echo", "a.snap", "text", true),
+        ("explain --svg % --record % -- echo", "both", "", true),
+        ("explain --record % -- echo", "a.scenario.json", "{}", true),
+        ("scan --record % -- echo", "login.json", flow, true),
+        ("scan --record % -- sh %", "app.sh", "echo", true),
+        ("screen --svg % b.cast", "old.svg", "old", false),
+        ("explain --svg % b.cast", "picture", "<svg/>", false),
+        ("scan --record % -- echo", "old.cast", &cast, false),
+        ("scan --record % -- echo", "old.log", "plain", false),
+    ] {
+        lab.write(name, content);
+        let args = args.replace('%', name);
+        let ran = wait(lab.command(&Vec::from_iter(args.split(' '))).spawn().unwrap());
+        assert_eq!(ran.code, Some(if is_kept { 2 } else { 0 }), "{args}: {}", ran.stderr);
+        assert_eq!(std::fs::read_to_string(lab.path(name)).unwrap() == content, is_kept, "{args}");
+    }
+}

@@ -191,3 +191,41 @@ fn the_picture_follows_a_casts_theme_and_says_when_that_is_damaged() {
         svg.contains(r##""#e5e5e5">a"##) && warnings.contains("the theme's `fg` is not a colour")
     );
 }
+
+#[test]
+fn the_history_is_printed_whole_or_not_at_all() {
+    let lines = String::from_iter((1..=150_000).map(|line| format!("{line}\n")));
+    assert!(glasstty(&["screen", "--history", "--convert-eol"], &lines).stdout == lines);
+
+    // Each repeated character takes three bytes of history.
+    let costly = "█\x1b[20000b";
+    let ran = glasstty(&["screen", "--history", "--cols=1000"], costly.repeat(2500));
+    assert_eq!((ran.code, &*ran.stdout), (Some(2), ""));
+    assert!(ran.stderr.contains("cannot be printed whole"), "{}", ran.stderr);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn json_holds_one_link_at_a_time() {
+    use std::io::{Read, Write};
+
+    // Every other cell gets the link, so the output is some 2 GB.
+    let mut input = format!("\x1b]8;;x:{}\x07a\x1b]8;;\x07b", "y".repeat(4000));
+    for done in (1..10).map(|power| 1 << power) {
+        input += &format!("\x1b[1;1;1;{done};1;1;{}$v", done + 1);
+    }
+    for done in (0..10).map(|power| 1 << power) {
+        input += &format!("\x1b[1;1;{done};1000;1;{};1$v", done + 1);
+    }
+    let mut screen =
+        crate::command(&["screen", "--json", "--rows=1000", "--cols=1000"]).spawn().unwrap();
+    screen.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+    let mut start = String::new();
+    screen.stdout.as_mut().unwrap().take(8 << 20).read_to_string(&mut start).unwrap();
+    let status = std::fs::read_to_string(format!("/proc/{}/status", screen.id())).unwrap();
+    screen.kill().unwrap();
+    screen.wait().unwrap();
+    assert!(start.contains(r#"{"row":2,"column":999,"text":"a","uri":"x:yyy"#));
+    let peak = status.split_once("VmHWM:").unwrap().1.split_whitespace().next().unwrap();
+    assert!(peak.parse::<u32>().unwrap() < 100_000, "{peak} kB");
+}

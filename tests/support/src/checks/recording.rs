@@ -45,7 +45,9 @@ fn save(format: u8, pieces: &[&str]) -> (String, Played) {
         |header| String::from_iter([header].into_iter().chain(events.clone()).map(spell));
     let file = match format % 8 {
         // With a sequence first, it cannot be taken for another kind of file.
-        0 if output.get(253..).is_none_or(|rest| !rest.contains("ustar")) => {
+        0 if !output.contains("\x1b_bk;")
+            && output.get(253..).is_none_or(|rest| !rest.contains("ustar")) =>
+        {
             let raw = format!("\x1b[m{output}");
             return (raw.clone(), Played(None, raw.into(), Vec::new()));
         }
