@@ -41,7 +41,8 @@ fn complaint(app: Driver) -> Option<String> {
 
 #[test]
 fn a_bad_ending_fails_the_next_call_or_else_the_drop() {
-    let calls: [fn(&mut Driver) -> Result<(), Error>; 7] = [
+    type Call = fn(&mut Driver) -> Result<(), Error>;
+    let calls: [Call; 7] = [
         |app| app.wait_for("ready"),
         |app| app.wait_for_no("Error"),
         |app| app.wait_for_stable(Duration::from_millis(50)),
