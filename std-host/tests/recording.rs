@@ -334,7 +334,7 @@ fn a_programs_lines_are_not_taken_for_those_of_script() {
     let last = format!("\nScript done on {DATE} [COMMAND_EXIT_CODE=\"0\"]\n");
     let printed = format!("$ cat old\r\n{first}\r\nold{}$ ", last.replace('\n', "\r\n"));
     assert_eq!(read(format!("{first}\n{printed}{last}")).unwrap().1, printed.as_bytes());
-    let after_a_kill = format!("{first}\none\r\n{first}\ntwo{last}");
+    let after_a_kill = format!("{first}\none\r\n{first}\n{first}\ntw{first}\no{last}");
     assert_eq!(read(after_a_kill).unwrap().1, b"one\r\ntwo");
 }
 

@@ -107,3 +107,9 @@ fn read_past_signals(source: &mut impl Read, into: &mut [u8]) -> io::Result<usiz
         }
     }
 }
+
+/// How many of the bytes come before `mark`, or before a start of it that the next read may complete.
+pub(super) fn len_before(bytes: &[u8], mark: &[u8]) -> usize {
+    let split = || (1..mark.len()).rfind(|&len| bytes.ends_with(&mark[..len])).unwrap_or(0);
+    memchr::memmem::find(bytes, mark).unwrap_or_else(|| bytes.len() - split())
+}

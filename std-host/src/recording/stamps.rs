@@ -4,9 +4,7 @@
 
 use std::io::{self, BufRead, Read};
 
-use memchr::memmem;
-
-use super::lookahead::Lookahead;
+use super::lookahead::{Lookahead, len_before};
 
 const START: &[u8] = b"\x1b_bk;";
 /// Far more than a stamp's fields take.
@@ -48,10 +46,7 @@ impl Stamps {
         }
         let bytes = source.fill_buf()?;
         let Some(rest) = bytes.get(1..) else { return Ok(bytes) };
-        let split_stamp = || {
-            (1..START.len()).find(|&len| rest.ends_with(&START[..len])).map(|len| rest.len() - len)
-        };
-        Ok(&bytes[..1 + memmem::find(rest, START).or_else(split_stamp).unwrap_or(rest.len())])
+        Ok(&bytes[..1 + len_before(rest, START)])
     }
 }
 

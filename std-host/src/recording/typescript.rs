@@ -12,7 +12,7 @@ use memchr::memmem;
 use regex::bytes::Regex;
 
 use super::cast_header::recorded_size;
-use super::lookahead::Lookahead;
+use super::lookahead::{Lookahead, len_before};
 use super::{BUFFER_BYTES, Event};
 
 const ENGLISH_FIRST_LINE: &[u8] = b"Script started on ";
@@ -43,8 +43,8 @@ pub(super) struct Typescript {
     pub(super) size: Option<Size>,
     /// Whether the session's script is one that writes a last line unless it is killed.
     owes_last_line: bool,
-    /// Whether a session's first line comes next, without a last line of the one before.
-    is_before_first_line: bool,
+    /// What the session's first line has before its date.
+    words: Vec<u8>,
     cut: Option<&'static str>,
 }
 
@@ -66,7 +66,7 @@ impl Typescript {
         }
         source.consume(at);
         let mut typescript =
-            Self { size: None, owes_last_line: false, is_before_first_line: false, cut: None };
+            Self { size: None, owes_last_line: false, words: Vec::new(), cut: None };
         typescript.take_first_line(source)?;
         Ok(Some(typescript))
     }
@@ -83,41 +83,52 @@ impl Typescript {
         source: &'a mut Lookahead<impl Read>,
     ) -> io::Result<Option<Event<'a>>> {
         let size = self.size;
-        if std::mem::take(&mut self.is_before_first_line) {
-            self.cut = self.cut();
+        loop {
+            if source.has_at(0, b"\n")?
+                && let Some(len) = last_line_len(source)?
+            {
+                // A message stands in place of the exit code when script stops at `--output-limit`.
+                if memmem::find(line_at(source, 1)?, b"[<").is_some() {
+                    self.cut = Some("script stopped it at its limit of output");
+                }
+                self.owes_last_line = false;
+                source.consume(len);
+                if source.peek(1)?.is_empty() {
+                    return Ok(None);
+                }
+            } else if self.is_at_next_session(source)? {
+                self.cut = self.cut();
+            } else {
+                break;
+            }
             self.take_first_line(source)?;
-        }
-        while source.has_at(0, b"\n")?
-            && let Some(len) = last_line_len(source)?
-        {
-            // A message stands in place of the exit code when script stops at `--output-limit`.
-            if memmem::find(line_at(source, 1)?, b"[<").is_some() {
-                self.cut = Some("script stopped it at its limit of output");
-            }
-            self.owes_last_line = false;
-            source.consume(len);
-            if !source.peek(1)?.is_empty() {
-                self.take_first_line(source)?;
-            }
         }
         if let Some(size) = self.size.filter(|_| self.size != size) {
             return Ok(Some(Event::Resize(size)));
         }
-        if source.has_at(0, b"\n")? && has_fields(line_at(source, 1)?, &FIRST_LINE) {
-            // The terminal would have put a CR before the LF, had the program printed this line.
-            let line = source.peek_while(1, BUFFER_BYTES, |byte| byte >= b' ')?.len();
-            self.is_before_first_line = source.has_at(1 + line, b"\n")?;
-            return Ok(Some(Event::Output(b"\n")));
-        }
         let bytes = source.peek(1)?;
-        let mut line_ends = memchr::memchr_iter(b'\n', bytes).filter(|&at| at > 0);
-        let len = line_ends.find(|&at| may_be_own_line(&bytes[at + 1..])).unwrap_or(bytes.len());
-        Ok((len > 0).then_some(Event::Output(&bytes[..len])))
+        let Some(rest) = bytes.get(1..) else { return Ok(None) };
+        let rest = &rest[..len_before(rest, &self.words)];
+        let mut line_ends = memchr::memchr_iter(b'\n', rest);
+        let len = line_ends.find(|&at| may_be_last_line(&bytes[at + 2..])).unwrap_or(rest.len());
+        Ok(Some(Event::Output(&bytes[..1 + len])))
+    }
+
+    /// A killed session stops anywhere, so the next one's first line may start in the middle of a line.
+    fn is_at_next_session(&self, source: &mut Lookahead<impl Read>) -> io::Result<bool> {
+        if !source.has_at(0, &self.words)? || !has_fields(line_at(source, 0)?, &FIRST_LINE) {
+            return Ok(false);
+        }
+        // The terminal would have put a CR before the LF, had the program printed this line.
+        let len = source.peek_while(0, BUFFER_BYTES, |byte| byte >= b' ')?.len();
+        source.has_at(len, b"\n")
     }
 
     /// Only util-linux states the size there, and only if it ran in a terminal.
     fn take_first_line(&mut self, source: &mut Lookahead<impl Read>) -> io::Result<()> {
-        self.owes_last_line = has_fields(line_at(source, 0)?, &FIRST_LINE);
+        let line = line_at(source, 0)?;
+        self.owes_last_line = has_fields(line, &FIRST_LINE);
+        self.words = line.iter().copied().take_while(|byte| !byte.is_ascii_digit()).collect();
         let mut len = source.peek_until(b'\n', BUFFER_BYTES)?.len() + 1;
         let has_command = memmem::find(source.peek_until(b'\n', len)?, b"[COMMAND=\"").is_some();
         // The command may have several lines.
@@ -165,14 +176,11 @@ fn has_fields(line: &[u8], form: &LazyLock<Regex>) -> bool {
     line.contains(&b'[') && line.contains(&b':') && form.is_match(line)
 }
 
-/// Whether these bytes, which may stop short, could start with one of script's lines.
-fn may_be_own_line(bytes: &[u8]) -> bool {
-    match bytes.iter().take(MAX_LINE_BYTES + 1).position(|&byte| byte < b' ') {
-        None if bytes.len() <= MAX_LINE_BYTES => true,
-        len => {
-            let line = &bytes[..len.unwrap_or(MAX_LINE_BYTES)];
-            is_last_line(line) || has_fields(line, &FIRST_LINE)
-        }
+/// Whether these bytes, which may stop short, could start with script's last line.
+fn may_be_last_line(bytes: &[u8]) -> bool {
+    match bytes.iter().take(MAX_LINE_BYTES).position(|&byte| byte < b' ') {
+        Some(len) => is_last_line(&bytes[..len]),
+        None => bytes.len() < MAX_LINE_BYTES,
     }
 }
 
