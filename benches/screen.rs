@@ -55,8 +55,9 @@ fn compare_extensions(Corpus { name, size, files }: &Corpus) {
         let reads = &Reads::new(bytes, &text, READ);
         let feed =
             |options: Options| black_box(&mut Ours::with(options, *size, 0)).feed(reads, |_| {});
-        let [none, all] = race([&mut || feed(Options::HOST), &mut || feed(Options::XTERM)])
-            .map(|seconds| megabytes_per_second(bytes.len(), seconds));
+        let [none, all] =
+            race([&mut || feed(support::rigs::screen::PLAIN), &mut || feed(Options::XTERM)])
+                .map(|seconds| megabytes_per_second(bytes.len(), seconds));
         println!("| {name} | {none:.0} | {all:.0} | {:.2} |", all / none);
         all / none
     }));

@@ -4,9 +4,10 @@
 
 use std::error::Error;
 use std::fs::{self, File};
+use std::time::Duration;
 
 use embedded_graphics::mono_font::iso_8859_1::FONT_7X13;
-use glasstty::graphics::Painter;
+use glasstty::graphics::{Painter, Panel};
 use glasstty::scanner::Scanner;
 use glasstty::screen::{Options, Screen, Size};
 use support::framebuffer::Framebuffer;
@@ -19,8 +20,14 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut screen = Screen::on_heap(size, Options::XTERM);
     Scanner::new().feed(&fs::read(recording)?, &mut screen.sink(&mut ())?);
 
-    let mut display = Framebuffer::new(size, &FONT_7X13);
-    Painter::new(&FONT_7X13).draw_screen(&mut screen, &mut display)?;
+    // A recording may end inside a synchronized update, which the painter waits for until its deadline.
+    let mut panel = Panel::new(Framebuffer::new(size, &FONT_7X13));
+    let mut painter = Painter::new(&FONT_7X13);
+    painter.draw(&mut screen, &mut panel, Duration::ZERO)?;
+    if let Some(deadline) = painter.deadline().filter(|_| screen.modes().synchronized_output) {
+        painter.draw(&mut screen, &mut panel, deadline)?;
+    }
+    let display = panel.display_mut();
 
     let mut png =
         png::Encoder::new(File::create(picture)?, display.size.width, display.size.height);

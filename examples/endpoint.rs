@@ -5,7 +5,9 @@
 use std::error::Error;
 
 use glasstty::metrics::Metrics;
-use glasstty::protocol::{Content, Edit, Endpoint, Lifecycle, Limits, Message, Operation, Store};
+use glasstty::protocol::{
+    Buffers, Content, Edit, Endpoint, Lifecycle, Limits, Message, Operation, Store,
+};
 use glasstty::scanner::Scanner;
 
 const LIMITS: Limits = Limits::FIRMWARE;
@@ -13,7 +15,10 @@ const LIMITS: Limits = Limits::FIRMWARE;
 fn main() -> Result<(), Box<dyn Error>> {
     let mut scanner = Scanner::new();
     let mut metrics = Metrics::new([]);
-    let mut endpoint = Endpoint::new([0; 1024], [0; LIMITS.session_bytes(4)], [0; 320], LIMITS);
+    let mut endpoint = Endpoint::new(
+        Buffers { message: [0; 1024], session: [0; LIMITS.session_bytes(4)], replies: [0; 320] },
+        LIMITS,
+    );
     let mut store = Store::new([0; 2048]);
 
     for mut read in application_output()?.chunks(64) {

@@ -1,6 +1,7 @@
 //! What a program asks of its host besides drawing: the bell, the title, the clipboard and so on.
 //!
-//! This is a sink of its own. The library only reports these events, and never acts on them.
+//! [`Terminal::process`](crate::terminal::Terminal::process) hands them over. Behind a pump or a bare
+//! scanner, the sink [`Events`] finds them. The library only reports events, and never acts on them.
 //!
 //! ```
 //! use glasstty::events::{Event, Events};
@@ -16,9 +17,9 @@
 //! assert_eq!(copied, b"hello");
 //! ```
 
-use crate::base64::Base64Decoder;
 use crate::scanner::{Flow, Sink, StringEnd, StringStart};
 use crate::storage::{Storage, grown};
+use crate::util::base64::Base64Decoder;
 
 /// One request. Its texts have no control characters, and end where they stop being UTF-8.
 ///
@@ -37,6 +38,9 @@ use crate::storage::{Storage, grown};
 #[non_exhaustive]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub enum Event<'a> {
+    /// Bytes to send to the program: the answer to a query, or a reply of the protocol. They come
+    /// only from [`Terminal::process`](crate::terminal::Terminal::process).
+    Reply(&'a [u8]),
     /// BEL.
     Bell,
     /// OSC 0 or 2. A program can also bring an earlier title back, which only the
@@ -141,7 +145,7 @@ impl ProgressState {
 /// };
 /// Scanner::new().feed(b"oops\x1b]133;D;2\x07", &mut (screen.sink(&mut ())?, events.sink(watch)));
 /// assert!(has_failed);
-/// # Ok::<(), glasstty::screen::ScreenError>(())
+/// # Ok::<(), glasstty::Error>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct Events<S> {
@@ -159,6 +163,47 @@ impl<S: Storage> Events<S> {
     /// A sink that shows `receive` each event. If that pauses, the screen is as it was at the event.
     pub fn sink(&mut self, receive: impl FnMut(Event<'_>) -> Flow) -> impl Sink {
         EventSink { events: self, receive }
+    }
+}
+
+/// Where a terminal collects an OSC.
+#[derive(Clone, Debug)]
+pub(crate) enum OscBuffer {
+    /// Enough for the longest title that a screen keeps.
+    Fixed([u8; 130]),
+    #[cfg(feature = "alloc")]
+    OnHeap(crate::storage::CappedVec),
+}
+
+impl OscBuffer {
+    pub(crate) const FIXED: Self = Self::Fixed([0; 130]);
+    /// A write to the clipboard can be long.
+    #[cfg(feature = "alloc")]
+    pub(crate) const ON_HEAP: Self = Self::OnHeap(crate::storage::CappedVec::new(16 << 20));
+}
+
+impl Storage for OscBuffer {
+    fn slice(&self) -> &[u8] {
+        match self {
+            Self::Fixed(bytes) => bytes,
+            #[cfg(feature = "alloc")]
+            Self::OnHeap(bytes) => bytes.slice(),
+        }
+    }
+
+    fn slice_mut(&mut self) -> &mut [u8] {
+        match self {
+            Self::Fixed(bytes) => bytes,
+            #[cfg(feature = "alloc")]
+            Self::OnHeap(bytes) => bytes.slice_mut(),
+        }
+    }
+
+    #[cfg(feature = "alloc")]
+    fn try_grow(&mut self, len: usize) {
+        if let Self::OnHeap(bytes) = self {
+            bytes.try_grow(len);
+        }
     }
 }
 
@@ -254,7 +299,8 @@ fn text(bytes: &mut [u8]) -> &str {
             [..b' ' | 0x7F, ..] => 1,
             [0xC2, ..0xA0, ..] => 2,
             _ => {
-                (bytes[len], len) = (bytes[read], len + 1);
+                bytes[len] = bytes[read];
+                len += 1;
                 1
             }
         };

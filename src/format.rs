@@ -2,13 +2,12 @@
 
 use defmt::{Display2Format, Format, Formatter, write};
 
-use crate::console::{Console, ConsoleRow};
 use crate::protocol::{
     BlockRecord, BlockSnapshot, Client, ContextSnapshot, Decoder, Endpoint, Store, StoredText,
 };
-use crate::screen::{Cell, EncodedInput, FlickerCells, Glyph, Row, Run, Screen};
+use crate::screen::{Cell, EncodedInput, FlickerCells, Glyph, Origin, Row, Run, Screen};
 use crate::storage::Storage;
-use crate::terminal::{Terminal, ViewportRow};
+use crate::terminal::{BlockPart, Terminal};
 use crate::{detect, history, metrics, scanner};
 
 /// Each entry is the generics, the type, a name for the value, and the arguments of `write!`.
@@ -26,11 +25,8 @@ macro_rules! formats {
 // Text is its text. A part with storage shows its gist: the storage could be kilobytes.
 formats! {
     [] Glyph, glyph => ("{}", Display2Format(glyph));
-    [] Row<'_>, row => ("{}", Display2Format(row));
-    [G: Iterator<Item = Glyph> + Clone] Run<'_, G>, run => ("{}", Display2Format(run));
-    [] ViewportRow<'_>, row => ("{}", Display2Format(row));
-    [] ConsoleRow<'_>, row => ("{}", Display2Format(row));
-    [] history::Line<'_>, line => ("{}", Display2Format(line));
+    [O: Origin] Row<'_, O>, row => ("{}", Display2Format(row));
+    [O: Origin] Run<'_, O>, run => ("{}", Display2Format(run));
     [] StoredText<'_>, text => ("{}", Display2Format(text));
     [] EncodedInput, encoded => ("{=[u8]:a}", **encoded);
     [] BlockSnapshot<'_>, block => ("Block {} ({})", block.id(), block.lifecycle());
@@ -43,8 +39,7 @@ formats! {
     [] detect::Detector, detector => ("Detector {{ finding: {} }}", detector.finding());
     [S: Storage] metrics::Metrics<S>, metrics => ("{}", metrics.report());
     [S: Storage<Cell>] Screen<S>, screen => ("Screen {{ size: {}, cursor: {} }}", screen.size(), screen.cursor());
-    [C: Storage<Cell>, S: Storage] Terminal<C, S>, terminal => ("Terminal {{ screen: {} }}", terminal.screen());
-    [C: Storage<Cell>, S: Storage] Console<C, S>, console => ("Console {{ screen: {} }}", console.screen());
+    [C: Storage<Cell>, S: Storage, B: BlockPart] Terminal<C, S, B>, terminal => ("Terminal {{ screen: {} }}", terminal.screen());
     [M: Storage, S: Storage, R: Storage] Endpoint<M, S, R>, endpoint => ("Endpoint {{ unsent: {} }}", endpoint.replies().len());
     [S: Storage, R: Storage<BlockRecord>] Client<S, R>, client => ("Client {{ unsent: {} }}", client.output().len());
     [S] crate::blinks::Blinks<S>, _ => ("Blinks");

@@ -39,23 +39,20 @@
 #[cfg(any(feature = "alloc", test))]
 extern crate alloc;
 
-mod base64;
 pub mod blinks;
-pub mod console;
-mod decimal;
 pub mod detect;
+mod error;
 pub mod events;
 #[cfg(feature = "defmt")]
 mod format;
+mod geometry;
 #[cfg(feature = "embedded-graphics")]
 pub mod graphics;
-mod hash;
 pub mod history;
-mod ids;
+mod input;
 #[cfg(feature = "embedded-io")]
 pub mod io;
 pub mod metrics;
-mod pool;
 pub mod protocol;
 pub mod scanner;
 pub mod screen;
@@ -63,8 +60,16 @@ pub mod screen;
 mod simd;
 pub mod storage;
 pub mod terminal;
-mod view_changes;
-mod word;
+mod util;
+
+pub use error::Error;
+
+/// A terminal without Blocks, in about half of the flash.
+pub mod console {
+    /// A screen with a history and a viewport. `C` stores its cells, and `S` its history. All its
+    /// methods are those of [`Terminal`](crate::terminal::Terminal).
+    pub type Console<C, S> = crate::terminal::Terminal<C, S, ()>;
+}
 
 /// Compiles and runs the examples in the manual.
 #[cfg(doctest)]
@@ -74,7 +79,7 @@ mod word;
 #[doc = include_str!("../docs/full-screen.md")]
 #[cfg_attr(feature = "alloc", doc = include_str!("../docs/xterm.md"))]
 #[cfg_attr(
-    all(feature = "embedded-io", feature = "embedded-graphics"),
+    all(feature = "embedded-io-async", feature = "embedded-graphics"),
     doc = include_str!("../docs/firmware.md")
 )]
 struct Manual;

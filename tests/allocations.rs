@@ -7,7 +7,7 @@ use glasstty::detect::{Detector, Rules};
 use glasstty::events::Events;
 use glasstty::history::History;
 use glasstty::metrics::{Metrics, Thresholds};
-use glasstty::protocol::{Endpoint, Limits, Store};
+use glasstty::protocol::{Buffers, Endpoint, Limits, Store};
 use glasstty::scanner::{Flow, Scanner};
 use glasstty::screen::{Cell, FlickerCells, Options, Screen, Size};
 use glasstty::terminal::{Terminal, TextPosition};
@@ -34,7 +34,7 @@ fn the_corpus_and_the_vectors_run_without_one_allocation() {
                 memory.each_mut().map(Vec::as_mut_slice);
             let (mut scanner, mut metrics) = (Scanner::new(), Metrics::new(markers));
             let mut endpoint =
-                Endpoint::new(message, session, replies, Limits::HOST).with_support();
+                Endpoint::new(Buffers { message, session, replies }, Limits::HOST).with_support();
             let mut store = Store::new(content);
             let mut sinks = (&mut metrics, endpoint.sink(&mut store).unwrap());
             for read in input.chunks(read_size) {
@@ -63,7 +63,7 @@ fn a_screen_is_fed_resized_read_and_dumped_without_one_allocation() {
     let counted = allocation_counter::measure(|| {
         for input in &inputs {
             let (mut screen, mut history) = (
-                Screen::new(&mut cells[..], SIZE, Options::XTERM),
+                Screen::try_new(&mut cells[..], SIZE, Options::XTERM).unwrap(),
                 History::new(&mut bytes[..], 500),
             );
             let mut flicker = FlickerCells::new([0; SIZE.flicker_words()]);
@@ -74,7 +74,8 @@ fn a_screen_is_fed_resized_read_and_dumped_without_one_allocation() {
             dump.clear();
             write!(dump, "{}", history.dump_with(&screen)).unwrap();
             glyphs += screen.rows().flat_map(|row| row.glyphs()).count();
-            glyphs += history.lines().flat_map(|line| line.glyphs()).count();
+            glyphs +=
+                history.lines().flat_map(|line| line.runs().flat_map(|run| run.glyphs())).count();
         }
     });
     assert!(glyphs > inputs.len() * 40 * 30);
@@ -84,16 +85,18 @@ fn a_screen_is_fed_resized_read_and_dumped_without_one_allocation() {
 #[test]
 fn a_terminal_is_fed_resized_scrolled_and_read_without_one_allocation() {
     const SIZE: Size = Size::new(4, 20);
-    let mut cells = vec![Cell::BLANK; Options::HOST.cells(SIZE)];
+    let mut cells = vec![Cell::BLANK; support::rigs::screen::PLAIN.cells(SIZE)];
     let (inputs, mut memory, mut glyphs) = (inputs(), [(); 5].map(|()| vec![0; 4096]), 0);
     let mut text = String::with_capacity(1 << 16);
     let counted = allocation_counter::measure(|| {
         for mut input in inputs.iter().map(Vec::as_slice) {
             let [history, message, session, replies, blocks] =
                 memory.each_mut().map(Vec::as_mut_slice);
-            let screen = Screen::new(&mut cells[..], SIZE, Options::HOST);
-            let endpoint = Endpoint::new(message, session, replies, Limits::FIRMWARE);
-            let mut terminal = Terminal::new(screen, History::new(history, 50), endpoint, blocks);
+            let screen =
+                Screen::try_new(&mut cells[..], SIZE, support::rigs::screen::PLAIN).unwrap();
+            let endpoint = Endpoint::new(Buffers { message, session, replies }, Limits::FIRMWARE);
+            let mut terminal =
+                Terminal::with_blocks(screen, History::new(history, 50), endpoint, blocks);
             let mut detector = Detector::new(Rules::HEURISTIC);
             while !input.is_empty() {
                 input = &input[terminal.feed_with(input, &mut detector).unwrap()..];

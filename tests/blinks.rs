@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use glasstty::blinks::{Blink, Blinks, Cause};
 use glasstty::scanner::Scanner;
-use glasstty::screen::{Options, Position, Screen, ScreenError, Size};
+use glasstty::screen::{Options, Position, Screen, Size};
 use glasstty::storage::CappedVec;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -88,7 +88,7 @@ fn a_blink_tells_what_each_place_was_without() {
     assert_eq!(seen, ["e\u{301}bc 2", "", "ebc.1.x..."]);
 
     let error = screen.sink_with(&mut (), Blinks::new([0; 77]).watch(b"", &mut |_| {})).err();
-    assert_eq!(error, Some(ScreenError::StorageTooSmall));
+    assert_eq!(error, Some(glasstty::Error::StorageTooSmall));
 }
 
 #[test]

@@ -8,11 +8,11 @@ use std::task::{Context, Poll, Waker};
 use std::time::Duration;
 
 use embedded_io::{ErrorKind, ErrorType};
-use glasstty::io::{self, Charset, FlowControl, KeyError, Party, Pump, PumpError};
+use glasstty::io::{self, Charset, FlowControl, KeyError, Peer, Pump, PumpError};
 use glasstty::protocol::{Client, ClientEvent, ContentSupport, Endpoint, Store};
 use glasstty::scanner::Scanner;
 use glasstty::screen::Size;
-use glasstty::terminal::{Terminal, TerminalError};
+use glasstty::terminal::Terminal;
 use proptest::prelude::*;
 
 #[derive(Default)]
@@ -91,7 +91,7 @@ impl embedded_io_async::Write for Port {
 }
 
 /// Pumps all the input, going on after every error, and returns the output.
-fn pump(party: &mut impl Party, input: &[u8], moods: &[usize], is_async: bool) -> Vec<u8> {
+fn pump(peer: &mut impl Peer, input: &[u8], moods: &[usize], is_async: bool) -> Vec<u8> {
     let (mut pump, mut port) = (
         Pump::new([0; 16]),
         Port { input: input.to_vec().into(), moods: moods.to_vec(), ..Port::default() },
@@ -99,8 +99,8 @@ fn pump(party: &mut impl Party, input: &[u8], moods: &[usize], is_async: bool) -
     loop {
         // A step that is not ready is cancelled.
         let result = match is_async {
-            true => poll_once(pump.step_async(&mut port, party)),
-            false => Poll::Ready(pump.step(&mut port, party)),
+            true => poll_once(pump.step_async(&mut port, peer)),
+            false => Poll::Ready(pump.step(&mut port, peer)),
         };
         if matches!(result, Poll::Ready(Err(PumpError::EndOfInput))) && port.input.is_empty() {
             return port.output;
@@ -123,18 +123,18 @@ proptest! {
         let (mut terminal, mut pump) = (Terminal::on_heap(Size::new(2, 10), 0), Pump::new([0; 16]));
         let (mut port, mut typed) = (Port { moods, ..Port::with("\x1b[6n".repeat(20)) }, 0);
         let sink = &mut ();
-        let party = &mut io::terminal(&mut terminal, sink);
+        let peer = &mut io::console(&mut terminal, sink);
         for call in calls {
             match call {
-                0 => _ = pump.step(&mut port, party),
-                1 => _ = poll_once(pump.step_async(&mut port, party)),
-                2 => _ = pump.catch_up(&mut port, party),
-                3 => _ = poll_once(pump.catch_up_async(&mut port, party)),
+                0 => _ = pump.step(&mut port, peer),
+                1 => _ = poll_once(pump.step_async(&mut port, peer)),
+                2 => _ = pump.catch_up(&mut port, peer),
+                3 => _ = poll_once(pump.catch_up_async(&mut port, peer)),
                 _ => typed += usize::from(pump.queue_key(b"<key>").is_ok()),
             }
         }
         port.moods.clear();
-        while pump.catch_up(&mut port, party).unwrap() {}
+        while pump.catch_up(&mut port, peer).unwrap() {}
         let sent = String::from_utf8(port.output).unwrap();
         let (keys, replies) = (sent.matches("<key>").count(), sent.matches("\x1b[1;1R").count());
         prop_assert_eq!((keys, replies, sent.len()), (typed, 20, 5 * typed + 6 * 20));
@@ -149,7 +149,7 @@ proptest! {
         let mut pump = Pump::new(&mut buffer[..]).with_charset(Charset::CP437).with_lone_line_feeds();
         let mut port = Port { moods, ..Port::with(b"\xC9\xCD\xCD\xBB\xB0\xB1\n\x1b[6n\x82\x9Bx\r\n\xDB\xE3") };
         for _ in 0..200 {
-            _ = pump.step(&mut port, &mut io::terminal(&mut terminal, &mut ()));
+            _ = pump.step(&mut port, &mut io::console(&mut terminal, &mut ()));
         }
         prop_assert_eq!(terminal.screen().to_string(), "╔══╗░▒\né¢x\n█π");
         prop_assert_eq!(port.output, b"\x1b[2;1R");
@@ -163,7 +163,7 @@ proptest! {
         let input = [b"one\x1b[6n", &query[..], b"\x1b[ctwo", &query[..], b"\x1b[5n"].concat();
 
         let mut terminal = Terminal::on_heap(Size::new(2, 10), 0);
-        let replies = pump(&mut io::terminal(&mut terminal, &mut ()), &input, &moods, is_async);
+        let replies = pump(&mut io::console(&mut terminal, &mut ()), &input, &moods, is_async);
         prop_assert_eq!(terminal.screen().to_string(), "onetwo");
         let mut endpoint = Endpoint::on_heap().with_support();
         let mut store = Store::new([0; 0]).with_content_support(ContentSupport::ALL);
@@ -187,7 +187,7 @@ fn each_stop_has_its_error() {
     let mut port =
         Port { input: b"\x1b[5nx".to_vec().into(), moods: vec![0, 9, 1, 0], ..Port::default() };
     let mut step = |terminal: &mut Terminal<_, _>| {
-        pump.step(&mut port, &mut io::terminal(terminal, &mut ())).unwrap_err()
+        pump.step(&mut port, &mut io::console(terminal, &mut ())).unwrap_err()
     };
     let errors = [(); 3].map(|()| step(&mut terminal));
     assert_eq!(
@@ -195,7 +195,7 @@ fn each_stop_has_its_error() {
         [PumpError::EndOfInput, PumpError::Port(ErrorKind::Other), PumpError::WriteZero]
     );
     terminal.finish(&mut ()).unwrap();
-    assert_eq!(step(&mut terminal), PumpError::Party(TerminalError::Finished));
+    assert_eq!(step(&mut terminal), PumpError::Peer(glasstty::Error::Finished));
 }
 
 #[test]
@@ -207,7 +207,7 @@ fn a_latin_1_host_gets_its_keys_in_latin_1_and_a_refused_key_leaves_nothing() {
     assert_eq!(pump.queue_key("\x1b€".as_bytes()), Err(KeyError::NotInCharset));
     assert_eq!(pump.queue_key(&[b'x'; 31]), Err(KeyError::QueueFull));
     assert_eq!(pump.queue_key(b"\x1b[M \xC8!"), Ok(()));
-    assert_eq!(pump.catch_up(&mut port, &mut io::terminal(&mut terminal, &mut ())), Ok(true));
+    assert_eq!(pump.catch_up(&mut port, &mut io::console(&mut terminal, &mut ())), Ok(true));
     assert_eq!(terminal.screen().to_string(), "grüße\n     £");
     assert_eq!(port.output, b"\x1b\xE9\x1b[M \xC8!");
 }
@@ -217,7 +217,7 @@ fn catching_up_stops_after_4_kib_and_at_the_end_of_an_update_that_it_began_in() 
     let (mut terminal, mut pump) = (Terminal::on_heap(Size::new(2, 10), 0), Pump::new([0; 64]));
     let mut port = Port::with("\r".repeat(5000) + "\x1b[?2026hal");
     let mut catch_up = |port: &mut Port| {
-        let has_input = pump.catch_up(port, &mut io::terminal(&mut terminal, &mut ())).unwrap();
+        let has_input = pump.catch_up(port, &mut io::console(&mut terminal, &mut ())).unwrap();
         let screen = terminal.screen();
         (has_input, port.input.len(), screen.modes().synchronized_output, screen.to_string())
     };
@@ -237,15 +237,15 @@ fn the_deadlines_of_a_client_pass_on_a_silent_line() {
         client.negotiate("p-", Duration::from_secs(1)).unwrap();
         let (now, events) = (Cell::new(Duration::ZERO), RefCell::new(Vec::new()));
         let note = |event: ClientEvent<'_>| events.borrow_mut().push(format!("{event:?}"));
-        let party = &mut io::client(&mut client, || now.get(), note);
-        pump.step(&mut Port::with("\x1b"), party).unwrap();
+        let peer = &mut io::client(&mut client, || now.get(), note);
+        pump.step(&mut Port::with("\x1b"), peer).unwrap();
         for (millis, expected) in [(1, 0), (999, 1), (1000, 2)] {
             now.set(Duration::from_millis(millis));
             let port = &mut Port { moods: vec![mood], ..Port::default() };
             match way {
-                0 | 1 => assert!(pump.step(port, party).is_err()),
-                2 => assert!(poll_once(pump.step_async(port, party)).is_pending()),
-                _ => assert_eq!(pump.catch_up(port, party), Ok(false)),
+                0 | 1 => assert!(pump.step(port, peer).is_err()),
+                2 => assert!(poll_once(pump.step_async(port, peer)).is_pending()),
+                _ => assert_eq!(pump.catch_up(port, peer), Ok(false)),
             }
             assert_eq!(*events.borrow(), ["Keys([27])", "Unsupported"][..expected], "{way}");
         }
@@ -328,7 +328,7 @@ fn the_manuals_loop_hears_all_that_follows_a_line_error_and_never_waits() {
             uart.fifo.extend(piece.bytes().map(|byte| (byte != b'?').then_some(byte)));
             uart.interrupt();
             results.push(poll_once(
-                pump.catch_up_async(&mut uart, &mut io::terminal(&mut terminal, &mut ())),
+                pump.catch_up_async(&mut uart, &mut io::console(&mut terminal, &mut ())),
             ));
         }
         assert_eq!(terminal.screen().to_string(), "abcd", "{pieces:?}");
@@ -343,7 +343,7 @@ fn catching_up_waits_for_the_read_of_a_port_that_is_ready() {
     let (mut terminal, mut pump) = (Terminal::on_heap(Size::new(2, 10), 0), Pump::new([0; 32]));
     let (mut port, sink) = (Port { moods: vec![2, 9], ..Port::with("ab") }, &mut ());
     assert!(
-        poll_once(pump.catch_up_async(&mut port, &mut io::terminal(&mut terminal, sink)))
+        poll_once(pump.catch_up_async(&mut port, &mut io::console(&mut terminal, sink)))
             .is_pending()
     );
 }

@@ -17,7 +17,7 @@ const FOLDER: &str = env!("CARGO_MANIFEST_DIR");
 /// The size of a read from a PTY.
 pub const READ: usize = 4096;
 
-pub type HeapTerminal = Terminal<CappedVec<Cell>, CappedVec>;
+pub use glasstty::terminal::HeapTerminal;
 
 pub struct Recording {
     pub name: String,

@@ -22,7 +22,7 @@
 //!     blinks.end_read(&screen, receive);
 //! }
 //! assert_eq!((blinks.cells(), found), (5, Some((Cause::Spaces, Duration::from_millis(30)))));
-//! # Ok::<(), glasstty::screen::ScreenError>(())
+//! # Ok::<(), glasstty::Error>(())
 //! ```
 
 mod blink;
@@ -75,7 +75,7 @@ pub const fn memory_words(size: Size) -> usize {
 /// Scanner::new().feed(output, &mut screen.sink_with(&mut (), blinks.watch(output, &mut |_| {}))?);
 /// blinks.end_read(&screen, &mut |_| {});
 /// assert_eq!(blinks.cells(), 4);
-/// # Ok::<(), glasstty::screen::ScreenError>(())
+/// # Ok::<(), glasstty::Error>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct Blinks<S> {

@@ -1,13 +1,13 @@
 //! The rows that a screen shows, during a call to the scanner and between calls.
 
-use crate::screen::{Cell, Live, Row, Screen};
+use crate::screen::{Cell, Interpreter, Row, Screen};
 use crate::storage::Storage;
 
 pub(super) trait Shown {
     fn row_at(&self, index: usize) -> Row<'_>;
 }
 
-impl Shown for Live<'_> {
+impl Shown for Interpreter<'_> {
     #[cfg_attr(not(target_os = "none"), inline(always))]
     fn row_at(&self, index: usize) -> Row<'_> {
         self.shown_row(index)

@@ -9,7 +9,7 @@ use super::place::Loss;
 use super::{Blink, Blinks, Cause};
 use crate::BARE_METAL;
 use crate::scanner::{Csi, Discard, Escape, Flow, Sink, StringEnd, StringStart, Text};
-use crate::screen::{Abilities, Effect, Equip, Live};
+use crate::screen::{Abilities, Effect, Equip, Interpreter};
 use crate::storage::Storage;
 
 /// The ability that [`Blinks::watch`] gives.
@@ -55,7 +55,7 @@ impl<S: Storage<u32>> Abilities for Watch<'_, S> {}
 
 impl<S: Storage<u32>> Equip for Watch<'_, S> {
     #[cfg_attr(not(target_os = "none"), inline(always))]
-    fn equip<'a>(self, screen: Live<'a>) -> Option<impl Sink + 'a>
+    fn equip<'a>(self, screen: Interpreter<'a>) -> Option<impl Sink + 'a>
     where
         Self: 'a,
     {
@@ -66,7 +66,7 @@ impl<S: Storage<u32>> Equip for Watch<'_, S> {
 }
 
 struct Watched<'a> {
-    screen: Live<'a>,
+    screen: Interpreter<'a>,
     memory: Memory<'a>,
     input: Range<usize>,
 }
@@ -326,7 +326,7 @@ impl Watched<'_> {
     }
 
     /// For a rare event whose outcome is hard to foresee: all is lost, and what stays is taken back.
-    fn lose_any(&mut self, cause: Cause, event: impl FnOnce(&mut Live<'_>) -> Flow) -> Flow {
+    fn lose_any(&mut self, cause: Cause, event: impl FnOnce(&mut Interpreter<'_>) -> Flow) -> Flow {
         let (loss, is_seen) = (self.loss(cause), self.is_seen());
         if is_seen {
             self.memory.settle(&self.screen);

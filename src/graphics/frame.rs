@@ -11,10 +11,10 @@ use super::look::Look;
 use super::panel::Surface;
 use super::selected::{Selected, difference};
 use super::source::{Glyphs, Source};
-use crate::hash::Hash;
 use crate::screen::{Cell, CursorShape, Row, Screen, Size};
 use crate::storage::Storage;
-use crate::view_changes::ViewChanges;
+use crate::terminal::ViewChanges;
+use crate::util::hash::Hash;
 
 /// What the display shows, as far as the source will not remember it.
 #[derive(Clone, Debug)]

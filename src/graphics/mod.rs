@@ -4,7 +4,7 @@
 //! use embedded_graphics::mock_display::MockDisplay;
 //! use embedded_graphics::mono_font::ascii::FONT_6X10;
 //! use embedded_graphics::pixelcolor::Rgb565;
-//! use glasstty::graphics::Painter;
+//! use glasstty::graphics::{Painter, Panel};
 //! use glasstty::scanner::Scanner;
 //! use glasstty::screen::{Cell, Options, Screen, Size};
 //!
@@ -13,7 +13,9 @@
 //! let mut screen = Screen::new([Cell::BLANK; 128], Size::new(6, 10), Options::FIRMWARE);
 //! let mut painter = Painter::new(&FONT_6X10);
 //! Scanner::new().feed(b"\x1b[32mready", &mut screen.sink(&mut ())?);
-//! painter.draw_screen(&mut screen, &mut display)?;
+//! let mut panel = Panel::new(display);
+//! painter.draw(&mut screen, &mut panel, core::time::Duration::ZERO)?;
+//! assert!(!screen.row(0).unwrap().has_changed());
 //! # Ok::<(), Box<dyn core::error::Error>>(())
 //! ```
 
@@ -37,15 +39,12 @@ use core::ops::Range;
 use core::time::Duration;
 
 use embedded_graphics::mono_font::MonoFont;
-use embedded_graphics::pixelcolor::Rgb888;
 use embedded_graphics::prelude::DrawTarget;
 
-use crate::screen::{Cell, Position, Screen};
+use crate::screen::Position;
 use crate::storage::Storage;
-use crate::terminal::Terminal;
 use fonts::Fonts;
 use frame::Shown;
-use panel::{Plain, Surface};
 use selected::Selected;
 use timing::{Blink, Patience};
 
@@ -55,21 +54,6 @@ use timing::{Blink, Patience};
 /// shapes, and a character that the fonts lack as a hollow box. Combining marks, italics and
 /// blinking text are not shown. If the display would show the ink and the paper of a cell in one
 /// colour although they differ, the ink is made lighter or darker until it does not.
-///
-/// ```
-/// use embedded_graphics::{mono_font::ascii::FONT_6X10, pixelcolor::Rgb565, prelude::DrawTarget};
-/// use glasstty::{graphics::Painter, screen::Cell, terminal::Terminal};
-///
-/// fn show<D: DrawTarget<Color = Rgb565>>(
-///     terminal: &mut Terminal<&mut [Cell], &mut [u8]>,
-///     display: &mut D,
-/// ) -> Result<(), D::Error> {
-///     let mut painter = Painter::new(&FONT_6X10);
-///     painter.draw_terminal(terminal, display)?;
-///     // Nothing has changed, so this draws nothing.
-///     painter.draw_terminal(terminal, display)
-/// }
-/// ```
 #[derive(Clone, Debug)]
 pub struct Painter<'a> {
     fonts: Fonts<'a>,
@@ -108,7 +92,7 @@ impl<'a> Painter<'a> {
     }
 
     /// Has these cells drawn in inverse from now on. To show a terminal's selection, pass its
-    /// [`selected_cells`](Terminal::selected_cells) before each drawing.
+    /// [`selected_cells`](crate::terminal::Terminal::selected_cells) before each drawing.
     pub fn set_selection(&mut self, cells: Option<Range<Position>>) {
         self.selected = Selected(cells);
     }
@@ -133,60 +117,11 @@ impl<'a> Painter<'a> {
             return Ok(());
         }
         self.blink.advance(screen, now);
-        self.paint(source, panel)
-    }
-
-    /// When to [`draw`](Self::draw) again even if nothing changes: for the cursor to blink, or to
-    /// give up on a synchronized update.
-    pub fn deadline(&self) -> Option<Duration> {
-        self.patience.deadline().or(self.blink.deadline())
-    }
-
-    /// [`draw`](Self::draw) for a screen on a plain display, without a clock. The cursor does not
-    /// blink, and a synchronized update is waited for during 255 calls.
-    pub fn draw_screen<D>(
-        &mut self,
-        screen: &mut Screen<impl Storage<Cell>>,
-        target: &mut D,
-    ) -> Result<(), D::Error>
-    where
-        D: DrawTarget<Color: From<Rgb888>>,
-    {
-        self.draw_plainly(screen, target)
-    }
-
-    /// The same for a terminal's viewport.
-    pub fn draw_terminal<D>(
-        &mut self,
-        terminal: &mut Terminal<impl Storage<Cell>, impl Storage>,
-        target: &mut D,
-    ) -> Result<(), D::Error>
-    where
-        D: DrawTarget<Color: From<Rgb888>>,
-    {
-        self.draw_plainly(terminal, target)
-    }
-
-    fn draw_plainly<D>(&mut self, source: &mut impl Source, target: &mut D) -> Result<(), D::Error>
-    where
-        D: DrawTarget<Color: From<Rgb888>>,
-    {
-        if self.patience.waits(source.screen().modes().synchronized_output) {
-            return Ok(());
-        }
-        self.paint(source, &mut Plain(target))
-    }
-
-    fn paint<T: Surface>(
-        &mut self,
-        source: &mut impl Source,
-        surface: &mut T,
-    ) -> Result<(), T::Error> {
-        source.end_update();
+        source.screen_mut().end_update();
         self.fonts.study();
         frame::draw(
             source,
-            surface,
+            panel,
             &self.fonts,
             &mut self.shown,
             self.blink.is_lit,
@@ -194,5 +129,11 @@ impl<'a> Painter<'a> {
         )?;
         source.forget_changes();
         Ok(())
+    }
+
+    /// When to [`draw`](Self::draw) again even if nothing changes: for the cursor to blink, or to
+    /// give up on a synchronized update.
+    pub fn deadline(&self) -> Option<Duration> {
+        self.patience.deadline().or(self.blink.deadline())
     }
 }

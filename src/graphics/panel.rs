@@ -143,18 +143,3 @@ impl<D: DrawTarget, M: Storage<u32>> Surface for Panel<D, M> {
         grown(&mut self.memory, start + Look::WORDS).get_mut(start..)?.first_chunk_mut()
     }
 }
-
-pub(super) struct Plain<'a, D>(pub(super) &'a mut D);
-
-impl<D: DrawTarget<Color: From<Rgb888>>> Surface for Plain<'_, D> {
-    type Color = D::Color;
-    type Error = D::Error;
-
-    fn target(&mut self) -> &mut impl DrawTarget<Color = D::Color, Error = D::Error> {
-        self.0
-    }
-
-    fn color(&self, color: Rgb888) -> D::Color {
-        color.into()
-    }
-}

@@ -1,28 +1,15 @@
 //! What can be drawn.
 
-use crate::console::{Console, ConsoleRow};
-use crate::screen::{Cell, Glyph, Screen};
+use crate::screen::{Cell, Glyph, Row, Screen};
 use crate::storage::Storage;
-use crate::terminal::{Terminal, ViewportRow};
-use crate::view_changes::ViewChanges;
+use crate::terminal::{BlockPart, InViewport, Terminal, ViewChanges};
 
-/// What a [`Painter`](super::Painter) can draw: a [`Screen`], or the viewport of a [`Console`] or a
-/// [`Terminal`]. No other type can implement this.
-///
-/// ```
-/// use core::time::Duration;
-/// use embedded_graphics::{mock_display::MockDisplay, pixelcolor::Rgb565};
-/// use glasstty::graphics::{Painter, Panel, Source};
-///
-/// fn show(painter: &mut Painter, source: &mut impl Source, panel: &mut Panel<MockDisplay<Rgb565>>) {
-///     let Ok(()) = painter.draw(source, panel, Duration::ZERO);
-/// }
-/// ```
+/// What a [`Painter`](super::Painter) can draw: a [`Screen`], or the viewport of a [`Terminal`],
+/// with Blocks or without. No other type can implement this.
 pub trait Source: Viewed {}
 
 impl<C: Storage<Cell>> Source for Screen<C> {}
-impl<C: Storage<Cell>, S: Storage> Source for Console<C, S> {}
-impl<C: Storage<Cell>, S: Storage> Source for Terminal<C, S> {}
+impl<C: Storage<Cell>, S: Storage, B: BlockPart> Source for Terminal<C, S, B> {}
 
 pub(super) type Glyphs<'a> = &'a mut dyn Iterator<Item = (u16, Glyph)>;
 
@@ -41,7 +28,7 @@ pub trait Viewed {
     /// number that the screen's first row has, which is the height if none of its rows is in view.
     fn visit_other_rows(&self, visit: &mut dyn FnMut(i32, Glyphs<'_>)) -> i32;
 
-    fn end_update(&mut self);
+    fn screen_mut(&mut self) -> &mut Screen<Self::Cells>;
 
     fn forget_changes(&mut self);
 }
@@ -65,8 +52,8 @@ impl<C: Storage<Cell>> Viewed for Screen<C> {
         0
     }
 
-    fn end_update(&mut self) {
-        Screen::end_update(self);
+    fn screen_mut(&mut self) -> &mut Self {
+        self
     }
 
     fn forget_changes(&mut self) {
@@ -74,55 +61,48 @@ impl<C: Storage<Cell>> Viewed for Screen<C> {
     }
 }
 
-/// A console and a terminal have the same methods, but rows of different types.
-macro_rules! viewed {
-    ($type:ident, $row:ident) => {
-        impl<C: Storage<Cell>, S: Storage> Viewed for $type<C, S> {
-            type Cells = C;
+impl<C: Storage<Cell>, S: Storage, B: BlockPart> Viewed for Terminal<C, S, B> {
+    type Cells = C;
 
-            fn screen(&self) -> &Screen<C> {
-                $type::screen(self)
-            }
+    fn screen(&self) -> &Screen<C> {
+        Terminal::screen(self)
+    }
 
-            fn view_changes(&self) -> ViewChanges {
-                self.view_changes
-            }
+    fn screen_mut(&mut self) -> &mut Screen<C> {
+        Terminal::screen_mut(self)
+    }
 
-            fn is_scrolled_back(&self) -> bool {
-                $type::is_scrolled_back(self)
-            }
+    fn view_changes(&self) -> ViewChanges {
+        self.view_changes
+    }
 
-            #[inline(never)]
-            fn visit_other_rows(&self, visit: &mut dyn FnMut(i32, Glyphs<'_>)) -> i32 {
-                // Finding the viewport takes much stack, so the rows are not on it until then.
-                #[inline(never)]
-                fn visit_all<'a>(
-                    rows: &mut impl Iterator<Item = $row<'a>>,
-                    visit: &mut dyn FnMut(i32, Glyphs<'_>),
-                ) -> i32 {
-                    let (mut screen_top, mut number) = (None, 0);
-                    while let Some(row) = &rows.next() {
-                        match row.screen_row() {
-                            Some(index) => screen_top = Some(number - i32::from(index)),
-                            None => visit(number, &mut row.glyphs()),
-                        }
-                        number += 1;
-                    }
-                    screen_top.unwrap_or(number)
-                }
-                visit_all(&mut self.viewport(), visit)
-            }
+    fn is_scrolled_back(&self) -> bool {
+        Terminal::is_scrolled_back(self)
+    }
 
-            fn end_update(&mut self) {
-                $type::end_update(self);
-            }
+    #[inline(never)]
+    fn visit_other_rows(&self, visit: &mut dyn FnMut(i32, Glyphs<'_>)) -> i32 {
+        visit_rows(&mut self.viewport(), visit)
+    }
 
-            fn forget_changes(&mut self) {
-                $type::forget_changes(self);
-            }
-        }
-    };
+    fn forget_changes(&mut self) {
+        Terminal::forget_changes(self);
+    }
 }
 
-viewed!(Console, ConsoleRow);
-viewed!(Terminal, ViewportRow);
+/// Finding the viewport takes much stack. In a call of their own, the rows are not on it until that is done.
+#[inline(never)]
+fn visit_rows<'a>(
+    rows: &mut impl Iterator<Item = Row<'a, InViewport<'a>>>,
+    visit: &mut dyn FnMut(i32, Glyphs<'_>),
+) -> i32 {
+    let (mut screen_top, mut number) = (None, 0);
+    while let Some(row) = &rows.next() {
+        match row.screen_row() {
+            Some(index) => screen_top = Some(number - i32::from(index)),
+            None => visit(number, &mut row.glyphs()),
+        }
+        number += 1;
+    }
+    screen_top.unwrap_or(number)
+}

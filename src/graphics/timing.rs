@@ -39,11 +39,10 @@ impl Blink {
 #[derive(Clone, Debug)]
 pub(super) struct Patience {
     until: Option<Duration>,
-    calls_left: u8,
 }
 
 impl Patience {
-    pub(super) const FULL: Self = Self { until: None, calls_left: u8::MAX };
+    pub(super) const FULL: Self = Self { until: None };
 
     /// Whether to leave the display as it is for now.
     pub(super) fn waits_at(&mut self, is_in_update: bool, now: Duration) -> bool {
@@ -51,13 +50,6 @@ impl Patience {
             .then(|| self.until.unwrap_or_else(|| now.saturating_add(LONGEST_WAIT)))
             .filter(|&until| now < until);
         self.until.is_some()
-    }
-
-    /// The same without a clock.
-    pub(super) fn waits(&mut self, is_in_update: bool) -> bool {
-        let waits = is_in_update && self.calls_left > 0;
-        self.calls_left = if waits { self.calls_left - 1 } else { u8::MAX };
-        waits
     }
 
     pub(super) fn deadline(&self) -> Option<Duration> {

@@ -78,11 +78,19 @@ impl<S: Storage> History<S> {
         screen: &Screen<C>,
     ) -> impl Iterator<Item = LineLayout<'_>> + use<'_, S, C> {
         let first = screen.normal_rows().next().filter(Row::is_continuation);
-        let (columns, goes_on) = (screen.size().columns.into(), first.map(|row| row.starts_wide()));
+        self.layouts(screen.size().columns.into(), first.map(|row| row.starts_wide()))
+    }
+
+    /// Every line. The arguments are those of [`line_after`](Self::line_after).
+    pub(super) fn layouts(
+        &self,
+        columns: usize,
+        goes_on: Option<bool>,
+    ) -> impl Iterator<Item = LineLayout<'_>> {
         let mut boundary = self.start();
         core::iter::from_fn(move || {
-            let line;
-            (line, boundary) = self.line_after(boundary, columns, goes_on)?;
+            let (line, next) = self.line_after(boundary, columns, goes_on)?;
+            boundary = next;
             Some(line)
         })
     }

@@ -1,74 +1,53 @@
 //! The history as lines of text.
 
-use core::{fmt, iter, mem};
+use core::{fmt, mem};
 
 use super::History;
-use super::record::{CONTINUES, Record, Records};
-use crate::screen::{Cell, Glyph, Row, Run, Screen, Trimmed, runs_of};
+use super::layout::LineLayout;
+use crate::screen::{Cell, Glyph, Laid, Origin, Row, Screen, Trimmed};
 use crate::storage::Storage;
 
-/// A line of a [`History`](super::History). It displays as its text, without spaces at its end.
-///
-/// ```
-/// # use glasstty::{scanner::Scanner, screen::{Cell, Options, Screen, Size}};
-/// use glasstty::history::History;
-///
-/// # let mut screen = Screen::new([Cell::BLANK; 64], Size::new(1, 5), Options::FIRMWARE);
-/// let mut history = History::new([0; 256], 10);
-/// Scanner::new().feed(b"\x1b[1mtwo rows\r\n", &mut screen.sink(&mut history)?);
-/// let line = history.lines().next().unwrap();
-/// assert!(line.to_string() == "two rows" && line.glyphs().all(|glyph| glyph.style().is_bold()));
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-#[derive(Clone, Copy)]
-pub struct Line<'a> {
-    records: Records<'a>,
-    first: Record,
-}
+/// The [origin](Origin) of a row that is a line of a [`History`].
+#[derive(Clone)]
+pub struct InHistory<'a>(LineGlyphs<'a>);
 
-impl<'a> Line<'a> {
-    /// Its glyphs, up to the last character.
-    pub fn glyphs(&self) -> impl Iterator<Item = Glyph> + use<'a> {
-        self.cloneable_glyphs()
-    }
+impl Origin for InHistory<'_> {}
 
-    /// The same as runs of one style.
-    pub fn runs(
-        &self,
-    ) -> impl Iterator<Item = Run<'a, impl Iterator<Item = Glyph> + Clone + use<'a>>> + use<'a>
-    {
-        runs_of(self.cloneable_glyphs())
-    }
+impl<'a> Laid for InHistory<'a> {
+    type Glyphs = LineGlyphs<'a>;
 
-    fn cloneable_glyphs(&self) -> impl Iterator<Item = Glyph> + Clone + use<'a> {
-        let records = self.records;
-        self.parts()
-            .flat_map(move |record| records.glyphs_within(record, records.stored_line_len(record)))
-    }
-
-    fn parts(&self) -> impl Iterator<Item = Record> + Clone + use<'a> {
-        let records = self.records;
-        iter::successors(Some(self.first), move |record| {
-            records.at(record.end).filter(|next| next.is(CONTINUES))
-        })
+    fn laid_out(&self) -> Option<LineGlyphs<'a>> {
+        Some(self.0.clone())
     }
 }
 
-impl fmt::Display for Line<'_> {
+/// The glyphs of a line, up to its last character.
+#[doc(hidden)]
+#[derive(Clone)]
+#[expect(missing_debug_implementations, reason = "other crates cannot name it")]
+pub struct LineGlyphs<'a>(LineLayout<'a>);
+
+impl Iterator for LineGlyphs<'_> {
+    type Item = Glyph;
+
+    fn next(&mut self) -> Option<Glyph> {
+        self.0.has_text().then(|| self.0.take_glyph())
+    }
+}
+
+impl fmt::Debug for InHistory<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Trimmed::new(f).write(self.glyphs())
+        f.write_str("InHistory")
     }
 }
 
-impl fmt::Debug for Line<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "|{self}|")
+impl<S: Storage> History<S> {
+    /// The lines, oldest first, with wrapped rows joined. They are the same at any width. The last
+    /// may go on in the screen's first row.
+    pub fn lines(&self) -> impl Iterator<Item = Row<'_, InHistory<'_>>> {
+        let lines = self.layouts(usize::MAX, None);
+        lines.map(|line| Row::blank(0).with_origin(InHistory(LineGlyphs(line))))
     }
-}
-
-pub(super) fn lines(records: Records<'_>) -> impl Iterator<Item = Line<'_>> {
-    let line_at = move |start| records.at(start).map(|first| Line { records, first });
-    iter::successors(line_at(0), move |line| line_at(line.parts().last()?.end))
 }
 
 pub(super) struct WholeText<'a, H, C> {

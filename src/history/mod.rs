@@ -11,7 +11,7 @@
 //!
 //! assert_eq!(history.lines().next().unwrap().to_string(), "a long line");
 //! assert_eq!(history.text_with(&screen).to_string(), "a long line\nnext\nlast");
-//! # Ok::<(), glasstty::screen::ScreenError>(())
+//! # Ok::<(), glasstty::Error>(())
 //! ```
 
 mod layout;
@@ -20,7 +20,7 @@ mod record;
 mod reflow;
 mod ring;
 
-pub use lines::Line;
+pub use lines::InHistory;
 
 pub(crate) use layout::{Boundary, LineLayout};
 
@@ -71,12 +71,6 @@ impl<S: Storage> History<S> {
             },
             storage,
         }
-    }
-
-    /// The lines, oldest first, with wrapped rows joined. They are the same at any width. The last
-    /// may go on in the screen's first row.
-    pub fn lines(&self) -> impl Iterator<Item = Line<'_>> {
-        lines::lines(self.log.records(self.storage.slice()))
     }
 
     /// All the text there is: these lines, and then those of the screen's normal buffer. Lines are

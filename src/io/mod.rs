@@ -1,4 +1,4 @@
-//! Pumps bytes between an embedded-io port and a terminal, a console, an endpoint or a client.
+//! Pumps bytes between an embedded-io port and a terminal, an endpoint or a client.
 //!
 //! A short read or write, a write of nothing and an error all lose no byte: the next call goes on
 //! where this one stopped. So does a call after an async one was cancelled, if the port allows that.
@@ -7,15 +7,15 @@
 //! use embedded_io::{Read, Write};
 //! use glasstty::io::{self, Pump, PumpError};
 //! use glasstty::screen::Cell;
-//! use glasstty::terminal::{Terminal, TerminalError};
+//! use glasstty::{Error, console::Console};
 //!
 //! fn serve<P: Read + Write>(
 //!     uart: &mut P,
-//!     terminal: &mut Terminal<&mut [Cell], &mut [u8]>,
-//! ) -> Result<(), PumpError<P::Error, TerminalError>> {
+//!     console: &mut Console<&mut [Cell], &mut [u8]>,
+//! ) -> Result<(), PumpError<P::Error, Error>> {
 //!     let mut pump = Pump::new([0; 64]);
 //!     loop {
-//!         pump.step(uart, &mut io::terminal(terminal, &mut ()))?;
+//!         pump.step(uart, &mut io::console(console, &mut ()))?;
 //!         // Draw what has changed.
 //!     }
 //! }
@@ -24,13 +24,13 @@
 mod flow;
 mod keys;
 mod line;
-mod party;
+mod peer;
 mod pump;
 
 pub use flow::FlowControl;
 pub use keys::KeyError;
 pub use line::Charset;
-pub use party::{Party, client, console, endpoint, terminal};
+pub use peer::{Peer, client, console, endpoint};
 pub use pump::Pump;
 
 use core::fmt;
@@ -55,8 +55,8 @@ pub enum PumpError<P, E> {
     EndOfInput,
     /// The port took nothing of a write.
     WriteZero,
-    /// The party takes no input.
-    Party(E),
+    /// The peer takes no input.
+    Peer(E),
 }
 
 impl<P: fmt::Display, E: fmt::Display> fmt::Display for PumpError<P, E> {
@@ -65,7 +65,7 @@ impl<P: fmt::Display, E: fmt::Display> fmt::Display for PumpError<P, E> {
             Self::Port(error) => write!(f, "the port failed: {error}"),
             Self::EndOfInput => f.write_str("the port's input has ended"),
             Self::WriteZero => f.write_str("the port takes no output"),
-            Self::Party(error) => error.fmt(f),
+            Self::Peer(error) => error.fmt(f),
         }
     }
 }

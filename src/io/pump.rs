@@ -4,7 +4,7 @@ use core::ops::Range;
 
 use super::keys::{KeyError, KeyQueue};
 use super::line::{Charset, Line};
-use super::{Party, PumpError};
+use super::{Peer, PumpError};
 use crate::storage::{Storage, grown};
 
 /// How far a buffer that can grow is grown.
@@ -45,55 +45,55 @@ macro_rules! pump_methods {
         $(, $async:ident, $await:ident)?
     ) => {
         $(#[$step_doc])*
-        pub $($async)? fn $step<P: $io::Read + $io::Write, T: Party>(
+        pub $($async)? fn $step<P: $io::Read + $io::Write, T: Peer>(
             &mut self,
             port: &mut P,
-            party: &mut T,
+            peer: &mut T,
         ) -> Result<(), PumpError<P::Error, T::Error>> {
-            self.$send(port, party)$(.$await)??;
+            self.$send(port, peer)$(.$await)??;
             if self.unread.is_empty() {
-                self.$refill(port, party)$(.$await)??;
+                self.$refill(port, peer)$(.$await)??;
             }
             while let Some(input @ [_, ..]) = self.buffer.slice().get(self.unread.clone()) {
-                self.unread.start += party.receive(input).map_err(PumpError::Party)?;
-                self.$send(port, party)$(.$await)??;
+                self.unread.start += peer.receive(input).map_err(PumpError::Peer)?;
+                self.$send(port, peer)$(.$await)??;
             }
             Ok(())
         }
 
         $(#[$catch_up_doc])*
-        pub $($async)? fn $catch_up<P: $io::Read + $io::ReadReady + $io::Write, T: Party>(
+        pub $($async)? fn $catch_up<P: $io::Read + $io::ReadReady + $io::Write, T: Peer>(
             &mut self,
             port: &mut P,
-            party: &mut T,
+            peer: &mut T,
         ) -> Result<bool, PumpError<P::Error, T::Error>> {
-            let (finishes_update, mut taken) = (party.is_in_update(), 0);
+            let (finishes_update, mut taken) = (peer.is_in_update(), 0);
             loop {
-                self.$send(port, party)$(.$await)??;
-                if taken >= CATCH_UP_BYTES || (finishes_update && !party.is_in_update()) {
+                self.$send(port, peer)$(.$await)??;
+                if taken >= CATCH_UP_BYTES || (finishes_update && !peer.is_in_update()) {
                     return Ok(true);
                 }
-                if self.unread.is_empty() && !self.$try_refill(port, party)$(.$await)?? {
+                if self.unread.is_empty() && !self.$try_refill(port, peer)$(.$await)?? {
                     return Ok(taken > 0);
                 }
                 let input = self.buffer.slice().get(self.unread.clone()).unwrap_or_default();
                 let input = if finishes_update { up_to_mode_reset(input) } else { input };
-                let len = party.receive(input).map_err(PumpError::Party)?;
+                let len = peer.receive(input).map_err(PumpError::Peer)?;
                 self.unread.start += len;
                 taken += len;
             }
         }
 
         $(#[$send_doc])*
-        pub $($async)? fn $send<P: $io::Write, T: Party>(
+        pub $($async)? fn $send<P: $io::Write, T: Peer>(
             &mut self,
             port: &mut P,
-            party: &mut T,
+            peer: &mut T,
         ) -> Result<(), PumpError<P::Error, T::Error>> {
             loop {
                 // Whichever of the two has been begun is finished first.
-                let is_key = self.keys.is_begun() || party.output().is_empty();
-                let bytes = if is_key { self.keys.unsent() } else { party.output() };
+                let is_key = self.keys.is_begun() || peer.output().is_empty();
+                let bytes = if is_key { self.keys.unsent() } else { peer.output() };
                 if bytes.is_empty() {
                     break;
                 }
@@ -101,7 +101,7 @@ macro_rules! pump_methods {
                 match port.write(bytes)$(.$await)?.map_err(PumpError::Port)? {
                     0 => return Err(PumpError::WriteZero),
                     len if is_key => self.keys.consume(len),
-                    len => party.consume_output(len),
+                    len => peer.consume_output(len),
                 }
                 self.needs_flush = true;
             }
@@ -112,18 +112,18 @@ macro_rules! pump_methods {
             Ok(())
         }
 
-        $($async)? fn $refill<P: $io::Read, T: Party>(
+        $($async)? fn $refill<P: $io::Read, T: Peer>(
             &mut self,
             port: &mut P,
-            party: &mut T,
+            peer: &mut T,
         ) -> Result<(), PumpError<P::Error, T::Error>> {
             let buffer = grown(&mut self.buffer, READ_BYTES);
             let room = self.line.room(buffer);
             let most = room.len();
-            match $read(port, room, party)$(.$await)? {
+            match $read(port, room, peer)$(.$await)? {
                 Ok(len @ 1..) => self.unread = 0..self.line.translate(buffer, len.min(most)),
                 nothing => {
-                    party.idle();
+                    peer.idle();
                     return Err(nothing.map_or_else(PumpError::Port, |_| PumpError::EndOfInput));
                 }
             }
@@ -163,9 +163,9 @@ impl<S: Storage> Pump<S> {
 
     pump_methods! {
         embedded_io, read, refill, try_refill,
-        /// Sends what waits, reads once, gives the party all of that, and sends what it answers.
+        /// Sends what waits, reads once, gives the peer all of that, and sends what it answers.
         step,
-        /// Sends what waits, and gives the party the input that has already come, without waiting
+        /// Sends what waits, and gives the peer the input that has already come, without waiting
         /// for more. Draw after it, so that one drawing serves all that came during the last.
         ///
         /// It also returns after 4 KiB, and at the end of a synchronized update in which it began.
@@ -194,30 +194,30 @@ impl<S: Storage> Pump<S> {
     }
 
     /// Reads if that takes no waiting, and returns whether it did.
-    fn try_refill<P: embedded_io::Read + embedded_io::ReadReady, T: Party>(
+    fn try_refill<P: embedded_io::Read + embedded_io::ReadReady, T: Peer>(
         &mut self,
         port: &mut P,
-        party: &mut T,
+        peer: &mut T,
     ) -> Result<bool, PumpError<P::Error, T::Error>> {
         if !port.read_ready().map_err(PumpError::Port)? {
-            party.idle();
+            peer.idle();
             return Ok(false);
         }
-        self.refill(port, party).map(|()| true)
+        self.refill(port, peer).map(|()| true)
     }
 
     /// Tries a read even if the port is not ready. After a line error, embassy-rp's buffered UART
     /// receives nothing more until a read has reported the error, and so never becomes ready.
     #[cfg(feature = "embedded-io-async")]
-    async fn try_refill_async<P: embedded_io_async::Read + embedded_io::ReadReady, T: Party>(
+    async fn try_refill_async<P: embedded_io_async::Read + embedded_io::ReadReady, T: Peer>(
         &mut self,
         port: &mut P,
-        party: &mut T,
+        peer: &mut T,
     ) -> Result<bool, PumpError<P::Error, T::Error>> {
         use core::task::Poll;
 
         let is_ready = port.read_ready().map_err(PumpError::Port)?;
-        let mut refill = core::pin::pin!(self.refill_async(port, party));
+        let mut refill = core::pin::pin!(self.refill_async(port, peer));
         core::future::poll_fn(|context| match refill.as_mut().poll(context) {
             Poll::Pending if !is_ready => Poll::Ready(Ok(false)),
             poll => poll.map_ok(|()| true),
@@ -234,7 +234,7 @@ fn up_to_mode_reset(input: &[u8]) -> &[u8] {
 fn read<P: embedded_io::Read>(
     port: &mut P,
     buffer: &mut [u8],
-    _: &mut impl Party,
+    _: &mut impl Peer,
 ) -> Result<usize, P::Error> {
     port.read(buffer)
 }
@@ -243,13 +243,13 @@ fn read<P: embedded_io::Read>(
 async fn read_async<P: embedded_io_async::Read>(
     port: &mut P,
     buffer: &mut [u8],
-    party: &mut impl Party,
+    peer: &mut impl Peer,
 ) -> Result<usize, P::Error> {
     let mut read = core::pin::pin!(port.read(buffer));
     core::future::poll_fn(|context| {
         let poll = read.as_mut().poll(context);
         if poll.is_pending() {
-            party.idle();
+            peer.idle();
         }
         poll
     })

@@ -1,8 +1,8 @@
 //! The counting rules: what a terminal would do with each event.
 
 use super::report::{Count, Report};
-use crate::ids::Insertion;
 use crate::scanner::{Csi, Escape};
+use crate::storage::ids::Insertion;
 
 const CURSOR_VISIBLE_MODE: u16 = 25;
 const SYNCHRONIZED_OUTPUT_MODE: u16 = 2026;

@@ -1,7 +1,7 @@
 //! Collects `OSC 697;<id>;<seq>` from the pieces of a string, and remembers those it has seen.
 
-use crate::ids::{IdSet, Insertion};
-use crate::pool::{Ledger, Pool};
+use crate::storage::ids::{IdSet, Insertion};
+use crate::storage::pool::{Ledger, Pool};
 use crate::storage::{Storage, grown};
 
 const PREFIX: &[u8] = b"697;";

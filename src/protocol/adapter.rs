@@ -3,7 +3,7 @@
 use core::fmt;
 
 use super::{ContentSupport, Diagnostic, Operation};
-use crate::decimal;
+use crate::util::decimal;
 
 /// The number in a Context's name. It displays as the name: `context-1`, `context-2` and so on.
 ///
@@ -54,9 +54,9 @@ impl fmt::Display for ContextId {
 /// Where a Context is in its life.
 ///
 /// ```
-/// use glasstty::protocol::{ContextId, ContextState, Endpoint, Limits, Message};
+/// use glasstty::protocol::{Buffers, ContextId, ContextState, Endpoint, Limits, Message};
 ///
-/// let mut endpoint = Endpoint::new([], [0; 2048], [0; 2048], Limits::FIRMWARE);
+/// let mut endpoint = Endpoint::new(Buffers { message: [], session: [0; 2048], replies: [0; 2048] }, Limits::FIRMWARE);
 /// endpoint.handle(&Message::ContextOpen { request_id: "r1" }, &mut ())?;
 /// let context = ContextId::from_name("context-1").unwrap();
 /// endpoint.invalidate(context, &mut ())?;

@@ -14,9 +14,9 @@ use crate::storage::{Storage, grown};
 /// Why an endpoint takes no input.
 ///
 /// ```
-/// use glasstty::protocol::{Endpoint, EndpointError, Limits};
+/// use glasstty::protocol::{Buffers, Endpoint, EndpointError, Limits};
 ///
-/// let mut endpoint = Endpoint::new([], [0; 2048], [0; 2048], Limits::FIRMWARE);
+/// let mut endpoint = Endpoint::new(Buffers { message: [], session: [0; 2048], replies: [0; 2048] }, Limits::FIRMWARE);
 /// endpoint.abort();
 /// assert_eq!(endpoint.sink(&mut ()).err(), Some(EndpointError::Stopped));
 /// ```
@@ -51,11 +51,11 @@ impl core::error::Error for EndpointError {}
 /// scanner when the replies must be sent first. Finishing the scanner closes the open Contexts.
 ///
 /// ```
-/// use glasstty::protocol::{Endpoint, Limits, Message};
+/// use glasstty::protocol::{Buffers, Endpoint, Limits, Message};
 /// use glasstty::scanner::Scanner;
 ///
 /// const LIMITS: Limits = Limits::FIRMWARE;
-/// let mut endpoint = Endpoint::new([0; 1024], [0; LIMITS.session_bytes(4)], [0; 400], LIMITS);
+/// let mut endpoint = Endpoint::new(Buffers { message: [0; 1024], session: [0; LIMITS.session_bytes(4)], replies: [0; 400] }, LIMITS);
 /// let mut scanner = Scanner::new();
 ///
 /// let mut request = [0; 128];
@@ -75,25 +75,24 @@ impl core::error::Error for EndpointError {}
 pub struct Endpoint<M, S = M, R = M> {
     assembler: Assembler,
     state: State,
-    message_buffer: M,
-    session_storage: S,
-    reply_buffer: R,
+    buffers: Buffers<M, S, R>,
+}
+
+/// The memory of an [`Endpoint`]. Each buffer may be of its own type.
+#[derive(Clone, Debug)]
+#[expect(clippy::exhaustive_structs, reason = "the caller supplies every one")]
+pub struct Buffers<M, S, R> {
+    /// The JSON of one Message. [`MAX_MESSAGE_BYTES`](super::MAX_MESSAGE_BYTES) is enough for any.
+    pub message: M,
+    /// Contexts and ids; see [`Limits::session_bytes`].
+    pub session: S,
+    /// Frames until they are sent. A reply needs 224 bytes, plus 1.35 times its ids as JSON spells them.
+    pub replies: R,
 }
 
 impl<M: Storage, S: Storage, R: Storage> Endpoint<M, S, R> {
     /// An endpoint with no Context yet, which answers "unsupported".
-    ///
-    /// - `message_buffer` holds the JSON of one Message. [`MAX_MESSAGE_BYTES`](super::MAX_MESSAGE_BYTES)
-    ///   is enough for any.
-    /// - `session_storage` holds Contexts and ids; see [`Limits::session_bytes`].
-    /// - `reply_buffer` holds frames until they are sent. A reply needs 224 bytes, plus 1.35
-    ///   times its ids as JSON spells them.
-    pub const fn new(
-        message_buffer: M,
-        session_storage: S,
-        reply_buffer: R,
-        limits: Limits,
-    ) -> Self {
+    pub const fn new(buffers: Buffers<M, S, R>, limits: Limits) -> Self {
         Self {
             assembler: Assembler::new(),
             state: State {
@@ -103,9 +102,7 @@ impl<M: Storage, S: Storage, R: Storage> Endpoint<M, S, R> {
                 supported: false,
                 ended: None,
             },
-            message_buffer,
-            session_storage,
-            reply_buffer,
+            buffers,
         }
     }
 
@@ -148,7 +145,7 @@ impl<M: Storage, S: Storage, R: Storage> Endpoint<M, S, R> {
 
     /// The frames that wait to be sent to the application.
     pub fn replies(&self) -> &[u8] {
-        self.state.replies.queue.unsent(self.reply_buffer.slice())
+        self.state.replies.queue.unsent(self.buffers.replies.slice())
     }
 
     /// Drops the first `len` bytes of [`replies`](Self::replies), which have been sent.
@@ -165,7 +162,7 @@ impl<M: Storage, S: Storage, R: Storage> Endpoint<M, S, R> {
         adapter: &mut dyn Adapter,
     ) -> Result<bool, EndpointError> {
         self.state.ended.map_or(Ok(()), Err)?;
-        Ok(self.state.session.invalidate(self.session_storage.slice_mut(), context, adapter))
+        Ok(self.state.session.invalidate(self.buffers.session.slice_mut(), context, adapter))
     }
 
     /// Stops for good. Nothing is sealed or rolled back, and the state stays readable.
@@ -175,7 +172,7 @@ impl<M: Storage, S: Storage, R: Storage> Endpoint<M, S, R> {
 
     /// The state of a Context, or `None` if it was never opened.
     pub fn context_state(&self, context: ContextId) -> Option<ContextState> {
-        self.state.session.context_state(self.session_storage.slice(), context)
+        self.state.session.context_state(self.buffers.session.slice(), context)
     }
 
     /// A sink that pauses at each Message and leaves it in `inbox`, for an adapter that needs what
@@ -186,9 +183,14 @@ impl<M: Storage, S: Storage, R: Storage> Endpoint<M, S, R> {
     ) -> impl Sink + use<'a, M, S, R> {
         FrameSink {
             assembler: &mut self.assembler,
-            buffer: &mut self.message_buffer,
+            buffer: &mut self.buffers.message,
             receiver: inbox,
         }
+    }
+
+    /// Puts bytes that are no frame behind the replies, if they fit.
+    pub(crate) fn queue_reply(&mut self, bytes: &[u8]) -> bool {
+        self.state.replies.push_bytes(&mut self.buffers.replies, bytes)
     }
 
     pub(crate) fn check_ready(&mut self) -> Result<(), EndpointError> {
@@ -212,11 +214,11 @@ impl<M: Storage, S: Storage, R: Storage> Endpoint<M, S, R> {
     fn borrow<'a>(&'a mut self, adapter: &'a mut dyn Adapter) -> FrameSink<'a, Call<'a>> {
         FrameSink {
             assembler: &mut self.assembler,
-            buffer: &mut self.message_buffer,
+            buffer: &mut self.buffers.message,
             receiver: Call {
                 state: &mut self.state,
-                session_storage: &mut self.session_storage,
-                reply_buffer: &mut self.reply_buffer,
+                session_storage: &mut self.buffers.session,
+                reply_buffer: &mut self.buffers.replies,
                 adapter,
             },
         }
@@ -229,8 +231,12 @@ impl Endpoint<crate::storage::CappedVec> {
     /// storage and 64 KiB of replies.
     pub const fn on_heap() -> Self {
         use crate::storage::CappedVec;
-        let message_buffer = CappedVec::new(super::MAX_MESSAGE_BYTES);
-        Self::new(message_buffer, CappedVec::new(256 << 20), CappedVec::new(64 << 10), Limits::HOST)
+        let buffers = Buffers {
+            message: CappedVec::new(super::MAX_MESSAGE_BYTES),
+            session: CappedVec::new(256 << 20),
+            replies: CappedVec::new(64 << 10),
+        };
+        Self::new(buffers, Limits::HOST)
     }
 }
 

@@ -27,7 +27,7 @@ pub use client::{
 pub use content::ContentSupport;
 pub use decoder::Decoder;
 pub use diagnostic::{Diagnostic, Layer};
-pub use endpoint::{Endpoint, EndpointError};
+pub use endpoint::{Buffers, Endpoint, EndpointError};
 pub use frame::MAX_MESSAGE_BYTES;
 pub use message::{
     Content, ContentTypes, Edit, EncodeError, ErrorCode, Failure, Lifecycle, Message, Operation,

@@ -57,6 +57,14 @@ impl Replies {
         self.queue.add(written.unwrap_or(0));
     }
 
+    /// Adds bytes that are no frame, and returns whether there was room for them.
+    pub(super) fn push_bytes(&mut self, storage: &mut dyn Storage, bytes: &[u8]) -> bool {
+        let Some(room) = self.room(storage).get_mut(..bytes.len()) else { return false };
+        room.copy_from_slice(bytes);
+        self.queue.add_bytes(bytes.len());
+        true
+    }
+
     fn room<'a>(&mut self, storage: &'a mut dyn Storage) -> &'a mut [u8] {
         let wanted = self.queue.end() + self.longest;
         let buffer = grown(storage, wanted);

@@ -5,7 +5,7 @@
 //! in its own storage.
 
 use super::FlickerCells;
-use super::state::Live;
+use super::state::Interpreter;
 use crate::scanner::Sink;
 use crate::storage::Storage;
 
@@ -22,7 +22,7 @@ use crate::storage::Storage;
 /// let mut flicker = FlickerCells::new([0; SIZE.flicker_words()]);
 /// Scanner::new().feed(b"same\r\x1b[Ksame", &mut screen.sink_with(&mut (), &mut flicker)?);
 /// assert_eq!(flicker.count(&screen), 4);
-/// # Ok::<(), glasstty::screen::ScreenError>(())
+/// # Ok::<(), glasstty::Error>(())
 /// ```
 pub trait Abilities: Equip {}
 
@@ -30,14 +30,14 @@ pub trait Abilities: Equip {}
 #[doc(hidden)]
 pub trait Equip {
     /// The sink for one call to the scanner, or `None` if the ability's storage is too small.
-    fn equip<'a>(self, screen: Live<'a>) -> Option<impl Sink + 'a>
+    fn equip<'a>(self, screen: Interpreter<'a>) -> Option<impl Sink + 'a>
     where
         Self: 'a;
 }
 
 impl Equip for () {
     #[inline(always)]
-    fn equip<'a>(self, screen: Live<'a>) -> Option<impl Sink + 'a>
+    fn equip<'a>(self, screen: Interpreter<'a>) -> Option<impl Sink + 'a>
     where
         Self: 'a,
     {
@@ -49,7 +49,7 @@ impl<S: Storage<u32>> Abilities for &mut FlickerCells<S> {}
 
 impl<S: Storage<u32>> Equip for &mut FlickerCells<S> {
     #[inline(always)]
-    fn equip<'a>(self, screen: Live<'a>) -> Option<impl Sink + 'a>
+    fn equip<'a>(self, screen: Interpreter<'a>) -> Option<impl Sink + 'a>
     where
         Self: 'a,
     {
@@ -61,7 +61,7 @@ impl<S: Storage<u32>, A: Abilities> Abilities for (&mut FlickerCells<S>, A) {}
 
 impl<S: Storage<u32>, A: Equip> Equip for (&mut FlickerCells<S>, A) {
     #[inline(always)]
-    fn equip<'a>(self, mut screen: Live<'a>) -> Option<impl Sink + 'a>
+    fn equip<'a>(self, mut screen: Interpreter<'a>) -> Option<impl Sink + 'a>
     where
         Self: 'a,
     {

@@ -1,9 +1,9 @@
 //! Moving the cursor, and the scrolling that it can cause.
 
 use super::extension::Event;
-use super::state::{Cursor, Live, Saved};
+use super::state::{Cursor, Interpreter, Saved};
 
-impl Live<'_> {
+impl Interpreter<'_> {
     /// Goes to the nearest place that the cursor may be in, which also cancels a pending wrap.
     pub(super) fn go_to(&mut self, row: usize, column: usize) {
         let state = &mut *self.state;

@@ -1,12 +1,11 @@
 //! Which event does what.
 
-use super::MouseTracking;
 use super::extension::Event;
-use super::state::{Charset, Cursor, Live, TabStops};
+use super::state::{Charset, Cursor, Interpreter, TabStops};
 use crate::BARE_METAL;
 use crate::scanner::{Csi, Discard, Escape, Flow, Sink, StringEnd, StringStart, Text};
 
-impl Sink for Live<'_> {
+impl Sink for Interpreter<'_> {
     #[cfg_attr(not(target_os = "none"), inline(always))]
     fn text(&mut self, text: Text<'_>) -> Flow {
         self.print(text);
@@ -64,8 +63,8 @@ impl Sink for Live<'_> {
 
     fn string_start(&mut self, start: StringStart<'_>) -> Flow {
         self.state.after_text = false;
-        self.state.dialogue.osc.clear();
-        self.state.dialogue.in_osc = matches!(start, StringStart::Osc);
+        self.state.strings.start.clear();
+        self.state.strings.in_osc = matches!(start, StringStart::Osc);
         match (self.offer(&Event::StringStart(start)), start) {
             (None, StringStart::Dcs(header)) => self.device_control(header),
             _ => Flow::Continue,
@@ -73,7 +72,7 @@ impl Sink for Live<'_> {
     }
 
     fn string_data(&mut self, data: &[u8]) -> Flow {
-        let osc = &mut self.state.dialogue.osc;
+        let osc = &mut self.state.strings.start;
         let _cut_to_fit =
             osc.extend_from_slice(&data[..data.len().min(osc.capacity() - osc.len())]);
         self.offer(&Event::StringData(data));
@@ -81,7 +80,7 @@ impl Sink for Live<'_> {
     }
 
     fn string_end(&mut self, end: StringEnd) -> Flow {
-        match (self.offer(&Event::StringEnd(end)), self.state.dialogue.in_osc, end) {
+        match (self.offer(&Event::StringEnd(end)), self.state.strings.in_osc, end) {
             (Some(flow), ..) => flow,
             (_, true, StringEnd::Bel) => self.operating_system_command(b"\x07"),
             (_, true, StringEnd::St) => self.operating_system_command(b"\x1b\\"),
@@ -95,7 +94,7 @@ impl Sink for Live<'_> {
     }
 }
 
-impl Live<'_> {
+impl Interpreter<'_> {
     #[inline(never)]
     fn is_taken(&mut self, csi: Csi<'_>) -> bool {
         self.offer(&Event::Csi(csi)).is_some()
@@ -200,55 +199,6 @@ impl Live<'_> {
             _ => return self.query(csi),
         }
         Flow::Continue
-    }
-
-    #[inline(never)]
-    fn set_modes(&mut self, csi: Csi<'_>) {
-        let (private, on) = (csi.private_marker().is_some(), csi.final_byte() == b'h');
-        for number in csi.params().filter_map(|param| param.value()) {
-            self.set_mode(private, number, on);
-        }
-    }
-
-    pub(super) fn set_mode(&mut self, private: bool, number: u16, on: bool) {
-        if let Some(switch) = self.state.modes.switch(private, number) {
-            *switch = on;
-        }
-        match (number, on, MouseTracking::of_mode(number)) {
-            _ if !private => {}
-            (6, ..) => self.jump_to(0, 0),
-            (47 | 1047, ..) => {
-                if (number, on, self.state.in_alternate) == (1047, false, true) {
-                    self.clear_rows(0..self.grid.height());
-                }
-                self.use_alternate(on);
-            }
-            (1048, true, _) => self.save_cursor(),
-            (1048, false, _) => self.restore_cursor(),
-            (1049, true, _) => {
-                self.save_cursor();
-                self.use_alternate(true);
-                self.clear_rows(0..self.grid.height());
-                // As in xterm, clearing cancels a pending wrap. The saved cursor has kept it.
-                self.state.margins.is_wrap_pending = false;
-                self.state.cursor.column = self.state.cursor.column.min(self.grid.columns - 1);
-            }
-            (1049, false, _) => {
-                self.use_alternate(false);
-                self.restore_cursor();
-            }
-            (_, _, Some(tracking)) => {
-                self.state.modes.mouse = if on { tracking } else { MouseTracking::Off }
-            }
-            // These two come with every frame.
-            (25 | 2026, ..) => {}
-            _ => {
-                if number == 69 {
-                    self.state.modes.margins = on;
-                }
-                self.offer(&Event::Mode(number, on));
-            }
-        }
     }
 }
 

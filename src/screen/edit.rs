@@ -7,9 +7,9 @@ use super::Modes;
 use super::erase_hooks::BeforeErase;
 use super::extension::Event;
 use super::grid::{Cell, Content};
-use super::state::{Cursor, Live, Saved, TabStops};
+use super::state::{Cursor, Interpreter, Saved, TabStops};
 
-impl Live<'_> {
+impl Interpreter<'_> {
     pub(super) fn erase_in_display(&mut self, mode: u16) {
         let (row, height, columns) = (self.state.cursor.row, self.grid.height(), self.grid.columns);
         let whole_rows = match mode {
@@ -132,11 +132,11 @@ impl Live<'_> {
         }
         if shares_grid {
             if alternate {
-                self.park_rows();
+                self.move_rows_to_history();
             }
             (0..height).for_each(|row| self.grid.clear(row, Cell::BLANK));
             if !alternate {
-                self.unpark_rows();
+                self.bring_rows_back();
             }
         } else {
             swap(&mut self.grid, &mut self.hidden);

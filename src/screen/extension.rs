@@ -7,7 +7,7 @@
 use core::fmt;
 use core::ops::Range;
 
-use super::state::Live;
+use super::state::Interpreter;
 use crate::scanner::{Csi, Escape, Flow, StringEnd, StringStart};
 
 /// A group of xterm's functions beyond those of every screen. Firmware pays only for the groups
@@ -22,7 +22,7 @@ use crate::scanner::{Csi, Escape, Flow, StringEnd, StringStart};
 /// let mut screen = Screen::new([Cell::BLANK; OPTIONS.cells(SIZE)], SIZE, OPTIONS);
 /// Scanner::new().feed(b"\x1b[?69h\x1b[1;4sin pane", &mut screen.sink(&mut ())?);
 /// assert_eq!(screen.to_string(), "in p\nane");
-/// # Ok::<(), glasstty::screen::ScreenError>(())
+/// # Ok::<(), glasstty::Error>(())
 /// ```
 #[derive(Clone, Copy)]
 pub struct Extension {
@@ -37,7 +37,7 @@ pub struct Extension {
 }
 
 /// Gets an event and its own place in the pool. It returns `None` to leave the event to others.
-pub(super) type Handler = fn(&mut Live<'_>, &Event<'_>, Range<usize>) -> Option<Flow>;
+pub(super) type Handler = fn(&mut Interpreter<'_>, &Event<'_>, Range<usize>) -> Option<Flow>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -45,9 +45,14 @@ pub(super) enum Group {
     Layout,
     Characters,
     State,
-    Styles,
     Replies,
     Keys,
+    /// Its links come last in the pool, where they need no clearing.
+    Styles,
+}
+
+impl Group {
+    pub(super) const COUNT: usize = Self::Styles as usize + 1;
 }
 
 impl PartialEq for Extension {
@@ -71,33 +76,8 @@ impl defmt::Format for Extension {
     }
 }
 
-/// A pointer to optional code. It follows from the values beside it, so comparisons leave it out.
-#[derive(Clone, Copy)]
-pub(super) struct Code<T>(pub(super) Option<T>);
-
-impl<T> PartialEq for Code<T> {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
-}
-
-impl<T> Eq for Code<T> {}
-
-impl<T> fmt::Debug for Code<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("..")
-    }
-}
-
-#[cfg(feature = "defmt")]
-impl<T> defmt::Format for Code<T> {
-    fn format(&self, f: defmt::Formatter<'_>) {
-        defmt::write!(f, "..");
-    }
-}
-
 /// Passes an event round the extensions.
-pub(super) type Dispatcher = fn(&mut Live<'_>, &Event<'_>) -> Option<Flow>;
+pub(super) type Dispatcher = fn(&mut Interpreter<'_>, &Event<'_>) -> Option<Flow>;
 
 /// What the screen offers. Text and the control functions that it knows itself come only while an
 /// extension [diverts](super::state::State::diverts_text) them, and then come before it acts.
@@ -133,7 +113,7 @@ pub(super) enum Event<'a> {
     OscEnd(u16, StringEnd),
 }
 
-impl Live<'_> {
+impl Interpreter<'_> {
     /// `None` if no extension has taken the event.
     #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn offer(&mut self, event: &Event<'_>) -> Option<Flow> {

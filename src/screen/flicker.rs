@@ -5,7 +5,8 @@ use core::ops::Range;
 
 use super::erase_hooks::{BeforeErase, EraseHooks};
 use super::grid::{Cell, Grid, marks};
-use super::{Row, Screen, ScreenError, Scrollback, Size};
+use super::{Row, Screen, Scrollback, Size};
+use crate::Error;
 use crate::scanner::Sink;
 use crate::storage::{Storage, grown};
 
@@ -27,7 +28,7 @@ const NO_CHARACTER: u32 = 1 << 21;
 /// let input = b"tick 1\r\x1b[Ktick 2";
 /// Scanner::new().feed(input, &mut screen.sink_with_flicker(&mut nothing, &mut flicker)?);
 /// assert_eq!(flicker.count(&screen), 4);
-/// # Ok::<(), glasstty::screen::ScreenError>(())
+/// # Ok::<(), glasstty::Error>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct FlickerCells<S> {
@@ -50,7 +51,7 @@ impl<S: Storage<Cell>> Screen<S> {
         &'a mut self,
         scrollback: &'a mut dyn Scrollback,
         flicker: &'a mut FlickerCells<F>,
-    ) -> Result<impl Sink + use<'a, S, F>, ScreenError> {
+    ) -> Result<impl Sink + use<'a, S, F>, Error> {
         self.sink_with(scrollback, flicker)
     }
 }

@@ -3,7 +3,7 @@
 use core::ops::Range;
 
 use super::dispatch::parameter;
-use super::state::{Cursor, Live};
+use super::state::{Cursor, Interpreter};
 use super::{Row, Size};
 use crate::scanner::{Csi, Flow, Sink};
 
@@ -30,7 +30,7 @@ pub(crate) enum Effect {
     Spaces(usize),
 }
 
-impl Live<'_> {
+impl Interpreter<'_> {
     #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) fn size(&self) -> Size {
         self.state.size

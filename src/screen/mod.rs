@@ -11,113 +11,79 @@
 //! assert_eq!(screen.to_string(), "Done\n$");
 //! let first = screen.row(0).and_then(|row| row.glyph(0)).unwrap();
 //! assert_eq!(first.style().foreground(), Color::Indexed(2));
-//! # Ok::<(), glasstty::screen::ScreenError>(())
+//! # Ok::<(), glasstty::Error>(())
 //! ```
 
 mod abilities;
-mod appearance;
-pub(crate) mod characters;
 mod cursor;
 mod damage;
-mod dialogue;
 mod dispatch;
+mod dump;
 mod edit;
 mod erase_hooks;
 mod extension;
+mod extensions;
 mod flicker;
 mod foresight;
-mod geometry;
-mod glyph;
 mod grid;
-mod input;
 mod modes;
 mod normal;
-mod parking;
+mod options;
 mod print;
-mod queries;
+mod read;
+mod replies;
 mod resize;
-mod row;
-mod run;
 mod scrollback;
+mod shared_grid;
 mod state;
+mod strings;
 mod style;
-mod trimmed;
 mod unicode;
-mod xterm;
+pub(crate) mod width;
 
+pub use crate::geometry::{Position, Size};
+pub use crate::input::{
+    CursorShape, EncodedInput, Key, KeyAction, KeySet, Modes, Modifiers, MouseButton, MouseEvent,
+    MouseTracking,
+};
 pub use abilities::Abilities;
 pub use damage::Scroll;
 pub use extension::Extension;
 pub use flicker::FlickerCells;
-pub use geometry::{Options, Position, Size};
-pub use glyph::Glyph;
 pub use grid::Cell;
-pub use input::{EncodedInput, Key, KeyAction, KeySet, Modifiers, MouseButton, MouseEvent};
-pub use modes::{CursorShape, Modes, MouseTracking};
-pub use row::Row;
-pub use run::Run;
+pub use options::Options;
+pub use read::glyph::Glyph;
+pub use read::origin::{GridOrigin, Origin};
+pub use read::row::Row;
+pub use read::run::Run;
 pub use scrollback::Scrollback;
 pub use style::{Color, Link, Style, Underline};
 
 pub(crate) use abilities::Equip;
-#[cfg(feature = "embedded-graphics")]
-pub(crate) use appearance::block;
 pub(crate) use foresight::Effect;
-pub(crate) use glyph::Extras;
-pub(crate) use glyph::MAX_PLAIN_MARKS;
 pub(crate) use grid::{Content, RowKind, RowWriter, extras, marks};
 pub(crate) use normal::NormalBuffer;
-pub(crate) use row::CellGlyphs;
-pub(crate) use run::runs_of;
+#[cfg(feature = "embedded-graphics")]
+pub(crate) use read::appearance::block;
+pub(crate) use read::glyph::{Extras, MAX_PLAIN_MARKS};
+pub(crate) use read::origin::Laid;
+pub(crate) use read::trimmed::Trimmed;
 pub(crate) use scrollback::Rows;
-pub(crate) use state::Live;
-pub(crate) use trimmed::Trimmed;
+pub(crate) use state::Interpreter;
 
 use core::fmt;
 
+use crate::Error;
 use crate::scanner::Sink;
-use crate::storage::{Storage, grown, move_within};
+use crate::storage::{FixedStorage, Storage, grown, move_within};
 use damage::Moves;
 use grid::{Pool, RowEntry};
 use state::State;
 
-/// Why a screen takes no input, or keeps its size.
-///
-/// ```
-/// use glasstty::screen::{Cell, Options, Screen, ScreenError, Size};
-///
-/// let mut screen = Screen::new([Cell::BLANK; 64], Size::new(2, 10), Options::FIRMWARE);
-/// assert_eq!(screen.resize(Size::new(24, 80), &mut ()), Err(ScreenError::StorageTooSmall));
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
-pub enum ScreenError {
-    /// The rows or the columns are not from 1 to [`Size::MAX`].
-    InvalidSize,
-    /// The storage is smaller than [`Options::cells`], or the flicker's than [`Size::flicker_words`].
-    StorageTooSmall,
-    /// Send some of [`Screen::replies`] and try again.
-    RepliesFull,
-}
-
-impl fmt::Display for ScreenError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::InvalidSize => "a screen has 1 to 4,096 rows and columns",
-            Self::StorageTooSmall => "the storage is too small for the screen's size",
-            Self::RepliesFull => "the screen's replies must be sent first",
-        })
-    }
-}
-
-impl core::error::Error for ScreenError {}
-
 /// What a terminal shows. It displays as its rows of text, without spaces and empty rows at the end.
 ///
-/// Give its [`sink`](Self::sink) to the scanner. It never pauses, unless it is to
-/// [answer queries](Options::answers_queries): then send its [`replies`](Self::replies) after each
-/// call to the scanner, and go on with the unread bytes.
+/// This is the part of a [`Terminal`](crate::terminal::Terminal) that keeps the cells. To use it alone,
+/// give its [`sink`](Self::sink) to a scanner, and send its [`replies`](Self::replies) after each call.
 ///
 /// ```
 /// # use glasstty::scanner::Scanner;
@@ -138,9 +104,39 @@ pub struct Screen<S> {
     storage: S,
 }
 
-impl<S: Storage<Cell>> Screen<S> {
-    /// A blank screen. `storage` needs [`Options::cells`] cells, which the first use checks.
+impl<S: FixedStorage<Cell>> Screen<S> {
+    /// A blank screen in an array of [`Options::cells`] cells, or in a reference to one.
+    ///
+    /// A size of no rows or no columns, as a PTY reports before it is set up, gets the default ones.
+    ///
+    /// # Panics
+    ///
+    /// If the array is too short for the size. In a `const` or a `static`, that is a compile error.
+    /// For a size that is known only at run time, use [`try_new`](Self::try_new).
+    ///
+    /// ```compile_fail,E0080
+    /// # use glasstty::screen::{Cell, Options, Screen, Size};
+    /// static SCREEN: Screen<[Cell; 10]> = Screen::new([Cell::BLANK; 10], Size::new(24, 80), Options::FIRMWARE);
+    /// ```
     pub const fn new(storage: S, size: Size, options: Options) -> Self {
+        let size = size.or_default();
+        assert!(
+            size.is_valid() && options.cells(size) <= S::CAPACITY,
+            "too few cells for the size"
+        );
+        Self::unchecked(storage, size, options)
+    }
+}
+
+impl<S: Storage<Cell>> Screen<S> {
+    /// A blank screen in any storage, such as a slice, if that has [`Options::cells`] cells.
+    pub fn try_new(storage: S, size: Size, options: Options) -> Result<Self, Error> {
+        let mut screen = Self::unchecked(storage, size.or_default(), options);
+        screen.reserve(screen.size())?;
+        Ok(screen)
+    }
+
+    const fn unchecked(storage: S, size: Size, options: Options) -> Self {
         Self {
             state: State::new(size, options),
             #[cfg(feature = "alloc")]
@@ -155,26 +151,22 @@ impl<S: Storage<Cell>> Screen<S> {
     pub fn sink<'a>(
         &'a mut self,
         scrollback: &'a mut dyn Scrollback,
-    ) -> Result<impl Sink + use<'a, S>, ScreenError> {
-        self.live(scrollback)
+    ) -> Result<impl Sink + use<'a, S>, Error> {
+        self.interpreter(scrollback)
     }
 
-    /// The same, with optional abilities. Give a screen the same ones in every call.
+    /// A sink with optional abilities. Give a screen the same ones in every call.
     #[inline(always)]
     pub fn sink_with<'a, A: Abilities + 'a>(
         &'a mut self,
         scrollback: &'a mut dyn Scrollback,
         abilities: A,
-    ) -> Result<impl Sink + use<'a, S, A>, ScreenError> {
-        abilities.equip(self.live(scrollback)?).ok_or(ScreenError::StorageTooSmall)
+    ) -> Result<impl Sink + use<'a, S, A>, Error> {
+        abilities.equip(self.interpreter(scrollback)?).ok_or(Error::StorageTooSmall)
     }
 
     /// Changes the size, and reflows the normal buffer. After an error nothing has changed.
-    pub fn resize(
-        &mut self,
-        size: Size,
-        scrollback: &mut dyn Scrollback,
-    ) -> Result<(), ScreenError> {
+    pub fn resize(&mut self, size: Size, scrollback: &mut dyn Scrollback) -> Result<(), Error> {
         if size != self.state.size {
             self.reserve(self.state.size)?;
             self.reserve(size)?;
@@ -194,7 +186,7 @@ impl<S: Storage<Cell>> Screen<S> {
         self.state.options
     }
 
-    /// The rows that are shown, from the top. A screen of an invalid size has none.
+    /// The rows that are shown, from the top.
     pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {
         (0..self.height()).filter_map(|row| self.row(row))
     }
@@ -233,7 +225,7 @@ impl<S: Storage<Cell>> Screen<S> {
 
     /// The first 128 bytes of the title, without any control characters.
     pub fn title(&self) -> &str {
-        str::from_utf8(&self.state.dialogue.title).unwrap_or_default()
+        str::from_utf8(&self.state.strings.title).unwrap_or_default()
     }
 
     /// What has scrolled since the changes were last forgotten. To bring a picture of the screen up to
@@ -256,13 +248,13 @@ impl<S: Storage<Cell>> Screen<S> {
 
     /// The answers that wait to be sent to the program.
     pub fn replies(&self) -> &[u8] {
-        &self.state.dialogue.replies
+        &self.state.replies.queue
     }
 
     /// Drops the first `len` bytes of [`replies`](Self::replies), which have been sent. More may
     /// follow, if the program has asked for many colours at once.
     pub fn consume_replies(&mut self, len: usize) {
-        let replies = &mut self.state.dialogue.replies;
+        let replies = &mut self.state.replies.queue;
         let len = len.min(replies.len());
         let end = replies.len();
         // Loops call this after every read, mostly with nothing.
@@ -278,12 +270,12 @@ impl<S: Storage<Cell>> Screen<S> {
 
     /// How many queries came that the screen has no answer to.
     pub fn unanswered_queries(&self) -> u64 {
-        self.state.dialogue.unanswered
+        self.state.replies.unanswered
     }
 
     /// What the last of them asked for, in words for people.
     pub fn last_unanswered_query(&self) -> Option<&'static str> {
-        self.state.dialogue.last_unanswered
+        self.state.replies.last_unanswered
     }
 
     /// For each row: which one it was when the changes were last forgotten, and its changed columns.
@@ -305,9 +297,13 @@ impl<S: Storage<Cell>> Screen<S> {
         self.state.modes.synchronized_output = false;
     }
 
-    /// How many rows there are to read.
+    /// From now on no answer is dropped, as if the options had [asked for that](Options::with_query_answers).
+    pub(crate) const fn expect_replies_to_be_sent(&mut self) {
+        self.state.options.answers_queries = true;
+    }
+
     pub(crate) fn height(&self) -> u16 {
-        if self.state.size.is_valid() { self.state.size.rows } else { 0 }
+        self.state.size.rows
     }
 
     /// `row` is below the height.
@@ -316,51 +312,51 @@ impl<S: Storage<Cell>> Screen<S> {
         self.row_of(self.shown_buffer(), row)
     }
 
-    /// The normal buffer's rows, unless they are parked in the scrollback.
+    /// The normal buffer's rows, unless they wait in the scrollback.
     pub(crate) fn normal_rows(&self) -> impl Iterator<Item = Row<'_>> {
         self.buffer_rows(false)
     }
 
-    /// The same, or the rows that are shown.
+    /// The rows that are shown, or else those of the normal buffer.
     pub(crate) fn buffer_rows(&self, is_shown: bool) -> impl Iterator<Item = Row<'_>> {
-        let is_parked = !is_shown && self.state.rows_are_parked();
+        let are_waiting = !is_shown && self.state.rows_wait_in_history();
         let buffer = if is_shown { self.shown_buffer() } else { 0 };
-        (0..if is_parked { 0 } else { self.height().into() })
+        (0..if are_waiting { 0 } else { self.height().into() })
             .map(move |row| self.row_of(buffer, row))
     }
 
-    pub(crate) fn normal_buffer(&mut self) -> Result<NormalBuffer<'_>, ScreenError> {
+    pub(crate) fn normal_buffer(&mut self) -> Result<NormalBuffer<'_>, Error> {
         self.reserve(self.state.size)?;
         let (state, pool, buffers) = self.parts();
-        Ok(NormalBuffer::new(Live::new(state, pool, buffers, None)))
+        Ok(NormalBuffer::new(Interpreter::new(state, pool, buffers, None)))
     }
 
     #[cfg_attr(not(target_os = "none"), inline(always))]
-    pub(crate) fn live<'a>(
+    pub(crate) fn interpreter<'a>(
         &'a mut self,
         scrollback: &'a mut dyn Scrollback,
-    ) -> Result<Live<'a>, ScreenError> {
+    ) -> Result<Interpreter<'a>, Error> {
         if !self.state.formatted {
             self.reserve(self.state.size)?;
         }
-        if self.state.dialogue.is_full() {
-            return Err(ScreenError::RepliesFull);
+        if self.state.waits_for_replies() {
+            return Err(Error::RepliesFull);
         }
         let (state, pool, buffers) = self.parts();
-        Ok(Live::new(state, pool, buffers, Some(scrollback)))
+        Ok(Interpreter::new(state, pool, buffers, Some(scrollback)))
     }
 
     #[cold]
-    pub(crate) fn reserve(&mut self, size: Size) -> Result<(), ScreenError> {
+    pub(crate) fn reserve(&mut self, size: Size) -> Result<(), Error> {
         if !size.is_valid() {
-            return Err(ScreenError::InvalidSize);
+            return Err(Error::InvalidSize);
         }
         #[cfg(feature = "alloc")]
         if let Some(heap) = self.heap.as_mut().filter(|heap| heap.cells.is_empty()) {
             heap.cells.resize(self.state.options.pool_cells(), Cell::BLANK);
         }
         let needed = self.state.options.grid_cells(size).saturating_add(self.buffer_start(0));
-        grown(&mut self.storage, needed).get(..needed).map(drop).ok_or(ScreenError::StorageTooSmall)
+        grown(&mut self.storage, needed).get(..needed).map(drop).ok_or(Error::StorageTooSmall)
     }
 
     /// The state, the pool and the buffers. Their memory has been [reserved](Self::reserve).
@@ -420,7 +416,11 @@ impl<S: Storage<Cell>> Screen<S> {
 #[cfg(feature = "alloc")]
 impl Screen<crate::storage::CappedVec<Cell>> {
     /// A screen whose memory grows to fit any size, and all the marks and links that it shows.
+    ///
+    /// A size of no rows or no columns, as a PTY reports before it is set up, gets the default ones.
+    /// More than [`Size::MAX`] are cut to that.
     pub const fn on_heap(size: Size, options: Options) -> Self {
+        let size = size.or_default().within_limits();
         let most = options.grid_cells(Size::new(Size::MAX, Size::MAX));
         Self {
             state: State::new(size, options),

@@ -3,16 +3,16 @@
 
 use super::Row;
 use super::grid::{Cell, RowWriter};
-use super::state::{Cursor, Live};
+use super::state::{Cursor, Interpreter};
 
-pub(crate) struct NormalBuffer<'a>(Live<'a>);
+pub(crate) struct NormalBuffer<'a>(Interpreter<'a>);
 
 impl<'a> NormalBuffer<'a> {
-    pub(super) fn new(mut live: Live<'a>) -> Self {
-        if live.state.shows_second_grid() {
-            core::mem::swap(&mut live.grid, &mut live.hidden);
+    pub(super) fn new(mut screen: Interpreter<'a>) -> Self {
+        if screen.state.shows_second_grid() {
+            core::mem::swap(&mut screen.grid, &mut screen.hidden);
         }
-        Self(live)
+        Self(screen)
     }
 
     pub(crate) fn height(&self) -> usize {
@@ -34,13 +34,13 @@ impl<'a> NormalBuffer<'a> {
 
     /// How many rows wait in the scrollback, while the alternate buffer has the only grid. Then
     /// that grid is not to be edited.
-    pub(crate) fn parked_rows(&mut self) -> Option<&mut usize> {
-        self.0.state.rows_are_parked().then_some(&mut self.0.state.parked.rows)
+    pub(crate) fn waiting_rows(&mut self) -> Option<&mut usize> {
+        self.0.state.rows_wait_in_history().then_some(&mut self.0.state.waiting.rows)
     }
 
-    /// Text in the scrollback has changed, which may be that of parked rows.
+    /// Text in the scrollback has changed, which may be that of waiting rows.
     pub(crate) fn note_change_above(&mut self) {
-        self.0.state.parked.note_change(true);
+        self.0.state.waiting.note_change(true);
     }
 
     pub(crate) fn cursor_row(&self) -> usize {

@@ -1,18 +1,18 @@
 //! Text: whole runs go into a row at a time, with one look at the modes.
 
-use super::characters::{line_drawing, width};
 use super::extension::Event;
-use super::glyph::MAX_PLAIN_MARKS;
 use super::grid::{Cell, Content, marks};
-use super::state::{Charset, Live};
+use super::state::{Charset, Interpreter};
 use super::unicode::{is_line, join_three};
+use super::width::{line_drawing, width};
 use crate::BARE_METAL;
 use crate::scanner::Text;
+use crate::screen::read::glyph::MAX_PLAIN_MARKS;
 
 /// The cells decoded before they are written. A power of two, so that `%` is cheap.
 const BATCH: usize = 16;
 
-impl Live<'_> {
+impl Interpreter<'_> {
     #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn print(&mut self, text: Text<'_>) {
         (self.state.after_text, self.state.printed) = (true, true);

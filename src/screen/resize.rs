@@ -8,7 +8,7 @@ use core::ops::Range;
 
 use super::damage::Moves;
 use super::grid::{Cell, Grid, Pool, RowKind};
-use super::state::{Cursor, Live, State};
+use super::state::{Cursor, Interpreter, State};
 use super::{Row, Scrollback, Size};
 use crate::storage::move_within;
 
@@ -24,21 +24,21 @@ pub(super) fn resize(
     state.end_margins();
     state.saved.waits_at_margin = false;
     state.hidden_saved.waits_at_margin = false;
-    let streams = Live::new(state, pool.reborrow(), buffers, Some(scrollback)).pack(size);
+    let streams = Interpreter::new(state, pool.reborrow(), buffers, Some(scrollback)).pack(size);
     move_streams(buffers, &streams, old_size, size);
     let count = 1 + usize::from(state.options.alternate_buffer);
     for (memory, stream) in buffers.chunks_mut(size.buffer_cells()).zip(&streams).take(count) {
         stream.unpack(&mut Grid::new(memory, size.rows.into(), size.columns.into()));
     }
     state.size = size;
-    state.parked.note_change(size.columns != old_size.columns);
+    state.waiting.note_change(size.columns != old_size.columns);
     state.moves = Moves::redraw(0..size.rows.into());
     state.region = 0..size.rows.into();
     state.tab_stops.extend(size.columns.into());
-    Live::new(state, pool, buffers, Some(scrollback)).complete(&streams);
+    Interpreter::new(state, pool, buffers, Some(scrollback)).complete(&streams);
 }
 
-impl Live<'_> {
+impl Interpreter<'_> {
     /// The streams of the grids, in the order of memory.
     fn pack(mut self, size: Size) -> [Stream; 2] {
         let state = &mut *self.state;
@@ -48,7 +48,7 @@ impl Live<'_> {
         let [normal_cursors, alternate_cursors] =
             [false, true].map(|alternate| state.cursors_of(alternate).map(|cursor| *cursor));
         let alternate = |grid| Stream::new(grid, &self.pool, alternate_cursors, size, None);
-        if state.rows_are_parked() {
+        if state.rows_wait_in_history() {
             return [alternate(&mut self.grid), Stream::default()];
         }
         let mut nothing = ();
@@ -84,16 +84,16 @@ impl Live<'_> {
             .count();
         self.grid.rotate_up(0..height, height - pulled);
 
-        // The cursors of parked rows find their places when those come back.
-        let are_parked = self.state.rows_are_parked();
+        // The cursors of waiting rows find their places when those come back.
+        let are_waiting = self.state.rows_wait_in_history();
         let mut place = |alternate: bool, stream: &Stream, down: usize| {
             let cursors = self.state.cursors_of(alternate);
             for (cursor, (row, column)) in cursors.into_iter().zip(stream.cursors) {
                 *cursor = Cursor::within(row + down as isize, column, height, columns);
             }
         };
-        place(are_parked, first, pulled);
-        if !are_parked {
+        place(are_waiting, first, pulled);
+        if !are_waiting {
             place(true, second, 0);
         }
     }

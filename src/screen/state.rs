@@ -3,9 +3,10 @@
 use core::ops::Range;
 
 use super::damage::Moves;
-use super::dialogue::Dialogue;
 use super::erase_hooks::EraseHooks;
+use super::extension::Group;
 use super::grid::{Cell, Content, Grid, Pool, RowEntry, RowWriter, marks};
+use super::strings::{Replies, Strings};
 use super::{Modes, Options, Scrollback, Size, Style};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -124,7 +125,7 @@ impl TabStops {
 
 /// The normal buffer's rows while they wait in the scrollback.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Parked {
+pub(super) struct WaitingRows {
     /// How many rows wait, as they were laid out when they left.
     pub(super) rows: usize,
     /// Their text may take another number of rows now.
@@ -133,10 +134,10 @@ pub(super) struct Parked {
     /// They are the same at any width.
     pub(super) after_cursors: [usize; 2],
     /// How they come back after a change. As a pointer, it takes no flash unless one can happen.
-    pub(super) refit: Option<fn(&mut Live<'_>)>,
+    pub(super) refit: Option<fn(&mut Interpreter<'_>)>,
 }
 
-impl Parked {
+impl WaitingRows {
     pub(super) const NONE: Self =
         Self { rows: 0, is_reflowed: false, after_cursors: [0; 2], refit: None };
 }
@@ -180,9 +181,10 @@ pub(super) struct State {
     /// Where the normal buffer's cursor was when the alternate one took over.
     pub(super) normal_cursor: Cursor,
     /// The normal buffer's rows that wait in the scrollback, if the two share one grid.
-    pub(super) parked: Parked,
+    pub(super) waiting: WaitingRows,
     pub(super) ledger: marks::Ledger,
-    pub(super) dialogue: Dialogue,
+    pub(super) replies: Replies,
+    pub(super) strings: Strings,
     /// Adds the answers that did not fit, given the pool. While it is there, the replies are full.
     pub(super) more_replies: Option<fn(&mut State, &mut [Cell])>,
 }
@@ -212,10 +214,11 @@ impl State {
             hidden_saved: Saved::INITIAL,
             tab_stops: TabStops::every_eighth(size.columns),
             normal_cursor: Saved::INITIAL.cursor,
-            parked: Parked::NONE,
+            waiting: WaitingRows::NONE,
             ledger: marks::Ledger::new(options.mark_cells()),
             options,
-            dialogue: Dialogue::new(),
+            replies: Replies::new(),
+            strings: Strings::new(),
             more_replies: None,
         }
     }
@@ -225,7 +228,8 @@ impl State {
     fn format(&mut self, pool: &mut [Cell], buffers: &mut [Cell]) {
         let buffers = &mut buffers[..self.options.grid_cells(self.size)];
         self.formatted = true;
-        let scratch = self.options.extensions.last().map_or(0, |last| last.scratch);
+        let scratch =
+            self.options.extensions[Group::Styles as usize].map_or(0, |last| last.scratch);
         let end = pool.len() - scratch;
         pool[self.options.mark_cells()..end].fill(Cell::BLANK);
         for buffer in buffers.chunks_mut(self.size.buffer_cells()) {
@@ -264,6 +268,11 @@ impl State {
         [self.pen, self.saved.pen, self.hidden_saved.pen]
     }
 
+    /// Whether input has to wait until some replies have been sent.
+    pub(super) fn waits_for_replies(&self) -> bool {
+        self.options.answers_queries && self.replies.is_full()
+    }
+
     /// Whether text surely goes into cells as it is. It takes one branch to tell.
     #[inline(always)]
     pub(super) fn prints_plainly(&self) -> bool {
@@ -277,7 +286,7 @@ impl State {
     }
 
     /// The alternate buffer is shown in the only grid, and the normal rows wait in the scrollback.
-    pub(super) fn rows_are_parked(&self) -> bool {
+    pub(super) fn rows_wait_in_history(&self) -> bool {
         self.in_alternate && !self.options.alternate_buffer
     }
 }
@@ -286,7 +295,7 @@ impl State {
 #[doc(hidden)]
 #[expect(missing_debug_implementations, reason = "other crates see only a sink")]
 #[repr(C)]
-pub struct Live<'a> {
+pub struct Interpreter<'a> {
     pub(super) state: &'a mut State,
     /// It comes second, where a `Result` keeps its error: the compiler writes that place in pieces, which
     /// is slow to read back unless it is a constant.
@@ -299,7 +308,7 @@ pub struct Live<'a> {
     pub(super) scrollback: Option<&'a mut dyn Scrollback>,
 }
 
-impl<'a> Live<'a> {
+impl<'a> Interpreter<'a> {
     /// `buffers` is long enough. It holds the normal buffer and then the alternate one.
     #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn new(

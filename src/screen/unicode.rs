@@ -2,11 +2,11 @@
 //! `print_any` is its plain twin, which bare metal and the rare modes use.
 
 use super::Style;
-use super::characters::{common_width, width};
 use super::grid::{Cell, Content};
-use super::state::Live;
+use super::state::Interpreter;
+use super::width::{common_width, width};
 
-impl Live<'_> {
+impl Interpreter<'_> {
     /// The screen has two columns or more, and is neither inserting nor drawing lines.
     #[inline(never)]
     pub(super) fn print_unicode(&mut self, mut text: &str) {

@@ -4,7 +4,7 @@
 //! words skip what holds no match, and single bytes do the rest.
 
 use super::{C1_LEAD, DEL, Triple, count_chars_bytewise, ends_ascii, ends_text};
-use crate::word::{any, below, equal, repeat};
+use crate::util::word::{any, below, equal, repeat};
 
 #[inline(never)]
 pub(crate) fn ascii_len(bytes: &[u8]) -> usize {

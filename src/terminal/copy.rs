@@ -3,14 +3,14 @@
 use core::fmt;
 use core::ops::ControlFlow;
 
-use super::Terminal;
 use super::position::TextPosition;
 use super::view::View;
 use super::walk::{Found, Piece, PieceText, Text, walk_block, wanted_glyphs};
+use super::{BlockPart, Terminal};
 use crate::screen::{Cell, Trimmed};
 use crate::storage::Storage;
 
-impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
+impl<C: Storage<Cell>, S: Storage, B: BlockPart> Terminal<C, S, B> {
     /// The text of the history and the normal buffer between two positions, given in either order.
     /// If one is a position on the alternate buffer, and that is shown, it is that buffer's text.
     ///
@@ -26,12 +26,12 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
     }
 }
 
-struct Between<'a, C, S> {
-    view: View<'a, C, S>,
+struct Between<'a, C, S, T> {
+    view: View<'a, C, S, T>,
     ends: [TextPosition; 2],
 }
 
-impl<C: Storage<Cell>, S: Storage> fmt::Display for Between<'_, C, S> {
+impl<C: Storage<Cell>, S: Storage, T: Storage> fmt::Display for Between<'_, C, S, T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [first, second] = self.ends.map(|end| self.view.find(end));
         let (from, (to, _)) = if first.0 > second.0 { (second, first) } else { (first, second) };
@@ -39,7 +39,7 @@ impl<C: Storage<Cell>, S: Storage> fmt::Display for Between<'_, C, S> {
     }
 }
 
-impl<C: Storage<Cell>, S: Storage> View<'_, C, S> {
+impl<C: Storage<Cell>, S: Storage, T: Storage> View<'_, C, S, T> {
     pub(super) fn copy(
         &self,
         from: Found,

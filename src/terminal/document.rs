@@ -6,18 +6,18 @@
 
 use core::ops::Range;
 
-use super::blocks::{Blocks, Placement, RowStarts};
-use super::landmarks::{self, Flowed, Landmarks};
-use super::layout::Layout;
+use super::blocks::landmarks::{self, Flowed, Landmarks};
+use super::blocks::layout::Layout;
+use super::blocks::list::{BlockList, Placement, RowStarts};
 use super::position::Anchor;
 use crate::history::History;
-use crate::pool::Slot;
 use crate::protocol::ContentSupport;
 use crate::screen::{NormalBuffer, Row, RowKind, RowWriter, Rows, Scrollback};
 use crate::storage::Storage;
+use crate::storage::pool::Slot;
 
 #[derive(Clone, Debug)]
-pub(super) struct Document<S> {
+pub(super) struct Document<S, T> {
     /// The oldest Block with a row on the screen. All later ones have rows there too.
     pub(super) first_shown: Slot,
     /// The width that those rows are laid out for.
@@ -25,19 +25,19 @@ pub(super) struct Document<S> {
     pub(super) anchor: Option<Anchor>,
     pub(super) content_support: ContentSupport,
     pub(super) landmarks: Landmarks,
-    pub(super) blocks: Blocks<S>,
+    pub(super) blocks: BlockList<T>,
     pub(super) history: History<S>,
 }
 
-impl<S: Storage> Document<S> {
-    pub(super) const fn new(history: History<S>, block_storage: S) -> Self {
+impl<S: Storage, T: Storage> Document<S, T> {
+    pub(super) const fn new(history: History<S>, block_storage: T) -> Self {
         Self {
             first_shown: Slot::NONE,
             columns: 1,
             anchor: None,
             content_support: ContentSupport::NONE,
             landmarks: Landmarks::new(),
-            blocks: Blocks::new(block_storage),
+            blocks: BlockList::new(block_storage),
             history,
         }
     }
@@ -54,7 +54,9 @@ impl<S: Storage> Document<S> {
 
     /// The Block that the row just above the screen belongs to.
     pub(super) fn block_above(&self) -> Option<Slot> {
-        if self.blocks.has_left(self.first_shown) {
+        if self.blocks.is_empty() {
+            return None;
+        } else if self.blocks.has_left(self.first_shown) {
             return Some(self.first_shown);
         }
         self.blocks
@@ -139,7 +141,7 @@ impl<S: Storage> Document<S> {
     /// A call of its own on a host, so that a row which is only counted saves no registers.
     #[cfg_attr(not(target_os = "none"), inline(never))]
     fn push_any(&mut self, row: &Row<'_>, partial: bool) {
-        if self.blocks.first == Slot::NONE {
+        if self.blocks.is_empty() {
             self.history.push(row, partial);
         } else if !self.push_block_row(row) {
             self.push_ordinary(row, partial);
@@ -213,9 +215,9 @@ impl<S: Storage> Document<S> {
     }
 }
 
-impl<S: Storage> Scrollback for Document<S> {}
+impl<S: Storage, T: Storage> Scrollback for Document<S, T> {}
 
-impl<S: Storage> Rows for Document<S> {
+impl<S: Storage, T: Storage> Rows for Document<S, T> {
     /// Even rows that are not kept are counted, so that positions stay true.
     fn keeps_rows(&self) -> bool {
         true
@@ -226,8 +228,7 @@ impl<S: Storage> Rows for Document<S> {
     }
 
     fn push(&mut self, row: &Row<'_>, partial: bool) {
-        let has_blocks = self.blocks.first != Slot::NONE;
-        if crate::BARE_METAL || has_blocks || !self.history.count_unkept_line(row) {
+        if crate::BARE_METAL || !self.blocks.is_empty() || !self.history.count_unkept_line(row) {
             self.push_any(row, partial);
         }
     }
@@ -239,8 +240,10 @@ impl<S: Storage> Rows for Document<S> {
             self.blocks.layout(block, from, writer.columns()).draw_row(writer);
             return true;
         }
-        // When parked rows come back, the screen gains a row even if the history has none to give.
-        self.add_rows_above(self.first_shown, 1);
+        // When waiting rows come back, the screen gains a row even if the history has none to give.
+        if !self.blocks.is_empty() {
+            self.add_rows_above(self.first_shown, 1);
+        }
         self.history.pop(writer)
     }
 
@@ -248,15 +251,19 @@ impl<S: Storage> Rows for Document<S> {
         self.history.continue_line(next_starts_wide, columns)
     }
 
+    /// With nothing left to look back at, the viewport follows the tail again.
     fn drop_rows(&mut self) {
         while self.blocks.has_left(self.blocks.first) {
             self.blocks.note_overwritten(self.blocks.first);
             self.dissolve(self.blocks.first);
         }
         self.history.drop_rows();
+        self.anchor = None;
     }
 
     fn displace(&mut self, moved: Range<usize>) {
-        self.overwrite(&|row| moved.contains(&row));
+        if !self.blocks.is_empty() {
+            self.overwrite(&|row| moved.contains(&row));
+        }
     }
 }

@@ -2,12 +2,12 @@
 
 use core::fmt;
 
-use super::Terminal;
 use super::view::{ItemOrRow, RowStart};
+use super::{BlockPart, Terminal};
 use crate::screen::Cell;
 use crate::storage::Storage;
 
-impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
+impl<C: Storage<Cell>, S: Storage, B: BlockPart> Terminal<C, S, B> {
     /// The screen's [`dump`](crate::screen::Screen::dump), after all the rows above it. Blocks
     /// become ordinary text.
     pub fn dump(&self) -> impl fmt::Display {

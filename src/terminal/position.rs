@@ -6,12 +6,11 @@
 /// the document. One on the alternate buffer names a place of that screen, whatever text is there.
 ///
 /// ```
-/// # use glasstty::{history::History, protocol::{Endpoint, Limits}, screen::*, terminal::Terminal};
+/// # use glasstty::{console::Console, history::History, screen::*};
 /// use glasstty::terminal::TextPosition;
 ///
-/// # let screen = Screen::new([Cell::BLANK; 64], Size::new(2, 10), Options::FIRMWARE.with_query_answers());
-/// # let endpoint = Endpoint::new([0; 2048], [0; 2048], [0; 2048], Limits::FIRMWARE);
-/// # let mut terminal = Terminal::new(screen, History::new([0; 2048], 100), endpoint, [0; 2048]);
+/// # let screen = Screen::new([Cell::BLANK; 64], Size::new(2, 10), Options::FIRMWARE);
+/// # let mut terminal = Console::new(screen, History::new([0; 2048], 100));
 /// terminal.feed(b"one two")?;
 /// let two = terminal.position_at(Position::new(0, 4)).unwrap();
 /// terminal.feed(b"\r\nthree\r\nfour")?;
@@ -61,12 +60,11 @@ impl TextPosition {
 /// What holds a viewport in place.
 ///
 /// ```
-/// # use glasstty::{history::History, protocol::{Endpoint, Limits}, screen::*, terminal::Terminal};
+/// # use glasstty::{console::Console, history::History, screen::*};
 /// use glasstty::terminal::{Anchor, TextPosition};
 ///
-/// # let screen = Screen::new([Cell::BLANK; 64], Size::new(2, 10), Options::FIRMWARE.with_query_answers());
-/// # let endpoint = Endpoint::new([0; 2048], [0; 2048], [0; 2048], Limits::FIRMWARE);
-/// # let mut terminal = Terminal::new(screen, History::new([0; 2048], 100), endpoint, [0; 2048]);
+/// # let screen = Screen::new([Cell::BLANK; 64], Size::new(2, 10), Options::FIRMWARE);
+/// # let mut terminal = Console::new(screen, History::new([0; 2048], 100));
 /// terminal.set_anchor(Some(Anchor::new(TextPosition::START, 0)));
 /// terminal.feed(b"one\r\ntwo\r\nthree")?;
 /// assert_eq!(terminal.viewport().next().unwrap().to_string(), "one");

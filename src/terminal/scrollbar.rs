@@ -1,17 +1,16 @@
 //! How long the document is, and where in it the viewport stands.
 
-use super::Terminal;
 use super::view::RowStart;
+use super::{BlockPart, Terminal};
 use crate::screen::Cell;
 use crate::storage::Storage;
 
 /// What a scrollbar shows, in rows at the screen's width.
 ///
 /// ```
-/// # use glasstty::{history::History, protocol::{Endpoint, Limits}, screen::*, terminal::Terminal};
-/// # let screen = Screen::new([Cell::BLANK; 64], Size::new(2, 10), Options::FIRMWARE.with_query_answers());
-/// # let endpoint = Endpoint::new([0; 2048], [0; 2048], [0; 2048], Limits::FIRMWARE);
-/// # let mut terminal = Terminal::new(screen, History::new([0; 2048], 100), endpoint, [0; 2048]);
+/// # use glasstty::{console::Console, history::History, screen::*};
+/// # let screen = Screen::new([Cell::BLANK; 64], Size::new(2, 10), Options::FIRMWARE);
+/// # let mut terminal = Console::new(screen, History::new([0; 2048], 100));
 /// terminal.feed(b"one\r\ntwo\r\nthree\r\nfour")?;
 /// terminal.scroll(-1);
 /// let bar = terminal.scrollbar();
@@ -32,14 +31,14 @@ pub struct Scrollbar {
     pub offset: usize,
 }
 
-impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
+impl<C: Storage<Cell>, S: Storage, B: BlockPart> Terminal<C, S, B> {
     /// The document's length and the viewport's offset. On the alternate buffer there is only the screen.
     ///
     /// Nothing above the screen is kept in rows, so this takes a pass over the history. Ask again only
     /// after output, a scroll or a resize.
     pub fn scrollbar(&self) -> Scrollbar {
         let screen_rows = usize::from(self.screen.height());
-        if self.screen.is_alternate() || screen_rows == 0 {
+        if self.screen.is_alternate() {
             return Scrollbar { len: screen_rows, offset: 0 };
         }
         let view = self.view();

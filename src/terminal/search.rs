@@ -3,10 +3,10 @@
 use core::fmt;
 use core::ops::{ControlFlow, Range};
 
-use super::Terminal;
 use super::position::TextPosition;
 use super::view::View;
 use super::walk::{Found, Text};
+use super::{BlockPart, Terminal};
 use crate::screen::Cell;
 use crate::storage::Storage;
 
@@ -19,12 +19,11 @@ const FIRST_WINDOW_LINES: u64 = if cfg!(fuzzing) { 1 } else { 64 };
 /// It sees a Block's tabs as tabs, its other controls as their labels, and an empty cell as a space.
 ///
 /// ```
-/// # use glasstty::{history::History, protocol::{Endpoint, Limits}, screen::*, terminal::Terminal};
+/// # use glasstty::{console::Console, history::History, screen::*};
 /// use glasstty::terminal::{Search, TextPosition};
 ///
-/// # let screen = Screen::new([Cell::BLANK; 64], Size::new(2, 10), Options::FIRMWARE.with_query_answers());
-/// # let endpoint = Endpoint::new([0; 2048], [0; 2048], [0; 2048], Limits::FIRMWARE);
-/// # let mut terminal = Terminal::new(screen, History::new([0; 2048], 100), endpoint, [0; 2048]);
+/// # let screen = Screen::new([Cell::BLANK; 64], Size::new(2, 10), Options::FIRMWARE);
+/// # let mut terminal = Console::new(screen, History::new([0; 2048], 100));
 /// terminal.feed(b"a wrapped Error\r\none\r\ntwo")?;
 /// let found = terminal.find_previous(&Search::ignoring_case("wrapped error")?, TextPosition::END).unwrap();
 /// terminal.scroll_to(found.start);
@@ -138,7 +137,7 @@ fn fold_case(character: char) -> char {
     only(capital.to_lowercase()).unwrap_or(capital)
 }
 
-impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
+impl<C: Storage<Cell>, S: Storage, B: BlockPart> Terminal<C, S, B> {
     /// The first match that starts at `from` or after it. For the one after that, search from its end.
     ///
     /// While the alternate buffer is shown, only that is searched.
@@ -175,7 +174,7 @@ struct Attempt {
     characters: usize,
 }
 
-impl<C: Storage<Cell>, S: Storage> View<'_, C, S> {
+impl<C: Storage<Cell>, S: Storage, T: Storage> View<'_, C, S, T> {
     /// The last match that it comes to, if it does this after each.
     fn search(
         &self,

@@ -1,45 +1,55 @@
 //! What the user is looking at.
 
-use super::Terminal;
 use super::document::Document;
 use super::position::{Anchor, TextPosition};
-use super::view::{ItemOrRow, RowStart, View};
-use super::viewport_row::{Kind, ViewportRow};
-use crate::pool::Slot;
-use crate::screen::{Cell, Position, Rows};
+use super::view::{ItemOrRow, RowStart, ScreenRow, View};
+use super::viewport_row::{InViewport, Kind};
+use super::{BlockPart, Terminal};
+use crate::screen::{Cell, Position, Row, Rows};
 use crate::storage::Storage;
+use crate::storage::pool::Slot;
 
-impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
-    /// The rows to show, as many as the screen has: the screen itself, unless the viewport is
-    /// anchored and the normal buffer is shown.
-    pub fn viewport(&self) -> impl Iterator<Item = ViewportRow<'_>> {
-        let (view, size) = (self.shown_view(), self.screen.size());
+impl<C: Storage<Cell>, S: Storage, B: BlockPart> Terminal<C, S, B> {
+    /// The rows to show, as many as the screen has. They are the screen's own, unless the viewport has
+    /// been [scrolled back](Self::scroll) and the normal buffer is shown.
+    ///
+    /// While the viewport is scrolled back, and in the first frame after that, any change counts as a
+    /// change of all its rows.
+    pub fn viewport(&self) -> impl Iterator<Item = Row<'_, InViewport<'_>>> {
+        let (view, columns) = (self.shown_view(), self.screen.size().columns);
         let (mut place, mut blank_rows) = self.top(&view);
         let first_shown = if let RowStart::Screen(row) = place { row } else { 0 };
         let mut screen_rows = view.screen_rows().skip(first_shown);
+        let all_changed = self.view_changes.all_changed(self.is_scrolled_back());
         (0..self.screen.height()).map(move |_| {
-            let mut row =
-                ViewportRow { kind: Kind::Blank, start: None, wraps: false, columns: size.columns };
+            let mut origin = InViewport { kind: Kind::Blank, start: None, wraps: false };
+            let mut row = Row::blank(columns.into());
             if let Some(left) = blank_rows.checked_sub(1) {
                 blank_rows = left;
-                return row;
-            }
-            match &place {
-                RowStart::Above(item) => {
-                    (row.kind, row.start) =
-                        (Kind::Above(item.layout.clone()), Some(item.position()))
+            } else {
+                match &place {
+                    RowStart::Above(item) => {
+                        row.kind.continues = view.continues(item);
+                        origin.kind = Kind::Above(item.layout.clone());
+                        origin.start = Some(item.position());
+                    }
+                    &RowStart::Screen(index) => {
+                        if let Some(ScreenRow { row: cells, start, text, len, .. }) =
+                            screen_rows.next()
+                        {
+                            row = cells;
+                            origin.kind = Kind::Screen { index: index as u16, text, len };
+                            origin.start = Some(start);
+                        }
+                    }
                 }
-                &RowStart::Screen(index) => {
-                    let shown = screen_rows.next();
-                    let (text, len) =
-                        shown.as_ref().map_or((None, 0), |shown| (shown.text, shown.len));
-                    let kind = |cells| Kind::Screen { cells, index: index as u16, text, len };
-                    row.kind = self.screen.row(index as u16).map_or(Kind::Blank, kind);
-                    row.start = shown.map(|shown| shown.start);
-                }
+                origin.wraps = view.step(&mut place);
             }
-            row.wraps = view.step(&mut place);
-            row
+            if let Some(has_changed) = all_changed {
+                row.is_undrawn = has_changed;
+                row.changed_columns = [0, if has_changed { columns } else { 0 }];
+            }
+            row.with_origin(origin)
         })
     }
 
@@ -50,13 +60,18 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
             .map(|anchor| Anchor { position: self.view().find(anchor.position).0, ..anchor })
     }
 
-    #[cfg(feature = "embedded-graphics")]
-    pub(crate) fn is_scrolled_back(&self) -> bool {
+    /// Whether the viewport keeps to its text while output flows, and does not follow the tail.
+    pub fn is_scrolled_back(&self) -> bool {
         self.document.anchor.is_some()
     }
 
-    /// Anchors the viewport, or with `None` lets it follow the tail. Nothing else but
-    /// scrolling switches between the two. A position on the alternate buffer counts as `None`.
+    /// Lets the viewport follow the output, as users expect when they type.
+    pub fn scroll_to_bottom(&mut self) {
+        self.set_anchor(None);
+    }
+
+    /// Anchors the viewport, or with `None` lets it follow the tail. Otherwise only scrolling switches
+    /// between the two, and output that clears the history. A position on the alternate buffer counts as `None`.
     pub fn set_anchor(&mut self, anchor: Option<Anchor>) {
         let anchor = anchor.filter(|anchor| !anchor.position.is_on_alternate());
         self.view_changes.is_edited |= self.document.anchor != anchor;
@@ -94,7 +109,7 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
         self.view_changes.add_scroll(moved);
         self.document.anchor = top.map(|(position, _)| Anchor::new(position, 0));
         if let (false, Some((TextPosition { serial: 1.., offset, .. }, block))) =
-            (crate::BARE_METAL, top)
+            (crate::BARE_METAL || self.document.blocks.is_empty(), top)
         {
             // For the landmarks that this leaves, from which each frame finds its first row.
             self.document.rows_before(block, offset, 1, self.screen.size().columns.into());
@@ -107,7 +122,7 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
         let (position, _) = self.view().find(position);
         let starts = self
             .viewport()
-            .filter_map(|row| Some((row.start?, row.position_at(u16::MAX)?, row.wraps)));
+            .filter_map(|row| Some((row.start()?, row.position_at(u16::MAX)?, row.wraps())));
         let shown = starts.reduce(|(start, ..), (_, end, wraps)| (start, end, wraps));
         let is_in_view = shown.is_some_and(|(start, end, wraps)| {
             (start..end).contains(&position) || (position == end && !wraps)
@@ -121,7 +136,7 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
     /// The text at a cell of the viewport; beyond the text of a row, its end. `None` outside the
     /// document.
     ///
-    /// Each call finds the viewport anew. For many cells, ask each [row](ViewportRow::position_at).
+    /// Each call finds the viewport anew. For many cells, ask each [row](Row::position_at).
     pub fn position_at(&self, at: Position) -> Option<TextPosition> {
         self.viewport().nth(at.row.into())?.position_at(at.column)
     }
@@ -159,17 +174,17 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
         }
     }
 
-    pub(super) fn view(&self) -> View<'_, C, S> {
+    pub(super) fn view(&self) -> View<'_, C, S, B::Text> {
         View::new(&self.document, &self.screen, false)
     }
 
-    /// The same, or the alternate buffer while that is shown.
-    pub(super) fn shown_view(&self) -> View<'_, C, S> {
+    /// The document, or the alternate buffer while that is shown.
+    pub(super) fn shown_view(&self) -> View<'_, C, S, B::Text> {
         View::new(&self.document, &self.screen, self.screen.is_alternate())
     }
 
     /// The first row that shows something, and the blank rows above it.
-    pub(super) fn top<'a>(&self, view: &View<'a, C, S>) -> (RowStart<'a>, usize) {
+    pub(super) fn top<'a>(&self, view: &View<'a, C, S, B::Text>) -> (RowStart<'a>, usize) {
         let Some(anchor) = self.document.anchor.filter(|_| !self.screen.is_alternate()) else {
             return (RowStart::Screen(0), 0);
         };

@@ -2,7 +2,7 @@
 
 use core::ops::{ControlFlow, Range};
 
-use super::layout::{Reader, label};
+use super::blocks::layout::{Reader, label};
 use super::position::TextPosition;
 use super::view::{ItemLayout, ItemOrRow, View};
 use crate::history::LineLayout;
@@ -43,7 +43,7 @@ pub(super) enum Text<'a> {
 
 pub(super) type Visit<'v> = &'v mut dyn FnMut(TextPosition, Text<'_>) -> ControlFlow<()>;
 
-impl<'a, C: Storage<Cell>, S: Storage> View<'a, C, S> {
+impl<'a, C: Storage<Cell>, S: Storage, T: Storage> View<'a, C, S, T> {
     /// Shows `visit` the pieces in their order. Both positions have been found.
     pub(super) fn pieces<B>(
         &self,
@@ -68,7 +68,7 @@ impl<'a, C: Storage<Cell>, S: Storage> View<'a, C, S> {
         while let Some(item) = next.filter(|item| item.position() <= to) {
             let start = item.position();
             let text = match item.layout {
-                ItemLayout::Block(_) => block_text(item.before.next_block, start),
+                ItemLayout::Block(..) => block_text(item.before.next_block, start),
                 ItemLayout::Line(layout) => PieceText::Line(layout),
             };
             show(start, true, text)?;

@@ -9,18 +9,18 @@
 //! meter.finish()?;
 //! assert_eq!(meter.screen().to_string(), "tick 2");
 //! assert_eq!((meter.report().line_erases.total, meter.flicker_cells()), (1, 4));
-//! # Ok::<(), glasstty::terminal::TerminalError>(())
+//! # Ok::<(), glasstty::Error>(())
 //! ```
 
 use std::time::Duration;
 
 use glasstty::history::History;
 use glasstty::metrics::{Metrics, Report};
-use glasstty::protocol::{ContentSupport, Endpoint, Limits, MAX_MESSAGE_BYTES};
+use glasstty::protocol::{Buffers, ContentSupport, Endpoint, Limits, MAX_MESSAGE_BYTES};
 use glasstty::scanner::{Csi, Flow, Sink, Text};
 use glasstty::screen::{Cell, FlickerCells, Options, Screen, Size};
 use glasstty::storage::CappedVec;
-use glasstty::terminal::{Terminal, TerminalError};
+use glasstty::terminal::{HeapTerminal, Terminal};
 
 use crate::explain::{self, Explainer, Explanation, Picture};
 use crate::recording::Theme;
@@ -51,11 +51,12 @@ const MOMENT: usize = 1 << 26;
 /// ```
 #[derive(Debug)]
 pub struct Meter {
-    terminal: Terminal<CappedVec<Cell>, CappedVec>,
+    terminal: HeapTerminal,
     metrics: Metrics<CappedVec>,
     flicker: FlickerCells<CappedVec<u32>>,
     /// The flicker cells when the counts were last reset.
     old_flicker_cells: u64,
+    answers_queries: bool,
     has_had_output: bool,
     frames: FrameWatcher,
     explainer: Option<Box<Explainer>>,
@@ -71,17 +72,21 @@ impl Meter {
 
     /// A blank terminal. From the protocol's first Message on it keeps 10,000 rows of history in
     /// 2 MiB, and 8 MiB of Blocks.
-    pub fn new(size: Size, options: Options) -> Result<Self, TerminalError> {
+    pub fn new(size: Size, options: Options) -> Result<Self, glasstty::Error> {
         Self::with_history(size, options, 0)
     }
 
     /// The same, but keeping this many rows from the start.
-    pub fn with_history(size: Size, options: Options, rows: usize) -> Result<Self, TerminalError> {
+    pub fn with_history(
+        size: Size,
+        options: Options,
+        rows: usize,
+    ) -> Result<Self, glasstty::Error> {
         let [message, session, replies, history, blocks] =
             [MAX_MESSAGE_BYTES, SESSION_BYTES, REPLY_BYTES, HISTORY_BYTES, BLOCK_BYTES]
                 .map(CappedVec::new);
-        let endpoint = Endpoint::new(message, session, replies, Limits::HOST);
-        let terminal = Terminal::new(
+        let endpoint = Endpoint::new(Buffers { message, session, replies }, Limits::HOST);
+        let terminal = Terminal::with_blocks(
             Screen::on_heap(size, options),
             History::new(history, rows),
             endpoint,
@@ -90,6 +95,9 @@ impl Meter {
         let mut terminal = terminal
             .with_rows_for_blocks(ROWS_FOR_BLOCKS)
             .with_content_support(ContentSupport::ALL);
+        if terminal.screen().size() != size {
+            return Err(glasstty::Error::InvalidSize);
+        }
         terminal.feed(&[])?;
         let metrics = Metrics::new(CappedVec::new(Self::MARKER_BYTES));
         Ok(Self {
@@ -97,6 +105,7 @@ impl Meter {
             metrics,
             flicker: FlickerCells::new(CappedVec::new(usize::MAX)),
             old_flicker_cells: 0,
+            answers_queries: options.answers_queries,
             has_had_output: false,
             frames: FrameWatcher::default(),
             explainer: None,
@@ -133,7 +142,11 @@ impl Meter {
     }
 
     /// Takes output. If the options say to answer queries, it adds all replies to `replies`.
-    pub fn feed(&mut self, mut output: &[u8], replies: &mut Vec<u8>) -> Result<(), TerminalError> {
+    pub fn feed(
+        &mut self,
+        mut output: &[u8],
+        replies: &mut Vec<u8>,
+    ) -> Result<(), glasstty::Error> {
         while !output.is_empty() {
             output = &output[self.feed_some(output, replies)?..];
         }
@@ -146,7 +159,7 @@ impl Meter {
         &mut self,
         output: &[u8],
         replies: &mut Vec<u8>,
-    ) -> Result<usize, TerminalError> {
+    ) -> Result<usize, glasstty::Error> {
         let Size { rows, columns, .. } = self.screen().size();
         // Looking for blinks makes the costliest output some ten times as costly.
         let moment = if self.explainer.is_some() { MOMENT / 8 } else { MOMENT };
@@ -156,12 +169,12 @@ impl Meter {
         let sinks = &mut (&mut self.metrics, &mut self.frames);
         let (terminal, old_replies) = (&mut self.terminal, replies.len());
         let len = match &mut self.explainer {
-            None => terminal.feed_with_flicker(output, sinks, &mut self.flicker)?,
+            None => terminal.feed_with(output, (sinks, &mut self.flicker))?,
             Some(explainer) if self.only_explains => explainer.feed(terminal, output)?,
             Some(explainer) => explainer.feed_with(terminal, output, sinks, &mut self.flicker)?,
         };
         while let reply @ [_, ..] = self.terminal.replies() {
-            if self.screen().options().answers_queries {
+            if self.answers_queries {
                 replies.extend_from_slice(reply);
             }
             self.terminal.consume_replies(usize::MAX);
@@ -197,12 +210,12 @@ impl Meter {
         self.terminal.forget_changes();
     }
 
-    pub(crate) fn set_theme(&mut self, theme: &Theme) -> Result<(), TerminalError> {
+    pub(crate) fn set_theme(&mut self, theme: &Theme) -> Result<(), glasstty::Error> {
         self.terminal.set_theme(theme.foreground, theme.background, &theme.palette)
     }
 
     /// Changes the terminal's size.
-    pub fn resize(&mut self, size: Size) -> Result<(), TerminalError> {
+    pub fn resize(&mut self, size: Size) -> Result<(), glasstty::Error> {
         self.flicker.settle(self.terminal.screen());
         self.end_read();
         self.terminal.resize(size)?;
@@ -211,13 +224,13 @@ impl Meter {
     }
 
     /// Ends the output.
-    pub fn finish(&mut self) -> Result<(), TerminalError> {
+    pub fn finish(&mut self) -> Result<(), glasstty::Error> {
         self.end_read();
         self.terminal.finish(&mut self.metrics)
     }
 
     /// The terminal, with its history.
-    pub fn terminal(&self) -> &Terminal<CappedVec<Cell>, CappedVec> {
+    pub fn terminal(&self) -> &HeapTerminal {
         &self.terminal
     }
 

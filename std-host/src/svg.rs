@@ -8,7 +8,7 @@
 //! let mut screen = Screen::on_heap(Size::new(2, 10), Options::XTERM);
 //! Scanner::new().feed(b"a<b", &mut screen.sink(&mut ())?);
 //! assert!(Svg::new(&screen).to_string().contains("a&lt;b"));
-//! # Ok::<(), glasstty::screen::ScreenError>(())
+//! # Ok::<(), glasstty::Error>(())
 //! ```
 
 use std::fmt::{self, Write};

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use embedded_graphics::mono_font::ascii::FONT_4X6;
 use glasstty::screen::{Position, Size};
-use glasstty::terminal::{SelectionUnit, Terminal};
+use glasstty::terminal::SelectionUnit;
 use support::rigs::easel::Kit;
 
 use crate::Device;
@@ -15,7 +15,7 @@ fn typing_a_spinner_and_the_cursor_take_only_their_cells() {
         ["", "a", "\x08|", "\r⠋\x1b[4G", "界", "\x1b[3;70H", "\x1b[?25l", "\x1b[H", "\x1b[?25h"];
     let expected = [0, 2, 1, 1, 3, 2, 1, 0, 1];
     let mut device = Device::full(Kit::PLAIN);
-    assert_eq!(outputs.map(|output| device.show_plainly(output)), expected);
+    assert_eq!(outputs.map(|output| device.show(output)), expected);
     let mut device = Device::new(24, 80);
     assert_eq!(["", "a"].map(|output| device.show(output)), [1920, 2]);
     for kit in Kit::ALL {
@@ -44,12 +44,9 @@ fn a_scroll_takes_a_row_with_hardware_and_the_cells_that_differ_with_memory() {
 fn nothing_is_drawn_while_scrolled_back_unless_it_is_in_view() {
     let mut device = Device::full(Kit::PLAIN);
     device.terminal.scroll(-30);
-    assert_eq!(
-        ["", "", "more\r\nand more"].map(|output| device.show_plainly(output)),
-        [1920, 0, 0]
-    );
+    assert_eq!(["", "", "more\r\nand more"].map(|output| device.show(output)), [1920, 0, 0]);
     device.terminal.scroll(29);
-    assert_eq!(["", "", "\x1b[Hx"].map(|output| device.show_plainly(output)), [1920, 0, 2]);
+    assert_eq!(["", "", "\x1b[Hx"].map(|output| device.show(output)), [1920, 0, 2]);
 
     let mut device = Device::full(Kit::SCROLLING);
     let mut scroll = |rows| {
@@ -121,28 +118,6 @@ fn history_is_drawn_when_scrolled_to_and_a_failed_draw_is_made_up_for() {
         assert!(easel.painter.draw(terminal, &mut easel.panel, Duration::ZERO).is_err());
         assert_eq!(device.show(""), 10);
     }
-}
-
-#[test]
-fn a_terminal_of_an_invalid_size_has_nothing_to_show() {
-    use glasstty::screen::Position;
-    use glasstty::terminal::{Anchor, TextPosition};
-
-    for (rows, columns) in [(u16::MAX, 80), (u16::MAX, u16::MAX), (24, 0), (0, 80), (24, 4097)] {
-        let mut device = Device::with(Size::new(1, 1), &FONT_4X6, Kit::BOTH);
-        device.terminal = Terminal::on_heap(Size::new(rows, columns), 100);
-        for anchor in [None, Some(Anchor::new(TextPosition::START, 1))] {
-            device.terminal.scroll(-1);
-            device.terminal.set_anchor(anchor);
-            assert_eq!(device.show_plainly(""), 0);
-            let Device { terminal, easel } = &mut device;
-            easel.painter.draw(terminal, &mut easel.panel, Duration::ZERO).unwrap();
-            assert_eq!((terminal.viewport().count(), terminal.screen().rows().count()), (0, 0));
-            assert_eq!(terminal.position_at(Position::new(0, 0)), None);
-            assert_eq!(terminal.text(TextPosition::START, TextPosition::END).to_string(), "");
-        }
-    }
-    assert_eq!(Device::new(3, 2).terminal.viewport().count(), 3);
 }
 
 #[test]

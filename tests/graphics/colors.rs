@@ -12,10 +12,12 @@ use crate::{Device, sketch};
 
 /// The upper and the lower half of the first cell.
 fn halves<C: PixelColor + From<Rgb888>>(output: &str) -> [C; 2] {
-    let (mut device, mut display) = (Device::new(1, 2), MockDisplay::<C>::new());
+    let (mut device, mut panel) = (Device::new(1, 2), Panel::new(MockDisplay::<C>::new()));
     device.feed(output);
-    Painter::new(&FONT_4X6).draw_terminal(&mut device.terminal, &mut display).unwrap();
-    [0, 5].map(|y| display.get_pixel(Point::new(0, y)).unwrap())
+    Painter::new(&FONT_4X6)
+        .draw(&mut device.terminal, &mut panel, std::time::Duration::ZERO)
+        .unwrap();
+    [0, 5].map(|y| panel.display_mut().get_pixel(Point::new(0, y)).unwrap())
 }
 
 #[test]

@@ -7,13 +7,12 @@ mod time;
 
 use embedded_graphics::mono_font::MonoFont;
 use embedded_graphics::mono_font::ascii::{FONT_4X6, FONT_6X10};
-use glasstty::screen::{Cell, Size};
-use glasstty::storage::CappedVec;
-use glasstty::terminal::Terminal;
+use glasstty::screen::Size;
+use glasstty::terminal::{HeapTerminal, Terminal};
 use support::rigs::easel::{Easel, Kit};
 
 struct Device {
-    terminal: Terminal<CappedVec<Cell>, CappedVec>,
+    terminal: HeapTerminal,
     easel: Easel,
 }
 
@@ -45,15 +44,6 @@ impl Device {
     fn show(&mut self, output: impl AsRef<[u8]>) -> usize {
         self.feed(output);
         self.easel.check(&mut self.terminal)
-    }
-
-    /// The same through `draw_terminal`, without the check.
-    fn show_plainly(&mut self, output: &str) -> usize {
-        self.feed(output);
-        let display = self.easel.panel.display_mut();
-        display.budget = usize::MAX;
-        self.easel.painter.draw_terminal(&mut self.terminal, display).unwrap();
-        (usize::MAX - display.budget).div_ceil(60)
     }
 }
 

@@ -2,8 +2,6 @@
 
 use std::time::Duration;
 
-use support::rigs::easel::Kit;
-
 use crate::Device;
 
 /// The cells drawn at a time, and the deadline after it, in milliseconds.
@@ -50,16 +48,4 @@ fn a_synchronized_update_is_waited_for_during_a_second() {
     ] {
         assert_eq!(at(device, millis, output), expected, "{millis}");
     }
-}
-
-#[test]
-fn without_a_clock_it_is_waited_for_during_255_calls() {
-    let mut device = Device::full(Kit::PLAIN);
-    assert_eq!(
-        ["\x1b[?2026ha", "b", "\x1b[?2026l"].map(|output| device.show_plainly(output)),
-        [0, 0, 3]
-    );
-    device.feed("\x1b[?2026hc");
-    assert_eq!((0..1000).position(|_| device.show_plainly("") > 0), Some(255));
-    assert_eq!(device.show_plainly("d"), 2);
 }

@@ -1,7 +1,7 @@
 //! Rules of the session that the vectors leave out.
 
 use glasstty::protocol::{
-    Content, Diagnostic, Edit, Endpoint, Lifecycle, Limits, Message, Operation,
+    Buffers, Content, Diagnostic, Edit, Endpoint, Lifecycle, Limits, Message, Operation,
 };
 use glasstty::scanner::Scanner;
 use serde_json::json;
@@ -90,7 +90,10 @@ fn a_decoded_message_counts_like_its_frames() {
 
 #[test]
 fn a_million_operations_over_many_contexts_run_in_4_kib() {
-    let mut endpoint = Endpoint::new([0; 512], [0; 4096], [0; 512], Limits::FIRMWARE);
+    let mut endpoint = Endpoint::new(
+        Buffers { message: [0; 512], session: [0; 4096], replies: [0; 512] },
+        Limits::FIRMWARE,
+    );
     let (mut scanner, mut buffer) = (Scanner::new(), [0; 512]);
     let mut send = |message: Message<'_>| {
         let len = message.encode(1, &mut buffer).unwrap();

@@ -2,7 +2,7 @@
 
 use glasstty::history::History;
 use glasstty::scanner::Scanner;
-use glasstty::screen::{Cell, Color, Options, Screen, ScreenError, Size};
+use glasstty::screen::{Cell, Color, Options, Screen, Size};
 use serde_json::json;
 
 use crate::Terminal;
@@ -12,7 +12,11 @@ fn every_vector_gives_its_screen_in_any_reads() {
     let [for_all, for_xterm] = ["screen", "xterm"].map(support::vectors);
     assert_eq!((for_all.len(), for_xterm.len()), (257, 64));
     let extended = support::READ_SIZES.map(|size| (Options::XTERM, size));
-    let plain = [(Options::HOST, usize::MAX), (Options::HOST, 1), (Options::FIRMWARE, 64)];
+    let plain = [
+        (support::rigs::screen::PLAIN, usize::MAX),
+        (support::rigs::screen::PLAIN, 1),
+        (Options::FIRMWARE, 64),
+    ];
     let runs = [(&for_all, plain), (&for_all, extended), (&for_xterm, extended)];
     for ((case, input), ways) in
         runs.iter().flat_map(|(cases, ways)| cases.iter().map(move |case| (case, ways)))
@@ -50,21 +54,53 @@ fn a_size_that_does_not_fit_is_an_error_that_changes_nothing() {
     let mut screen =
         Screen::new([Cell::BLANK; Options::FIRMWARE.cells(SIZE)], SIZE, Options::FIRMWARE);
     Scanner::new().feed(b"hello", &mut screen.sink(&mut ()).unwrap());
-    assert_eq!(screen.resize(Size::new(2, 6), &mut ()), Err(ScreenError::StorageTooSmall));
-    assert_eq!(screen.resize(Size::new(0, 6), &mut ()), Err(ScreenError::InvalidSize));
+    assert_eq!(screen.resize(Size::new(2, 6), &mut ()), Err(glasstty::Error::StorageTooSmall));
+    assert_eq!(screen.resize(Size::new(0, 6), &mut ()), Err(glasstty::Error::InvalidSize));
     assert_eq!((screen.size(), screen.to_string()), (SIZE, "hello".into()));
     screen.resize(Size::new(3, 3), &mut ()).unwrap();
     assert_eq!(screen.to_string(), "hel\nlo");
 
-    let mut small = Screen::new([Cell::BLANK; 3], SIZE, Options::FIRMWARE);
-    assert_eq!(small.sink(&mut ()).err(), Some(ScreenError::StorageTooSmall));
-    small.forget_changes();
-    assert_eq!(small.to_string(), "");
+    let small = Screen::try_new([Cell::BLANK; 3], SIZE, Options::FIRMWARE);
+    assert_eq!(small.err(), Some(glasstty::Error::StorageTooSmall));
+}
+
+#[test]
+#[should_panic = "too few cells"]
+fn an_array_that_is_too_short_is_refused_at_once() {
+    Screen::new([Cell::BLANK; 3], Size::new(2, 5), Options::FIRMWARE);
+}
+
+#[test]
+fn extensions_add_to_those_that_the_options_have() {
+    use glasstty::screen::Extension;
+    const BOTH: Options =
+        Options::FIRMWARE.with_extensions(&[Extension::LAYOUT]).with_extensions(&[Extension::KEYS]);
+    assert_eq!(BOTH, Options::FIRMWARE.with_extensions(&[Extension::KEYS, Extension::LAYOUT]));
+    assert_eq!(Options::XTERM.with_extensions(&[Extension::KEYS]), Options::XTERM);
+    const SMALLER: Options = Options::XTERM.with_extensions(&[Extension::styles(16, 192)]);
+    assert!(SMALLER.cells(Size::default()) < Options::XTERM.cells(Size::default()) - 30_000);
+}
+
+#[test]
+fn a_screen_whose_replies_nobody_sends_takes_all_its_input() {
+    let mut screen = Screen::on_heap(Size::new(1, 9), Options::XTERM);
+    let input = "\x1b[5n\x1b]4;1;?;2;?;3;?;4;?;5;?;6;#fff\x07".repeat(50) + "text";
+    for _ in 0..2 {
+        assert_eq!(
+            Scanner::new().feed(input.as_bytes(), &mut screen.sink(&mut ()).unwrap()),
+            input.len()
+        );
+    }
+    assert_eq!(
+        (screen.to_string(), screen.rgb(Color::Indexed(6))),
+        ("texttext".into(), Some([0xF0; 3]))
+    );
+    assert!(screen.replies().starts_with(b"\x1b[0n") && screen.unanswered_queries() > 0);
 }
 
 #[test]
 fn a_cell_keeps_eight_marks_and_the_pool_is_reused() {
-    let mut options = Options::HOST;
+    let mut options = support::rigs::screen::PLAIN;
     options.marks = 10;
     let mut terminal = Terminal::with(Size::new(1, 9), options, 0);
     for _ in 0..50 {
@@ -146,7 +182,7 @@ fn only_the_rows_that_were_touched_have_changed() {
 #[test]
 fn a_history_holds_at_most_its_rows_and_gives_them_back_to_a_taller_screen() {
     let (mut screen, mut history) =
-        (Screen::on_heap(Size::new(2, 9), Options::HOST), History::new([0; 999], 3));
+        (Screen::on_heap(Size::new(2, 9), support::rigs::screen::PLAIN), History::new([0; 999], 3));
     Scanner::new()
         .feed(b"1\r\n2\r\n3\r\n\x1b[31m4\r\n5\r\n6\r\n7", &mut screen.sink(&mut history).unwrap());
     assert_eq!(Vec::from_iter(history.lines().map(|line| line.to_string())), ["3", "4", "5"]);
@@ -171,7 +207,7 @@ fn parked_rows_come_back_as_far_as_they_fit() {
 
 #[test]
 fn the_normal_buffer_reflows_while_it_is_hidden() {
-    for options in [Options::HOST, Options::FIRMWARE] {
+    for options in [support::rigs::screen::PLAIN, Options::FIRMWARE] {
         let mut terminal = Terminal::with(Size::new(5, 8), options, 4096);
         terminal.feed("abcdefg\r\n$ \x1b[?1049h\x1b[Hfull one").resize(5, 4);
         assert_eq!(terminal.text(), "full");

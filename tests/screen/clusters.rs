@@ -13,7 +13,11 @@ const CLASSES: &str = "a(a|1|ä¸–|\u{301}|\u{200D}|\u{FE0F}|\u{FE0E}|\u{20E3}|ðŸ‘
 /// The text of each cell that has any, from the history's first on.
 fn cells(terminal: &Terminal) -> Vec<String> {
     let shown = terminal.screen.rows().flat_map(|row| row.glyphs()).map(|(_, glyph)| glyph);
-    let glyphs = terminal.history.lines().flat_map(|line| line.glyphs()).chain(shown);
+    let glyphs = terminal
+        .history
+        .lines()
+        .flat_map(|line| line.runs().flat_map(|run| run.glyphs()))
+        .chain(shown);
     glyphs
         .map(|glyph: Glyph| String::from_iter(glyph.chars()))
         .filter(|text| !text.is_empty())

@@ -1,6 +1,6 @@
 //! The screen as ANSI.
 
-use glasstty::screen::{Options, Size};
+use glasstty::screen::Size;
 use proptest::prelude::*;
 use support::models::dump::{check, restored};
 use support::rigs::screen::Step;
@@ -34,7 +34,7 @@ proptest! {
         alternate_buffer: bool,
         cut: prop::sample::Index,
     ) {
-        let (stream, mut options) = (stream(&steps), Options::HOST);
+        let (stream, mut options) = (stream(&steps), support::rigs::screen::PLAIN);
         options.alternate_buffer = alternate_buffer;
         check(Terminal::with(Size::new(rows, columns), options, 1 << 20), &stream, cut.index(stream.len() + 1));
     }

@@ -1,7 +1,7 @@
 //! Flicker cells.
 
 use glasstty::scanner::Scanner;
-use glasstty::screen::{FlickerCells, Options, Screen, ScreenError, Size};
+use glasstty::screen::{FlickerCells, Screen, Size};
 use glasstty::storage::CappedVec;
 
 const BEGIN: &str = "\x1b[?2026h";
@@ -9,7 +9,8 @@ const END: &str = "\x1b[?2026l";
 
 fn count_on(size: Size, input: &str) -> u64 {
     let [whole, bytewise] = [usize::MAX, 1].map(|read_size| {
-        let (mut scanner, mut screen) = (Scanner::new(), Screen::on_heap(size, Options::HOST));
+        let (mut scanner, mut screen) =
+            (Scanner::new(), Screen::on_heap(size, support::rigs::screen::PLAIN));
         let mut flicker = FlickerCells::new(CappedVec::new(usize::MAX));
         for read in input.as_bytes().chunks(read_size) {
             scanner.feed(read, &mut screen.sink_with_flicker(&mut (), &mut flicker).unwrap());
@@ -82,10 +83,12 @@ fn a_log_has_none_and_ink_without_its_updates_has_plenty() {
 
 #[test]
 fn too_little_storage_is_an_error() {
-    let (mut screen, mut flicker) =
-        (Screen::on_heap(Size::default(), Options::HOST), FlickerCells::new([0; 100]));
+    let (mut screen, mut flicker) = (
+        Screen::on_heap(Size::default(), support::rigs::screen::PLAIN),
+        FlickerCells::new([0; 100]),
+    );
     assert_eq!(
         screen.sink_with_flicker(&mut (), &mut flicker).err(),
-        Some(ScreenError::StorageTooSmall)
+        Some(glasstty::Error::StorageTooSmall)
     );
 }

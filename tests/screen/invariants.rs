@@ -25,7 +25,7 @@ prop_compose! {
         marks in prop_oneof![0_u32..6, Just(500)],
         history_bytes in prop_oneof![0_usize..400, Just(1 << 20)],
     ) -> (Size, Options, usize) {
-        let mut options = Options::HOST.with_extensions(extensions);
+        let mut options = support::rigs::screen::PLAIN.with_extensions(extensions);
         (options.alternate_buffer, options.marks) = (alternate_buffer, marks);
         (Size::new(rows, columns), options, history_bytes)
     }
@@ -67,7 +67,7 @@ proptest! {
             1..12,
         ),
     ) {
-        let mut options = Options::HOST;
+        let mut options = support::rigs::screen::PLAIN;
         options.alternate_buffer = alternate_buffer;
         let (mut terminal, mut expected) = (Terminal::with(Size::new(first.0, first.1), options, 1 << 20), String::new());
         for (text, ends_line, (rows, columns), [keeps_width, is_hidden]) in parts {
@@ -91,7 +91,7 @@ proptest! {
         fewer in 0..7_u16,
     ) {
         let [one, two] = [false, true].map(|alternate_buffer| {
-            let mut options = Options::HOST;
+            let mut options = support::rigs::screen::PLAIN;
             options.alternate_buffer = alternate_buffer;
             let mut terminal = run(Terminal::with(Size::new(rows, columns), options, 1 << 20), &steps);
             terminal.feed("\x1b[?1049l\x1b[?1049h").resize(rows.saturating_sub(fewer).max(1), columns).feed("\x1b[?1049l");
@@ -102,9 +102,9 @@ proptest! {
 
     #[test]
     fn one_grid_with_a_history_shows_what_two_grids_do((rows, columns) in generator::size(1), steps in generator::steps(1, false)) {
-        let mut shared = Options::HOST;
+        let mut shared = support::rigs::screen::PLAIN;
         shared.alternate_buffer = false;
-        let [mut one, mut two] = [shared, Options::HOST].map(|options| Terminal::with(Size::new(rows, columns), options, 1 << 20));
+        let [mut one, mut two] = [shared, support::rigs::screen::PLAIN].map(|options| Terminal::with(Size::new(rows, columns), options, 1 << 20));
         for step in &steps {
             // Only a second grid keeps text for modes 47 and 1047 to show again.
             let step = &match step {
@@ -118,7 +118,7 @@ proptest! {
 
     #[test]
     fn a_small_history_keeps_the_end_of_what_a_large_one_does(history_bytes in 0_usize..600, steps in generator::steps(1, false)) {
-        let [small, large] = [history_bytes, 1 << 20].map(|bytes| run(Terminal::with(Size::new(2, 9), Options::HOST, bytes), &steps));
+        let [small, large] = [history_bytes, 1 << 20].map(|bytes| run(Terminal::with(Size::new(2, 9), support::rigs::screen::PLAIN, bytes), &steps));
         prop_assert!(large.whole_text().ends_with(&small.whole_text()));
     }
 }
@@ -129,7 +129,8 @@ fn resizes_put_no_spaces_into_a_line_that_has_lost_its_start() {
     let line: String = ('a'..='z').cycle().take(60).collect();
     for history_bytes in (16..100).step_by(3) {
         for widths in (0..7 * 7 * 7).map(|n| [n / 49, n / 7 % 7, n % 7].map(|width| 3 + width)) {
-            let mut terminal = Terminal::with(Size::new(3, 7), Options::HOST, history_bytes);
+            let mut terminal =
+                Terminal::with(Size::new(3, 7), support::rigs::screen::PLAIN, history_bytes);
             terminal.feed(&line).feed("\r\n");
             for (rows, columns) in [2, 5, 9].into_iter().zip(widths) {
                 let text = terminal.resize(rows, columns).whole_text();
@@ -144,7 +145,8 @@ fn a_line_that_has_lost_its_start_gets_no_spaces_back_at_an_earlier_width() {
     let [first, second] = ["界hgdnjue界pxobzhw界p界jv界vzo界rqop界z界w\r\n", "e界界bh界cmq\r\n"];
     let lines = [first, second].concat().replace('\r', "");
     for history_bytes in 16..200 {
-        let mut terminal = Terminal::with(Size::new(3, 7), Options::HOST, history_bytes);
+        let mut terminal =
+            Terminal::with(Size::new(3, 7), support::rigs::screen::PLAIN, history_bytes);
         let text =
             terminal.feed(first).resize(1, 6).feed(second).resize(3, 2).resize(7, 6).whole_text();
         assert!(lines.trim_end().ends_with(text.trim_end()), "{history_bytes}: {text:?}");

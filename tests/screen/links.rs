@@ -26,7 +26,13 @@ fn looks(terminal: &Terminal) -> Vec<Look> {
             style.foreground(),
         ))
     };
-    terminal.history.lines().flat_map(|line| line.glyphs()).chain(shown).filter_map(look).collect()
+    terminal
+        .history
+        .lines()
+        .flat_map(|line| line.runs().flat_map(|run| run.glyphs()))
+        .chain(shown)
+        .filter_map(look)
+        .collect()
 }
 
 fn uris(terminal: &Terminal) -> Vec<Option<String>> {
@@ -65,7 +71,8 @@ proptest! {
 
 #[test]
 fn endless_links_take_the_place_of_the_oldest_and_never_of_the_text() {
-    const OPTIONS: Options = Options::HOST.with_extensions(&[Extension::styles(32, 3072)]);
+    const OPTIONS: Options =
+        support::rigs::screen::PLAIN.with_extensions(&[Extension::styles(32, 3072)]);
     let mut terminal = Terminal::with(Size::new(4, 5), OPTIONS, 1 << 20);
     let uri = |number: usize| format!("https://example.com/{number}");
     (0..20_000).for_each(|number| _ = terminal.feed(link(&uri(number), "x")));
@@ -87,7 +94,8 @@ fn a_link_that_is_drawn_again_and_again_pushes_out_no_other() {
 
 #[test]
 fn when_the_styles_are_full_the_text_keeps_the_rest_of_its_style() {
-    const OPTIONS: Options = Options::HOST.with_extensions(&[Extension::styles(16, 0)]);
+    const OPTIONS: Options =
+        support::rigs::screen::PLAIN.with_extensions(&[Extension::styles(16, 0)]);
     let mut terminal = Terminal::with(Size::new(1, 40), OPTIONS, 0);
     (0..40).for_each(|index| _ = terminal.feed(format!("\x1b[31;4:3;58;5;{index}mx")));
     let expected = (0..40).map(|index| {

@@ -1,7 +1,7 @@
 //! Replies, and the title.
 
 use glasstty::scanner::Scanner;
-use glasstty::screen::{Extension, Options, Screen, ScreenError, Size};
+use glasstty::screen::{Extension, Options, Screen, Size};
 
 use crate::Terminal;
 
@@ -52,17 +52,18 @@ fn the_title_is_text_of_a_bounded_length() {
 #[test]
 fn replies_pause_the_scanner_and_partial_writes_lose_nothing() {
     let queries = "\x1b[5n".repeat(100);
-    let mut silent = Screen::on_heap(Size::default(), Options::HOST);
+    let mut silent = Screen::on_heap(Size::default(), support::rigs::screen::PLAIN);
     assert_eq!(Scanner::new().feed(queries.as_bytes(), &mut silent.sink(&mut ()).unwrap()), 400);
     assert_eq!(silent.replies(), b"");
 
-    let mut screen = Screen::on_heap(Size::default(), Options::HOST.with_query_answers());
+    let mut screen =
+        Screen::on_heap(Size::default(), support::rigs::screen::PLAIN.with_query_answers());
     let (mut scanner, mut rest, mut sent, mut refusals) =
         (Scanner::new(), queries.as_bytes(), Vec::<u8>::new(), 0);
     while !rest.is_empty() || !screen.replies().is_empty() {
         match screen.sink(&mut ()) {
             Ok(mut sink) => rest = &rest[scanner.feed(rest, &mut sink)..],
-            Err(error) => refusals += usize::from(error == ScreenError::RepliesFull),
+            Err(error) => refusals += usize::from(error == glasstty::Error::RepliesFull),
         }
         sent.push(screen.replies()[0]);
         screen.consume_replies(1);
@@ -99,7 +100,7 @@ fn the_extensions_answer_more() {
 
 #[test]
 fn a_screen_claims_only_what_is_on() {
-    const OPTIONS: Options = Options::HOST.with_extensions(&[Extension::REPLIES]);
+    const OPTIONS: Options = support::rigs::screen::PLAIN.with_extensions(&[Extension::REPLIES]);
     let mut terminal = Terminal::with(Size::new(5, 9), OPTIONS, 0);
     terminal.feed("\x1b[?69;2027h\x1b[c\x1b[?69$p\x1b[?2027$p\x1bP$qs\x1b\\\x1b[?u");
     assert_eq!(terminal.replies, b"\x1b[?62;22c\x1b[?69;0$y\x1b[?2027;0$y\x1bP0$r\x1b\\");

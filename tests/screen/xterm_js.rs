@@ -101,7 +101,7 @@ fn run_ours(case: &Case, steps: &[Step]) -> Snapshot {
         history: terminal
             .history
             .lines()
-            .map(|line| line.glyphs().map(describe).collect())
+            .map(|line| line.runs().flat_map(|run| run.glyphs()).map(describe).collect())
             .collect(),
         cursor: terminal.cursor(),
         alternate: screen.is_alternate(),

@@ -1,6 +1,5 @@
 //! The terminal against a model that lays out the whole document again after every step.
 
-use glasstty::screen::Options;
 use proptest::prelude::*;
 use proptest::sample::select;
 
@@ -41,28 +40,28 @@ proptest! {
 
     #[test]
     fn viewport_anchor_and_text_agree_with_the_model(steps in steps()) {
-        check(steps, Options::HOST, 10_000, 1 << 20);
+        check(steps, support::rigs::screen::PLAIN, 10_000, 1 << 20);
     }
 
     #[test]
     fn they_agree_with_one_grid_for_both_buffers(steps in steps()) {
-        let mut options = Options::HOST;
+        let mut options = support::rigs::screen::PLAIN;
         options.alternate_buffer = false;
         check(steps, options, 10_000, 1 << 20);
     }
 
     #[test]
     fn they_agree_while_rows_are_evicted(steps in steps(), history_rows in 0..8_usize) {
-        check(steps, Options::HOST, history_rows, 1 << 20);
+        check(steps, support::rigs::screen::PLAIN, history_rows, 1 << 20);
     }
 
     #[test]
     fn they_agree_while_blocks_are_evicted(steps in steps_of(BLOCK_PIECES, 1)) {
-        check(steps, Options::HOST, 10_000, 42 * 32);
+        check(steps, support::rigs::screen::PLAIN, 10_000, 42 * 32);
     }
 
     #[test]
     fn they_agree_while_styled_blocks_are_evicted(steps in steps_of(STYLED_PIECES, 3)) {
-        check(steps, Options::HOST, 10_000, TIGHT_STYLED_SLOTS * 32);
+        check(steps, support::rigs::screen::PLAIN, 10_000, TIGHT_STYLED_SLOTS * 32);
     }
 }

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use glasstty::history::History;
 use glasstty::protocol::{
-    BlockHandle, BlockRecord, Client, ClientEvent, ContextHandle, Endpoint, ErrorCode, Limits,
-    Message,
+    BlockHandle, BlockRecord, Buffers, Client, ClientEvent, ContextHandle, Endpoint, ErrorCode,
+    Limits, Message,
 };
 use glasstty::screen::{Options, Screen, Size};
 use glasstty::storage::CappedVec;
@@ -17,10 +17,10 @@ fn firmware() -> Rig {
     let limits = Limits::FIRMWARE;
     let [message, session, replies, history, blocks] =
         [1024, limits.session_bytes(4), 400, 4096, 8192].map(CappedVec::new);
-    let terminal = Terminal::new(
+    let terminal = Terminal::with_blocks(
         Screen::on_heap(Size::new(4, 20), Options::FIRMWARE.with_query_answers()),
         History::new(history, usize::MAX),
-        Endpoint::new(message, session, replies, limits),
+        Endpoint::new(Buffers { message, session, replies }, limits),
         blocks,
     );
     Rig { terminal, ..Rig::new(1, 1) }

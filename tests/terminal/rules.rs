@@ -3,7 +3,7 @@
 use glasstty::protocol::{Edit, ErrorCode, Message};
 use glasstty::scanner::Scanner;
 use glasstty::screen::{Options, Position, Screen, Size, Style};
-use glasstty::terminal::{Anchor, Terminal, TerminalError};
+use glasstty::terminal::{Anchor, Terminal};
 
 use crate::{Rig, frames};
 
@@ -36,7 +36,7 @@ fn escape_sequences_in_a_block_change_nothing_but_its_rows() {
     rig.append("a", &hostile).unwrap();
     rig.print("q");
     let (screen, fresh) =
-        (rig.terminal.screen(), Screen::on_heap(Size::new(6, 200), Options::HOST));
+        (rig.terminal.screen(), Screen::on_heap(Size::new(6, 200), support::rigs::screen::PLAIN));
     assert_eq!((screen.modes(), screen.title(), screen.is_alternate()), (fresh.modes(), "", false));
     assert!(
         screen
@@ -81,7 +81,7 @@ fn output_that_touches_a_block_invalidates_its_context_alone() {
         ("\x1b[3J", [false, true]),
         ("\x1bc", [false, false]),
     ] {
-        for options in [Options::HOST, Options::FIRMWARE] {
+        for options in [support::rigs::screen::PLAIN, Options::FIRMWARE] {
             let mut rig = Rig::with(Size::new(4, 10), options, 100, 4096);
             rig.append("a", "old").unwrap();
             rig.print("log\r\n");
@@ -111,7 +111,7 @@ fn an_overwritten_block_stays_as_it_looks() {
 
 #[test]
 fn operations_reach_the_normal_buffer_during_the_alternate_one() {
-    for options in [Options::HOST, Options::FIRMWARE] {
+    for options in [support::rigs::screen::PLAIN, Options::FIRMWARE] {
         let mut rig = Rig::with(Size::new(4, 10), options, 100, 4096);
         rig.append("a", "1\n2\n3").unwrap();
         rig.print("$ vi\x1b[?1049h\x1b[Hediting");
@@ -127,7 +127,7 @@ fn operations_reach_the_normal_buffer_during_the_alternate_one() {
 
 #[test]
 fn an_evicted_block_never_returns_and_an_anchor_moves_on() {
-    let mut rig = Rig::with(Size::new(2, 10), Options::HOST, 2, 4096);
+    let mut rig = Rig::with(Size::new(2, 10), support::rigs::screen::PLAIN, 2, 4096);
     rig.append("a", "mutable").unwrap();
     rig.terminal.set_anchor(
         rig.terminal.position_at(Position::new(0, 3)).map(|position| Anchor::new(position, 0)),
@@ -147,7 +147,7 @@ fn an_evicted_block_never_returns_and_an_anchor_moves_on() {
 
 #[test]
 fn full_storage_refuses_what_cannot_fit_and_leaves_an_evicted_block_on_the_screen() {
-    let mut rig = Rig::with(Size::new(6, 40), Options::HOST, 100, 400);
+    let mut rig = Rig::with(Size::new(6, 40), support::rigs::screen::PLAIN, 100, 400);
     rig.append("a", "first").unwrap();
     rig.append("b", "second").unwrap();
     rig.terminal.set_anchor(
@@ -186,12 +186,12 @@ fn replies_keep_the_order_of_their_causes_and_the_end_closes_contexts() {
     rig.print("\x1b]9002;bad\x07");
     assert!(rig.terminal.take_diagnostic().is_some() && rig.terminal.take_diagnostic().is_none());
     rig.terminal.feed(b"\x1b[5n").unwrap();
-    assert_eq!(rig.terminal.feed(b"x"), Err(TerminalError::RepliesFull));
+    assert_eq!(rig.terminal.feed(b"x"), Err(glasstty::Error::RepliesFull));
     rig.terminal.consume_replies(usize::MAX);
     rig.terminal.finish(&mut ()).unwrap();
     assert_eq!(
         (rig.open_contexts(), rig.terminal.feed(b"x")),
-        ([false; 2], Err(TerminalError::Finished))
+        ([false; 2], Err(glasstty::Error::Finished))
     );
 }
 
@@ -212,7 +212,7 @@ fn without_frames_it_is_the_bare_screen() {
     for recording in support::corpus() {
         let size = Size::new(40, 120);
         let (mut screen, mut rig) = (
-            Screen::on_heap(size, Options::HOST),
+            Screen::on_heap(size, support::rigs::screen::PLAIN),
             Rig { terminal: Terminal::on_heap(size, 50), ..Rig::new(1, 1) },
         );
         let mut history = glasstty::history::History::new(vec![0; 1 << 20].leak(), 50);

@@ -118,7 +118,7 @@ fn the_alternate_buffer_has_positions_a_selection_and_a_search_of_its_own() {
 
 #[test]
 fn a_search_goes_through_every_match_of_a_long_history_in_both_directions() {
-    let mut rig = Rig::with(Size::new(5, 10), Options::HOST, 10_000, 4096);
+    let mut rig = Rig::with(Size::new(5, 10), support::rigs::screen::PLAIN, 10_000, 4096);
     for line in 0..3000 {
         rig.print(if line % 700 == 3 { "wraps ΟΔΟΣ οδος\r\n" } else { "other\r\n" });
     }

@@ -1,7 +1,7 @@
 //! How styled text and lines are laid out, and that a client's lines arrive as they were meant.
 
 use glasstty::protocol::{BlockRecord, Client, ContentSupport, ErrorCode, Line, Span, Wrap};
-use glasstty::screen::{Options, Size, Style};
+use glasstty::screen::{Size, Style};
 use glasstty::storage::CappedVec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -120,7 +120,7 @@ proptest! {
             1..12,
         ),
     ) {
-        let new_rig = || Rig::with(Size::new(60, 30), Options::HOST, 1000, 1 << 20);
+        let new_rig = || Rig::with(Size::new(60, 30), support::rigs::screen::PLAIN, 1000, 1 << 20);
         let mut rig = new_rig();
         rig.terminal = rig.terminal.with_content_support([ContentSupport::NONE, ContentSupport::STYLED, ContentSupport::ALL][kind]);
         let mut client = Client::new(CappedVec::new(buffer), CappedVec::new(512), [BlockRecord::UNUSED; 1]);

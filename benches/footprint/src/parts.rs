@@ -19,8 +19,8 @@ macro_rules! bytes {
 macro_rules! screen {
     ($size:expr, $options:expr) => {{
         use glasstty::screen::{Cell, Screen};
-        const CELLS: usize = $options.cells($size);
-        let cells: &mut [Cell] = $crate::in_static!([Cell; CELLS] = [Cell::BLANK; CELLS]);
+        const LEN: usize = $options.cells($size);
+        let cells = $crate::in_static!([Cell; LEN] = [Cell::BLANK; LEN]);
         Screen::new(cells, $size, $options)
     }};
 }
@@ -30,7 +30,7 @@ macro_rules! console {
     ($size:expr, $options:expr) => {{
         use glasstty::{console::Console, history::History, screen::Cell};
         $crate::built_in_static!(
-            Console<&mut [Cell], &mut [u8]> = Console::new(
+            Console<&mut [Cell; $options.cells($size)], &mut [u8]> = Console::new(
                 $crate::screen!($size, $options),
                 History::new($crate::bytes!(2048), usize::MAX),
             )
@@ -41,15 +41,15 @@ macro_rules! console {
 #[macro_export]
 macro_rules! terminal {
     ($size:expr $(, $support:expr)?) => {{
-        use glasstty::protocol::{Endpoint, Limits};
+        use glasstty::protocol::{Buffers, Endpoint, Limits};
         use glasstty::{history::History, screen::Cell, terminal::Terminal};
         use $crate::bytes;
         const SESSION: usize = Limits::FIRMWARE.session_bytes(4);
         $crate::built_in_static!(
-            Terminal<&mut [Cell], &mut [u8]> = Terminal::<&mut [Cell], &mut [u8]>::new(
+            Terminal<&mut [Cell; $crate::parts::TERMINAL_OPTIONS.cells($size)], &mut [u8]> = Terminal::<_, &mut [u8]>::with_blocks(
                 $crate::screen!($size, $crate::parts::TERMINAL_OPTIONS),
                 History::new(bytes!(2048), usize::MAX),
-                Endpoint::new(bytes!(1024), bytes!(SESSION), bytes!(400), Limits::FIRMWARE),
+                Endpoint::new(Buffers { message: bytes!(1024), session: bytes!(SESSION), replies: bytes!(400) }, Limits::FIRMWARE),
                 bytes!(1344),
             )
             $(.with_content_support($support))?

@@ -5,6 +5,7 @@ use core::mem::MaybeUninit;
 
 use glasstty::scanner::Scanner;
 use glasstty::screen::{Cell, Options, Screen, Scrollback, Size};
+use glasstty::storage::FixedStorage;
 
 use crate::{build, in_static, measure};
 
@@ -17,20 +18,25 @@ macro_rules! screen_image {
     ($options:expr) => {
         #[cortex_m_rt::entry]
         fn main() -> ! {
-            use glasstty::screen::{Cell, Options};
+            use core::mem::MaybeUninit;
+
+            use glasstty::screen::{Cell, Options, Screen};
 
             const CHOSEN: Options = $options;
             const CELLS: usize = CHOSEN.cells($crate::screen::SIZE);
-            $crate::screen::run($crate::in_static!([Cell; CELLS] = [Cell::BLANK; CELLS]), CHOSEN)
+            let place = $crate::in_static!(MaybeUninit<Screen<&mut [Cell; CELLS]>> = MaybeUninit::uninit());
+            $crate::screen::run(place, || $crate::screen!($crate::screen::SIZE, CHOSEN))
         }
     };
 }
 
 #[inline(always)]
-pub fn run(cells: &'static mut [Cell], options: Options) -> ! {
+pub fn run<C: FixedStorage<Cell>>(
+    place: &'static mut MaybeUninit<Screen<C>>,
+    make: impl FnOnce() -> Screen<C>,
+) -> ! {
     let scanner = in_static!(Scanner = Scanner::new());
-    let screen = in_static!(MaybeUninit<Screen<&mut [Cell]>> = MaybeUninit::uninit());
-    let screen = build(screen, || Screen::new(cells, SIZE, options));
+    let screen = build(place, make);
     measure(&mut |input| {
         if input.is_empty() {
             for row in screen.rows().filter(|row| row.has_changed()) {

@@ -6,12 +6,13 @@ use glasstty::detect::{Detector, Rules};
 use glasstty::metrics::Metrics;
 use glasstty::screen::{Cell, Size};
 
+use crate::parts::TERMINAL_OPTIONS;
 use crate::{in_static, measure};
 
 /// As for the microbit.
 pub const SIZE: Size = Size::new(12, 40);
 
-pub type Terminal = glasstty::terminal::Terminal<&'static mut [Cell], &'static mut [u8]>;
+pub type Terminal = glasstty::terminal::Terminal<&'static mut [Cell; TERMINAL_OPTIONS.cells(SIZE)], &'static mut [u8]>;
 
 /// `at_end` uses the terminal once the input is in.
 #[inline(always)]
@@ -23,7 +24,7 @@ pub fn run(terminal: &mut Terminal, at_end: impl Fn(&mut Terminal)) -> ! {
             at_end(terminal);
         }
         terminal.consume_replies(black_box(terminal.replies()).len());
-        terminal.feed_with(input, watchers).unwrap_or(0)
+        terminal.feed_with(input, &mut *watchers).unwrap_or(0)
     })
 }
 

@@ -22,7 +22,7 @@ use glasstty::events::{Event, Events};
 use glasstty::graphics::{Painter, Panel};
 use glasstty::history::History;
 use glasstty::io::{self, Pump};
-use glasstty::protocol::{Endpoint, Limits};
+use glasstty::protocol::{Buffers, Endpoint, Limits};
 use glasstty::scanner::Flow;
 use glasstty::screen::{Cell, Extension, KeySet, Options, Screen, Size};
 use glasstty::terminal::Terminal;
@@ -35,7 +35,7 @@ pub const SIZE: Size = Size::new(32, 40);
 /// The host's `TERM` must be `KEYS.term()`.
 pub const KEYS: KeySet = KeySet::XTERM;
 pub const OPTIONS: Options = {
-    let mut options = Options::FIRMWARE.with_query_answers().with_extensions(EXTENSIONS);
+    let mut options = Options::FIRMWARE.with_extensions(EXTENSIONS);
     options.alternate_buffer = true;
     options
 };
@@ -46,7 +46,7 @@ const HALF_PAGE: isize = SIZE.rows as isize / 2;
 
 /// The bytes from the keyboard.
 pub type Scancodes = Channel<CriticalSectionRawMutex, u8, 64>;
-pub type DeviceTerminal<'a> = Terminal<&'a mut [Cell], &'a mut [u8]>;
+pub type DeviceTerminal<'a> = Terminal<&'a mut [Cell; OPTIONS.cells(SIZE)], &'a mut [u8]>;
 
 /// What the device needs of its board, besides the line, the keyboard and the display.
 pub trait Board {
@@ -103,10 +103,10 @@ impl<'a, D: DrawTarget, B: Board> Device<'a, D, B> {
         board: B,
     ) -> Self {
         let Memory { cells, history, blocks, message, session, replies } = memory;
-        let mut terminal = DeviceTerminal::new(
+        let mut terminal = DeviceTerminal::with_blocks(
             Screen::new(cells, SIZE, OPTIONS),
             History::new(history, usize::MAX),
-            Endpoint::new(message, session, replies, LIMITS),
+            Endpoint::new(Buffers { message, session, replies }, LIMITS),
             blocks,
         );
         terminal.set_cell_size(FONT.character_size.width as u16, FONT.character_size.height as u16);
@@ -158,9 +158,9 @@ impl<'a, D: DrawTarget, B: Board> Device<'a, D, B> {
             }
             Flow::Continue
         });
-        let party = &mut io::terminal(&mut self.terminal, &mut bell);
+        let peer = &mut io::console(&mut self.terminal, &mut bell);
         // The line cannot fail, and the terminal's buffers are large enough.
-        self.pump.catch_up_async(&mut self.line, party).await.unwrap_or(false)
+        self.pump.catch_up_async(&mut self.line, peer).await.unwrap_or(false)
     }
 
     async fn perform(&mut self, action: Action) {
@@ -173,8 +173,8 @@ impl<'a, D: DrawTarget, B: Board> Device<'a, D, B> {
                 let bytes = KEYS.encode(&self.terminal.screen().modes(), key, modifiers);
                 let _ = self.pump.queue_key(&bytes);
                 let nothing = &mut ();
-                let party = &mut io::terminal(&mut self.terminal, nothing);
-                let _ = self.pump.send_async(&mut self.line, party).await;
+                let peer = &mut io::console(&mut self.terminal, nothing);
+                let _ = self.pump.send_async(&mut self.line, peer).await;
             }
         }
     }

@@ -18,7 +18,7 @@ use glasstty::detect::{Detector, Rules};
 use glasstty::history::History;
 use glasstty::io::{self, Pump};
 use glasstty::metrics::Metrics;
-use glasstty::protocol::{Endpoint, Limits};
+use glasstty::protocol::{Buffers, Endpoint, Limits};
 use glasstty::screen::{Cell, Options, Screen, Size};
 use glasstty::terminal::Terminal;
 
@@ -27,7 +27,7 @@ use uart::Uart;
 
 const SIZE: Size = Size::new(ROWS, COLUMNS);
 const OPTIONS: Options = {
-    let mut options = Options::FIRMWARE.with_query_answers();
+    let mut options = Options::FIRMWARE;
     options.marks = MARKS;
     options
 };
@@ -39,10 +39,10 @@ const SESSION_BYTES: usize = LIMITS.session_bytes(MUTABLE_BLOCKS);
 /// One reply that repeats two ids of the greatest length.
 const REPLY_BYTES: usize = 400;
 
-type BoardTerminal = Terminal<&'static mut [Cell], &'static mut [u8]>;
+type BoardTerminal = Terminal<&'static mut [Cell; CELLS], &'static mut [u8]>;
 type Watchers = (Metrics<[u8; 64]>, Detector);
 
-struct Buffers {
+struct Memory {
     cells: [Cell; CELLS],
     history: [u8; HISTORY_BYTES],
     blocks: [u8; BLOCK_BYTES],
@@ -54,7 +54,7 @@ struct Buffers {
 #[cortex_m_rt::entry]
 fn main() -> ! {
     // `entry` turns each of these into a `&'static mut`.
-    static mut BUFFERS: Buffers = Buffers {
+    static mut MEMORY: Memory = Memory {
         cells: [Cell::BLANK; CELLS],
         history: [0; HISTORY_BYTES],
         blocks: [0; BLOCK_BYTES],
@@ -65,7 +65,7 @@ fn main() -> ! {
     static mut TERMINAL: Option<BoardTerminal> = None;
     static mut WATCHERS: Watchers = (Metrics::new([0; 64]), Detector::new(Rules::EXACT));
 
-    let terminal = build(BUFFERS, TERMINAL);
+    let terminal = build(MEMORY, TERMINAL);
     let (mut uart, mut pump) = (Uart::new(), Pump::new([0; 32]));
     defmt::info!("ready: {}", terminal);
     loop {
@@ -90,7 +90,7 @@ fn serve(
     terminal: &mut BoardTerminal,
     watchers: &mut Watchers,
 ) {
-    if let Err(error) = pump.step(uart, &mut io::terminal(terminal, watchers)) {
+    if let Err(error) = pump.step(uart, &mut io::console(terminal, watchers)) {
         defmt::error!("pump: {}", error);
     }
     if let Some(diagnostic) = terminal.take_diagnostic() {
@@ -101,14 +101,14 @@ fn serve(
 /// A function of its own, so that the terminal is on the stack only until it is in its place.
 #[inline(never)]
 fn build(
-    buffers: &'static mut Buffers,
+    memory: &'static mut Memory,
     place: &'static mut Option<BoardTerminal>,
 ) -> &'static mut BoardTerminal {
-    let Buffers { cells, history, blocks, message, session, replies } = buffers;
-    place.insert(Terminal::new(
+    let Memory { cells, history, blocks, message, session, replies } = memory;
+    place.insert(BoardTerminal::with_blocks(
         Screen::new(cells, SIZE, OPTIONS),
         History::new(history, usize::MAX),
-        Endpoint::new(message, session, replies, LIMITS),
+        Endpoint::new(Buffers { message, session, replies }, LIMITS),
         blocks,
     ))
 }

@@ -5,7 +5,7 @@ use crate::{BoardTerminal, Watchers};
 /// Enough while the counts average nine digits. `Report::MAX_JSON_BYTES` would not fit the stack.
 const JSON_BYTES: usize = 900;
 
-/// With a display, this is `painter.draw_terminal(terminal, &mut display)`.
+/// With a display, this is `painter.draw(terminal, &mut panel, now)`.
 #[inline(never)]
 pub fn changed_rows(terminal: &mut BoardTerminal) {
     for (index, row) in terminal.screen().rows().enumerate().filter(|(_, row)| row.has_changed()) {

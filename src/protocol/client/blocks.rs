@@ -2,9 +2,9 @@
 
 use super::output::Output;
 use super::{Client, ClientError, ContextHandle, State};
-use crate::decimal;
 use crate::protocol::{Content, Edit, ErrorCode, Lifecycle, Message, Operation};
 use crate::storage::{Storage, grown};
+use crate::util::decimal;
 
 /// A ReplaceSuffix has about this many more bytes of envelope than an Update.
 pub(super) const REPLACE_OVERHEAD: usize = 20;

@@ -15,8 +15,8 @@ use core::time::Duration;
 
 use super::content::{LINES, PLAIN, STYLED};
 use super::{ContentTypes, Diagnostic, ErrorCode, Message};
-use crate::decimal;
 use crate::storage::Storage;
+use crate::util::decimal;
 use input::{Found, Input};
 use output::Output;
 

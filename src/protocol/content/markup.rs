@@ -8,10 +8,10 @@ use core::iter;
 
 use super::Flow;
 use super::read::{Part, holds_lines, read};
-use crate::pool::{Pool, Slot, SlotBytes};
 use crate::protocol::json::Str;
 use crate::protocol::{Content, Edit};
 use crate::screen::Style;
+use crate::storage::pool::{Pool, Slot, SlotBytes};
 
 /// The words of the list's head.
 const FIRST: usize = 0;

@@ -2,10 +2,10 @@
 
 use super::header::{Header, header, is_frame};
 use super::{MAX_HEADER_BYTES, MAX_MESSAGE_BYTES, PIECE_BYTES, PIECE_CHARS};
-use crate::base64::Base64Decoder;
 use crate::protocol::Diagnostic;
 use crate::scanner::{Csi, Discard, Escape, Flow, Sink, StringEnd, StringStart, Text};
 use crate::storage::{Storage, grown};
+use crate::util::base64::Base64Decoder;
 
 /// Takes what the assembler finds.
 pub(in crate::protocol) trait Receiver {

@@ -6,7 +6,7 @@ use nom::sequence::terminated;
 use nom::{IResult, Parser};
 
 use super::{MAX_FRAME_ID, MAX_INDEX, OSC_NUMBER, VERSION};
-use crate::decimal;
+use crate::util::decimal;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Header {

@@ -42,7 +42,13 @@ impl SendQueue {
     /// Adds a Message whose frames have been written at the end, with the next id.
     #[inline]
     pub(in crate::protocol) fn add(&mut self, len: usize) {
-        (self.end, self.last_frame_id) = (self.end + len, self.next_frame_id());
+        self.end += len;
+        self.last_frame_id = self.next_frame_id();
+    }
+
+    /// Notes bytes that are no frame, and so take no id.
+    pub(in crate::protocol) fn add_bytes(&mut self, len: usize) {
+        self.end += len;
     }
 
     /// Frees the room of what has been sent.

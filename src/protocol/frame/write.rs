@@ -1,9 +1,9 @@
 //! Turns a Message's JSON into frames within the same buffer.
 
 use super::{MAX_HEADER_BYTES, OSC_NUMBER, PIECE_BYTES, VERSION};
-use crate::base64::encode_group;
-use crate::decimal;
 use crate::storage::move_within;
+use crate::util::base64::encode_group;
+use crate::util::decimal;
 
 const OSC: &[u8] = b"\x1b]";
 const ST: &[u8] = b"\x1b\\";

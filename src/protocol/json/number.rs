@@ -4,7 +4,7 @@ use nom::bytes::streaming::take_while1;
 use nom::combinator::verify;
 use nom::{IResult, Parser};
 
-use crate::decimal;
+use crate::util::decimal;
 
 /// Far beyond any count of digits in a Message that could bring a value back into range.
 const HUGE_EXPONENT: i32 = 100_000_000;

@@ -8,7 +8,7 @@ use nom::combinator::{map_opt, verify};
 use nom::sequence::preceded;
 use nom::{IResult, Needed, Parser};
 
-use crate::word::{self, WordBytes};
+use crate::util::word::{self, WordBytes};
 
 /// The text between the quotes of a string that [`string`] has accepted.
 #[derive(Clone, Copy, Debug)]

@@ -5,10 +5,10 @@ use core::fmt;
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 use super::{Content, ContentTypes, Edit, Envelope, Failure, Kind, Message, Operation};
-use crate::decimal;
 use crate::protocol::MAX_MESSAGE_BYTES;
 use crate::protocol::content::{self, HasSchema};
 use crate::protocol::frame::{MAX_FRAME_ID, frame_in_place};
+use crate::util::decimal;
 
 /// Why a Message was not written. The buffer's contents are then unspecified.
 ///

@@ -2,9 +2,9 @@
 //!
 //! A used Block ID without a record is a sealed Block, so sealing frees all but the id.
 
-use crate::ids::{IdSet, Insertion};
-use crate::pool::{Chain, Key, Pool, Slot, Tree};
 use crate::protocol::{ContentSupport, ContextId, Edit, ErrorCode, Lifecycle, Operation};
+use crate::storage::ids::{IdSet, Insertion};
+use crate::storage::pool::{Chain, Key, Pool, Slot, Tree};
 
 /// A Context as a row of its table, which starts with its id.
 pub(super) type Row = [u32; ROW_WORDS];

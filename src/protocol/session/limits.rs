@@ -1,7 +1,7 @@
 //! The limits of a session, and the storage that they need.
 
 use super::Session;
-use crate::pool::SLOT_BYTES;
+use crate::storage::pool::SLOT_BYTES;
 
 /// What one endpoint will keep track of. Start from a preset and change what you need.
 ///

@@ -20,8 +20,8 @@ use super::message::{Envelope, Kind};
 use super::{
     Adapter, AdapterError, Change, ContextId, ContextState, Diagnostic, Edit, ErrorCode, Operation,
 };
-use crate::ids::Insertion;
-use crate::pool::{Ledger, Pool};
+use crate::storage::ids::Insertion;
+use crate::storage::pool::{Ledger, Pool};
 use context::Context;
 use replay::Replays;
 use table::Table;

@@ -11,7 +11,7 @@ pub use snapshot::{BlockSnapshot, ContextSnapshot, StoredText};
 use super::{
     Adapter, AdapterError, Change, ContentSupport, ContextId, ContextState, Edit, Lifecycle,
 };
-use crate::pool::{Chain, Key, Ledger, Pool, Slot, Tree};
+use crate::storage::pool::{Chain, Key, Ledger, Pool, Slot, Tree};
 use crate::storage::{Storage, grown};
 use styled::Styled;
 
@@ -39,9 +39,9 @@ const ENTRY_SLOTS: usize = 2;
 /// every 20 to 23 of its own, a Context 96, and a Block 128 with a short id.
 ///
 /// ```
-/// use glasstty::protocol::{Content, Edit, Endpoint, Lifecycle, Limits, Message, Operation, Store};
+/// use glasstty::protocol::{Buffers, Content, Edit, Endpoint, Lifecycle, Limits, Message, Operation, Store};
 ///
-/// let mut endpoint = Endpoint::new([], [0; 2048], [0; 2048], Limits::FIRMWARE);
+/// let mut endpoint = Endpoint::new(Buffers { message: [], session: [0; 2048], replies: [0; 2048] }, Limits::FIRMWARE);
 /// let mut store = Store::new([0; 1024]);
 /// let edit = Edit::Append { lifecycle: Lifecycle::Mutable, content: Content::plain("Hello") };
 /// let append = Operation { operation_id: "1", context_id: "context-1", block_id: "a", edit };

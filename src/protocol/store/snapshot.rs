@@ -3,17 +3,17 @@
 use core::{fmt, iter};
 
 use super::{FIRST_BLOCK, ID, MARKUP, NEXT, NUMBER, SEALED, STATE, TEXT};
-use crate::pool::{Chain, Slot, SlotBytes};
 use crate::protocol::content::{LINES, PLAIN, STYLED, Writer};
 use crate::protocol::{ContextId, ContextState, Lifecycle, Markup};
 use crate::screen::Style;
+use crate::storage::pool::{Chain, Slot, SlotBytes};
 
 /// A Context in a [`Store`](super::Store).
 ///
 /// ```
-/// use glasstty::protocol::{ContextState, Endpoint, Limits, Message, Store};
+/// use glasstty::protocol::{Buffers, ContextState, Endpoint, Limits, Message, Store};
 ///
-/// let mut endpoint = Endpoint::new([], [0; 2048], [0; 2048], Limits::FIRMWARE);
+/// let mut endpoint = Endpoint::new(Buffers { message: [], session: [0; 2048], replies: [0; 2048] }, Limits::FIRMWARE);
 /// let mut store = Store::new([0; 1024]);
 /// endpoint.handle(&Message::ContextOpen { request_id: "r1" }, &mut store)?;
 /// let context = store.contexts().next().unwrap();

@@ -1,9 +1,9 @@
 //! What the store does for the optional content types. Its offsets are scalars.
 
 use super::MARKUP;
-use crate::pool::{Chain, Pool, Slot, SlotBytes};
 use crate::protocol::{AdapterError, Change, Edit, Markup};
 use crate::simd::char_count;
+use crate::storage::pool::{Chain, Pool, Slot, SlotBytes};
 
 /// Only a store that takes those types refers to this.
 #[derive(Debug)]

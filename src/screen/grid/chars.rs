@@ -2,7 +2,7 @@
 
 use super::cell::{Cell, Content};
 use super::marks;
-use crate::screen::Style;
+use crate::screen::{Glyph, Style};
 
 /// Gives each character with its marks, and a space for an empty cell.
 #[derive(Clone)]
@@ -19,6 +19,11 @@ impl<'a> CellChars<'a> {
     #[inline(always)]
     pub(in crate::screen) fn new(cells: &'a [Cell], pool: &'a [Cell], all: Content) -> Self {
         Self { cells, pool, given: 0, are_simple: all.is_simple() }
+    }
+
+    #[inline]
+    pub(in crate::screen) fn glyphs(&self) -> impl Iterator<Item = Glyph> + Clone + use<'a> {
+        marks::glyphs(self.pool, self.cells)
     }
 }
 

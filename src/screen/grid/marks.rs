@@ -8,7 +8,7 @@ use super::cell::{Cell, Content, VALUE};
 use super::extras::{self, ExtrasTable};
 use super::{Grid, Pool};
 use crate::screen::Style;
-use crate::screen::glyph::{Glyph, MAX_MARKS};
+use crate::screen::read::glyph::{Glyph, MAX_MARKS};
 
 /// The entries that a cell's content can name.
 pub(in crate::screen) const MAX_ENTRIES: u32 = VALUE;
@@ -124,6 +124,15 @@ pub(crate) fn glyph(pool: &[Cell], cell: Cell) -> Glyph {
         glyph.copy_from(&pooled_glyph(pool, content, style));
     }
     glyph
+}
+
+/// What these cells show.
+#[inline]
+pub(in crate::screen) fn glyphs<'a>(
+    pool: &'a [Cell],
+    cells: &'a [Cell],
+) -> impl Iterator<Item = Glyph> + Clone + use<'a> {
+    cells.iter().filter(|cell| !cell.content().is_right_half()).map(move |cell| glyph(pool, *cell))
 }
 
 /// A whole cell would be passed in memory, and reading it back from there stalls the common path.

@@ -13,7 +13,7 @@ pub(crate) mod extras;
 mod heap;
 pub(crate) mod marks;
 mod pool;
-mod spin;
+mod ring;
 mod verify;
 mod writer;
 
@@ -32,21 +32,21 @@ use core::ops::Range;
 use super::Row;
 use crate::BARE_METAL;
 use crate::storage::move_within;
-use spin::Spin;
+use ring::RowRing;
 
 #[derive(Debug)]
 pub(super) struct Grid<'a> {
     table: &'a mut [Cell],
     pub(super) cells: &'a mut [Cell],
     pub(super) columns: usize,
-    spin: Spin,
+    ring: RowRing,
 }
 
 impl<'a> Grid<'a> {
     /// `memory` holds the table and then the cells, or nothing for a buffer that does not exist.
     pub(super) fn new(memory: &'a mut [Cell], rows: usize, columns: usize) -> Self {
         let (table, cells) = memory.split_at_mut_checked(rows).unwrap_or_default();
-        Self { table, cells, columns, spin: Spin::default() }
+        Self { table, cells, columns, ring: RowRing::default() }
     }
 
     /// Makes a blank grid of whatever the memory held.
@@ -56,7 +56,7 @@ impl<'a> Grid<'a> {
 
     /// Gives a row the cells at its own place in memory, with this many of them in use.
     pub(super) fn place_row(&mut self, row: usize, used: usize, kind: RowKind) {
-        let mut entry = RowEntry(&mut self.table[self.spin.index(row)]);
+        let mut entry = RowEntry(&mut self.table[self.ring.index(row)]);
         entry.set_start(row * self.columns);
         entry.set_used(used);
         entry.set_kind(kind);
@@ -83,11 +83,11 @@ impl<'a> Grid<'a> {
     }
 
     pub(super) fn entry(&self, row: usize) -> RowEntry<&Cell> {
-        RowEntry(&self.table[self.spin.index(row)])
+        RowEntry(&self.table[self.ring.index(row)])
     }
 
     pub(super) fn entry_mut(&mut self, row: usize) -> RowEntry<&mut Cell> {
-        RowEntry(&mut self.table[self.spin.index(row)])
+        RowEntry(&mut self.table[self.ring.index(row)])
     }
 
     pub(super) fn used(&self, row: usize) -> &[Cell] {
@@ -127,7 +127,7 @@ impl<'a> Grid<'a> {
         columns: Range<usize>,
         blank: Cell,
     ) -> &mut [Cell] {
-        let mut entry = RowEntry(&mut self.table[self.spin.index(row)]);
+        let mut entry = RowEntry(&mut self.table[self.ring.index(row)]);
         let (cells, used) = (&mut self.cells[entry.start()..], entry.used());
         let mut changed = columns.clone();
         if columns.start > used {
@@ -156,7 +156,7 @@ impl<'a> Grid<'a> {
         start: usize,
         len: usize,
     ) -> Option<&mut [Cell]> {
-        let mut entry = RowEntry(self.table.get_mut(self.spin.index(row))?);
+        let mut entry = RowEntry(self.table.get_mut(self.ring.index(row))?);
         let (used, end) = (entry.used(), start + len);
         let (after, cells) =
             self.cells.get_mut(entry.start() + start..)?.get_mut(..=len)?.split_last_mut()?;
@@ -172,7 +172,7 @@ impl<'a> Grid<'a> {
 
     /// The same for the `len` cells after those in use.
     pub(super) fn append(&mut self, row: usize, len: usize) -> &mut [Cell] {
-        let mut entry = RowEntry(&mut self.table[self.spin.index(row)]);
+        let mut entry = RowEntry(&mut self.table[self.ring.index(row)]);
         let used = entry.used();
         entry.set_used(used + len);
         entry.note_write(used..used + len);
@@ -189,7 +189,7 @@ impl<'a> Grid<'a> {
         blank: Cell,
         write: impl FnOnce(&mut [Cell]) -> usize,
     ) -> usize {
-        let mut entry = RowEntry(&mut self.table[self.spin.index(row)]);
+        let mut entry = RowEntry(&mut self.table[self.ring.index(row)]);
         let (cells, used) = (&mut self.cells[entry.start()..][..self.columns], entry.used());
         let cuts_wide = |cells: &[Cell], column: usize| {
             column < used && cells[column].content().is_right_half()
@@ -215,7 +215,7 @@ impl<'a> Grid<'a> {
     }
 
     pub(super) fn erase(&mut self, row: usize, columns: Range<usize>, blank: Cell) {
-        let mut entry = RowEntry(&mut self.table[self.spin.index(row)]);
+        let mut entry = RowEntry(&mut self.table[self.ring.index(row)]);
         let used = entry.used();
         if !blank.is_blank() || columns.end < used {
             if !columns.is_empty() {
@@ -282,7 +282,7 @@ impl<'a> Grid<'a> {
     /// The row's cells up to the end of those that are to change, all of them now in use.
     fn widen(&mut self, row: usize, changed: Range<usize>) -> &mut [Cell] {
         let len = changed.end;
-        let mut entry = RowEntry(&mut self.table[self.spin.index(row)]);
+        let mut entry = RowEntry(&mut self.table[self.ring.index(row)]);
         let cells = &mut self.cells[entry.start()..][..len];
         cells.get_mut(entry.used()..).unwrap_or_default().fill(Cell::BLANK);
         entry.set_used(entry.used().max(len));

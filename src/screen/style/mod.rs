@@ -1,8 +1,10 @@
 //! Colours and attributes.
 
 mod sgr;
+mod spelling;
 
 pub(super) use sgr::extended_color;
+pub(super) use spelling::Sgr;
 
 use core::fmt;
 

@@ -3,13 +3,14 @@
 use core::iter;
 use core::ops::Range;
 
-use crate::screen::{Cell, Position};
+use crate::screen::{Cell, Position, Row};
 use crate::storage::Storage;
-use crate::terminal::layout::Layout;
+use crate::terminal::blocks::layout::Layout;
+use crate::terminal::blocks::wrap;
 use crate::terminal::position::TextPosition;
 use crate::terminal::view::ItemLayout;
-use crate::terminal::viewport_row::Kind;
-use crate::terminal::{Terminal, ViewportRow, wrap};
+use crate::terminal::viewport_row::{InViewport, Kind};
+use crate::terminal::{BlockPart, Terminal};
 
 /// A cell's left edge. Edges compare in the order of the document.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -55,11 +56,11 @@ impl Inside {
     }
 }
 
-impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
+impl<C: Storage<Cell>, S: Storage, B: BlockPart> Terminal<C, S, B> {
     /// A cell outside the document stands for its nearer end.
     pub(super) fn edge_at(&self, at: Position) -> Option<Edge> {
         let mut edge = None;
-        for (index, row) in (0..).zip(self.viewport()).filter(|(_, row)| row.start.is_some()) {
+        for (index, row) in (0..).zip(self.viewport()).filter(|(_, row)| row.start().is_some()) {
             if index >= at.row {
                 return row.edge_at(if index == at.row { at.column } else { 0 });
             }
@@ -78,7 +79,7 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
                 row.column_of(edge)
                     .map_or(Position::new(index + 1, 0), |column| Position::new(index, column))
             };
-            let Some(first) = row.start else {
+            let Some(first) = row.start() else {
                 // Blank rows above the document are not selected.
                 cells.start.row += u16::from(cells.end == Position::new(0, 0));
                 continue;
@@ -95,14 +96,14 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
     }
 }
 
-impl<'a> ViewportRow<'a> {
+impl<'a> Row<'a, InViewport<'a>> {
     fn edge_at(&self, column: u16) -> Option<Edge> {
         let Some(Whole { columns, offsets, is_tab }) =
             self.wholes().find(|whole| whole.columns.end > column)
         else {
             return self.position_at(u16::MAX).map(Edge::at);
         };
-        let mut edge = Edge::at(self.start?.at(offsets.start));
+        let mut edge = Edge::at(self.start()?.at(offsets.start));
         if column > columns.start {
             edge.inside = Inside {
                 columns_before: (column - columns.start).min(u8::MAX.into()) as u8,
@@ -115,7 +116,7 @@ impl<'a> ViewportRow<'a> {
 
     /// For an edge that is not before the row. `None` if it is after the row's text.
     fn column_of(&self, Edge { position, inside }: Edge) -> Option<u16> {
-        let start = self.start.filter(|start| position.is_in_item_of(*start))?;
+        let start = self.start().filter(|start| position.is_in_item_of(*start))?;
         let (mut column, mut offset) = (0, start.offset);
         for Whole { columns, offsets, .. } in self.wholes() {
             if offsets.start >= position.offset {
@@ -128,22 +129,23 @@ impl<'a> ViewportRow<'a> {
     }
 
     fn wholes(&self) -> impl Iterator<Item = Whole> + use<'a> {
-        let (start, mut column) = (self.start.map_or(0, |start| start.offset), 0);
-        let mut kind = match self.kind {
+        let (start, mut column) = (self.start().map_or(0, |start| start.offset), 0);
+        let mut kind = match self.origin.kind {
             Kind::Screen { text: Some(text), .. } => {
-                Kind::Above(ItemLayout::Block(Layout::new(text, self.columns.into())))
+                Kind::Above(ItemLayout::block(Layout::new(text, self.columns)))
             }
-            _ => self.kind.clone(),
+            _ => self.origin.kind.clone(),
         };
+        let cells = self.cells_alone();
         iter::from_fn(move || {
             let (width, offsets) = match &mut kind {
                 Kind::Blank => return None,
-                Kind::Above(ItemLayout::Block(layout)) => return next_whole(layout),
+                Kind::Above(ItemLayout::Block(layout, _)) => return next_whole(layout),
                 Kind::Above(ItemLayout::Line(line)) => {
                     let offset = line.offset;
                     (line.next()?.width(), offset..line.offset)
                 }
-                Kind::Screen { cells, len, .. } => {
+                Kind::Screen { len, .. } => {
                     let width = cells.glyph(column).filter(|_| usize::from(column) < *len)?.width();
                     let offset = start.saturating_add(column.into());
                     (width, offset..offset.saturating_add(width.into()))

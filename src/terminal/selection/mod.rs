@@ -11,13 +11,13 @@ pub use units::SelectionUnit;
 use core::fmt::{self, Write};
 use core::ops::{ControlFlow, Range};
 
-use super::Terminal;
 use super::position::TextPosition;
 use super::view::View;
 use super::walk::{Found, PieceText};
-use crate::hash::Hash;
+use super::{BlockPart, Terminal};
 use crate::screen::{Cell, Position, Size};
 use crate::storage::Storage;
+use crate::util::hash::Hash;
 use cells::{Edge, Inside};
 
 /// Two edges in their order. They are taken apart so that they need no padding.
@@ -31,7 +31,7 @@ pub(super) struct Selection {
     hash: Hash,
 }
 
-impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
+impl<C: Storage<Cell>, S: Storage, B: BlockPart> Terminal<C, S, B> {
     /// Begins a selection at a cell of the viewport, as a click, a double click or a triple click does.
     ///
     /// By character it starts empty, at the cell's left edge. The column after the last names the
@@ -126,7 +126,7 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S> {
 
     /// The edges as they are now, and the first as found, if the text is still there.
     #[inline(never)]
-    fn selected_edges(&self, view: &View<'_, C, S>) -> Option<([Edge; 2], Found)> {
+    fn selected_edges(&self, view: &View<'_, C, S, B::Text>) -> Option<([Edge; 2], Found)> {
         let Selection { positions, insides, hash, .. } = self.selection.as_ref()?;
         if positions[0].is_on_alternate() != self.screen.is_alternate() {
             return None;
@@ -144,7 +144,7 @@ fn is_not_empty(([start, end], _): &([Edge; 2], Found)) -> bool {
     start < end
 }
 
-impl<C: Storage<Cell>, S: Storage> View<'_, C, S> {
+impl<C: Storage<Cell>, S: Storage, T: Storage> View<'_, C, S, T> {
     /// `None` if the position's text has been evicted.
     fn find_kept(&self, position: TextPosition) -> Option<Found> {
         Some(self.find(position))
@@ -176,13 +176,13 @@ impl<C: Storage<Cell>, S: Storage> View<'_, C, S> {
     }
 }
 
-struct SelectedText<'a, C, S> {
-    view: View<'a, C, S>,
+struct SelectedText<'a, C, S, T> {
+    view: View<'a, C, S, T>,
     edges: [Edge; 2],
     from: Found,
 }
 
-impl<C: Storage<Cell>, S: Storage> fmt::Display for SelectedText<'_, C, S> {
+impl<C: Storage<Cell>, S: Storage, T: Storage> fmt::Display for SelectedText<'_, C, S, T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let ([start, end], (mut from, holder)) = (self.edges, self.from);
         let spaces = |f: &mut fmt::Formatter<'_>, columns: Range<u8>| {

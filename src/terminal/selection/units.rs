@@ -11,12 +11,11 @@ use crate::terminal::walk::Text;
 /// What a selection grows by.
 ///
 /// ```
-/// # use glasstty::{history::History, protocol::{Endpoint, Limits}, screen::*, terminal::Terminal};
+/// # use glasstty::{console::Console, history::History, screen::*};
 /// use glasstty::terminal::SelectionUnit;
 ///
-/// # let screen = Screen::new([Cell::BLANK; 64], Size::new(2, 10), Options::FIRMWARE.with_query_answers());
-/// # let endpoint = Endpoint::new([0; 2048], [0; 2048], [0; 2048], Limits::FIRMWARE);
-/// # let mut terminal = Terminal::new(screen, History::new([0; 2048], 100), endpoint, [0; 2048]);
+/// # let screen = Screen::new([Cell::BLANK; 64], Size::new(2, 10), Options::FIRMWARE);
+/// # let mut terminal = Console::new(screen, History::new([0; 2048], 100));
 /// terminal.feed(b"see (src/main.rs)")?;
 /// terminal.select(Position::new(1, 2), SelectionUnit::Word);
 /// assert_eq!(terminal.selected_text().unwrap().to_string(), "src/main.rs");
@@ -56,7 +55,7 @@ impl Class {
     }
 }
 
-impl<C: Storage<Cell>, S: Storage> View<'_, C, S> {
+impl<C: Storage<Cell>, S: Storage, T: Storage> View<'_, C, S, T> {
     /// The edges of the unit that has this position. At a line's end there is no word.
     pub(super) fn unit_at(&self, edge: Edge, unit: SelectionUnit) -> [Edge; 2] {
         if unit == SelectionUnit::Character {

@@ -5,17 +5,17 @@
 mod positions;
 mod rows;
 
-use super::blocks::Placement;
+use super::blocks::layout::{Layout, Reader};
+use super::blocks::list::{BlockList, Placement};
 use super::document::Document;
-use super::layout::{Layout, Reader};
 use super::position::TextPosition;
 use crate::history::{Boundary, LineLayout};
-use crate::pool::Slot;
 use crate::screen::{Cell, Glyph, Row, Screen};
 use crate::storage::Storage;
+use crate::storage::pool::Slot;
 
-pub(in crate::terminal) struct View<'a, C, S> {
-    pub(in crate::terminal) document: &'a Document<S>,
+pub(in crate::terminal) struct View<'a, C, S, T> {
+    pub(in crate::terminal) document: &'a Document<S, T>,
     screen: &'a Screen<C>,
     columns: usize,
     /// If the screen's first row continues a line: whether with a wide character.
@@ -51,7 +51,13 @@ pub(in crate::terminal) struct Item<'a> {
 #[derive(Clone)]
 pub(in crate::terminal) enum ItemLayout<'a> {
     Line(LineLayout<'a>),
-    Block(Layout<'a>),
+    Block(Layout<'a>, &'static BlockCode),
+}
+
+/// The code that lays Blocks out. Rows reach it through this table, so that a console does not link it.
+pub(in crate::terminal) struct BlockCode {
+    next_glyph: fn(&mut Layout<'_>) -> Option<Glyph>,
+    next_row: fn(&mut Layout<'_>) -> bool,
 }
 
 /// The start of a row.
@@ -71,6 +77,21 @@ pub(in crate::terminal) struct ScreenRow<'a> {
     pub(in crate::terminal) len: usize,
 }
 
+/// The next Block on the screen, with the rows that are left before it and of it.
+struct ShownBlock<'a> {
+    block: Slot,
+    place: Placement,
+    layout: Layout<'a>,
+}
+
+impl<'a> ShownBlock<'a> {
+    fn new<T: Storage>(blocks: &'a BlockList<T>, block: Slot, columns: usize) -> Option<Self> {
+        let block = block.get().filter(|_| BlockList::<T>::CAN_EXIST)?;
+        let layout = blocks.layout(block, blocks.row_starts(block).first, columns);
+        Some(Self { block, place: blocks.place(block), layout })
+    }
+}
+
 impl Item<'_> {
     pub(in crate::terminal) fn position(&self) -> TextPosition {
         TextPosition {
@@ -81,11 +102,17 @@ impl Item<'_> {
     }
 }
 
-impl ItemLayout<'_> {
+impl<'a> ItemLayout<'a> {
+    pub(in crate::terminal) fn block(layout: Layout<'a>) -> Self {
+        const CODE: BlockCode =
+            BlockCode { next_glyph: |layout| layout.next(), next_row: |layout| layout.next_row() };
+        Self::Block(layout, &CODE)
+    }
+
     pub(in crate::terminal) fn offset(&self) -> usize {
         match self {
             Self::Line(layout) => layout.offset,
-            Self::Block(layout) => layout.offset(),
+            Self::Block(layout, _) => layout.offset(),
         }
     }
 }
@@ -96,16 +123,18 @@ impl Iterator for ItemLayout<'_> {
     fn next(&mut self) -> Option<Glyph> {
         match self {
             Self::Line(layout) => layout.next(),
-            Self::Block(layout) => layout.next(),
+            Self::Block(layout, code) => (code.next_glyph)(layout),
         }
     }
 }
 
 /// Many of these are kept from being inlined, so that their needs of stack do not add up.
-impl<'a, C: Storage<Cell>, S: Storage> View<'a, C, S> {
+impl<'a, C: Storage<Cell>, S: Storage, T: Storage> View<'a, C, S, T> {
+    pub(in crate::terminal) const HAS_BLOCKS: bool = BlockList::<T>::CAN_EXIST;
+
     #[inline(never)]
     pub(in crate::terminal) fn new(
-        document: &'a Document<S>,
+        document: &'a Document<S, T>,
         screen: &'a Screen<C>,
         is_alternate: bool,
     ) -> Self {
@@ -127,7 +156,7 @@ impl<'a, C: Storage<Cell>, S: Storage> View<'a, C, S> {
         let (Document { history, blocks, .. }, block) = (self.document, before.next_block);
         if blocks.has_left(block) && blocks.rank(block) <= history.rank(before.in_history) {
             let (content, after) = (
-                ItemLayout::Block(blocks.layout(block, 0, self.columns)),
+                ItemLayout::block(blocks.layout(block, 0, self.columns)),
                 ItemBoundary { next_block: blocks.next(block), ..before },
             );
             return Some(Item {
@@ -151,7 +180,7 @@ impl<'a, C: Storage<Cell>, S: Storage> View<'a, C, S> {
 
     pub(in crate::terminal) fn screen_rows(
         &self,
-    ) -> impl Iterator<Item = ScreenRow<'a>> + use<'a, C, S> {
+    ) -> impl Iterator<Item = ScreenRow<'a>> + use<'a, C, S, T> {
         let (Document { history, blocks, first_shown, .. }, columns) =
             (self.document, self.columns);
         let (mut line, first_shown) = match self.is_alternate {
@@ -160,49 +189,39 @@ impl<'a, C: Storage<Cell>, S: Storage> View<'a, C, S> {
         };
         let mut rows = self.screen.buffer_rows(self.is_alternate);
         let mut goes_on_at = self.goes_on.map(|starts_wide| history.continuation(starts_wide));
-        let enter = move |block: Slot| match block.get() {
-            Some(_) => (
-                block,
-                blocks.place(block),
-                blocks.layout(block, blocks.row_starts(block).first, columns),
-            ),
-            None => (
-                block,
-                Placement { rows_above: usize::MAX, rows: 0 },
-                blocks.layout(block, 0, columns),
-            ),
-        };
-        let (
-            (mut block, Placement { rows_above: mut ordinary_rows, rows: mut left }, mut layout),
-            mut next,
-        ) = (enter(first_shown), rows.next());
+        let mut shown = ShownBlock::new(blocks, first_shown, columns);
+        let mut next = rows.next();
         core::iter::from_fn(move || {
             let row = core::mem::replace(&mut next, rows.next())?;
-            if ordinary_rows == 0 {
-                let start =
-                    TextPosition { line, serial: blocks.serial(block), offset: layout.offset() };
-                let found = ScreenRow {
-                    row,
-                    start,
-                    block,
-                    text: Some(layout.reader),
-                    starts_line: false,
-                    len: 0,
-                };
-                layout.next_row();
-                (left, goes_on_at) = (left - 1, None);
-                if left == 0 {
-                    (block, Placement { rows_above: ordinary_rows, rows: left }, layout) =
-                        enter(blocks.next(block));
+            let mut is_before_block = false;
+            if let Some(ShownBlock { block, place, layout }) =
+                shown.as_mut().filter(|_| Self::HAS_BLOCKS)
+            {
+                if place.rows_above == 0 {
+                    let start = TextPosition {
+                        line,
+                        serial: blocks.serial(*block),
+                        offset: layout.offset(),
+                    };
+                    let text = Some(layout.reader);
+                    let found =
+                        ScreenRow { row, start, block: *block, text, starts_line: false, len: 0 };
+                    layout.next_row();
+                    goes_on_at = None;
+                    place.rows -= 1;
+                    if place.rows == 0 {
+                        shown = ShownBlock::new(blocks, blocks.next(*block), columns);
+                    }
+                    return Some(found);
                 }
-                return Some(found);
+                place.rows_above -= 1;
+                is_before_block = place.rows_above == 0;
             }
-            ordinary_rows -= 1;
-            let next = next.filter(|next| next.is_continuation() && ordinary_rows > 0);
+            let next = next.filter(|next| next.is_continuation() && !is_before_block);
             let len = next.map_or(row.text_len(), |next| row.wrapped_len(next.starts_wide()));
             let (starts_line, offset) = (goes_on_at.is_none(), goes_on_at.unwrap_or(0));
-            (line, goes_on_at) =
-                (line + u64::from(starts_line), next.map(|_| offset.saturating_add(len)));
+            line += u64::from(starts_line);
+            goes_on_at = next.map(|_| offset.saturating_add(len));
             Some(ScreenRow {
                 row,
                 start: TextPosition { line, serial: 0, offset },

@@ -5,7 +5,7 @@ use crate::screen::Cell;
 use crate::storage::Storage;
 use crate::terminal::position::TextPosition;
 
-impl<C: Storage<Cell>, S: Storage> View<'_, C, S> {
+impl<C: Storage<Cell>, S: Storage, T: Storage> View<'_, C, S, T> {
     /// The position as it is now, and what holds it. One whose content is gone moves to the next
     /// content kept.
     #[inline(never)]
@@ -15,7 +15,7 @@ impl<C: Storage<Cell>, S: Storage> View<'_, C, S> {
     ) -> (TextPosition, ItemOrRow) {
         if self.is_alternate {
             position = position.max(TextPosition::line(TextPosition::BEFORE_ALTERNATE + 1));
-        } else if position.serial != 0 {
+        } else if Self::HAS_BLOCKS && position.serial != 0 {
             if let Some(found) = self.find_in_block(position.serial, position.offset) {
                 return found;
             }

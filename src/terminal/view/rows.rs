@@ -3,12 +3,12 @@
 use super::{Item, ItemBoundary, ItemLayout, ItemOrRow, RowStart, View};
 use crate::screen::Cell;
 use crate::storage::Storage;
+use crate::terminal::blocks::landmarks::{self, Flowed};
+use crate::terminal::blocks::layout::Layout;
 use crate::terminal::document::Document;
-use crate::terminal::landmarks::{self, Flowed};
-use crate::terminal::layout::Layout;
 use crate::terminal::position::TextPosition;
 
-impl<'a, C: Storage<Cell>, S: Storage> View<'a, C, S> {
+impl<'a, C: Storage<Cell>, S: Storage, T: Storage> View<'a, C, S, T> {
     /// The row that holds a position which has been found.
     #[inline(never)]
     pub(in crate::terminal) fn row_of(
@@ -18,7 +18,9 @@ impl<'a, C: Storage<Cell>, S: Storage> View<'a, C, S> {
     ) -> RowStart<'a> {
         let mut place = self.place_at(holder);
         if let RowStart::Above(item) = &mut place {
-            if let ItemLayout::Block(layout) = &mut item.layout {
+            if Self::HAS_BLOCKS
+                && let ItemLayout::Block(layout, _) = &mut item.layout
+            {
                 let offset = position.offset.min(item.end.saturating_sub(1));
                 let mut reader = self.document.blocks.reader(item.before.next_block, offset);
                 // A position between CR and LF belongs to the line that they end.
@@ -47,11 +49,7 @@ impl<'a, C: Storage<Cell>, S: Storage> View<'a, C, S> {
             }
             RowStart::Above(item) => {
                 if item.layout.next_row(item.end) {
-                    return if let ItemLayout::Block(layout) = &item.layout {
-                        layout.continues()
-                    } else {
-                        true
-                    };
+                    return self.continues(item);
                 }
                 let after_block = item.serial != 0;
                 *place = self.place_at(ItemOrRow::Item(item.after));
@@ -63,6 +61,14 @@ impl<'a, C: Storage<Cell>, S: Storage> View<'a, C, S> {
         self.screen
             .row(row as u16)
             .is_some_and(|row| row.is_continuation() && (row.kind.is_watched || !after_block))
+    }
+
+    /// Whether the row before has wrapped onto the one that the item is laid out from.
+    pub(in crate::terminal) fn continues(&self, item: &Item<'a>) -> bool {
+        match &item.layout {
+            ItemLayout::Block(layout, _) if Self::HAS_BLOCKS => layout.continues(),
+            layout => layout.offset() > 0,
+        }
     }
 
     /// The rows of the items from one boundary to a later one.
@@ -79,11 +85,13 @@ impl<'a, C: Storage<Cell>, S: Storage> View<'a, C, S> {
                 !blocks.has_left(block) || blocks.rank(block) > history.rank(from.in_history);
             if is_line && let Some(after) = history.after_short_line(from.in_history, self.columns)
             {
-                (from.in_history, rows) = (after, rows + 1);
+                from.in_history = after;
+                rows += 1;
                 continue;
             }
             let Some(item) = self.item_after(from) else { break };
-            (from, rows) = (item.after, rows + item.layout.rows_before(item.end));
+            from = item.after;
+            rows += item.layout.rows_before(item.end);
         }
         rows
     }
@@ -115,19 +123,23 @@ impl<'a, C: Storage<Cell>, S: Storage> View<'a, C, S> {
             if let RowStart::Above(item) = place
                 && item.layout.offset() < end
             {
-                let rows;
-                if let ItemLayout::Block(layout) = &mut item.layout {
+                let rows = if Self::HAS_BLOCKS
+                    && let ItemLayout::Block(layout, _) = &mut item.layout
+                {
                     let reader = self.document.blocks.reader(before.next_block, end.min(item.end));
                     let text = Flowed { serial: item.serial, columns: self.columns };
                     let row_start =
                         |reader, end| self.document.landmarks.row_start(text, reader, end);
-                    (*layout, rows) = landmarks::back(reader, count, self.columns, row_start);
+                    let (earlier, rows) = landmarks::back(reader, count, self.columns, row_start);
+                    *layout = earlier;
+                    rows
                 } else {
-                    rows = item.layout.go_to_before(end, count);
-                }
+                    item.layout.go_to_before(end, count)
+                };
                 count = count.saturating_sub(rows);
             }
-            (between, end) = (self.boundary_before(before), usize::MAX);
+            between = self.boundary_before(before);
+            end = usize::MAX;
         }
         count
     }
@@ -147,7 +159,7 @@ impl ItemLayout<'_> {
     fn next_row(&mut self, end: usize) -> bool {
         let has_row = match self {
             Self::Line(layout) => layout.next_row(),
-            Self::Block(layout) => layout.next_row(),
+            Self::Block(layout, code) => (code.next_row)(layout),
         };
         has_row && self.offset() < end
     }

@@ -61,9 +61,9 @@ fn largest_screen() -> usize {
 
 fn longest_block() -> usize {
     let (screen, history) =
-        (Screen::on_heap(Size::default(), Options::HOST), History::new(CappedVec::new(0), 0));
+        (Screen::on_heap(Size::default(), Options::XTERM), History::new(CappedVec::new(0), 0));
     let mut terminal =
-        Terminal::new(screen, history, Endpoint::on_heap(), CappedVec::new(usize::MAX));
+        Terminal::with_blocks(screen, history, Endpoint::on_heap(), CappedVec::new(usize::MAX));
     let (mut app, piece) = (Application::new(), ("x".repeat(999) + "\n").repeat(500));
     let mut gets_reply = |app: &mut Application| {
         let (stream, mut fed) = (std::mem::take(&mut app.stream), 0);

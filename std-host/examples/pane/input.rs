@@ -10,7 +10,7 @@ use glasstty::terminal::SelectionUnit;
 use ratatui::crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers, MouseEventKind};
 use ratatui::layout::Rect;
 
-use crate::Terminal;
+use glasstty::terminal::HeapTerminal;
 
 const WHEEL_ROWS: isize = 3;
 const DOUBLE_CLICK: Duration = Duration::from_millis(400);
@@ -29,7 +29,12 @@ impl Clicks {
 }
 
 /// Returns the bytes for the program.
-pub fn handle(event: Event, area: Rect, terminal: &mut Terminal, clicks: &mut Clicks) -> Vec<u8> {
+pub fn handle(
+    event: Event,
+    area: Rect,
+    terminal: &mut HeapTerminal,
+    clicks: &mut Clicks,
+) -> Vec<u8> {
     let modes = terminal.screen().modes();
     match event {
         Event::Key(key) if !key.is_release() => press(key, terminal).unwrap_or_default(),
@@ -41,7 +46,7 @@ pub fn handle(event: Event, area: Rect, terminal: &mut Terminal, clicks: &mut Cl
     }
 }
 
-fn press(event: KeyEvent, terminal: &mut Terminal) -> Option<Vec<u8>> {
+fn press(event: KeyEvent, terminal: &mut HeapTerminal) -> Option<Vec<u8>> {
     let key = match event.code {
         KeyCode::PageUp | KeyCode::PageDown if event.modifiers == KeyModifiers::SHIFT => {
             let page = terminal.screen().size().rows as isize;
@@ -74,7 +79,7 @@ fn press(event: KeyEvent, terminal: &mut Terminal) -> Option<Vec<u8>> {
 fn point(
     mouse: event::MouseEvent,
     area: Rect,
-    terminal: &mut Terminal,
+    terminal: &mut HeapTerminal,
     clicks: &mut Clicks,
 ) -> Option<Vec<u8>> {
     let button = |button: event::MouseButton| match button {
@@ -109,7 +114,7 @@ fn point(
 }
 
 /// Asks the outer terminal to put the selection on the clipboard.
-fn copy(terminal: &Terminal) {
+fn copy(terminal: &HeapTerminal) {
     if let Some(text) = terminal.selected_text() {
         let _best_effort =
             write!(io::stdout(), "\x1b]52;c;{}\x07", STANDARD.encode(text.to_string()));

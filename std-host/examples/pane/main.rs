@@ -11,10 +11,9 @@ use std::io;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use glasstty::events::{Event, Events};
-use glasstty::scanner::Flow;
-use glasstty::screen::{Cell, CursorShape, Modes, Size};
-use glasstty::storage::CappedVec;
+use glasstty::events::Event;
+use glasstty::screen::{CursorShape, Modes, Size};
+use glasstty::terminal::{HeapTerminal, Terminal};
 use glasstty_host::pty::{Command, Output, Session};
 use ratatui::DefaultTerminal;
 use ratatui::crossterm::cursor::SetCursorStyle;
@@ -25,8 +24,6 @@ use ratatui::widgets::Block;
 
 use input::Clicks;
 use picture::Picture;
-
-type Terminal = glasstty::terminal::Terminal<CappedVec<Cell>, CappedVec>;
 
 const HISTORY_ROWS: usize = 10_000;
 /// How long output is taken in before the next look at the keyboard, and the next picture.
@@ -59,7 +56,6 @@ fn run(command: &mut Command, outer: &mut DefaultTerminal) -> Result<()> {
     let mut pane = Pane {
         session: command.size(size).spawn()?,
         terminal: Terminal::on_heap(size, HISTORY_ROWS),
-        events: Events::new([0; 256]),
         bells: 0,
         clicks: Clicks::default(),
         picture: Picture::default(),
@@ -79,8 +75,7 @@ fn run(command: &mut Command, outer: &mut DefaultTerminal) -> Result<()> {
 
 struct Pane {
     session: Session,
-    terminal: Terminal,
-    events: Events<[u8; 256]>,
+    terminal: HeapTerminal,
     bells: u32,
     clicks: Clicks,
     picture: Picture,
@@ -91,23 +86,17 @@ impl Pane {
     fn take_output(&mut self) -> Result<Option<bool>> {
         let (end, mut has_output) = (Instant::now() + FRAME, false);
         loop {
-            let mut output = match self.session.read(Some(end))? {
+            let output = match self.session.read(Some(end))? {
                 Output::Bytes(bytes) => bytes,
                 Output::TimedOut => return Ok(Some(has_output)),
                 _ => return Ok(None),
             };
-            let mut watcher = self.events.sink(|event| {
-                self.bells += u32::from(event == Event::Bell);
-                Flow::Continue
-            });
             let mut replies = Vec::new();
-            while !output.is_empty() {
-                output = &output[self.terminal.feed_with(output, &mut watcher)?..];
-                while let reply @ [_, ..] = self.terminal.replies() {
-                    replies.extend_from_slice(reply);
-                    self.terminal.consume_replies(usize::MAX);
-                }
-            }
+            self.terminal.process(output, |event| match event {
+                Event::Reply(bytes) => replies.extend_from_slice(bytes),
+                Event::Bell => self.bells += 1,
+                _ => {}
+            })?;
             // A program that asks and never reads the answers is no reason to close the pane.
             let _may_be_full = self.session.write(&replies);
             has_output = true;

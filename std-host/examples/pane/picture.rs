@@ -2,14 +2,13 @@
 
 use std::ops::Range;
 
-use glasstty::screen::{Cell, Glyph, Position, Run, Screen};
+use glasstty::screen::{Cell, Origin, Position, Run, Screen};
 use glasstty::storage::CappedVec;
+use glasstty::terminal::HeapTerminal;
 use ratatui::buffer::{self, Buffer};
 use ratatui::layout::Rect;
 use ratatui::style::{Color, Modifier, Style};
 use ratatui::widgets::Widget;
-
-use crate::Terminal;
 
 #[derive(Debug, Default)]
 pub struct Picture {
@@ -24,7 +23,7 @@ impl Picture {
         self.is_scrolled
     }
 
-    pub fn update(&mut self, terminal: &mut Terminal) {
+    pub fn update(&mut self, terminal: &mut HeapTerminal) {
         let screen = terminal.screen();
         let (height, width) = (usize::from(screen.size().rows), usize::from(screen.size().columns));
         let was_scrolled = self.is_scrolled;
@@ -65,10 +64,10 @@ impl Widget for &Picture {
     }
 }
 
-fn paint<'a, G: Iterator<Item = Glyph> + Clone>(
+fn paint<'a, O: Origin>(
     cells: &mut [buffer::Cell],
     columns: Range<usize>,
-    runs: impl Iterator<Item = Run<'a, G>>,
+    runs: impl Iterator<Item = Run<'a, O>>,
     screen: &Screen<CappedVec<Cell>>,
 ) {
     // The runs leave out the empty cells at a row's end.

@@ -10,7 +10,7 @@ use crate::recording::Event;
 use crate::svg::Svg;
 use anyhow::Context;
 use glasstty::history::History;
-use glasstty::protocol::{ContentSupport, Endpoint, Limits, MAX_MESSAGE_BYTES};
+use glasstty::protocol::{Buffers, ContentSupport, Endpoint, Limits, MAX_MESSAGE_BYTES};
 use glasstty::scanner::Flow;
 use glasstty::screen::{Cell, Options, Screen};
 use glasstty::storage::{CappedVec, Storage};
@@ -95,10 +95,10 @@ fn play<'a>(
     let [message, session, replies] = [MAX_MESSAGE_BYTES, SESSION_BYTES, REPLY_BYTES]
         .map(|cap| Watched { bytes: CappedVec::new(cap), is_full: None });
     let text = || Watched { bytes: CappedVec::new(TEXT_BYTES), is_full: Some(is_full) };
-    let mut terminal = Terminal::new(
+    let mut terminal = Terminal::with_blocks(
         Screen::on_heap(size, Options::XTERM.with_query_answers()),
         History::new(text(), rows),
-        Endpoint::new(message, session, replies, Limits::HOST),
+        Endpoint::new(Buffers { message, session, replies }, Limits::HOST),
         text(),
     )
     .with_content_support(ContentSupport::ALL)

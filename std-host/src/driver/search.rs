@@ -116,7 +116,7 @@ mod tests {
             reads in prop::collection::vec("([ab ]{1,5}|世|\r|\n|\x1b\\[[1-3]?[ABCDJKLMPST@]|\x1b\\[[08]m|\x1bM|\x1b\\[[12];[34]r|\x1b\\[\\?1049[hl]){1,3}", 1..40),
             text in "[ab]{2,6}|[ab 世]{1,4}",
         ) {
-            let (mut screen, mut was_shown) = (Screen::on_heap(Size::new(4, 4), Options::HOST), true);
+            let (mut screen, mut was_shown) = (Screen::on_heap(Size::new(4, 4), Options::XTERM), true);
             for read in reads {
                 Scanner::new().feed(read.as_bytes(), &mut screen.sink(&mut ()).unwrap());
                 let text = &Query::from(&*text);

@@ -19,7 +19,7 @@ use glasstty::blinks::{Blink, Blinks};
 use glasstty::scanner::Sink;
 use glasstty::screen::{Cell, FlickerCells, Screen, Size};
 use glasstty::storage::CappedVec;
-use glasstty::terminal::{Terminal, TerminalError};
+use glasstty::terminal::HeapTerminal;
 use memchr::memmem;
 use serde::Serialize;
 
@@ -27,7 +27,6 @@ use findings::{Finding, Findings};
 use notes::{Habits, Note};
 use recent::Recent;
 
-type HeapTerminal = Terminal<CappedVec<Cell>, CappedVec>;
 type HeapScreen = Screen<CappedVec<Cell>>;
 
 /// Follows a program's output beside its terminal, in memory that depends only on the screen's size.
@@ -109,13 +108,10 @@ impl Explainer {
         &mut self,
         terminal: &mut HeapTerminal,
         output: &[u8],
-    ) -> Result<usize, TerminalError> {
+    ) -> Result<usize, glasstty::Error> {
         let receive = &mut |blink: &Blink<'_>| self.findings.add(blink);
-        let len = terminal.feed_with_abilities(
-            output,
-            &mut self.habits,
-            self.blinks.watch(output, receive),
-        )?;
+        let len =
+            terminal.feed_with(output, (&mut self.habits, self.blinks.watch(output, receive)))?;
         Ok(self.remember(&output[..len]))
     }
 
@@ -126,10 +122,10 @@ impl Explainer {
         output: &[u8],
         sink: &mut impl Sink,
         flicker: &mut FlickerCells<CappedVec<u32>>,
-    ) -> Result<usize, TerminalError> {
+    ) -> Result<usize, glasstty::Error> {
         let receive = &mut |blink: &Blink<'_>| self.findings.add(blink);
         let abilities = (flicker, self.blinks.watch(output, receive));
-        let len = terminal.feed_with_abilities(output, &mut (sink, &mut self.habits), abilities)?;
+        let len = terminal.feed_with(output, (&mut (sink, &mut self.habits), abilities))?;
         Ok(self.remember(&output[..len]))
     }
 

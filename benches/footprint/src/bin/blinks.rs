@@ -16,7 +16,7 @@ const WORDS: usize = glasstty::blinks::memory_words(SIZE);
 #[cortex_m_rt::entry]
 fn main() -> ! {
     let scanner = in_static!(Scanner = Scanner::new());
-    let screen = built_in_static!(Screen<&mut [Cell]> = screen!(SIZE, OPTIONS));
+    let screen = built_in_static!(Screen<&mut [Cell; OPTIONS.cells(SIZE)]> = screen!(SIZE, OPTIONS));
     let words = in_static!([u32; WORDS] = [0; WORDS]);
     let blinks = built_in_static!(Blinks<&mut [u32]> = Blinks::new(words));
     let (mut now, receive) =

@@ -70,7 +70,7 @@ pub unsafe extern "C" fn glasstty_detector_init(
     };
     let build = |_| Detector { scanner: Scanner::new(), watcher: detect::Detector::new(rules) };
     // SAFETY: the header's rules make both pointers null or valid.
-    status(|| unsafe { Detector::create((memory, len), 0, detector, build) })
+    status(|| unsafe { Detector::create((memory, len), 0, detector, |buffers| Ok(build(buffers))) })
 }
 
 /// Takes all of a program's output.

@@ -3,7 +3,7 @@
 use core::ffi::{c_char, c_void};
 
 use glasstty::screen::{CursorShape, MouseTracking, Position, Style};
-use glasstty::terminal::ViewportRow;
+use glasstty::terminal::InViewport;
 
 use crate::handle::Opaque;
 use crate::pointers::out;
@@ -236,7 +236,12 @@ pub unsafe extern "C" fn glasstty_terminal_runs(
 }
 
 #[inline(never)]
-fn cut_into_runs(core: &Core, row: u16, cells: &ViewportRow<'_>, show: &mut dyn FnMut(&Run)) {
+fn cut_into_runs(
+    core: &Core,
+    row: u16,
+    cells: &glasstty::screen::Row<'_, InViewport<'_>>,
+    show: &mut dyn FnMut(&Run),
+) {
     let (mut text, mut glyphs) = ([0; RUN_BYTES], cells.glyphs().peekable());
     while let Some((column, first)) = glyphs.next() {
         let (mut len, mut count) = (0, 1);

@@ -37,7 +37,7 @@ pub(crate) trait Opaque: Sized + 'static {
         (memory, len): (*mut c_void, usize),
         buffer_bytes: usize,
         result: *mut *mut Self,
-        build: impl FnOnce(Buffers) -> Self,
+        build: impl FnOnce(Buffers) -> Result<Self>,
     ) -> Result {
         let handle: *mut Handle<Self> = memory.cast();
         check(handle)?;
@@ -51,7 +51,7 @@ pub(crate) trait Opaque: Sized + 'static {
         unsafe {
             let buffers: *mut u8 = handle.add(1).cast();
             buffers.write_bytes(0, buffer_bytes);
-            let value = build(Buffers(slice::from_raw_parts_mut(buffers, buffer_bytes)));
+            let value = build(Buffers(slice::from_raw_parts_mut(buffers, buffer_bytes)))?;
             handle.write(Handle { tag: handle.addr() ^ Self::SALT, value: RefCell::new(value) });
         }
         result.write(handle.cast());

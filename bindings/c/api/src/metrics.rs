@@ -80,10 +80,12 @@ pub unsafe extern "C" fn glasstty_metrics_init(
     let marker_bytes = len.saturating_sub(Metrics::BYTES);
     // SAFETY: the header's rules make both pointers null or valid.
     status(|| unsafe {
-        Metrics::create((memory, len), marker_bytes, metrics, |mut buffers| Metrics {
-            scanner: Scanner::new(),
-            counter: glasstty::metrics::Metrics::new(buffers.take(marker_bytes)),
-            is_finished: false,
+        Metrics::create((memory, len), marker_bytes, metrics, |mut buffers| {
+            Ok(Metrics {
+                scanner: Scanner::new(),
+                counter: glasstty::metrics::Metrics::new(buffers.take(marker_bytes)),
+                is_finished: false,
+            })
         })
     })
 }

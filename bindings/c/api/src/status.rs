@@ -2,8 +2,6 @@
 
 use core::ffi::c_char;
 
-use glasstty::terminal::TerminalError;
-
 /// How a call went. After an error nothing has changed.
 #[repr(u32)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,12 +35,12 @@ pub(crate) fn status(body: impl FnOnce() -> Result) -> Status {
     body().err().unwrap_or(Status::Ok)
 }
 
-impl From<TerminalError> for Status {
-    fn from(error: TerminalError) -> Self {
+impl From<glasstty::Error> for Status {
+    fn from(error: glasstty::Error) -> Self {
         match error {
-            TerminalError::StorageTooSmall => Self::MemoryTooSmall,
-            TerminalError::RepliesFull => Self::RepliesWaiting,
-            TerminalError::Finished => Self::Finished,
+            glasstty::Error::StorageTooSmall => Self::MemoryTooSmall,
+            glasstty::Error::RepliesFull => Self::RepliesWaiting,
+            glasstty::Error::Finished => Self::Finished,
             _ => Self::InvalidArgument,
         }
     }

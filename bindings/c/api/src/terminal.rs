@@ -4,7 +4,7 @@ use core::ffi::c_void;
 use core::slice;
 
 use glasstty::history::History;
-use glasstty::protocol::Endpoint;
+use glasstty::protocol::{self, Endpoint};
 use glasstty::scanner::Sink;
 use glasstty::screen::{Cell, Screen, Size};
 
@@ -33,7 +33,7 @@ impl Terminal {
     fn new(
         Plan { config, preset, options, cell_bytes, session_bytes, .. }: &Plan,
         mut buffers: Buffers,
-    ) -> Self {
+    ) -> Result<Self> {
         let cells: *mut Cell = buffers.take(*cell_bytes).as_mut_ptr().cast();
         let count = cell_bytes / size_of::<Cell>();
         // SAFETY: the first buffer is aligned, and long enough. Each cell is written before the slice is made.
@@ -43,26 +43,26 @@ impl Terminal {
         };
         let [message, session, replies] =
             [config.message_bytes, *session_bytes, preset.reply_bytes].map(|len| buffers.take(len));
-        let core = Core::new(
-            Screen::new(cells, Size::new(config.rows, config.columns), *options),
+        let core = Core::with_blocks(
+            Screen::try_new(cells, Size::new(config.rows, config.columns), *options)?,
             History::new(buffers.take(config.history_bytes), config.history_rows),
-            Endpoint::new(message, session, replies, preset.limits),
+            Endpoint::new(protocol::Buffers { message, session, replies }, preset.limits),
             buffers.take(config.block_bytes),
         );
-        Self {
+        Ok(Self {
             core: if let Some(complete) = preset.complete { complete(core) } else { core },
             events: glasstty::events::Events::new(buffers.take(config.event_bytes)),
             is_scrolled_back: false,
             is_all_changed: false,
-        }
+        })
     }
 }
 
 /// Takes all of the input, unless replies wait, and says how much that is.
 pub(crate) fn feed(core: &mut Core, input: &[u8], sink: &mut impl Sink) -> Result<usize> {
-    let mut consumed = core.feed_with(input, sink)?;
+    let mut consumed = core.feed_with(input, &mut *sink)?;
     while let Some(rest @ [_, ..]) = input.get(consumed..)
-        && let Ok(more) = core.feed_with(rest, sink)
+        && let Ok(more) = core.feed_with(rest, &mut *sink)
     {
         consumed += more;
     }

@@ -17,9 +17,9 @@ use glasstty::detect::{Detector, Rules};
 use glasstty::events::Events;
 use glasstty::metrics::{Metrics, Report};
 use glasstty::scanner::Flow;
-use glasstty::screen::{Cell, CursorShape, Size};
+use glasstty::screen::{CursorShape, Size};
 use glasstty::storage::CappedVec;
-use glasstty::terminal::{Terminal, TextPosition};
+use glasstty::terminal::{HeapTerminal, Terminal, TextPosition};
 
 use answer::Answer;
 
@@ -36,7 +36,7 @@ fn panic(_: &core::panic::PanicInfo<'_>) -> ! {
 }
 
 pub struct Host {
-    terminal: Terminal<CappedVec<Cell>, CappedVec>,
+    terminal: HeapTerminal,
     metrics: Metrics<CappedVec>,
     detector: Detector,
     events: Events<CappedVec>,
@@ -109,7 +109,7 @@ fn feed(
     let sink = &mut (metrics, detector, events);
     let Some(mut rest) = input else { return terminal.finish(sink).is_ok() };
     loop {
-        let Ok(consumed) = terminal.feed_with(rest, sink) else { return false };
+        let Ok(consumed) = terminal.feed_with(rest, &mut *sink) else { return false };
         while let reply @ [_, ..] = terminal.replies() {
             replies.extend_from_slice(reply);
             terminal.consume_replies(usize::MAX);

@@ -57,8 +57,11 @@ pub fn screen(data: &[u8]) {
         }
         _ => Step::Bytes(step.into()),
     };
-    let mut options =
-        if marks < 224 { Options::HOST.with_extensions(TIGHT) } else { Options::HOST };
+    let mut options = if marks < 224 {
+        crate::rigs::screen::PLAIN.with_extensions(TIGHT)
+    } else {
+        crate::rigs::screen::PLAIN
+    };
     (options.alternate_buffer, options.marks) = (marks % 2 == 0, u32::from(marks / 2 % 16));
     let (rows, columns) = size(rows, columns);
     let terminal = Terminal::with(Size::new(rows, columns), options, usize::from(history) * 8);
@@ -71,7 +74,7 @@ pub fn screen(data: &[u8]) {
 /// A screen that was restored from a dump, against the original. The first bar is where they part.
 pub fn dump(data: &[u8]) {
     let Some((&[rows, columns, preset], stream)) = data.split_first_chunk() else { return };
-    let mut options = if preset < 192 { Options::XTERM } else { Options::HOST };
+    let mut options = if preset < 192 { Options::XTERM } else { crate::rigs::screen::PLAIN };
     options.alternate_buffer = preset < 224;
     let size = Size::new(1 + u16::from(rows % 8), 1 + u16::from(columns % 24));
     let cut = stream.iter().take_while(|&&byte| byte != b'|').count();
@@ -98,7 +101,7 @@ pub fn terminal(data: &[u8]) {
             text,
         }
     };
-    let options = if choice % 2 == 0 { Options::HOST } else { Options::FIRMWARE };
+    let options = if choice % 2 == 0 { crate::rigs::screen::PLAIN } else { Options::FIRMWARE };
     let options = if choice % 8 < 6 { options.with_extensions(TIGHT) } else { options };
     let steps = Vec::from_iter(steps(data, 40).map(step));
     chaos::check(&steps, options, usize::from(history_rows % 32), usize::from(slots) * 32);
@@ -138,7 +141,7 @@ pub fn document(data: &[u8]) {
         8 => (10_000, tight_slots * 32),
         _ => (10_000, 1 << 20),
     };
-    let mut options = Options::HOST;
+    let mut options = crate::rigs::screen::PLAIN;
     options.alternate_buffer = room % 20 != 19;
     document::check(steps(data, 40).map(step).collect(), options, history_rows, block_bytes);
 }

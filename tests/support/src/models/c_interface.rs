@@ -3,7 +3,7 @@
 //! Every pointer here is to a local or is the rig's handle, which is the reason for each `unsafe` block.
 
 use glasstty::history::History;
-use glasstty::protocol::{ContentSupport, Endpoint, Limits};
+use glasstty::protocol::{Buffers, ContentSupport, Endpoint, Limits};
 use glasstty::screen::{self, Key, Modifiers, Options, Position, Screen, Size};
 use glasstty::storage::CappedVec;
 use glasstty::terminal::{SelectionUnit, TextPosition};
@@ -62,13 +62,10 @@ fn twin(config: &Config, is_host: bool) -> Twin {
         reply_bytes,
     ]
     .map(CappedVec::new);
-    let screen = Screen::new(
-        CappedVec::new(options.cells(LARGEST)),
-        Size::new(4, 6),
-        options.with_query_answers(),
-    );
-    let endpoint = Endpoint::new(message, session, replies, limits);
-    Twin::new(screen, History::new(history, config.history_rows), endpoint, blocks)
+    let screen =
+        Screen::try_new(CappedVec::new(options.cells(LARGEST)), Size::new(4, 6), options).unwrap();
+    let endpoint = Endpoint::new(Buffers { message, session, replies }, limits);
+    Twin::with_blocks(screen, History::new(history, config.history_rows), endpoint, blocks)
         .with_content_support(support)
 }
 

@@ -72,7 +72,7 @@ fn describe(terminal: &Terminal) -> Vec<String> {
         format!("{} {text}", row.is_continuation() && !may_differ)
     });
     let lines = terminal.history.lines().map(|line| {
-        let mut glyphs = Vec::from_iter(line.glyphs());
+        let mut glyphs = Vec::from_iter(line.runs().flat_map(|run| run.glyphs()));
         while glyphs.pop_if(|glyph| glyph.to_string() == " ").is_some() {}
         String::from_iter(glyphs.into_iter().map(glyph))
     });

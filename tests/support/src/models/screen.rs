@@ -51,7 +51,10 @@ pub fn run(mut terminal: Terminal, steps: &[Step]) -> Terminal {
         }
         check(terminal.step(step), &before);
     }
-    terminal.history.lines().for_each(|line| check_runs(line.runs(), line.glyphs()));
+    terminal
+        .history
+        .lines()
+        .for_each(|line| check_runs(line.runs(), line.runs().flat_map(|run| run.glyphs())));
     terminal
 }
 

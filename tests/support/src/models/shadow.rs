@@ -1,6 +1,6 @@
 //! What a renderer would show that knows of nothing but the damage, and reads nothing but runs.
 
-use glasstty::screen::{Cell, Color, Glyph, Link, Run, Screen, Style};
+use glasstty::screen::{Cell, Color, Glyph, Link, Origin, Run, Screen, Style};
 use glasstty::storage::Storage;
 
 /// A column: the text that starts in it and its style, or `None` if it has never been drawn.
@@ -44,8 +44,8 @@ impl Shadow {
 }
 
 /// The runs must show what the glyphs do, and no two neighbours may have one style.
-pub fn check_runs<'a, G: Iterator<Item = Glyph> + Clone>(
-    runs: impl Iterator<Item = Run<'a, G>>,
+pub fn check_runs<'a, O: Origin>(
+    runs: impl Iterator<Item = Run<'a, O>>,
     glyphs: impl Iterator<Item = Glyph>,
 ) {
     let (runs, expected) = (Vec::from_iter(runs), of_glyphs(glyphs));
@@ -60,10 +60,7 @@ pub fn check_runs<'a, G: Iterator<Item = Glyph> + Clone>(
     assert_eq!(pixels, expected);
 }
 
-fn draw<'a, G: Iterator<Item = Glyph> + Clone>(
-    pixels: &mut [Pixel],
-    runs: impl Iterator<Item = Run<'a, G>>,
-) {
+fn draw<'a, O: Origin>(pixels: &mut [Pixel], runs: impl Iterator<Item = Run<'a, O>>) {
     for run in runs {
         assert!(
             run.glyphs()

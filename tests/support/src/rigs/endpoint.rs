@@ -3,8 +3,8 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use glasstty::protocol::{
-    Adapter, AdapterError, Change, ContentSupport, ContextId, ContextState, Diagnostic, Endpoint,
-    Limits, Store,
+    Adapter, AdapterError, Buffers, Change, ContentSupport, ContextId, ContextState, Diagnostic,
+    Endpoint, Limits, Store,
 };
 use glasstty::scanner::Scanner;
 use glasstty::storage::Storage;
@@ -92,9 +92,11 @@ impl Host {
         Self {
             scanner: Scanner::new(),
             endpoint: Endpoint::new(
-                fixed(sizes.message),
-                fixed(sizes.session),
-                fixed(sizes.replies),
+                Buffers {
+                    message: fixed(sizes.message),
+                    session: fixed(sizes.session),
+                    replies: fixed(sizes.replies),
+                },
                 limits,
             ),
             adapter: (Store::new(fixed(sizes.store)), Log::default()),

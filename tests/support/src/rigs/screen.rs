@@ -5,6 +5,14 @@ use glasstty::scanner::Scanner;
 use glasstty::screen::{Cell, Extension, Options, Screen, Size};
 use glasstty::storage::CappedVec;
 
+/// A grid for each buffer and room for many marks, but no extension.
+pub const PLAIN: Options = {
+    let mut options = Options::FIRMWARE;
+    options.alternate_buffer = true;
+    options.marks = 16_384;
+    options
+};
+
 /// Every extension, with so little room for styles and links that it soon runs out.
 pub const TIGHT: &[Extension] = &[
     Extension::LAYOUT,
@@ -35,7 +43,7 @@ pub struct Terminal {
 
 impl Terminal {
     pub fn new(rows: u16, columns: u16) -> Self {
-        Self::with(Size::new(rows, columns), Options::HOST, 1 << 28)
+        Self::with(Size::new(rows, columns), PLAIN, 1 << 28)
     }
 
     /// With every extension.
@@ -52,7 +60,8 @@ impl Terminal {
     pub fn with(size: Size, options: Options, history_bytes: usize) -> Self {
         Self {
             scanner: Scanner::new(),
-            screen: Screen::new(CappedVec::new(usize::MAX), size, options.with_query_answers()),
+            screen: Screen::try_new(CappedVec::new(usize::MAX), size, options.with_query_answers())
+                .unwrap(),
             history: History::new(CappedVec::new(history_bytes), usize::MAX),
             replies: Vec::new(),
         }

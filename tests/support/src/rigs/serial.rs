@@ -36,7 +36,7 @@ pub fn serve(output: &[u8], kit: Kit) -> Served {
         uart.queued = arrived.min(output.len()) - (output.len() - uart.unread.len());
         served.longest_queue = served.longest_queue.max(uart.queued);
         let has_had_input =
-            pump.catch_up(&mut uart, &mut io::terminal(&mut terminal, &mut ())).unwrap();
+            pump.catch_up(&mut uart, &mut io::console(&mut terminal, &mut ())).unwrap();
         easel.draw(&mut terminal);
         served.bus_time += easel.bus_time();
         easel.now += if has_had_input { easel.bus_time() } else { BYTE_TIME / 4 };

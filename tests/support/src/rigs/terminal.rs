@@ -6,9 +6,9 @@ use glasstty::protocol::{
     Lifecycle, Message, Operation,
 };
 use glasstty::scanner::{Flow, Scanner};
-use glasstty::screen::{Cell, Options, Screen, Size};
+use glasstty::screen::{Options, Screen, Size};
 use glasstty::storage::CappedVec;
-use glasstty::terminal::{Terminal, TextPosition};
+use glasstty::terminal::{HeapTerminal, Terminal, TextPosition};
 use serde_json::{Value, json};
 
 use super::endpoint;
@@ -17,7 +17,7 @@ use crate::models::content;
 /// A terminal with two open Contexts. Blocks whose names start with `x` are in the second.
 #[derive(Clone)]
 pub struct Rig {
-    pub terminal: Terminal<CappedVec<Cell>, CappedVec>,
+    pub terminal: HeapTerminal,
     pub read_size: usize,
     pub operations: usize,
     /// Each Block's name and content state.
@@ -32,9 +32,13 @@ impl Rig {
     pub fn with(size: Size, options: Options, history_rows: usize, block_bytes: usize) -> Self {
         let screen = Screen::on_heap(size, options.with_query_answers());
         let history = History::new(CappedVec::new(1 << 20), history_rows);
-        let terminal =
-            Terminal::new(screen, history, Endpoint::on_heap(), CappedVec::new(block_bytes))
-                .with_content_support(ContentSupport::ALL);
+        let terminal = Terminal::with_blocks(
+            screen,
+            history,
+            Endpoint::on_heap(),
+            CappedVec::new(block_bytes),
+        )
+        .with_content_support(ContentSupport::ALL);
         let mut rig =
             Self { terminal, read_size: usize::MAX, operations: 0, states: Default::default() };
         for request_id in ["1", "2"] {

@@ -1,0 +1,221 @@
+//! Writes rows as ANSI, from the top down, so that a terminal ends up with the same cells and wraps.
+
+use core::fmt::{self, Write};
+
+use crate::screen::extensions::characters::clusters::{Cluster, ends_joined, is_wide};
+use crate::screen::read::glyph::Extras;
+use crate::screen::style::Sgr;
+use crate::screen::width::width;
+use crate::screen::{Color, Glyph, Link, MAX_PLAIN_MARKS, Size, Style};
+
+/// Writes the parameters and the URI of a link.
+pub(super) type LinkWriter<'a> = &'a dyn Fn(Link, &mut dyn Write) -> Option<fmt::Result>;
+
+/// The terminal that reads this has autowrap on, and no margins, shifts or clusters.
+pub(crate) struct RowPainter<'a> {
+    pub(super) out: &'a mut dyn Write,
+    write_link: LinkWriter<'a>,
+    size: Size,
+    /// The reader's pen.
+    style: Style,
+    extras: Extras,
+    /// Whether protection is that of SPA, and whether any has been written.
+    pub(super) uses_spa: bool,
+    pub(super) has_protected: bool,
+    above: Above,
+}
+
+/// How the row before ended.
+#[derive(Clone, Copy)]
+enum Above {
+    Nothing,
+    /// With a character in the last column, so a wrap is pending.
+    Full,
+    /// With an empty cell of this style.
+    Empty(Style, Extras),
+}
+
+impl<'a> RowPainter<'a> {
+    pub(super) fn new(out: &'a mut dyn Write, write_link: LinkWriter<'a>, size: Size) -> Self {
+        Self {
+            out,
+            write_link,
+            size,
+            style: Style::PLAIN,
+            extras: Extras::NONE,
+            uses_spa: false,
+            has_protected: false,
+            above: Above::Nothing,
+        }
+    }
+
+    /// The cursor is at the top left of a blank buffer.
+    pub(super) fn begin_buffer(&mut self) {
+        self.above = Above::Nothing;
+    }
+
+    /// The next row. Any columns after its glyphs are empty.
+    pub(crate) fn row(
+        &mut self,
+        glyphs: &mut dyn Iterator<Item = Glyph>,
+        continues: bool,
+    ) -> fmt::Result {
+        let mut glyphs = glyphs.peekable();
+        self.begin_row(glyphs.peek().filter(|first| !first.is_empty()), continues)?;
+        let (mut column, mut cursor) = (0, 0);
+        self.above = Above::Empty(Style::PLAIN, Extras::NONE);
+        while let Some(glyph) = glyphs.next() {
+            let (start, style) = (column, glyph.style());
+            let is_erased =
+                glyph.is_empty() && style == style.erased() && glyph.extras == Extras::NONE;
+            column += glyph.width();
+            while is_erased && glyphs.next_if_eq(&glyph).is_some() {
+                column += 1;
+            }
+            if is_erased && style == Style::PLAIN {
+                continue;
+            } else if cursor != start {
+                write!(self.out, "\x1b[{}G", start + 1)?;
+            }
+            self.set_pen(style, glyph.extras)?;
+            cursor = if is_erased {
+                write!(self.out, "\x1b[{}X", column - start)?;
+                start
+            } else if self.glyph(&glyph, column == self.size.columns)? {
+                column
+            } else {
+                // The reader may not agree on how wide that was.
+                u16::MAX
+            };
+            if column == self.size.columns {
+                self.above =
+                    if glyph.is_empty() { Above::Empty(style, glyph.extras) } else { Above::Full };
+            }
+        }
+        Ok(())
+    }
+
+    /// Only a wrap can make a row go on from the one above, so one is brought about.
+    fn begin_row(&mut self, first: Option<&Glyph>, continues: bool) -> fmt::Result {
+        let Size { rows, columns } = self.size;
+        match (self.above, first) {
+            (Above::Nothing, _) if !continues || rows == 1 => return Ok(()),
+            _ if !continues => {
+                // A new row takes the pen's background.
+                if self.style.background() != Color::Default {
+                    self.set_pen(Style::PLAIN, Extras::NONE)?;
+                }
+                return self.out.write_str("\r\n");
+            }
+            (Above::Nothing, _) => write!(self.out, "\x1b[{columns}G  \x1b[H\x1b[M")?,
+            (Above::Full, Some(first))
+                if first.style().background() == Color::Default
+                    && first.lone_char().is_some_and(|first| width(first) > 0) =>
+            {
+                return Ok(());
+            }
+            (Above::Full, _) => self.out.write_char(' ')?,
+            // A wide character wraps, and leaves the last column empty.
+            (Above::Empty(style, extras), _) if columns > 1 => {
+                self.set_pen(style, extras)?;
+                write!(self.out, "\x1b[{columns}G\u{3000}")?;
+            }
+            (Above::Empty(style, extras), _) => {
+                self.set_pen(style, extras)?;
+                self.out.write_str("\r  ")?;
+                if rows > 1 && (style, extras) == (style.erased(), Extras::NONE) {
+                    // Erasing the cell would end the wrap again.
+                    self.out.write_str("\x1b[A\x1b[P\x1b[B")?;
+                }
+            }
+        }
+        self.set_pen(Style::PLAIN, Extras::NONE)?;
+        write!(self.out, "\r\x1b[{columns}X")
+    }
+
+    /// Prints a glyph in the current pen, and returns whether every terminal knows its width.
+    pub(super) fn glyph(&mut self, glyph: &Glyph, is_last: bool) -> Result<bool, fmt::Error> {
+        if let Some(character) = glyph.lone_char().filter(char::is_ascii) {
+            return self.out.write_char(character).map(|()| true);
+        }
+        let text = Cluster::from_iter(glyph.shown_chars());
+        let is_plain = self.is_plain(&text, glyph.wide);
+        // A narrow cluster may be wide along the way, and must not wrap then.
+        let may_wrap = is_last && !glyph.wide && !is_plain;
+        self.out.write_str(if may_wrap { "\x1b[?7l" } else { "" })?;
+        self.text(&text, Some(glyph.wide))?;
+        self.out.write_str(if may_wrap { "\x1b[?7h" } else { "" })?;
+        Ok(is_plain)
+    }
+
+    /// Prints the text of one cell, and so that it is wide or narrow if that is asked for.
+    pub(super) fn text(&mut self, text: &str, is_wide_cell: Option<bool>) -> fmt::Result {
+        let Some(first) = text.chars().next() else { return Ok(()) };
+        if is_wide_cell.is_some_and(|is_wide| self.is_plain(text, is_wide)) {
+            return self.out.write_str(text);
+        }
+        // The first character stays out of the mode, or it could join the cell before. So do any
+        // marks at the end that would change the width.
+        let start = if width(first) == 0 { 0 } else { first.len_utf8() };
+        let (mut end, mut is_wide_now) = (text.len(), width(first) == 2);
+        for (at, character) in text.char_indices() {
+            let after = at + character.len_utf8();
+            if at > 0 && ends_joined(&text[..after]) {
+                is_wide_now = is_wide(&text[..after]);
+            }
+            if is_wide_cell == Some(is_wide_now)
+                && text[after..].chars().all(|mark| width(mark) == 0)
+            {
+                end = after;
+            }
+        }
+        write!(
+            self.out,
+            "{}\x1b[?2027h{}\x1b[?2027l{}",
+            &text[..start],
+            &text[start..end],
+            &text[end..]
+        )
+    }
+
+    /// Whether it is a character of its own width, with marks.
+    pub(super) fn is_plain(&self, text: &str, is_wide: bool) -> bool {
+        let mut widths =
+            text.chars().map(|character| width(character).min(self.size.columns.into()));
+        widths.next() == Some(1 + usize::from(is_wide))
+            && widths.clone().count() <= MAX_PLAIN_MARKS
+            && widths.all(|width| width == 0)
+    }
+
+    pub(super) fn set_pen(&mut self, style: Style, extras: Extras) -> fmt::Result {
+        if style.is_protected() != self.style.is_protected() {
+            self.protect(style.is_protected())?;
+        }
+        if (style, extras.underline) != (self.style, self.extras.underline) {
+            write!(
+                self.out,
+                "\x1b[{}m",
+                Sgr { style, underline_color: extras.underline_color(), has_colons: false }
+            )?;
+        }
+        if extras.link != self.extras.link {
+            self.out.write_str("\x1b]8;")?;
+            let written = extras.link().and_then(|link| (self.write_link)(link, self.out));
+            written.unwrap_or_else(|| self.out.write_char(';'))?;
+            self.out.write_str("\x1b\\")?;
+        }
+        (self.style, self.extras) = (style, extras);
+        Ok(())
+    }
+
+    pub(super) fn protect(&mut self, is_on: bool) -> fmt::Result {
+        self.style.set_protected(is_on);
+        self.has_protected = true;
+        self.out.write_str(match (self.uses_spa, is_on) {
+            (true, true) => "\x1bV",
+            (true, false) => "\x1bW",
+            (false, true) => "\x1b[1\"q",
+            (false, false) => "\x1b[0\"q",
+        })
+    }
+}

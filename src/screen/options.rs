@@ -1,0 +1,84 @@
+//! What a screen has room for, and the storage that this needs.
+
+use super::extension::{Dispatcher, Extension, Group};
+use super::grid::marks::MAX_ENTRIES;
+use crate::geometry::Size;
+use crate::util::Code;
+
+/// What a screen has room for, and how it behaves. Start from [`FIRMWARE`](Self::FIRMWARE) or
+/// [`XTERM`](Self::XTERM), and change what you need.
+///
+/// ```
+/// use glasstty::screen::{Options, Size};
+///
+/// let mut options = Options::FIRMWARE;
+/// options.marks = 0;
+/// assert_eq!(options.cells(Size::new(12, 40)), 12 * 41);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Options {
+    /// Whether the alternate buffer has storage of its own. Without it, the normal rows wait in the
+    /// scrollback while it is shown, as far as they fit there.
+    pub alternate_buffer: bool,
+    /// The combining marks that the screen can hold at one time. Further ones are dropped, unless
+    /// the screen is [on the heap](super::Screen::on_heap).
+    pub marks: u32,
+    /// Whether the screen pauses after each answer: see [`with_query_answers`](Self::with_query_answers).
+    pub answers_queries: bool,
+    /// The default colour of text, as a query for it is answered.
+    pub foreground: [u8; 3],
+    /// The default colour behind it.
+    pub background: [u8; 3],
+    /// For each group, its extension if that has been named.
+    pub(super) extensions: [Option<&'static Extension>; Group::COUNT],
+    /// The storage that they take together.
+    pub(super) extension_cells: usize,
+    pub(super) dispatcher: Code<Dispatcher>,
+}
+
+impl Options {
+    /// For a microcontroller: one grid for both buffers, and 32 marks.
+    pub const FIRMWARE: Self = Self {
+        alternate_buffer: false,
+        marks: 32,
+        answers_queries: false,
+        foreground: [0xE5; 3],
+        background: [0; 3],
+        extensions: [None; Group::COUNT],
+        extension_cells: 0,
+        dispatcher: Code(None),
+    };
+
+    /// For a loop of your own that sends the [replies](super::Screen::replies) after each call: the
+    /// screen pauses after each answer, and takes no input while their queue is full, so none is lost.
+    ///
+    /// Without this it never pauses, and drops the answers that do not fit the queue's 100 bytes.
+    /// [`Terminal::process`](crate::terminal::Terminal::process) and the pump turn it on by themselves.
+    #[must_use]
+    pub const fn with_query_answers(self) -> Self {
+        Self { answers_queries: true, ..self }
+    }
+
+    /// The storage that a screen of this size needs, in cells of 12 bytes.
+    pub const fn cells(&self, size: Size) -> usize {
+        self.grid_cells(size).saturating_add(self.pool_cells())
+    }
+
+    /// The part of that which the buffers take.
+    pub(super) const fn grid_cells(&self, size: Size) -> usize {
+        let one = size.buffer_cells();
+        // A checked multiplication is a long call on a Cortex-M0.
+        if self.alternate_buffer { one.saturating_add(one) } else { one }
+    }
+
+    /// The marks, and after them the state of each extension.
+    pub(super) const fn pool_cells(&self) -> usize {
+        self.mark_cells() + self.extension_cells
+    }
+
+    pub(super) const fn mark_cells(&self) -> usize {
+        (if self.marks < MAX_ENTRIES { self.marks } else { MAX_ENTRIES }) as usize
+    }
+}

@@ -1,0 +1,147 @@
+//! Carries out Operations on the Blocks' text, and makes room for that.
+
+use super::landmarks::Flowed;
+use super::list::{INDEX_SLOTS, RECORD_SLOTS, plain_text};
+use super::source::Source;
+use crate::protocol::{
+    Adapter, AdapterError, Change, ContentSupport, Cost, Diagnostic, Edit, Lifecycle,
+};
+use crate::storage::Storage;
+use crate::storage::pool::Slot;
+use crate::terminal::document::Document;
+
+/// A record keeps offsets in 32 bits.
+const MAX_BLOCK_BYTES: usize = 1 << 31;
+
+/// The adapter for one Message.
+pub(in crate::terminal) struct Editor<'a, S, T> {
+    document: &'a mut Document<S, T>,
+    diagnostic: &'a mut Option<Diagnostic>,
+    /// The slots that the prepared change needs.
+    needed: usize,
+    /// What the screen has yet to show.
+    pub(in crate::terminal) edited: Option<Edited>,
+    /// An evicted Block's rows have turned ordinary, which renumbers the lines from there on.
+    pub(in crate::terminal) has_renumbered: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(in crate::terminal) enum Edited {
+    /// It is not in the list yet.
+    Appended(Slot),
+    /// The rows that start before `settled` keep their start. Unless the Block only grows, its text from
+    /// the byte `cut` on has gone.
+    Revised { slot: Slot, settled: usize, cut: Option<usize> },
+}
+
+impl<S: Storage, T: Storage> Adapter for Editor<'_, S, T> {
+    fn content_support(&self) -> ContentSupport {
+        self.document.content_support
+    }
+
+    /// Only what is older than the Block may go to make room for it.
+    fn prepare(&mut self, change: &Change<'_>) -> Result<(), AdapterError> {
+        self.needed = self.slots_needed(change)?;
+        let (needed, blocks) = (self.needed, &mut self.document.blocks);
+        let mut free = blocks.available(needed);
+        let mut older =
+            blocks.from(blocks.first).take_while(|&block| blocks.serial(block) < change.serial());
+        while free < needed {
+            free += blocks.slots_of(older.next().ok_or(AdapterError::ResourceExhausted)?);
+        }
+        Ok(())
+    }
+
+    fn accept(&mut self, change: &Change<'_>) -> Result<(), AdapterError> {
+        while self.document.blocks.available(self.needed) < self.needed {
+            self.evict(self.document.blocks.first.get().ok_or(AdapterError::Failed)?);
+        }
+        let (blocks, edit) = (&mut self.document.blocks, &change.operation().edit);
+        if let Edit::Append { lifecycle, .. } = edit {
+            let block =
+                blocks.create(change.serial(), change.context(), *lifecycle == Lifecycle::Mutable);
+            blocks.splice(block, 0, Some(edit));
+            self.edited = Some(Edited::Appended(block));
+        } else if let Some(block) = blocks.find_mutable(change.serial()) {
+            if let Edit::Seal = edit { blocks.seal(block) } else { self.revise(block, change) }
+        }
+        Ok(())
+    }
+
+    fn diagnostic(&mut self, diagnostic: Diagnostic) {
+        *self.diagnostic = Some(diagnostic);
+    }
+}
+
+impl<'a, S: Storage, T: Storage> Editor<'a, S, T> {
+    pub(in crate::terminal) fn new(
+        document: &'a mut Document<S, T>,
+        diagnostic: &'a mut Option<Diagnostic>,
+    ) -> Self {
+        Self { document, diagnostic, needed: 0, edited: None, has_renumbered: false }
+    }
+
+    /// A Block that has been evicted, or would be too long, is refused.
+    fn slots_needed(&mut self, change: &Change<'_>) -> Result<usize, AdapterError> {
+        let (edit, blocks) = (&change.operation().edit, &mut self.document.blocks);
+        let source = match edit {
+            Edit::Seal => return Ok(0),
+            Edit::Append { .. } => Source::EMPTY,
+            _ => {
+                let block = blocks.find_mutable(change.serial());
+                blocks.source(block.ok_or(AdapterError::ResourceExhausted)?)
+            }
+        };
+        let Cost { text_bytes, slots, .. } = match blocks.styled {
+            Some(styled) => (styled.cost)(blocks.slots(), &source, change)?,
+            None => Cost::default(),
+        };
+        let len = plain_text(edit).len() + text_bytes;
+        Ok(match *edit {
+            Edit::Append { lifecycle, .. } => {
+                let index = usize::from(lifecycle == Lifecycle::Mutable) * INDEX_SLOTS;
+                RECORD_SLOTS + index + slots + Source::EMPTY.slots_to_add(len)
+            }
+            Edit::Update { .. } => (slots + Source::EMPTY.slots_to_add(len))
+                .saturating_sub(blocks.content_slots(&source)),
+            // Each character that goes frees a byte at least.
+            _ => match len.saturating_sub(change.removed_chars()) {
+                more if source.len + more <= MAX_BLOCK_BYTES => slots + source.slots_to_add(more),
+                _ => return Err(AdapterError::ResourceExhausted),
+            },
+        })
+    }
+
+    /// With a Block that has left the screen go all the lines before it.
+    fn evict(&mut self, block: Slot) {
+        let Document { blocks, history, .. } = self.document;
+        if blocks.has_left(block) {
+            history.drop_before(blocks.rank(block));
+        }
+        self.has_renumbered |= blocks.place(block).rows > 0;
+        self.document.dissolve(block);
+    }
+
+    fn revise(&mut self, block: Slot, change: &Change<'_>) {
+        let Document { blocks, anchor, landmarks, columns, .. } = self.document;
+        let (edit, source) = (&change.operation().edit, blocks.source(block));
+        let is_update = matches!(edit, Edit::Update { .. });
+        let kept =
+            if is_update { 0 } else { source.len_without(blocks.slots(), change.removed_chars()) };
+        let cut = (is_update || change.removed_chars() > 0).then_some(kept);
+        let settled = match blocks.styled {
+            _ if cut.is_none() => source.len,
+            Some(styled) => (styled.settled_before)(blocks.reader(block, kept), *columns),
+            None => kept,
+        };
+        blocks.splice(block, kept, Some(edit));
+        landmarks.forget_from(Flowed { serial: change.serial(), columns: *columns }, settled);
+        if let Some(anchor) =
+            anchor.as_mut().filter(|anchor| anchor.position.serial == change.serial())
+        {
+            let end = if is_update { blocks.source(block).len } else { kept };
+            anchor.position.offset = anchor.position.offset.min(end);
+        }
+        self.edited = Some(Edited::Revised { slot: block, settled, cut });
+    }
+}

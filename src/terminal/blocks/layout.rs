@@ -1,0 +1,219 @@
+//! Lays a Block's text out in rows.
+//!
+//! What follows the start of a row does not depend on what came before it, so a layout can begin at
+//! any row. For that, a tab stops at the row's end and a label is never split.
+
+use super::source;
+use crate::protocol::PrefixReader;
+use crate::screen::width::width;
+use crate::screen::{Glyph, MAX_PLAIN_MARKS, RowKind, RowWriter, Style};
+
+const TAB_WIDTH: u16 = 8;
+
+type Spelling = heapless::Vec<u8, { TAB_WIDTH as usize }, u8>;
+
+/// `^[` for C0 and DEL, and `<9b>` for C1.
+pub(in crate::terminal) fn label(character: char) -> Option<Spelling> {
+    let digit = |value: u8| b"0123456789abcdef"[usize::from(value & 0x0F)];
+    match u8::try_from(character).ok()? {
+        code @ (..b' ' | 0x7F) => Some([b'^', code ^ 0x40].into()),
+        code @ 0x80..0xA0 => Some([b'<', digit(code >> 4), digit(code), b'>'].into()),
+        _ => None,
+    }
+}
+
+/// A Block's text, with the code that lays it out if it is styled.
+pub(in crate::terminal) type Reader<'a> = source::Reader<'a, &'static StyledLayout>;
+
+/// A table of functions, so that only the users of styled Blocks link them.
+#[derive(Debug)]
+pub(in crate::terminal) struct StyledLayout {
+    pub(in crate::terminal) start: fn(Reader<'_>, usize) -> Layout<'_>,
+    pub(in crate::terminal) next_glyph: fn(&mut Layout<'_>) -> Option<Glyph>,
+    pub(in crate::terminal) next_row: fn(&mut Layout<'_>),
+}
+
+/// Iterates over the glyphs of one row.
+#[derive(Clone)]
+pub(in crate::terminal) struct Layout<'a> {
+    pub(in crate::terminal) reader: Reader<'a>,
+    pub(in crate::terminal) pen: Pen,
+    /// Where the text of the last glyph starts.
+    pub(in crate::terminal) glyph_start: usize,
+    /// For a styled Block: what is left of the row's prefix, and where the row's text ends.
+    pub(in crate::terminal) prefix: PrefixReader,
+    pub(in crate::terminal) row_end: usize,
+}
+
+/// Turns characters into the glyphs of a row, as far as they fit.
+#[derive(Clone)]
+pub(in crate::terminal) struct Pen {
+    pub(in crate::terminal) columns: u16,
+    pub(in crate::terminal) column: u16,
+    /// The rest of a tab or a label, last character first.
+    pub(in crate::terminal) queued: Spelling,
+}
+
+/// What a [`Pen`] reads. A copy of it looks ahead.
+pub(in crate::terminal) trait Characters: Iterator<Item = char> + Copy {
+    /// A cheap test that lets most glyphs end without looking ahead.
+    fn may_be_at_mark(&mut self) -> bool;
+}
+
+impl Characters for Reader<'_> {
+    #[inline]
+    fn may_be_at_mark(&mut self) -> bool {
+        self.peek_byte().is_some_and(|byte| !byte.is_ascii())
+    }
+}
+
+impl<'a> Layout<'a> {
+    /// `reader` is at the start of a row.
+    pub(in crate::terminal) fn new(reader: Reader<'a>, columns: usize) -> Self {
+        match reader.styled {
+            Some(styled) => (styled.start)(reader, columns),
+            None => Self::plain(reader, columns),
+        }
+    }
+
+    #[inline(always)]
+    pub(in crate::terminal) fn plain(reader: Reader<'a>, columns: usize) -> Self {
+        Self {
+            reader,
+            pen: Pen { columns: columns as u16, column: 0, queued: Spelling::new() },
+            glyph_start: reader.offset,
+            prefix: PrefixReader::END,
+            row_end: 0,
+        }
+    }
+
+    pub(in crate::terminal) fn offset(&self) -> usize {
+        self.reader.offset
+    }
+
+    /// Goes to the start of the next row, if there is one. A break at the very end starts none.
+    pub(in crate::terminal) fn next_row(&mut self) -> bool {
+        match self.reader.styled {
+            Some(styled) => (styled.next_row)(self),
+            None => {
+                self.skip_what_fits();
+                self.pen.column = 0;
+                self.reader.skip_break();
+            }
+        }
+        !self.reader.is_at_end()
+    }
+
+    pub(in crate::terminal) fn skip_rows(&mut self, count: usize) {
+        (0..count).for_each(|_| _ = self.next_row());
+    }
+
+    /// Counts this row, and those after it that start before `end`.
+    pub(in crate::terminal) fn rows_before(mut self, end: usize) -> usize {
+        1 + core::iter::from_fn(|| (self.next_row() && self.offset() < end).then_some(())).count()
+    }
+
+    /// At the start of a row: whether the row before has wrapped onto it.
+    pub(in crate::terminal) fn continues(&self) -> bool {
+        self.reader.clone().back_over(|byte| byte != b'\n' && byte != b'\r')
+    }
+
+    /// Puts the row onto the screen, to be watched there, and goes to the next.
+    pub(in crate::terminal) fn draw_row(&mut self, writer: &mut RowWriter<'_, '_>) {
+        let continues = self.continues();
+        writer.begin();
+        // An erase is noticed only on a row that has a cell.
+        writer.put(&self.next().unwrap_or_else(|| Glyph::blank(Style::PLAIN)));
+        self.by_ref().for_each(|glyph| writer.put(&glyph));
+        writer.finish(RowKind { continues, is_watched: true });
+        self.next_row();
+    }
+
+    /// Steps over the rest of the row as plain text would have it.
+    #[inline]
+    pub(in crate::terminal) fn skip_what_fits(&mut self) {
+        if self.pen.queued.is_empty() {
+            self.pen.column += self.reader.skip_ascii(self.pen.room().into()) as u16;
+        }
+        while self.next_plain().is_some() {}
+    }
+
+    /// The next glyph of the text, without regard to styles and words.
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    pub(in crate::terminal) fn next_plain(&mut self) -> Option<Glyph> {
+        let start = if self.pen.queued.is_empty() { self.reader.offset } else { self.glyph_start };
+        let glyph = self.pen.next(&mut self.reader)?;
+        self.glyph_start = start;
+        Some(glyph)
+    }
+}
+
+impl Iterator for Layout<'_> {
+    type Item = Glyph;
+
+    #[cfg_attr(not(target_os = "none"), inline)]
+    fn next(&mut self) -> Option<Glyph> {
+        match self.reader.styled {
+            Some(styled) => (styled.next_glyph)(self),
+            None => self.next_plain(),
+        }
+    }
+}
+
+impl Pen {
+    pub(in crate::terminal) fn room(&self) -> u16 {
+        self.columns - self.column
+    }
+
+    /// `None` at a line break, and for what does not fit. Then `text` stays where it is.
+    #[inline(always)]
+    pub(in crate::terminal) fn next(&mut self, text: &mut impl Characters) -> Option<Glyph> {
+        if self.queued.is_empty() {
+            let (mut ahead, room) = (*text, self.room());
+            let character =
+                ahead.next().filter(|&next| room > 0 && next != '\n' && next != '\r')?;
+            let mut spelt = match label(character) {
+                _ if character == '\t' => {
+                    let len = (TAB_WIDTH - self.column % TAB_WIDTH).min(room);
+                    core::iter::repeat_n(b' ', len.into()).collect()
+                }
+                Some(label) if label.len() > room.into() && self.column > 0 => return None,
+                Some(label) => label,
+                None => {
+                    let glyph = self.cluster(character, &mut ahead);
+                    let column = Some(self.column + glyph.width());
+                    self.column = column.filter(|&column| column <= self.columns)?;
+                    *text = ahead;
+                    return Some(glyph);
+                }
+            };
+            spelt.truncate(room.into());
+            spelt.reverse();
+            (self.queued, *text) = (spelt, ahead);
+        }
+        self.column += 1;
+        self.queued.pop().map(|byte| Glyph::plain(byte.into()))
+    }
+
+    /// A character with its marks. Marks with nothing to join, or too many, stand on a space.
+    #[inline]
+    fn cluster(&self, first: char, text: &mut impl Characters) -> Glyph {
+        let mut glyph = Glyph::plain(first);
+        match if first.is_ascii() { 1 } else { width(first) } {
+            0 => {
+                glyph = Glyph::plain(' ');
+                glyph.push(first.into());
+            }
+            width => glyph.wide = width == 2 && self.columns > 1,
+        }
+        while text.may_be_at_mark() && glyph.chars().count() <= MAX_PLAIN_MARKS {
+            let mut ahead = *text;
+            let mark = ahead.next().filter(|&next| !next.is_control() && width(next) == 0);
+            if mark.is_none_or(|mark| !glyph.push(mark.into())) {
+                break;
+            }
+            *text = ahead;
+        }
+        glyph
+    }
+}

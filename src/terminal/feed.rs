@@ -1,0 +1,137 @@
+//! A program's output on its way into a terminal, and the replies on their way back.
+
+use super::document::Document;
+use super::{BlockPart, Terminal};
+use crate::Error;
+use crate::events::Event;
+use crate::scanner::{Flow, Scanner, Sink};
+use crate::screen::{Abilities, Cell, Equip, Screen};
+use crate::storage::Storage;
+
+/// What shares a terminal's pass over the output: `&mut` a [`Sink`], alone or in a pair with
+/// [`Abilities`] of the screen.
+pub trait Companion {
+    #[doc(hidden)]
+    fn split(self) -> (impl Sink, impl Equip);
+}
+
+impl<K: Sink> Companion for &mut K {
+    fn split(self) -> (impl Sink, impl Equip) {
+        (self, ())
+    }
+}
+
+impl<K: Sink, A: Abilities> Companion for (&mut K, A) {
+    fn split(self) -> (impl Sink, impl Equip) {
+        self
+    }
+}
+
+impl<C: Storage<Cell>, S: Storage, B: BlockPart> Terminal<C, S, B> {
+    /// Takes all of a program's output, and shows `receive` what that gives rise to, in order: the
+    /// [replies](Event::Reply) to send to the program, and the events that it asks of its host.
+    ///
+    /// It fails only after [`finish`](Self::finish), or if the heap has no room for the screen.
+    pub fn process(
+        &mut self,
+        mut input: &[u8],
+        mut receive: impl FnMut(Event<'_>),
+    ) -> Result<(), Error> {
+        self.screen.expect_replies_to_be_sent();
+        loop {
+            while let reply @ [_, ..] = self.replies() {
+                receive(Event::Reply(reply));
+                self.consume_replies(usize::MAX);
+            }
+            if input.is_empty() {
+                return Ok(());
+            }
+            self.view_changes.is_edited = true;
+            let Self { scanner, screen, document, part, events, .. } = self;
+            let consumed = {
+                let events = &mut events.sink(|event| {
+                    receive(event);
+                    Flow::Continue
+                });
+                scan(scanner, screen, document, part, input, events)?
+            };
+            B::settle(self)?;
+            input = &input[consumed..];
+        }
+    }
+
+    /// Takes output for a pump, which cannot always send a reply at once. The [`replies`](Self::replies)
+    /// wait in a queue, and there are no events.
+    ///
+    /// It returns how much it has taken, which is all unless that queue is full. On the heap the queue
+    /// holds 64 KiB. If it is full from the start, the result is [`Error::RepliesFull`].
+    pub fn feed(&mut self, input: &[u8]) -> Result<usize, Error> {
+        let mut consumed = 0;
+        loop {
+            match self.feed_with(&input[consumed..], &mut ()) {
+                Ok(len) => consumed += len,
+                Err(Error::RepliesFull) if consumed > 0 => return Ok(consumed),
+                Err(error) => return Err(error),
+            }
+            if consumed == input.len() {
+                return Ok(consumed);
+            }
+        }
+    }
+
+    /// One step of [`feed`](Self::feed), in the same pass as another sink, such as metrics.
+    ///
+    /// It returns how much it has taken. It stops when that sink pauses, after a reply and after each
+    /// Message of the protocol, so call it again with the rest.
+    pub fn feed_with(&mut self, input: &[u8], companion: impl Companion) -> Result<usize, Error> {
+        self.view_changes.is_edited = true;
+        let Self { scanner, screen, document, part, .. } = self;
+        let consumed = scan(scanner, screen, document, part, input, companion)?;
+        B::settle(self).map(|()| consumed)
+    }
+
+    /// The next bytes for the program after a [`feed`](Self::feed), in the order of their causes. More may
+    /// follow once these are consumed.
+    pub fn replies(&self) -> &[u8] {
+        match self.part.replies() {
+            [] => self.screen.replies(),
+            older => older,
+        }
+    }
+
+    /// Drops the first `len` bytes of [`replies`](Self::replies), which have been sent.
+    pub fn consume_replies(&mut self, len: usize) {
+        match self.part.replies() {
+            [] => self.screen.consume_replies(len),
+            _ => self.part.consume_replies(len),
+        }
+    }
+
+    /// Whether the output so far ends between two sequences and two characters.
+    pub fn is_idle(&self) -> bool {
+        self.scanner.is_idle()
+    }
+
+    /// Ends the output, for `sink` too, which may be `&mut ()`. Open Contexts are closed.
+    pub fn finish(&mut self, sink: &mut impl Sink) -> Result<(), Error> {
+        self.view_changes.is_edited = true;
+        self.scanner.finish(&mut (self.screen.sink(&mut self.document)?, self.part.sink(), sink));
+        B::settle(self).map(|()| self.part.finish())
+    }
+}
+
+/// On bare metal it is a call of its own, so that its stack is free again for a Message.
+#[cfg_attr(target_os = "none", inline(never))]
+fn scan<B: BlockPart>(
+    scanner: &mut Scanner,
+    screen: &mut Screen<impl Storage<Cell>>,
+    document: &mut Document<impl Storage, B::Text>,
+    part: &mut B,
+    input: &[u8],
+    companion: impl Companion,
+) -> Result<usize, Error> {
+    part.make_ready(screen)?;
+    let (sink, abilities) = companion.split();
+    let screen = abilities.equip(screen.interpreter(document)?).ok_or(Error::StorageTooSmall)?;
+    Ok(scanner.feed(input, &mut (part.sink(), screen, sink)))
+}
