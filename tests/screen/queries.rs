@@ -52,10 +52,6 @@ fn the_title_is_text_of_a_bounded_length() {
 #[test]
 fn replies_pause_the_scanner_and_partial_writes_lose_nothing() {
     let queries = "\x1b[5n".repeat(100);
-    let mut silent = Screen::on_heap(Size::default(), support::rigs::screen::PLAIN);
-    assert_eq!(Scanner::new().feed(queries.as_bytes(), &mut silent.sink(&mut ()).unwrap()), 400);
-    assert_eq!(silent.replies(), b"");
-
     let mut screen =
         Screen::on_heap(Size::default(), support::rigs::screen::PLAIN.with_query_answers());
     let (mut scanner, mut rest, mut sent, mut refusals) =

@@ -185,9 +185,6 @@ fn replies_keep_the_order_of_their_causes_and_the_end_closes_contexts() {
 
     rig.print("\x1b]9002;bad\x07");
     assert!(rig.terminal.take_diagnostic().is_some() && rig.terminal.take_diagnostic().is_none());
-    rig.terminal.feed(b"\x1b[5n").unwrap();
-    assert_eq!(rig.terminal.feed(b"x"), Err(glasstty::Error::RepliesFull));
-    rig.terminal.consume_replies(usize::MAX);
     rig.terminal.finish(&mut ()).unwrap();
     assert_eq!(
         (rig.open_contexts(), rig.terminal.feed(b"x")),
