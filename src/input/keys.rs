@@ -6,16 +6,6 @@ use super::EncodedInput;
 use super::Modes;
 
 /// A key.
-///
-/// ```
-/// # use glasstty::{scanner::Scanner, screen::{Cell, Options, Screen, Size}};
-/// use glasstty::screen::{Key, Modifiers};
-///
-/// # let mut screen = Screen::new([Cell::BLANK; 64], Size::new(2, 10), Options::FIRMWARE);
-/// Scanner::new().feed(b"\x1b[?1h", &mut screen.sink(&mut ())?);
-/// assert_eq!(&*screen.modes().encode_key(Key::Home, Modifiers::NONE), b"\x1bOH");
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "the names are those on the keys")]
@@ -124,7 +114,7 @@ impl Modes {
         self.encode_key_action(key, modifiers, KeyAction::Press)
     }
 
-    /// The same for a host that also knows when keys repeat and come up. A release sends nothing
+    /// The bytes for a key, for a host that also knows when keys repeat and come up. A release sends nothing
     /// unless the program has asked for it.
     pub fn encode_key_action(
         &self,

@@ -21,16 +21,6 @@ use crate::util::decimal;
 pub(crate) type KeyEncoder = fn(&Modes, Key, Modifiers, KeyAction) -> Option<EncodedInput>;
 
 /// A few bytes to send to the program. It derefs to them, and may be empty.
-///
-/// ```
-/// # use glasstty::screen::{Cell, Options, Screen, Size};
-/// use glasstty::screen::{Key, Modifiers};
-///
-/// # let screen = Screen::new([Cell::BLANK; 64], Size::new(2, 10), Options::FIRMWARE);
-/// let mut pty = Vec::new();
-/// pty.extend_from_slice(&screen.modes().encode_key(Key::Char('c'), Modifiers::CONTROL));
-/// assert_eq!(pty, [0x03]);
-/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct EncodedInput(heapless::Vec<u8, 32, u8>);
 

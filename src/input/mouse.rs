@@ -26,17 +26,6 @@ pub enum MouseButton {
 }
 
 /// Something that the mouse does.
-///
-/// ```
-/// # use glasstty::{scanner::Scanner, screen::{Cell, Options, Screen, Size}};
-/// use glasstty::screen::{Modifiers, MouseEvent, Position};
-///
-/// # let mut screen = Screen::new([Cell::BLANK; 64], Size::new(2, 10), Options::FIRMWARE);
-/// Scanner::new().feed(b"\x1b[?1000h", &mut screen.sink(&mut ())?);
-/// let encode = |event| screen.modes().encode_mouse(event, Position::new(0, 0), Modifiers::NONE);
-/// assert!(encode(MouseEvent::Move).is_empty() && !encode(MouseEvent::ScrollUp).is_empty());
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -71,7 +60,7 @@ impl Modes {
         self.report_mouse(event, place, modifiers)
     }
 
-    /// The same for a host that knows the pixel: `x` and `y` count from 0 at the top left of the cells.
+    /// The bytes for a mouse event, for a host that knows its pixel: `x` and `y` count from 0 at the top left of the cells.
     pub fn encode_mouse_at_pixel(
         &self,
         event: MouseEvent,

@@ -103,7 +103,10 @@ fn plain_csi<S: Sink + ?Sized>(
     let mut count = five.len();
     values[..count].copy_from_slice(&five);
     while byte == b';' {
-        (values[count % MAX_VALUES], at, byte) = value_at(window, at)?;
+        let (value, after, next) = value_at(window, at)?;
+        values[count % MAX_VALUES] = value;
+        at = after;
+        byte = next;
         count += 1;
     }
     let values = values.get(..count).filter(|_| byte == b'm')?;
@@ -128,7 +131,8 @@ pub(super) fn digits(window: &[u8; FAST_DIGITS + 1]) -> Option<(u16, usize, u8)>
     while len < FAST_DIGITS
         && let Some(digit) = digit_at(len)
     {
-        (value, len) = (value * 10 + digit, len + 1);
+        value = value * 10 + digit;
+        len += 1;
     }
     Some((value as u16, len, window[len]))
 }

@@ -158,9 +158,11 @@ fn plain_csi<'v>(input: &mut &[u8], values: &'v mut [u16; MAX_VALUES]) -> Option
     let marker = if final_byte == b'?' { final_byte } else { 0 };
     if final_byte < b'@' {
         let numbers = if marker == 0 { &input[1..] } else { after };
-        let len;
-        (count, len) = plain_numbers(numbers, values);
-        (final_byte, rest) = numbers.get(len..)?.split_first().map(|(byte, rest)| (*byte, rest))?;
+        let (found, len) = plain_numbers(numbers, values);
+        let (&last, after) = numbers.get(len..)?.split_first()?;
+        count = found;
+        final_byte = last;
+        rest = after;
     }
     let values = values.get(..count)?;
     (b'@'..DEL).contains(&final_byte).then(|| {
@@ -184,7 +186,8 @@ fn plain_numbers(input: &[u8], values: &mut [u16; MAX_VALUES]) -> (usize, usize)
             }
         };
         let Some(slot) = values.get_mut(count) else { break };
-        (*slot, count) = (value as u16, count + 1);
+        *slot = value as u16;
+        count += 1;
         if end != u32::from(b';' - b'0') {
             return (count, input.len() - bytes.len() - 1);
         }
@@ -213,7 +216,8 @@ fn run(input: &[u8]) -> Text<'_> {
             }
             _ => break,
         };
-        (rest, trailing_bytes) = (after, trailing_bytes + more);
+        rest = after;
+        trailing_bytes += more;
     }
     let len = input.len() - rest.len();
     // SAFETY: each character up to `len` has been checked against the table of well-formed UTF-8.

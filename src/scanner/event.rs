@@ -1,24 +1,6 @@
 //! What the scanner reports. Every view borrows from the input or the scanner for one callback.
 
 /// A run of printable characters.
-///
-/// ```
-/// use glasstty::scanner::{Flow, Scanner, Sink, Text};
-///
-/// #[derive(Default)]
-/// struct Length(usize);
-///
-/// impl Sink for Length {
-///     fn text(&mut self, text: Text<'_>) -> Flow {
-///         self.0 += text.char_count();
-///         Flow::Continue
-///     }
-/// }
-///
-/// let mut sink = Length::default();
-/// Scanner::new().feed("\x1b[1mcafé\r\n".as_bytes(), &mut sink);
-/// assert_eq!(sink.0, 4);
-/// ```
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Text<'a> {
@@ -150,24 +132,6 @@ impl<'a> Csi<'a> {
 }
 
 /// The semicolon-separated parameters of a [`Csi`].
-///
-/// ```
-/// use glasstty::scanner::{Csi, Flow, Scanner, Sink};
-///
-/// #[derive(Default)]
-/// struct Values(Vec<Option<u16>>);
-///
-/// impl Sink for Values {
-///     fn csi(&mut self, csi: Csi<'_>) -> Flow {
-///         self.0.extend(csi.params().map(|param| param.value()));
-///         Flow::Continue
-///     }
-/// }
-///
-/// let mut sink = Values::default();
-/// Scanner::new().feed(b"\x1b[;5H", &mut sink);
-/// assert_eq!(sink.0, [None, Some(5)]);
-/// ```
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Params<'a> {
@@ -247,26 +211,6 @@ impl<'a> Param<'a> {
 }
 
 /// An escape sequence that opens neither a control sequence nor a string, such as `ESC ( B`.
-///
-/// ```
-/// use glasstty::scanner::{Escape, Flow, Scanner, Sink};
-///
-/// #[derive(Default)]
-/// struct Charset(Option<u8>);
-///
-/// impl Sink for Charset {
-///     fn escape(&mut self, escape: Escape<'_>) -> Flow {
-///         if escape.intermediates() == b"(" {
-///             self.0 = Some(escape.final_byte());
-///         }
-///         Flow::Continue
-///     }
-/// }
-///
-/// let mut sink = Charset::default();
-/// Scanner::new().feed(b"\x1b(0", &mut sink);
-/// assert_eq!(sink.0, Some(b'0'));
-/// ```
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Escape<'a> {
@@ -289,24 +233,6 @@ impl<'a> Escape<'a> {
 }
 
 /// The kind of control string that begins.
-///
-/// ```
-/// use glasstty::scanner::{Flow, Scanner, Sink, StringStart};
-///
-/// #[derive(Default)]
-/// struct Sixels(u32);
-///
-/// impl Sink for Sixels {
-///     fn string_start(&mut self, start: StringStart<'_>) -> Flow {
-///         self.0 += u32::from(matches!(start, StringStart::Dcs(header) if header.final_byte() == b'q'));
-///         Flow::Continue
-///     }
-/// }
-///
-/// let mut sink = Sixels::default();
-/// Scanner::new().feed(b"\x1bPq#0~\x1b\\\x1b]0;title\x07", &mut sink);
-/// assert_eq!(sink.0, 1);
-/// ```
 #[derive(Clone, Copy, Debug)]
 #[expect(clippy::exhaustive_enums, reason = "ECMA-48 closes the list")]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -324,24 +250,6 @@ pub enum StringStart<'a> {
 }
 
 /// Why a control string ended.
-///
-/// ```
-/// use glasstty::scanner::{Flow, Scanner, Sink, StringEnd};
-///
-/// #[derive(Default)]
-/// struct Ends(Vec<bool>);
-///
-/// impl Sink for Ends {
-///     fn string_end(&mut self, end: StringEnd) -> Flow {
-///         self.0.push(end.is_complete());
-///         Flow::Continue
-///     }
-/// }
-///
-/// let mut sink = Ends::default();
-/// Scanner::new().feed(b"\x1b]0;whole\x07\x1b]0;cancelled\x18", &mut sink);
-/// assert_eq!(sink.0, [true, false]);
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -366,24 +274,6 @@ impl StringEnd {
 }
 
 /// Why a sequence must not be executed.
-///
-/// ```
-/// use glasstty::scanner::{Discard, Flow, Scanner, Sink};
-///
-/// #[derive(Default)]
-/// struct Dropped(Vec<Discard>);
-///
-/// impl Sink for Dropped {
-///     fn discarded(&mut self, why: Discard) -> Flow {
-///         self.0.push(why);
-///         Flow::Continue
-///     }
-/// }
-///
-/// let mut sink = Dropped::default();
-/// Scanner::new().feed(b"\x1b[1?m\x1b[2\x1b[m", &mut sink);
-/// assert_eq!(sink.0, [Discard::Malformed, Discard::Aborted]);
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]

@@ -163,13 +163,12 @@ fn whole_csi<'a, 'v>(
         }
         loop {
             let (slot, window) = (values.get_mut(count)?, rest.first_chunk()?);
-            let len;
-            if let Some(number) = digits(window) {
-                (*slot, len, byte) = number;
-            } else {
-                (*slot, len, byte) = (0, 0, window[0]);
+            let (value, len, next) = digits(window).unwrap_or_else(|| {
                 omitted |= 1 << count;
-            }
+                (0, 0, window[0])
+            });
+            *slot = value;
+            byte = next;
             rest = rest.get(len + 1..)?;
             count += 1;
             if byte >= b'@' {

@@ -39,7 +39,7 @@ pub(super) enum Step {
     Malformed,
     /// The sequence is cut short. The byte belongs to what follows and must be read again.
     Aborted,
-    /// The same, for an open string.
+    /// An open string is cut short, and the byte must be read again.
     StringAborted,
     /// Nothing has happened, but the byte must be read again.
     Again,
@@ -144,7 +144,8 @@ impl Machine {
     #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn parameter(&mut self, byte: u8) {
         if self.value_count == 0 {
-            (self.values[0], self.value_count) = (0, 1);
+            self.values[0] = 0;
+            self.value_count = 1;
         }
         let index = usize::from(self.value_count).wrapping_sub(1);
         let Some(value) = self.values.get_mut(index) else { return };
@@ -213,8 +214,7 @@ impl Machine {
             return self.abort();
         }
         self.introducer = byte;
-        let step;
-        (self.state, step) = match (self.intermediate_count, byte) {
+        let (state, step) = match (self.intermediate_count, byte) {
             (0, b'[') => (State::Csi, Step::Nothing),
             (0, b'P') => (State::Dcs, Step::Nothing),
             (0, b']') => (State::OscStart, Step::StringStart),
@@ -222,6 +222,7 @@ impl Machine {
             (..=2, _) => (State::Ground, Step::Escape),
             _ => (State::Ground, Step::Malformed),
         };
+        self.state = state;
         step
     }
 
@@ -241,13 +242,13 @@ impl Machine {
     }
 
     fn end_header(&mut self) -> Step {
-        let step;
-        (self.state, step) = match (self.state, self.malformed) {
+        let (state, step) = match (self.state, self.malformed) {
             (State::Dcs, false) => (State::String, Step::StringStart),
             (State::Dcs, true) => (State::String, Step::Nothing),
             (_, false) => (State::Ground, Step::Csi),
             (_, true) => (State::Ground, Step::Malformed),
         };
+        self.state = state;
         step
     }
 

@@ -43,7 +43,8 @@ impl SplitCharacter {
 
     #[inline]
     pub(super) fn begin(&mut self, lead: u8) {
-        (self.bytes[0], self.len) = (lead, 1);
+        self.bytes[0] = lead;
+        self.len = 1;
     }
 
     #[inline(never)]

@@ -204,7 +204,8 @@ impl Stream {
             // An empty row has one blank cell in the stream, only to carry its flags.
             let is_empty = gap + len == 1 && grid.cells[place].is_blank();
             grid.place_row(row, gap + len - usize::from(is_empty), kind);
-            (start, gap) = (start + len, 0);
+            start += len;
+            gap = 0;
         }
     }
 }
@@ -294,7 +295,8 @@ impl Packer {
 
     fn begin_row(&mut self, kind: RowKind) {
         self.new_row = Some(kind);
-        (self.rows, self.column) = (self.rows + 1, 0);
+        self.rows += 1;
+        self.column = 0;
     }
 
     fn put(&mut self, cells: &mut [Cell], mut cell: Cell) {
@@ -305,7 +307,8 @@ impl Packer {
             cell.set_content(cell.content().starting_row(kind));
         }
         cells[self.len] = cell;
-        (self.len, self.column) = (self.len + 1, self.column + 1);
+        self.len += 1;
+        self.column += 1;
     }
 
     fn place_cursor(&mut self, index: usize, beyond: usize, last_column: usize) {

@@ -1,11 +1,13 @@
-//! One grid for both buffers: while the alternate one is shown, the normal rows wait ("are parked")
-//! in the scrollback. The screen may have another size by the time they come back.
+//! The shared grid, which serves both buffers on a screen that has memory for only one.
+//!
+//! While a full-screen program shows the alternate buffer, the rows of the normal buffer wait in the
+//! scrollback. The screen may have another size by the time they come back.
 
 use super::grid::Cell;
 use super::state::{Cursor, Interpreter, WaitingRows};
 
 impl WaitingRows {
-    /// The rows cannot come back just as they left.
+    /// Notes that the rows cannot come back just as they left.
     pub(super) fn note_change(&mut self, is_reflowed: bool) {
         self.is_reflowed |= is_reflowed;
         self.refit = Some(|screen| screen.refit_waiting_rows());
@@ -32,7 +34,7 @@ impl Interpreter<'_> {
         self.state.waiting = WaitingRows { rows, after_cursors, ..WaitingRows::NONE };
     }
 
-    /// The grid is blank.
+    /// Fills the grid, which is blank, with the rows that have waited.
     pub(super) fn bring_rows_back(&mut self) {
         match self.state.waiting.refit {
             Some(refit) => refit(self),
@@ -48,7 +50,7 @@ impl Interpreter<'_> {
         let WaitingRows { rows, is_reflowed, after_cursors, .. } = self.state.waiting;
         let (height, old) = (self.grid.height(), self.state.cursors_of(false).map(|old| *old));
         let wanted_row = old[0].row.min(height - 1) as isize;
-        // Blank rows above the cursor were not parked. Those that no longer fit go to the scrollback.
+        // Blank rows above the cursor did not leave the grid. Those that no longer fit go to the scrollback.
         let surplus = old[0].row.saturating_sub(rows).saturating_sub(height - 1);
         (0..surplus).for_each(|_| self.push_to_scrollback(0));
         let mut cursors = [0, 1].map(|index| Returning {

@@ -43,8 +43,8 @@ fn fill(cells: &mut [Cell], text: &mut &[u8], pen: Style) -> usize {
             && starts_ideograph(bytes[3])
             && cells.len() >= 4
         {
-            let pair;
-            (pair, cells) = cells.split_at_mut(4);
+            let (pair, after) = cells.split_at_mut(4);
+            cells = after;
             for (cells, bytes) in pair.as_chunks_mut().0.iter_mut().zip(bytes.as_chunks().0) {
                 *cells = wide(join_three(bytes), pen);
             }
@@ -55,14 +55,16 @@ fn fill(cells: &mut [Cell], text: &mut &[u8], pen: Style) -> usize {
                 let bytes = &[lead, second, third];
                 if is_line(bytes) && !cells.is_empty() {
                     let count = take_lines(cells, text, pen);
-                    (cells, *text) = (&mut cells[count..], &text[3 * count..]);
+                    cells = &mut cells[count..];
+                    *text = &text[3 * count..];
                     continue;
                 }
                 (join_three(bytes), rest)
             }
             [..0x80, ..] if !cells.is_empty() => {
                 let count = take_ascii(cells, text, pen);
-                (cells, *text) = (&mut cells[count..], &text[count..]);
+                cells = &mut cells[count..];
+                *text = &text[count..];
                 continue;
             }
             [lead @ 0x80..0xE0, second, ref rest @ ..] => {
@@ -104,12 +106,13 @@ fn take_ascii(cells: &mut [Cell], text: &[u8], pen: Style) -> usize {
         count += 8;
     }
     while let Some(&byte @ ..0x80) = text.get(count) {
-        (cells[count], count) = (Cell::new(byte.into(), pen), count + 1);
+        cells[count] = Cell::new(byte.into(), pen);
+        count += 1;
     }
     count
 }
 
-/// The same for [lines](is_line).
+/// Writes the [lines and blocks](is_line) that `text` starts with, as far as they fit, and counts them.
 #[inline(always)]
 fn take_lines(cells: &mut [Cell], text: &[u8], pen: Style) -> usize {
     let mut count = 0;
@@ -117,44 +120,46 @@ fn take_lines(cells: &mut [Cell], text: &[u8], pen: Style) -> usize {
         if !is_line(bytes) {
             break;
         }
-        (*cell, count) = (Cell::new(Content::of_code(join_three(bytes), false), pen), count + 1);
+        *cell = Cell::new(Content::of_code(join_three(bytes), false), pen);
+        count += 1;
     }
     count
 }
 
 /// From U+2500 to U+25BF: lines, blocks and the first shapes, which are all narrow.
-#[inline(always)]
+#[inline]
 pub(super) fn is_line(bytes: &[u8; 3]) -> bool {
     matches!(bytes, [0xE2, 0x94..=0x96, _])
 }
 
 /// From U+4000 to U+9FFF, or from U+B000 to U+CFFF. That is most Chinese and Hangul, and all of it is wide.
-#[inline(always)]
+#[inline]
 fn starts_ideograph(lead: u8) -> bool {
     const STARTS: [bool; 256] = {
         let (mut starts, mut lead) = ([false; 256], 0xE4);
         while lead <= 0xEC {
-            (starts[lead], lead) = (lead != 0xEA, lead + 1);
+            starts[lead] = lead != 0xEA;
+            lead += 1;
         }
         starts
     };
     STARTS[usize::from(lead)]
 }
 
-#[inline(always)]
+#[inline]
 fn wide(code: u32, pen: Style) -> [Cell; 2] {
     [Content::of_code(code, true), Content::RIGHT_HALF].map(|content| Cell::new(content, pen))
 }
 
 /// The code of a valid character of three bytes.
-#[inline(always)]
+#[inline]
 pub(super) fn join_three(&[lead, second, third]: &[u8; 3]) -> u32 {
     // The bits that mark each byte's place add up to a constant.
     (u32::from(lead) << 12) + (u32::from(second) << 6) + u32::from(third) - 0xE_2080
 }
 
 /// Adds the six bits of a continuation byte.
-#[inline(always)]
+#[inline]
 fn join(code: u32, byte: u8) -> u32 {
     code << 6 | u32::from(byte & 0x3F)
 }

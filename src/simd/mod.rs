@@ -55,12 +55,12 @@ pub(crate) trait Triple {
     fn words_mut(&mut self) -> &mut [u32; 3];
 }
 
-#[inline(always)]
+#[inline]
 fn ends_ascii(byte: u8) -> bool {
     !(b' '..DEL).contains(&byte)
 }
 
-#[inline(always)]
+#[inline]
 fn ends_text(byte: u8) -> bool {
     matches!(byte, ..b' ' | DEL | C1_LEAD)
 }

@@ -11,20 +11,20 @@ pub(crate) use super::words::{gather, spread};
 /// All ones in the lane of each byte that stops a run.
 pub(super) type Marks = uint8x16_t;
 
-#[inline(always)]
+#[inline]
 pub(super) fn mark_ascii(block: &Block) -> Marks {
     // SAFETY: this module is compiled only where NEON is enabled.
     unsafe { vcgeq_u8(vsubq_u8(load(block), vdupq_n_u8(b' ')), vdupq_n_u8(DEL - b' ')) }
 }
 
-#[inline(always)]
+#[inline]
 pub(super) fn are_ascii(blocks: &[Block; 4]) -> bool {
     let [a, b, c, d] = blocks.each_ref().map(mark_ascii);
     // SAFETY: this module is compiled only where NEON is enabled.
     unsafe { vmaxvq_u8(vorrq_u8(vorrq_u8(a, b), vorrq_u8(c, d))) == 0 }
 }
 
-#[inline(always)]
+#[inline]
 pub(super) fn mark_text(block: &Block) -> Marks {
     let bytes = load(block);
     // SAFETY: this module is compiled only where NEON is enabled.
@@ -37,7 +37,7 @@ pub(super) fn mark_text(block: &Block) -> Marks {
 }
 
 /// The offset of the first stop in two blocks.
-#[inline(always)]
+#[inline]
 pub(super) fn first(low: Marks, high: Marks) -> Option<usize> {
     // NEON has no move-mask; a narrowing shift leaves four bits a lane instead.
     // SAFETY: this module is compiled only where NEON is enabled.
@@ -49,7 +49,7 @@ pub(super) fn first(low: Marks, high: Marks) -> Option<usize> {
 }
 
 /// The characters that start in the first `len` bytes.
-#[inline(always)]
+#[inline]
 pub(super) fn char_count(block: &Block, len: u8) -> usize {
     // SAFETY: this module is compiled only where NEON is enabled.
     unsafe {
@@ -59,7 +59,7 @@ pub(super) fn char_count(block: &Block, len: u8) -> usize {
     }
 }
 
-#[inline(always)]
+#[inline]
 fn load(block: &Block) -> uint8x16_t {
     // SAFETY: the block is 16 readable bytes, and this load needs no alignment.
     unsafe { vld1q_u8(block.as_ptr()) }

@@ -8,7 +8,7 @@ use super::{C1_LEAD, DEL, Triple};
 /// A bit for each byte that does not stop a run.
 pub(super) type Marks = u32;
 
-#[inline(always)]
+#[inline]
 pub(super) fn mark_ascii(block: &Block) -> Marks {
     // SAFETY: this module is compiled only where SSE2 is enabled.
     unsafe {
@@ -19,7 +19,7 @@ pub(super) fn mark_ascii(block: &Block) -> Marks {
 }
 
 /// One test for four blocks, on the greatest of their bytes.
-#[inline(always)]
+#[inline]
 pub(super) fn are_ascii(blocks: &[Block; 4]) -> bool {
     // SAFETY: this module is compiled only where SSE2 is enabled.
     unsafe {
@@ -31,7 +31,7 @@ pub(super) fn are_ascii(blocks: &[Block; 4]) -> bool {
     }
 }
 
-#[inline(always)]
+#[inline]
 pub(super) fn mark_text(block: &Block) -> Marks {
     let bytes = load(block);
     // SAFETY: this module is compiled only where SSE2 is enabled.
@@ -45,14 +45,14 @@ pub(super) fn mark_text(block: &Block) -> Marks {
 }
 
 /// The offset of the first stop in two blocks.
-#[inline(always)]
+#[inline]
 pub(super) fn first(low: Marks, high: Marks) -> Option<usize> {
     let stops = !(low | high << 16);
     (stops != 0).then(|| stops.trailing_zeros() as usize)
 }
 
 /// The characters that start in the first `len` bytes.
-#[inline(always)]
+#[inline]
 pub(super) fn char_count(block: &Block, len: u8) -> usize {
     // SAFETY: this module is compiled only where SSE2 is enabled.
     unsafe {
@@ -117,7 +117,7 @@ pub(crate) fn gather<T: Triple>(triples: &[T; 8], tail: [u32; 2]) -> Option<[u8;
     }
 }
 
-#[inline(always)]
+#[inline]
 fn load(block: &Block) -> __m128i {
     // SAFETY: the block is 16 readable bytes, and this load needs no alignment.
     unsafe { _mm_loadu_si128(block.as_ptr().cast()) }

@@ -16,7 +16,7 @@ pub(crate) fn ascii_len(bytes: &[u8]) -> usize {
     find(bytes, block::mark_ascii, ends_ascii)
 }
 
-/// The same as [`ascii_len`], but faster on a run of hundreds of bytes.
+/// Gives what [`ascii_len`] does, and is faster on a run of hundreds of bytes.
 #[inline(always)]
 pub(crate) fn long_ascii_len(bytes: &[u8]) -> usize {
     let (blocks, _) = bytes.as_chunks();
@@ -38,7 +38,8 @@ pub(crate) fn char_count(mut bytes: &[u8], mut len: usize) -> usize {
             return count + block::char_count(block, len as u8);
         }
         count += block::char_count(block, BLOCK as u8);
-        (bytes, len) = (rest, len - BLOCK);
+        bytes = rest;
+        len -= BLOCK;
     }
     count + count_chars_bytewise(bytes, len)
 }

@@ -10,12 +10,12 @@ use super::{C1_LEAD, DEL, Triple};
 /// All ones in the lane of each byte that stops a run.
 pub(super) type Marks = v128;
 
-#[inline(always)]
+#[inline]
 pub(super) fn mark_ascii(block: &Block) -> Marks {
     u8x16_ge(u8x16_sub(load(block), u8x16_splat(b' ')), u8x16_splat(DEL - b' '))
 }
 
-#[inline(always)]
+#[inline]
 pub(super) fn are_ascii(blocks: &[Block; 4]) -> bool {
     let [a, b, c, d] = blocks;
     !v128_any_true(v128_or(
@@ -24,7 +24,7 @@ pub(super) fn are_ascii(blocks: &[Block; 4]) -> bool {
     ))
 }
 
-#[inline(always)]
+#[inline]
 pub(super) fn mark_text(block: &Block) -> Marks {
     let bytes = load(block);
     let others = v128_or(u8x16_eq(bytes, u8x16_splat(DEL)), u8x16_eq(bytes, u8x16_splat(C1_LEAD)));
@@ -32,14 +32,14 @@ pub(super) fn mark_text(block: &Block) -> Marks {
 }
 
 /// The offset of the first stop in two blocks.
-#[inline(always)]
+#[inline]
 pub(super) fn first(low: Marks, high: Marks) -> Option<usize> {
     let stops = u32::from(u8x16_bitmask(low)) | u32::from(u8x16_bitmask(high)) << 16;
     (stops != 0).then(|| stops.trailing_zeros() as usize)
 }
 
 /// The characters that start in the first `len` bytes.
-#[inline(always)]
+#[inline]
 pub(super) fn char_count(block: &Block, len: u8) -> usize {
     let starts = i8x16_gt(load(block), u8x16_splat(0xBF));
     u8x16_bitmask(v128_and(starts, u8x16_lt(load(&OFFSETS), u8x16_splat(len)))).count_ones()
@@ -60,7 +60,7 @@ pub(crate) fn spread<T: Triple>(triples: &mut [T; 4], bytes: &[u8; 4], [second, 
     }
 }
 
-#[inline(always)]
+#[inline]
 fn load(block: &Block) -> v128 {
     // SAFETY: the block is 16 readable bytes, and this load needs no alignment.
     unsafe { v128_load(block.as_ptr().cast()) }

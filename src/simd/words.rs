@@ -25,14 +25,14 @@ pub(crate) fn char_count(bytes: &[u8], len: usize) -> usize {
     count_chars_bytewise(bytes, len)
 }
 
-#[inline(always)]
+#[inline]
 pub(crate) fn spread<T: Triple>(triples: &mut [T; 4], bytes: &[u8; 4], [second, third]: [u32; 2]) {
     for (triple, &byte) in triples.iter_mut().zip(bytes) {
         *triple.words_mut() = [byte.into(), second, third];
     }
 }
 
-#[inline(always)]
+#[inline]
 pub(crate) fn gather<T: Triple>(triples: &[T; 8], [second, third]: [u32; 2]) -> Option<[u8; 8]> {
     let strays = |words: &[u32; 3]| (words[0] & !0x7F) | (words[1] ^ second) | (words[2] ^ third);
     let all = triples.iter().fold(0, |all, triple| all | strays(triple.words()));

@@ -204,7 +204,8 @@ impl<'a> RowPainter<'a> {
             written.unwrap_or_else(|| self.out.write_char(';'))?;
             self.out.write_str("\x1b\\")?;
         }
-        (self.style, self.extras) = (style, extras);
+        self.style = style;
+        self.extras = extras;
         Ok(())
     }
 

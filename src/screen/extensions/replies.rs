@@ -105,7 +105,7 @@ fn fixed_ansi_mode(number: u16) -> Option<u32> {
     }
 }
 
-/// The same for those of DEC and xterm.
+/// The modes of DEC and xterm that the screen cannot change.
 fn fixed_private_mode(number: u16) -> Option<u32> {
     match number {
         // No VT52, keys repeat, and Alt sends ESC.

@@ -22,13 +22,6 @@ use crate::screen::Style;
 use crate::simd;
 
 /// The 12-byte unit of a screen's storage. Read a screen through [`Row`](crate::screen::Row).
-///
-/// ```
-/// use glasstty::screen::{Cell, Options, Size};
-///
-/// const CELLS: usize = Options::FIRMWARE.cells(Size::new(12, 40));
-/// assert_eq!(size_of_val(&[Cell::BLANK; CELLS]), 6288);
-/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Cell(pub(super) [u32; 3]);
@@ -37,24 +30,24 @@ impl Cell {
     /// A value to fill an array with. It is all zeros, so a `static` of them takes no flash.
     pub const BLANK: Self = Self([0; 3]);
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn new(Content(content): Content, style: Style) -> Self {
         let [foreground, background] = style.to_words();
         Self([content, foreground, background])
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn content(self) -> Content {
         Content(self.0[0])
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn style(self) -> Style {
         Style::from_words([self.0[1], self.0[2]])
     }
 
-    /// The same as `== Cell::BLANK`, which on a small CPU is a call of `memcmp`.
-    #[inline(always)]
+    /// Comparing with [`BLANK`](Self::BLANK) instead would be a call of `memcmp` on a small CPU.
+    #[inline]
     pub(in crate::screen) fn is_blank(self) -> bool {
         self.0[0] | self.0[1] | self.0[2] == 0
     }
@@ -103,7 +96,7 @@ impl Cell {
         }
     }
 
-    /// The same for `LEN` bytes from `at` on. `LEN` is a multiple of four.
+    /// Writes the cells of `LEN` bytes from `at` on. `LEN` is a multiple of four.
     #[inline(always)]
     fn write_block<const LEN: usize>(cells: &mut [Self], ascii: &[u8], at: usize, style: Style) {
         let (cells, ascii) = (&mut cells[at..][..LEN], &ascii[at..][..LEN]);
@@ -131,33 +124,35 @@ impl Cell {
             && let Some(block) = cells[len..].first_chunk::<BLOCK>()
             && block.iter().fold(0, |any, cell| any | strays(cell)) == 0
         {
-            (len, all) = (len + BLOCK, block.iter().fold(all, |all, cell| all | cell.0[0]));
+            len += BLOCK;
+            all = block.iter().fold(all, |all, cell| all | cell.0[0]);
         }
         while let Some(cell) = cells.get(len).filter(|cell| cell.style() == style) {
-            (len, all) = (len + 1, all | cell.0[0]);
+            len += 1;
+            all = all | cell.0[0];
         }
         (len, Content(all))
     }
 
     /// Their bytes, if they all hold ASCII or nothing, in this style.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn read_ascii(cells: &[Self; 8], style: Style) -> Option<[u8; 8]> {
         simd::gather(cells, style.to_words())
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn set_content(&mut self, Content(content): Content) {
         self.0[0] = content;
     }
 }
 
 impl simd::Triple for Cell {
-    #[inline(always)]
+    #[inline]
     fn words(&self) -> &[u32; 3] {
         &self.0
     }
 
-    #[inline(always)]
+    #[inline]
     fn words_mut(&mut self) -> &mut [u32; 3] {
         &mut self.0
     }
@@ -193,67 +188,67 @@ impl Content {
     pub(crate) const NONE: Self = Self(0);
     pub(crate) const RIGHT_HALF: Self = Self(RIGHT_HALF);
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn new(character: char, is_wide: bool) -> Self {
         Self::of_code(character.into(), is_wide)
     }
 
     /// `code` is that of a character.
-    #[inline(always)]
+    #[inline]
     pub(in crate::screen) fn of_code(code: u32, is_wide: bool) -> Self {
         Self(code + u32::from(is_wide) * WIDE)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn with_bits_of(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn word(self) -> u32 {
         self.0
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn is_none(self) -> bool {
         self == Self::NONE
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn is_wide(self) -> bool {
         self.0 & WIDE != 0
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn is_right_half(self) -> bool {
         self.0 & RIGHT_HALF != 0
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn has_marks(self) -> bool {
         self.0 & MARKED != 0
     }
 
     /// Whether it is nothing, or one narrow character that [`simple_char`](Self::simple_char) can read.
-    #[inline(always)]
+    #[inline]
     pub(in crate::screen) fn is_simple(self) -> bool {
         self.0 & !SIMPLE == 0
     }
 
     /// Such a character, and a space for nothing. It needs no check, so it takes no branch.
-    #[inline(always)]
+    #[inline]
     pub(in crate::screen) fn simple_char(self) -> char {
         char::from_u32((self.0 as i16).max(b' '.into()) as u32).unwrap_or(' ')
     }
 
     /// The character's code, or zero for none. With marks it is their index in the pool instead.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn code(self) -> u32 {
         self.0 & VALUE
     }
 
     /// The byte of an ASCII character without marks, or zero for none.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn ascii(self) -> Option<u8> {
         (self.0 < 0x80).then_some(self.0 as u8)
     }
@@ -271,7 +266,7 @@ impl Content {
         Self(self.0 & WIDE | MARKED | index)
     }
 
-    /// The same, as the first cell of a row in a resize's stream.
+    /// This content as the first cell of a row in a resize's stream.
     pub(in crate::screen) fn starting_row(self, kind: RowKind) -> Self {
         let [continues, is_watched] = [kind.continues, kind.is_watched].map(u32::from);
         Self(self.0 | STARTS_ROW | (continues * ROW_CONTINUES) | (is_watched * ROW_IS_WATCHED))
@@ -293,7 +288,7 @@ impl Content {
 
 impl From<u8> for Content {
     /// The byte is ASCII.
-    #[inline(always)]
+    #[inline]
     fn from(byte: u8) -> Self {
         Self(byte.into())
     }

@@ -16,7 +16,7 @@ pub(in crate::screen) struct CellChars<'a> {
 
 impl<'a> CellChars<'a> {
     /// `all` is the union of their contents' bits.
-    #[inline(always)]
+    #[inline]
     pub(in crate::screen) fn new(cells: &'a [Cell], pool: &'a [Cell], all: Content) -> Self {
         Self { cells, pool, given: 0, are_simple: all.is_simple() }
     }

@@ -17,7 +17,7 @@ pub(in crate::screen) struct ExtrasTable {
 type Attach = fn(&mut Pool<'_>, usize, [&Grid<'_>; 2], Style, Extras) -> Style;
 
 /// A style as a cell stores it, made whole.
-#[inline(always)]
+#[inline]
 pub(crate) fn resolve(pool: &[Cell], stored: Style) -> (Style, Extras) {
     let Some(index) = stored.extras_index() else { return (stored, Extras::NONE) };
     let [foreground, underline, link] = pool.get(index).copied().unwrap_or_default().0;

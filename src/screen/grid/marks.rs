@@ -106,7 +106,8 @@ impl Ledger {
         let mut freed = 0;
         for (link, number) in pool.iter_mut().map(MarkEntry::link).zip(1..) {
             if core::mem::take(link) != REACHED {
-                (*link, self.free, freed) = (self.free, number, freed + 1);
+                *link = core::mem::replace(&mut self.free, number);
+                freed += 1;
             }
         }
         // A pool that stays full must not cost a sweep for every mark.
@@ -140,7 +141,9 @@ pub(in crate::screen) fn glyphs<'a>(
 fn pooled_glyph(pool: &[Cell], content: Content, style: Style) -> Glyph {
     let (mut marks, mut count, mut base) = ([0; MAX_MARKS], 0, content);
     for (mark, entry) in marks.iter_mut().zip(entries(pool, base)) {
-        (*mark, count, base) = (entry.mark(), count + 1, entry.added_to());
+        *mark = entry.mark();
+        count += 1;
+        base = entry.added_to();
     }
     let (style, extras) = extras::resolve(pool, style);
     let mut glyph = Glyph::new(base.code(), style, content.is_wide());

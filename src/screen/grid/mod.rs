@@ -147,8 +147,8 @@ impl<'a> Grid<'a> {
         &mut cells[columns]
     }
 
-    /// The same for `len` cells from `start` on, or `None` unless they fit, leave no gap before
-    /// them and cut no wide character.
+    /// The short way to [overwrite](Self::overwrite) `len` cells from `start` on. `None` unless they fit,
+    /// leave no gap before them and cut no wide character.
     #[inline(always)]
     pub(super) fn overwrite_simply(
         &mut self,
@@ -170,7 +170,7 @@ impl<'a> Grid<'a> {
         Some(cells)
     }
 
-    /// The same for the `len` cells after those in use.
+    /// The `len` cells after those in use, for the caller to write every one of.
     pub(super) fn append(&mut self, row: usize, len: usize) -> &mut [Cell] {
         let mut entry = RowEntry(&mut self.table[self.ring.index(row)]);
         let used = entry.used();
@@ -291,9 +291,11 @@ impl<'a> Grid<'a> {
     }
 }
 
-/// Written this way, it becomes `memset`.
-#[cfg_attr(target_os = "none", inline(always))]
+/// Written this way, it becomes `memset`. An iterator would make the compiler divide to find the length.
 #[cfg_attr(not(target_os = "none"), inline(never))]
+#[expect(clippy::needless_range_loop, reason = "a Cortex-M0 cannot divide")]
 fn blank_out(cells: &mut [Cell]) {
-    cells.iter_mut().for_each(|cell| cell.0.fill(0));
+    for index in 0..cells.len() {
+        cells[index].0.fill(0);
+    }
 }

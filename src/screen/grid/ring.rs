@@ -1,7 +1,8 @@
-//! Puts off the turning of the row table, so that a scroll by one row moves nothing.
+//! The ring of rows, with which a scroll by one row moves nothing.
 //!
-//! While one region scrolls again and again, its entries are read as a ring. They are turned into
-//! place when another region scrolls, and when the grid is let go.
+//! While one region scrolls again and again, its entries in the table of rows are read as a ring. They
+//! are turned into place when another region scrolls, and when the grid is let go. Bare metal does
+//! without the ring: its few rows are quickly moved, and the code would take flash.
 
 use core::mem::replace;
 use core::ops::Range;
@@ -9,8 +10,8 @@ use core::ops::Range;
 use super::{Cell, Grid, RowEntry};
 use crate::BARE_METAL;
 
-#[derive(Clone, Copy, Debug, Default)]
-struct Ring {
+#[derive(Debug, Default)]
+pub(super) struct RowRing {
     start: usize,
     /// Zero while the whole table is in place.
     len: usize,
@@ -18,35 +19,27 @@ struct Ring {
     first: usize,
 }
 
-/// A Cortex-M0 has no stack for a ring, and its few rows are quickly moved.
-#[derive(Debug, Default)]
-pub(super) struct RowRing([Ring; !BARE_METAL as usize]);
-
 impl RowRing {
     /// Where in the table this row's entry is.
     #[inline(always)]
     pub(super) fn index(&self, row: usize) -> usize {
-        match self.0.first() {
-            Some(&Ring { start, len, first }) if row.wrapping_sub(start) < len => {
-                row + first - if row + first >= start + len { len } else { 0 }
-            }
-            _ => row,
+        let Self { start, len, first } = *self;
+        if BARE_METAL || row.wrapping_sub(start) >= len {
+            return row;
         }
+        row + first - if row + first >= start + len { len } else { 0 }
     }
 
-    #[inline(always)]
-    fn settle(&mut self, table: &mut [Cell]) {
-        if let Some(ring) = self.0.first_mut().filter(|ring| ring.len > 0) {
-            ring.turn_into_place(table);
-        }
+    fn is_of(&self, rows: &Range<usize>) -> bool {
+        !BARE_METAL && (self.start..self.start + self.len) == *rows
     }
-}
 
-impl Ring {
-    #[inline(never)]
+    #[inline]
     fn turn_into_place(&mut self, table: &mut [Cell]) {
-        table[self.start..][..self.len].rotate_left(self.first);
-        self.len = 0;
+        if !BARE_METAL && self.len > 0 {
+            table[self.start..][..self.len].rotate_left(self.first);
+            self.len = 0;
+        }
     }
 }
 
@@ -54,16 +47,13 @@ impl Grid<'_> {
     /// Moves these rows up by one, and clears the one that comes in at the bottom.
     #[inline(always)]
     pub(in crate::screen) fn roll_up_by_one(&mut self, rows: Range<usize>, blank: Cell) {
-        match self.ring.0.first_mut() {
-            Some(Ring { start, len, first })
-                if (*start..*start + *len) == rows && blank.is_blank() =>
-            {
-                let top = *start + *first;
-                *first = if *first + 1 < *len { *first + 1 } else { 0 };
-                RowEntry(&mut self.table[top]).clear();
-            }
-            _ => self.roll_up_anew(rows, blank),
+        if !(self.ring.is_of(&rows) && blank.is_blank()) {
+            return self.roll_up_anew(rows, blank);
         }
+        let RowRing { start, len, first } = &mut self.ring;
+        let top = *start + *first;
+        *first = if *first + 1 < *len { *first + 1 } else { 0 };
+        RowEntry(&mut self.table[top]).clear();
     }
 
     #[cfg_attr(not(target_os = "none"), inline(never))]
@@ -74,30 +64,26 @@ impl Grid<'_> {
 
     /// Moves these rows up by `count`, which is at most their number. Those that leave at the top
     /// come back at the bottom, as they are.
-    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(in crate::screen) fn rotate_up(&mut self, rows: Range<usize>, count: usize) {
-        if self
-            .ring
-            .0
-            .first()
-            .is_some_and(|ring| (ring.start, ring.len) != (rows.start, rows.len()))
-        {
-            self.ring.settle(self.table);
-            self.ring.0.fill(Ring { start: rows.start, len: rows.len(), first: 0 });
+        if BARE_METAL {
+            return rotate(&mut self.table[rows], count);
         }
-        if let Some(Ring { len, first, .. }) = self.ring.0.first_mut() {
-            *first = *first + count - if *first + count >= *len { *len } else { 0 };
-            return;
+        if !self.ring.is_of(&rows) {
+            self.ring.turn_into_place(self.table);
+            self.ring = RowRing { start: rows.start, len: rows.len(), first: 0 };
         }
-        let entries = &mut self.table[rows];
-        if count == 1 {
-            rotate_by_one(entries);
-        } else {
-            // `rotate_left` takes kilobytes of flash.
-            for part in [0..count, count..entries.len(), 0..entries.len()] {
-                entries[part].reverse();
-            }
-        }
+        let RowRing { len, first, .. } = &mut self.ring;
+        *first = *first + count - if *first + count >= *len { *len } else { 0 };
+    }
+}
+
+/// `rotate_left`, which would take kilobytes of flash.
+fn rotate(entries: &mut [Cell], count: usize) {
+    if count == 1 {
+        return rotate_by_one(entries);
+    }
+    for part in [0..count, count..entries.len(), 0..entries.len()] {
+        entries[part].reverse();
     }
 }
 
@@ -113,8 +99,8 @@ fn rotate_by_one(entries: &mut [Cell]) {
 }
 
 impl Drop for Grid<'_> {
-    #[inline(always)]
+    #[inline]
     fn drop(&mut self) {
-        self.ring.settle(self.table);
+        self.ring.turn_into_place(self.table);
     }
 }

@@ -40,7 +40,7 @@ impl Glyph {
     pub(crate) const MAX_CHARS: usize = 1 + MAX_MARKS;
 
     /// `code` is that of a character, or zero for none.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn new(code: u32, style: Style, wide: bool) -> Self {
         Self { codes: [code.into(), 0, 0], tenth: 0, style, extras: Extras::NONE, wide }
     }
@@ -90,7 +90,7 @@ impl Glyph {
         self.extras.link()
     }
 
-    /// The same as [`chars`](Self::chars), but a space for an empty cell.
+    /// The character and then its marks, or a space for an empty cell.
     #[inline]
     pub(in crate::screen) fn shown_chars(&self) -> impl Iterator<Item = char> + use<> {
         let [first, second, third] = self.codes;
@@ -118,8 +118,10 @@ impl Glyph {
     #[inline(always)]
     pub(in crate::screen) fn copy_from(&mut self, other: &Self) {
         let [first, second, third] = other.codes;
-        (self.codes, self.tenth) = ([first, second, third], other.tenth);
-        (self.style, self.extras) = (other.style, other.extras);
+        self.codes = [first, second, third];
+        self.tenth = other.tenth;
+        self.style = other.style;
+        self.extras = other.extras;
     }
 
     /// Adds a mark after the character, and returns whether there was room.
@@ -145,7 +147,9 @@ fn unpack(
 ) -> impl Iterator<Item = char> {
     core::iter::from_fn(move || {
         if word == 0 {
-            (word, second, third, tenth) = (second, third, tenth.into(), 0);
+            word = second;
+            second = third;
+            third = core::mem::take(&mut tenth).into();
         }
         let code = word as u32 & ((1 << CODE_BITS) - 1);
         word >>= CODE_BITS;

@@ -18,7 +18,8 @@ impl<'a, 'f> Trimmed<'a, 'f> {
 
     /// Ends the line. Empty lines at the very end are held back too.
     pub(crate) fn line_break(&mut self) {
-        (self.spaces, self.breaks) = (0, self.breaks + 1);
+        self.spaces = 0;
+        self.breaks += 1;
     }
 
     /// Writes what is held back, and then a character that is never held.
@@ -36,7 +37,7 @@ impl<'a, 'f> Trimmed<'a, 'f> {
         Ok(())
     }
 
-    /// The same as [`write`](Self::write), for text with no controls in it.
+    /// Writes text that has no controls, but holds back the spaces at its end.
     pub(crate) fn write_str(&mut self, text: &str) -> fmt::Result {
         let trimmed = text.trim_ascii_end();
         if !trimmed.is_empty() {

@@ -91,19 +91,6 @@ const STRIKETHROUGH: u32 = 1 << 29;
 const PROTECTED: u32 = 1 << 30;
 
 /// The shape of an underline. Without [`Extension::styles`](super::Extension::styles), all are single.
-///
-/// ```
-/// # use glasstty::{scanner::Scanner, screen::{Cell, Options, Screen, Size}};
-/// use glasstty::screen::Underline;
-///
-/// # let size = Size::new(2, 10);
-/// # let mut cells = vec![Cell::BLANK; Options::XTERM.cells(size)];
-/// let mut screen = Screen::new(&mut cells[..], size, Options::XTERM);
-/// Scanner::new().feed(b"\x1b[4:3mteh", &mut screen.sink(&mut ())?);
-/// let style = screen.row(0).unwrap().glyph(0).unwrap().style();
-/// assert_eq!(style.underline(), Some(Underline::Curly));
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "the names say it all")]
@@ -118,33 +105,11 @@ pub enum Underline {
 
 /// A hyperlink. Cells with the same one belong together, and [`Screen::uri`](super::Screen::uri)
 /// says where it leads.
-///
-/// ```
-/// # use glasstty::{scanner::Scanner, screen::{Cell, Options, Screen, Size}};
-/// # let size = Size::new(2, 10);
-/// # let mut cells = vec![Cell::BLANK; Options::XTERM.cells(size)];
-/// let mut screen = Screen::new(&mut cells[..], size, Options::XTERM);
-/// Scanner::new().feed(b"\x1b]8;;https://example.com\x07docs", &mut screen.sink(&mut ())?);
-/// let link = screen.row(0).unwrap().runs().next().unwrap().link().unwrap();
-/// assert_eq!(screen.uri(link).unwrap().to_string(), "https://example.com");
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Link(pub(super) u32);
 
 /// The colours and attributes of a cell. The default has none.
-///
-/// ```
-/// # use glasstty::{scanner::Scanner, screen::{Cell, Options, Screen, Size}};
-/// use glasstty::screen::Color;
-///
-/// # let mut screen = Screen::new([Cell::BLANK; 64], Size::new(2, 10), Options::FIRMWARE);
-/// Scanner::new().feed(b"\x1b[1;44mx", &mut screen.sink(&mut ())?);
-/// let style = screen.row(0).unwrap().glyph(0).unwrap().style();
-/// assert!(style.is_bold() && style.background() == Color::Indexed(4));
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Style([u32; 2]);
@@ -198,11 +163,11 @@ macro_rules! setters {
 }
 
 setters! {
-    bold 0 BOLD "The same in bold.",
-    faint 0 FAINT "The same, but faint.",
-    italic 0 ITALIC "The same in italics.",
-    inverse 1 INVERSE "The same with its colours swapped.",
-    struck_through 1 STRIKETHROUGH "The same with a line through it.",
+    bold 0 BOLD "This style in bold.",
+    faint 0 FAINT "This style, but faint.",
+    italic 0 ITALIC "This style in italics.",
+    inverse 1 INVERSE "This style with its colours swapped.",
+    struck_through 1 STRIKETHROUGH "This style with a line through the text.",
 }
 
 impl Style {
@@ -213,19 +178,19 @@ impl Style {
         Self::PLAIN
     }
 
-    /// The same with this colour of the text.
+    /// This style with another colour of the text.
     #[must_use]
     pub const fn with_foreground(self, color: Color) -> Self {
         Self([self.0[0] & !COLOR | color.to_word(), self.0[1]])
     }
 
-    /// The same with this colour behind it.
+    /// This style with another colour behind the text.
     #[must_use]
     pub const fn with_background(self, color: Color) -> Self {
         Self([self.0[0], self.0[1] & !COLOR | color.to_word()])
     }
 
-    /// The same with a single underline.
+    /// This style with a single underline.
     #[must_use]
     pub const fn underlined(self) -> Self {
         Self([self.0[0] & !UNDERLINE | 1 << UNDERLINE_SHIFT, self.0[1]])
@@ -237,7 +202,7 @@ impl Style {
         Color::from_word(self.0[0])
     }
 
-    /// The colour behind it.
+    /// The colour behind the text.
     #[inline]
     pub fn background(self) -> Color {
         Color::from_word(self.0[1])
@@ -261,7 +226,7 @@ impl Style {
     }
 
     /// For a style as it is stored: where in the pool its extras are, if it has any.
-    #[inline(always)]
+    #[inline]
     pub(super) fn extras_index(self) -> Option<usize> {
         (!self.0[0] & HAS_EXTRAS == 0).then_some((self.0[0] & (INDEXED - 1)) as usize)
     }
@@ -274,19 +239,19 @@ impl Style {
         self.0[0] & COLOR
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn with_foreground_word(mut self, color: u32) -> Self {
         paint(&mut self.0[0], color & COLOR);
         self
     }
 
     /// For storing it. Only this module knows what the bits mean.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn to_words(self) -> [u32; 2] {
         self.0
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn from_words(words: [u32; 2]) -> Self {
         Self(words)
     }

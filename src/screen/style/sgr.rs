@@ -26,7 +26,7 @@ static CHANGES: [Change; 108] = {
 };
 
 /// `None` for a code that takes arguments or needs an extension.
-#[inline(always)]
+#[inline]
 fn change_of(code: u16) -> Option<&'static Change> {
     const NOT_ALONE: u64 = 1 << 21 | 1 << 38 | 1 << 48 | 1 << 58;
     CHANGES.get(usize::from(code)).filter(|_| NOT_ALONE >> code.min(63) & 1 == 0)
@@ -69,7 +69,7 @@ impl Style {
         false
     }
 
-    #[inline(always)]
+    #[inline]
     fn change(&mut self, Change { kept, set }: &Change) {
         self.0 = [0, 1].map(|word| self.0[word] & kept[word] | set[word]);
     }
@@ -87,8 +87,8 @@ impl Style {
             }
             let subs = &rest[..taken];
             if let 38 | 48 | 58 = code {
-                let color;
-                (color, taken) = extended_color(subs, rest);
+                let (color, color_len) = extended_color(subs, rest);
+                taken = color_len;
                 match (code, color) {
                     (38, Some(color)) => paint(&mut self.0[0], color),
                     (48, Some(color)) => paint(&mut self.0[1], color),
@@ -110,7 +110,10 @@ impl Style {
 #[inline(always)]
 const fn apply_alone([foreground, background]: &mut [u32; 2], code: u32) {
     match code {
-        0 => (*foreground, *background) = (0, *background & PROTECTED),
+        0 => {
+            *foreground = 0;
+            *background &= PROTECTED;
+        }
         1 => *foreground |= BOLD,
         2 => *foreground |= FAINT,
         3 => *foreground |= ITALIC,
@@ -136,7 +139,7 @@ const fn apply_alone([foreground, background]: &mut [u32; 2], code: u32) {
     }
 }
 
-#[inline(always)]
+#[inline]
 fn rgb([red, green, blue]: [u16; 3]) -> u32 {
     RGB | u32::from_be_bytes([0, red, green, blue].map(|level| level as u8))
 }

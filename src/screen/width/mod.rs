@@ -1,5 +1,7 @@
 //! The columns that a character takes, and DEC line drawing.
 
+mod compact;
+
 use unicode_width::UnicodeWidthChar;
 
 /// unicode-width gives these no width, since they are part of a cluster or invisible: mostly spacing
@@ -46,7 +48,7 @@ const UNIFORM: [(usize, usize, u8); 21] = [
     (0x1_F600, 0x1_F650, 2),
 ];
 
-/// The same for each 16 characters, or zero. Not for bare metal.
+/// The width that each block of 16 characters has in those scripts, or zero. Bare metal does without it.
 static BLOCK_WIDTHS: [u8; 0x2000] = {
     let (mut widths, mut index) = ([0; 0x2000], 0);
     while index < UNIFORM.len() {
@@ -67,7 +69,13 @@ pub(super) fn common_width(code: u32) -> usize {
 }
 
 /// The columns that a character takes: 0, 1 or 2.
+#[inline]
 pub(crate) fn width(character: char) -> usize {
+    if crate::BARE_METAL { compact::width(character) } else { width_from_unicode(character) }
+}
+
+/// unicode-width's answer, corrected where glibc differs.
+fn width_from_unicode(character: char) -> usize {
     match (character.width(), character) {
         (Some(0), _) if !is_spacing(character) => 0,
         (Some(0), '\u{302E}'..='\u{3164}' | '\u{16FF0}'..='\u{16FF1}') => 2,

@@ -71,7 +71,8 @@ impl Interpreter<'_> {
             return;
         }
         let old_width = 1 + usize::from(was_wide);
-        (self.state.cursor.column, self.state.margins.is_wrap_pending) = (column, false);
+        self.state.cursor.column = column;
+        self.state.margins.is_wrap_pending = false;
         if self.state.modes.insert && self.is_between_margins() {
             self.shift_row(row, column, old_width, false);
         } else {

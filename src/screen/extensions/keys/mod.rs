@@ -41,8 +41,9 @@ fn handle(screen: &mut Interpreter<'_>, event: &Event<'_>, place: Range<usize>) 
         Event::Csi(csi) => flow = Some(control_sequence(screen, csi, place.clone())?),
         // Each encoding of the mouse displaces the others.
         Event::Mode(number @ (1006 | 1015 | 1016), true) => {
-            [modes.sgr_mouse, modes.decimal_mouse, modes.pixel_mouse] =
-                [1006, 1015, 1016].map(|mode| mode == number);
+            modes.sgr_mouse = number == 1006;
+            modes.decimal_mouse = number == 1015;
+            modes.pixel_mouse = number == 1016;
         }
         Event::SoftReset => modes.other_keys = 0,
         Event::FullReset => screen.pool[place.clone()].fill(Cell::BLANK),

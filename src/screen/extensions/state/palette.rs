@@ -82,7 +82,8 @@ impl<S: Storage<Cell>> Screen<S> {
         palette: &[[u8; 3]],
     ) -> Result<(), Error> {
         self.normal_buffer()?;
-        (self.state.options.foreground, self.state.options.background) = (foreground, background);
+        self.state.options.foreground = foreground;
+        self.state.options.background = background;
         let place = self.state.options.place_of(Group::State).unwrap_or_default();
         let (_, mut pool, _) = self.parts();
         let mut words = Words(&mut pool[place]);

@@ -121,8 +121,8 @@ impl<C: DerefMut<Target = [Cell]>> Links<C> {
                     });
                 let words = piece.as_chunks().0;
                 *cell.words_mut() = [0, 1, 2].map(|word| u32::from_le_bytes(words[word]));
-                (at, rest) =
-                    (at + CELL_BYTES - within, rest.get(CELL_BYTES - within..).unwrap_or_default());
+                at = at + CELL_BYTES - within;
+                rest = rest.get(CELL_BYTES - within..).unwrap_or_default();
             }
             let reach = link.0.wrapping_add(end.div_ceil(CELL_BYTES) as u32);
             if reach.wrapping_sub(self.words.get(REACH)).cast_signed() > 0 {

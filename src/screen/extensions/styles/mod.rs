@@ -135,7 +135,10 @@ fn apply_underlines(csi: Csi<'_>, pen: &mut Style, extras: &mut Extras) {
             (None, subs.len())
         };
         match (code, subs) {
-            (0, _) => (shape, extras.underline) = (None, 0),
+            (0, _) => {
+                shape = None;
+                extras.underline = 0;
+            }
             (4, [number @ 2..=5, ..]) => shape = Some(u32::from(*number)),
             (4 | 24, _) => shape = None,
             (21, _) => shape = Some(2),
@@ -143,7 +146,8 @@ fn apply_underlines(csi: Csi<'_>, pen: &mut Style, extras: &mut Extras) {
             (59, _) => extras.underline = 0,
             _ => {}
         }
-        (values, joined) = (rest.get(taken..).unwrap_or_default(), joined >> 1 >> taken);
+        values = rest.get(taken..).unwrap_or_default();
+        joined = joined >> 1 >> taken;
     }
     if let Some(shape) = shape {
         pen.set_underline(shape);
