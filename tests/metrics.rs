@@ -53,6 +53,18 @@ fn the_corpus_gives_the_same_report_in_any_reads() {
 }
 
 #[test]
+fn an_update_in_iterm2s_spelling_counts_as_any_other() {
+    let frame = format!("\x1b[2J\x1b[H\x1b[K{MARKER}");
+    let [standard, iterm2] = [(BEGIN, END), ("\x1bP=1s\x1b\\", "\x1bP=2s\x1b\\")]
+        .map(|(begin, end)| measure(format!("{begin}{frame}{end}\x1b[K{end}")));
+    assert_eq!((iterm2.dec2026.begin, iterm2.flicker.unsynced_erases), (1, 1));
+    assert_eq!(
+        (iterm2.dec2026, iterm2.flicker, iterm2.events),
+        (standard.dec2026, standard.flicker, standard.events)
+    );
+}
+
+#[test]
 fn only_what_a_terminal_would_do_counts() {
     let report =
         measure("\x1b[4J\x1b[3K\x1b[2 J\x1b[>2J\x1b[2?J\x1b[2\x18\x1b[>4;2m\x1b[?4m\x1b[?1A\x1b#c");

@@ -227,6 +227,12 @@ fn catching_up_stops_after_4_kib_and_at_the_end_of_an_update_that_it_began_in() 
     port.input.extend(b"l\x1b[?2026l\x1b[?2026h\rnext");
     assert_eq!(catch_up(&mut port), (true, 0, false, "all".into()));
     assert_eq!(catch_up(&mut port), (true, 0, true, "next".into()));
+    // iTerm2's spelling, and a full reset.
+    port.input.extend(b"!\x1bP=2s\x1b\\\x1bP=1s\x1b\\\rthird");
+    assert_eq!(catch_up(&mut port), (true, 0, false, "next!".into()));
+    assert_eq!(catch_up(&mut port), (true, 0, true, "third".into()));
+    port.input.extend(b"\x1bcshell");
+    assert_eq!(catch_up(&mut port), (true, 0, false, "".into()));
 }
 
 #[test]

@@ -40,7 +40,7 @@ pub use watch::Watch;
 
 use core::time::Duration;
 
-use crate::screen::{Cell, Screen, Size};
+use crate::screen::{Cell, LONGEST_UPDATE, Screen, Size};
 use crate::storage::{Storage, grown};
 use memory::{Ledger, Memory};
 
@@ -48,8 +48,6 @@ use memory::{Ledger, Memory};
 const LONGEST_BLINK: Duration = Duration::from_millis(500);
 /// After this long without output, a program has finished what it was drawing.
 const PAUSE: Duration = Duration::from_millis(10);
-/// Terminals show an update that does not end after about this long, or sooner.
-const LONGEST_UPDATE: Duration = Duration::from_secs(1);
 
 /// How many words [`Blinks`] needs for a screen of this size: four for each cell, and a few for each row.
 pub const fn memory_words(size: Size) -> usize {

@@ -60,6 +60,7 @@ impl<S: Storage<u32>> Equip for Watch<'_, S> {
         Self: 'a,
     {
         let mut memory = self.blinks.memory(screen.size(), self.receive)?;
+        memory.ledger.honours_updates &= !screen.ignores_updates();
         memory.horizon += self.input.len() as u64;
         Some(Watched { screen, memory, input: self.input })
     }

@@ -101,8 +101,8 @@ impl<'a> Painter<'a> {
     /// draws everything.
     ///
     /// `now` is the time since any fixed moment. It makes the cursor blink if the program has asked
-    /// for that. During a synchronized update nothing is drawn; after a second the painter ends the
-    /// update itself.
+    /// for that. During a synchronized update nothing is drawn; after [`LONGEST_UPDATE`](crate::screen::LONGEST_UPDATE)
+    /// the painter abandons the update.
     pub fn draw<D: DrawTarget>(
         &mut self,
         source: &mut impl Source,
@@ -117,7 +117,7 @@ impl<'a> Painter<'a> {
             return Ok(());
         }
         self.blink.advance(screen, now);
-        source.screen_mut().end_update();
+        source.screen_mut().abandon_update();
         self.fonts.study();
         frame::draw(
             source,

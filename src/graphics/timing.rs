@@ -2,12 +2,10 @@
 
 use core::time::Duration;
 
-use crate::screen::{Cell, Position, Screen};
+use crate::screen::{Cell, LONGEST_UPDATE, Position, Screen};
 use crate::storage::Storage;
 
 const BLINK_PHASE: Duration = Duration::from_millis(500);
-/// Long enough for a full screen of styled text at 115,200 baud.
-const LONGEST_WAIT: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Debug)]
 pub(super) struct Blink {
@@ -47,7 +45,7 @@ impl Patience {
     /// Whether to leave the display as it is for now.
     pub(super) fn waits_at(&mut self, is_in_update: bool, now: Duration) -> bool {
         self.until = is_in_update
-            .then(|| self.until.unwrap_or_else(|| now.saturating_add(LONGEST_WAIT)))
+            .then(|| self.until.unwrap_or_else(|| now.saturating_add(LONGEST_UPDATE)))
             .filter(|&until| now < until);
         self.until.is_some()
     }

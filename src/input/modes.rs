@@ -78,7 +78,7 @@ pub struct Modes {
     pub bracketed_paste: bool,
     /// Mode 1004.
     pub focus_events: bool,
-    /// Mode 2026: the program is in the middle of a frame.
+    /// The program is in the middle of a frame, which it began with mode 2026 or with iTerm2's `DCS = 1 s`.
     pub synchronized_output: bool,
     /// Modes 9, 1000, 1002 and 1003.
     pub mouse: MouseTracking,

@@ -27,7 +27,8 @@ pub trait Peer {
     /// Called when the port turns out to have no input, so that deadlines can pass.
     fn idle(&mut self) {}
 
-    /// Whether the input so far ends inside a synchronized update.
+    /// Whether the input so far ends inside a synchronized update. A peer that can say so returns from
+    /// [`receive`](Self::receive) at the end of each update.
     fn is_in_update(&self) -> bool {
         false
     }

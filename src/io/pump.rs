@@ -77,7 +77,6 @@ macro_rules! pump_methods {
                     return Ok(taken > 0);
                 }
                 let input = self.buffer.slice().get(self.unread.clone()).unwrap_or_default();
-                let input = if finishes_update { up_to_mode_reset(input) } else { input };
                 let len = peer.receive(input).map_err(PumpError::Peer)?;
                 self.unread.start += len;
                 taken += len;
@@ -224,11 +223,6 @@ impl<S: Storage> Pump<S> {
         })
         .await
     }
-}
-
-/// The input up to the first byte that may end a synchronized update.
-fn up_to_mode_reset(input: &[u8]) -> &[u8] {
-    input.split_inclusive(|&byte| byte == b'l').next().unwrap_or_default()
 }
 
 fn read<P: embedded_io::Read>(

@@ -2,10 +2,10 @@
 
 use super::report::{Count, Report};
 use crate::scanner::{Csi, Escape};
+use crate::screen::UPDATE_MODE;
 use crate::storage::ids::Insertion;
 
 const CURSOR_VISIBLE_MODE: u16 = 25;
-const SYNCHRONIZED_OUTPUT_MODE: u16 = 2026;
 
 /// The flags come first, because a Cortex-M0 reaches only 32 bytes in one instruction.
 #[derive(Clone, Debug)]
@@ -191,7 +191,7 @@ impl Counter {
         for param in csi.params() {
             match param.value() {
                 Some(CURSOR_VISIBLE_MODE) => self.cursor_hidden = !on,
-                Some(SYNCHRONIZED_OUTPUT_MODE) => names_sync = true,
+                Some(UPDATE_MODE) => names_sync = true,
                 _ => {}
             }
         }
@@ -200,7 +200,7 @@ impl Counter {
         }
     }
 
-    fn synchronize(&mut self, on: bool) {
+    pub(super) fn synchronize(&mut self, on: bool) {
         self.synchronized = on;
         let counts = &mut self.counts.dec2026;
         count(if on { &mut counts.begin } else { &mut counts.end }, true);

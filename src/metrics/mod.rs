@@ -26,6 +26,7 @@ pub use report::{
 pub use thresholds::{Metric, Thresholds, Violation};
 
 use crate::scanner::{Csi, Escape, Flow, Sink, StringEnd, StringStart, Text};
+use crate::screen::iterm2_update;
 use crate::storage::Storage;
 use counter::Counter;
 use markers::Markers;
@@ -93,6 +94,9 @@ impl<S: Storage> Sink for Metrics<S> {
     fn string_start(&mut self, start: StringStart<'_>) -> Flow {
         self.in_osc = matches!(start, StringStart::Osc);
         self.markers.begin();
+        if let Some(is_open) = iterm2_update(start) {
+            self.counter.synchronize(is_open);
+        }
         Flow::Continue
     }
 

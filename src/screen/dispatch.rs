@@ -2,6 +2,7 @@
 
 use super::extension::Event;
 use super::state::{Charset, Cursor, Interpreter, TabStops};
+use super::update::iterm2_update;
 use crate::BARE_METAL;
 use crate::scanner::{Csi, Discard, Escape, Flow, Sink, StringEnd, StringStart, Text};
 
@@ -43,7 +44,7 @@ impl Sink for Interpreter<'_> {
             (None, [], b'H' | b'f') => self.address(parameter(csi, 0), parameter(csi, 1)),
             (None, [], _) => return self.plain_csi(csi, after_text),
             (Some(b'?'), [], b'J') => self.erase_in_display(parameter(csi, 0)),
-            (Some(b'?'), [], b'h' | b'l') => self.set_modes(csi),
+            (Some(b'?'), [], b'h' | b'l') => return self.set_modes(csi),
             (None, [b'!'], b'p') => self.soft_reset(),
             _ => return self.query(csi),
         }
@@ -65,6 +66,9 @@ impl Sink for Interpreter<'_> {
         self.state.after_text = false;
         self.state.strings.start.clear();
         self.state.strings.in_osc = matches!(start, StringStart::Osc);
+        if let Some(is_open) = iterm2_update(start) {
+            return self.set_update(is_open);
+        }
         match (self.offer(&Event::StringStart(start)), start) {
             (None, StringStart::Dcs(header)) => self.device_control(header),
             _ => Flow::Continue,
@@ -115,7 +119,7 @@ impl Interpreter<'_> {
             ([], b'7') => self.save_cursor(),
             ([], b'8') => self.restore_cursor(),
             ([], mode @ (b'=' | b'>')) => state.modes.application_keypad = mode == b'=',
-            ([], b'c') => self.reset(),
+            ([], b'c') => return self.reset(),
             // These stand for C1 controls.
             ([], letter @ b'@'..=b'_') => return self.any_control(letter + 0x40),
             _ => _ = self.offer(&Event::Escape(escape)),
@@ -191,7 +195,7 @@ impl Interpreter<'_> {
             b'b' if after_text => self.repeat(count),
             b'g' if first == 0 => self.state.tab_stops.set(column, false),
             b'g' if first == 3 => self.state.tab_stops = TabStops([0; 64]),
-            b'h' | b'l' => self.set_modes(csi),
+            b'h' | b'l' => return self.set_modes(csi),
             b'r' => self.set_region(count, parameter(csi, 1).into()),
             // With margins on, it sets them instead.
             b's' if !self.state.modes.margins => self.save_cursor(),

@@ -8,6 +8,7 @@ use super::erase_hooks::BeforeErase;
 use super::extension::Event;
 use super::grid::{Cell, Content};
 use super::state::{Cursor, Interpreter, Saved, TabStops};
+use crate::scanner::Flow;
 
 impl Interpreter<'_> {
     pub(super) fn erase_in_display(&mut self, mode: u16) {
@@ -158,19 +159,21 @@ impl Interpreter<'_> {
     }
 
     /// RIS.
-    pub(super) fn reset(&mut self) {
+    pub(super) fn reset(&mut self) -> Flow {
         self.state.pen = Saved::INITIAL.pen;
         self.begin_erase();
         (0..self.grid.height()).for_each(|row| self.note_erase(row, 0..self.grid.columns));
         self.drop_scrollback();
         self.use_alternate(false);
         self.clear_rows(0..self.grid.height());
+        let flow = self.set_update(false);
         self.offer(&Event::FullReset);
         let state = &mut *self.state;
         state.modes = Modes { cell_size: state.modes.cell_size, ..Modes::INITIAL };
         state.tab_stops = TabStops::every_eighth(state.size.columns);
         self.soft_reset();
         self.restore_cursor();
+        flow
     }
 
     /// Once for each ED, EL, ECH or RIS, before it erases anything.

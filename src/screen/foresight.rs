@@ -116,6 +116,10 @@ impl Interpreter<'_> {
         has_moved || self.state.modes.margins
     }
 
+    pub(crate) fn ignores_updates(&self) -> bool {
+        self.state.options.ignores_updates
+    }
+
     /// Whether an erase may leave some cells as they are.
     pub(crate) fn may_protect(&self) -> bool {
         self.state.diverts_controls

@@ -39,6 +39,7 @@ mod state;
 mod strings;
 mod style;
 mod unicode;
+mod update;
 pub(crate) mod width;
 
 pub use crate::geometry::{Position, Size};
@@ -58,6 +59,7 @@ pub use read::row::Row;
 pub use read::run::Run;
 pub use scrollback::Scrollback;
 pub use style::{Color, Link, Style, Underline};
+pub use update::{LONGEST_UPDATE, iterm2_update};
 
 pub(crate) use abilities::Equip;
 pub(crate) use foresight::Effect;
@@ -70,6 +72,7 @@ pub(crate) use read::origin::Laid;
 pub(crate) use read::trimmed::Trimmed;
 pub(crate) use scrollback::Rows;
 pub(crate) use state::Interpreter;
+pub(crate) use update::UPDATE_MODE;
 
 use core::fmt;
 
@@ -289,12 +292,6 @@ impl<S: Storage<Cell>> Screen<S> {
                 table.get(row).map_or([0; 2], |entry| RowEntry(entry).changed_columns());
             (self.state.moves.origin(row), start..end.min(self.state.size.columns))
         })
-    }
-
-    /// Stops waiting for a synchronized update to end.
-    #[cfg(feature = "embedded-graphics")]
-    pub(crate) fn end_update(&mut self) {
-        self.state.modes.synchronized_output = false;
     }
 
     /// From now on no answer is dropped, as if the options had [asked for that](Options::with_query_answers).

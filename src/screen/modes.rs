@@ -3,18 +3,24 @@
 use super::MouseTracking;
 use super::extension::Event;
 use super::state::{Interpreter, State};
-use crate::scanner::Csi;
+use super::update::UPDATE_MODE;
+use crate::scanner::{Csi, Flow};
 
 impl Interpreter<'_> {
     #[inline(never)]
-    pub(super) fn set_modes(&mut self, csi: Csi<'_>) {
+    pub(super) fn set_modes(&mut self, csi: Csi<'_>) -> Flow {
         let (private, on) = (csi.private_marker().is_some(), csi.final_byte() == b'h');
+        let mut flow = Flow::Continue;
         for number in csi.params().filter_map(|param| param.value()) {
-            self.set_mode(private, number, on);
+            flow = flow | self.set_mode(private, number, on);
         }
+        flow
     }
 
-    pub(super) fn set_mode(&mut self, private: bool, number: u16, on: bool) {
+    pub(super) fn set_mode(&mut self, private: bool, number: u16, on: bool) -> Flow {
+        if private && number == UPDATE_MODE {
+            return self.set_update(on);
+        }
         if let Some(switch) = self.state.modes.switch(private, number) {
             *switch = on;
         }
@@ -44,8 +50,8 @@ impl Interpreter<'_> {
             (_, _, Some(tracking)) => {
                 self.state.modes.mouse = if on { tracking } else { MouseTracking::Off }
             }
-            // These two come with every frame.
-            (25 | 2026, ..) => {}
+            // This comes with every frame, and no extension needs it.
+            (25, ..) => {}
             _ => {
                 if number == 69 {
                     self.state.modes.margins = on;
@@ -53,6 +59,7 @@ impl Interpreter<'_> {
                 self.offer(&Event::Mode(number, on));
             }
         }
+        Flow::Continue
     }
 }
 
@@ -62,6 +69,7 @@ impl State {
         match (private, number, MouseTracking::of_mode(number)) {
             (true, 47 | 1047 | 1049, _) => Some(self.in_alternate),
             (true, 1048, _) => Some(true),
+            (true, UPDATE_MODE, _) if self.options.ignores_updates => None,
             (true, _, Some(tracking)) => Some(self.modes.mouse == tracking),
             _ => { self.modes }.switch(private, number).copied(),
         }

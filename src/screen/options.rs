@@ -25,8 +25,10 @@ pub struct Options {
     /// The combining marks that the screen can hold at one time. Further ones are dropped, unless
     /// the screen is [on the heap](super::Screen::on_heap).
     pub marks: u32,
-    /// Whether the screen pauses after each answer: see [`with_query_answers`](Self::with_query_answers).
+    /// Whether the screen pauses after each answer and each frame: see [`with_query_answers`](Self::with_query_answers).
     pub answers_queries: bool,
+    /// Whether it is a terminal without synchronized updates: see [`ignoring_updates`](Self::ignoring_updates).
+    pub ignores_updates: bool,
     /// The default colour of text, as a query for it is answered.
     pub foreground: [u8; 3],
     /// The default colour behind it.
@@ -44,6 +46,7 @@ impl Options {
         alternate_buffer: false,
         marks: 32,
         answers_queries: false,
+        ignores_updates: false,
         foreground: [0xE5; 3],
         background: [0; 3],
         extensions: [None; Group::COUNT],
@@ -53,12 +56,20 @@ impl Options {
 
     /// For a loop of your own that sends the [replies](super::Screen::replies) after each call: the
     /// screen pauses after each answer, and takes no input while their queue is full, so none is lost.
+    /// It also pauses at the end of each synchronized update, when it shows a whole frame.
     ///
     /// Without this it never pauses, and drops the answers that do not fit the queue's 100 bytes.
     /// [`Terminal::process`](crate::terminal::Terminal::process) and the pump turn it on by themselves.
     #[must_use]
     pub const fn with_query_answers(self) -> Self {
         Self { answers_queries: true, ..self }
+    }
+
+    /// Makes a terminal that does not know synchronized updates. It ignores both mode 2026 and iTerm2's
+    /// `DCS = 1 s`, and tells a program that asks that the mode is unknown.
+    #[must_use]
+    pub const fn ignoring_updates(self) -> Self {
+        Self { ignores_updates: true, ..self }
     }
 
     /// The storage that a screen of this size needs, in cells of 12 bytes.

@@ -81,8 +81,9 @@ impl<C: Storage<Cell>, S: Storage, B: BlockPart> Terminal<C, S, B> {
 
     /// One step of [`feed`](Self::feed), in the same pass as another sink, such as metrics.
     ///
-    /// It returns how much it has taken. It stops when that sink pauses, after a reply and after each
-    /// Message of the protocol, so call it again with the rest.
+    /// It returns how much it has taken. It stops when that sink pauses, and after each Message of the
+    /// protocol, so call it again with the rest. A screen that [answers queries](crate::screen::Options::with_query_answers)
+    /// also stops after each reply and at the end of each synchronized update.
     pub fn feed_with(&mut self, input: &[u8], companion: impl Companion) -> Result<usize, Error> {
         self.view_changes.is_edited = true;
         let Self { scanner, screen, document, part, .. } = self;
@@ -105,6 +106,11 @@ impl<C: Storage<Cell>, S: Storage, B: BlockPart> Terminal<C, S, B> {
             [] => self.screen.consume_replies(len),
             _ => self.part.consume_replies(len),
         }
+    }
+
+    /// Ends a synchronized update that the program has left open, as [`Screen::abandon_update`] does.
+    pub fn abandon_update(&mut self) {
+        self.screen.abandon_update();
     }
 
     /// Whether the output so far ends between two sequences and two characters.

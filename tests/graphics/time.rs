@@ -45,6 +45,10 @@ fn a_synchronized_update_is_waited_for_during_a_second() {
         // A program that died in its update does not slow down the shell.
         (2001, "d", (1, None)),
         (2002, "\x1b[?2026he", (0, Some(3002))),
+        // iTerm2's spelling.
+        (2100, "\r\x1bP=2s\x1b\\", (1, None)),
+        (2200, "\x1bP=1s\x1b\\xy", (0, Some(3200))),
+        (2300, "\x1bP=2s\x1b\\", (2, None)),
     ] {
         assert_eq!(at(device, millis, output), expected, "{millis}");
     }

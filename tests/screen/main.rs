@@ -15,6 +15,7 @@ mod queries;
 mod real_xterm;
 mod settings;
 mod terminfo;
+mod updates;
 mod xterm_js;
 
 use support::rigs::screen::Terminal;

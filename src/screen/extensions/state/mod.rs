@@ -62,7 +62,7 @@ pub(in crate::screen) fn titles(
 
 fn handle(screen: &mut Interpreter<'_>, event: &Event<'_>, place: Range<usize>) -> Option<Flow> {
     match *event {
-        Event::Csi(csi) => control_sequence(screen, csi, place).map(|()| Flow::Continue),
+        Event::Csi(csi) => control_sequence(screen, csi, place),
         Event::Mode(5, _) => {
             screen.state.moves = Moves::redraw(0..screen.grid.height());
             None
@@ -80,7 +80,11 @@ fn handle(screen: &mut Interpreter<'_>, event: &Event<'_>, place: Range<usize>) 
     }
 }
 
-fn control_sequence(screen: &mut Interpreter<'_>, csi: Csi<'_>, place: Range<usize>) -> Option<()> {
+fn control_sequence(
+    screen: &mut Interpreter<'_>,
+    csi: Csi<'_>,
+    place: Range<usize>,
+) -> Option<Flow> {
     let (first, mut words) = (parameter(csi, 0), Words(&mut screen.pool[place.clone()]));
     let savable = csi
         .values()
@@ -106,11 +110,13 @@ fn control_sequence(screen: &mut Interpreter<'_>, csi: Csi<'_>, place: Range<usi
             }
         }
         (Some(b'?'), [], b'r') => {
+            let mut flow = Flow::Continue;
             for bit in savable {
                 if let Some(is_set) = saved_mode(Words(&screen.pool[place.clone()]), bit) {
-                    restore_mode(screen, SAVABLE_MODES[bit], is_set);
+                    flow = flow | restore_mode(screen, SAVABLE_MODES[bit], is_set);
                 }
             }
+            return Some(flow);
         }
         (None, [], b't') if first == 22 && names_title => {
             push_title(words, &screen.state.strings.title)
@@ -121,17 +127,18 @@ fn control_sequence(screen: &mut Interpreter<'_>, csi: Csi<'_>, place: Range<usi
         }
         _ => return None,
     }
-    Some(())
+    Some(Flow::Continue)
 }
 
-fn restore_mode(screen: &mut Interpreter<'_>, number: u16, is_set: bool) {
+fn restore_mode(screen: &mut Interpreter<'_>, number: u16, is_set: bool) -> Flow {
     match number {
         // As in xterm, these only switch buffers.
         47 | 1047 | 1049 => screen.use_alternate(is_set),
         // Resetting one kind of tracking would end another.
         9 | 1000..=1003 if screen.state.private_mode(number) == Some(is_set) => {}
-        _ => screen.set_mode(true, number, is_set),
+        _ => return screen.set_mode(true, number, is_set),
     }
+    Flow::Continue
 }
 
 /// A full stack loses its oldest.
