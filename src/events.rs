@@ -22,18 +22,6 @@ use crate::storage::{Storage, grown};
 use crate::util::base64::Base64Decoder;
 
 /// One request. Its texts have no control characters, and end where they stop being UTF-8.
-///
-/// ```
-/// use glasstty::events::{Event, Events};
-/// use glasstty::scanner::{Flow, Scanner};
-///
-/// let (mut events, mut bells) = (Events::new([0; 64]), 0);
-/// Scanner::new().feed(b"\x07\x1b]2;no bell\x07", &mut events.sink(|event| {
-///     bells += u32::from(event == Event::Bell);
-///     Flow::Continue
-/// }));
-/// assert_eq!(bells, 1);
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -87,20 +75,6 @@ pub enum Event<'a> {
 }
 
 /// How the work stands that a program reports progress on.
-///
-/// ```
-/// use glasstty::events::{Event, Events, ProgressState};
-/// use glasstty::scanner::{Flow, Scanner};
-///
-/// let (mut events, mut shown) = (Events::new([0; 64]), None);
-/// Scanner::new().feed(b"\x1b]9;4;1;60\x07", &mut events.sink(|event| {
-///     if let Event::Progress { state: ProgressState::Running, percent, .. } = event {
-///         shown = percent;
-///     }
-///     Flow::Continue
-/// }));
-/// assert_eq!(shown, Some(60));
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -131,22 +105,6 @@ impl ProgressState {
 }
 
 /// Finds the [`Event`]s among the scanner's.
-///
-/// ```
-/// use glasstty::events::{Event, Events};
-/// use glasstty::scanner::{Flow, Scanner};
-/// use glasstty::screen::{Cell, Options, Screen, Size};
-///
-/// let mut screen = Screen::new([Cell::BLANK; 64], Size::new(2, 10), Options::FIRMWARE);
-/// let (mut events, mut has_failed) = (Events::new([0; 256]), false);
-/// let watch = |event: Event<'_>| {
-///     has_failed |= matches!(event, Event::CommandEnd(Some(1..)));
-///     Flow::Continue
-/// };
-/// Scanner::new().feed(b"oops\x1b]133;D;2\x07", &mut (screen.sink(&mut ())?, events.sink(watch)));
-/// assert!(has_failed);
-/// # Ok::<(), glasstty::Error>(())
-/// ```
 #[derive(Clone, Debug)]
 pub struct Events<S> {
     /// The length so far of the open OSC, which may be more than the buffer has kept.

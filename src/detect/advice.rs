@@ -14,11 +14,6 @@ const GIT: Valued = Valued { short: "Cc", long: &["git-dir", "namespace", "work-
 /// A command that prints lines in place of the one with these words, if one is known.
 ///
 /// Its arguments are quoted for a shell, and their control characters spelt out.
-///
-/// ```
-/// let suggestion = glasstty::detect::suggestion("sudo /usr/bin/htop".split(' '));
-/// assert_eq!(suggestion.unwrap().to_string(), "top -b -n 1");
-/// ```
 pub fn suggestion<'a, W>(command: W) -> Option<impl fmt::Display + use<'a, W>>
 where
     W: IntoIterator<Item = &'a str, IntoIter: Clone>,

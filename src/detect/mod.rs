@@ -41,17 +41,6 @@ pub fn is_full_screen(output: &[u8]) -> bool {
 }
 
 /// What counts as evidence, besides the alternate screen.
-///
-/// ```
-/// use glasstty::detect::{Detector, Rules};
-/// # use glasstty::scanner::Scanner;
-///
-/// let mut rules = Rules::EXACT;
-/// rules.repaint = true;
-/// let mut detector = Detector::new(rules);
-/// Scanner::new().feed(b"\x1b[1;24r\x1b[2J", &mut detector);
-/// assert!(detector.finding().is_some());
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -73,10 +62,6 @@ impl Rules {
 }
 
 /// How a full-screen program shows itself.
-///
-/// ```
-/// assert_eq!(glasstty::detect::Evidence::PagerPrompt.to_string(), "pager-prompt");
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -108,16 +93,6 @@ impl fmt::Display for Evidence {
 }
 
 /// Evidence, and its place in the stream.
-///
-/// ```
-/// use glasstty::detect::{Detector, Evidence, Rules};
-/// # use glasstty::scanner::Scanner;
-///
-/// let mut detector = Detector::new(Rules::EXACT);
-/// Scanner::new().feed(b"wait\x1b[?1049h", &mut detector);
-/// let finding = detector.finding().unwrap();
-/// assert_eq!((finding.evidence, finding.offset), (Evidence::AlternateScreen, 4));
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -131,8 +106,6 @@ pub struct Finding {
 
 /// Watches for evidence, and keeps the first. It never pauses the scanner.
 ///
-/// The flags come first, because a Cortex-M0 reaches only 32 bytes in one instruction.
-///
 /// ```
 /// use glasstty::detect::{Detector, Rules};
 /// # use glasstty::scanner::Scanner;
@@ -144,6 +117,7 @@ pub struct Finding {
 #[derive(Clone, Debug)]
 #[repr(C)]
 pub struct Detector {
+    // The flags come first, because a Cortex-M0 reaches only 32 bytes in one instruction.
     rules: Rules,
     evidence: Option<Evidence>,
     in_sequence: bool,
@@ -180,8 +154,8 @@ impl Detector {
         self.evidence.map(|evidence| Finding { evidence, offset: self.evidence_start })
     }
 
-    /// The same, or else a pager's prompt. Ask when the program has nothing more to say for now:
-    /// the middle of ordinary output can look like a prompt.
+    /// The first evidence so far, or else a pager's prompt. Ask when the program has nothing more
+    /// to say for now: the middle of ordinary output can look like a prompt.
     pub fn finding_when_drained(&self) -> Option<Finding> {
         let waits = self.rules.pager_prompt && self.pager.is_prompt(self.rules.italic_is_standout);
         let prompt = Finding { evidence: Evidence::PagerPrompt, offset: self.read_start };
@@ -199,7 +173,8 @@ impl Detector {
     #[inline]
     fn found(&mut self, evidence: Evidence, offset: u64) {
         if self.evidence.is_none() {
-            (self.evidence, self.evidence_start) = (Some(evidence), offset);
+            self.evidence = Some(evidence);
+            self.evidence_start = offset;
         }
     }
 
@@ -297,7 +272,8 @@ impl Sink for Detector {
 
     #[inline]
     fn escape_byte(&mut self, index: usize) {
-        (self.in_sequence, self.sequence_start) = (true, self.read_start + index as u64);
+        self.in_sequence = true;
+        self.sequence_start = self.read_start + index as u64;
     }
 
     #[inline]

@@ -43,8 +43,7 @@ impl Pager {
         self.line != Line::Empty
     }
 
-    #[cfg_attr(target_os = "none", inline(never))]
-    #[cfg_attr(not(target_os = "none"), inline)]
+    #[inline]
     pub(super) fn text(&mut self, text: &str) {
         let is_colon = self.line == Line::Empty && matches!(text.as_bytes(), [b':']);
         self.line = if is_colon { Line::Colon } else { Line::Other };
@@ -67,7 +66,8 @@ impl Pager {
     pub(super) fn control(&mut self, code: u8) {
         if code == b'\n' || code == b'\r' {
             self.line_feeds += u8::from(code == b'\n' && self.line_feeds < PAGE_LINES);
-            (self.line, self.printed_with) = (Line::Empty, 0);
+            self.line = Line::Empty;
+            self.printed_with = 0;
         }
     }
 

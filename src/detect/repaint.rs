@@ -65,7 +65,9 @@ impl Repaint {
     ) -> bool {
         self.advance_to(start);
         let value = |index: usize| csi.values().get(index).copied().unwrap_or(0);
-        let (first, second, mut is_home) = (value(0), value(1), false);
+        let first = value(0);
+        let second = value(1);
+        let mut is_home = false;
         match csi.final_byte() {
             b'K' if follows_text => {
                 let is_first = !core::mem::replace(&mut self.line_erased, true);
@@ -73,7 +75,9 @@ impl Repaint {
                 self.painted_lines += u8::from(paints && self.painted_lines < PAINTED_LINES);
             }
             b'J' if first == 2 || (first == 0 && self.at_home) => {
-                (self.ages[LEAD_UP], self.ages[CLEAR], self.painted_lines) = (self.lead_up(), 0, 0);
+                self.ages[LEAD_UP] = self.lead_up();
+                self.ages[CLEAR] = 0;
+                self.painted_lines = 0;
             }
             b'r' if first > 0 && second > 0 => self.ages[REGION] = 0,
             letter @ (b'H' | b'f' | b'd') => {
@@ -117,7 +121,8 @@ impl Repaint {
     fn address(&mut self, addressed: u16) {
         let (mut row, mut age) = (addressed, 0);
         for (kept_row, kept_age) in self.rows.iter_mut().zip(&mut self.ages) {
-            (row, age) = (core::mem::replace(kept_row, row), core::mem::replace(kept_age, age));
+            row = core::mem::replace(kept_row, row);
+            age = core::mem::replace(kept_age, age);
             if row == addressed {
                 break;
             }

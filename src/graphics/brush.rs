@@ -6,27 +6,29 @@ use embedded_graphics::primitives::Rectangle;
 use super::canvas::Canvas;
 use super::fonts::Fonts;
 use super::look::Look;
-use super::panel::Surface;
+use super::panel::Panel;
+use crate::storage::Storage;
 
 /// What all the lines of one drawing share.
-pub(super) struct Job<'a, T> {
-    pub(super) surface: &'a mut T,
+pub(super) struct Job<'a, D: DrawTarget, M> {
+    pub(super) panel: &'a mut Panel<D, M>,
     pub(super) fonts: &'a Fonts<'a>,
     pub(super) size: crate::screen::Size,
     pub(super) trusts_memory: bool,
 }
 
-/// Draws one line. It is large, so it should be on the stack only while it does.
-pub(super) struct Brush<'a, T: Surface> {
-    surface: &'a mut T,
+/// Draws one line. It is large, so it should be on the stack only while it does. For that, it is
+/// built in place, and the functions that own or use one are not inlined.
+pub(super) struct Brush<'a, D: DrawTarget, M> {
+    panel: &'a mut Panel<D, M>,
     fonts: &'a Fonts<'a>,
     trusts_memory: bool,
     /// Where the line is in the display's own memory: its top pixel, and the number of its first cell.
     top: u32,
     first_cell: usize,
-    run: Option<Run<T::Color>>,
+    run: Option<Run<D::Color>>,
     /// The last look whose colours were worked out, and those.
-    known_colors: Option<(Look, [T::Color; 2])>,
+    known_colors: Option<(Look, [D::Color; 2])>,
     canvas: Canvas,
 }
 
@@ -39,14 +41,14 @@ struct Run<C> {
     colors: [C; 2],
 }
 
-impl<'a, T: Surface> Brush<'a, T> {
+impl<'a, D: DrawTarget, M: Storage<u32>> Brush<'a, D, M> {
     #[inline(always)]
-    pub(super) fn new(job: &'a mut Job<'_, T>, line: u16) -> Self {
-        let Job { surface, fonts, size, trusts_memory } = job;
-        let row = line + surface.top().unwrap_or(0);
+    pub(super) fn new(job: &'a mut Job<'_, D, M>, line: u16) -> Self {
+        let Job { panel, fonts, size, trusts_memory } = job;
+        let row = line + panel.top().unwrap_or(0);
         let row = row.checked_sub(size.rows).unwrap_or(row);
         Self {
-            surface,
+            panel,
             fonts,
             trusts_memory: *trusts_memory,
             top: u32::from(row) * fonts.layout.cell.height,
@@ -59,8 +61,8 @@ impl<'a, T: Surface> Brush<'a, T> {
 
     /// Draws a cell, unless the display is known to show it. It may wait for a [`flush`](Self::flush).
     #[inline(never)]
-    pub(super) fn put(&mut self, column: u16, look: Look) -> Result<(), T::Error> {
-        if let Some(memory) = self.surface.memory(self.first_cell + usize::from(column))
+    pub(super) fn put(&mut self, column: u16, look: Look) -> Result<(), D::Error> {
+        if let Some(memory) = self.panel.memory(self.first_cell + usize::from(column))
             && core::mem::replace(memory, look.to_words()) == look.to_words()
             && self.trusts_memory
         {
@@ -80,7 +82,8 @@ impl<'a, T: Surface> Brush<'a, T> {
         if look.is_blank() || layout.band == 0 {
             return Ok(());
         }
-        (run.inked, run.colors[0]) = (run.cells, ink);
+        run.inked = run.cells;
+        run.colors[0] = ink;
         let (index, Size { width, height }) = (run.cells - 1, layout.cell);
         let left = if look.has(Look::RIGHT_HALF) { width } else { 0 };
         if layout.band == height {
@@ -101,8 +104,7 @@ impl<'a, T: Surface> Brush<'a, T> {
         Ok(())
     }
 
-    #[inline(never)]
-    pub(super) fn flush(&mut self) -> Result<(), T::Error> {
+    pub(super) fn flush(&mut self) -> Result<(), D::Error> {
         let Some(Run { column, cells, inked, colors }) = self.run.take() else {
             return Ok(());
         };
@@ -113,17 +115,17 @@ impl<'a, T: Surface> Brush<'a, T> {
         }
         if cells > inked {
             let blanks = Rectangle::new(self.corner(column + inked), size(cells - inked));
-            self.surface.target().fill_solid(&blanks, colors[1])?;
+            self.panel.display_mut().fill_solid(&blanks, colors[1])?;
         }
         Ok(())
     }
 
     /// Empties the canvas into an area of the display.
     #[inline(never)]
-    fn send(&mut self, area: Rectangle, colors: [T::Color; 2]) -> Result<(), T::Error> {
+    fn send(&mut self, area: Rectangle, colors: [D::Color; 2]) -> Result<(), D::Error> {
         let layout = &self.fonts.layout;
-        self.surface
-            .target()
+        self.panel
+            .display_mut()
             .fill_contiguous(&area, self.canvas.pixels(layout, area.size, colors))?;
         self.canvas.clear(layout, area.size);
         Ok(())
@@ -133,13 +135,13 @@ impl<'a, T: Surface> Brush<'a, T> {
         Point::new((u32::from(column) * self.fonts.layout.cell.width) as i32, self.top as i32)
     }
 
-    fn colors(&mut self, look: Look) -> [T::Color; 2] {
+    fn colors(&mut self, look: Look) -> [D::Color; 2] {
         if let Some((known, colors)) = self.known_colors
             && known.has_colors_of(look)
         {
             return colors;
         }
-        let colors = look.colors(&|color| self.surface.color(color));
+        let colors = look.colors(&|color| self.panel.color(color));
         self.known_colors = Some((look, colors));
         colors
     }

@@ -12,7 +12,7 @@ const BYTES: usize = if cfg!(target_os = "none") { 300 } else { 600 };
 
 /// How cells of one size fit on a canvas.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Layout {
+pub(super) struct CellLayout {
     pub(super) cell: Size,
     /// The bytes for each row of pixels.
     stride: usize,
@@ -21,7 +21,7 @@ pub(super) struct Layout {
     pub(super) cells: u16,
 }
 
-impl Layout {
+impl CellLayout {
     pub(super) const fn new(cell: Size) -> Self {
         let (width, height) = (cell.width as usize, cell.height as usize);
         let one_cell = width.div_ceil(8);
@@ -52,7 +52,7 @@ impl Canvas {
     /// The place of the run's `index`th cell. `left` and `rows` say which part of a glyph it takes.
     pub(super) fn slot(
         &mut self,
-        layout: &Layout,
+        layout: &CellLayout,
         index: u16,
         left: u32,
         rows: Range<u32>,
@@ -64,22 +64,27 @@ impl Canvas {
     /// The pixels of its top left corner, row by row.
     pub(super) fn pixels<C: Copy>(
         &self,
-        layout: &Layout,
+        layout: &CellLayout,
         size: Size,
         [ink, paper]: [C; 2],
     ) -> impl Iterator<Item = C> {
-        let (stride, mut next_row, mut rows_left) = (layout.stride, 0, size.height);
+        let stride = layout.stride;
+        let mut next_row = 0;
+        let mut rows_left = size.height;
         // The bits of the current byte that are still to come lie below a marker bit.
         let (mut bits, mut index, mut left) = (1_u32, 0, 0);
         core::iter::from_fn(move || {
             if bits == 1 {
                 if left == 0 {
                     rows_left = rows_left.checked_sub(1)?;
-                    (index, next_row, left) = (next_row, next_row + stride, size.width);
+                    index = next_row;
+                    next_row += stride;
+                    left = size.width;
                 }
                 let (byte, count) = (self.0.get(index).copied().unwrap_or(0), left.min(8));
                 bits = u32::from(byte) & ((1 << count) - 1) | 1 << count;
-                (index, left) = (index + 1, left - count);
+                index += 1;
+                left -= count;
             }
             let is_set = bits & 1 != 0;
             bits >>= 1;
@@ -88,11 +93,12 @@ impl Canvas {
     }
 
     /// Makes it blank again, after pixels have been set in this much of its top left corner.
-    pub(super) fn clear(&mut self, layout: &Layout, size: Size) {
+    pub(super) fn clear(&mut self, layout: &CellLayout, size: Size) {
         for column in 0..size.width.div_ceil(8) as usize {
             let mut index = column;
             while let Some(byte) = self.0.get_mut(index) {
-                (*byte, index) = (0, index + layout.stride);
+                *byte = 0;
+                index += layout.stride;
             }
         }
     }
@@ -110,7 +116,6 @@ pub(super) struct Slot<'a> {
 
 impl Slot<'_> {
     /// The rectangle is left, top, width and height.
-    #[inline(never)]
     pub(super) fn paint(&mut self, [left, top, width, height]: [u32; 4], stroke: Stroke) {
         for y in top..top.saturating_add(height) {
             for x in left..left.saturating_add(width) {
@@ -123,7 +128,6 @@ impl Slot<'_> {
         self.paint(rectangle, Stroke::Set);
     }
 
-    #[inline(never)]
     pub(super) fn plot(&mut self, x: u32, y: u32, stroke: Stroke) {
         let x = x.wrapping_sub(self.left);
         if x >= self.width || !self.rows.contains(&y) {
@@ -150,7 +154,6 @@ pub(super) struct Stamp<'a, 'b> {
 }
 
 impl Stamp<'_, '_> {
-    #[inline(never)]
     fn set(&mut self, x: i32, y: i32) {
         let (x, y) = (x as u32, y.wrapping_add(self.drop) as u32);
         self.slot.plot(x, y, Stroke::Set);

@@ -5,13 +5,13 @@ use embedded_graphics::mono_font::MonoFont;
 use embedded_graphics::prelude::{OriginDimensions, Point, Size};
 use embedded_graphics::primitives::Rectangle;
 
-use super::canvas::{Layout, Slot, Stamp, Stroke};
+use super::canvas::{CellLayout, Slot, Stamp, Stroke};
 use super::look::Look;
 use super::{shapes, symbols};
 
 #[derive(Clone, Debug)]
 pub(super) struct Fonts<'a> {
-    pub(super) layout: Layout,
+    pub(super) layout: CellLayout,
     regular: Face<'a>,
     bold: Option<Face<'a>>,
     fallback: Option<Face<'a>>,
@@ -22,7 +22,7 @@ impl<'a> Fonts<'a> {
     pub(super) const fn new(font: &'a MonoFont<'a>) -> Self {
         let Size { width, height } = font.character_size;
         Self {
-            layout: Layout::new(Size::new(width + font.character_spacing, height)),
+            layout: CellLayout::new(Size::new(width + font.character_spacing, height)),
             regular: Face::new(font),
             bold: None,
             fallback: None,
@@ -31,14 +31,17 @@ impl<'a> Fonts<'a> {
     }
 
     pub(super) const fn set_bold(&mut self, font: &'a MonoFont<'a>) {
-        (self.bold, self.is_studied) = (Some(Face::new(font)), false);
+        self.bold = Some(Face::new(font));
+        self.is_studied = false;
     }
 
     pub(super) const fn set_fallback(&mut self, font: &'a MonoFont<'a>) {
-        (self.fallback, self.is_studied) = (Some(Face::new(font)), false);
+        self.fallback = Some(Face::new(font));
+        self.is_studied = false;
     }
 
-    /// Call it before drawing. A constant function cannot do this.
+    /// Looks up what drawing needs to know of each font. Call it before drawing; the constructor
+    /// cannot, since it is `const`.
     pub(super) fn study(&mut self) {
         if !core::mem::replace(&mut self.is_studied, true) {
             self.regular.study();
@@ -111,13 +114,13 @@ impl<'a> Face<'a> {
         Self { font, missing: 0, space: None, glyphs_per_row: 0 }
     }
 
-    #[inline(never)]
     fn study(&mut self) {
         let index = |character: char| self.font.glyph_mapping.index(character);
         let space = index(' ');
         let is_in_order =
             (b' '..=b'~').all(|byte| index(byte.into()) == space + usize::from(byte - b' '));
-        (self.missing, self.space) = (index(char::MAX), is_in_order.then_some(space));
+        self.missing = index(char::MAX);
+        self.space = is_in_order.then_some(space);
         self.glyphs_per_row =
             self.font.image.size().width.checked_div(self.font.character_size.width).unwrap_or(0);
     }

@@ -2,13 +2,18 @@
 //!
 //! A *line* here is a row of the viewport, to tell it from a row of the screen. Lines are signed,
 //! because the screen may begin above the viewport.
+//!
+//! The steps of a drawing are not inlined, so that their needs of stack do not add up on a
+//! Cortex-M0.
 
 use core::ops::Range;
+
+use embedded_graphics::prelude::DrawTarget;
 
 use super::brush::{Brush, Job};
 use super::fonts::Fonts;
 use super::look::Look;
-use super::panel::Surface;
+use super::panel::Panel;
 use super::selected::{Selected, difference};
 use super::source::{Glyphs, Source};
 use crate::screen::{Cell, CursorShape, Row, Screen, Size};
@@ -51,14 +56,14 @@ struct Cursor {
 
 /// Brings the display and `shown` up to date. After an error that is `None`.
 #[inline(never)]
-pub(super) fn draw<T: Surface>(
+pub(super) fn draw<D: DrawTarget, M: Storage<u32>>(
     source: &impl Source,
-    surface: &mut T,
+    panel: &mut Panel<D, M>,
     fonts: &Fonts<'_>,
     shown: &mut Option<Shown>,
     is_cursor_lit: bool,
     selected: &Selected,
-) -> Result<(), T::Error> {
+) -> Result<(), D::Error> {
     let (screen, changes) = (source.screen(), source.view_changes());
     let (size, height) = (screen.size(), i32::from(screen.height()));
     let before = shown.take().filter(|before| before.size == size);
@@ -72,7 +77,7 @@ pub(super) fn draw<T: Surface>(
 
     // By how many lines the hardware moves the picture up.
     let mut shift = 0;
-    if let Some(top) = surface.top() {
+    if let Some(top) = panel.top() {
         if let Some(before) = &before {
             shift =
                 best_shift(screen, changes, before.view.screen_top == 0 && view.screen_top == 0);
@@ -80,11 +85,11 @@ pub(super) fn draw<T: Surface>(
         if before.is_none() || shift != 0 {
             let top =
                 if before.is_none() { 0 } else { (i32::from(top) + shift).rem_euclid(height) };
-            surface.set_top(top as u16, fonts.layout.cell.height)?;
+            panel.set_top(top as u16, fonts.layout.cell.height)?;
         }
     }
 
-    let job = &mut Job { surface, fonts, size, trusts_memory: before.is_some() };
+    let job = &mut Job { panel, fonts, size, trusts_memory: before.is_some() };
     let has_only_shifted =
         before.is_some() && !changes.is_edited && changes.scrolled == shift as isize;
     let unchanged_others = if shift == 0 { unchanged_others } else { 0 };
@@ -112,12 +117,12 @@ pub(super) fn draw<T: Surface>(
 
 /// `before` is what the display showed until it was moved up by `shift` lines.
 #[inline(never)]
-fn draw_screen_rows<T: Surface>(
-    job: &mut Job<'_, T>,
+fn draw_screen_rows<D: DrawTarget, M: Storage<u32>>(
+    job: &mut Job<'_, D, M>,
     screen: &Screen<impl Storage<Cell>>,
     (before, shift): (Option<&Shown>, i32),
     Shown { size, view, cursor, selected }: &Shown,
-) -> Result<(), T::Error> {
+) -> Result<(), D::Error> {
     let (height, old_selected) = (i32::from(screen.height()), Shown::selected(before));
     // A row is in place if the display has it, after the shift, on the line where it now belongs.
     let old_top = before.map(|before| before.view.screen_top - shift);
@@ -160,7 +165,9 @@ fn draw_screen_rows<T: Surface>(
 /// The view now, and how many of its first lines outside the screen are as they were before.
 #[inline(never)]
 fn survey(source: &impl Source, selected: &Selected, before: Option<View>) -> (View, u16) {
-    let (mut others, mut digest, mut unchanged) = (0, Hash::EMPTY, 0);
+    let mut others = 0;
+    let mut digest = Hash::EMPTY;
+    let mut unchanged = 0;
     if !source.is_scrolled_back() {
         return (View { screen_top: 0, others, digest }, 0);
     }
@@ -220,14 +227,14 @@ fn is_right_half(row: &Row<'_>, column: u16) -> bool {
 
 /// Draws the cells of a row that are in any of the ranges, each once, from left to right.
 #[inline(never)]
-fn draw_columns<T: Surface>(
-    job: &mut Job<'_, T>,
+fn draw_columns<D: DrawTarget, M: Storage<u32>>(
+    job: &mut Job<'_, D, M>,
     screen: &Screen<impl Storage<Cell>>,
     (line, row): (u16, Row<'_>),
     ranges: [Range<u16>; 4],
     cursor: Option<&Cursor>,
     selected: Range<u16>,
-) -> Result<(), T::Error> {
+) -> Result<(), D::Error> {
     let mut brush = Brush::new(job, line);
     let (mut done, mut blank) = (0, None);
     let next = |done: u16| {
@@ -261,13 +268,13 @@ fn draw_columns<T: Surface>(
 }
 
 #[inline(never)]
-fn draw_glyphs<T: Surface>(
-    job: &mut Job<'_, T>,
+fn draw_glyphs<D: DrawTarget, M: Storage<u32>>(
+    job: &mut Job<'_, D, M>,
     screen: &Screen<impl Storage<Cell>>,
     line: u16,
     glyphs: Glyphs<'_>,
     selected: Range<u16>,
-) -> Result<(), T::Error> {
+) -> Result<(), D::Error> {
     let mut brush = Brush::new(job, line);
     looks(glyphs, screen, selected).try_for_each(|(column, look)| brush.put(column, look))?;
     brush.flush()

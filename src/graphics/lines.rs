@@ -94,7 +94,6 @@ impl Figure {
     }
 
     /// The rectangle of an arm, or of the gap within a double one.
-    #[inline(never)]
     fn arm(&self, edge: usize, is_gap: bool) -> [u32; 4] {
         let is_upright = edge >= 2;
         let [width, height] = self.size;
@@ -105,7 +104,8 @@ impl Figure {
         let [mut before, mut after] =
             breadth(crossing[0].max(crossing[1])).map(|pixels| pixels as i32);
         if crossing == [DOUBLE; 2] && self.weight(edge) == LIGHT && self.weight(edge ^ 1) == NONE {
-            (before, after) = (-1, -1);
+            before = -1;
+            after = -1;
         }
         let (start, end) = match edge % 2 {
             0 => (0, (length / 2 + 1).saturating_add_signed(after)),

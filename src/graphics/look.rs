@@ -32,7 +32,6 @@ impl Look {
     const INVERTED: u32 = 1 << 28;
 
     /// The look of a glyph's first cell.
-    #[inline(never)]
     pub(super) fn of(glyph: &Glyph, screen: &Screen<impl Storage<Cell>>) -> Self {
         let style = glyph.style();
         let flag = |is_set: bool, flag: u32| if is_set { flag } else { 0 };

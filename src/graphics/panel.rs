@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use embedded_graphics::pixelcolor::{PixelColor, Rgb888};
+use embedded_graphics::pixelcolor::Rgb888;
 use embedded_graphics::prelude::DrawTarget;
 
 use super::look::Look;
@@ -19,15 +19,6 @@ type Scrolling<D> = fn(&mut D, u32) -> Result<(), <D as DrawTarget>::Error>;
 
 /// A display for [`Painter::draw`](super::Painter::draw), with its colours, its hardware scrolling
 /// and a memory of what it shows. `M` stores that memory.
-///
-/// ```
-/// use embedded_graphics::{mock_display::MockDisplay, pixelcolor::Rgb565};
-/// use glasstty::graphics::{Panel, memory_words};
-/// use glasstty::screen::Size;
-///
-/// const SIZE: Size = Size::new(6, 10);
-/// let panel = Panel::new(MockDisplay::<Rgb565>::new()).with_memory([0; memory_words(SIZE)]);
-/// ```
 pub struct Panel<D: DrawTarget, M = [u32; 0]> {
     display: D,
     color: fn(Rgb888) -> D::Color,
@@ -92,53 +83,24 @@ impl<D: DrawTarget, M> fmt::Debug for Panel<D, M> {
     }
 }
 
-/// What drawing needs of a display. A [`Plain`] one links no code for what it lacks.
-pub(super) trait Surface {
-    type Color: PixelColor;
-    type Error;
-
-    fn target(&mut self) -> &mut impl DrawTarget<Color = Self::Color, Error = Self::Error>;
-
-    fn color(&self, color: Rgb888) -> Self::Color;
-
-    /// The row of the display's own memory that it shows at the top, if it can scroll.
-    fn top(&self) -> Option<u16> {
-        None
-    }
-
-    fn set_top(&mut self, _row: u16, _cell_height: u32) -> Result<(), Self::Error> {
-        Ok(())
-    }
-
-    /// The memory of the cell with this number.
-    fn memory(&mut self, _cell: usize) -> Option<&mut [u32; Look::WORDS]> {
-        None
-    }
-}
-
-impl<D: DrawTarget, M: Storage<u32>> Surface for Panel<D, M> {
-    type Color = D::Color;
-    type Error = D::Error;
-
-    fn target(&mut self) -> &mut impl DrawTarget<Color = D::Color, Error = D::Error> {
-        &mut self.display
-    }
-
-    fn color(&self, color: Rgb888) -> D::Color {
+impl<D: DrawTarget, M: Storage<u32>> Panel<D, M> {
+    pub(super) fn color(&self, color: Rgb888) -> D::Color {
         (self.color)(color)
     }
 
-    fn top(&self) -> Option<u16> {
+    /// The row of the display's own memory that it shows at the top, if it can scroll.
+    pub(super) fn top(&self) -> Option<u16> {
         self.scrolling.map(|_| self.top)
     }
 
-    fn set_top(&mut self, row: u16, cell_height: u32) -> Result<(), D::Error> {
+    pub(super) fn set_top(&mut self, row: u16, cell_height: u32) -> Result<(), D::Error> {
         let Some(scroll) = self.scrolling else { return Ok(()) };
         self.top = row;
         scroll(&mut self.display, u32::from(row) * cell_height)
     }
 
-    fn memory(&mut self, cell: usize) -> Option<&mut [u32; Look::WORDS]> {
+    /// What the cell with this number shows, if the memory has room for it.
+    pub(super) fn memory(&mut self, cell: usize) -> Option<&mut [u32; Look::WORDS]> {
         let start = cell * Look::WORDS;
         grown(&mut self.memory, start + Look::WORDS).get_mut(start..)?.first_chunk_mut()
     }

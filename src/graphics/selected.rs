@@ -4,12 +4,12 @@ use core::ops::Range;
 
 use crate::screen::Position;
 
-/// In reading order.
+/// A range of the viewport's cells, in reading order.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Selected(pub(super) Option<Range<Position>>);
 
 impl Selected {
-    /// Those of one line of the viewport. The range may go on past its last column.
+    /// The selected columns of one line of the viewport. The range may go on past its last column.
     #[inline]
     pub(super) fn columns(&self, line: i32) -> Range<u16> {
         let Some(Range { start, end }) = &self.0 else { return 0..0 };

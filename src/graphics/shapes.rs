@@ -9,7 +9,6 @@ const QUADRANTS: [u8; 10] =
     [0b0100, 0b1000, 0b0001, 0b1101, 0b1001, 0b0111, 0b1011, 0b0010, 0b0110, 0b1110];
 
 /// Returns whether the character is a shape.
-#[inline(never)]
 pub(super) fn draw(character: char, width: u32, height: u32, slot: &mut Slot<'_>) -> bool {
     let after = |first: char| u32::from(character) - u32::from(first);
     match character {
@@ -26,8 +25,8 @@ pub(super) fn draw(character: char, width: u32, height: u32, slot: &mut Slot<'_>
         '▖'..='▟' => {
             let quadrants = QUADRANTS[after('▖') as usize];
             for quadrant in (0..4).filter(|quadrant| quadrants >> quadrant & 1 != 0) {
-                let ([left, across], [top, down]) =
-                    (part(width, quadrant % 2, 1), part(height, quadrant / 2, 1));
+                let [left, across] = part(width, quadrant % 2, 1);
+                let [top, down] = part(height, quadrant / 2, 1);
                 slot.fill([left, top, across, down]);
             }
         }
@@ -66,8 +65,8 @@ fn draw_braille(dots: u32, width: u32, height: u32, slot: &mut Slot<'_>) {
     let [across, down] = size.map(|length| length.min(width.div_ceil(4)));
     for (dot, &[column, row]) in PLACES.iter().enumerate() {
         if dots >> dot & 1 != 0 {
-            let ([left, room_across], [top, room_down]) =
-                (part(width, column.into(), 1), part(height, row.into(), 2));
+            let [left, room_across] = part(width, column.into(), 1);
+            let [top, room_down] = part(height, row.into(), 2);
             let centred = |room: u32, length: u32| room.saturating_sub(length) / 2;
             slot.fill([
                 left + centred(room_across, across),

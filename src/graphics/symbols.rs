@@ -34,7 +34,6 @@ const fn pack(picture: &[u8; 41]) -> [u8; HEIGHT as usize] {
 }
 
 /// Returns whether the character is one of them.
-#[inline(never)]
 pub(super) fn draw(character: char, width: u32, height: u32, slot: &mut Slot<'_>) -> bool {
     let Some((_, rows)) = SYMBOLS.iter().find(|(symbol, _)| *symbol == character) else {
         return false;

@@ -200,7 +200,8 @@ impl<'a> LineLayout<'a> {
         out.write_str(text).map(|()| columns > 0)
     }
 
-    /// Like the next, this reads the line without regard to rows, while it [has text](Self::has_text).
+    /// Takes the line's next glyph without regard to rows. Call it only while the line [has
+    /// text](Self::has_text).
     #[inline]
     pub(crate) fn take_glyph(&mut self) -> Glyph {
         let glyph = self.glyphs.next_or_blank();
@@ -220,7 +221,8 @@ impl<'a> LineLayout<'a> {
     }
 
     fn enter(&mut self, record: Record) {
-        (self.record, self.glyphs) = (record, self.records.glyphs(record));
+        self.record = record;
+        self.glyphs = self.records.glyphs(record);
         self.left = match self.records.at(record.end) {
             Some(_) => self.records.stored_line_len(record),
             None => self.records.line_len(record, self.goes_on),

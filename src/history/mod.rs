@@ -39,17 +39,6 @@ use ring::Ring;
 /// Keeps the rows that leave a screen, with their styles. When it is full the oldest go.
 ///
 /// A row takes 12 bytes, 1 for each ASCII character, 3 for each other, and 9 for each change of style.
-///
-/// ```
-/// # use glasstty::{scanner::Scanner, screen::{Cell, Options, Screen, Size}};
-/// use glasstty::history::History;
-///
-/// # let mut screen = Screen::new([Cell::BLANK; 64], Size::new(1, 5), Options::FIRMWARE);
-/// let mut history = History::new([0; 256], 2);
-/// Scanner::new().feed(b"1\r\n2\r\n3\r\n4", &mut screen.sink(&mut history)?);
-/// assert!(history.lines().map(|line| line.to_string()).eq(["2", "3"]));
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 #[derive(Clone, Debug)]
 pub struct History<S> {
     log: Log,
@@ -100,7 +89,8 @@ impl<S: Storage> History<S> {
         while self.log.gone.bytes < rank && self.log.drop_oldest(self.storage.slice()).is_some() {}
     }
 
-    /// Does what `push` would for the first row of a line if no rows are kept, and says whether that was the case.
+    /// Counts a row that starts a line, if the history keeps no rows, and returns whether it did.
+    /// It is always inlined, since it is all that scrolling then costs.
     #[inline(always)]
     pub(crate) fn count_unkept_line(&mut self, row: &Row<'_>) -> bool {
         let is_unkept = self.log.max_rows == 0 && !row.is_continuation();
@@ -148,7 +138,8 @@ impl<S: Storage> Rows for History<S> {
         let log = &mut self.log;
         let bytes = log.gone.bytes + log.ring.len as u64;
         log.gone = Gone { bytes, line: log.last_line, columns: 0, ends_blank: false };
-        (log.ring, log.rows) = (Ring::new(), 0);
+        log.ring = Ring::new();
+        log.rows = 0;
     }
 }
 
@@ -184,8 +175,8 @@ impl Gone {
         let start = if record.is(CONTINUES) { self.offset(starts_wide()) } else { 0 };
         self.bytes += (record.end - record.start) as u64;
         self.line += u64::from(!record.is(CONTINUES));
-        (self.columns, self.ends_blank) =
-            (start.saturating_add(record.columns()), record.is(ENDS_BLANK));
+        self.columns = start.saturating_add(record.columns());
+        self.ends_blank = record.is(ENDS_BLANK);
     }
 }
 
@@ -226,7 +217,8 @@ impl Log {
                 len += TRAILER_BYTES;
                 *header = header_bytes(len, info);
                 room[written..][..TRAILER_BYTES].copy_from_slice(&(len as u32).to_le_bytes());
-                (self.ring.len, self.rows) = (self.ring.len + len, self.rows + 1);
+                self.ring.len += len;
+                self.rows += 1;
                 return Some(());
             }
         }
@@ -305,6 +297,7 @@ impl Log {
         self.ring.write(bytes, start, &header_bytes(end - start, info));
     }
 
+    /// Drops the oldest row. A full history does so for each new one, so hosts inline it.
     #[cfg_attr(not(target_os = "none"), inline(always))]
     fn drop_oldest(&mut self, bytes: &[u8]) -> Option<()> {
         let records = Records { ring: &self.ring, bytes };

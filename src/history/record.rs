@@ -13,7 +13,7 @@ use crate::simd;
 
 /// The two words of a style follow.
 const STYLE: u8 = 1;
-/// The same, and then the two of its extras.
+/// The two words of a style follow, and then the two of its extras: the underline and the link.
 const FULL_STYLE: u8 = 2;
 /// A character of three bytes: a flag that tells it from ASCII, whether it is wide, whether it is
 /// a mark that joins the character before, and its code.
@@ -95,29 +95,35 @@ impl<'a> Encoder<'a> {
             let is_ascii = |cell: &Cell| cell.content().ascii().is_some() && cell.style() == style;
             if !crate::BARE_METAL {
                 let run = copy_ascii_blocks(cells, style, &mut chunk[len..]);
-                (len, cells) = (len + run, &cells[run..]);
+                len += run;
+                cells = &cells[run..];
             }
             let mut run = 0;
             for (byte, cell) in
                 chunk[len..].iter_mut().zip(cells).take_while(|(_, cell)| is_ascii(cell))
             {
-                (*byte, run) = (cell.content().code() as u8, run + 1);
+                *byte = cell.content().code() as u8;
+                run += 1;
             }
-            (len, cells) = (len + run, &cells[run..]);
+            len += run;
+            cells = &cells[run..];
             while let [cell, rest @ ..] = cells
                 && !cell.content().has_marks()
                 && cell.style() == style
                 && len + 4 <= chunk.len()
             {
-                (len, cells) = (len + put_content(chunk, len, cell.content()), rest);
+                len += put_content(chunk, len, cell.content());
+                cells = rest;
             }
         }
-        (self.cells, self.style) = (cells, style);
+        self.cells = cells;
+        self.style = style;
         len
     }
 }
 
-/// Writes a change of style, and returns its size.
+/// Writes a change of style, and returns its size. It is always inlined, since every row that
+/// scrolls away passes through here.
 #[inline(always)]
 fn put_style(bytes: &mut [u8], (style, extras): (Style, Extras)) -> usize {
     let mut put = |at: usize, word: u32| bytes[at..at + 4].copy_from_slice(&word.to_le_bytes());
@@ -134,7 +140,8 @@ fn put_style(bytes: &mut [u8], (style, extras): (Style, Extras)) -> usize {
 }
 
 /// Copies whole blocks of cells for as long as they are ASCII in this style, and returns how many
-/// cells that is. Within a block there is no branch.
+/// cells that is. Within a block there is no branch. It is always inlined, as the encoder's inner
+/// loop.
 #[inline(always)]
 fn copy_ascii_blocks(cells: &[Cell], style: Style, bytes: &mut [u8]) -> usize {
     const BLOCK: usize = 8;
@@ -142,7 +149,8 @@ fn copy_ascii_blocks(cells: &[Cell], style: Style, bytes: &mut [u8]) -> usize {
     for (cells, bytes) in cells.as_chunks::<BLOCK>().0.iter().zip(bytes.as_chunks_mut::<BLOCK>().0)
     {
         let Some(ascii) = Cell::read_ascii(cells, style) else { break };
-        (*bytes, len) = (ascii, len + BLOCK);
+        *bytes = ascii;
+        len += BLOCK;
     }
     len
 }
@@ -197,7 +205,7 @@ impl Record {
         self.columns() == columns && !self.is(PARTIAL)
     }
 
-    /// The same record, as a part of this many columns of a line that goes on.
+    /// This record, marked as holding `columns` columns of a line that goes on.
     pub(super) fn opened(self, columns: usize) -> Self {
         Self { info: self.info & !(COLUMNS | ENDS_BLANK) | OPEN | PARTIAL | columns as u32, ..self }
     }
@@ -283,7 +291,7 @@ impl<'a> Records<'a> {
         }
     }
 
-    /// The same, for a line that goes on if the next record says so.
+    /// The columns that belong to the line, where the next record tells whether the line goes on.
     pub(super) fn stored_line_len(self, record: Record) -> usize {
         let next = self.at(record.end).filter(|next| next.is(CONTINUES));
         self.line_len(record, next.map(|next| self.starts_wide(next)))
@@ -325,7 +333,9 @@ impl<'a> Glyphs<'a> {
         // A glyph that the ring's end may have cut is left to `next`.
         let margin =
             if stretch.len() < self.unread.len() { LONGEST_GLYPH + FULL_STYLE_BYTES } else { 0 };
-        let (mut rest, mut len, mut columns) = (stretch, 0, 0);
+        let mut rest = stretch;
+        let mut len = 0;
+        let mut columns = 0;
         while let [first, after @ ..] = rest {
             let has_room = len + LONGEST_GLYPH_AS_UTF8 <= buffer.len();
             if !is_mark(*first) && (columns >= most || rest.len() <= margin || !has_room) {
@@ -348,7 +358,9 @@ impl<'a> Glyphs<'a> {
                     after
                 }
                 _ => {
-                    (buffer[len], len, columns) = (b' '.max(*first), len + 1, columns + 1);
+                    buffer[len] = b' '.max(*first);
+                    len += 1;
+                    columns += 1;
                     after
                 }
             };
@@ -363,7 +375,7 @@ impl<'a> Glyphs<'a> {
     }
 
     /// Reads a change of style from the words after its first byte, and returns its size.
-    #[inline(always)]
+    #[inline]
     fn take_style(&mut self, first: u8, word: impl Fn(usize) -> u32) -> usize {
         self.style = Style::from_words([word(0), word(4)]);
         if first == STYLE {
@@ -379,7 +391,7 @@ impl<'a> Glyphs<'a> {
         Some(self.records.ring.byte(self.records.bytes, offset))
     }
 
-    /// Its code and its flags.
+    /// Reads the next character, as its code with its flags.
     #[inline]
     fn character(&mut self) -> Option<u32> {
         let first = self.byte()?;
@@ -431,7 +443,8 @@ fn text_len(mut bytes: &[u8]) -> usize {
             }
             _ => [simd::ascii_len(bytes).max(1); 2].into(),
         };
-        (bytes, column) = (bytes.get(size..).unwrap_or_default(), column + width);
+        bytes = bytes.get(size..).unwrap_or_default();
+        column += width;
         len = if first > FULL_STYLE { column } else { len };
     }
     len

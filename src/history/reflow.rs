@@ -21,7 +21,7 @@ impl Survey {
 
 /// Where a row starts within the records.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct RowStart {
+pub(super) struct RowInRecords {
     pub(super) record: Record,
     /// The columns of that record before the row, and the offset at which their bytes end.
     pub(super) column: usize,
@@ -35,7 +35,7 @@ impl Log {
         &mut self,
         bytes: &mut [u8],
         columns: usize,
-    ) -> Option<(RowStart, usize)> {
+    ) -> Option<(RowInRecords, usize)> {
         let mut first = self.records(bytes).before(self.ring.len)?;
         let mut filled = 0;
         if !first.is_row_of(columns) {
@@ -45,11 +45,12 @@ impl Log {
             while span <= columns
                 && let Some(earlier) = records.earlier_part(first)
             {
-                (first, span) = (earlier, span + records.stored_line_len(earlier));
+                first = earlier;
+                span += records.stored_line_len(earlier);
             }
             filled = first.indent().unwrap_or(0);
         }
-        let mut start = RowStart {
+        let mut start = RowInRecords {
             record: first,
             column: 0,
             offset: first.start,
@@ -65,8 +66,7 @@ impl Log {
 
     /// A line that has lost its start no longer breaks where it did, so its newest row can stop
     /// short of the row after it.
-    #[inline(never)]
-    pub(super) fn stops_short(&self, bytes: &[u8], start: RowStart, columns: usize) -> bool {
+    pub(super) fn stops_short(&self, bytes: &[u8], start: RowInRecords, columns: usize) -> bool {
         let newest = self.records(bytes).before(self.ring.len);
         let has_lost_start = self.last_line == self.gone.line;
         let Some(newest) = newest.filter(|newest| has_lost_start && !newest.is_row_of(columns))
@@ -81,12 +81,9 @@ impl Log {
     }
 
     /// Gives every record of the newest line its indent for this width.
-    #[inline(never)]
     fn note_indents(&mut self, bytes: &mut [u8], mut first: Record, columns: usize) {
-        let (rank, gone) = (
-            if self.survey.columns == columns { self.survey.rank } else { u64::MAX },
-            self.gone.bytes,
-        );
+        let rank = if self.survey.columns == columns { self.survey.rank } else { u64::MAX };
+        let gone = self.gone.bytes;
         let indent =
             |record: Record| record.indent().filter(|_| gone + record.start as u64 >= rank);
         while indent(first).is_none()
@@ -118,17 +115,21 @@ fn starts_row(glyph: &Glyph, filled: &mut usize, columns: usize) -> bool {
 impl Records<'_> {
     /// Shows `visit` each glyph from `start` on: where it is, and whether it is part of the line or
     /// a blank after its end.
-    #[inline(never)]
-    pub(super) fn walk(self, start: RowStart, visit: &mut dyn FnMut(RowStart, &Glyph, bool)) {
+    pub(super) fn walk(
+        self,
+        start: RowInRecords,
+        visit: &mut dyn FnMut(RowInRecords, &Glyph, bool),
+    ) {
         let (mut next, mut skipped) = (Some(start.record), start.column);
         while let Some(record) = next {
             next = self.at(record.end);
-            let (mut glyphs, len, mut column) =
-                (self.glyphs(record), self.stored_line_len(record), 0);
+            let mut glyphs = self.glyphs(record);
+            let len = self.stored_line_len(record);
+            let mut column = 0;
             while column < len || (next.is_none() && !record.is(OPEN) && !glyphs.unread.is_empty())
             {
                 let place =
-                    RowStart { record, column, offset: glyphs.unread.start, continues: true };
+                    RowInRecords { record, column, offset: glyphs.unread.start, continues: true };
                 let glyph = glyphs.next_or_blank();
                 if column >= skipped {
                     visit(place, &glyph, column < len);

@@ -46,7 +46,8 @@ impl Ring {
     }
 
     pub(super) fn drop_oldest(&mut self, bytes: &[u8], len: usize) {
-        (self.start, self.len) = (self.index(bytes, len), self.len - len);
+        self.start = self.index(bytes, len);
+        self.len -= len;
     }
 
     /// Overwrites bytes of the queue, or bytes of the free room after it.
@@ -70,9 +71,7 @@ impl Ring {
     }
 
     pub(super) fn word(&self, bytes: &[u8], offset: usize) -> u32 {
-        if let (false, Some(word)) =
-            (crate::BARE_METAL, bytes[self.index(bytes, offset)..].first_chunk())
-        {
+        if let Some(word) = bytes[self.index(bytes, offset)..].first_chunk() {
             return u32::from_le_bytes(*word);
         }
         (0..4).fold(0, |word, byte| word | u32::from(self.byte(bytes, offset + byte)) << (8 * byte))

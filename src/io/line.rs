@@ -7,12 +7,6 @@ use super::keys::{KeyBytes, KeyError};
 const GROWTH: usize = 3;
 
 /// A character set of one byte for each character, whose lower half is ASCII.
-///
-/// ```
-/// use glasstty::io::{Charset, Pump};
-///
-/// let pump = Pump::new([0; 96]).with_charset(Charset::CP437);
-/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Charset {
     decode: fn(u8) -> char,

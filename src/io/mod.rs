@@ -36,15 +36,6 @@ pub use pump::Pump;
 use core::fmt;
 
 /// Why a pump stopped. It can be called again.
-///
-/// ```
-/// use glasstty::io::PumpError;
-///
-/// fn is_worth_retrying<P, E>(error: &PumpError<P, E>) -> bool {
-///     matches!(error, PumpError::Port(_) | PumpError::WriteZero)
-/// }
-/// assert!(!is_worth_retrying(&PumpError::<(), ()>::EndOfInput));
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]

@@ -6,34 +6,28 @@
 //! too, use a [`Terminal`](crate::terminal::Terminal). [`Client`] is the application's end.
 //! [`Message`] and [`Decoder`] write and read the wire format in both directions.
 
-mod adapter;
+// Imports run one way: `client` and `endpoint` use `content`, and all three use `wire`.
 mod client;
 mod content;
-mod decoder;
-mod diagnostic;
 mod endpoint;
-mod frame;
-mod json;
-mod message;
-mod replies;
-mod session;
-mod store;
+mod wire;
 
-pub use adapter::{Adapter, AdapterError, Change, ContextId, ContextState};
 pub use client::{
     BlockHandle, BlockRecord, Client, ClientError, ClientEvent, ContextHandle, Line, Span, Unsent,
     Wrap,
 };
 pub use content::ContentSupport;
-pub use decoder::Decoder;
-pub use diagnostic::{Diagnostic, Layer};
+pub use endpoint::adapter::{Adapter, AdapterError, Change, ContextId, ContextState};
+pub use endpoint::session::Limits;
+pub use endpoint::store::{BlockSnapshot, ContextSnapshot, Store, StoredText};
 pub use endpoint::{Buffers, Endpoint, EndpointError};
-pub use frame::MAX_MESSAGE_BYTES;
-pub use message::{
+pub use wire::decoder::Decoder;
+pub use wire::diagnostic::{Diagnostic, Layer};
+pub use wire::frame::MAX_MESSAGE_BYTES;
+pub use wire::message::{
     Content, ContentTypes, Edit, EncodeError, ErrorCode, Failure, Lifecycle, Message, Operation,
 };
-pub use session::Limits;
-pub use store::{BlockSnapshot, ContextSnapshot, Store, StoredText};
 
-pub(crate) use content::{Cost, Flow, Markup, PrefixReader, Stretch};
+pub(crate) use content::{Cost, Markup, PrefixReader, Stretch};
 pub(crate) use endpoint::Inbox;
+pub(crate) use wire::message::spans::LineFlow;

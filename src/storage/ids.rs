@@ -15,7 +15,8 @@ pub(crate) enum Insertion {
     Full,
 }
 
-/// The root. Even a search rearranges the set, so a copy must be written back.
+/// A set, as the link to its root in a pool. Even a search can change the root, so whoever copies
+/// this out of a record must write it back.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct IdSet(pub(crate) Slot);
 
@@ -45,8 +46,8 @@ impl IdSet {
         Forest(self.0).free(pool);
     }
 
-    /// Gives the cost of `id`, and adds it if asked to and if there is room.
-    #[inline(never)]
+    /// Gives the slots that `id` needs, or `None` if the set holds it. With `add` it is also
+    /// inserted, if there is room.
     fn look_up(&mut self, pool: &mut Pool<'_>, id: &[u8], add: bool) -> Option<usize> {
         let (key, number) = key_of(id);
         let mut forest = Forest(self.0);

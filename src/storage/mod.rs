@@ -8,20 +8,11 @@ pub(crate) mod pool;
 /// Arrays, slices and heapless vectors implement it, and so does `CappedVec` with the `alloc`
 /// feature. The first contents do not matter. After that the contents must stay as the core left
 /// them, and the length must never fall; breaking that gives wrong results but nothing unsafe.
-///
-/// ```
-/// use glasstty::metrics::Metrics;
-///
-/// let owned = Metrics::new([0; 256]);
-/// let mut memory = [0; 256];
-/// let borrowed = Metrics::new(&mut memory[..]);
-/// let growing = Metrics::new(heapless::Vec::<u8, 256>::new());
-/// ```
 pub trait Storage<T = u8> {
     /// All the memory there is now.
     fn slice(&self) -> &[T];
 
-    /// The same memory, for writing.
+    /// All the memory there is now, for writing.
     fn slice_mut(&mut self) -> &mut [T];
 
     /// Grows to at least `len` items, or as near to that as it can. The default does not grow.

@@ -1,12 +1,13 @@
 //! The history and the Blocks as the screen's scrollback: what scrolling and overwriting do to them.
 //!
-//! The screen shows the end of the document. A Block's row that leaves it is not copied, since the
-//! Block has its text. Ordinary output that touches a Block's row ends the Block above that row,
-//! which gives the same result however late it is noticed.
+//! The *document* is all the text in order: ordinary lines, with Blocks among them. The screen
+//! shows its end. A Block's row that leaves the screen is not copied, since the Block has its text.
+//! Ordinary output that touches a Block's row ends the Block above that row, which gives the same
+//! result however late it is noticed.
 
 use core::ops::Range;
 
-use super::blocks::landmarks::{self, Flowed, Landmarks};
+use super::blocks::landmarks::{self, BlockAtWidth, Landmarks};
 use super::blocks::layout::Layout;
 use super::blocks::list::{BlockList, Placement, RowStarts};
 use super::position::Anchor;
@@ -17,7 +18,7 @@ use crate::storage::Storage;
 use crate::storage::pool::Slot;
 
 #[derive(Clone, Debug)]
-pub(super) struct Document<S, T> {
+pub(crate) struct Document<S, T> {
     /// The oldest Block with a row on the screen. All later ones have rows there too.
     pub(super) first_shown: Slot,
     /// The width that those rows are laid out for.
@@ -42,7 +43,8 @@ impl<S: Storage, T: Storage> Document<S, T> {
         }
     }
 
-    /// The screen's row after those of this Block, which has some there or is the last.
+    /// The screen's row that follows a Block's last row. The Block must have rows on the screen, or
+    /// be the last one.
     pub(super) fn end_of(&self, last: Slot) -> usize {
         let after = self.blocks.next(last);
         let shown = self.blocks.from(self.first_shown).take_while(|&block| block != after);
@@ -65,20 +67,20 @@ impl<S: Storage, T: Storage> Document<S, T> {
             .filter(|&block| self.blocks.rank(block) == self.next_rank())
     }
 
-    /// The rank of what leaves the screen now.
+    /// The [rank](History::rank) that a row gets if it leaves the screen now.
     pub(super) fn next_rank(&self) -> u64 {
         self.history.rank(self.history.end())
     }
 
-    #[inline(never)]
+    /// Ends each Block above its first row that ordinary output has changed.
     pub(super) fn find_overwritten(&mut self, buffer: &NormalBuffer<'_>) {
         self.overwrite(&|row| !buffer.row(row).kind.is_watched);
     }
 
     /// Removes a Block. Its rows on the screen stay, as ordinary ones.
     pub(super) fn dissolve(&mut self, block: Slot) {
-        let (Placement { rows_above, rows }, next) =
-            (self.blocks.place(block), self.blocks.next(block));
+        let Placement { rows_above, rows } = self.blocks.place(block);
+        let next = self.blocks.next(block);
         if rows > 0 {
             self.add_rows_above(next, rows_above + rows);
         }
@@ -90,10 +92,9 @@ impl<S: Storage, T: Storage> Document<S, T> {
 
     /// Counts up to `count` more of the Block's rows as being at the top of the screen. Gives their
     /// start, for the caller to draw them, and their number.
-    #[inline(never)]
     pub(super) fn reveal(&mut self, block: Slot, count: usize) -> (usize, usize) {
-        let (Placement { rows, .. }, RowStarts { last: mut last_row, .. }) =
-            (self.blocks.place(block), self.blocks.row_starts(block));
+        let Placement { rows, .. } = self.blocks.place(block);
+        let RowStarts { last: mut last_row, .. } = self.blocks.row_starts(block);
         let (mut layout, count) =
             self.rows_before(block, self.blocks.end_above(block), count, self.columns);
         let first_row = layout.offset();
@@ -115,8 +116,8 @@ impl<S: Storage, T: Storage> Document<S, T> {
         count: usize,
         columns: usize,
     ) -> (Layout<'_>, usize) {
-        let (text, end) =
-            (Flowed { serial: self.blocks.serial(block), columns }, self.blocks.reader(block, end));
+        let text = BlockAtWidth { serial: self.blocks.serial(block), columns };
+        let end = self.blocks.reader(block, end);
         landmarks::back(end, count, columns, |reader, end| {
             self.landmarks.near_row_start(text, reader, end)
         })
@@ -138,7 +139,8 @@ impl<S: Storage, T: Storage> Document<S, T> {
         self.blocks.set_place(block, rows_above + more, rows);
     }
 
-    /// A call of its own on a host, so that a row which is only counted saves no registers.
+    /// Keeps a row that has left the screen. On a host it is not inlined, so that `push` saves no
+    /// registers for a row that is only counted.
     #[cfg_attr(not(target_os = "none"), inline(never))]
     fn push_any(&mut self, row: &Row<'_>, partial: bool) {
         if self.blocks.is_empty() {
@@ -148,7 +150,8 @@ impl<S: Storage, T: Storage> Document<S, T> {
         }
     }
 
-    /// Notes that the screen's first row has left. Returns whether it was a Block's.
+    /// Notes that the screen's first row has left, and returns whether it was a Block's. It is not
+    /// inlined, so that ordinary rows do not pay for its stack.
     #[inline(never)]
     fn push_block_row(&mut self, row: &Row<'_>) -> bool {
         if self.first_shown != Slot::NONE
@@ -177,7 +180,6 @@ impl<S: Storage, T: Storage> Document<S, T> {
     }
 
     /// Where in the text one of the Block's rows on the screen starts.
-    #[inline(never)]
     fn start_of_row(&self, block: Slot, row: usize) -> usize {
         let mut layout =
             self.blocks.layout(block, self.blocks.row_starts(block).first, self.columns);
@@ -191,7 +193,8 @@ impl<S: Storage, T: Storage> Document<S, T> {
         while let Some(block) = next.get() {
             let Placement { rows_above, rows } = self.blocks.place(block);
             let top = end + rows_above;
-            (next, end) = (self.blocks.next(block), top + rows);
+            next = self.blocks.next(block);
+            end = top + rows;
             if let Some(kept) = (top..end).position(is_lost) {
                 end = if kept == 0 { top - rows_above } else { top + kept };
                 self.cut(block, kept);
@@ -199,13 +202,14 @@ impl<S: Storage, T: Storage> Document<S, T> {
         }
     }
 
+    /// Ends an overwritten Block after `kept_rows` of its rows on the screen.
     fn cut(&mut self, block: Slot, kept_rows: usize) {
         self.blocks.note_overwritten(block);
         if kept_rows == 0 && !self.blocks.has_left(block) {
             return self.dissolve(block);
         }
-        let (Placement { rows_above, rows }, next) =
-            (self.blocks.place(block), self.blocks.next(block));
+        let Placement { rows_above, rows } = self.blocks.place(block);
+        let next = self.blocks.next(block);
         self.blocks.splice(block, self.start_of_row(block, kept_rows), None);
         self.add_rows_above(next, rows - kept_rows);
         self.blocks.set_place(block, rows_above, kept_rows);
@@ -228,19 +232,20 @@ impl<S: Storage, T: Storage> Rows for Document<S, T> {
     }
 
     fn push(&mut self, row: &Row<'_>, partial: bool) {
-        if crate::BARE_METAL || !self.blocks.is_empty() || !self.history.count_unkept_line(row) {
+        if !self.blocks.is_empty() || !self.history.count_unkept_line(row) {
             self.push_any(row, partial);
         }
     }
 
-    /// The row becomes the first of the screen.
+    /// Gives the newest row above the screen back, to be the screen's first.
     fn pop(&mut self, writer: &mut RowWriter<'_, '_>) -> bool {
         if let Some(block) = self.block_above() {
             let (from, _) = self.reveal(block, 1);
             self.blocks.layout(block, from, writer.columns()).draw_row(writer);
             return true;
         }
-        // When waiting rows come back, the screen gains a row even if the history has none to give.
+        // When the normal buffer's rows return to a grid that the alternate buffer has shared, the
+        // screen gains a row even if the history has none to give.
         if !self.blocks.is_empty() {
             self.add_rows_above(self.first_shown, 1);
         }

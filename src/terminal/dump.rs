@@ -13,8 +13,8 @@ impl<C: Storage<Cell>, S: Storage, B: BlockPart> Terminal<C, S, B> {
     pub fn dump(&self) -> impl fmt::Display {
         self.screen.dump_after(|painter| {
             let view = self.view();
-            let (mut place, mut continues) =
-                (view.place_at(ItemOrRow::Item(view.first_boundary())), false);
+            let mut place = view.first_row_of(ItemOrRow::Item(view.first_boundary()));
+            let mut continues = false;
             while let RowStart::Above(item) = &place {
                 painter.row(&mut item.layout.clone(), continues)?;
                 continues = view.step(&mut place);

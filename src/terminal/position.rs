@@ -22,7 +22,7 @@
 pub struct TextPosition {
     /// The number of the ordinary line, or for a Block that of the line before it.
     pub(super) line: u64,
-    /// The Block's, or zero.
+    /// The Block's serial, or zero for an ordinary line.
     pub(super) serial: u64,
     /// Columns into the line, or bytes into the Block.
     pub(super) offset: usize,
@@ -42,12 +42,13 @@ impl TextPosition {
         Self { line, ..Self::START }
     }
 
-    /// In the same line or Block.
+    /// The position at this offset in the same line or Block.
     pub(super) fn at(self, offset: usize) -> Self {
         Self { offset, ..self }
     }
 
-    /// A Block keeps its serial when the lines around it are renumbered.
+    /// Whether both are in one line or one Block. A Block is known by its serial alone, since the
+    /// lines around it can be renumbered.
     pub(super) fn is_in_item_of(self, other: Self) -> bool {
         self.serial == other.serial && (self.serial != 0 || self.line == other.line)
     }

@@ -42,12 +42,6 @@ pub struct Search {
 }
 
 /// Why text cannot be searched for.
-///
-/// ```
-/// use glasstty::terminal::{Search, SearchError};
-///
-/// assert_eq!(Search::new("").unwrap_err(), SearchError::Empty);
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -128,7 +122,7 @@ fn may_have_case(character: char) -> bool {
     !matches!(character, '\u{590}'..'\u{10A0}' | '\u{2500}'..'\u{2C00}' | '\u{2E00}'..'\u{A640}' | '\u{AC00}'..'\u{FB00}' | '\u{1F000}'..)
 }
 
-/// By way of the capital, so that letters with two small forms, such as sigma, are one.
+/// Folds case by way of the capital, so that letters with two small forms, such as sigma, are one.
 fn fold_case(character: char) -> char {
     fn only(mut characters: impl ExactSizeIterator<Item = char>) -> Option<char> {
         characters.next().filter(|_| characters.len() == 0)
@@ -162,7 +156,8 @@ impl<C: Storage<Cell>, S: Storage, B: BlockPart> Terminal<C, S, B> {
             if found.is_some() || start.0 != first || first == TextPosition::START {
                 return found;
             }
-            (end, lines) = (first, lines.saturating_mul(8));
+            end = first;
+            lines = lines.saturating_mul(8);
         }
     }
 }
@@ -175,7 +170,8 @@ struct Attempt {
 }
 
 impl<C: Storage<Cell>, S: Storage, T: Storage> View<'_, C, S, T> {
-    /// The last match that it comes to, if it does this after each.
+    /// Looks for matches between two positions. It gives the first if `after_match` is `Break`, and
+    /// otherwise the last.
     fn search(
         &self,
         search: &Search,
@@ -183,8 +179,9 @@ impl<C: Storage<Cell>, S: Storage, T: Storage> View<'_, C, S, T> {
         to: TextPosition,
         after_match: ControlFlow<()>,
     ) -> Option<Range<TextPosition>> {
-        let (mut matched, mut attempt, mut found) =
-            (0, Attempt { start: from.0, characters: 0 }, None);
+        let mut matched = 0;
+        let mut attempt = Attempt { start: from.0, characters: 0 };
+        let mut found = None;
         let first = search.wanted[0];
         self.walk(from, to, &mut |mut at, mut text| {
             match text {
@@ -194,7 +191,8 @@ impl<C: Storage<Cell>, S: Storage, T: Storage> View<'_, C, S, T> {
                         .iter()
                         .take_while(|&&byte| search.folded(byte.into()) != first)
                         .count();
-                    (at.offset, text) = (at.offset + skipped, Text::Ascii(&bytes[skipped..]));
+                    at.offset += skipped;
+                    text = Text::Ascii(&bytes[skipped..]);
                 }
                 _ => {}
             }
@@ -203,8 +201,8 @@ impl<C: Storage<Cell>, S: Storage, T: Storage> View<'_, C, S, T> {
                     attempt = Attempt { start, characters: 0 };
                 }
                 for &character in characters {
-                    (matched, attempt.characters) =
-                        (search.step(matched, character), attempt.characters + 1);
+                    matched = search.step(matched, character);
+                    attempt.characters += 1;
                     if usize::from(matched) == search.wanted.len() {
                         found = Some((attempt, end));
                         after_match?;

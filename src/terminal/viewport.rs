@@ -111,7 +111,8 @@ impl<C: Storage<Cell>, S: Storage, B: BlockPart> Terminal<C, S, B> {
         if let (false, Some((TextPosition { serial: 1.., offset, .. }, block))) =
             (crate::BARE_METAL || self.document.blocks.is_empty(), top)
         {
-            // For the landmarks that this leaves, from which each frame finds its first row.
+            // This is called for the row starts that it remembers, from which each frame finds its
+            // first row quickly.
             self.document.rows_before(block, offset, 1, self.screen.size().columns.into());
         }
     }
@@ -166,7 +167,6 @@ impl<C: Storage<Cell>, S: Storage, B: BlockPart> Terminal<C, S, B> {
         if let ItemOrRow::Row(row) = holder { Some(row) } else { None }
     }
 
-    #[inline(never)]
     pub(super) fn anchor_to(&mut self, row: usize) {
         let start = self.view().screen_rows().nth(row).map(|row| row.start);
         if let (Some(anchor), Some(start)) = (&mut self.document.anchor, start) {

@@ -17,16 +17,16 @@ pub(super) struct Piece<'a> {
     pub(super) start: TextPosition,
     /// Whether a line break between the two positions comes before it.
     pub(super) follows_break: bool,
-    /// What lies between the two positions.
+    /// The offsets of the piece that lie between the two positions.
     pub(super) wanted: Range<usize>,
     pub(super) text: PieceText<'a>,
 }
 
 pub(super) enum PieceText<'a> {
     Line(LineLayout<'a>),
-    /// At the first wanted byte.
+    /// A reader at the first wanted byte.
     Block(Reader<'a>),
-    /// With the number of its columns that belong to its line.
+    /// A row, with the number of its columns that belong to its line.
     Row(Row<'a>, usize),
 }
 
@@ -72,7 +72,8 @@ impl<'a, C: Storage<Cell>, S: Storage, T: Storage> View<'a, C, S, T> {
                 ItemLayout::Line(layout) => PieceText::Line(layout),
             };
             show(start, true, text)?;
-            (next, last_block) = (self.item_after(item.after), start.serial);
+            next = self.item_after(item.after);
+            last_block = start.serial;
         }
         for row in self.screen_rows().take_while(|row| row.start <= to) {
             match row.block.get() {
@@ -88,7 +89,8 @@ impl<'a, C: Storage<Cell>, S: Storage, T: Storage> View<'a, C, S, T> {
         ControlFlow::Continue(())
     }
 
-    /// The same a little at a time, with an empty cell as a space.
+    /// Shows `visit` the text between two positions a little at a time, with an empty cell as a
+    /// space.
     pub(super) fn walk(&self, from: Found, to: TextPosition, visit: Visit<'_>) {
         _ = self.pieces(from, to, &mut |piece| piece.walk(visit));
     }
@@ -118,7 +120,7 @@ impl Piece<'_> {
     }
 }
 
-/// With their offsets.
+/// The glyphs of a row that are within `wanted`, with their offsets in the line.
 pub(super) fn wanted_glyphs(
     row: Row<'_>,
     len: usize,
@@ -167,7 +169,7 @@ pub(super) fn walk_block(
         if let ascii @ [_, ..] = reader.take_ascii(end - at.offset) {
             visit(at, Text::Ascii(ascii))?;
         } else if reader.skip_break() {
-            // The join with what follows stands for a break at the very end.
+            // A break at the very end is left out, since the next piece starts a line anyway.
             if !reader.is_at_end() {
                 visit(start.at(reader.offset), Text::Break)?;
             }
@@ -192,7 +194,8 @@ fn visit_glyph(at: TextPosition, glyph: &Glyph, visit: Visit<'_>) -> ControlFlow
     }
     let (mut characters, mut count) = ([' '; Glyph::MAX_CHARS], 0);
     for (place, character) in characters.iter_mut().zip(glyph.chars()) {
-        (*place, count) = (character, count + 1);
+        *place = character;
+        count += 1;
     }
     visit(at, Text::Characters(&characters[..count.max(1)], glyph.width().into()))
 }

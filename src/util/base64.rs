@@ -1,7 +1,7 @@
 //! Canonical padded Base64 (RFC 4648), decoded as it arrives.
 //!
-//! The base64 crate cannot resume inside a group, and takes kilobytes of a Cortex-M0's flash,
-//! which the endpoint's budget does not have. The tests use it as their oracle.
+//! The base64 crate cannot resume inside a group, and takes kilobytes of a Cortex-M0's flash. The
+//! tests use it as their oracle.
 
 const ALPHABET: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 const PAD: u8 = b'=';
@@ -16,7 +16,8 @@ const VALUES: [i8; 128] = {
     values
 };
 
-/// For each place in a group, each byte's value shifted to that place, or -1. Not for bare metal.
+/// For each place in a group of four characters, each byte's value shifted to that place, or -1.
+/// The table takes 4 KiB, so bare metal does without it.
 static PLACED_VALUES: [[i32; 256]; 4] = {
     let (mut values, mut index) = ([[-1; 256]; 4], 0);
     while index < 4 * ALPHABET.len() {
@@ -108,7 +109,8 @@ fn whole_groups(text: &[u8], out: &mut [u8]) -> usize {
         else {
             break;
         };
-        (*bytes, groups) = (decoded, groups + 2);
+        *bytes = decoded;
+        groups += 2;
     }
     groups
 }

@@ -15,7 +15,6 @@ pub(crate) fn parse(digits: &[u8]) -> Option<u64> {
 }
 
 /// `number` with one more digit after it, if that is a digit and the result fits.
-#[cfg_attr(target_os = "none", inline(never))]
 pub(crate) fn push_digit(number: u64, digit: u8) -> Option<u64> {
     if number > u64::MAX / 10 || !digit.is_ascii_digit() {
         return None;
@@ -24,13 +23,13 @@ pub(crate) fn push_digit(number: u64, digit: u8) -> Option<u64> {
 }
 
 /// Writes `number` at the end of `room`, and returns the digits.
-#[inline(never)]
 pub(crate) fn format(mut number: u64, room: &mut [u8]) -> &str {
     let mut start = room.len();
     for digit in room.iter_mut().rev() {
-        let remainder;
-        (number, remainder) = divide_by_ten(number);
-        (*digit, start) = (b'0' + remainder, start - 1);
+        let (quotient, remainder) = divide_by_ten(number);
+        number = quotient;
+        *digit = b'0' + remainder;
+        start -= 1;
         if number == 0 {
             break;
         }
@@ -48,7 +47,8 @@ fn divide_by_ten(mut number: u64) -> (u64, u8) {
         remainder = remainder << 1 | (number >> 63) as u8;
         number <<= 1;
         if remainder >= 10 {
-            (remainder, number) = (remainder - 10, number | 1);
+            remainder -= 10;
+            number |= 1;
         }
     }
     (number, remainder)

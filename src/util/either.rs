@@ -1,6 +1,7 @@
 //! One of two iterators, as one type.
 
-/// Both give the same items.
+/// One of two iterators with the same type of item. Its methods are always inlined, since they are
+/// in a renderer's loop over each glyph.
 #[derive(Clone)]
 pub(crate) enum Either<L, R> {
     Left(L),

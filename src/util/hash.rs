@@ -5,7 +5,8 @@
 pub(crate) struct Hash([u32; 2]);
 
 impl Hash {
-    /// Not zeros, or a zero that is mixed in would change nothing.
+    /// The hash of nothing. It is not all zeros, since mixing a zero into that would change
+    /// nothing.
     pub(crate) const EMPTY: Self = Self([1; 2]);
 
     pub(crate) fn mix(&mut self, word: u32) {

@@ -5,28 +5,31 @@
 
 pub(crate) type WordBytes = [u8; size_of::<usize>()];
 
+/// A word that has this byte in every place.
 pub(crate) const fn repeat(byte: u8) -> usize {
     usize::from_le_bytes([byte; size_of::<usize>()])
 }
 
 /// Marks the bytes below `bound`, which is at most 0x80.
-#[inline(always)]
+#[inline]
 pub(crate) fn below(word: usize, bound: u8) -> usize {
     word.wrapping_sub(repeat(bound)) & !word
 }
 
-#[inline(always)]
+/// Marks the bytes that equal `byte`.
+#[inline]
 pub(crate) fn equal(word: usize, byte: u8) -> usize {
     below(word ^ repeat(byte), 1)
 }
 
-#[inline(always)]
+/// Whether any byte is marked.
+#[inline]
 pub(crate) fn any(marks: usize) -> bool {
     marks & repeat(0x80) != 0
 }
 
 /// The index of the lowest marked byte.
-#[inline(always)]
+#[inline]
 pub(crate) fn first(marks: usize) -> Option<usize> {
     any(marks).then(|| (marks & repeat(0x80)).trailing_zeros() as usize / 8)
 }

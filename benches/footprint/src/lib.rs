@@ -88,7 +88,7 @@ macro_rules! in_static {
     }};
 }
 
-/// The same for a value that is not constant.
+/// Builds a value that is not constant in a `static`, and gives the one reference to it.
 #[macro_export]
 macro_rules! built_in_static {
     ($type:ty = $value:expr) => {{

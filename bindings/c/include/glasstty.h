@@ -115,10 +115,10 @@
 // What the mouse does: a button goes down. Add 1 for the middle button, and 2 for the right one.
 #define GLASSTTY_MOUSE_PRESS 0
 
-// It comes up. The same holds.
+// A button comes up. Add 1 for the middle button, and 2 for the right one.
 #define GLASSTTY_MOUSE_RELEASE 4
 
-// The mouse moves while it is down. The same holds.
+// The mouse moves while a button is down. Add 1 for the middle button, and 2 for the right one.
 #define GLASSTTY_MOUSE_DRAG 8
 
 // The mouse moves with no button down.
@@ -259,7 +259,7 @@ typedef struct glasstty_config {
   uint16_t columns;
   // The greatest height to leave room for. It counts as `rows` at least.
   uint16_t max_rows;
-  // The same for the width.
+  // The greatest width to leave room for. It counts as `columns` at least.
   uint16_t max_columns;
   // How many of the protocol's Blocks can be mutable at one time.
   uint16_t mutable_blocks;
@@ -465,7 +465,8 @@ glasstty_status glasstty_terminal_runs(const struct glasstty_terminal *terminal,
                                        glasstty_run_callback callback,
                                        void *context);
 
-// The same as `glasstty_terminal_feed`, with a call for each event. Use only one of the two on a terminal.
+// Takes a program's output as `glasstty_terminal_feed` does, and calls `callback` for each event.
+// Use only one of the two on a terminal.
 glasstty_status glasstty_terminal_feed_with_events(struct glasstty_terminal *terminal,
                                                    const uint8_t *bytes,
                                                    size_t len,
@@ -485,7 +486,8 @@ glasstty_status glasstty_terminal_encode_key(const struct glasstty_terminal *ter
                                              size_t capacity,
                                              size_t *len);
 
-// The same for one of `GLASSTTY_MOUSE_*` at a cell. There are none unless the program has asked for that.
+// Writes the bytes for one of `GLASSTTY_MOUSE_*` at a cell into `buffer`, and stores their number.
+// There are none unless the program has asked for the mouse.
 glasstty_status glasstty_terminal_encode_mouse(const struct glasstty_terminal *terminal,
                                                uint32_t action,
                                                struct glasstty_cell at,
@@ -494,7 +496,8 @@ glasstty_status glasstty_terminal_encode_mouse(const struct glasstty_terminal *t
                                                size_t capacity,
                                                size_t *len);
 
-// The same for pasted UTF-8. They are at most 12 more than `text_len`.
+// Writes the bytes for pasted UTF-8 into `buffer`, and stores their number. They are at most 12
+// more than `text_len`.
 glasstty_status glasstty_terminal_encode_paste(const struct glasstty_terminal *terminal,
                                                const char *text,
                                                size_t text_len,
@@ -544,8 +547,8 @@ glasstty_status glasstty_terminal_init(void *memory,
                                        const struct glasstty_config *config,
                                        struct glasstty_terminal **terminal);
 
-// Takes a program's output, and stores how much of it. That is all, unless there are replies: read
-// those, and go on with the rest.
+// Takes a program's output, and stores how much of it. That is all, unless the replies have
+// filled their buffer: read those, and go on with the rest.
 glasstty_status glasstty_terminal_feed(struct glasstty_terminal *terminal,
                                        const uint8_t *bytes,
                                        size_t len,
@@ -576,19 +579,21 @@ glasstty_status glasstty_terminal_screen_text(const struct glasstty_terminal *te
                                               size_t capacity,
                                               size_t *len);
 
-// The same for the lines of the history and the normal screen, with wrapped rows joined.
+// Writes the lines of the history and the normal screen, with wrapped rows joined. The buffer is
+// filled as by `glasstty_terminal_screen_text`.
 glasstty_status glasstty_terminal_text(const struct glasstty_terminal *terminal,
                                        char *buffer,
                                        size_t capacity,
                                        size_t *len);
 
-// The same for the selection. It is empty if there is none.
+// Writes the selected text, which is empty if there is none. The buffer is filled as by
+// `glasstty_terminal_screen_text`.
 glasstty_status glasstty_terminal_selected_text(const struct glasstty_terminal *terminal,
                                                 char *buffer,
                                                 size_t capacity,
                                                 size_t *len);
 
-// The same for the title.
+// Writes the title. The buffer is filled as by `glasstty_terminal_screen_text`.
 glasstty_status glasstty_terminal_title(const struct glasstty_terminal *terminal,
                                         char *buffer,
                                         size_t capacity,

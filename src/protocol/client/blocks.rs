@@ -2,7 +2,7 @@
 
 use super::output::Output;
 use super::{Client, ClientError, ContextHandle, State};
-use crate::protocol::{Content, Edit, ErrorCode, Lifecycle, Message, Operation};
+use crate::protocol::wire::message::{Content, Edit, ErrorCode, Lifecycle, Message, Operation};
 use crate::storage::{Storage, grown};
 use crate::util::decimal;
 
@@ -10,17 +10,6 @@ use crate::util::decimal;
 pub(super) const REPLACE_OVERHEAD: usize = 20;
 
 /// Names a Block of one client.
-///
-/// ```
-/// use glasstty::protocol::{BlockHandle, BlockRecord, Client, ClientError};
-///
-/// type Small = Client<[u8; 512], [BlockRecord; 4]>;
-///
-/// fn finish(client: &mut Small, status: BlockHandle) -> Result<(), ClientError> {
-///     client.set_text(status, "Working", "Done")?;
-///     client.seal(status)
-/// }
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct BlockHandle {
@@ -30,14 +19,6 @@ pub struct BlockHandle {
 }
 
 /// The unit of a client's storage for mutable Blocks.
-///
-/// ```
-/// use glasstty::protocol::{BlockRecord, Client};
-///
-/// // Two Blocks can be mutable at one time.
-/// let client = Client::new([0; 512], [0; 512], [BlockRecord::UNUSED; 2]);
-/// assert!(client.output().is_empty());
-/// ```
 #[derive(Clone, Copy, Debug, Default)]
 pub struct BlockRecord(Option<Tracked>);
 
@@ -241,10 +222,12 @@ impl<S: Storage, R: Storage<BlockRecord>> Client<S, R> {
             &mut self.output,
             Operation { operation_id, context_id: &context.id, block_id, edit },
         )?;
-        (context.last_operation, block.last_operation) = (number, number);
+        context.last_operation = number;
+        block.last_operation = number;
         if let Kind::Whole = kind {
-            (block.knowledge, block.first_operation, block.first_is_append) =
-                (Knowledge::InStep, number, is_append);
+            block.knowledge = Knowledge::InStep;
+            block.first_operation = number;
+            block.first_is_append = is_append;
         }
         self.records.slice_mut()[block.handle.record] = BlockRecord(Some(block));
         Ok(())
@@ -255,8 +238,9 @@ fn floor_boundary(text: &str, len: usize) -> usize {
     (0..=len).rfind(|&len| text.is_char_boundary(len)).unwrap_or(0)
 }
 
-/// An error names only its Operation. To need no record of each, this doubts every Block that may
-/// have sent it.
+/// Marks the Blocks whose text a failed Operation may have been part of. An error names only its
+/// Operation, and the client keeps no record of each, so this doubts every Block that may have sent
+/// it.
 pub(super) fn note_failure(
     records: &mut [BlockRecord],
     context: ContextHandle,

@@ -1,19 +1,22 @@
 //! Separates reply frames from keys.
 //!
-//! Keys are no terminal output: a lone ESC or `ESC ]` is a key, and must be passed on as it came. So
-//! this looks for the start of a frame itself, and does not use the scanner.
+//! The scanner is for a program's output, and would swallow a lone ESC or `ESC ]`. In input those
+//! are keys, which must be passed on as they came. So this looks for the start of a frame itself.
 
 use core::time::Duration;
 
-use crate::protocol::frame::OSC_NUMBER;
-use crate::protocol::{Decoder, Diagnostic, Message};
+use crate::protocol::wire::decoder::Decoder;
+use crate::protocol::wire::diagnostic::Diagnostic;
+use crate::protocol::wire::frame::OSC_NUMBER;
+use crate::protocol::wire::message::Message;
 use crate::scanner::{Flow, Sink, StringEnd, StringStart};
 use crate::storage::Storage;
 
 const ESC: u8 = 0x1B;
 const START: [u8; 7] =
     [ESC, b']', OSC_NUMBER[0], OSC_NUMBER[1], OSC_NUMBER[2], OSC_NUMBER[3], b';'];
-/// How long `ESC` or `ESC ]` may wait for more. No key goes on like a frame, so more may wait longer.
+/// How long `ESC` or `ESC ]` is held back in case a frame follows. Anything longer cannot be a key,
+/// and may wait for `FRAME_PATIENCE`.
 const KEY_PATIENCE: Duration = Duration::from_millis(50);
 const FRAME_PATIENCE: Duration = Duration::from_secs(1);
 
@@ -57,8 +60,9 @@ impl<S: Storage> Input<S> {
             if self.held == 0 && *byte != ESC {
                 let in_frame = self.in_frame;
                 let ends = |byte: &u8| *byte == ESC || (in_frame && !byte.is_ascii_graphic());
-                let run;
-                (run, input) = input.split_at(input.iter().position(ends).unwrap_or(input.len()));
+                let (run, after) =
+                    input.split_at(input.iter().position(ends).unwrap_or(input.len()));
+                input = after;
                 match run {
                     [] => self.end_frame(StringEnd::Aborted, found),
                     _ if in_frame => _ = self.sink(found).string_data(run),
@@ -66,16 +70,19 @@ impl<S: Storage> Input<S> {
                 }
             } else if self.in_frame && self.held == 1 {
                 if *byte == b'\\' {
-                    (self.held, input) = (0, rest);
+                    self.held = 0;
+                    input = rest;
                 }
                 self.end_frame(
                     if *byte == b'\\' { StringEnd::St } else { StringEnd::Aborted },
                     found,
                 );
             } else if *byte == START[self.held] {
-                (self.held, input) = (self.held + 1, rest);
+                self.held += 1;
+                input = rest;
                 if self.held == START.len() {
-                    (self.held, self.in_frame) = (0, true);
+                    self.held = 0;
+                    self.in_frame = true;
                     let mut sink = self.sink(found);
                     sink.string_start(StringStart::Osc);
                     sink.string_data(&START[2..]);

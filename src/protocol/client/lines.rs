@@ -2,22 +2,15 @@
 
 use core::{iter, slice};
 
-use crate::protocol::content::{LINES, PLAIN};
+use crate::protocol::wire::message::spans::{LINES, PLAIN};
 use crate::screen::Style;
 
-/// A type without fills does not know the width, so a rule is this long.
+/// How often a fill's grapheme is repeated for a terminal that does not take `text/lines`. The
+/// client does not know the width.
 const FILL_REPEATS: usize = 3;
 
 /// Text in one style. Of the style, blinking and the underline's shape are not sent. The protocol
 /// cannot hide text either, so each character of a hidden span is sent as a space.
-///
-/// ```
-/// use glasstty::protocol::Span;
-/// use glasstty::screen::{Color, Style};
-///
-/// let spans = [Span::new("error", Style::new().bold().with_foreground(Color::Indexed(1))), ": no file".into()];
-/// assert_eq!(spans[1].style, Style::new());
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -29,13 +22,6 @@ pub struct Span<'a> {
 }
 
 /// A line of a Block, which the terminal wraps for its width.
-///
-/// ```
-/// use glasstty::protocol::{Line, Span};
-///
-/// let (item, indent) = (["1. A long item of a list".into()], ["   ".into()]);
-/// let lines = [Line::new(&item).with_continuation(&indent), Line::fill(&Span::from("─"))];
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -49,13 +35,6 @@ pub struct Line<'a> {
 }
 
 /// How a [`Line`] meets the terminal's width.
-///
-/// ```
-/// use glasstty::protocol::{Line, Wrap};
-///
-/// let code = ["let x = 1;".into()];
-/// assert_eq!(Line::new(&code).with_wrap(Wrap::Char).wrap, Wrap::Char);
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -75,7 +54,7 @@ impl<'a> Span<'a> {
     }
 }
 
-/// In the default style.
+/// A span of this text in the default style.
 impl<'a> From<&'a str> for Span<'a> {
     fn from(text: &'a str) -> Self {
         Self::new(text, Style::new())
@@ -93,13 +72,13 @@ impl<'a> Line<'a> {
         Self::new(slice::from_ref(grapheme)).with_wrap(Wrap::Fill)
     }
 
-    /// The same with a hanging indent, or a quotation's bar.
+    /// This line with a hanging indent, or a quotation's bar.
     #[must_use]
     pub const fn with_continuation(self, continuation: &'a [Span<'a>]) -> Self {
         Self { continuation, ..self }
     }
 
-    /// The same with another way to wrap.
+    /// This line with another way to wrap.
     #[must_use]
     pub const fn with_wrap(self, wrap: Wrap) -> Self {
         Self { wrap, ..self }

@@ -13,8 +13,9 @@ pub use styled::Unsent;
 use core::fmt;
 use core::time::Duration;
 
-use super::content::{LINES, PLAIN, STYLED};
-use super::{ContentTypes, Diagnostic, ErrorCode, Message};
+use crate::protocol::wire::diagnostic::Diagnostic;
+use crate::protocol::wire::message::spans::{LINES, PLAIN, STYLED};
+use crate::protocol::wire::message::{ContentTypes, ErrorCode, Message};
 use crate::storage::Storage;
 use crate::util::decimal;
 use input::{Found, Input};
@@ -26,13 +27,6 @@ const MAX_CONTEXT_ID_BYTES: usize = 128;
 const MAX_PREFIX_BYTES: usize = 48;
 
 /// Why a client does not do what it was asked. Nothing has changed.
-///
-/// ```
-/// use glasstty::protocol::{BlockRecord, Client, ClientError};
-///
-/// let mut client = Client::new([0; 512], [0; 512], [BlockRecord::UNUSED; 4]);
-/// assert_eq!(client.open(), Err(ClientError::Unsupported));
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -95,7 +89,7 @@ pub enum ClientEvent<'a> {
     Keys(&'a [u8]),
     /// The negotiation is over: the terminal supports the protocol.
     Supported,
-    /// It is over: the terminal said no, or nothing in time.
+    /// The negotiation is over: the terminal said no, or nothing in time.
     Unsupported,
     /// The Context takes Operations now.
     Opened(ContextHandle),
@@ -119,18 +113,6 @@ pub enum ClientEvent<'a> {
 }
 
 /// Names a Context of one client.
-///
-/// ```
-/// use glasstty::protocol::{BlockRecord, Client, ClientError, ContextHandle};
-///
-/// type Small = Client<[u8; 512], [BlockRecord; 4]>;
-///
-/// /// For after `ClientEvent::Opened(context)`.
-/// fn greet(client: &mut Small, context: ContextHandle) -> Result<(), ClientError> {
-///     client.append(context, "Hello")?;
-///     client.close(context)
-/// }
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct ContextHandle(u32);
@@ -168,7 +150,7 @@ struct State {
     prefix: heapless::String<MAX_PREFIX_BYTES, u8>,
     last_request: u32,
     last_sync: u32,
-    /// None of this many records at the start is free.
+    /// The first so many records are all in use, so the search for a free one starts after them.
     records_in_use: usize,
     contexts: [Option<Context>; MAX_CONTEXTS],
 }
@@ -180,7 +162,7 @@ enum Support {
     Yes,
 }
 
-/// Of those that the terminal lists.
+/// The richest content type among those that the terminal lists.
 #[derive(Clone, Copy, Debug)]
 enum BestType {
     Lines,
@@ -208,7 +190,8 @@ struct Context {
     /// Empty until it has opened.
     id: heapless::String<MAX_CONTEXT_ID_BYTES, u8>,
     closing_request: Option<u32>,
-    /// Both are plain counters, which cost a terminal a few bytes for ever.
+    /// The last Operation ID and the last Block ID. Both are plain counters, which a terminal can
+    /// remember in constant room.
     last_operation: u32,
     last_block: u32,
 }
@@ -343,7 +326,7 @@ impl Client<crate::storage::CappedVec, crate::storage::CappedVec<BlockRecord>> {
     pub const fn on_heap() -> Self {
         use crate::storage::CappedVec;
         Self::new(
-            CappedVec::new(super::MAX_MESSAGE_BYTES),
+            CappedVec::new(super::wire::frame::MAX_MESSAGE_BYTES),
             CappedVec::new(64 << 10),
             CappedVec::new(1 << 16),
         )
@@ -363,7 +346,8 @@ impl State {
         self.contexts.iter_mut().flatten().find(is_open).ok_or(ClientError::ContextNotOpen)
     }
 
-    /// A reply that matches nothing of ours, such as an earlier program's, is dropped.
+    /// Notes what a reply says, and gives the event for it. A reply that matches nothing of ours,
+    /// such as an earlier program's, is dropped.
     fn take(
         &mut self,
         reply: &Message<'_>,

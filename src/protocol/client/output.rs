@@ -1,8 +1,10 @@
 //! The frames that wait to be sent to the terminal.
 
 use super::ClientError;
-use crate::protocol::frame::{SendQueue, frame_in_place, most_frame_bytes};
-use crate::protocol::{Content, MAX_MESSAGE_BYTES, Message, Operation};
+use crate::protocol::wire::frame::{
+    MAX_MESSAGE_BYTES, SendQueue, frame_in_place, most_frame_bytes,
+};
+use crate::protocol::wire::message::{Content, Message, Operation};
 use crate::storage::{Storage, grown};
 
 /// More than the JSON of any of our Messages without its text.
@@ -45,8 +47,9 @@ impl<S: Storage> Output<S> {
         Ok(())
     }
 
-    /// The same for an Operation whose data `write` puts into the room that there is. That gives
-    /// its size, and whether it is all; a part is sent only if sending first would make no more room.
+    /// Adds an Operation whose data `write` puts into the free room. If only a part of the data
+    /// fits, that part is added only when the queue is empty, since otherwise sending would make
+    /// more room.
     pub(super) fn push_written(
         &mut self,
         operation: Operation<'_>,

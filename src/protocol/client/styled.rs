@@ -5,26 +5,11 @@ use core::fmt::{self, Write};
 use super::blocks::{Kind, REPLACE_OVERHEAD, Tracked};
 use super::lines::{Atom, Line, Wrap, atoms, characters};
 use super::{BlockHandle, BlockRecord, Client, ClientError, ContextHandle};
-use crate::protocol::content::{Flow, LINES, Writer};
+use crate::protocol::content::Writer;
+use crate::protocol::wire::message::spans::{LINES, LineFlow};
 use crate::storage::Storage;
 
 /// The end of some lines, for which the output buffer had no room.
-///
-/// ```
-/// use glasstty::protocol::{BlockHandle, BlockRecord, Client, ClientError, Line};
-///
-/// type Small = Client<[u8; 512], [BlockRecord; 4]>;
-///
-/// fn show(client: &mut Small, block: BlockHandle, old: &[Line], new: &[Line], port: &mut Vec<u8>) -> Result<(), ClientError> {
-///     let mut unsent = client.set_lines(block, old, new)?;
-///     loop {
-///         port.extend(client.output());
-///         client.consume_output(client.output().len());
-///         let Some(rest) = unsent else { return Ok(()) };
-///         unsent = client.send_rest(rest, new)?;
-///     }
-/// }
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[must_use = "the Block lacks the rest until it is sent"]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -33,8 +18,9 @@ pub struct Unsent {
     sent_atoms: usize,
 }
 
-/// These send `text/lines` if the terminal lists it; else `text/styled`, where lines wrap at the last
-/// column and have no continuation, and a fill stands three times; else the same as plain text.
+/// These methods send `text/lines` if the terminal lists it. Otherwise they send `text/styled`, or
+/// failing that plain text. In those two, lines wrap at the last column and have no continuation,
+/// and a fill's grapheme stands three times.
 impl<S: Storage, R: Storage<BlockRecord>> Client<S, R> {
     /// Adds a mutable Block at the end of the terminal's history.
     pub fn append_lines(
@@ -61,7 +47,8 @@ impl<S: Storage, R: Storage<BlockRecord>> Client<S, R> {
                 _ if !block.is_in_step(true) => break Kind::Whole,
                 (None, None) => return Ok(None),
                 (Some(old), Some(new)) if old == new => {
-                    (kept, retain) = (kept + 1, retain + old.scalars(kept == 0))
+                    retain += old.scalars(kept == 0);
+                    kept += 1;
                 }
                 (None, _) if kept > 0 => break Kind::Extend,
                 _ if retain > REPLACE_OVERHEAD => {
@@ -95,12 +82,15 @@ impl<S: Storage, R: Storage<BlockRecord>> Client<S, R> {
         lines: &[Line<'_>],
         kept: usize,
     ) -> Result<Option<Unsent>, ClientError> {
-        let (content_type, mut sent_atoms, mut is_all) = (self.state.best_type.name(), kept, true);
+        let content_type = self.state.best_type.name();
+        let mut sent_atoms = kept;
+        let mut is_all = true;
         self.operate(block.with_lines(true), kind, &mut |output, operation| {
             output.push_written(operation, content_type, &mut |room| {
                 let rest = &mut atoms(lines, content_type).skip(kept);
                 let (len, count, fit) = write_some(room, content_type, kept > 0, rest).ok()?;
-                (sent_atoms, is_all) = (kept + count, fit);
+                sent_atoms = kept + count;
+                is_all = fit;
                 (is_all || count > 0).then_some((len, is_all))
             })
         })?;
@@ -108,7 +98,8 @@ impl<S: Storage, R: Storage<BlockRecord>> Client<S, R> {
     }
 }
 
-/// Gives the bytes written, the number of atoms in them, and whether that is all.
+/// Writes as many atoms as fit. Returns the bytes written, the number of atoms in them, and whether
+/// that is all. With `joins`, they continue the Block's last line.
 fn write_some(
     room: &mut [u8],
     content_type: &'static str,
@@ -117,14 +108,18 @@ fn write_some(
 ) -> Result<(usize, usize, bool), fmt::Error> {
     let limit = room.len().saturating_sub(Writer::ENDING_BYTES);
     let out = &mut Room { bytes: room, len: 0, limit };
-    let (mut writer, mut count, mut is_all) = (Writer::start(out, content_type)?, 0, true);
+    let mut writer = Writer::start(out, content_type)?;
+    let mut count = 0;
+    let mut is_all = true;
     if joins && content_type == LINES {
-        writer.line(out, Flow::Word, &mut core::iter::empty())?;
+        writer.line(out, LineFlow::Word, &mut core::iter::empty())?;
     }
     for atom in atoms {
-        let before = (writer.clone(), out.len);
+        let (writer_before, len_before) = (writer.clone(), out.len);
         if write_atom(&mut writer, out, atom).is_err() {
-            ((writer, out.len), is_all) = (before, false);
+            writer = writer_before;
+            out.len = len_before;
+            is_all = false;
             break;
         }
         count += 1;
@@ -139,9 +134,9 @@ fn write_atom(writer: &mut Writer, out: &mut Room<'_>, atom: Atom<'_>) -> fmt::R
         Atom::Line(line) => line,
     };
     let flow = match line.wrap {
-        Wrap::Word => Flow::Word,
-        Wrap::Char => Flow::Char,
-        Wrap::Fill => Flow::Fill,
+        Wrap::Word => LineFlow::Word,
+        Wrap::Char => LineFlow::Char,
+        Wrap::Fill => LineFlow::Fill,
     };
     let is_no_break = |(character, _): &(char, _)| !matches!(character, '\r' | '\n');
     writer.line(out, flow, &mut characters(line.continuation).filter(is_no_break))?;

@@ -1,15 +1,15 @@
-//! All that a styled Block has besides its logical text: a list of stretches in a pool.
+//! A styled Block's *markup*: all that it has besides its text, as a list of *stretches* in a pool.
+//! A stretch is text of one style within one line.
 //!
-//! The text is its owner's to keep, so what reads text works the same for every type. Offsets are in
-//! the owner's unit, bytes or scalars. Each stretch also describes its line, so that a layout can
-//! start anywhere.
+//! The owner of the markup, a store or a terminal, keeps the text itself, so what reads text works
+//! the same for every content type. Offsets are in the owner's unit, bytes or scalars. Each stretch
+//! also describes its line, so that a layout can start anywhere.
 
 use core::iter;
 
-use super::Flow;
-use super::read::{Part, holds_lines, read};
-use crate::protocol::json::Str;
-use crate::protocol::{Content, Edit};
+use crate::protocol::wire::json::Str;
+use crate::protocol::wire::message::spans::{LineFlow, Part, holds_lines, read};
+use crate::protocol::wire::message::{Content, Edit};
 use crate::screen::Style;
 use crate::storage::pool::{Pool, Slot, SlotBytes};
 
@@ -20,7 +20,7 @@ const SLOTS: usize = 2;
 const TEXT_LEN: usize = 3;
 const HAS_LINES: usize = 4;
 
-/// Those of a stretch. A piece of a continuation has the first three, and then its characters.
+/// The words of a stretch. A piece of a continuation has the first three, and then its characters.
 const NEXT: usize = 0;
 const STYLE: usize = 1;
 const PREVIOUS: usize = 3;
@@ -28,7 +28,7 @@ const START: usize = 4;
 const FLOW: usize = 5;
 const STARTS_LINE: usize = 6;
 const CONTINUATION: usize = 7;
-/// Each is one more than its code, so that zero is none.
+/// A continuation's characters are stored as their code plus one, so that zero marks the end.
 const CHARACTERS: usize = 3;
 const PIECE_LEN: usize = 5;
 
@@ -57,12 +57,15 @@ impl Markup {
 
     pub(crate) fn cost(content: Content<'_>) -> Cost {
         let slots = if content.is_fragment() || content.as_plain().is_some() { 0 } else { 2 };
-        let (mut cost, mut lines, mut is_line_empty) =
-            (Cost { slots, ..Cost::default() }, 0, false);
+        let mut cost = Cost { slots, ..Cost::default() };
+        let mut lines = 0;
+        let mut is_line_empty = false;
         read(content, &mut |part| match part {
             Part::Line { .. } => {
-                (cost.slots, cost.text_bytes) = (cost.slots + 1, cost.text_bytes + 1);
-                (lines, is_line_empty) = (lines + 1, true);
+                cost.slots += 1;
+                cost.text_bytes += 1;
+                lines += 1;
+                is_line_empty = true;
             }
             // A slot holds five characters, but a Cortex-M0 can divide only by a power of two.
             Part::Continuation(text, _) => cost.slots += text.raw.len().div_ceil(4),
@@ -92,7 +95,7 @@ impl Markup {
         self.0.word(slots, TEXT_LEN) as usize
     }
 
-    /// The first stretch, or the last. Lines may have none.
+    /// The first stretch, or the last. Content of type `text/lines` has none if it has no line.
     pub(crate) fn end(self, slots: &[SlotBytes], is_last: bool) -> Option<Stretch> {
         self.0.link(slots, if is_last { LAST } else { FIRST }).get().map(Stretch)
     }
@@ -100,11 +103,11 @@ impl Markup {
     /// Whether a cut here leaves a fill as the last line, to which no span may be added.
     pub(crate) fn ends_in_fill(self, slots: &[SlotBytes], len: usize) -> bool {
         let last = self.end(slots, true).map(|last| last.seek(slots, len));
-        last.is_some_and(|last| last.flow(slots) == Flow::Fill && last.start(slots) < len)
+        last.is_some_and(|last| last.flow(slots) == LineFlow::Fill && last.start(slots) < len)
     }
 
-    /// Follows an edit that keeps this much of the text, which the owner has cut already. Plain text is
-    /// left for the owner to add.
+    /// Updates the markup for an edit that keeps `kept` of the text, which the owner has cut
+    /// already. Styled text goes to `add_text`; plain text is left for the owner to add.
     #[must_use]
     pub(crate) fn apply(
         mut self,
@@ -129,7 +132,7 @@ impl Markup {
         pool.set_word(markup.0, SLOTS, 1);
         pool.set_word(markup.0, HAS_LINES, holds_lines(content).into());
         if !markup.has_lines(pool.slots) {
-            markup.start_line(pool, 0, Flow::Plain);
+            markup.start_line(pool, 0, LineFlow::Plain);
         }
         markup
     }
@@ -163,8 +166,8 @@ impl Markup {
     pub(crate) fn truncate(self, pool: &mut Pool<'_>, len: usize) {
         while let Some(last) = self.end(pool.slots, true) {
             let (start, starts_line) = (last.start(pool.slots), last.starts_line(pool.slots));
-            if start == len && starts_line && last.flow(pool.slots) == Flow::Fill {
-                pool.set_word(last.0, FLOW, Flow::Word as u32);
+            if start == len && starts_line && last.flow(pool.slots) == LineFlow::Fill {
+                pool.set_word(last.0, FLOW, LineFlow::Word as u32);
             }
             if start < len || (start == len && starts_line) {
                 break;
@@ -181,7 +184,7 @@ impl Markup {
         self.0.get().into_iter().for_each(|head| pool.free(head));
     }
 
-    fn start_line(self, pool: &mut Pool<'_>, start: usize, flow: Flow) {
+    fn start_line(self, pool: &mut Pool<'_>, start: usize, flow: LineFlow) {
         let stretch = self.add_stretch(pool, start, flow);
         pool.set_word(stretch, STARTS_LINE, 1);
     }
@@ -198,7 +201,7 @@ impl Markup {
         set_style(pool, stretch, style);
     }
 
-    fn add_stretch(self, pool: &mut Pool<'_>, start: usize, flow: Flow) -> Slot {
+    fn add_stretch(self, pool: &mut Pool<'_>, start: usize, flow: LineFlow) -> Slot {
         let (stretch, last) = (self.allocate(pool), pool.link(self.0, LAST));
         pool.set_word(stretch, START, start as u32);
         pool.set_word(stretch, FLOW, flow as u32);
@@ -290,8 +293,9 @@ impl Stretch {
     }
 
     #[inline]
-    pub(crate) fn flow(self, slots: &[SlotBytes]) -> Flow {
-        [Flow::Plain, Flow::Word, Flow::Char, Flow::Fill][self.0.word(slots, FLOW) as usize & 3]
+    pub(crate) fn flow(self, slots: &[SlotBytes]) -> LineFlow {
+        [LineFlow::Plain, LineFlow::Word, LineFlow::Char, LineFlow::Fill]
+            [self.0.word(slots, FLOW) as usize & 3]
     }
 
     pub(crate) fn starts_line(self, slots: &[SlotBytes]) -> bool {

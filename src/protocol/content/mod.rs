@@ -4,41 +4,18 @@
 //! names one of [`ContentSupport`]'s values links any of this.
 
 mod markup;
-mod read;
 mod rules;
 mod write;
 
 pub(crate) use markup::{Cost, Markup, PrefixReader, Stretch};
-pub(super) use read::holds_lines;
-pub(super) use rules::{SERIAL_MASK, has_schema, is_empty_extend};
+pub(super) use rules::SERIAL_MASK;
 pub(super) use write::Writer;
 
-use super::{ContentTypes, Edit, ErrorCode};
-
-pub(super) const PLAIN: &str = "text/plain";
-pub(super) const STYLED: &str = "text/styled";
-pub(super) const LINES: &str = "text/lines";
+use crate::protocol::wire::message::spans::{HasSchema, has_schema};
+use crate::protocol::wire::message::{ContentTypes, Edit, ErrorCode};
 
 /// Which optional content types an [`Adapter`](super::Adapter), a [`Store`](super::Store) or a
 /// [`Terminal`](crate::terminal::Terminal) takes, and so which the endpoint lists.
-///
-/// ```
-/// use glasstty::protocol::{Adapter, AdapterError, Change, ContentSupport};
-///
-/// struct Log(Vec<String>);
-///
-/// impl Adapter for Log {
-///     fn content_support(&self) -> ContentSupport {
-///         ContentSupport::STYLED
-///     }
-///
-///     fn accept(&mut self, change: &Change<'_>) -> Result<(), AdapterError> {
-///         let content = change.operation().edit.content();
-///         self.0.extend(content.and_then(|content| content.as_json()).map(String::from));
-///         Ok(())
-///     }
-/// }
-/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct ContentSupport(pub(super) Option<&'static Listing>);
 
@@ -49,12 +26,11 @@ pub(super) struct Listing {
     has: [bool; 2],
     types: ContentTypes<'static>,
     pub(super) has_schema: HasSchema,
-    /// Checks an edit against a Block's type, and counts the scalars that it adds. The number is the
-    /// Block's serial with its type above that, which this changes to the new type.
+    /// Checks an edit against its Block's content type, and counts the scalars that it adds. The
+    /// `u64` is the Block's serial with its type in the top two bits, which this sets to the new
+    /// type.
     pub(super) fit: fn(&Edit<'_>, &mut u64) -> Result<usize, ErrorCode>,
 }
-
-pub(super) type HasSchema = fn(&Edit<'_>) -> bool;
 
 impl ContentSupport {
     /// Plain text only.
@@ -93,15 +69,4 @@ impl Listing {
             fit: rules::fit::<HAS_STYLED, HAS_LINES>,
         }
     }
-}
-
-/// How a line is laid out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Flow {
-    /// As plain text. Styled text is one such line, with its line breaks in it.
-    Plain,
-    Word,
-    Char,
-    /// Its one grapheme repeats across the width.
-    Fill,
 }

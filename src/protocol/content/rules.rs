@@ -2,15 +2,16 @@
 
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::read::{Part, holds_lines, read};
-use super::{Flow, LINES, PLAIN, STYLED};
-use crate::protocol::json::{Cursor, Str};
-use crate::protocol::{Content, Edit, ErrorCode};
+use crate::protocol::wire::json::Str;
+use crate::protocol::wire::message::spans::{
+    LINES, LineFlow, PLAIN, Part, STYLED, holds_lines, is_empty, read,
+};
+use crate::protocol::wire::message::{Content, Edit, ErrorCode};
 use crate::simd::char_count;
 
 /// The session keeps a Block's [`Shape`] in the two bits above its serial.
 const SHAPE_SHIFT: u32 = 62;
-pub(in crate::protocol) const SERIAL_MASK: u64 = (1 << SHAPE_SHIFT) - 1;
+pub(crate) const SERIAL_MASK: u64 = (1 << SHAPE_SHIFT) - 1;
 /// The longest standard emoji has 35 bytes.
 const MAX_FILL_BYTES: usize = 128;
 
@@ -21,18 +22,6 @@ enum Shape {
     Lines,
     /// Of type `text/lines`, but without a line for the next one to join.
     NoLines,
-}
-
-pub(in crate::protocol) fn has_schema(edit: &Edit<'_>) -> bool {
-    let is_ours = |content: &Content<'_>| {
-        content.is_fragment() || [STYLED, LINES].contains(&content.named_type())
-    };
-    let content = edit.content().filter(is_ours);
-    !is_empty_extend(edit) && content.is_none_or(|content| read(content, &mut |_| {}).is_some())
-}
-
-pub(in crate::protocol) fn is_empty_extend(edit: &Edit<'_>) -> bool {
-    matches!(edit, Edit::Extend { fragment, .. } if is_empty(*fragment))
 }
 
 /// See [`Listing::fit`](super::Listing::fit).
@@ -63,12 +52,7 @@ pub(super) fn fit<const HAS_STYLED: bool, const HAS_LINES: bool>(
     Ok(added)
 }
 
-fn is_empty(content: Content<'_>) -> bool {
-    let mut cursor = Cursor::new(content.as_json().unwrap_or_default());
-    cursor.enter(b'[').is_some() && !cursor.has_more()
-}
-
-/// Like the next, gives the scalars of the logical text if no rule is broken.
+/// The scalars in the text of `text/styled` content, or `None` if it breaks a rule.
 fn count_spans(content: Content<'_>) -> Option<usize> {
     let (mut scalars, mut is_valid) = (0, true);
     read(content, &mut |part| match part {
@@ -78,8 +62,11 @@ fn count_spans(content: Content<'_>) -> Option<usize> {
     is_valid.then_some(scalars)
 }
 
+/// The scalars in the logical text of `text/lines` content, or `None` if it breaks a rule.
 fn count_lines(content: Content<'_>, kept: Shape) -> Option<usize> {
-    let (mut scalars, mut is_valid, mut last_flow) = (0, true, None);
+    let mut scalars = 0;
+    let mut is_valid = true;
+    let mut last_flow = None;
     read(content, &mut |part| match part {
         Part::Line { flow, has_attributes } => {
             let is_first = last_flow.replace(flow).is_none();
@@ -90,7 +77,7 @@ fn count_lines(content: Content<'_>, kept: Shape) -> Option<usize> {
         Part::Span(text, _) => {
             scalars += scalars_of(text);
             is_valid &=
-                !has_break(text) && (last_flow != Some(Flow::Fill) || is_one_grapheme(text));
+                !has_break(text) && (last_flow != Some(LineFlow::Fill) || is_one_grapheme(text));
         }
         Part::Fault => is_valid = false,
     })?;
@@ -101,7 +88,7 @@ fn scalars_of(text: Str<'_>) -> usize {
     text.pieces().map(|piece| char_count(&piece, piece.len())).sum()
 }
 
-/// JSON can hold one only as an escape.
+/// Whether the text has a line break, which JSON can hold only as an escape.
 fn has_break(text: Str<'_>) -> bool {
     text.escaped && text.pieces().any(|piece| matches!(*piece, [b'\r' | b'\n']))
 }

@@ -2,13 +2,12 @@
 
 use core::fmt::{self, Write};
 
-use super::read::ATTRIBUTES;
-use super::{Flow, LINES, PLAIN};
+use crate::protocol::wire::message::spans::{ATTRIBUTES, LINES, LineFlow, PLAIN};
 use crate::screen::{Color, Style};
 
 /// Equal neighbouring styles become one span, and what is the default is left out.
 #[derive(Clone)]
-pub(in crate::protocol) struct Writer {
+pub(crate) struct Writer {
     content_type: &'static str,
     /// The style of the span whose text is being written.
     span: Option<Style>,
@@ -18,9 +17,9 @@ pub(in crate::protocol) struct Writer {
 
 impl Writer {
     /// The most that [`finish`](Self::finish) writes.
-    pub(in crate::protocol) const ENDING_BYTES: usize = r#""}]}]"#.len();
+    pub(crate) const ENDING_BYTES: usize = r#""}]}]"#.len();
 
-    pub(in crate::protocol) fn start(
+    pub(crate) fn start(
         out: &mut dyn Write,
         content_type: &'static str,
     ) -> Result<Self, fmt::Error> {
@@ -29,18 +28,18 @@ impl Writer {
     }
 
     /// Starts a line. Only for `text/lines`.
-    pub(in crate::protocol) fn line(
+    pub(crate) fn line(
         &mut self,
         out: &mut dyn Write,
-        flow: Flow,
+        flow: LineFlow,
         continuation: &mut dyn Iterator<Item = (char, Style)>,
     ) -> fmt::Result {
         self.end_spans(out)?;
         out.write_str(if core::mem::replace(&mut self.has_line, true) { "]},{" } else { "{" })?;
         match flow {
-            Flow::Char => out.write_str(r#""wrap":"char","#)?,
-            Flow::Fill => out.write_str(r#""fill":true,"#)?,
-            Flow::Word | Flow::Plain => {}
+            LineFlow::Char => out.write_str(r#""wrap":"char","#)?,
+            LineFlow::Fill => out.write_str(r#""fill":true,"#)?,
+            LineFlow::Word | LineFlow::Plain => {}
         }
         for (character, style) in continuation {
             if !self.has_span {
@@ -54,7 +53,7 @@ impl Writer {
         out.write_str(r#""spans":["#)
     }
 
-    pub(in crate::protocol) fn character(
+    pub(crate) fn character(
         &mut self,
         out: &mut dyn Write,
         character: char,
@@ -62,7 +61,8 @@ impl Writer {
     ) -> fmt::Result {
         if self.content_type != PLAIN && self.span != Some(style) {
             out.write_str(if self.span.is_some() { r#""},{"# } else { "{" })?;
-            (self.span, self.has_span) = (Some(style), true);
+            self.span = Some(style);
+            self.has_span = true;
             write_style(out, style).and_then(|()| out.write_str(r#""text":""#))?;
         }
         let quoted: &mut [u8] = &mut [0; r#""\u0000""#.len()];
@@ -71,7 +71,7 @@ impl Writer {
         out.write_str(str::from_utf8(&quoted[1..len - 1]).unwrap_or_default())
     }
 
-    pub(in crate::protocol) fn finish(mut self, out: &mut dyn Write) -> fmt::Result {
+    pub(crate) fn finish(mut self, out: &mut dyn Write) -> fmt::Result {
         self.end_spans(out)?;
         out.write_str(match self.content_type {
             PLAIN => "\"",

@@ -8,7 +8,7 @@ use core::iter;
 use super::{Pool, SLOT_BYTES, Slot, SlotBytes};
 
 const NEXT: usize = 0;
-/// The first slot's link leads to the last one.
+/// The first slot's `PREVIOUS` leads to the last slot.
 const PREVIOUS: usize = 1;
 const LEN_BYTE: usize = 8;
 const PIECE_START: usize = LEN_BYTE + 1;
@@ -47,8 +47,8 @@ impl Chain {
             if let Some(slot) = pool.slots.get_mut(last.index()) {
                 let used = usize::from(slot[LEN_BYTE]);
                 let room = slot.get_mut(PIECE_START + used..).unwrap_or_default();
-                let piece;
-                (piece, bytes) = split(bytes, room.len());
+                let (piece, rest) = split(bytes, room.len());
+                bytes = rest;
                 iter::zip(room, piece).for_each(|(to, from)| *to = *from);
                 slot[LEN_BYTE] = (used + piece.len()) as u8;
             }
@@ -91,7 +91,8 @@ impl Chain {
         }
     }
 
-    /// Whether [`pop_chars`](Self::pop_chars) would free `wanted` slots. It looks at no more.
+    /// Whether [`pop_chars`](Self::pop_chars) of `count` characters would free `wanted` slots. It
+    /// looks at no more slots than that.
     pub(crate) fn frees(self, slots: &[SlotBytes], mut count: usize, wanted: usize) -> bool {
         let mut slot = self.0;
         for freed in 0..wanted {

@@ -18,9 +18,9 @@ const LINKS: usize = 1 << BITS;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Forest(pub(crate) Slot);
 
-/// The link that holds a tree: one of a directory's, or with no directory the forest's own.
+/// Where the link to a tree is stored: in a directory, or, if there is none, in the forest itself.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Place {
+pub(crate) struct TreeLink {
     directory: Slot,
     link: usize,
     /// How many of the hash's top bits the way here has used.
@@ -28,13 +28,14 @@ pub(crate) struct Place {
 }
 
 impl Forest {
-    /// The most that one key can need.
+    /// The most directories that inserting one key can add.
     pub(crate) const MOST_DIRECTORIES: usize =
         if ENABLED { u32::BITS.div_ceil(BITS) as usize } else { 0 };
 
-    /// The one tree that could hold `key`. After using it, [`plant`](Self::plant) it again.
-    pub(crate) fn locate(self, pool: &Pool<'_>, key: &Key<'_>) -> (Place, Tree) {
-        let (mut place, mut target) = (Place::ROOT, self.0);
+    /// The one tree that could hold `key`, and where it is linked. Using a tree changes its root,
+    /// so [`plant`](Self::plant) it again afterwards.
+    pub(crate) fn locate(self, pool: &Pool<'_>, key: &Key<'_>) -> (TreeLink, Tree) {
+        let (mut place, mut target) = (TreeLink::ROOT, self.0);
         while let Some(directory) = as_directory(target) {
             place = place.inside(directory, key.hash);
             target = pool.link(directory, place.link);
@@ -42,18 +43,20 @@ impl Forest {
         (place, Tree(target))
     }
 
-    pub(crate) fn plant(&mut self, pool: &mut Pool<'_>, place: Place, tree: Tree) {
+    /// Stores the link to a tree's root.
+    pub(crate) fn plant(&mut self, pool: &mut Pool<'_>, place: TreeLink, tree: Tree) {
         match place.directory.get() {
             Some(directory) => pool.set_link(directory, place.link, tree.0),
             None => self.0 = tree.0,
         }
     }
 
-    /// Changes what `locate` gave into a place and a tree that `key` may be inserted in.
+    /// Adds directories until `key` is apart from the keys of other hashes. `place` and `tree` come
+    /// from `locate`, and end as those to insert `key` in.
     pub(crate) fn make_room(
         &mut self,
         pool: &mut Pool<'_>,
-        place: &mut Place,
+        place: &mut TreeLink,
         tree: &mut Tree,
         key: &Key<'_>,
     ) {
@@ -67,7 +70,8 @@ impl Forest {
     }
 
     pub(crate) fn free(self, pool: &mut Pool<'_>) {
-        // A directory is freed once its links wait here, so at most seven a level do.
+        // A directory is freed as soon as its links are on this stack, which so holds at most seven
+        // for each level.
         let mut waiting = heapless::Vec::<Slot, { Self::MOST_DIRECTORIES * LINKS }>::new();
         let mut next = Some(self.0);
         while let Some(target) = next {
@@ -82,7 +86,7 @@ impl Forest {
     }
 }
 
-impl Place {
+impl TreeLink {
     const ROOT: Self = Self { directory: Slot::NONE, link: 0, used_bits: 0 };
 
     /// The directories that it takes to part `key` from the tree that stands here.

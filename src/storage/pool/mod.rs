@@ -17,7 +17,7 @@ pub(crate) use tree::{Key, Tree};
 /// Room for a tree node, and a power of two, so that no division is needed.
 pub(crate) const SLOT_BYTES: usize = 32;
 
-/// A link's top bit is a tag, which leaves 64 GiB.
+/// A link's top bit is kept for the forest's directories, which leaves 64 GiB of slots.
 const MAX_SLOTS: usize = i32::MAX as usize;
 
 pub(crate) type SlotBytes = [u8; SLOT_BYTES];
@@ -72,7 +72,8 @@ impl Ledger {
 
 /// The bytes and their ledger, brought together for the length of a call.
 ///
-/// A Cortex-M0 moves an unaligned word a byte at a time, so on bare metal the accessors are calls.
+/// A Cortex-M0 moves an unaligned word a byte at a time. So on bare metal `word` and `set_word` are
+/// not inlined, which saves flash.
 #[derive(Debug)]
 pub(crate) struct Pool<'a> {
     pub(crate) slots: &'a mut [SlotBytes],
@@ -89,7 +90,7 @@ impl<'a> Pool<'a> {
         self.slots.len().min(MAX_SLOTS).saturating_sub(self.ledger.in_use as usize)
     }
 
-    /// A slot of zeros.
+    /// Takes a free slot, and fills it with zeros.
     pub(crate) fn allocate(&mut self) -> Slot {
         debug_assert!(self.available() > 0, "the caller checks for room first");
         let mut slot = self.ledger.free;
@@ -120,7 +121,6 @@ impl<'a> Pool<'a> {
     }
 
     /// The words `field` and `field + 1` as one number.
-    #[cfg_attr(target_os = "none", inline(never))]
     pub(crate) fn number(&self, slot: Slot, field: usize) -> u64 {
         u64::from(self.word(slot, field)) | u64::from(self.word(slot, field + 1)) << 32
     }
@@ -138,7 +138,6 @@ impl<'a> Pool<'a> {
         self.set_word(slot, field, target.0);
     }
 
-    #[cfg_attr(target_os = "none", inline(never))]
     pub(crate) fn set_number(&mut self, slot: Slot, field: usize, value: u64) {
         self.set_word(slot, field, value as u32);
         self.set_word(slot, field + 1, (value >> 32) as u32);

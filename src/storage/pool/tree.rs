@@ -25,7 +25,6 @@ pub(crate) struct Key<'a> {
 
 impl<'a> Key<'a> {
     /// A key that overlaps every range, so that the words of the range are free to hold a value.
-    #[cfg_attr(target_os = "none", inline(never))]
     pub(crate) fn text(text: &'a [u8]) -> Self {
         // FNV-1a. A collision costs one comparison of text, and nothing else.
         let mix = |hash: u32, byte: &u8| (hash ^ u32::from(*byte)).wrapping_mul(0x0100_0193);
@@ -59,7 +58,8 @@ impl<'a> Key<'a> {
     }
 }
 
-/// The root. Even a search rearranges the tree, so a copy must be written back.
+/// A tree, as the link to its root in a pool. Even a search changes the root, so whoever copies
+/// this out of a record must write it back.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Tree(pub(crate) Slot);
 
@@ -76,7 +76,7 @@ impl Tree {
         self.0.get().map(|root| pool.word(root, HASH))
     }
 
-    /// The node that matches, which is now the root.
+    /// Finds the node that matches `key`, and makes it the root.
     pub(crate) fn find(&mut self, pool: &mut Pool<'_>, key: &Key<'_>) -> Option<Slot> {
         self.splay(pool, key).is_eq().then_some(self.0)
     }
@@ -133,7 +133,8 @@ impl Tree {
         }
     }
 
-    /// Raises the node that matches, or else a neighbour of the key, and compares the key with it.
+    /// Makes the node that matches `key` the root, or else a neighbour of the key. Returns how the
+    /// key compares with that node.
     fn splay(&mut self, pool: &mut Pool<'_>, key: &Key<'_>) -> Ordering {
         let Some(mut node) = self.0.get() else {
             return Ordering::Less;
@@ -162,7 +163,8 @@ impl Tree {
             pool.set_link(bottoms[side], side, node);
             tops[side] = tops[side].get().unwrap_or(node);
             bottoms[side] = node;
-            (node, order) = (child, child_order);
+            node = child;
+            order = child_order;
         }
         for side in LEFT..RIGHT + 1 {
             if tops[side] != Slot::NONE {
@@ -175,7 +177,6 @@ impl Tree {
     }
 }
 
-#[cfg_attr(target_os = "none", inline(never))]
 fn side(order: Ordering) -> usize {
     if order.is_gt() { RIGHT } else { LEFT }
 }

@@ -1,6 +1,6 @@
 //! Carries out Operations on the Blocks' text, and makes room for that.
 
-use super::landmarks::Flowed;
+use super::landmarks::BlockAtWidth;
 use super::list::{INDEX_SLOTS, RECORD_SLOTS, plain_text};
 use super::source::Source;
 use crate::protocol::{
@@ -13,24 +13,27 @@ use crate::terminal::document::Document;
 /// A record keeps offsets in 32 bits.
 const MAX_BLOCK_BYTES: usize = 1 << 31;
 
-/// The adapter for one Message.
-pub(in crate::terminal) struct Editor<'a, S, T> {
+/// The endpoint's adapter while it handles one Message. It changes the Blocks' text, and notes what
+/// the screen must then redraw.
+pub(crate) struct Editor<'a, S, T> {
     document: &'a mut Document<S, T>,
     diagnostic: &'a mut Option<Diagnostic>,
-    /// The slots that the prepared change needs.
+    /// The slots of the pool that the change needs, from `prepare` until `accept`.
     needed: usize,
-    /// What the screen has yet to show.
-    pub(in crate::terminal) edited: Option<Edited>,
-    /// An evicted Block's rows have turned ordinary, which renumbers the lines from there on.
-    pub(in crate::terminal) has_renumbered: bool,
+    /// The change to the text that the screen has yet to show.
+    pub(crate) edited: Option<Edited>,
+    /// Whether a Block was evicted while it had rows on the screen. Those became ordinary lines,
+    /// which changes the numbers of the lines after them.
+    pub(crate) has_renumbered: bool,
 }
 
+/// What an Operation has done to a Block's text.
 #[derive(Clone, Copy)]
-pub(in crate::terminal) enum Edited {
-    /// It is not in the list yet.
+pub(crate) enum Edited {
+    /// A new Block. It joins the list when it is drawn.
     Appended(Slot),
-    /// The rows that start before `settled` keep their start. Unless the Block only grows, its text from
-    /// the byte `cut` on has gone.
+    /// The text of a Block has changed. Rows that start before the byte `settled` still start where
+    /// they did. If any text was removed, `cut` is the byte from which it went.
     Revised { slot: Slot, settled: usize, cut: Option<usize> },
 }
 
@@ -39,7 +42,8 @@ impl<S: Storage, T: Storage> Adapter for Editor<'_, S, T> {
         self.document.content_support
     }
 
-    /// Only what is older than the Block may go to make room for it.
+    /// Refuses the change unless it fits once the Blocks that are older than its own have been
+    /// evicted.
     fn prepare(&mut self, change: &Change<'_>) -> Result<(), AdapterError> {
         self.needed = self.slots_needed(change)?;
         let (needed, blocks) = (self.needed, &mut self.document.blocks);
@@ -74,14 +78,15 @@ impl<S: Storage, T: Storage> Adapter for Editor<'_, S, T> {
 }
 
 impl<'a, S: Storage, T: Storage> Editor<'a, S, T> {
-    pub(in crate::terminal) fn new(
+    pub(crate) fn new(
         document: &'a mut Document<S, T>,
         diagnostic: &'a mut Option<Diagnostic>,
     ) -> Self {
         Self { document, diagnostic, needed: 0, edited: None, has_renumbered: false }
     }
 
-    /// A Block that has been evicted, or would be too long, is refused.
+    /// The free slots that a change needs. It is refused if its Block has been evicted, or would
+    /// get too long.
     fn slots_needed(&mut self, change: &Change<'_>) -> Result<usize, AdapterError> {
         let (edit, blocks) = (&change.operation().edit, &mut self.document.blocks);
         let source = match edit {
@@ -112,7 +117,8 @@ impl<'a, S: Storage, T: Storage> Editor<'a, S, T> {
         })
     }
 
-    /// With a Block that has left the screen go all the lines before it.
+    /// Removes a Block to make room. If it has scrolled off the screen, the history's lines before
+    /// it go too, so that the text has no gap.
     fn evict(&mut self, block: Slot) {
         let Document { blocks, history, .. } = self.document;
         if blocks.has_left(block) {
@@ -135,7 +141,7 @@ impl<'a, S: Storage, T: Storage> Editor<'a, S, T> {
             None => kept,
         };
         blocks.splice(block, kept, Some(edit));
-        landmarks.forget_from(Flowed { serial: change.serial(), columns: *columns }, settled);
+        landmarks.forget_from(BlockAtWidth { serial: change.serial(), columns: *columns }, settled);
         if let Some(anchor) =
             anchor.as_mut().filter(|anchor| anchor.position.serial == change.serial())
         {

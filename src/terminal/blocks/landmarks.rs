@@ -1,67 +1,66 @@
 //! Goes back by rows in a Block's text.
 //!
-//! Where a row starts depends on all of its line before it. So that a very long line is not laid out
-//! again for every step back, some of its row starts are remembered: one halfway to the place that
-//! was asked for, one halfway from there, and so on.
+//! Where a row starts depends on all of its line before it. So that a very long line is not laid
+//! out again for every step back, some of its row starts are remembered as *landmarks*: one halfway
+//! to the place that was asked for, one halfway from there, and so on.
 
 use super::layout::{Layout, Reader};
 use crate::BARE_METAL;
 
-/// A few searches' worth. A microcontroller has no such lines.
+/// How many landmarks are remembered: enough for a few searches. A microcontroller has no room for
+/// lines that would need them.
 const KEPT: usize = if BARE_METAL { 0 } else { 64 };
 /// The bytes that are cheap enough to lay out again. A fuzzer's lines are short.
 const NEAR: usize = if cfg!(fuzzing) { 4 } else { 4096 };
 
 /// A Block, by its serial, at one width.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::terminal) struct Flowed {
-    pub(in crate::terminal) serial: u64,
-    pub(in crate::terminal) columns: usize,
+pub(crate) struct BlockAtWidth {
+    pub(crate) serial: u64,
+    pub(crate) columns: usize,
 }
 
-/// Oldest first.
+/// Byte offsets at which rows are known to start, oldest first.
 #[derive(Clone, Debug)]
-pub(in crate::terminal) struct Landmarks(heapless::Vec<(Flowed, usize), KEPT, u8>);
+pub(crate) struct Landmarks(heapless::Vec<(BlockAtWidth, usize), KEPT, u8>);
 
 impl Landmarks {
-    pub(in crate::terminal) const fn new() -> Self {
+    pub(crate) const fn new() -> Self {
         Self(heapless::Vec::new())
     }
 
     /// Of an edited Block, only the rows that start before `settled` at this width keep their start.
-    pub(in crate::terminal) fn forget_from(&mut self, edited: Flowed, settled: usize) {
-        if !BARE_METAL {
-            self.0.retain(|(text, offset)| {
-                text.serial != edited.serial || (*text == edited && *offset < settled)
-            });
-        }
+    pub(crate) fn forget_from(&mut self, edited: BlockAtWidth, settled: usize) {
+        self.0.retain(|(text, offset)| {
+            text.serial != edited.serial || (*text == edited && *offset < settled)
+        });
     }
 
     /// Goes back to the nearest known start of a row that lies before `end`.
-    pub(in crate::terminal) fn row_start<'a>(
+    pub(crate) fn row_start<'a>(
         &self,
-        text: Flowed,
+        text: BlockAtWidth,
         mut reader: Reader<'a>,
         end: usize,
     ) -> Reader<'a> {
-        let known =
-            self.0.iter().filter(|(other, offset)| !BARE_METAL && *other == text && *offset < end);
+        let known = self.0.iter().filter(|(other, offset)| *other == text && *offset < end);
         let nearest = known.map(|(_, offset)| *offset).max().unwrap_or(0);
         while reader.offset > nearest && reader.back_over(|byte| byte != b'\n' && byte != b'\r') {}
         reader
     }
 
-    /// The same, but one that is near, with new landmarks on the way to it.
-    pub(in crate::terminal) fn near_row_start<'a>(
+    /// Goes back to the start of a row that lies shortly before `end`, and remembers new landmarks
+    /// on the way to it.
+    pub(crate) fn near_row_start<'a>(
         &mut self,
-        text: Flowed,
+        text: BlockAtWidth,
         reader: Reader<'a>,
         end: usize,
     ) -> Reader<'a> {
         let mut start = self.row_start(text, reader, end);
         while !BARE_METAL && end - start.offset > 2 * NEAR {
-            let (mut layout, halfway) =
-                (Layout::new(start, text.columns), start.offset.midpoint(end));
+            let mut layout = Layout::new(start, text.columns);
+            let halfway = start.offset.midpoint(end);
             while layout.offset() < halfway && layout.next_row() {}
             if layout.offset() >= reader.offset {
                 break;
@@ -75,9 +74,10 @@ impl Landmarks {
     }
 }
 
-/// Goes back `count` rows from the start of one, or from the end. Also says how many there were.
-/// `row_start` is one of the two methods above.
-pub(in crate::terminal) fn back<'a>(
+/// Goes back `count` rows from `reader`, which is at the start of a row or at the end of the text.
+/// Returns the layout from there, and how many rows it could go back. `row_start` is
+/// [`Landmarks::row_start`] or [`Landmarks::near_row_start`].
+pub(crate) fn back<'a>(
     mut reader: Reader<'a>,
     count: usize,
     columns: usize,

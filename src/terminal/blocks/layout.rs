@@ -1,7 +1,8 @@
 //! Lays a Block's text out in rows.
 //!
 //! What follows the start of a row does not depend on what came before it, so a layout can begin at
-//! any row. For that, a tab stops at the row's end and a label is never split.
+//! any row. For that, a tab stops at the row's end, and a *label*, the visible spelling of a
+//! control character, is never split.
 
 use super::source;
 use crate::protocol::PrefixReader;
@@ -12,8 +13,8 @@ const TAB_WIDTH: u16 = 8;
 
 type Spelling = heapless::Vec<u8, { TAB_WIDTH as usize }, u8>;
 
-/// `^[` for C0 and DEL, and `<9b>` for C1.
-pub(in crate::terminal) fn label(character: char) -> Option<Spelling> {
+/// The label of a control character, such as `^[` for C0 and DEL, and `<9b>` for C1.
+pub(crate) fn label(character: char) -> Option<Spelling> {
     let digit = |value: u8| b"0123456789abcdef"[usize::from(value & 0x0F)];
     match u8::try_from(character).ok()? {
         code @ (..b' ' | 0x7F) => Some([b'^', code ^ 0x40].into()),
@@ -23,39 +24,39 @@ pub(in crate::terminal) fn label(character: char) -> Option<Spelling> {
 }
 
 /// A Block's text, with the code that lays it out if it is styled.
-pub(in crate::terminal) type Reader<'a> = source::Reader<'a, &'static StyledLayout>;
+pub(crate) type Reader<'a> = source::Reader<'a, &'static StyledLayout>;
 
 /// A table of functions, so that only the users of styled Blocks link them.
 #[derive(Debug)]
-pub(in crate::terminal) struct StyledLayout {
-    pub(in crate::terminal) start: fn(Reader<'_>, usize) -> Layout<'_>,
-    pub(in crate::terminal) next_glyph: fn(&mut Layout<'_>) -> Option<Glyph>,
-    pub(in crate::terminal) next_row: fn(&mut Layout<'_>),
+pub(crate) struct StyledLayout {
+    pub(crate) start: fn(Reader<'_>, usize) -> Layout<'_>,
+    pub(crate) next_glyph: fn(&mut Layout<'_>) -> Option<Glyph>,
+    pub(crate) next_row: fn(&mut Layout<'_>),
 }
 
 /// Iterates over the glyphs of one row.
 #[derive(Clone)]
-pub(in crate::terminal) struct Layout<'a> {
-    pub(in crate::terminal) reader: Reader<'a>,
-    pub(in crate::terminal) pen: Pen,
+pub(crate) struct Layout<'a> {
+    pub(crate) reader: Reader<'a>,
+    pub(crate) pen: Pen,
     /// Where the text of the last glyph starts.
-    pub(in crate::terminal) glyph_start: usize,
+    pub(crate) glyph_start: usize,
     /// For a styled Block: what is left of the row's prefix, and where the row's text ends.
-    pub(in crate::terminal) prefix: PrefixReader,
-    pub(in crate::terminal) row_end: usize,
+    pub(crate) prefix: PrefixReader,
+    pub(crate) row_end: usize,
 }
 
 /// Turns characters into the glyphs of a row, as far as they fit.
 #[derive(Clone)]
-pub(in crate::terminal) struct Pen {
-    pub(in crate::terminal) columns: u16,
-    pub(in crate::terminal) column: u16,
+pub(crate) struct Pen {
+    pub(crate) columns: u16,
+    pub(crate) column: u16,
     /// The rest of a tab or a label, last character first.
-    pub(in crate::terminal) queued: Spelling,
+    pub(crate) queued: Spelling,
 }
 
 /// What a [`Pen`] reads. A copy of it looks ahead.
-pub(in crate::terminal) trait Characters: Iterator<Item = char> + Copy {
+pub(crate) trait Characters: Iterator<Item = char> + Copy {
     /// A cheap test that lets most glyphs end without looking ahead.
     fn may_be_at_mark(&mut self) -> bool;
 }
@@ -68,16 +69,16 @@ impl Characters for Reader<'_> {
 }
 
 impl<'a> Layout<'a> {
-    /// `reader` is at the start of a row.
-    pub(in crate::terminal) fn new(reader: Reader<'a>, columns: usize) -> Self {
+    /// A layout from `reader`, which must be at the start of a row.
+    pub(crate) fn new(reader: Reader<'a>, columns: usize) -> Self {
         match reader.styled {
             Some(styled) => (styled.start)(reader, columns),
             None => Self::plain(reader, columns),
         }
     }
 
-    #[inline(always)]
-    pub(in crate::terminal) fn plain(reader: Reader<'a>, columns: usize) -> Self {
+    #[inline]
+    pub(crate) fn plain(reader: Reader<'a>, columns: usize) -> Self {
         Self {
             reader,
             pen: Pen { columns: columns as u16, column: 0, queued: Spelling::new() },
@@ -87,12 +88,12 @@ impl<'a> Layout<'a> {
         }
     }
 
-    pub(in crate::terminal) fn offset(&self) -> usize {
+    pub(crate) fn offset(&self) -> usize {
         self.reader.offset
     }
 
     /// Goes to the start of the next row, if there is one. A break at the very end starts none.
-    pub(in crate::terminal) fn next_row(&mut self) -> bool {
+    pub(crate) fn next_row(&mut self) -> bool {
         match self.reader.styled {
             Some(styled) => (styled.next_row)(self),
             None => {
@@ -104,22 +105,23 @@ impl<'a> Layout<'a> {
         !self.reader.is_at_end()
     }
 
-    pub(in crate::terminal) fn skip_rows(&mut self, count: usize) {
+    pub(crate) fn skip_rows(&mut self, count: usize) {
         (0..count).for_each(|_| _ = self.next_row());
     }
 
     /// Counts this row, and those after it that start before `end`.
-    pub(in crate::terminal) fn rows_before(mut self, end: usize) -> usize {
+    pub(crate) fn rows_before(mut self, end: usize) -> usize {
         1 + core::iter::from_fn(|| (self.next_row() && self.offset() < end).then_some(())).count()
     }
 
     /// At the start of a row: whether the row before has wrapped onto it.
-    pub(in crate::terminal) fn continues(&self) -> bool {
+    pub(crate) fn continues(&self) -> bool {
         self.reader.clone().back_over(|byte| byte != b'\n' && byte != b'\r')
     }
 
-    /// Puts the row onto the screen, to be watched there, and goes to the next.
-    pub(in crate::terminal) fn draw_row(&mut self, writer: &mut RowWriter<'_, '_>) {
+    /// Puts the row onto the screen, and goes to the next. The row is marked as *watched*: the
+    /// screen clears that mark when ordinary output changes the row.
+    pub(crate) fn draw_row(&mut self, writer: &mut RowWriter<'_, '_>) {
         let continues = self.continues();
         writer.begin();
         // An erase is noticed only on a row that has a cell.
@@ -131,7 +133,7 @@ impl<'a> Layout<'a> {
 
     /// Steps over the rest of the row as plain text would have it.
     #[inline]
-    pub(in crate::terminal) fn skip_what_fits(&mut self) {
+    pub(crate) fn skip_what_fits(&mut self) {
         if self.pen.queued.is_empty() {
             self.pen.column += self.reader.skip_ascii(self.pen.room().into()) as u16;
         }
@@ -140,7 +142,7 @@ impl<'a> Layout<'a> {
 
     /// The next glyph of the text, without regard to styles and words.
     #[cfg_attr(not(target_os = "none"), inline(always))]
-    pub(in crate::terminal) fn next_plain(&mut self) -> Option<Glyph> {
+    pub(crate) fn next_plain(&mut self) -> Option<Glyph> {
         let start = if self.pen.queued.is_empty() { self.reader.offset } else { self.glyph_start };
         let glyph = self.pen.next(&mut self.reader)?;
         self.glyph_start = start;
@@ -161,13 +163,15 @@ impl Iterator for Layout<'_> {
 }
 
 impl Pen {
-    pub(in crate::terminal) fn room(&self) -> u16 {
+    pub(crate) fn room(&self) -> u16 {
         self.columns - self.column
     }
 
-    /// `None` at a line break, and for what does not fit. Then `text` stays where it is.
+    /// The next glyph of the row. At a line break, or if the glyph does not fit, it gives `None`
+    /// and leaves `text` where it is. It is always inlined, since it is the inner loop of every
+    /// layout.
     #[inline(always)]
-    pub(in crate::terminal) fn next(&mut self, text: &mut impl Characters) -> Option<Glyph> {
+    pub(crate) fn next(&mut self, text: &mut impl Characters) -> Option<Glyph> {
         if self.queued.is_empty() {
             let (mut ahead, room) = (*text, self.room());
             let character =
@@ -189,13 +193,15 @@ impl Pen {
             };
             spelt.truncate(room.into());
             spelt.reverse();
-            (self.queued, *text) = (spelt, ahead);
+            self.queued = spelt;
+            *text = ahead;
         }
         self.column += 1;
         self.queued.pop().map(|byte| Glyph::plain(byte.into()))
     }
 
-    /// A character with its marks. Marks with nothing to join, or too many, stand on a space.
+    /// A character with its combining marks. Marks with nothing to join, or too many, stand on a
+    /// space.
     #[inline]
     fn cluster(&self, first: char, text: &mut impl Characters) -> Glyph {
         let mut glyph = Glyph::plain(first);

@@ -11,8 +11,8 @@ use crate::storage::pool::{Key, Ledger, Pool, SLOT_BYTES, Slot, SlotBytes, Tree}
 use crate::storage::{Storage, grown};
 
 /// The slots of a Block's record, and those of its entry among the mutable ones.
-pub(in crate::terminal) const RECORD_SLOTS: usize = 2;
-pub(in crate::terminal) const INDEX_SLOTS: usize = 2;
+pub(crate) const RECORD_SLOTS: usize = 2;
+pub(crate) const INDEX_SLOTS: usize = 2;
 
 /// The words of a record. Those from 8 on are in its second slot.
 const PREVIOUS: usize = 0;
@@ -26,127 +26,133 @@ const CONTEXT: usize = 10;
 const RANK: usize = 12;
 const ROW_STARTS: usize = 14;
 
-/// It can be found by its serial.
+/// A flag: the Block is mutable, so the index can find it by its serial.
 const INDEXED: u32 = 1;
-/// Ordinary output has destroyed some of it, and its Context has yet to be invalidated.
+/// A flag: ordinary output has destroyed some of the Block, and its Context has yet to be
+/// invalidated.
 const OVERWRITTEN: u32 = 2;
 
 /// Where a Block is on the screen.
 #[derive(Clone, Copy)]
-pub(in crate::terminal) struct Placement {
+pub(crate) struct Placement {
     /// The ordinary rows between it and the Block above, or the top of the screen.
-    pub(in crate::terminal) rows_above: usize,
+    pub(crate) rows_above: usize,
     /// Its own rows on the screen.
-    pub(in crate::terminal) rows: usize,
+    pub(crate) rows: usize,
 }
 
 /// Where in a Block's text the first and the last of its rows on the screen start.
 #[derive(Clone, Copy)]
-pub(in crate::terminal) struct RowStarts {
-    pub(in crate::terminal) first: usize,
-    pub(in crate::terminal) last: usize,
+pub(crate) struct RowStarts {
+    pub(crate) first: usize,
+    pub(crate) last: usize,
 }
 
 #[derive(Clone, Debug)]
-pub(in crate::terminal) struct BlockList<T> {
-    pub(in crate::terminal) first: Slot,
-    pub(in crate::terminal) last: Slot,
-    /// The mutable ones, by serial.
+pub(crate) struct BlockList<T> {
+    pub(crate) first: Slot,
+    pub(crate) last: Slot,
+    /// The mutable Blocks, by their serials, which count the Appends.
     index: Tree,
-    /// The overwritten Blocks that are still in the list, and the records of those that are not.
+    /// How many Blocks in the list have the flag `OVERWRITTEN`.
     overwritten: usize,
-    wrecks: Slot,
-    pub(in crate::terminal) styled: Option<&'static Styled>,
+    /// The records of overwritten Blocks that have left the list. They wait here until their
+    /// Contexts have been invalidated.
+    removed: Slot,
+    pub(crate) styled: Option<&'static Styled>,
     ledger: Ledger,
     storage: T,
 }
 
 impl<T: Storage> BlockList<T> {
     /// A console's storage for Blocks has no size. Code that asks this first is then not linked.
-    pub(in crate::terminal) const CAN_EXIST: bool = size_of::<T>() > 0;
+    pub(crate) const CAN_EXIST: bool = size_of::<T>() > 0;
 
-    pub(in crate::terminal) const fn new(storage: T) -> Self {
-        let (first, last, wrecks) = (Slot::NONE, Slot::NONE, Slot::NONE);
+    pub(crate) const fn new(storage: T) -> Self {
+        let first = Slot::NONE;
+        let last = Slot::NONE;
+        let removed = Slot::NONE;
         Self {
             first,
             last,
             index: Tree::EMPTY,
             overwritten: 0,
-            wrecks,
+            removed,
             styled: None,
             ledger: Ledger::new(),
             storage,
         }
     }
 
-    pub(in crate::terminal) fn is_empty(&self) -> bool {
-        !Self::CAN_EXIST || (self.first == Slot::NONE && self.wrecks == Slot::NONE)
+    pub(crate) fn is_empty(&self) -> bool {
+        !Self::CAN_EXIST || (self.first == Slot::NONE && self.removed == Slot::NONE)
     }
 
     /// The free slots, after growing to have `wanted` if the storage can.
-    pub(in crate::terminal) fn available(&mut self, wanted: usize) -> usize {
+    pub(crate) fn available(&mut self, wanted: usize) -> usize {
         grown(&mut self.storage, self.ledger.bytes_with(wanted));
         self.pool().available()
     }
 
     /// This Block and those after it.
-    pub(in crate::terminal) fn from(&self, block: Slot) -> impl Iterator<Item = Slot> {
+    pub(crate) fn from(&self, block: Slot) -> impl Iterator<Item = Slot> {
         core::iter::successors(block.get(), |&block| self.next(block).get())
     }
 
-    pub(in crate::terminal) fn next(&self, block: Slot) -> Slot {
+    pub(crate) fn next(&self, block: Slot) -> Slot {
         Slot(self.word(block, NEXT))
     }
 
-    /// The Block before this one; before none, the last.
-    pub(in crate::terminal) fn previous(&self, block: Slot) -> Slot {
+    /// The Block before this one. For `Slot::NONE` it is the last Block.
+    pub(crate) fn previous(&self, block: Slot) -> Slot {
         let last = if Self::CAN_EXIST { self.last } else { Slot::NONE };
         block.get().map_or(last, |block| Slot(self.word(block, PREVIOUS)))
     }
 
-    pub(in crate::terminal) fn serial(&self, block: Slot) -> u64 {
+    pub(crate) fn serial(&self, block: Slot) -> u64 {
         self.number(block, SERIAL)
     }
 
-    /// Its place among the history's lines, if it [has left](Self::has_left).
-    pub(in crate::terminal) fn rank(&self, block: Slot) -> u64 {
+    /// The Block's place among the history's lines, as a [rank](crate::history::History::rank). It
+    /// has one only if it [has left](Self::has_left) the screen.
+    pub(crate) fn rank(&self, block: Slot) -> u64 {
         self.number(block, RANK)
     }
 
-    pub(in crate::terminal) fn set_rank(&mut self, block: Slot, rank: u64) {
+    pub(crate) fn set_rank(&mut self, block: Slot, rank: u64) {
         self.set_words(block, RANK, &[rank as u32, (rank >> 32) as u32]);
     }
 
-    pub(in crate::terminal) fn place(&self, block: Slot) -> Placement {
+    pub(crate) fn place(&self, block: Slot) -> Placement {
         let word = self.word(block, PLACE) as usize;
         Placement { rows_above: word >> 16, rows: word >> 2 & 0x3FFF }
     }
 
-    pub(in crate::terminal) fn set_place(&mut self, block: Slot, rows_above: usize, rows: usize) {
+    pub(crate) fn set_place(&mut self, block: Slot, rows_above: usize, rows: usize) {
         let flags = self.word(block, PLACE) & (INDEXED | OVERWRITTEN);
         self.set_words(block, PLACE, &[flags | (rows_above << 16 | rows << 2) as u32]);
     }
 
-    pub(in crate::terminal) fn row_starts(&self, block: Slot) -> RowStarts {
+    pub(crate) fn row_starts(&self, block: Slot) -> RowStarts {
         RowStarts {
             first: self.word(block, ROW_STARTS) as usize,
             last: self.word(block, ROW_STARTS + 1) as usize,
         }
     }
 
-    pub(in crate::terminal) fn set_row_starts(&mut self, block: Slot, first: usize, last: usize) {
+    pub(crate) fn set_row_starts(&mut self, block: Slot, first: usize, last: usize) {
         self.set_words(block, ROW_STARTS, &[first as u32, last as u32]);
     }
 
     /// Whether there is such a Block, and any of it has left the screen.
-    pub(in crate::terminal) fn has_left(&self, block: Slot) -> bool {
+    pub(crate) fn has_left(&self, block: Slot) -> bool {
         Self::CAN_EXIST
             && block != Slot::NONE
             && (self.place(block).rows == 0 || self.row_starts(block).first > 0)
     }
 
-    /// Where the text ends that is above the screen.
-    pub(in crate::terminal) fn end_above(&self, block: Slot) -> usize {
+    /// The length in bytes of the part of the Block's text that is above the screen.
+    pub(crate) fn end_above(&self, block: Slot) -> usize {
         if self.place(block).rows == 0 {
             self.source(block).len
         } else {
@@ -154,7 +160,7 @@ impl<T: Storage> BlockList<T> {
         }
     }
 
-    pub(in crate::terminal) fn source(&self, block: Slot) -> Source {
+    pub(crate) fn source(&self, block: Slot) -> Source {
         let word = |offset| self.word(block, SOURCE + offset);
         Source {
             first: Slot(word(0)),
@@ -164,48 +170,38 @@ impl<T: Storage> BlockList<T> {
         }
     }
 
-    pub(in crate::terminal) fn slots_of(&self, block: Slot) -> usize {
+    pub(crate) fn slots_of(&self, block: Slot) -> usize {
         RECORD_SLOTS
             + usize::from(self.is(block, INDEXED)) * INDEX_SLOTS
             + self.content_slots(&self.source(block))
     }
 
-    pub(in crate::terminal) fn content_slots(&self, source: &Source) -> usize {
+    pub(crate) fn content_slots(&self, source: &Source) -> usize {
         source.chunks + source.markup.slots(self.slots())
     }
 
-    pub(in crate::terminal) fn reader(&self, block: Slot, offset: usize) -> Reader<'_> {
+    pub(crate) fn reader(&self, block: Slot, offset: usize) -> Reader<'_> {
         let source = self.source(block);
         let mut reader = source.reader(self.slots(), offset);
         if let Some(styled) = self.styled.filter(|_| source.markup.exists()) {
-            (reader.styled, reader.stretch) =
-                (Some(&styled.layout), (styled.nearer_end)(reader.slots, &source, offset));
+            reader.styled = Some(&styled.layout);
+            reader.stretch = (styled.nearer_end)(reader.slots, &source, offset);
         }
         reader
     }
 
-    pub(in crate::terminal) fn layout(
-        &self,
-        block: Slot,
-        row_start: usize,
-        columns: usize,
-    ) -> Layout<'_> {
+    pub(crate) fn layout(&self, block: Slot, row_start: usize, columns: usize) -> Layout<'_> {
         Layout::new(self.reader(block, row_start), columns)
     }
 
-    pub(in crate::terminal) fn find_mutable(&mut self, serial: u64) -> Option<Slot> {
+    pub(crate) fn find_mutable(&mut self, serial: u64) -> Option<Slot> {
         let mut pool = Pool::new(self.storage.slice_mut(), &mut self.ledger);
         let node = self.index.find(&mut pool, &Key::text(&serial.to_le_bytes()))?;
         Some(pool.link(node, Tree::VALUE))
     }
 
     /// An empty Block that is not in the list yet.
-    pub(in crate::terminal) fn create(
-        &mut self,
-        serial: u64,
-        context: ContextId,
-        is_mutable: bool,
-    ) -> Slot {
+    pub(crate) fn create(&mut self, serial: u64, context: ContextId, is_mutable: bool) -> Slot {
         let mut pool = Pool::new(self.storage.slice_mut(), &mut self.ledger);
         let (block, second) = (pool.allocate(), pool.allocate());
         if is_mutable {
@@ -218,14 +214,14 @@ impl<T: Storage> BlockList<T> {
         block
     }
 
-    pub(in crate::terminal) fn link_last(&mut self, block: Slot) {
+    pub(crate) fn link_last(&mut self, block: Slot) {
         let last = core::mem::replace(&mut self.last, block);
         self.set_words(block, PREVIOUS, &[last.0]);
         self.set_words(last, NEXT, &[block.0]);
         self.first = self.first.get().unwrap_or(block);
     }
 
-    pub(in crate::terminal) fn seal(&mut self, block: Slot) {
+    pub(crate) fn seal(&mut self, block: Slot) {
         let serial = self.serial(block);
         if self.set_flag(block, INDEXED, false) && self.find_mutable(serial).is_some() {
             let mut pool = Pool::new(self.storage.slice_mut(), &mut self.ledger);
@@ -234,7 +230,7 @@ impl<T: Storage> BlockList<T> {
     }
 
     /// Keeps `len` bytes of the text, and adds the content of any edit.
-    pub(in crate::terminal) fn splice(&mut self, block: Slot, len: usize, edit: Option<&Edit<'_>>) {
+    pub(crate) fn splice(&mut self, block: Slot, len: usize, edit: Option<&Edit<'_>>) {
         let (mut source, styled) = (self.source(block), self.styled);
         let pool = &mut self.pool();
         source.truncate(pool, len);
@@ -249,7 +245,7 @@ impl<T: Storage> BlockList<T> {
         );
     }
 
-    pub(in crate::terminal) fn remove(&mut self, block: Slot) {
+    pub(crate) fn remove(&mut self, block: Slot) {
         self.seal(block);
         self.splice(block, 0, None);
         let (previous, next) = (self.previous(block), self.next(block));
@@ -258,27 +254,27 @@ impl<T: Storage> BlockList<T> {
         self.first = if self.first == block { next } else { self.first };
         self.last = if self.last == block { previous } else { self.last };
         if self.is(block, OVERWRITTEN) {
-            let wrecks = core::mem::replace(&mut self.wrecks, block);
-            self.set_words(block, NEXT, &[wrecks.0]);
+            let removed = core::mem::replace(&mut self.removed, block);
+            self.set_words(block, NEXT, &[removed.0]);
             self.overwritten -= 1;
         } else {
             self.free_record(block);
         }
     }
 
-    pub(in crate::terminal) fn note_overwritten(&mut self, block: Slot) {
+    pub(crate) fn note_overwritten(&mut self, block: Slot) {
         self.overwritten += usize::from(self.set_flag(block, OVERWRITTEN, true));
     }
 
-    /// The Context of an overwritten Block, once for each.
-    pub(in crate::terminal) fn take_overwritten(&mut self) -> Option<ContextId> {
+    /// Gives the Context of an overwritten Block, and forgets that the Block was overwritten.
+    pub(crate) fn take_overwritten(&mut self) -> Option<ContextId> {
         let context = |blocks: &Self, block| {
             ContextId::from_words([0, 1].map(|word| blocks.word(block, CONTEXT + word)))
         };
-        if let Some(wreck) = self.wrecks.get() {
-            let context = context(self, wreck);
-            self.wrecks = self.next(wreck);
-            self.free_record(wreck);
+        if let Some(record) = self.removed.get() {
+            let context = context(self, record);
+            self.removed = self.next(record);
+            self.free_record(record);
             return Some(context);
         }
         self.overwritten = self.overwritten.checked_sub(1)?;
@@ -294,7 +290,7 @@ impl<T: Storage> BlockList<T> {
         self.word(block, PLACE) & flag != 0
     }
 
-    /// Returns whether that changed it.
+    /// Sets or clears a flag, and returns whether that was a change.
     fn set_flag(&mut self, block: Slot, flag: u32, is_set: bool) -> bool {
         let changes = self.is(block, flag) != is_set;
         if changes {
@@ -313,7 +309,6 @@ impl<T: Storage> BlockList<T> {
         if field < SERIAL { block } else { block.link(self.slots(), SECOND_SLOT) }
     }
 
-    #[cfg_attr(target_os = "none", inline(never))]
     fn word(&self, block: Slot, field: usize) -> u32 {
         if !Self::CAN_EXIST {
             return 0;
@@ -325,13 +320,12 @@ impl<T: Storage> BlockList<T> {
         u64::from(self.word(block, field)) | u64::from(self.word(block, field + 1)) << 32
     }
 
-    #[cfg_attr(target_os = "none", inline(never))]
     fn set_words(&mut self, block: Slot, field: usize, words: &[u32]) {
         let (slot, mut pool) = (self.slot_of(block, field), self.pool());
         (field % SERIAL..).zip(words).for_each(|(field, word)| pool.set_word(slot, field, *word));
     }
 
-    pub(in crate::terminal) fn slots(&self) -> &[SlotBytes] {
+    pub(crate) fn slots(&self) -> &[SlotBytes] {
         self.storage.slice().as_chunks::<SLOT_BYTES>().0
     }
 
@@ -340,6 +334,6 @@ impl<T: Storage> BlockList<T> {
     }
 }
 
-pub(in crate::terminal) fn plain_text<'a>(edit: &Edit<'a>) -> &'a str {
+pub(crate) fn plain_text<'a>(edit: &Edit<'a>) -> &'a str {
     edit.content().and_then(|content| content.as_plain()).unwrap_or_default()
 }

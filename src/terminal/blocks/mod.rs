@@ -123,7 +123,8 @@ impl<C: Storage<Cell>, S: Storage, T: Storage, M: Storage, I: Storage, R: Storag
         self.part.inbox.diagnostic.take()
     }
 
-    /// After a scan: gives up the Contexts that it has reset or overwritten, and then takes its Message.
+    /// Runs after each scan of input. It invalidates the Contexts that the input has reset or
+    /// overwritten, and then handles the Message at which the scan stopped, if any.
     #[inline(never)]
     fn settle_blocks(&mut self) -> Result<(), Error> {
         if core::mem::take(&mut self.part.inbox.has_reset) {
@@ -133,7 +134,7 @@ impl<C: Storage<Cell>, S: Storage, T: Storage, M: Storage, I: Storage, R: Storag
         if self.document.blocks.is_empty() && self.part.inbox.message.is_none() {
             return Ok(());
         }
-        // Each step is a call of its own, so that their needs of stack do not add up.
+        // The steps are not inlined, so that their needs of stack do not add up on a Cortex-M0.
         self.give_up_overwritten()?;
         if let Some(message) = self.part.inbox.message.take() {
             self.document.history.keep_at_least(self.part.rows_for_blocks);

@@ -13,8 +13,7 @@ use crate::storage::pool::Slot;
 use crate::terminal::document::Document;
 
 impl<S: Storage, T: Storage> Document<S, T> {
-    #[inline(never)]
-    pub(in crate::terminal) fn show(&mut self, buffer: &mut NormalBuffer<'_>, edited: Edited) {
+    pub(crate) fn show(&mut self, buffer: &mut NormalBuffer<'_>, edited: Edited) {
         self.columns = buffer.columns();
         match edited {
             Edited::Appended(slot) => self.append(buffer, slot),
@@ -25,14 +24,14 @@ impl<S: Storage, T: Storage> Document<S, T> {
     }
 
     /// The rows at the bottom that hold neither text, nor a Block, nor the cursor.
-    #[inline(never)]
-    pub(in crate::terminal) fn free_rows(&self, buffer: &NormalBuffer<'_>) -> usize {
+    pub(crate) fn free_rows(&self, buffer: &NormalBuffer<'_>) -> usize {
         let used = buffer.text_rows().max(self.end_of(self.blocks.last));
         buffer.height() - used.max(buffer.cursor_row() + 1)
     }
 
-    /// Lays a Block out anew from one of its rows: the last `stale` of them, which start at `from`.
-    pub(in crate::terminal) fn redraw(
+    /// Lays out the end of a Block again. That replaces its last `stale` rows on the screen, the
+    /// first of which starts at the byte `from`.
+    pub(crate) fn redraw(
         &mut self,
         buffer: &mut NormalBuffer<'_>,
         slot: Slot,
@@ -46,9 +45,9 @@ impl<S: Storage, T: Storage> Document<S, T> {
         self.draw(buffer, slot, from, count - rows.len(), rows);
     }
 
-    /// Brings rows back from above, until no more than `free_rows` are free or none is left.
-    #[inline(never)]
-    pub(in crate::terminal) fn pull(&mut self, buffer: &mut NormalBuffer<'_>, free_rows: usize) {
+    /// Brings rows back from above the screen, until at most `free_rows` at the bottom are unused
+    /// or nothing is left above.
+    pub(crate) fn pull(&mut self, buffer: &mut NormalBuffer<'_>, free_rows: usize) {
         let mut wanted = self.free_rows(buffer).saturating_sub(free_rows);
         while wanted > 0 {
             if let Some(slot) = self.block_above() {
@@ -67,16 +66,16 @@ impl<S: Storage, T: Storage> Document<S, T> {
         }
     }
 
-    /// The Block comes after all that is on the screen, and the cursor on a fresh line after it.
+    /// Puts a new Block after all that is on the screen, and the cursor on a fresh line after it.
     fn append(&mut self, buffer: &mut NormalBuffer<'_>, slot: Slot) {
         let count = self.count_rows(slot, 0);
         let (cursor_row, last_row) = (buffer.cursor_row(), buffer.height() - 1);
         let mut rows = 0..0;
-        if let Some(parked) = buffer.waiting_rows() {
+        if let Some(waiting) = buffer.waiting_rows() {
             let blank = Row::blank(self.columns);
-            (*parked..cursor_row).for_each(|_| self.push_ordinary(&blank, false));
-            let end = (cursor_row.max(*parked) + count).min(last_row);
-            *parked = end;
+            (*waiting..cursor_row).for_each(|_| self.push_ordinary(&blank, false));
+            let end = (cursor_row.max(*waiting) + count).min(last_row);
+            *waiting = end;
             buffer.move_cursor_to_start_of(end);
         } else {
             let at = buffer.text_rows().max(self.end_of(self.blocks.last)).max(cursor_row);
@@ -93,7 +92,8 @@ impl<S: Storage, T: Storage> Document<S, T> {
         self.draw(buffer, slot, 0, count - rows.len(), rows);
     }
 
-    /// The rows that start before `settled` keep their start.
+    /// Redraws a Block whose text has changed. Rows that start before the byte `settled` still
+    /// start where they did.
     fn revise(
         &mut self,
         buffer: &mut NormalBuffer<'_>,
@@ -101,8 +101,8 @@ impl<S: Storage, T: Storage> Document<S, T> {
         settled: usize,
         only_grows: bool,
     ) {
-        let (Placement { rows, .. }, RowStarts { first: first_row, last: last_row }) =
-            (self.blocks.place(slot), self.blocks.row_starts(slot));
+        let Placement { rows, .. } = self.blocks.place(slot);
+        let RowStarts { first: first_row, last: last_row } = self.blocks.row_starts(slot);
         if rows == 0 {
             return buffer.note_change_above();
         }
@@ -121,12 +121,12 @@ impl<S: Storage, T: Storage> Document<S, T> {
         }
     }
 
-    #[inline(never)]
     fn count_rows(&self, slot: Slot, from: usize) -> usize {
         self.blocks.layout(slot, from, self.columns).rows_before(usize::MAX)
     }
 
-    /// Turns `stale` rows at `at` into `count`, or as many as fit, and gives them.
+    /// Makes room for `count` rows in place of the `stale` ones that begin at row `at`, or for as
+    /// many as fit. Returns the rows to draw on.
     fn fit_rows(
         &mut self,
         buffer: &mut NormalBuffer<'_>,
@@ -151,7 +151,9 @@ impl<S: Storage, T: Storage> Document<S, T> {
         buffer.close_rows(0, count);
     }
 
-    /// Draws the rows from `from` on, after `hidden` that have no room.
+    /// Lays out the text from the byte `from` on, skips `hidden` rows that have no room on the
+    /// screen, and draws the rest on `rows`. It is not inlined, so that its layout is on the stack
+    /// only meanwhile.
     #[inline(never)]
     fn draw(
         &mut self,

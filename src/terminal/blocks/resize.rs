@@ -1,7 +1,8 @@
 //! Resizes a screen that has Blocks on it.
 //!
-//! The screen reflows cells, but a Block must be laid out from its text. So each shrinks to one row
-//! that is empty and watched, travels through the resize as that, and is then drawn again.
+//! The screen reflows cells, but a Block must be laid out from its text. So each Block shrinks to a
+//! placeholder, one empty row that is marked as watched. The screen is resized, and the Blocks are
+//! drawn again where their placeholders have ended up.
 
 use core::ops::Range;
 
@@ -12,7 +13,7 @@ use crate::storage::Storage;
 use crate::terminal::document::Document;
 
 impl<S: Storage, T: Storage> Document<S, T> {
-    pub(in crate::terminal) fn resize(
+    pub(crate) fn resize(
         &mut self,
         screen: &mut Screen<impl Storage<Cell>>,
         size: Size,
@@ -37,10 +38,12 @@ impl<S: Storage, T: Storage> Document<S, T> {
         Ok(())
     }
 
-    /// Returns whether the screen was full.
+    /// Shrinks each Block on the screen to its placeholder, and returns whether the screen was full
+    /// before.
     fn collapse(&mut self, buffer: &mut NormalBuffer<'_>) -> bool {
         let was_full = self.free_rows(buffer) == 0;
-        // The rows of a Block that is gone may still be watched, and would pass for one.
+        // The rows of a Block that is gone may still be marked as watched, and would pass for
+        // placeholders.
         buffer.stop_watching();
         if self.block_above().is_some() {
             buffer.start_line(0);
@@ -52,7 +55,8 @@ impl<S: Storage, T: Storage> Document<S, T> {
             write_placeholder(&mut buffer.writer(row + rows_above));
             self.blocks.set_place(block, rows_above, 1);
             self.blocks.set_row_starts(block, 0, 0);
-            (next, row) = (self.blocks.next(block), row + rows_above + 1);
+            next = self.blocks.next(block);
+            row = row + rows_above + 1;
             if row < buffer.height() {
                 buffer.start_line(row);
             }
@@ -60,6 +64,7 @@ impl<S: Storage, T: Storage> Document<S, T> {
         was_full
     }
 
+    /// Draws each Block at its placeholder.
     fn expand(&mut self, buffer: &mut NormalBuffer<'_>) {
         let (mut next, mut start) = (self.first_shown, 0);
         while let Some(block) = next.get() {

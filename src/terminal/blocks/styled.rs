@@ -10,20 +10,20 @@ use crate::protocol::{AdapterError, Change, Cost, Edit, Markup, Stretch};
 use crate::storage::pool::{Pool, SlotBytes};
 
 #[derive(Debug)]
-pub(in crate::terminal) struct Styled {
+pub(crate) struct Styled {
     /// What a change to a Block takes beyond any plain text that it has.
-    pub(in crate::terminal) cost:
-        fn(&[SlotBytes], &Source, &Change<'_>) -> Result<Cost, AdapterError>,
-    /// After the text has been cut: cuts the markup too, and adds any content that is not plain.
-    pub(in crate::terminal) splice: fn(&mut Pool<'_>, &mut Source, Option<&Edit<'_>>),
-    /// The stretch from which to seek this offset.
-    pub(in crate::terminal) nearer_end: fn(&[SlotBytes], &Source, usize) -> Stretch,
-    pub(in crate::terminal) layout: StyledLayout,
-    pub(in crate::terminal) settled_before: fn(Reader<'_>, usize) -> usize,
+    pub(crate) cost: fn(&[SlotBytes], &Source, &Change<'_>) -> Result<Cost, AdapterError>,
+    /// Cuts the markup to match the text, which has been cut already, and adds the edit's content
+    /// unless that is plain.
+    pub(crate) splice: fn(&mut Pool<'_>, &mut Source, Option<&Edit<'_>>),
+    /// The first or the last stretch of the markup, whichever is nearer to this offset.
+    pub(crate) nearer_end: fn(&[SlotBytes], &Source, usize) -> Stretch,
+    pub(crate) layout: StyledLayout,
+    pub(crate) settled_before: fn(Reader<'_>, usize) -> usize,
 }
 
 impl Styled {
-    pub(in crate::terminal) const CODE: Self = Self {
+    pub(crate) const CODE: Self = Self {
         cost,
         splice,
         nearer_end,

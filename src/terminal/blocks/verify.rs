@@ -6,13 +6,15 @@ use crate::storage::pool::Slot;
 use crate::terminal::document::Document;
 
 impl<S: Storage, T: Storage> Document<S, T> {
-    pub(in crate::terminal) fn verify(&self, buffer: &mut NormalBuffer<'_>) {
+    pub(crate) fn verify(&self, buffer: &mut NormalBuffer<'_>) {
         let blocks = &self.blocks;
         // The generators make few Blocks. With many, checking them after each would take hours.
         if blocks.from(blocks.first).nth(64).is_some() {
             return;
         }
-        let (mut previous, mut is_shown, mut row) = (Slot::NONE, false, 0);
+        let mut previous = Slot::NONE;
+        let mut is_shown = false;
+        let mut row = 0;
         for block in blocks.from(blocks.first) {
             assert_eq!(blocks.previous(block), previous);
             assert!(previous == Slot::NONE || blocks.serial(previous) < blocks.serial(block));

@@ -1,10 +1,11 @@
 //! Lays out the rows of a styled Block: styles, word wrap, prefixes and fills.
 //!
-//! A row's *prefix* is its line's continuation. Where a row ends depends on the text up to the first
-//! glyph that does not fit it, and on nothing later.
+//! A line may have a *continuation*, such as a hanging indent, which is the *prefix* of each of its
+//! rows but the first. A *fill* is a line whose one grapheme repeats across the width. Where a row
+//! ends depends on the text up to the first glyph that does not fit it, and on nothing later.
 
 use super::layout::{Characters, Layout, Reader};
-use crate::protocol::{Flow, PrefixReader};
+use crate::protocol::{LineFlow, PrefixReader};
 use crate::screen::width::width;
 use crate::screen::{Glyph, MAX_PLAIN_MARKS};
 use crate::storage::pool::SlotBytes;
@@ -32,7 +33,7 @@ impl Characters for Prefix<'_> {
     }
 }
 
-pub(in crate::terminal) fn layout(reader: Reader<'_>, columns: usize) -> Layout<'_> {
+pub(crate) fn layout(reader: Reader<'_>, columns: usize) -> Layout<'_> {
     let mut layout = Layout::plain(reader, columns);
     start_row(&mut layout);
     layout
@@ -42,8 +43,11 @@ pub(in crate::terminal) fn layout(reader: Reader<'_>, columns: usize) -> Layout<
 fn start_row(layout: &mut Layout<'_>) {
     let Reader { slots, offset, .. } = layout.reader;
     let stretch = layout.reader.stretch.seek(slots, offset);
-    (layout.reader.stretch, layout.glyph_start, layout.row_end) = (stretch, offset, usize::MAX);
-    (layout.prefix, layout.pen.column) = (PrefixReader::END, 0);
+    layout.reader.stretch = stretch;
+    layout.glyph_start = offset;
+    layout.row_end = usize::MAX;
+    layout.prefix = PrefixReader::END;
+    layout.pen.column = 0;
     layout.pen.queued.clear();
     let (mut ahead, continuation) = (layout.clone(), stretch.continuation(slots));
     if !continuation.is_at_end() && layout.continues() {
@@ -55,12 +59,12 @@ fn start_row(layout: &mut Layout<'_>) {
             ahead = layout.clone();
         }
     }
-    if stretch.flow(slots) == Flow::Word {
+    if stretch.flow(slots) == LineFlow::Word {
         layout.row_end = end_of_words(&mut ahead);
     }
 }
 
-pub(in crate::terminal) fn next_glyph(layout: &mut Layout<'_>) -> Option<Glyph> {
+pub(crate) fn next_glyph(layout: &mut Layout<'_>) -> Option<Glyph> {
     if !layout.prefix.is_at_end() {
         return next_in_prefix(layout);
     }
@@ -77,31 +81,31 @@ pub(in crate::terminal) fn next_glyph(layout: &mut Layout<'_>) -> Option<Glyph> 
     Some(glyph.with_style(layout.reader.stretch.style(slots)))
 }
 
-pub(in crate::terminal) fn next_row(layout: &mut Layout<'_>) {
+pub(crate) fn next_row(layout: &mut Layout<'_>) {
     let flow = layout.reader.stretch.flow(layout.reader.slots);
     match flow {
-        Flow::Word => layout.reader.skip_to(layout.row_end),
-        Flow::Fill => while layout.reader.skip_if(|byte| byte != b'\n') {},
-        Flow::Plain | Flow::Char => {
+        LineFlow::Word => layout.reader.skip_to(layout.row_end),
+        LineFlow::Fill => while layout.reader.skip_if(|byte| byte != b'\n') {},
+        LineFlow::Plain | LineFlow::Char => {
             skip_prefix(layout);
             layout.skip_what_fits();
         }
     }
     let most_hidden =
-        if flow == Flow::Word { MAX_HIDDEN_SPACES } else { (flow == Flow::Char).into() };
+        if flow == LineFlow::Word { MAX_HIDDEN_SPACES } else { (flow == LineFlow::Char).into() };
     (0..most_hidden).take_while(|_| layout.reader.skip_if(|byte| byte == b' ')).for_each(drop);
     layout.reader.skip_break();
     start_row(layout);
 }
 
-pub(in crate::terminal) fn is_fill(layout: &Layout<'_>) -> bool {
-    layout.reader.stretch.flow(layout.reader.slots) == Flow::Fill
+pub(crate) fn is_fill(layout: &Layout<'_>) -> bool {
+    layout.reader.stretch.flow(layout.reader.slots) == LineFlow::Fill
 }
 
-/// After a cut here, the rows that start before the offset which this gives keep their start. A
-/// shortened word may now fit the row above.
-pub(in crate::terminal) fn settled_before(mut cut: Reader<'_>, columns: usize) -> usize {
-    if cut.stretch.seek(cut.slots, cut.offset).flow(cut.slots) == Flow::Word {
+/// Gives an offset such that the rows which start before it are not moved by cutting the text at
+/// `cut`. That is the start of the word that is cut, since a shortened word may fit the row above.
+pub(crate) fn settled_before(mut cut: Reader<'_>, columns: usize) -> usize {
+    if cut.stretch.seek(cut.slots, cut.offset).flow(cut.slots) == LineFlow::Word {
         // No row holds more characters than this.
         for _ in 0..columns * (MAX_PLAIN_MARKS + 2) {
             if !cut.clone().back_over(|byte| byte != b' ' && byte != b'\n') {
@@ -113,7 +117,8 @@ pub(in crate::terminal) fn settled_before(mut cut: Reader<'_>, columns: usize) -
     cut.offset
 }
 
-/// The prefix stays at a tab or a label until all of that is out, for the sake of its style.
+/// The next glyph of the row's prefix. A tab or a label takes several glyphs, and the prefix's
+/// reader stays on it until the last, so that all get its style.
 fn next_in_prefix(layout: &mut Layout<'_>) -> Option<Glyph> {
     let mut ahead = Prefix { slots: layout.reader.slots, reader: layout.prefix };
     let mut after_first = ahead.reader;
@@ -144,7 +149,9 @@ fn repeat_fill(layout: &mut Layout<'_>) {
 
 /// Fills the row greedily, and gives the offset at which its text ends.
 fn end_of_words(layout: &mut Layout<'_>) -> usize {
-    let (mut last_break, mut was_space, mut was_wide) = (None, false, false);
+    let mut last_break = None;
+    let mut was_space = false;
+    let mut was_wide = false;
     loop {
         let start = layout.offset();
         let Some(byte) = layout.reader.peek_byte().filter(|&byte| byte != b'\n') else {
@@ -155,13 +162,15 @@ fn end_of_words(layout: &mut Layout<'_>) -> usize {
         if (byte == b' ' && !was_space) || (is_wide && was_wide) {
             last_break = Some(start);
         }
-        (was_space, was_wide) = (byte == b' ', is_wide);
+        was_space = byte == b' ';
+        was_wide = is_wide;
         let mut after = layout.reader;
         if layout.pen.room() > 0
             && after.skip_if(|byte| matches!(byte, b' '..0x7F))
             && !after.may_be_at_mark()
         {
-            (layout.reader, layout.pen.column) = (after, layout.pen.column + 1);
+            layout.reader = after;
+            layout.pen.column += 1;
         } else if layout.next_plain().is_some() {
             layout.pen.column += core::mem::take(&mut layout.pen.queued).len() as u16;
         } else {

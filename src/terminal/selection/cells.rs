@@ -57,7 +57,8 @@ impl Inside {
 }
 
 impl<C: Storage<Cell>, S: Storage, B: BlockPart> Terminal<C, S, B> {
-    /// A cell outside the document stands for its nearer end.
+    /// The left edge of a cell of the viewport. A cell outside the document stands for the
+    /// document's nearer end.
     pub(super) fn edge_at(&self, at: Position) -> Option<Edge> {
         let mut edge = None;
         for (index, row) in (0..).zip(self.viewport()).filter(|(_, row)| row.start().is_some()) {
@@ -69,7 +70,6 @@ impl<C: Storage<Cell>, S: Storage, B: BlockPart> Terminal<C, S, B> {
         edge?.edge_at(u16::MAX)
     }
 
-    #[inline(never)]
     pub(super) fn cells_between(&self, [start, end]: [Edge; 2]) -> Range<Position> {
         let end =
             if end.inside.rest_of_tab().is_some() { end } else { Edge::at(end.outward_end()) };
@@ -114,7 +114,7 @@ impl<'a> Row<'a, InViewport<'a>> {
         Some(edge)
     }
 
-    /// For an edge that is not before the row. `None` if it is after the row's text.
+    /// The column of an edge that is not before the row, or `None` if it is after the row's text.
     fn column_of(&self, Edge { position, inside }: Edge) -> Option<u16> {
         let start = self.start().filter(|start| position.is_in_item_of(*start))?;
         let (mut column, mut offset) = (0, start.offset);
@@ -123,7 +123,8 @@ impl<'a> Row<'a, InViewport<'a>> {
                 let selected = inside.rest_of_tab().map_or(0, |tab| tab.start.into());
                 return Some(columns.end.min(columns.start + selected));
             }
-            (column, offset) = (columns.end, offsets.end);
+            column = columns.end;
+            offset = offsets.end;
         }
         (position.offset <= offset).then_some(column)
     }
@@ -163,7 +164,9 @@ fn next_whole(layout: &mut Layout<'_>) -> Option<Whole> {
     while !layout.prefix.is_at_end() {
         layout.next()?;
     }
-    let (column, offset, is_fill) = (layout.pen.column, layout.offset(), wrap::is_fill(layout));
+    let column = layout.pen.column;
+    let offset = layout.offset();
+    let is_fill = wrap::is_fill(layout);
     let is_tab = !is_fill && layout.reader.peek_byte() == Some(b'\t');
     layout.next()?;
     while (is_fill || !layout.pen.queued.is_empty()) && layout.next().is_some() {}

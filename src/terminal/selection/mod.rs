@@ -20,7 +20,8 @@ use crate::storage::Storage;
 use crate::util::hash::Hash;
 use cells::{Edge, Inside};
 
-/// Two edges in their order. They are taken apart so that they need no padding.
+/// The two edges of a selection, in order. Their fields are kept in separate arrays, which needs no
+/// padding.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Selection {
     positions: [TextPosition; 2],
@@ -45,11 +46,9 @@ impl<C: Storage<Cell>, S: Storage, B: BlockPart> Terminal<C, S, B> {
     /// been scrolled since it began.
     pub fn extend_selection(&mut self, to: Position) {
         let view = self.shown_view();
-        let (Some(Selection { unit, is_reversed, .. }), Some((edges, _)), Some(to)) =
-            (self.selection, self.selected_edges(&view), self.edge_at(to))
-        else {
-            return;
-        };
+        let Some(Selection { unit, is_reversed, .. }) = self.selection else { return };
+        let Some((edges, _)) = self.selected_edges(&view) else { return };
+        let Some(to) = self.edge_at(to) else { return };
         let fixed = edges[usize::from(is_reversed)];
         let first =
             if is_reversed { view.unit_before(fixed, unit) } else { view.unit_at(fixed, unit) };
@@ -97,7 +96,8 @@ impl<C: Storage<Cell>, S: Storage, B: BlockPart> Terminal<C, S, B> {
         Some(self.cells_between(edges)).filter(|cells| !cells.is_empty())
     }
 
-    /// After an Operation has taken away a Block's text from this byte on.
+    /// Clears the selection if it has any of a Block's text from the byte `cut` on, which an
+    /// Operation has removed. It is not inlined, to keep its stack apart from that of redrawing.
     #[inline(never)]
     pub(super) fn deselect_removed(&mut self, serial: u64, cut: usize) {
         let Some(Selection { positions: [start, end], insides, .. }) = &self.selection else {
@@ -124,8 +124,7 @@ impl<C: Storage<Cell>, S: Storage, B: BlockPart> Terminal<C, S, B> {
         });
     }
 
-    /// The edges as they are now, and the first as found, if the text is still there.
-    #[inline(never)]
+    /// The edges as they are now, and what holds the first, unless the selected text has changed.
     fn selected_edges(&self, view: &View<'_, C, S, B::Text>) -> Option<([Edge; 2], Found)> {
         let Selection { positions, insides, hash, .. } = self.selection.as_ref()?;
         if positions[0].is_on_alternate() != self.screen.is_alternate() {
@@ -151,8 +150,8 @@ impl<C: Storage<Cell>, S: Storage, T: Storage> View<'_, C, S, T> {
             .filter(|(now, _)| now.is_in_item_of(position) && now.offset == position.offset)
     }
 
-    /// Lines further back than a screen can be tall cannot change while the selection's end is kept.
-    #[inline(never)]
+    /// A hash of the selected text outside Blocks. It covers only as many lines as a screen can
+    /// have, since earlier ones cannot change while the selection's end is kept.
     fn hash_ordinary_text(&self, [start, end]: [Edge; 2]) -> Hash {
         let (end, mut hash) = (end.outward_end(), Hash::EMPTY);
         let first =

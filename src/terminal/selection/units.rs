@@ -68,7 +68,8 @@ impl<C: Storage<Cell>, S: Storage, T: Storage> View<'_, C, S, T> {
                 if at > position {
                     return ControlFlow::Break(());
                 }
-                (span, class) = ([at; 2], None);
+                span = [at; 2];
+                class = None;
             }
             text.for_each_glyph(at, |start, characters, end| {
                 // A label is part of a word, whatever it is spelt with.
@@ -94,7 +95,7 @@ impl<C: Storage<Cell>, S: Storage, T: Storage> View<'_, C, S, T> {
         }
     }
 
-    /// The same for the unit that ends here.
+    /// The edges of the unit that ends at this edge.
     pub(super) fn unit_before(&self, end: Edge, unit: SelectionUnit) -> [Edge; 2] {
         let before = end.position.at(end.position.offset.saturating_sub(1));
         let span =

@@ -14,67 +14,68 @@ use crate::screen::{Cell, Glyph, Row, Screen};
 use crate::storage::Storage;
 use crate::storage::pool::Slot;
 
-pub(in crate::terminal) struct View<'a, C, S, T> {
-    pub(in crate::terminal) document: &'a Document<S, T>,
+pub(crate) struct View<'a, C, S, T> {
+    pub(crate) document: &'a Document<S, T>,
     screen: &'a Screen<C>,
     columns: usize,
-    /// If the screen's first row continues a line: whether with a wide character.
+    /// `Some` if the screen's first row continues a line of the history. It says whether that row
+    /// starts with a wide character.
     goes_on: Option<bool>,
-    /// Then the alternate buffer's rows are all that there is.
+    /// Whether this is a view of the alternate buffer, which has no history and no Blocks.
     is_alternate: bool,
 }
 
 /// A place between two items above the screen.
 #[derive(Clone, Copy, PartialEq)]
-pub(in crate::terminal) struct ItemBoundary {
+pub(crate) struct ItemBoundary {
     in_history: Boundary,
-    pub(in crate::terminal) next_block: Slot,
+    pub(crate) next_block: Slot,
 }
 
 /// What holds a position: the item after a boundary, or a row of the screen.
 #[derive(Clone, Copy)]
-pub(in crate::terminal) enum ItemOrRow {
+pub(crate) enum ItemOrRow {
     Item(ItemBoundary),
     Row(usize),
 }
 
 /// A line or a Block, laid out from one of its rows.
-pub(in crate::terminal) struct Item<'a> {
-    pub(in crate::terminal) layout: ItemLayout<'a>,
+pub(crate) struct Item<'a> {
+    pub(crate) layout: ItemLayout<'a>,
     /// For a Block: its serial, and where its text ends that is above the screen.
     serial: u64,
     end: usize,
-    pub(in crate::terminal) before: ItemBoundary,
-    pub(in crate::terminal) after: ItemBoundary,
+    pub(crate) before: ItemBoundary,
+    pub(crate) after: ItemBoundary,
 }
 
 #[derive(Clone)]
-pub(in crate::terminal) enum ItemLayout<'a> {
+pub(crate) enum ItemLayout<'a> {
     Line(LineLayout<'a>),
     Block(Layout<'a>, &'static BlockCode),
 }
 
 /// The code that lays Blocks out. Rows reach it through this table, so that a console does not link it.
-pub(in crate::terminal) struct BlockCode {
+pub(crate) struct BlockCode {
     next_glyph: fn(&mut Layout<'_>) -> Option<Glyph>,
     next_row: fn(&mut Layout<'_>) -> bool,
 }
 
 /// The start of a row.
-pub(in crate::terminal) enum RowStart<'a> {
+pub(crate) enum RowStart<'a> {
     Above(Item<'a>),
     Screen(usize),
 }
 
-pub(in crate::terminal) struct ScreenRow<'a> {
-    pub(in crate::terminal) row: Row<'a>,
-    pub(in crate::terminal) start: TextPosition,
-    pub(in crate::terminal) block: Slot,
+pub(crate) struct ScreenRow<'a> {
+    pub(crate) row: Row<'a>,
+    pub(crate) start: TextPosition,
+    pub(crate) block: Slot,
     /// For a Block's row: its text from there on.
-    pub(in crate::terminal) text: Option<Reader<'a>>,
+    pub(crate) text: Option<Reader<'a>>,
     /// For an ordinary row: whether it starts a line, and its columns that belong to the line.
-    pub(in crate::terminal) starts_line: bool,
-    pub(in crate::terminal) len: usize,
+    pub(crate) starts_line: bool,
+    pub(crate) len: usize,
 }
 
 /// The next Block on the screen, with the rows that are left before it and of it.
@@ -93,7 +94,7 @@ impl<'a> ShownBlock<'a> {
 }
 
 impl Item<'_> {
-    pub(in crate::terminal) fn position(&self) -> TextPosition {
+    pub(crate) fn position(&self) -> TextPosition {
         TextPosition {
             line: self.after.in_history.line,
             serial: self.serial,
@@ -103,13 +104,13 @@ impl Item<'_> {
 }
 
 impl<'a> ItemLayout<'a> {
-    pub(in crate::terminal) fn block(layout: Layout<'a>) -> Self {
+    pub(crate) fn block(layout: Layout<'a>) -> Self {
         const CODE: BlockCode =
             BlockCode { next_glyph: |layout| layout.next(), next_row: |layout| layout.next_row() };
         Self::Block(layout, &CODE)
     }
 
-    pub(in crate::terminal) fn offset(&self) -> usize {
+    pub(crate) fn offset(&self) -> usize {
         match self {
             Self::Line(layout) => layout.offset,
             Self::Block(layout, _) => layout.offset(),
@@ -128,12 +129,12 @@ impl Iterator for ItemLayout<'_> {
     }
 }
 
-/// Many of these are kept from being inlined, so that their needs of stack do not add up.
+/// The methods that hold a layout or a row are not inlined, so that their needs of stack do not add
+/// up on a Cortex-M0.
 impl<'a, C: Storage<Cell>, S: Storage, T: Storage> View<'a, C, S, T> {
-    pub(in crate::terminal) const HAS_BLOCKS: bool = BlockList::<T>::CAN_EXIST;
+    pub(crate) const HAS_BLOCKS: bool = BlockList::<T>::CAN_EXIST;
 
-    #[inline(never)]
-    pub(in crate::terminal) fn new(
+    pub(crate) fn new(
         document: &'a Document<S, T>,
         screen: &'a Screen<C>,
         is_alternate: bool,
@@ -152,13 +153,11 @@ impl<'a, C: Storage<Cell>, S: Storage, T: Storage> View<'a, C, S, T> {
 
     /// The item that follows a boundary, at its first row.
     #[inline(never)]
-    pub(in crate::terminal) fn item_after(&self, before: ItemBoundary) -> Option<Item<'a>> {
+    pub(crate) fn item_after(&self, before: ItemBoundary) -> Option<Item<'a>> {
         let (Document { history, blocks, .. }, block) = (self.document, before.next_block);
         if blocks.has_left(block) && blocks.rank(block) <= history.rank(before.in_history) {
-            let (content, after) = (
-                ItemLayout::block(blocks.layout(block, 0, self.columns)),
-                ItemBoundary { next_block: blocks.next(block), ..before },
-            );
+            let content = ItemLayout::block(blocks.layout(block, 0, self.columns));
+            let after = ItemBoundary { next_block: blocks.next(block), ..before };
             return Some(Item {
                 layout: content,
                 serial: blocks.serial(block),
@@ -178,11 +177,9 @@ impl<'a, C: Storage<Cell>, S: Storage, T: Storage> View<'a, C, S, T> {
         })
     }
 
-    pub(in crate::terminal) fn screen_rows(
-        &self,
-    ) -> impl Iterator<Item = ScreenRow<'a>> + use<'a, C, S, T> {
-        let (Document { history, blocks, first_shown, .. }, columns) =
-            (self.document, self.columns);
+    pub(crate) fn screen_rows(&self) -> impl Iterator<Item = ScreenRow<'a>> + use<'a, C, S, T> {
+        let Document { history, blocks, first_shown, .. } = self.document;
+        let columns = self.columns;
         let (mut line, first_shown) = match self.is_alternate {
             true => (TextPosition::BEFORE_ALTERNATE, Slot::NONE),
             false => (history.end().line, *first_shown),
@@ -233,8 +230,9 @@ impl<'a, C: Storage<Cell>, S: Storage, T: Storage> View<'a, C, S, T> {
         })
     }
 
-    /// After the last text or Block on the screen, or else at its start.
-    pub(in crate::terminal) fn end_of_text(&self) -> TextPosition {
+    /// The position after the last text or Block on the screen, or the screen's start if it is
+    /// blank.
+    pub(crate) fn end_of_text(&self) -> TextPosition {
         let rows = self.screen_rows().enumerate();
         let last =
             rows.filter(|(index, row)| *index == 0 || row.len > 0 || row.text.is_some()).last();
@@ -250,14 +248,14 @@ impl<'a, C: Storage<Cell>, S: Storage, T: Storage> View<'a, C, S, T> {
         }
     }
 
-    pub(in crate::terminal) fn first_boundary(&self) -> ItemBoundary {
+    pub(crate) fn first_boundary(&self) -> ItemBoundary {
         ItemBoundary {
             in_history: self.document.history.start(),
             next_block: self.document.blocks.first,
         }
     }
 
-    pub(in crate::terminal) fn last_boundary(&self) -> ItemBoundary {
+    pub(crate) fn last_boundary(&self) -> ItemBoundary {
         let Document { history, blocks, first_shown, .. } = self.document;
         let next_block =
             if blocks.has_left(*first_shown) { blocks.next(*first_shown) } else { *first_shown };

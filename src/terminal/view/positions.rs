@@ -9,10 +9,7 @@ impl<C: Storage<Cell>, S: Storage, T: Storage> View<'_, C, S, T> {
     /// The position as it is now, and what holds it. One whose content is gone moves to the next
     /// content kept.
     #[inline(never)]
-    pub(in crate::terminal) fn find(
-        &self,
-        mut position: TextPosition,
-    ) -> (TextPosition, ItemOrRow) {
+    pub(crate) fn find(&self, mut position: TextPosition) -> (TextPosition, ItemOrRow) {
         if self.is_alternate {
             position = position.max(TextPosition::line(TextPosition::BEFORE_ALTERNATE + 1));
         } else if Self::HAS_BLOCKS && position.serial != 0 {
@@ -41,7 +38,6 @@ impl<C: Storage<Cell>, S: Storage, T: Storage> View<'_, C, S, T> {
         }
     }
 
-    #[inline(never)]
     fn start_of(&self, between: ItemBoundary) -> Option<TextPosition> {
         self.item_after(between).as_ref().map(Item::position)
     }
@@ -88,8 +84,8 @@ impl<C: Storage<Cell>, S: Storage, T: Storage> View<'_, C, S, T> {
         loop {
             between = self.boundary_before(between)?;
             // Laying a line out costs far more than stepping over it.
-            let (line, serial) =
-                (between.in_history.line, self.document.blocks.serial(between.next_block));
+            let line = between.in_history.line;
+            let serial = self.document.blocks.serial(between.next_block);
             if [0, serial].iter().any(|&serial| passes(&TextPosition { line, serial, offset: 0 }))
                 && let Some(start) = self.start_of(between).filter(passes)
             {

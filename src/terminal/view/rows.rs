@@ -3,20 +3,16 @@
 use super::{Item, ItemBoundary, ItemLayout, ItemOrRow, RowStart, View};
 use crate::screen::Cell;
 use crate::storage::Storage;
-use crate::terminal::blocks::landmarks::{self, Flowed};
+use crate::terminal::blocks::landmarks::{self, BlockAtWidth};
 use crate::terminal::blocks::layout::Layout;
 use crate::terminal::document::Document;
 use crate::terminal::position::TextPosition;
 
 impl<'a, C: Storage<Cell>, S: Storage, T: Storage> View<'a, C, S, T> {
-    /// The row that holds a position which has been found.
+    /// The row that holds a position. The arguments are what [`find`](Self::find) has given.
     #[inline(never)]
-    pub(in crate::terminal) fn row_of(
-        &self,
-        position: TextPosition,
-        holder: ItemOrRow,
-    ) -> RowStart<'a> {
-        let mut place = self.place_at(holder);
+    pub(crate) fn row_of(&self, position: TextPosition, holder: ItemOrRow) -> RowStart<'a> {
+        let mut place = self.first_row_of(holder);
         if let RowStart::Above(item) = &mut place {
             if Self::HAS_BLOCKS
                 && let ItemLayout::Block(layout, _) = &mut item.layout
@@ -27,7 +23,7 @@ impl<'a, C: Storage<Cell>, S: Storage, T: Storage> View<'a, C, S, T> {
                 if reader.peek_byte() == Some(b'\n') {
                     reader.back_over(|byte| byte == b'\r');
                 }
-                let text = Flowed { serial: item.serial, columns: self.columns };
+                let text = BlockAtWidth { serial: item.serial, columns: self.columns };
                 let start = self.document.landmarks.row_start(text, reader, reader.offset + 1);
                 *layout = Layout::new(start, self.columns);
             }
@@ -40,8 +36,7 @@ impl<'a, C: Storage<Cell>, S: Storage, T: Storage> View<'a, C, S, T> {
     }
 
     /// Goes down a row, and returns whether the line goes on there.
-    #[inline(never)]
-    pub(in crate::terminal) fn step(&self, place: &mut RowStart<'a>) -> bool {
+    pub(crate) fn step(&self, place: &mut RowStart<'a>) -> bool {
         let (row, after_block) = match place {
             RowStart::Screen(row) => {
                 *row += 1;
@@ -52,19 +47,19 @@ impl<'a, C: Storage<Cell>, S: Storage, T: Storage> View<'a, C, S, T> {
                     return self.continues(item);
                 }
                 let after_block = item.serial != 0;
-                *place = self.place_at(ItemOrRow::Item(item.after));
+                *place = self.first_row_of(ItemOrRow::Item(item.after));
                 let RowStart::Screen(row) = place else { return false };
                 (*row, after_block)
             }
         };
-        // Only its own rows can go on from a Block.
+        // A line of a Block can go on only in a row of that Block.
         self.screen
             .row(row as u16)
             .is_some_and(|row| row.is_continuation() && (row.kind.is_watched || !after_block))
     }
 
     /// Whether the row before has wrapped onto the one that the item is laid out from.
-    pub(in crate::terminal) fn continues(&self, item: &Item<'a>) -> bool {
+    pub(crate) fn continues(&self, item: &Item<'a>) -> bool {
         match &item.layout {
             ItemLayout::Block(layout, _) if Self::HAS_BLOCKS => layout.continues(),
             layout => layout.offset() > 0,
@@ -72,11 +67,7 @@ impl<'a, C: Storage<Cell>, S: Storage, T: Storage> View<'a, C, S, T> {
     }
 
     /// The rows of the items from one boundary to a later one.
-    pub(in crate::terminal) fn rows_between(
-        &self,
-        mut from: ItemBoundary,
-        to: ItemBoundary,
-    ) -> usize {
+    pub(crate) fn rows_between(&self, mut from: ItemBoundary, to: ItemBoundary) -> usize {
         let Document { history, blocks, .. } = self.document;
         let mut rows = 0;
         while from != to {
@@ -97,16 +88,16 @@ impl<'a, C: Storage<Cell>, S: Storage, T: Storage> View<'a, C, S, T> {
     }
 
     /// How many rows of the item lie before the one that it is laid out from.
-    pub(in crate::terminal) fn rows_into(&self, item: &Item<'a>) -> usize {
+    pub(crate) fn rows_into(&self, item: &Item<'a>) -> usize {
         let first = self
             .item_after(item.before)
             .filter(|first| first.layout.offset() < item.layout.offset());
         first.map_or(0, |first| first.layout.rows_before(item.layout.offset()))
     }
 
-    /// Goes up by `count` rows, and says how many of them there were not.
+    /// Goes up by `count` rows, and returns by how many it fell short at the start of the document.
     #[inline(never)]
-    pub(in crate::terminal) fn back(&self, place: &mut RowStart<'a>, mut count: usize) -> usize {
+    pub(crate) fn back(&self, place: &mut RowStart<'a>, mut count: usize) -> usize {
         let (mut between, mut end) = match place {
             RowStart::Screen(row) if count <= *row => {
                 *row -= count;
@@ -119,7 +110,7 @@ impl<'a, C: Storage<Cell>, S: Storage, T: Storage> View<'a, C, S, T> {
             RowStart::Above(item) => (Some(item.before), item.layout.offset()),
         };
         while let (Some(before), 1..) = (between, count) {
-            *place = self.place_at(ItemOrRow::Item(before));
+            *place = self.first_row_of(ItemOrRow::Item(before));
             if let RowStart::Above(item) = place
                 && item.layout.offset() < end
             {
@@ -127,7 +118,7 @@ impl<'a, C: Storage<Cell>, S: Storage, T: Storage> View<'a, C, S, T> {
                     && let ItemLayout::Block(layout, _) = &mut item.layout
                 {
                     let reader = self.document.blocks.reader(before.next_block, end.min(item.end));
-                    let text = Flowed { serial: item.serial, columns: self.columns };
+                    let text = BlockAtWidth { serial: item.serial, columns: self.columns };
                     let row_start =
                         |reader, end| self.document.landmarks.row_start(text, reader, end);
                     let (earlier, rows) = landmarks::back(reader, count, self.columns, row_start);
@@ -144,7 +135,7 @@ impl<'a, C: Storage<Cell>, S: Storage, T: Storage> View<'a, C, S, T> {
         count
     }
 
-    pub(in crate::terminal) fn place_at(&self, holder: ItemOrRow) -> RowStart<'a> {
+    pub(crate) fn first_row_of(&self, holder: ItemOrRow) -> RowStart<'a> {
         match holder {
             ItemOrRow::Item(between) => {
                 self.item_after(between).map_or(RowStart::Screen(0), RowStart::Above)
@@ -175,7 +166,6 @@ impl ItemLayout<'_> {
 
     /// Goes on to the row `count` above the one that starts at `end` or after it, as far as it can.
     /// Gives the number of rows before that one.
-    #[inline(never)]
     fn go_to_before(&mut self, end: usize, count: usize) -> usize {
         let rows = self.rows_before(end);
         (count..rows).for_each(|_| _ = self.next_row(end));

@@ -5,7 +5,8 @@ use glasstty::screen::{Cell, Options, Size};
 
 use crate::pointers::check;
 use crate::status::{Result, Status};
-use crate::terminal::Core;
+
+pub(crate) type Core = glasstty::terminal::Terminal<&'static mut [Cell], &'static mut [u8]>;
 
 /// With less, hardly any Block would fit.
 const LEAST_PROTOCOL_BYTES: usize = 256;
@@ -32,7 +33,7 @@ pub struct Config {
     pub columns: u16,
     /// The greatest height to leave room for. It counts as `rows` at least.
     pub max_rows: u16,
-    /// The same for the width.
+    /// The greatest width to leave room for. It counts as `columns` at least.
     pub max_columns: u16,
     /// How many of the protocol's Blocks can be mutable at one time.
     pub mutable_blocks: u16,
@@ -127,10 +128,8 @@ impl Plan {
         }
         let mut options = preset.options.with_query_answers();
         options.alternate_buffer = config.alternate_buffer != 0;
-        let (cell_bytes, session_bytes) = (
-            options.cells(largest) * size_of::<Cell>(),
-            preset.limits.session_bytes(config.mutable_blocks.into()),
-        );
+        let cell_bytes = options.cells(largest) * size_of::<Cell>();
+        let session_bytes = preset.limits.session_bytes(config.mutable_blocks.into());
         let Config { history_bytes, block_bytes, message_bytes, event_bytes, .. } = config;
         let parts = [
             session_bytes,

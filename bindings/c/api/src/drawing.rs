@@ -5,10 +5,11 @@ use core::ffi::{c_char, c_void};
 use glasstty::screen::{CursorShape, MouseTracking, Position, Style};
 use glasstty::terminal::InViewport;
 
+use crate::config::Core;
 use crate::handle::Opaque;
 use crate::pointers::out;
 use crate::status::{Status, status};
-use crate::terminal::{Core, Terminal};
+use crate::terminal::Terminal;
 
 /// The bits of a run's `attributes`.
 pub const GLASSTTY_BOLD: u32 = 1;
@@ -147,7 +148,7 @@ pub unsafe extern "C" fn glasstty_terminal_state(
             },
             is_cursor_visible: modes.cursor_visible,
             is_alternate: screen.is_alternate(),
-            is_scrolled_back: terminal.is_scrolled_back && !screen.is_alternate(),
+            is_scrolled_back: terminal.core.is_scrolled_back() && !screen.is_alternate(),
             is_updating: modes.synchronized_output,
             wants_mouse: modes.mouse != MouseTracking::Off,
         });
@@ -165,12 +166,10 @@ pub unsafe extern "C" fn glasstty_terminal_damage(
     status(|| {
         // SAFETY: the header's rules make both pointers null or valid.
         let (terminal, damage) = unsafe { (Terminal::borrow(terminal)?, out(damage)?) };
-        let screen = terminal.core.screen();
-        let row = screen.row(row).ok_or(Status::InvalidArgument)?;
-        let columns =
-            if terminal.is_all_changed { 0..screen.size().columns } else { row.changed_columns() };
+        let row = terminal.core.viewport().nth(row.into()).ok_or(Status::InvalidArgument)?;
+        let columns = row.changed_columns();
         damage.write(Damage {
-            has_changed: terminal.is_all_changed || row.has_changed(),
+            has_changed: row.has_changed(),
             start: columns.start,
             end: columns.end,
         });
@@ -187,7 +186,8 @@ pub unsafe extern "C" fn glasstty_terminal_scrolled(
     status(|| {
         // SAFETY: the header's rules make both pointers null or valid.
         let (terminal, scroll) = unsafe { (Terminal::borrow(terminal)?, out(scroll)?) };
-        let moved = terminal.core.screen().scrolls().next().filter(|_| !terminal.is_all_changed);
+        let moved =
+            terminal.core.screen().scrolls().next().filter(|_| !terminal.core.is_scrolled_back());
         scroll.write(moved.map_or(Scroll::default(), |moved| Scroll {
             start: moved.rows.start,
             end: moved.rows.end,
@@ -204,7 +204,6 @@ pub unsafe extern "C" fn glasstty_terminal_forget_changes(terminal: *mut Termina
         // SAFETY: the header's rules make the pointer null or valid.
         let mut terminal = unsafe { Terminal::borrow_mut(terminal) }?;
         terminal.core.forget_changes();
-        terminal.is_all_changed = false;
         Ok(())
     })
 }
@@ -220,8 +219,8 @@ pub unsafe extern "C" fn glasstty_terminal_runs(
 ) -> Status {
     status(|| {
         // SAFETY: the header's rules make the pointer null or valid.
-        let (terminal, callback) =
-            (unsafe { Terminal::borrow(terminal) }?, callback.ok_or(Status::NullPointer)?);
+        let terminal = unsafe { Terminal::borrow(terminal) }?;
+        let callback = callback.ok_or(Status::NullPointer)?;
         let end =
             first_row.checked_add(count).filter(|&end| end <= terminal.core.screen().size().rows);
         let rows = (0..end.ok_or(Status::InvalidArgument)?).zip(terminal.core.viewport());
@@ -261,7 +260,8 @@ fn cut_into_runs(
                     == (first.style(), first.width(), None)
             })
         {
-            (has_room, count) = (push(next.chars().next().unwrap_or(' ')), count + 1);
+            has_room = push(next.chars().next().unwrap_or(' '));
+            count += 1;
         }
         text[len] = 0;
         let [foreground, background] = core

@@ -8,7 +8,7 @@ use glasstty::scanner::Flow;
 use crate::handle::Opaque;
 use crate::pointers::{input, out};
 use crate::status::{Status, status};
-use crate::terminal::{Terminal, feed};
+use crate::terminal::Terminal;
 
 /// What an event is. Later versions may add kinds.
 #[repr(u32)]
@@ -63,7 +63,8 @@ pub struct Event {
 /// It gets the `context` that you have passed. It cannot use the terminal, which is being fed.
 pub type EventCallback = Option<unsafe extern "C" fn(context: *mut c_void, event: *const Event)>;
 
-/// The same as `glasstty_terminal_feed`, with a call for each event. Use only one of the two on a terminal.
+/// Takes a program's output as `glasstty_terminal_feed` does, and calls `callback` for each event.
+/// Use only one of the two on a terminal.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn glasstty_terminal_feed_with_events(
     terminal: *mut Terminal,
@@ -77,8 +78,8 @@ pub unsafe extern "C" fn glasstty_terminal_feed_with_events(
         // SAFETY: the header's rules make each pointer null or valid.
         let (mut terminal, bytes, consumed) =
             unsafe { (Terminal::borrow_mut(terminal)?, input(bytes, len)?, out(consumed)?) };
-        let (Terminal { core, events, is_scrolled_back, is_all_changed }, callback) =
-            (&mut *terminal, callback.ok_or(Status::NullPointer)?);
+        let callback = callback.ok_or(Status::NullPointer)?;
+        let Terminal { core, events } = &mut *terminal;
         let mut sink = events.sink(|event| {
             if let Some(event) = convert(event) {
                 // SAFETY: the caller has given this function for this context.
@@ -86,8 +87,14 @@ pub unsafe extern "C" fn glasstty_terminal_feed_with_events(
             }
             Flow::Continue
         });
-        consumed.write(feed(core, bytes, &mut sink)?);
-        *is_all_changed |= *is_scrolled_back;
+        let mut taken = core.feed_with(bytes, &mut sink)?;
+        // Once some of the input is taken, replies that fill their buffer are no error.
+        while let Some(rest @ [_, ..]) = bytes.get(taken..)
+            && let Ok(more) = core.feed_with(rest, &mut sink)
+        {
+            taken += more;
+        }
+        consumed.write(taken);
         Ok(())
     })
 }

@@ -54,9 +54,9 @@ pub const GLASSTTY_KEY_F1: u32 = 0x20_0101;
 
 /// What the mouse does: a button goes down. Add 1 for the middle button, and 2 for the right one.
 pub const GLASSTTY_MOUSE_PRESS: u32 = 0;
-/// It comes up. The same holds.
+/// A button comes up. Add 1 for the middle button, and 2 for the right one.
 pub const GLASSTTY_MOUSE_RELEASE: u32 = 4;
-/// The mouse moves while it is down. The same holds.
+/// The mouse moves while a button is down. Add 1 for the middle button, and 2 for the right one.
 pub const GLASSTTY_MOUSE_DRAG: u32 = 8;
 /// The mouse moves with no button down.
 pub const GLASSTTY_MOUSE_MOVE: u32 = 12;
@@ -86,7 +86,8 @@ pub unsafe extern "C" fn glasstty_terminal_encode_key(
     })
 }
 
-/// The same for one of `GLASSTTY_MOUSE_*` at a cell. There are none unless the program has asked for that.
+/// Writes the bytes for one of `GLASSTTY_MOUSE_*` at a cell into `buffer`, and stores their number.
+/// There are none unless the program has asked for the mouse.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn glasstty_terminal_encode_mouse(
     terminal: *const Terminal,
@@ -111,7 +112,8 @@ pub unsafe extern "C" fn glasstty_terminal_encode_mouse(
     })
 }
 
-/// The same for pasted UTF-8. They are at most 12 more than `text_len`.
+/// Writes the bytes for pasted UTF-8 into `buffer`, and stores their number. They are at most 12
+/// more than `text_len`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn glasstty_terminal_encode_paste(
     terminal: *const Terminal,

@@ -5,24 +5,18 @@ use core::slice;
 
 use glasstty::history::History;
 use glasstty::protocol::{self, Endpoint};
-use glasstty::scanner::Sink;
 use glasstty::screen::{Cell, Screen, Size};
 
-use crate::config::{Config, Plan};
+use crate::config::{Config, Core, Plan};
 use crate::handle::{Buffers, Opaque};
 use crate::pointers::{Output, input, out};
 use crate::status::{Result, Status, status};
-
-pub(crate) type Core = glasstty::terminal::Terminal<&'static mut [Cell], &'static mut [u8]>;
 
 /// A screen, its history and the Block protocol's endpoint.
 #[derive(Debug)]
 pub struct Terminal {
     pub(crate) core: Core,
     pub(crate) events: glasstty::events::Events<&'static mut [u8]>,
-    pub(crate) is_scrolled_back: bool,
-    /// The screen's damage says nothing of rows above it, so any change to those is one to every row.
-    pub(crate) is_all_changed: bool,
 }
 
 impl Opaque for Terminal {
@@ -52,21 +46,8 @@ impl Terminal {
         Ok(Self {
             core: if let Some(complete) = preset.complete { complete(core) } else { core },
             events: glasstty::events::Events::new(buffers.take(config.event_bytes)),
-            is_scrolled_back: false,
-            is_all_changed: false,
         })
     }
-}
-
-/// Takes all of the input, unless replies wait, and says how much that is.
-pub(crate) fn feed(core: &mut Core, input: &[u8], sink: &mut impl Sink) -> Result<usize> {
-    let mut consumed = core.feed_with(input, &mut *sink)?;
-    while let Some(rest @ [_, ..]) = input.get(consumed..)
-        && let Ok(more) = core.feed_with(rest, &mut *sink)
-    {
-        consumed += more;
-    }
-    Ok(consumed)
 }
 
 /// Stores the bytes of memory that a terminal with this configuration needs.
@@ -97,8 +78,8 @@ pub unsafe extern "C" fn glasstty_terminal_init(
     })
 }
 
-/// Takes a program's output, and stores how much of it. That is all, unless there are replies: read
-/// those, and go on with the rest.
+/// Takes a program's output, and stores how much of it. That is all, unless the replies have
+/// filled their buffer: read those, and go on with the rest.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn glasstty_terminal_feed(
     terminal: *mut Terminal,
@@ -110,8 +91,7 @@ pub unsafe extern "C" fn glasstty_terminal_feed(
         // SAFETY: the header's rules make each pointer null or valid.
         let (mut terminal, bytes, consumed) =
             unsafe { (Terminal::borrow_mut(terminal)?, input(bytes, len)?, out(consumed)?) };
-        consumed.write(feed(&mut terminal.core, bytes, &mut ())?);
-        terminal.is_all_changed |= terminal.is_scrolled_back;
+        consumed.write(terminal.core.feed(bytes)?);
         Ok(())
     })
 }
@@ -150,9 +130,7 @@ pub unsafe extern "C" fn glasstty_terminal_resize(
     status(|| {
         // SAFETY: the header's rules make the pointer null or valid.
         let mut terminal = unsafe { Terminal::borrow_mut(terminal) }?;
-        terminal.core.resize(Size::new(rows, columns))?;
-        terminal.is_all_changed = true;
-        Ok(())
+        Ok(terminal.core.resize(Size::new(rows, columns))?)
     })
 }
 
@@ -163,11 +141,7 @@ pub unsafe extern "C" fn glasstty_terminal_scroll(terminal: *mut Terminal, rows:
     status(|| {
         // SAFETY: the header's rules make the pointer null or valid.
         let mut terminal = unsafe { Terminal::borrow_mut(terminal) }?;
-        let before = terminal.core.anchor();
         terminal.core.scroll(rows as isize);
-        let after = terminal.core.anchor();
-        terminal.is_all_changed |= before != after;
-        terminal.is_scrolled_back = after.is_some();
         Ok(())
     })
 }

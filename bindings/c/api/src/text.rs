@@ -26,7 +26,8 @@ pub unsafe extern "C" fn glasstty_terminal_screen_text(
     })
 }
 
-/// The same for the lines of the history and the normal screen, with wrapped rows joined.
+/// Writes the lines of the history and the normal screen, with wrapped rows joined. The buffer is
+/// filled as by `glasstty_terminal_screen_text`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn glasstty_terminal_text(
     terminal: *const Terminal,
@@ -42,7 +43,8 @@ pub unsafe extern "C" fn glasstty_terminal_text(
     })
 }
 
-/// The same for the selection. It is empty if there is none.
+/// Writes the selected text, which is empty if there is none. The buffer is filled as by
+/// `glasstty_terminal_screen_text`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn glasstty_terminal_selected_text(
     terminal: *const Terminal,
@@ -61,7 +63,7 @@ pub unsafe extern "C" fn glasstty_terminal_selected_text(
     })
 }
 
-/// The same for the title.
+/// Writes the title. The buffer is filled as by `glasstty_terminal_screen_text`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn glasstty_terminal_title(
     terminal: *const Terminal,

@@ -59,6 +59,7 @@ int main(void) {
     for (;;) {
         const uint8_t byte = uart_take();
         size_t consumed;
+        /* No reply is waiting, so the byte is always consumed. */
         check(glasstty_terminal_feed(terminal, &byte, 1, &consumed));
         send_replies(terminal);
         if (byte == ENQUIRY) {

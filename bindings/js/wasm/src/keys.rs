@@ -2,7 +2,7 @@
 
 use glasstty::screen::{Key, Modifiers};
 
-use crate::Host;
+use crate::host::Host;
 
 /// By their names in a browser's `KeyboardEvent`.
 const NAMED: [(&str, Key); 14] = [

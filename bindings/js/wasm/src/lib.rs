@@ -1,12 +1,13 @@
 //! What `index.js` calls. It holds each terminal as a pointer to a [`Host`], and nothing else calls these.
 //!
-//! A function with more to say than a number leaves it in the host's [`Answer`].
+//! A function with more to say than a number leaves it in the host's `Answer`.
 #![no_std]
 
 extern crate alloc;
 
 mod answer;
 mod events;
+mod host;
 mod keys;
 mod rows;
 
@@ -19,9 +20,10 @@ use glasstty::metrics::{Metrics, Report};
 use glasstty::scanner::Flow;
 use glasstty::screen::{CursorShape, Size};
 use glasstty::storage::CappedVec;
-use glasstty::terminal::{HeapTerminal, Terminal, TextPosition};
+use glasstty::terminal::{Terminal, TextPosition};
 
 use answer::Answer;
+use host::Host;
 
 const MARKER_BYTES: usize = 8 << 20;
 const EVENT_BYTES: usize = 1 << 20;
@@ -33,16 +35,6 @@ static ALLOCATOR: dlmalloc::GlobalDlmalloc = dlmalloc::GlobalDlmalloc;
 #[panic_handler]
 fn panic(_: &core::panic::PanicInfo<'_>) -> ! {
     core::arch::wasm32::unreachable()
-}
-
-pub struct Host {
-    terminal: HeapTerminal,
-    metrics: Metrics<CappedVec>,
-    detector: Detector,
-    events: Events<CappedVec>,
-    input: Vec<u8>,
-    replies: Vec<u8>,
-    answer: Answer,
 }
 
 /// Null if there is no memory for a screen of this size.

@@ -4,7 +4,7 @@ use core::fmt;
 
 use glasstty::screen::Color;
 
-use crate::Host;
+use crate::host::Host;
 
 /// Each run is its row, its columns, its style, its text and its link. An empty link is none.
 #[unsafe(no_mangle)]
@@ -12,7 +12,9 @@ pub extern "C" fn runs(Host { terminal, answer, .. }: &mut Host) {
     answer.clear();
     for (index, row) in (0..).zip(terminal.viewport()) {
         for run in row.runs() {
-            let (style, columns, screen) = (run.style(), run.columns(), terminal.screen());
+            let style = run.style();
+            let columns = run.columns();
+            let screen = terminal.screen();
             let attributes = [
                 style.is_bold(),
                 style.is_faint(),

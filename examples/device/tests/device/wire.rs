@@ -77,8 +77,8 @@ impl Write for Uart {
         match bytes[0] {
             0x11 => wire.allowance = None,
             0x13 => {
-                (wire.allowance, wire.stops) =
-                    (wire.allowance.or(Some(BYTES_IN_FLIGHT)), wire.stops + 1)
+                wire.allowance = wire.allowance.or(Some(BYTES_IN_FLIGHT));
+                wire.stops += 1;
             }
             byte => wire.sent.push(byte),
         }
