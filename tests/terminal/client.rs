@@ -7,7 +7,9 @@ use glasstty::protocol::{
     ContentTypes, ContextHandle, ContextId, Edit, Endpoint, ErrorCode, Message, Store,
 };
 use glasstty::scanner::Scanner;
+use glasstty::screen::Size;
 use glasstty::storage::CappedVec;
+use glasstty::terminal::Terminal;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
@@ -197,6 +199,75 @@ fn set_text_picks_the_cheapest_operation_and_an_update_after_an_error() {
 }
 
 #[test]
+fn a_sync_finds_a_lost_last_frame_in_time_to_mend_it() {
+    // The Append, the Extend or the sync's own check is lost, or nothing is.
+    for lost in [Some("append"), Some("extend"), Some("check"), None] {
+        let (mut link, context) = Link::new(320);
+        let block = link.client.append(context, "Hello").unwrap().0;
+        link.send(lost == Some("append"));
+        let text = if lost == Some("append") { "Hello" } else { "Hello, world" };
+        link.set_text(block, "Hello", text, lost == Some("extend"));
+        assert_eq!(link.client.sync(), Err(ClientError::OutputFull));
+        link.send(lost == Some("check"));
+        link.client.sync().unwrap();
+        assert_eq!(link.exchange(), if lost.is_some() { "<Failed><Synced>" } else { "<Synced>" });
+        assert_eq!(link.client.is_out_of_step(block), lost.is_some());
+        assert_eq!(link.client.is_confirmed(block), lost.is_none());
+
+        link.set_text(block, text, text, false);
+        if link.client.seal(block) == Err(ClientError::OutputFull) {
+            link.send(false);
+            link.client.seal(block).unwrap();
+        }
+        assert_eq!(link.exchange(), "");
+        assert_eq!(link.texts(), [text]);
+        assert_eq!(link.adapter.1.1.last(), Some(&"seal"));
+    }
+}
+
+#[test]
+fn seal_and_close_report_a_lost_last_frame_and_nothing_else() {
+    for (seals, is_lost, expected) in [
+        (true, true, "<Failed>"),
+        (true, false, ""),
+        (false, true, "<Failed><Closed>"),
+        (false, false, "<Closed>"),
+    ] {
+        let (mut link, context) = Link::new(4096);
+        let block = link.client.append(context, "Hello").unwrap().0;
+        link.send(false);
+        link.set_text(block, "Hello", "Hello, world", is_lost);
+        if seals { link.client.seal(block) } else { link.client.close(context) }.unwrap();
+        assert_eq!(link.exchange(), expected);
+        assert_eq!(link.texts(), [if is_lost { "Hello" } else { "Hello, world" }]);
+    }
+}
+
+#[test]
+fn each_sync_confirms_sixteen_more_blocks() {
+    let (mut client, mut terminal) = (Client::on_heap(), Terminal::on_heap(Size::default(), 100));
+    let mut exchange = |client: &mut Client<_, _>| {
+        assert_eq!(terminal.feed(client.output()), Ok(client.output().len()));
+        client.consume_output(usize::MAX);
+        assert!(terminal.replies().len() < 4096);
+        client.feed(terminal.replies(), Duration::ZERO, |event| {
+            assert!(!matches!(event, ClientEvent::Failed { .. }));
+        });
+        terminal.consume_replies(usize::MAX);
+    };
+    client.negotiate("a-", SECOND).unwrap();
+    exchange(&mut client);
+    let context = client.open().unwrap();
+    exchange(&mut client);
+    let blocks = [(); 40].map(|()| client.append(context, "text").unwrap().0);
+    for expected in [16, 32, 40] {
+        client.sync().unwrap();
+        exchange(&mut client);
+        assert_eq!(blocks.iter().filter(|&&block| client.is_confirmed(block)).count(), expected);
+    }
+}
+
+#[test]
 fn text_beyond_the_largest_message_goes_in_pieces() {
     let (mut link, context) = Link::new(4 << 20);
     let (block, text) = (link.client.append(context, "").unwrap().0, "界\n".repeat(600_000));
@@ -261,6 +332,8 @@ fn programs_in_turn_get_contexts_of_their_own_and_limits_are_errors() {
     let (mut link, first) = Link::new(320);
     let block = link.client.append(first, &"x".repeat(1000)).unwrap().0;
     assert_eq!(link.client.extend(block, "x"), Err(ClientError::OutputFull));
+    link.send(false);
+    assert_eq!(link.client.close(first), Err(ClientError::OutputFull));
     link.send(false);
     link.client.close(first).unwrap();
     assert_eq!(

@@ -1,5 +1,6 @@
 //! The five Operations, and what the client knows of each Block.
 
+use super::check::Check;
 use super::output::Output;
 use super::{Client, ClientError, ContextHandle, State};
 use crate::protocol::wire::message::{Content, Edit, ErrorCode, Lifecycle, Message, Operation};
@@ -13,14 +14,14 @@ pub(super) const REPLACE_OVERHEAD: usize = 20;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct BlockHandle {
-    context: ContextHandle,
+    pub(super) context: ContextHandle,
     number: u32,
     record: usize,
 }
 
 /// The unit of a client's storage for mutable Blocks.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct BlockRecord(Option<Tracked>);
+pub struct BlockRecord(pub(super) Option<Tracked>);
 
 impl BlockRecord {
     /// A value to fill an array with.
@@ -32,7 +33,8 @@ pub(super) struct Tracked {
     pub(super) handle: BlockHandle,
     /// Whether it was last set from lines, and not from plain text.
     has_lines: bool,
-    knowledge: Knowledge,
+    pub(super) knowledge: Knowledge,
+    pub(super) check: Check,
     /// The Operations that its text rests on, from the last Append or Update to its content state.
     first_operation: u32,
     last_operation: u32,
@@ -44,6 +46,13 @@ impl Tracked {
         Self { has_lines, ..self }
     }
 
+    /// Notes that the terminal may not have the text that was sent.
+    pub(super) fn doubt(&mut self) {
+        if self.knowledge == Knowledge::InStep {
+            self.knowledge = Knowledge::TextUnknown;
+        }
+    }
+
     /// Whether an edit of lines, or of plain text, can rest on what was sent.
     pub(super) fn is_in_step(&self, has_lines: bool) -> bool {
         self.knowledge == Knowledge::InStep && self.has_lines == has_lines
@@ -51,7 +60,7 @@ impl Tracked {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Knowledge {
+pub(super) enum Knowledge {
     InStep,
     TextUnknown,
     /// The terminal does not have the Block.
@@ -67,6 +76,7 @@ pub(super) enum Kind {
         retain: u64,
     },
     Seal,
+    Check,
 }
 
 type Push<'a, S> = &'a mut dyn FnMut(&mut Output<S>, Operation<'_>) -> Result<(), ClientError>;
@@ -105,6 +115,7 @@ impl<S: Storage, R: Storage<BlockRecord>> Client<S, R> {
             handle,
             has_lines: false,
             knowledge: Knowledge::Missing,
+            check: Check::Due,
             first_operation: 0,
             last_operation: 0,
             first_is_append: true,
@@ -151,8 +162,12 @@ impl<S: Storage, R: Storage<BlockRecord>> Client<S, R> {
     }
 
     /// Makes the Block immutable, and frees its record.
+    ///
+    /// If its last text has not been [confirmed](Self::is_confirmed) and turns out to have been lost,
+    /// [`Failed`](super::ClientEvent::Failed) follows. To be able to mend that, [`sync`](Self::sync) first.
     pub fn seal(&mut self, block: BlockHandle) -> Result<(), ClientError> {
         let tracked = self.tracked(block)?;
+        self.check(tracked)?;
         if tracked.knowledge != Knowledge::Missing {
             self.send(tracked, Kind::Seal, "")?;
         }
@@ -200,6 +215,7 @@ impl<S: Storage, R: Storage<BlockRecord>> Client<S, R> {
         kind: Kind,
         push: Push<'_, S>,
     ) -> Result<(), ClientError> {
+        let after_sync = self.state.last_sync;
         let context = self.state.open_context(block.handle.context)?;
         let number = context.last_operation.checked_add(1).ok_or(ClientError::Exhausted)?;
         let [operation_room, block_room, base_room] = &mut [[0; 10]; 3];
@@ -217,13 +233,24 @@ impl<S: Storage, R: Storage<BlockRecord>> Client<S, R> {
                 Edit::ReplaceSuffix { base_operation_id, retain, replacement: content }
             }
             Kind::Seal => Edit::Seal,
+            Kind::Check => Edit::ReplaceSuffix {
+                base_operation_id,
+                retain: u32::MAX.into(),
+                replacement: content,
+            },
         };
         push(
             &mut self.output,
             Operation { operation_id, context_id: &context.id, block_id, edit },
         )?;
         context.last_operation = number;
-        block.last_operation = number;
+        if let Kind::Check = kind {
+            context.last_check = number;
+            block.check = Check::Sent { operation: number, after_sync };
+        } else {
+            block.last_operation = number;
+            block.check = Check::Due;
+        }
         if let Kind::Whole = kind {
             block.knowledge = Knowledge::InStep;
             block.first_operation = number;
@@ -253,10 +280,8 @@ pub(super) fn note_failure(
         let was_its_append = block.first_is_append && operation == block.first_operation;
         if (is_its_own && code == ErrorCode::BlockNotFound) || was_its_append {
             block.knowledge = Knowledge::Missing;
-        } else if (block.first_operation..=block.last_operation).contains(&operation)
-            && block.knowledge == Knowledge::InStep
-        {
-            block.knowledge = Knowledge::TextUnknown;
+        } else if (block.first_operation..=block.last_operation).contains(&operation) {
+            block.doubt();
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The application's end of the protocol. It does no I/O, and is told the time.
 
 mod blocks;
+mod check;
 mod input;
 mod lines;
 mod output;
@@ -26,7 +27,7 @@ const MAX_CONTEXT_ID_BYTES: usize = 128;
 /// With a counter after it, a request id fits a firmware terminal's 64 bytes.
 const MAX_PREFIX_BYTES: usize = 48;
 
-/// Why a client does not do what it was asked. Nothing has changed.
+/// Why a client does not do what it was asked. No Block or Context has changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -97,7 +98,8 @@ pub enum ClientEvent<'a> {
     Closed(ContextHandle),
     /// The terminal has dealt with everything before the last [`Client::sync`].
     Synced,
-    /// The terminal refused to open or to close the Context, or refused an Operation in it.
+    /// The terminal refused to open or to close the Context, refused an Operation in it, or lacks a
+    /// Block's last edit.
     #[non_exhaustive]
     Failed {
         /// The Context. After `context_not_open`, or a failed opening, it has ended.
@@ -194,6 +196,8 @@ struct Context {
     /// remember in constant room.
     last_operation: u32,
     last_block: u32,
+    /// The Operation ID of the last [check](check).
+    last_check: u32,
 }
 
 impl<S: Storage, R: Storage<BlockRecord>> Client<S, R> {
@@ -237,14 +241,23 @@ impl<S: Storage, R: Storage<BlockRecord>> Client<S, R> {
         let handle =
             ContextHandle(self.request(None, |request_id, _| Message::ContextOpen { request_id })?);
         let id = heapless::String::new();
-        self.state.contexts[free] =
-            Some(Context { handle, id, closing_request: None, last_operation: 0, last_block: 0 });
+        self.state.contexts[free] = Some(Context {
+            handle,
+            id,
+            closing_request: None,
+            last_operation: 0,
+            last_block: 0,
+            last_check: 0,
+        });
         Ok(handle)
     }
 
     /// Closes a Context, which seals its Blocks. Wait for [`ClientEvent::Closed`] or a failure
     /// before exiting, or the reply reaches whichever program comes next.
+    ///
+    /// It checks the Blocks as [`sync`](Self::sync) does, but then it is too late to mend them.
     pub fn close(&mut self, context: ContextHandle) -> Result<(), ClientError> {
+        self.check_blocks(Some(context))?;
         let request = self.request(Some(context), |request_id, context_id| {
             Message::ContextClose { request_id, context_id }
         })?;
@@ -254,8 +267,13 @@ impl<S: Storage, R: Storage<BlockRecord>> Client<S, R> {
     }
 
     /// Asks for [`ClientEvent::Synced`]. Success is silent, so this is how to know of it.
+    ///
+    /// It also has the terminal [confirm](Self::is_confirmed) the text of up to 16 Blocks that have
+    /// changed. If a frame of one was lost, [`ClientEvent::Failed`] comes first, and the Block is
+    /// [out of step](Self::is_out_of_step) until its text is set again.
     pub fn sync(&mut self) -> Result<(), ClientError> {
         self.state.check_support()?;
+        self.check_blocks(None)?;
         self.state.last_sync =
             self.request(None, |request_id, _| Message::CapabilityQuery { request_id })?;
         Ok(())
@@ -281,11 +299,10 @@ impl<S: Storage, R: Storage<BlockRecord>> Client<S, R> {
             Found::Keys(keys) => receive(ClientEvent::Keys(keys)),
             Found::Reply(Err(diagnostic)) => receive(ClientEvent::Unreadable(diagnostic)),
             Found::Reply(Ok(reply)) => {
-                let lost = &mut |block| receive(ClientEvent::Lost(block));
-                self.state
-                    .take(&reply, self.records.slice_mut(), lost)
-                    .into_iter()
-                    .for_each(&mut receive)
+                if let Some(event) = self.state.take(&reply, self.records.slice_mut(), &mut receive)
+                {
+                    receive(event);
+                }
             }
         });
     }
@@ -346,13 +363,13 @@ impl State {
         self.contexts.iter_mut().flatten().find(is_open).ok_or(ClientError::ContextNotOpen)
     }
 
-    /// Notes what a reply says, and gives the event for it. A reply that matches nothing of ours,
-    /// such as an earlier program's, is dropped.
+    /// Notes what a reply says, and gives the last event for it; any before that go to `earlier`. A
+    /// reply that matches nothing of ours, such as an earlier program's, is dropped.
     fn take(
         &mut self,
         reply: &Message<'_>,
         records: &mut [BlockRecord],
-        lost: &mut dyn FnMut(BlockHandle),
+        earlier: &mut dyn FnMut(ClientEvent<'_>),
     ) -> Option<ClientEvent<'static>> {
         let envelope = reply.envelope();
         let number = |id: &str| u32::try_from(decimal::parse(id.as_bytes())?).ok();
@@ -370,7 +387,11 @@ impl State {
                     ClientEvent::Unsupported
                 });
             }
-            return (request? == self.last_sync).then_some(ClientEvent::Synced);
+            let sync = request.filter(|&request| request == self.last_sync)?;
+            check::note_unanswered(records, sync, &mut |context| {
+                earlier(ClientEvent::Failed { context, code: ErrorCode::ContentStateMismatch })
+            });
+            return Some(ClientEvent::Synced);
         }
         let is_meant = |context: &Context| match reply {
             Message::ContextOpenResponse { .. } => {
@@ -395,12 +416,19 @@ impl State {
                 if failure.code != ErrorCode::ContextNotOpen
                     || context.closing_request.is_some() =>
             {
-                blocks::note_failure(records, handle, number(envelope.id)?, failure.code);
-                return Some(failed(failure.code));
+                let (operation, code) = (number(envelope.id)?, failure.code);
+                // The checked Block may have been sealed or changed since. If an edit got this error
+                // instead, the next edit or check of its Block fails too, so nothing is missed.
+                let is_passed_check =
+                    code == ErrorCode::InvalidContentBoundary && operation <= context.last_check;
+                if !check::note_answer(records, handle, operation, code) && !is_passed_check {
+                    blocks::note_failure(records, handle, operation, code);
+                }
+                return (!is_passed_check).then_some(failed(code));
             }
             Message::OperationError { failure, .. } => {
                 blocks::lost_since(records, handle, number(envelope.id).unwrap_or(0))
-                    .for_each(lost);
+                    .for_each(|block| earlier(ClientEvent::Lost(block)));
                 failed(failure.code)
             }
             Message::ContextOpenResponse { outcome: Err(failure), .. }
