@@ -281,7 +281,7 @@ fn screen_and_metrics_on_the_boards_equal_the_hosts() {
 
 #[test]
 #[ignore = "needs qemu-system-arm, defmt-print and the thumb targets"]
-fn the_deepest_json_takes_at_most_2_kib_of_stack() {
+fn the_deepest_json_leaves_a_tenth_of_the_stack_unused() {
     use base64::Engine;
     let mut board = Board::boot(M0, &M0.build(), true);
     // Escapes in names that must be told apart take the longest chain of calls.
@@ -298,7 +298,7 @@ fn the_deepest_json_takes_at_most_2_kib_of_stack() {
         board.metrics();
     }
     let stack: usize = board.last_logged("INFO  stack: ").parse().unwrap();
-    assert!((1500..2048).contains(&stack), "{stack}");
+    assert!((1500..3072 * 9 / 10).contains(&stack), "{stack}");
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use core::hint::black_box;
 use core::mem::MaybeUninit;
 
-use glasstty::protocol::{Buffers, Adapter, ContextId, Endpoint, Limits};
+use glasstty::protocol::{Adapter, Buffers, ContextId, Endpoint, Limits};
 use glasstty::scanner::Scanner;
 
 use crate::{build, in_static, measure};
@@ -19,7 +19,8 @@ pub fn run(adapter: &mut dyn Adapter) -> ! {
     let session: &mut [u8] = in_static!([u8; SESSION] = [0; SESSION]);
     let replies: &mut [u8] = in_static!([u8; REPLIES] = [0; REPLIES]);
     let endpoint = in_static!(MaybeUninit<Endpoint<&mut [u8]>> = MaybeUninit::uninit());
-    let endpoint = build(endpoint, || Endpoint::new(Buffers { message, session, replies }, Limits::FIRMWARE));
+    let endpoint =
+        build(endpoint, || Endpoint::new(Buffers { message, session, replies }, Limits::FIRMWARE));
     let adapter = black_box(adapter);
     measure(&mut |input| {
         endpoint.consume_replies(black_box(endpoint.replies()).len());

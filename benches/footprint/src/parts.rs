@@ -48,9 +48,9 @@ macro_rules! terminal {
         $crate::built_in_static!(
             Terminal<&mut [Cell; $crate::parts::TERMINAL_OPTIONS.cells($size)], &mut [u8]> = Terminal::<_, &mut [u8]>::with_blocks(
                 $crate::screen!($size, $crate::parts::TERMINAL_OPTIONS),
-                History::new(bytes!(2048), usize::MAX),
+                History::new(bytes!(768), usize::MAX),
                 Endpoint::new(Buffers { message: bytes!(1024), session: bytes!(SESSION), replies: bytes!(400) }, Limits::FIRMWARE),
-                bytes!(1344),
+                bytes!(1024),
             )
             $(.with_content_support($support))?
         )

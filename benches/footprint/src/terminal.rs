@@ -12,7 +12,10 @@ use crate::{in_static, measure};
 /// As for the microbit.
 pub const SIZE: Size = Size::new(12, 40);
 
-pub type Terminal = glasstty::terminal::Terminal<&'static mut [Cell; TERMINAL_OPTIONS.cells(SIZE)], &'static mut [u8]>;
+pub type Terminal = glasstty::terminal::Terminal<
+    &'static mut [Cell; TERMINAL_OPTIONS.cells(SIZE)],
+    &'static mut [u8],
+>;
 
 /// `at_end` uses the terminal once the input is in.
 #[inline(always)]

@@ -56,7 +56,7 @@ impl<S: Storage, T: Storage> Document<S, T> {
             self.blocks.set_place(block, rows_above, 1);
             self.blocks.set_row_starts(block, 0, 0);
             next = self.blocks.next(block);
-            row = row + rows_above + 1;
+            row += rows_above + 1;
             if row < buffer.height() {
                 buffer.start_line(row);
             }

@@ -87,7 +87,7 @@ async fn main(_spawner: Spawner) {
     let mut config = spi::Config::default();
     config.frequency = SPI_HERTZ;
     config.polarity = spi::Polarity::IdleHigh;
-config.phase = spi::Phase::CaptureOnSecondTransition;
+    config.phase = spi::Phase::CaptureOnSecondTransition;
     let bus = spi::Spi::new_blocking_txonly(pico.SPI0, pico.PIN_18, pico.PIN_19, config);
     let Ok(spi) = ExclusiveDevice::new(bus, Output::new(pico.PIN_17, Level::High), Delay);
     let (data_or_command, mut pixels) = (Output::new(pico.PIN_20, Level::Low), [0; 512]);
