@@ -30,7 +30,7 @@ const BASELINE: u32 = 14;
 /// ```
 /// use glasstty_host::{driver::Driver, svg::Svg};
 ///
-/// fn photograph(app: &Driver) -> std::io::Result<()> {
+/// fn photograph(app: &mut Driver) -> std::io::Result<()> {
 ///     std::fs::write("screen.svg", Svg::new(app.screen()).to_string())
 /// }
 /// ```

@@ -171,9 +171,7 @@ fn an_update_that_never_ends_is_shown_in_the_end_and_no_shorter_wait_passes() {
         r"stty raw -echo; printf '\033[?2026h\033[6n'; head -c 6 > /dev/null; printf stuck; sleep 600",
     );
     app.set_timeout(Duration::from_millis(10));
-    while !app.shows("stuck") {
-        let _until_it_has_come = app.catch_up();
-    }
+    while !app.wait_for("never").unwrap_err().to_string().contains("stuck") {}
     assert!(
         app.assert_text("stuck")
             .unwrap_err()

@@ -84,12 +84,27 @@ fn an_ending_that_was_asked_for_or_caused_passes_unless_it_is_a_crash() {
 }
 
 #[test]
-fn no_wait_and_no_search_reads_a_stale_screen() {
+fn no_method_reads_a_stale_screen_or_count() {
+    assert_eq!(changed().screen().to_string(), "new");
+    assert_eq!(changed().meter().report().full_screen_clears.total, 1);
+    assert!(!changed().shows("old") && changed().styles_of("old").is_empty());
     assert_eq!(changed().find("old").unwrap(), []);
     let mut app = changed();
     app.set_timeout(Duration::from_millis(50));
     assert_eq!(app.wait_for("old").unwrap_err().kind(), ErrorKind::TimedOut);
     app.wait_for("new").unwrap();
+}
+
+#[test]
+fn counts_that_have_measured_nothing_fail_the_drop() {
+    for (program, has_measured) in [("cat > /dev/null", false), ("cat", true)] {
+        let mut app = sh(&format!("stty raw -echo; echo ready; exec {program}"));
+        app.wait_for("ready").unwrap();
+        app.reset_metrics().unwrap();
+        app.send_text("x").unwrap();
+        assert_eq!(app.meter().blink_cells(), Some(0));
+        assert_eq!(complaint(app).is_none(), has_measured);
+    }
 }
 
 #[test]
@@ -109,6 +124,8 @@ fn a_query_that_can_never_match_is_refused() {
             assert_eq!(result.unwrap_err().kind(), ErrorKind::Invalid, "{text:?}");
         }
     }
+    assert!(!app.shows("a\tb"));
+    assert_eq!(app.catch_up().unwrap_err().kind(), ErrorKind::Invalid);
     for pattern in [r"a\tb", r"\x1b\[\d+m", r"[\t\r]+", r"(\t|\r)b"] {
         assert!(Query::pattern(pattern).is_err(), "{pattern}");
     }

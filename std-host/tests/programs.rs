@@ -40,8 +40,9 @@ fn ls_gives_links() {
         Driver::spawn(Command::new("ls").args(["-N", "--hyperlink"]).current_dir(folder.path()))
             .unwrap();
     app.wait_for_exit().unwrap();
-    let run = app.screen().row(0).unwrap().runs().next().unwrap();
-    let uri = app.screen().uri(run.link().unwrap()).unwrap().to_string();
+    let screen = app.screen();
+    let run = screen.row(0).unwrap().runs().next().unwrap();
+    let uri = screen.uri(run.link().unwrap()).unwrap().to_string();
     assert!(
         run.to_string() == "a b.txt" && uri.starts_with("file://") && uri.ends_with("/a%20b.txt"),
         "{uri}"

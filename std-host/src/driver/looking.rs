@@ -135,7 +135,7 @@ impl Driver {
         self.wait_for_effect()?;
         let end = self.deadline().min(Instant::now() + RESPONSE_PATIENCE);
         while self.response.is_missing() && self.pump(end, end)? {}
-        self.catch_up()?;
+        self.read_to_frame()?;
         self.ensure(!self.is_repainted(), REPAINTED)
     }
 }

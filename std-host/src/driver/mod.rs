@@ -174,26 +174,41 @@ impl Driver {
         self.timeout = timeout;
     }
 
-    /// The screen after the output that has been read. It displays as its text, ready for a snapshot.
-    pub fn screen(&self) -> &Screen<CappedVec<Cell>> {
+    /// Catches up, and gives the screen. It displays as its text, ready for a snapshot.
+    pub fn screen(&mut self) -> &Screen<CappedVec<Cell>> {
+        let caught_up = self.read_to_frame();
+        self.hold_error(caught_up);
         self.meter.screen()
     }
 
-    /// The metrics, flicker cells and blink cells of that output, and the terminal with its history.
-    pub fn meter(&self) -> &Meter {
+    /// Catches up, and gives the metrics, flicker cells and blink cells, and the terminal with its history.
+    ///
+    /// If the counts have measured nothing, the next call fails. That is so when the input since
+    /// [`reset_metrics`](Self::reset_metrics) has brought no output, and under a Windows console that repaints it.
+    pub fn meter(&mut self) -> &Meter {
+        let measured = self.catch_up_to_measure();
+        let measured =
+            measured.and_then(|()| self.ensure(!self.response.is_missing(), NO_RESPONSE));
+        self.hold_error(measured);
         &self.meter
     }
 
-    /// Whether that screen shows `text`. It may run over a soft wrap, or into a row's blank end.
-    /// Composed and decomposed characters match each other.
-    pub fn shows(&self, text: &str) -> bool {
-        search::shows(self.meter.screen(), &text.into()).unwrap_or(false)
+    /// Catches up, and tells whether the screen shows `text`. It may run over a soft wrap, or into a
+    /// row's blank end. Composed and decomposed characters match each other.
+    pub fn shows(&mut self, text: &str) -> bool {
+        let is_shown = search::shows(self.screen(), &text.into());
+        self.hold_error(is_shown).unwrap_or(false)
     }
 
-    /// For each place where that screen shows `text`, the styles of its characters, spaces apart.
-    pub fn styles_of(&self, text: &str) -> Vec<Vec<Style>> {
-        let found = search::find(self.meter.screen(), &text.into());
-        found.into_iter().flatten().map(|found| found.styles).collect()
+    /// Catches up, and for each place where the screen shows `text`, gives the styles of its characters, spaces apart.
+    pub fn styles_of(&mut self, text: &str) -> Vec<Vec<Style>> {
+        let found = search::find(self.screen(), &text.into());
+        self.hold_error(found).into_iter().flatten().map(|found| found.styles).collect()
+    }
+
+    /// Keeps the first error that a method cannot return, for the next call or the drop.
+    fn hold_error<T>(&mut self, result: Result<T, Error>) -> Option<T> {
+        result.map_err(|error| _ = self.held_error.get_or_insert(error)).ok()
     }
 
     /// The meter as the last call has left it, so that a verdict and its evidence agree.

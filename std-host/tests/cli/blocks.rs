@@ -32,7 +32,7 @@ fn sh(script: &str) -> Driver {
     Driver::spawn(Command::new("sh").args(["-c", script]).size(Size::new(8, 60))).unwrap()
 }
 
-fn history(app: &Driver) -> String {
+fn history(app: &mut Driver) -> String {
     app.meter().terminal().text(TextPosition::START, TextPosition::END).to_string()
 }
 
@@ -71,7 +71,7 @@ fn the_example_works_twice_in_one_shell_and_in_a_pipe() {
     let mut app = sh(&checked(&format!("{0}; {0}; {0} | cat", chat())));
     app.wait_for_text("restored<>").unwrap();
     assert_eq!(
-        [REVISED, PLAIN, "thinking"].map(|text| history(&app).matches(text).count()),
+        [REVISED, PLAIN, "thinking"].map(|text| history(&mut app).matches(text).count()),
         [2, 1, 0]
     );
 }
@@ -110,9 +110,9 @@ fn keys_refusals_and_a_panic_leave_the_terminal_clean() {
     app.press(["escape"]).unwrap();
     app.wait_for_text("restored<>").unwrap();
     assert!(
-        history(&app).contains("\nme!ded\n") && history(&app).contains("on purpose"),
+        history(&mut app).contains("\nme!ded\n") && history(&mut app).contains("on purpose"),
         "{}",
-        history(&app)
+        history(&mut app)
     );
 }
 

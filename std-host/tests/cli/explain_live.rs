@@ -69,10 +69,10 @@ fn the_terminal_is_sane_after_ctrl_c_a_crash_or_a_signal() {
             person.press(["ctrl+c"]).unwrap();
         }
         person.wait_for_exit().unwrap();
-        let (screen, fresh) = (person.screen(), Screen::on_heap(Size::new(1, 1), Options::XTERM));
         for text in ["blink[erase-line]", said, "sane"] {
-            assert!(person.shows(text), "{screen}");
+            person.assert_shows(text).unwrap();
         }
+        let (screen, fresh) = (person.screen(), Screen::on_heap(Size::new(1, 1), Options::XTERM));
         assert_eq!(
             format!("{:?}", screen.modes()).split("key_encoder").next(),
             format!("{:?}", fresh.modes()).split("key_encoder").next()
