@@ -5,35 +5,27 @@
 //! - [`client`] lets an application revise Blocks of text in its terminal's history.
 //! - [`guard`] keeps full-screen programs out of a console that can only show lines.
 //!
-//! They stand on [`pty`], which runs a real program, and on [`meter`], [`recording`] and [`svg`].
+//! They stand on [`pty`], which runs a real program, and on [`recording`] and [`report`].
 //!
 //! Sizes, screens and metrics are the core's types, so depend on both crates. They need Rust 1.88 or later.
 
-mod capture;
 #[doc(hidden)]
 pub mod cli;
 pub mod client;
-mod document;
 pub mod driver;
 mod explain;
 mod files;
 pub mod flow;
 pub mod guard;
-mod keystrokes;
-pub mod meter;
 pub mod parity;
 pub mod pty;
 pub mod recording;
-mod screen_report;
-mod snapshot;
-mod steps;
-pub mod svg;
+pub mod report;
+mod run;
+mod script;
 mod text;
-mod undo;
 
-pub use document::InvalidFile;
-
-use text::visible;
+pub use script::InvalidFile;
 
 /// Compiles and runs the examples in the manual.
 #[cfg(doctest)]

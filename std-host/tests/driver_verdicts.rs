@@ -102,7 +102,7 @@ fn counts_that_have_measured_nothing_fail_the_drop() {
         app.wait_for("ready").unwrap();
         app.reset_metrics().unwrap();
         app.send_text("x").unwrap();
-        assert_eq!(app.meter().blink_cells(), Some(0));
+        assert_eq!(app.meter().blink_cells(), 0);
         assert_eq!(complaint(app).is_none(), has_measured);
     }
 }

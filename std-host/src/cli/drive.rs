@@ -13,11 +13,11 @@ use serde_json::Value;
 
 use super::input::SizeFlags;
 use super::{check_output, complain, exit_code};
-use crate::document::{self, MAX_BYTES};
 use crate::driver::Driver;
 use crate::pty::{self, Command, ExitStatus};
-use crate::screen_report::Report;
-use crate::steps::{Check, Rules, Step, captures};
+use crate::report::ScreenJson;
+use crate::script::document::{self, MAX_BYTES};
+use crate::script::{Check, Rules, Step, captures};
 
 /// How long the program's output is read before the next look for a step, and the other way round.
 const TURN: Duration = Duration::from_millis(1);
@@ -55,7 +55,7 @@ struct Answer<'a> {
     observations: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     exit: Option<Value>,
-    screen: Report<'a>,
+    screen: ScreenJson<'a>,
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
@@ -89,7 +89,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
             reason,
             observations: driver.take_observations(),
             exit: exit.map(captures::exit_json),
-            screen: Report::new(driver.last_meter().screen(), None),
+            screen: ScreenJson::new(driver.last_meter().screen(), None),
         };
         is_heard = check_output(answers.write(serde_json::to_string(&answer)?))?;
     }

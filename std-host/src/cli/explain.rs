@@ -6,20 +6,19 @@ use std::path::{self, Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Context;
-use glasstty::scanner::Flow;
 use glasstty::screen::Options;
 use serde::Serialize;
 
-use super::input::{Input, Played, SizeFlags, checked};
+use super::input::{Input, Played, SizeFlags};
 use super::live::{self, LiveFlags};
 use super::measured::{Judgement, lack_of_evidence};
-use super::seat::Seat;
 use super::{check_output, exit_code, table};
-use crate::capture::CaptureSummary;
 use crate::explain::{Diagnostics, Explanation};
 use crate::files::{self, Kind};
-use crate::meter::Meter;
-use crate::recording::{Event, Step};
+use crate::run::CaptureSummary;
+use crate::run::Meter;
+use crate::run::local_terminal::Seat;
+use crate::script::thresholds::blink_breach;
 
 const NO_TIMES: &str = "The input has no times and no keys, so text that was away for long, or that a key hid and \
     brought back, counts too.\nAn asciicast has them: glasstty explain --record FILE.cast -- COMMAND";
@@ -102,24 +101,21 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         None => play(args)?,
     };
     meter.finish()?;
-    let explanation = meter.explanation();
+    let explainer = meter.explainer.as_ref().expect("the meter explains");
+    let (explanation, has_output) = (explainer.explanation(), meter.has_had_output);
     let judgement = args.max_blink_cells.map(|maximum| {
-        let no_size =
-            "blinkCells is not measurable without the screen's size: give --rows and --cols";
-        let reasons = [
-            lack_of_evidence(&source.played, source.capture.as_ref(), explanation.bytes),
-            (!source.has_size).then(|| no_size.into()),
-            explanation.breach(maximum).map(|(reason, _)| reason),
-        ];
-        Judgement::new(reasons.into_iter().flatten().collect())
+        let lack = lack_of_evidence(&source.played, source.capture.as_ref(), has_output);
+        let breach = blink_breach(maximum, source.has_size.then_some(&meter));
+        Judgement::new(lack.into_iter().chain(breach.map(|breach| breach.reason)).collect())
     });
     let report = Report { explanation, source, judgement };
     // First, so that a picture that cannot be written does not cost the findings of a session by hand.
     check_output(match args.json {
         true => writeln!(io::stdout(), "{}", serde_json::to_string(&report)?),
-        false => write_text(&mut anstream::stdout(), &report),
+        false => write_text(&mut anstream::stdout(), &report, has_output),
     })?;
-    if let (Some(path), Some(picture)) = (&args.svg, meter.picture()) {
+    if let Some(path) = &args.svg {
+        let picture = explainer.picture(meter.screen());
         std::fs::write(path, picture.to_string()).with_context(|| path.display().to_string())?;
     }
     Ok(exit_code(report.judgement.is_some_and(|judgement| !judgement.reasons.is_empty()).into()))
@@ -131,9 +127,9 @@ fn run_command(args: &Args, command: (&OsString, &[OsString])) -> anyhow::Result
     // A real terminal answers the queries itself.
     let mut options = Options::XTERM;
     options.answers_queries = seat.is_none();
+    options.ignores_updates = args.ignore_sync;
     let history_rows = if seat.is_some() { super::input::LARGEST.into() } else { 0 };
-    let mut meter =
-        Meter::with_history(size, options, history_rows)?.only_explaining(args.ignore_sync);
+    let mut meter = Meter::new(size, options, history_rows)?.only_explaining();
     let capture = live::run(command, &args.live, &mut meter, args.input.chunk_size.get(), seat)?;
     Ok((
         meter,
@@ -145,35 +141,28 @@ fn play(args: &Args) -> anyhow::Result<(Meter, Source)> {
     args.live.refuse_for_a_recording()?;
     let mut recording = args.input.open()?;
     let (size, has_times) = (recording.size(&args.size)?, recording.give_all_steps());
-    let meter =
-        Meter::with_history(size.unwrap_or_default(), Options::XTERM, recording.rows_for_resizes());
-    let mut meter = meter?.only_explaining(args.ignore_sync);
+    let mut options = Options::XTERM;
+    options.ignores_updates = args.ignore_sync;
+    let meter = Meter::new(size.unwrap_or_default(), options, recording.rows_for_resizes());
+    let mut meter = meter?.only_explaining();
     if let Some(theme) = args.svg.as_ref().and_then(|_| recording.theme()) {
-        meter.set_theme(theme)?;
+        meter.terminal.set_theme(theme.foreground, theme.background, &theme.palette)?;
     }
-    let played = recording.play_steps(|step| {
-        match step {
-            Step::Read(time) => meter.begin_read(time),
-            Step::Key => meter.note_key(),
-            Step::Event(Event::Output(bytes)) => meter.feed(bytes, &mut Vec::new())?,
-            Step::Event(Event::Resize(size)) => meter.resize(checked(size)?)?,
-        }
-        Ok(Flow::Continue)
-    })?;
+    let played = recording.measure(&mut meter)?;
     Ok((meter, Source { has_times, has_size: size.is_some(), capture: None, played }))
 }
 
 fn write_text(
     out: &mut impl Write,
     Report { explanation, source, judgement }: &Report,
+    has_output: bool,
 ) -> io::Result<()> {
-    match explanation.bytes {
-        0 => writeln!(out, "There was no output.")?,
-        _ => write!(out, "{:#}", Diagnostics(explanation))?,
+    match has_output {
+        false => writeln!(out, "There was no output.")?,
+        true => write!(out, "{:#}", Diagnostics(explanation))?,
     }
     let caveats = [(!source.has_times, NO_TIMES), (!source.has_size, NO_SIZE)];
-    for (_, caveat) in caveats.into_iter().filter(|(applies, _)| *applies && explanation.bytes > 0)
-    {
+    for (_, caveat) in caveats.into_iter().filter(|(applies, _)| *applies && has_output) {
         writeln!(out, "{caveat}")?;
     }
     table::write_ending(out, source.capture.as_ref(), judgement.as_ref())

@@ -6,7 +6,8 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use crate::flow::{Ended, Error, Missing, Runner, Status, Suite, Support, find_flows};
-use crate::{files, pty, visible};
+use crate::text::visible;
+use crate::{files, pty};
 
 use super::{UNUSABLE, check_output, exit_code};
 

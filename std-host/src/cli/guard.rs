@@ -4,8 +4,9 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use crate::guard::{Ending, Guard, Outlet};
+use crate::guard::{Ending, Guard};
 use crate::pty::{self, Command};
+use crate::run::Outlet;
 use anstream::{AutoStream, ColorChoice};
 use glasstty::detect::{self, Rules};
 

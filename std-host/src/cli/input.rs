@@ -12,6 +12,7 @@ use glasstty::scanner::Flow;
 use glasstty::screen::Size;
 
 use super::warn;
+use crate::run::Meter;
 
 /// The most rows or columns. A recording from anyone must not be able to ask for gigabytes.
 pub(super) const LARGEST: u16 = 1000;
@@ -155,7 +156,24 @@ impl Source {
         self.reader.give_all_steps()
     }
 
-    pub(super) fn play_steps(
+    /// Gives `meter` the whole recording.
+    pub(super) fn measure(self, meter: &mut Meter) -> anyhow::Result<Played> {
+        self.play_steps(|step| {
+            match step {
+                Step::Read(time) => meter.begin_read(time),
+                Step::Key => meter.note_key(),
+                Step::Event(Event::Resize(size)) => meter.resize(checked(size)?)?,
+                Step::Event(Event::Output(mut bytes)) => {
+                    while !bytes.is_empty() {
+                        bytes = &bytes[meter.feed_some(bytes, &mut Vec::new())?..];
+                    }
+                }
+            }
+            Ok(Flow::Continue)
+        })
+    }
+
+    fn play_steps(
         mut self,
         mut take: impl FnMut(Step<'_>) -> anyhow::Result<Flow>,
     ) -> anyhow::Result<Played> {

@@ -6,15 +6,15 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::capture::{Capture, CaptureSummary, Happening, Person};
 use crate::files::{self, Kind};
-use crate::meter::Meter;
 use crate::pty::{self, Command};
 use crate::recording::CastWriter;
+use crate::run::Meter;
+use crate::run::{Capture, CaptureSummary, Happening, Person};
 use anyhow::Context;
 use glasstty::screen::Size;
 
-use super::seat::Seat;
+use crate::run::local_terminal::Seat;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct LiveFlags {

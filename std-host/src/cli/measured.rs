@@ -5,15 +5,15 @@ use serde::Serialize;
 
 use super::input::Played;
 use super::live;
-use crate::capture::CaptureSummary;
-use crate::meter::NO_OUTPUT;
+use crate::run::CaptureSummary;
+use crate::run::NO_OUTPUT;
 
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Scan {
     pub(super) metrics: Report,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) flicker_cells: Option<u64>,
+    pub(super) blink_cells: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) capture: Option<CaptureSummary>,
     #[serde(skip)]
@@ -38,11 +38,11 @@ impl Judgement {
 pub(super) fn lack_of_evidence(
     played: &Played,
     capture: Option<&CaptureSummary>,
-    bytes: u64,
+    has_output: bool,
 ) -> Option<String> {
     let failure = match played {
         Played::Cut(reason) => Some(format!("the recording is incomplete: {reason}")),
         Played::Whole => capture.and_then(live::failure),
     };
-    failure.or_else(|| (bytes == 0).then(|| NO_OUTPUT.into()))
+    failure.or_else(|| (!has_output).then(|| NO_OUTPUT.into()))
 }

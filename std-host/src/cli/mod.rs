@@ -14,14 +14,16 @@ mod measured;
 mod parity;
 mod scan;
 mod screen;
-mod seat;
 mod table;
+mod threshold_flags;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use crate::{pty, visible};
+use crate::pty;
+use crate::text::visible;
 use clap::Parser;
+use clap::error::ContextKind;
 
 /// Explains and measures how terminal programs flicker, shows their screens, compares builds and drives UI tests
 #[derive(Debug, Parser)]
@@ -69,6 +71,10 @@ pub fn main() -> ExitCode {
 /// clap quotes arguments as they are, so its message is made from a copy with the controls spelt out.
 fn parse_arguments() -> Cli {
     Cli::try_parse().unwrap_or_else(|error| {
+        if error.get(ContextKind::InvalidArg).is_some_and(|flag| flag.to_string() == "--max-flicker-cells") {
+            let message = "--max-flicker-cells is gone, since its count missed real flicker; use --max-blink-cells\n";
+            clap::Error::raw(error.kind(), message).exit();
+        }
         let spelt_out = std::env::args_os().map(|argument| visible(&argument.to_string_lossy()));
         Cli::try_parse_from(spelt_out).err().unwrap_or(error).exit()
     })

@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use crate::parity::{self, Comparison, Outcome, Overall, Runner};
-use crate::{pty, visible};
+use crate::pty;
+use crate::text::visible;
 use anyhow::Context;
 
 use super::{UNUSABLE, check_output, exit_code};

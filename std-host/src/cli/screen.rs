@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 use crate::files::{self, Kind};
 use crate::recording::Event;
-use crate::svg::Svg;
+use crate::report::Svg;
 use anyhow::Context;
 use glasstty::history::History;
 use glasstty::protocol::{Buffers, ContentSupport, Endpoint, Limits, MAX_MESSAGE_BYTES};
@@ -18,7 +18,7 @@ use glasstty::terminal::{Terminal, TextPosition};
 
 use super::check_output;
 use super::input::{Input, SizeFlags, checked};
-use crate::screen_report::Report;
+use crate::report::ScreenJson;
 
 /// The rows that are kept without `--history` once there are Blocks, which last only as long.
 const ROWS_FOR_BLOCKS: usize = 100_000;
@@ -73,7 +73,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     } else if args.ansi {
         write!(out, "{}", screen.dump())
     } else if args.json {
-        let report = Report::new(screen, whole_text.as_deref());
+        let report = ScreenJson::new(screen, whole_text.as_deref());
         serde_json::to_writer(&mut out, &report)
             .map_err(io::Error::from)
             .and_then(|()| writeln!(out))

@@ -7,13 +7,13 @@ use glasstty::metrics::Report;
 
 use super::live;
 use super::measured::{Judgement, Scan};
-use crate::capture::CaptureSummary;
+use crate::run::CaptureSummary;
 
 pub(super) fn write(out: &mut impl Write, scan: &Scan) -> io::Result<()> {
     write_metrics(out, &scan.metrics)?;
     let unknown = || " not measurable (no size: give --rows and --cols)".into();
-    let flicker_cells = scan.flicker_cells.map_or_else(unknown, |count| format!("{count:>15}"));
-    writeln!(out, "Flicker cells     {flicker_cells}")?;
+    let blink_cells = scan.blink_cells.map_or_else(unknown, |count| format!("{count:>15}"));
+    writeln!(out, "Blink cells       {blink_cells}")?;
     write_ending(out, scan.capture.as_ref(), scan.judgement.as_ref())
 }
 

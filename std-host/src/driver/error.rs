@@ -2,11 +2,10 @@
 
 use std::fmt::{self, Write};
 
-use glasstty::screen::{Cell, Screen};
-use glasstty::storage::Storage;
-
-use crate::snapshot::Snapshot;
-use crate::{pty, visible};
+use crate::pty;
+use crate::report::HeapScreen;
+use crate::report::ScreenText;
+use crate::text::visible;
 
 /// Why a step failed. `Display` and `Debug` both show the screen, so `?` or `unwrap` prints it.
 ///
@@ -66,8 +65,8 @@ impl Error {
         }
     }
 
-    pub(super) fn with_screen(mut self, screen: &Screen<impl Storage<Cell>>) -> Self {
-        let snapshot = Snapshot::of(screen);
+    pub(super) fn with_screen(mut self, screen: &HeapScreen) -> Self {
+        let snapshot = ScreenText::of(screen);
         self.context = snapshot.heading();
         for (number, line) in (1..).zip(&snapshot.lines) {
             let _strings_never_fail = write!(self.context, "\n{number:>3} │{line}");

@@ -16,42 +16,40 @@
 //! # Ok::<(), glasstty_host::driver::Error>(())
 //! ```
 
+mod assertions;
 mod ending;
 mod error;
 mod input;
 pub(crate) mod keys;
-mod looking;
-pub(crate) mod looks;
 mod mouse;
 mod page;
 mod query;
 mod reading;
-mod response;
 mod search;
 mod snapshots;
 mod stability;
+pub(crate) mod styles;
 
+pub use crate::run::Meter;
 pub use error::{Error, ErrorKind};
 pub use query::{Match, Query, Region};
 pub use snapshots::SnapshotForm;
 
 pub(crate) use ending::Finished;
 pub(crate) use input::full_signal_name;
-pub(crate) use response::{NO_RESPONSE, Response};
 pub(crate) use snapshots::SeenSnapshots;
 
 use std::any::Any;
 use std::time::{Duration, Instant};
 use std::{fmt, io};
 
-use glasstty::screen::{Cell, Options, Screen, Size, Style};
+use glasstty::screen::{Cell, LONGEST_UPDATE, Options, Screen, Size, Style};
 use glasstty::storage::CappedVec;
 
-use crate::meter::Meter;
 use crate::pty::Command;
+use crate::run::{NO_RESPONSE, Response};
 use ending::{Ending, Program};
 use input::Typing;
-use reading::UPDATE_PATIENCE;
 use stability::Stability;
 
 /// The rows that a resize can bring back, as many as `glasstty screen` keeps for a recording.
@@ -142,13 +140,12 @@ impl Driver {
     pub(crate) fn spawn_for_steps(
         command: &Command,
         options: Options,
-        ignores_updates: bool,
+        explains: bool,
     ) -> Result<Self, Error> {
-        let meter = Meter::with_history(command.size, options, HISTORY_ROWS);
+        let meter = Meter::new(command.size, options, HISTORY_ROWS);
+        let meter = meter.map_err(|error| Error::new(ErrorKind::Invalid, error))?;
         Ok(Self {
-            meter: meter
-                .map_err(|error| Error::new(ErrorKind::Invalid, error))?
-                .explaining(ignores_updates),
+            meter: if explains { meter.explaining() } else { meter },
             session: Program(Some(command.spawn()?)),
             timeout: Duration::from_secs(15),
             limit: None,
@@ -156,7 +153,7 @@ impl Driver {
             started: Instant::now(),
             last_output: Instant::now(),
             unfed: Vec::new(),
-            update_patience: UPDATE_PATIENCE,
+            update_patience: LONGEST_UPDATE,
             has_ended: false,
             typing: Typing::default(),
             response: Response::default(),
@@ -181,7 +178,7 @@ impl Driver {
         self.meter.screen()
     }
 
-    /// Catches up, and gives the metrics, flicker cells and blink cells, and the terminal with its history.
+    /// Catches up, and gives the metrics, the blink cells, and the terminal with its history.
     ///
     /// If the counts have measured nothing, the next call fails. That is so when the input since
     /// [`reset_metrics`](Self::reset_metrics) has brought no output, and under a Windows console that repaints it.
@@ -285,7 +282,7 @@ impl Driver {
         self.typing.is_before_a_wait = true;
         self.wait_for_start()?;
         // An update that is overdue is still a sign that the program has not finished.
-        self.update_patience = UPDATE_PATIENCE;
+        self.update_patience = LONGEST_UPDATE;
         let (began, deadline) = (Instant::now(), self.deadline());
         let mut stability = None;
         loop {
@@ -364,7 +361,7 @@ impl Driver {
         std::mem::take(&mut self.observations)
     }
 
-    fn observe(&mut self, observation: String) {
+    pub(crate) fn observe(&mut self, observation: String) {
         if !self.observations.contains(&observation) {
             self.observations.push(observation);
         }

@@ -5,13 +5,13 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
-use glasstty::screen::{Cell, Position, Screen, Style};
-use glasstty::storage::Storage;
+use glasstty::screen::{Position, Style};
 use regex::Regex;
 use unicode_normalization::char::{compose, is_combining_mark};
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use super::{Error, ErrorKind, Region};
+use crate::report::HeapScreen;
 
 /// Finding every match can take the square of the screen's size, for a pattern that is made for it.
 const MAX_MATCHING_TIME: Duration = Duration::from_secs(1);
@@ -29,10 +29,7 @@ pub(super) struct Window {
 
 impl Window {
     /// A region off the screen shows nothing, and so would pass for one that lacks a text.
-    pub(super) fn of(
-        screen: &Screen<impl Storage<Cell>>,
-        region: Option<Region>,
-    ) -> Result<Self, Error> {
+    pub(super) fn of(screen: &HeapScreen, region: Option<Region>) -> Result<Self, Error> {
         let size = screen.size();
         let region = region.unwrap_or(Region::new(Position::new(0, 0), size));
         let cut = |start: u16, len: u16, end: u16| start..start.saturating_add(len).min(end);
@@ -49,7 +46,7 @@ impl Window {
     /// `most_blanks` at most. Without `needs_columns`, a position has only the column of its run.
     pub(super) fn walk(
         &self,
-        screen: &Screen<impl Storage<Cell>>,
+        screen: &HeapScreen,
         (most_blanks, needs_columns): (usize, bool),
         mut visit: impl FnMut(char, Style, Position),
     ) {
@@ -94,7 +91,7 @@ impl Window {
     }
 
     /// The text alone, which is far quicker to get than a [`Page`]. It is not composed yet.
-    pub(super) fn text(&self, screen: &Screen<impl Storage<Cell>>, most_blanks: usize) -> String {
+    pub(super) fn text(&self, screen: &HeapScreen, most_blanks: usize) -> String {
         let mut text = String::new();
         self.walk(screen, (most_blanks, false), |character, _, _| text.push(character));
         text
@@ -111,7 +108,7 @@ pub(super) struct Page {
 impl Page {
     /// The blanks at the end of a line are left out if `is_left_out` says so of their style.
     pub(super) fn of(
-        screen: &Screen<impl Storage<Cell>>,
+        screen: &HeapScreen,
         window: &Window,
         is_left_out: impl Fn(Style) -> bool,
     ) -> Self {

@@ -5,14 +5,13 @@
 
 use std::time::{Duration, Instant};
 
+use glasstty::screen::LONGEST_UPDATE;
 use memchr::memmem;
 
 use super::{Driver, Error, ErrorKind};
-use crate::meter::Meter;
 use crate::pty::Output;
+use crate::run::OVERTIME;
 
-/// How long an update may hold the picture back. Terminals give up after 150 ms to 2 s.
-pub(super) const UPDATE_PATIENCE: Duration = Duration::from_secs(1);
 /// Output that is waiting has all been read when it pauses this long.
 pub(super) const PAUSE: Duration = Duration::from_millis(1);
 /// A flood never pauses.
@@ -86,7 +85,7 @@ impl Driver {
     /// Puts more output on the screen. Returns false if none came by `until`, if none will, or if
     /// costly output has taken us well past the `deadline`.
     pub(super) fn pump(&mut self, until: Instant, deadline: Instant) -> Result<bool, Error> {
-        let is_late = || Instant::now() >= deadline + Meter::OVERTIME;
+        let is_late = || Instant::now() >= deadline + OVERTIME;
         let has_output = if self.unfed.is_empty() { self.read(until)? } else { !is_late() };
         if !has_output {
             return Ok(false);
@@ -97,7 +96,7 @@ impl Driver {
             fed += len.map_err(|error| self.error(ErrorKind::Io, error))?;
             let (is_whole, rest) = (!self.is_in_update(), &self.unfed[fed..]);
             if is_whole {
-                self.update_patience = UPDATE_PATIENCE;
+                self.update_patience = LONGEST_UPDATE;
             }
             if rest.is_empty() || (is_whole && may_leave_update_open(rest)) || is_late() {
                 break;
@@ -164,5 +163,6 @@ impl Driver {
 
 /// A guess, to save a look at every frame of a flood. A wrong one shows no half frame.
 fn may_leave_update_open(output: &[u8]) -> bool {
-    memmem::find(output, b"2026l").is_none() && memmem::find(output, b"2026").is_some()
+    let has = |bytes: &[u8]| memmem::find(output, bytes).is_some();
+    !has(b"2026l") && !has(b"=2s") && (has(b"2026") || has(b"=1s"))
 }

@@ -3,13 +3,11 @@
 
 use std::ops::Range;
 
-use glasstty::screen::{Cell, Screen};
-use glasstty::storage::Storage;
-
 use super::page::{Page, Window, composed, trimmed};
 use super::{Error, Match, Query};
+use crate::report::HeapScreen;
 
-pub(super) fn shows(screen: &Screen<impl Storage<Cell>>, query: &Query) -> Result<bool, Error> {
+pub(super) fn shows(screen: &HeapScreen, query: &Query) -> Result<bool, Error> {
     let window = window_of(screen, query)?;
     if let Some(pattern) = &query.pattern {
         let page = window.text(screen, usize::MAX);
@@ -27,10 +25,7 @@ pub(super) fn shows(screen: &Screen<impl Storage<Cell>>, query: &Query) -> Resul
 }
 
 /// Whether a screen shows it that did not when its changes were last forgotten.
-pub(super) fn shows_anew(
-    screen: &Screen<impl Storage<Cell>>,
-    query: &Query,
-) -> Result<bool, Error> {
+pub(super) fn shows_anew(screen: &HeapScreen, query: &Query) -> Result<bool, Error> {
     let Query { text, pattern, region, .. } = query;
     // Whether a row ends in a blank depends on the row after it, which a scroll may have taken away.
     if pattern.is_some() || region.is_some() || text.contains('\n') || text.ends_with(' ') {
@@ -49,12 +44,12 @@ pub(super) fn shows_anew(
     }))
 }
 
-fn window_of(screen: &Screen<impl Storage<Cell>>, query: &Query) -> Result<Window, Error> {
+fn window_of(screen: &HeapScreen, query: &Query) -> Result<Window, Error> {
     query.check()?;
     Ok(Window { reveals: query.finds_concealed, ..Window::of(screen, query.region)? })
 }
 
-fn is_in(screen: &Screen<impl Storage<Cell>>, window: &Window, text: &str) -> bool {
+fn is_in(screen: &HeapScreen, window: &Window, text: &str) -> bool {
     // More blanks in a row than the text has make no difference to it.
     let page = window.text(screen, text.matches(' ').count() + 1);
     // Composing is slow, and the only ASCII that it can add to a page is these three characters.
@@ -62,10 +57,7 @@ fn is_in(screen: &Screen<impl Storage<Cell>>, window: &Window, text: &str) -> bo
     (may_be_added || page.contains(text)) && composed(&page).contains(text)
 }
 
-pub(super) fn find(
-    screen: &Screen<impl Storage<Cell>>,
-    query: &Query,
-) -> Result<Vec<Match>, Error> {
+pub(super) fn find(screen: &HeapScreen, query: &Query) -> Result<Vec<Match>, Error> {
     let (window, mut found) = (window_of(screen, query)?, Vec::new());
     let by_rows = query.pattern.is_none() && query.text.contains('\n');
     let readings = [(true, false), (true, true), (false, true)];
@@ -103,7 +95,7 @@ fn match_of(page: &Page, range: Range<usize>) -> Option<Match> {
 #[cfg(test)]
 mod tests {
     use glasstty::scanner::Scanner;
-    use glasstty::screen::{Options, Size};
+    use glasstty::screen::{Options, Screen, Size};
     use proptest::prelude::*;
 
     use super::*;

@@ -6,16 +6,16 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::{fs, io, iter};
 
-use glasstty::screen::{Cell, Screen, Style};
-use glasstty::storage::Storage;
+use glasstty::screen::Style;
 use regex::Regex;
 
 use super::page::{Page, Window, composed, trimmed};
 use super::query::compile;
-use super::{Driver, Error, ErrorKind, Region, looks};
-use crate::document::decode;
+use super::{Driver, Error, ErrorKind, Region, styles};
+use crate::files::decode;
 use crate::files::{Kind, at, check_overwrite};
-use crate::visible;
+use crate::report::HeapScreen;
+use crate::text::visible;
 
 const MASK: &str = "<mask>";
 const STYLES: &str = "--- styles";
@@ -67,12 +67,12 @@ impl SnapshotForm {
         Self { region: Some(region), ..self }
     }
 
-    fn take(&self, screen: &Screen<impl Storage<Cell>>) -> Result<String, Error> {
+    fn take(&self, screen: &HeapScreen) -> Result<String, Error> {
         // The list of styles tells concealed text from visible text. Without it, only blanks do.
         let reveals = self.has_styles;
         let window = Window { joins_rows: false, reveals, ..Window::of(screen, self.region)? };
         let page = Page::of(screen, &window, |style| {
-            !self.has_styles || looks::on_a_space(style).is_empty()
+            !self.has_styles || styles::on_a_space(style).is_empty()
         });
         let (mut text, mut styles) = (String::new(), String::new());
         for (number, row) in
@@ -112,19 +112,20 @@ impl SnapshotForm {
 fn list_styles(list: &mut String, number: usize, row: &[(char, Style)]) {
     let mut stretches: Vec<(usize, usize, String)> = Vec::new();
     for (index, &(character, style)) in row.iter().enumerate() {
-        let look = if character == ' ' { looks::on_a_space(style) } else { looks::in_words(style) };
+        let look =
+            if character == ' ' { styles::on_a_space(style) } else { styles::in_words(style) };
         // What a space cannot show does not end a stretch.
         let is_plain_gap =
             |end: usize| row[end..index].iter().all(|&(character, _)| character == ' ');
         match stretches.last_mut() {
             _ if look.is_empty() => {}
-            Some((_, end, last)) if *last == looks::in_words(style) && *end == index => {
+            Some((_, end, last)) if *last == styles::in_words(style) && *end == index => {
                 *end = index + 1
             }
             Some((_, end, last))
                 if *last == look
                     && (*end == index
-                        || (looks::on_a_space(style).is_empty() && is_plain_gap(*end))) =>
+                        || (styles::on_a_space(style).is_empty() && is_plain_gap(*end))) =>
             {
                 *end = index + 1
             }

@@ -5,8 +5,9 @@
 
 use std::time::{Duration, Instant};
 
-use glasstty::screen::{Cell, Glyph, Position, Screen, Style};
-use glasstty::storage::Storage;
+use glasstty::screen::{Glyph, Position, Style};
+
+use crate::report::HeapScreen;
 
 pub(super) struct Stability {
     settle: Duration,
@@ -26,12 +27,12 @@ struct Picture {
 }
 
 impl Stability {
-    pub(super) fn new(screen: &Screen<impl Storage<Cell>>, settle: Duration) -> Self {
+    pub(super) fn new(screen: &HeapScreen, settle: Duration) -> Self {
         Self::from_now(Picture::of(screen), settle)
     }
 
     /// Looks at the screen again.
-    pub(super) fn is_reached(&mut self, screen: &Screen<impl Storage<Cell>>) -> bool {
+    pub(super) fn is_reached(&mut self, screen: &HeapScreen) -> bool {
         let picture = Picture::of(screen);
         let partial_for =
             self.partial_for + self.partial_since.map_or(Duration::ZERO, |since| since.elapsed());
@@ -69,7 +70,7 @@ impl Stability {
 }
 
 impl Picture {
-    fn of(screen: &Screen<impl Storage<Cell>>) -> Self {
+    fn of(screen: &HeapScreen) -> Self {
         let shows =
             |glyph: &Glyph| glyph.style() != Style::default() || glyph.chars().any(|c| c != ' ');
         let columns = 0..screen.size().columns;

@@ -10,7 +10,7 @@ use serde::{Serialize, Serializer};
 use super::advice::advice;
 use super::moment::{Excerpt, First, Moment};
 use super::recent::{Quote, Recent};
-use super::timeline::Timeline;
+use crate::report::Timeline;
 
 /// All the blinks of one cause.
 #[derive(Clone, Debug, Serialize)]
@@ -46,7 +46,7 @@ struct Tally {
 }
 
 #[derive(Debug)]
-pub(super) struct Findings {
+pub(crate) struct Findings {
     pub(super) has_times: bool,
     tallies: Vec<Tally>,
     /// How often each place has blinked, row by row. It covers every size that the screen has had.
@@ -74,7 +74,12 @@ impl Findings {
         self.heat.iter_mut().for_each(|row| row.resize(columns, 0));
     }
 
-    pub(super) fn add(&mut self, blink: &Blink<'_>) {
+    /// What the blink counter shows each blink to. Without findings, blinks are only counted.
+    pub(crate) fn receiver(mut findings: Option<&mut Self>) -> impl FnMut(&Blink<'_>) {
+        move |blink| findings.iter_mut().for_each(|findings| findings.add(blink))
+    }
+
+    fn add(&mut self, blink: &Blink<'_>) {
         let millis = |time: Duration| {
             self.has_times.then(|| (time.as_micros() as u64).saturating_add(500) / 1000)
         };
@@ -97,7 +102,7 @@ impl Findings {
             let heat = &mut self.heat[usize::from(row)][columns.start.into()..columns.end.into()];
             heat.iter_mut().for_each(|count| *count = count.saturating_add(1));
         }
-        self.timeline.add(first.ms.unwrap_or(first.offset), blink.cells());
+        self.timeline.add(first.ms.unwrap_or(first.offset), blink.cells().into());
 
         // Each look at the screen takes a while, so a blink must be clearly worse to get one.
         let is_worse = |score: u64, best: u64| score > best + best / 8;

@@ -4,11 +4,8 @@ use std::mem::take;
 use std::time::Duration;
 
 use glasstty::scanner::{Csi, Escape, Flow, Sink, StringStart, Text};
-use glasstty::screen::Size;
+use glasstty::screen::{LONGEST_UPDATE, Size, iterm2_update};
 use serde::Serialize;
-
-/// Terminals give up on a synchronized update after about this long, or sooner.
-const LONGEST_UPDATE: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Note {
@@ -70,7 +67,7 @@ const NOTES: [(u64, &str, &str, &str); 6] = [
 ];
 
 #[derive(Debug)]
-pub(super) struct Habits {
+pub(crate) struct Habits {
     counts: [u64; NOTES.len()],
     rows: u64,
     now: Duration,
@@ -115,7 +112,7 @@ impl Habits {
     }
 
     /// Output between two commands of a user is no frame.
-    pub(super) fn note_key(&mut self) {
+    pub(crate) fn note_key(&mut self) {
         self.frame_lines = None;
     }
 
@@ -250,13 +247,7 @@ impl Sink for Habits {
     }
 
     fn string_start(&mut self, start: StringStart<'_>) -> Flow {
-        // iTerm2's spelling of a synchronized update.
-        if let StringStart::Dcs(header) = start
-            && (header.private_marker(), header.final_byte()) == (Some(b'='), b's')
-            && let [mode @ (1 | 2)] = header.values()
-        {
-            self.set_update(*mode == 1);
-        }
+        iterm2_update(start).into_iter().for_each(|is_open| self.set_update(is_open));
         Flow::Continue
     }
 }

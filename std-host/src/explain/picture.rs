@@ -6,12 +6,12 @@ use std::ops::Range;
 use glasstty::scanner::Scanner;
 use glasstty::screen::{Options, Screen, Size};
 
-use super::HeapScreen;
 use super::advice::story;
 use super::diagnostic::counted;
 use super::findings::Findings;
 use super::moment::{Moment, Spot};
-use crate::svg::{self, GlyphRow, HEIGHT, WIDTH};
+use crate::report::HeapScreen;
+use crate::report::svg::{self, GlyphRow, HEIGHT, WIDTH};
 
 const MARGIN: u32 = 16;
 const GAP: u32 = 12;

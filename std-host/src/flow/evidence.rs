@@ -12,7 +12,7 @@ use super::run::{Capture, Run};
 use crate::driver::Driver;
 use crate::files::{at, create_private};
 use crate::pty::keep_private;
-use crate::steps::{Action, captures};
+use crate::script::{Action, captures};
 
 const RESULT: &str = "result.json";
 pub(super) const TRANSCRIPT: &str = "raw-transcript.ansi";

@@ -16,7 +16,7 @@ use super::watchers::Watchers;
 use super::window::Window;
 use crate::driver::{Driver, Error, ErrorKind, Finished, SeenSnapshots};
 use crate::pty::REPAINTED;
-use crate::steps::{Action, Check, Step};
+use crate::script::{Action, Check, Step};
 
 pub(super) fn run(
     runner: &Runner,
@@ -123,9 +123,8 @@ impl Execution<'_> {
         }
         self.run.observations.extend(self.driver.take_observations());
         let meter = self.driver.last_meter();
-        (self.run.metrics, self.run.flicker_cells) =
-            (Some(meter.report()), Some(meter.flicker_cells()));
-        self.run.blink_cells = meter.blink_cells();
+        self.run.metrics = Some(meter.report());
+        self.run.blink_cells = Some(meter.blink_cells());
     }
 
     fn step(&mut self, number: usize, step: &Step) -> Result<(), Error> {

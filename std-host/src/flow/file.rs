@@ -5,9 +5,9 @@ use std::path::Path;
 use glasstty::screen::Size;
 
 use super::{Runner, launch};
-use crate::document::{self, InvalidFile};
 use crate::pty::Command;
-use crate::steps::{Rules, Step, read_columns, read_rows};
+use crate::script::{InvalidFile, Thresholds, document};
+use crate::script::{Rules, Step, read_columns, read_rows};
 
 const SET_BY_WINDOW: &str = "cannot be used with native-terminal: the window sets the size";
 const TOP_KEYS: [&str; 3] = ["target", "viewport", "steps"];
@@ -70,7 +70,7 @@ fn homes_of_keys() -> Vec<(&'static str, &'static str)> {
         (&COMMAND_KEYS, "in `target.command`"),
         (&VIEWPORT_KEYS, "in `viewport`"),
         (&of_steps, "in a step"),
-        (&document::thresholds::keys(), "in the `thresholds` of an assertMetrics step"),
+        (&Thresholds::keys(), "in the `thresholds` of an assertMetrics step"),
     ];
     homes.iter().flat_map(|&(keys, home)| keys.iter().map(move |&key| (key, home))).collect()
 }

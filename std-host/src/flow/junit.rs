@@ -7,7 +7,7 @@ use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::{Ended, Status};
 use crate::files::at;
-use crate::visible;
+use crate::text::visible;
 
 const NAME: &str = "glasstty flow";
 

@@ -4,9 +4,9 @@ use std::env;
 use std::path::{self, Component, Path, PathBuf};
 
 use super::Runner;
-use crate::document::{Node, Object};
 use crate::pty::Command;
-use crate::steps::read_string;
+use crate::script::read_string;
+use crate::script::{Node, Object};
 
 const SHELLS: [&str; 12] = [
     "sh",

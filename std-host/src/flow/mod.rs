@@ -31,8 +31,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::InvalidFile;
 use crate::driver::SeenSnapshots;
+use crate::script::InvalidFile;
 use evidence::Evidence;
 use file::Flow;
 

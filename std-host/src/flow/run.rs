@@ -14,7 +14,7 @@ use super::Missing;
 /// use glasstty_host::flow::Runner;
 ///
 /// let run = Runner::new().run("tests/menu.flow.json", "target/menu")?;
-/// assert_eq!(run.flicker_cells, Some(0), "{run}");
+/// assert_eq!(run.blink_cells, Some(0), "{run}");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, Serialize)]
@@ -36,8 +36,6 @@ pub struct Run {
     pub(super) artifacts: Artifacts,
     /// The metrics of the output up to the last step, if the program started.
     pub metrics: Option<Report>,
-    /// Its flicker cells.
-    pub flicker_cells: Option<u64>,
     /// Its [blink cells](glasstty::blinks).
     pub blink_cells: Option<u64>,
     #[serde(skip)]
@@ -121,7 +119,6 @@ impl Run {
             observations: Vec::new(),
             artifacts: Artifacts::default(),
             metrics: None,
-            flicker_cells: None,
             blink_cells: None,
             failure_screen: String::new(),
         }
@@ -147,9 +144,14 @@ impl fmt::Display for Run {
             Status::Failed => "FAILED",
             Status::Blocked => "BLOCKED",
         })?;
-        self.reason.iter().try_for_each(|reason| write!(f, ": {}", crate::visible(reason)))?;
-        let notes =
-            self.remediation.iter().chain(&self.observations).map(|note| crate::visible(note));
+        self.reason
+            .iter()
+            .try_for_each(|reason| write!(f, ": {}", crate::text::visible(reason)))?;
+        let notes = self
+            .remediation
+            .iter()
+            .chain(&self.observations)
+            .map(|note| crate::text::visible(note));
         let screen = Some(self.failure_screen.clone()).filter(|screen| !screen.is_empty());
         screen.into_iter().chain(notes).try_for_each(|part| write!(f, "\n{part}"))
     }

@@ -12,7 +12,9 @@ use super::file::Flow;
 use super::{Error, Run, Runner, execution};
 use crate::driver::SeenSnapshots;
 use crate::files::at;
-use crate::{InvalidFile, pty, visible};
+use crate::pty;
+use crate::script::InvalidFile;
+use crate::text::visible;
 
 const ENDING: &str = ".flow.json";
 

@@ -8,7 +8,7 @@ use glasstty::screen::Size;
 use super::recorder::Recorder;
 use super::window::{self, Window};
 use crate::driver::Tap;
-use crate::meter::Meter;
+use crate::run::Meter;
 
 /// The driver owns it for as long as the program runs.
 pub(super) struct Watchers {

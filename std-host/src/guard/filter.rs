@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use glasstty::detect::{Detector, Evidence, Finding, Rules};
 use glasstty::scanner::Scanner;
 
-use crate::undo::Undo;
+use crate::run::Undo;
 
 /// The most that waits to be shown, and for how long, in case it becomes evidence.
 const HOLD_BYTES: usize = 4096;

@@ -17,10 +17,7 @@
 mod buffered;
 mod filter;
 mod input;
-mod outlet;
-mod stand_in;
-
-pub(crate) use outlet::Outlet;
+mod responder;
 
 use std::io::{self, IsTerminal, Write};
 use std::time::{Duration, Instant};
@@ -30,7 +27,7 @@ use glasstty::detect::{Finding, Rules};
 use crate::pty::{Command, Error, ExitStatus, Output, console};
 use filter::Filter;
 use input::Input;
-use stand_in::StandIn;
+use responder::Responder;
 
 /// How often keys and the window's size are looked at.
 const TICK: Duration = Duration::from_millis(10);
@@ -119,7 +116,7 @@ impl Guard {
         let mut session = command.spawn()?;
         let mut filter = Filter::new(out);
         let mut input = Input::new(self.is_attached && !command.inherits_stdin, raw_mode.is_some());
-        let mut stand_in = raw_mode.is_none().then(|| StandIn::new(command.size));
+        let mut responder = raw_mode.is_none().then(|| Responder::new(command.size));
         // A terminal that the output reaches would answer too, and the shell would read that.
         let hides_queries = self.is_attached
             && (io::stdin().is_terminal()
@@ -130,9 +127,9 @@ impl Guard {
             match session.read(Some(next_tick))? {
                 Output::Bytes(bytes) => {
                     filter.receive(bytes);
-                    let answered = stand_in
+                    let answered = responder
                         .as_mut()
-                        .map(|stand_in| stand_in.answer(bytes))
+                        .map(|responder| responder.answer(bytes))
                         .unwrap_or_default();
                     if hides_queries {
                         filter.hide(answered.queries);
@@ -145,7 +142,7 @@ impl Guard {
                     input.forward(&mut session)?;
                     if let Some(size) = own_size().filter(|&size| size != command.size) {
                         command.size = size;
-                        stand_in.iter_mut().for_each(|stand_in| stand_in.resize(size));
+                        responder.iter_mut().for_each(|responder| responder.resize(size));
                         session.resize(size)?;
                     }
                     filter.tick(if session.is_raw() { self.rules } else { Rules::EXACT })

@@ -7,13 +7,13 @@ use std::path::Path;
 
 use serde_json::{Map, Value, json};
 
+use super::commands::SIDES;
 use super::comparison::{Comparison, Run, Side, now};
-use super::launch::SIDES;
 use super::scenario::Scenario;
 use super::side;
 use crate::files::at;
 use crate::pty::keep_private;
-use crate::steps::captures;
+use crate::script::captures;
 
 pub(super) const RUN_SUMMARY: &str = "run-summary.json";
 const SCENARIO_FILES: [&str; 3] = ["comparison.json", "report.md", "timeline.svg"];
@@ -46,7 +46,6 @@ pub(super) fn side_summary(scenario: &Scenario, name: &str, side: &Side) -> Valu
         "capture": side.capture,
         "answerQueries": scenario.answers_queries,
         "metrics": side.metrics,
-        "flickerCells": side.flicker_cells,
         "blinkCells": side.blink_cells,
         "findings": side.explanation.findings,
         "notes": side.explanation.notes,

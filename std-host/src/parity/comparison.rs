@@ -7,11 +7,11 @@ use std::time::SystemTime;
 use glasstty::metrics::Report;
 use serde::Serialize;
 
-use super::launch::SIDES;
+use super::commands::SIDES;
 use super::scenario::Scenario;
-use super::timeline::Timeline;
-use crate::capture::CaptureSummary;
 use crate::explain::Explanation;
+use crate::run::CaptureSummary;
+use crate::script::Action;
 
 /// Declares an enum that displays, and is written as JSON, by the words of the artifacts.
 macro_rules! worded {
@@ -100,15 +100,6 @@ pub struct Run {
 }
 
 /// The result of one scenario.
-///
-/// ```
-/// use glasstty_host::parity::Comparison;
-///
-/// fn print(comparison: &Comparison) {
-///     let Comparison { scenario_id, base, fixed, .. } = comparison;
-///     println!("{scenario_id}: {} flicker cells, then {}", base.flicker_cells, fixed.flicker_cells);
-/// }
-/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Comparison {
@@ -151,8 +142,6 @@ pub struct Side {
     pub capture: CaptureSummary,
     /// The metrics of its output.
     pub metrics: Report,
-    /// Characters that were erased and came back unchanged.
-    pub flicker_cells: u64,
     /// Its [blink cells](glasstty::blinks).
     #[serde(skip)]
     pub blink_cells: u64,
@@ -172,8 +161,6 @@ pub struct Side {
     pub(super) has_responded: bool,
     #[serde(skip)]
     pub(super) exceeds_maximum: bool,
-    #[serde(skip)]
-    pub(super) timeline: Timeline,
 }
 
 impl Run {
@@ -247,28 +234,26 @@ impl Comparison {
 
     /// Each count that is compared, with its value for base and for fixed.
     pub(super) fn counts(&self) -> impl Iterator<Item = (&'static str, u64, u64)> {
-        let [base, fixed] =
-            self.sides().map(|Side { metrics, flicker_cells, blink_cells, .. }| {
-                [
-                    ("blinkCells", *blink_cells),
-                    ("flickerCells", *flicker_cells),
-                    ("fullScreenClears", metrics.full_screen_clears.total),
-                    ("scrollbackClears", metrics.full_screen_clears.csi_3j),
-                    ("partialScreenErases", metrics.partial_screen_erases),
-                    ("homeErases", metrics.flicker.home_erases),
-                    ("lineErases", metrics.line_erases.total),
-                    ("unsyncedErases", metrics.flicker.unsynced_erases),
-                    ("clearsInsideSync", metrics.flicker.clears_inside_sync),
-                    ("dec2026Unbalanced", metrics.dec2026.unbalanced),
-                    ("visibleCursorMoves", metrics.flicker.visible_cursor_moves),
-                    ("cursorStyleChanges", metrics.flicker.cursor_style_changes),
-                    ("duplicateEvents", metrics.events.duplicates),
-                    ("eventMarkers", metrics.events.total),
-                    ("unwrappedEvents", metrics.events.unwrapped),
-                    ("printableChars", metrics.printable_chars),
-                    ("stdoutBytes", metrics.bytes),
-                ]
-            });
+        let [base, fixed] = self.sides().map(|Side { metrics, blink_cells, .. }| {
+            [
+                ("blinkCells", *blink_cells),
+                ("fullScreenClears", metrics.full_screen_clears.total),
+                ("scrollbackClears", metrics.full_screen_clears.csi_3j),
+                ("partialScreenErases", metrics.partial_screen_erases),
+                ("homeErases", metrics.flicker.home_erases),
+                ("lineErases", metrics.line_erases.total),
+                ("unsyncedErases", metrics.flicker.unsynced_erases),
+                ("clearsInsideSync", metrics.flicker.clears_inside_sync),
+                ("dec2026Unbalanced", metrics.dec2026.unbalanced),
+                ("visibleCursorMoves", metrics.flicker.visible_cursor_moves),
+                ("cursorStyleChanges", metrics.flicker.cursor_style_changes),
+                ("duplicateEvents", metrics.events.duplicates),
+                ("eventMarkers", metrics.events.total),
+                ("unwrappedEvents", metrics.events.unwrapped),
+                ("printableChars", metrics.printable_chars),
+                ("stdoutBytes", metrics.bytes),
+            ]
+        });
         base.into_iter().zip(fixed).map(|((name, base), (_, fixed))| (name, base, fixed))
     }
 }
@@ -284,7 +269,15 @@ fn caveats(scenario: &Scenario, sides: [&Side; 2]) -> Vec<String> {
             )
         })
     });
-    (!scenario.judges_output()).then(|| unjudged.into()).into_iter().chain(unsent).collect()
+    let note_of_steps = scenario.steps.iter().find_map(|step| match &step.action {
+        Action::AssertMetrics(thresholds) => thresholds.note,
+        _ => None,
+    });
+    let notes = [
+        (!scenario.judges_output()).then_some(unjudged),
+        scenario.thresholds.note.or(note_of_steps),
+    ];
+    notes.into_iter().flatten().map(String::from).chain(unsent).collect()
 }
 
 pub(super) fn now() -> String {

@@ -1,6 +1,6 @@
 //! Puts other people's text into Markdown as it is, and so that it stays text.
 
-use crate::visible;
+use crate::text::visible;
 
 /// A paragraph, or a code block if Markdown could make anything else of the text.
 pub(super) fn prose(text: &str) -> String {

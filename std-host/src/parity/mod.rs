@@ -11,10 +11,9 @@
 //! ```
 
 mod artifacts;
-mod binding;
+mod commands;
 mod comparison;
 mod handshake;
-mod launch;
 mod markdown;
 mod recorder;
 mod report;
@@ -23,7 +22,7 @@ mod side;
 mod stepping;
 mod timeline;
 
-pub use crate::capture::CaptureSummary;
+pub use crate::run::CaptureSummary;
 pub use comparison::{Comparison, Outcome, Overall, Run, Side, Verdict};
 
 pub(crate) use handshake::handshake;
@@ -32,10 +31,12 @@ use std::collections::HashMap;
 use std::io;
 use std::path::{self, Path, PathBuf};
 
-use crate::capture::Mode;
-use crate::{InvalidFile, files, pty, visible};
+use crate::run::Mode;
+use crate::script::InvalidFile;
+use crate::text::visible;
+use crate::{files, pty};
 use artifacts::RUN_SUMMARY;
-use launch::{Launch, SIDES};
+use commands::{Launch, SIDES};
 use scenario::Scenario;
 
 /// The settings that scenarios run under.
@@ -199,7 +200,7 @@ impl Runner {
             }
         }
         let problems =
-            binding::problems(&scenario.commands, &scenario.compare_params, scenario.size);
+            commands::problems(&scenario.commands, &scenario.compare_params, scenario.size);
         problems.iter().map(|problem| format!("after overrides, {problem}")).collect()
     }
 
@@ -215,8 +216,7 @@ impl Runner {
         let overridden = self.overrides.each_ref().map(Option::is_some);
         let json = artifacts::comparison(scenario, &comparison, overridden);
         artifacts::write_json(&folder.join("comparison.json"), &json)?;
-        let timelines = comparison.sides().map(|side| &side.timeline);
-        artifacts::write(&folder.join("timeline.svg"), timeline::Picture(timelines))?;
+        artifacts::write(&folder.join("timeline.svg"), timeline::Picture(comparison.sides()))?;
         artifacts::write(
             &comparison.report,
             report::Report { scenario, comparison: &comparison, overridden },

@@ -8,17 +8,14 @@ use std::time::Duration;
 use glasstty::screen::Size;
 
 use super::artifacts;
-use super::timeline::Timeline;
-use crate::capture::{CaptureSummary, Happening};
-use crate::meter::Meter;
 use crate::pty::REPAINTED;
 use crate::recording::CastWriter;
+use crate::run::{CaptureSummary, Happening};
 
 pub(super) struct Recorder {
     raw: File,
     stderr: File,
     cast: CastWriter<File>,
-    timeline: Timeline,
 }
 
 impl Recorder {
@@ -27,7 +24,6 @@ impl Recorder {
             raw: artifacts::create(raw)?,
             stderr: artifacts::create(stderr)?,
             cast: CastWriter::new(artifacts::create(cast)?, size)?,
-            timeline: Timeline::new(),
         })
     }
 
@@ -40,23 +36,13 @@ impl Recorder {
         happening.record(time, &mut self.cast)
     }
 
-    pub(super) fn note_counts(&mut self, time: Duration, meter: &Meter) {
-        self.timeline.record(time, meter.report().full_screen_clears.total, meter.flicker_cells());
-    }
-
-    /// For when the meter counts from 0 again.
-    pub(super) fn forget_counts(&mut self) {
-        self.timeline = Timeline::new();
-    }
-
     /// A recording that is not all of the program's output says so, and then fails thresholds.
-    pub(super) fn finish(mut self, capture: &CaptureSummary) -> io::Result<Timeline> {
+    pub(super) fn finish(mut self, capture: &CaptureSummary) -> io::Result<()> {
         if capture.output_limit_exceeded {
             self.cast.mark_cut("the side printed more than its limit")?;
         } else if capture.is_repainted {
             self.cast.mark_cut(REPAINTED)?;
         }
-        self.timeline.end_at(capture.duration_ms);
-        self.cast.finish().map(|_| self.timeline)
+        self.cast.finish().map(drop)
     }
 }

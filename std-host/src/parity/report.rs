@@ -2,12 +2,12 @@
 
 use std::fmt;
 
+use super::commands::SIDES;
 use super::comparison::{Comparison, Side};
-use super::launch::SIDES;
 use super::markdown::{block, code, prose};
 use super::scenario::Scenario;
-use crate::capture::Mode;
 use crate::explain::Diagnostics;
+use crate::run::Mode;
 
 pub(super) struct Report<'a> {
     pub(super) scenario: &'a Scenario,
@@ -29,7 +29,7 @@ impl fmt::Display for Report<'_> {
             )?;
         }
         writeln!(f, "{}\n", prose(&scenario.description))?;
-        writeln!(f, "![Clears and flicker cells over time](timeline.svg)\n")?;
+        writeln!(f, "![Clears and blink cells over time](timeline.svg)\n")?;
         for (name, side) in self.sides() {
             writeln!(f, "- **{name}: {}**", side.verdict)?;
             side.reasons.iter().try_for_each(|reason| writeln!(f, "  - {}", code(reason)))?;

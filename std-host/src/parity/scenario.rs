@@ -5,12 +5,11 @@ use std::time::Duration;
 
 use glasstty::screen::Size;
 
-use super::binding;
-use super::launch::{Launch, SIDES};
-use crate::capture::Mode;
-use crate::document::thresholds::Criteria;
-use crate::document::{self, InvalidFile, Node};
-use crate::steps::{Rules, Step};
+use super::commands::{self, Launch, SIDES};
+use crate::run::Mode;
+use crate::script::Thresholds;
+use crate::script::{InvalidFile, Node, document};
+use crate::script::{Rules, Step};
 
 const DEFAULT_TIMEOUT_MS: u64 = 10_000;
 const KEYS: [&str; 16] = [
@@ -45,7 +44,7 @@ pub(super) struct Scenario {
     pub(super) env: Vec<(String, String)>,
     pub(super) compare_params: Vec<String>,
     pub(super) commands: [Launch; 2],
-    pub(super) thresholds: Criteria,
+    pub(super) thresholds: Thresholds,
     pub(super) requires_exit_code_zero: bool,
     pub(super) expects_base_failure: bool,
     pub(super) answers_queries: bool,
@@ -55,7 +54,7 @@ pub(super) struct Scenario {
 impl Scenario {
     /// Whether it has any threshold on the output, and not only on the exit code.
     pub(super) fn judges_output(&self) -> bool {
-        self.thresholds != Criteria::default()
+        !self.thresholds.is_empty()
     }
 
     pub(super) fn read(path: &Path) -> Result<Self, InvalidFile> {
@@ -81,7 +80,7 @@ impl Scenario {
                 let sides = node.object(&SIDES)?;
                 let [base, fixed] = SIDES.map(|side| sides.required(side).and_then(read_launch));
                 let commands = [base?, fixed?];
-                for problem in binding::problems(&commands, &compare_params, size?) {
+                for problem in commands::problems(&commands, &compare_params, size?) {
                     node.reject::<()>(problem);
                 }
                 Some(commands)
@@ -97,9 +96,8 @@ impl Scenario {
                 Step::read_all(&node, &Rules { fixed_size: None, find_snapshot })
             });
             let limits = file.optional("thresholds").and_then(|node| node.open_object());
-            let thresholds = limits
-                .as_ref()
-                .map(|limits| document::thresholds::read(limits, &["requireExitCodeZero"]));
+            let thresholds =
+                limits.as_ref().map(|limits| Thresholds::read(limits, &["requireExitCodeZero"]));
             let flag = |node: Option<Node<'_>>, default| {
                 node.and_then(|node| node.boolean()).unwrap_or(default)
             };

@@ -5,18 +5,18 @@ use std::path::Path;
 
 use glasstty::screen::Options;
 
+use super::commands::SIDES;
 use super::comparison::{Side, Verdict};
 use super::handshake::{Challenge, NONCE_VARIABLE};
-use super::launch::SIDES;
 use super::recorder::Recorder;
 use super::scenario::Scenario;
 use super::{Runner, artifacts, stepping};
-use crate::capture::{Capture, CaptureSummary, Happening, Mode};
-use crate::driver::{NO_RESPONSE, Response};
 use crate::files::at;
-use crate::meter::{Meter, NO_OUTPUT};
 use crate::pty::Command;
-use crate::svg::Svg;
+use crate::report::Svg;
+use crate::run::{Capture, CaptureSummary, Happening, Mode};
+use crate::run::{Meter, NO_OUTPUT};
+use crate::run::{NO_RESPONSE, Response};
 
 pub(super) const FILES: [&str; 7] = [
     "raw.ansi",
@@ -42,9 +42,8 @@ pub(super) fn run(
     let mut recorder = Recorder::new([&raw, &stderr, &cast], scenario.size)?;
     let mut options = Options::XTERM;
     options.answers_queries = scenario.answers_queries;
-    let mut meter = Meter::new(scenario.size, options)
-        .map_err(io::Error::other)?
-        .explaining(scenario.ignores_updates);
+    options.ignores_updates = scenario.ignores_updates;
+    let mut meter = Meter::new(scenario.size, options, 0).map_err(io::Error::other)?.explaining();
 
     let mode = scenario.commands[index].mode;
     let (argv, missing_script) = resolve(runner, &scenario.commands[index].argv)?;
@@ -69,10 +68,9 @@ pub(super) fn run(
                 .map_err(at(folder))?;
         capture
     } else {
-        let captured = plan.run(&mut meter, None, |time, happening, meter| {
+        let captured = plan.run(&mut meter, None, |time, happening, _| {
             if let Happening::Output(bytes) = happening {
                 challenge.iter_mut().for_each(|challenge| challenge.watch(bytes));
-                recorder.note_counts(time, meter);
                 response.note_output(bytes);
             } else if let Happening::Key = happening {
                 response.note_input(&[]);
@@ -81,17 +79,22 @@ pub(super) fn run(
         });
         captured.map_err(at(folder))?
     };
-    let timeline = recorder.finish(&capture).map_err(at(folder))?;
+    recorder.finish(&capture).map_err(at(folder))?;
     meter.finish().map_err(io::Error::other)?;
     capture.tty.handshake =
         challenge.map(|challenge| if challenge.is_met { "verified" } else { "missing" });
 
-    let (metrics, flicker_cells) = (meter.report(), meter.flicker_cells());
-    let breaches = if capture.spawned { scenario.thresholds.breaches(&meter) } else { Vec::new() };
+    let metrics = meter.report();
+    let explainer = meter.explainer.as_ref().expect("the meter explains");
+    let breaches = if capture.spawned {
+        scenario.thresholds.breaches(&metrics, Some(&meter))
+    } else {
+        Vec::new()
+    };
     // A scenario that waives the exit code does not mean a crash of the fixed side.
     let mut reasons = capture
         .failures(scenario.requires_exit_code_zero || (base.is_some() && capture.has_crashed));
-    reasons.extend(breaches.iter().map(|(reason, _)| reason.clone()));
+    reasons.extend(breaches.iter().map(|breach| breach.reason.clone()));
     if let (Some(base), []) = (base, &reasons[..]) {
         reasons.extend(lack_of_output(scenario, base, &meter, &response));
         reasons.extend(lack_of_input(base, &capture));
@@ -100,23 +103,21 @@ pub(super) fn run(
         command: argv,
         capture,
         metrics,
-        flicker_cells,
-        blink_cells: meter.blink_cells().unwrap_or(0),
-        explanation: meter.explanation(),
+        blink_cells: meter.blink_cells(),
+        explanation: explainer.explanation(),
         screen: meter.screen().to_string(),
         verdict: if reasons.is_empty() { Verdict::Pass } else { Verdict::Fail },
         reasons,
         has_drawn: meter.has_drawn(),
         has_responded: response.has_output,
-        exceeds_maximum: breaches.iter().any(|&(_, is_above_maximum)| is_above_maximum),
-        timeline,
+        exceeds_maximum: breaches.iter().any(|breach| breach.is_above_maximum),
     };
     artifacts::write(
         &screen_text,
         String::from_iter(side.screen.lines().flat_map(|line| [line, "\n"])),
     )?;
     artifacts::write(&picture, Svg::new(meter.screen()))?;
-    meter.picture().map_or(Ok(()), |picture| artifacts::write(&blinks, picture))?;
+    artifacts::write(&blinks, explainer.picture(meter.screen()))?;
     artifacts::write_json(&summary, &artifacts::side_summary(scenario, SIDES[index], &side))?;
     Ok(side)
 }
@@ -133,7 +134,7 @@ fn lack_of_output(
         base.has_drawn || (base.metrics.printable_chars > 0 && report.printable_chars == 0);
     if has_less && !fixed.has_drawn() {
         Some("no output: it prints no character to see, and the base side does".into())
-    } else if !fixed.has_had_output() && scenario.judges_output() {
+    } else if !fixed.has_had_output && scenario.judges_output() {
         Some(NO_OUTPUT.into())
     } else if base.has_responded && !response.has_output {
         Some("no output: it is silent where the base side draws".into())

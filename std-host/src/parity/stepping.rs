@@ -9,10 +9,11 @@ use glasstty::screen::{Options, Size};
 use super::artifacts;
 use super::recorder::Recorder;
 use super::scenario::Scenario;
-use crate::capture::{Capture, CaptureSummary, Happening};
-use crate::driver::{Driver, ErrorKind, Finished, Response, Tap};
-use crate::meter::Meter;
-use crate::steps::{Action, Check, captures};
+use crate::driver::{Driver, ErrorKind, Finished, Tap};
+use crate::run::Meter;
+use crate::run::Response;
+use crate::run::{Capture, CaptureSummary, Happening};
+use crate::script::{Action, Check, captures};
 
 /// The driver owns it for as long as the program runs.
 struct Watcher {
@@ -37,8 +38,7 @@ pub(super) fn run(
     folder: &Path,
 ) -> io::Result<Captured> {
     let began = Instant::now();
-    let mut driver = match Driver::spawn_for_steps(&plan.command, options, scenario.ignores_updates)
-    {
+    let mut driver = match Driver::spawn_for_steps(&plan.command, options, true) {
         Ok(driver) => driver,
         Err(error) => {
             let summary = plan.not_started(Some(error.cause().to_owned()));
@@ -59,10 +59,6 @@ pub(super) fn run(
             summary.timed_out = error.kind() == ErrorKind::TimedOut && driver.is_out_of_time();
             summary.failed_step = Some(step.failure(number, &error));
             break;
-        } else if let (Action::ResetMetrics, Some(watcher)) =
-            (&step.action, driver.tap::<Watcher>())
-        {
-            watcher.recorder.forget_counts();
         } else if let Action::Capture(name) = &step.action {
             for (ending, text) in captures::texts(&mut driver)? {
                 artifacts::write(&folder.join(format!("{number}-{name}.screen.{ending}")), text)?;
@@ -103,11 +99,10 @@ impl Watcher {
 }
 
 impl Tap for Watcher {
-    fn output(&mut self, bytes: &[u8], meter: &Meter, _: Instant) -> io::Result<()> {
+    fn output(&mut self, bytes: &[u8], _: &Meter, _: Instant) -> io::Result<()> {
         let kept = &bytes[..self.room.min(bytes.len() as u64) as usize];
         self.room -= kept.len() as u64;
         self.is_past_limit |= kept.len() < bytes.len();
-        self.recorder.note_counts(self.began.elapsed(), meter);
         self.note(Happening::Output(kept));
         if self.is_past_limit { Err(io::Error::other("there is too much output")) } else { Ok(()) }
     }

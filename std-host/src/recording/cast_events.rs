@@ -11,10 +11,10 @@ use serde::de::IgnoredAny;
 
 use super::cast_header::{Header, Stop, recorded_size};
 use super::json::{Fault, JsonAhead};
+use super::keystrokes::is_by_a_person;
 use super::lookahead::Lookahead;
 use super::unescape::{SHORT_ESCAPES, unescape_common};
 use super::{BUFFER_BYTES, CUT_LABEL, Error, Event, Step, Theme};
-use crate::keystrokes::is_by_a_person;
 
 /// Far more than a time takes.
 const MAX_TIME_BYTES: usize = 1024;

@@ -23,6 +23,7 @@ mod cast_header;
 mod cast_writer;
 mod format;
 mod json;
+mod keystrokes;
 mod lookahead;
 mod spool;
 mod stamps;
@@ -33,6 +34,7 @@ mod unpack;
 
 pub use cast_writer::CastWriter;
 
+pub(crate) use keystrokes::is_by_a_person;
 pub(crate) use theme::Theme;
 
 use std::fmt;

@@ -52,7 +52,7 @@ fn a_flow_sees_the_earlier_block_change_and_the_history_holds_each_once() {
 #[test]
 fn scan_and_parity_support_the_protocol_unless_told_not_to_answer() {
     let scan = glasstty(&["scan", "--json", "--", &chat()], "").json();
-    assert!(scan["metrics"]["sequences"]["osc"].as_u64() > Some(80) && scan["flickerCells"] == 0);
+    assert!(scan["metrics"]["sequences"]["osc"].as_u64() > Some(80) && scan["blinkCells"] == 0);
     for (answers, expected) in [(true, REVISED), (false, PLAIN)] {
         let (lab, more) = (
             Lab::new(),

@@ -55,7 +55,7 @@ fn a_person_types_and_resizes_and_the_recording_keeps_that_but_not_the_keys() {
 fn the_terminal_is_sane_after_ctrl_c_a_crash_or_a_signal() {
     let modes = r"printf '\033[?1049h\033[?25l\033[?1003h\033[?2004h\033[41m'";
     for (ending, said) in [
-        ("sleep 60", "killed by SIGINT"),
+        ("exec cat", "killed by SIGINT"),
         (
             r"ulimit -c 0; printf '\033[>1u\033[?2026h\033]0;cut'; kill -SEGV $$",
             "killed by SIGSEGV",
@@ -64,8 +64,11 @@ fn the_terminal_is_sane_after_ctrl_c_a_crash_or_a_signal() {
     ] {
         let lab = Lab::new();
         let mut person = by_hand(&lab, "", &format!("{modes}; {BLINKS}; {ending}"));
-        if ending == "sleep 60" {
+        if ending == "exec cat" {
             person.wait_for_text("ready").unwrap();
+            // A shell can miss a Ctrl-C that comes just as it starts a program.
+            person.send_bytes(b"begun\r").unwrap();
+            person.wait_for_text("begun\nbegun").unwrap();
             person.press(["ctrl+c"]).unwrap();
         }
         person.wait_for_exit().unwrap();

@@ -194,7 +194,7 @@ fn modes_and_the_title_are_asserted_also_after_the_exit() {
 
 #[test]
 fn metrics_count_from_their_reset_through_a_wait() {
-    let limit = json!({"action": "assertMetrics", "thresholds": {"maxFullScreenClears": 0, "maxFlickerCells": 0}});
+    let limit = json!({"action": "assertMetrics", "thresholds": {"maxFullScreenClears": 0, "maxBlinkCells": 0}});
     let (reset, wait) = (json!({"action": "resetMetrics"}), json!({"action": "wait", "ms": 500}));
     let calm = r"printf 'go\033[2J\033[Hgo'; while sleep 0.02; do printf .; done";
     check(calm, &[wait_for("go."), reset.clone(), wait.clone(), limit.clone()], "");

@@ -21,6 +21,27 @@ fn json(path: &Path) -> Value {
     fs::read_to_string(path).unwrap().parse().unwrap()
 }
 
+/// Blink cells have replaced the count `flickerCells`, so it and its reasons and notes are not compared.
+fn without_flicker_cells(value: &Value) -> Value {
+    let is_kept = |text: &str| {
+        !["flickerCells", "blinkCells=", "maxFlickerCells"]
+            .iter()
+            .any(|start| text.starts_with(start))
+    };
+    match value {
+        Value::Object(members) => {
+            let kept = members.iter().filter(|(key, _)| is_kept(key));
+            kept.map(|(key, value)| (key.clone(), without_flicker_cells(value))).collect()
+        }
+        Value::Array(items) => items
+            .iter()
+            .filter(|item| item.as_str().is_none_or(is_kept))
+            .map(without_flicker_cells)
+            .collect(),
+        _ => value.clone(),
+    }
+}
+
 /// New fields may have come, and times and paths differ.
 fn assert_keeps(new: &Value, old: &Value, place: &str) {
     let varies = ["generatedAt", "durationMs", "command/0", "commands/base/0", "commands/fixed/0"];
@@ -47,7 +68,10 @@ fn assert_folder_keeps(new: &Path, old: &Path) -> usize {
         let (new, old) = (new.join(&name), old.join(&name));
         match old.extension().and_then(|extension| extension.to_str()) {
             None => return assert_folder_keeps(&new, &old),
-            Some("json") => assert_keeps(&json(&new), &json(&old), old.to_str().unwrap()),
+            Some("json") => {
+                let [fresh, kept] = [&new, &old].map(|file| without_flicker_cells(&json(file)));
+                assert_keeps(&fresh, &kept, old.to_str().unwrap());
+            }
             Some("txt" | "ansi") => {
                 assert_eq!(fs::read(&new).unwrap(), fs::read(&old).unwrap(), "{old:?}")
             }
@@ -90,8 +114,31 @@ fn the_stored_recordings_give_the_stored_screens_and_metrics() {
     let summary = json(&stored("parity/every-field/base/summary.json"));
     for name in ["parity/every-field/base/recording.cast", "parity/every-field/base/raw.ansi"] {
         let scan = read(&["scan", "--json", "--rows=4", "--cols=20"], name);
-        for key in ["metrics", "flickerCells"] {
-            assert_keeps(&scan[key], &summary[key], name);
-        }
+        assert_keeps(&scan["metrics"], &summary["metrics"], name);
     }
+}
+
+#[test]
+fn a_stored_maximum_of_flicker_cells_is_read_as_one_of_blink_cells_with_a_note() {
+    const NOTE: &str = "maxFlickerCells is read as maxBlinkCells";
+    let run = |args: &[&str]| {
+        let lab = Lab::new();
+        let mut command = command(args);
+        let ran = wait(
+            command.arg("--out").arg(lab.path("out")).current_dir(stored("")).spawn().unwrap(),
+        );
+        (ran, lab)
+    };
+    let (ran, lab) = run(&["parity", "--scenario", "every-field.scenario.json"]);
+    assert!(ran.stderr.contains(NOTE) && lab.text("every-field/report.md").contains(NOTE));
+    let base = lab.json("every-field/base/summary.json");
+    assert!(base["blinkCells"].as_u64() > Some(0));
+    assert_eq!(
+        base["reasons"][0],
+        format!("blinkCells={} is above the maximum of 0", base["blinkCells"])
+    );
+
+    let (ran, lab) = run(&["flow", "every-action.flow.json"]);
+    assert!(ran.stdout.contains(NOTE), "{}", ran.stdout);
+    assert!(lab.json("result.json")["observations"].to_string().contains(NOTE));
 }

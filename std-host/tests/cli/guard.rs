@@ -2,8 +2,9 @@
 
 use std::time::{Duration, Instant};
 
+use glasstty::events::Event;
 use glasstty::screen::{Options, Screen, Size};
-use glasstty_host::meter::Meter;
+use glasstty::terminal::Terminal;
 use glasstty_host::pty::{Command, Output};
 use serde_json::json;
 
@@ -32,19 +33,25 @@ fn in_terminal(term: &str, command: &str, keys: &str) -> String {
         .current_dir(REPOSITORY)
         .spawn()
         .unwrap();
-    let (mut meter, mut keys) =
-        (Meter::new(size, Options::XTERM.with_query_answers()).unwrap(), Some(keys));
+    let (mut terminal, mut keys) = (Terminal::on_heap(size, 0), Some(keys));
     let deadline = Instant::now() + Duration::from_secs(30);
     while let Output::Bytes(bytes) = session.read(Some(deadline)).unwrap() {
         let mut typed = Vec::new();
-        meter.feed(bytes, &mut typed).unwrap();
+        let answer = |event: Event<'_>| {
+            if let Event::Reply(reply) = event {
+                typed.extend_from_slice(reply);
+            }
+        };
+        terminal.process(bytes, answer).unwrap();
         typed.extend(
-            keys.take_if(|_| meter.screen().to_string().ends_with("name?")).unwrap_or("").bytes(),
+            keys.take_if(|_| terminal.screen().to_string().ends_with("name?"))
+                .unwrap_or("")
+                .bytes(),
         );
         session.write(&typed).unwrap();
     }
     assert_eq!(session.finish(|_| {}).unwrap().code(), Some(0), "{command}");
-    let screen = meter.screen();
+    let screen = terminal.screen();
     assert!(!screen.is_alternate());
     assert_eq!(screen.modes(), Screen::on_heap(size, Options::XTERM).modes(), "{command}");
     screen.to_string()

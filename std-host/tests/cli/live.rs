@@ -31,7 +31,7 @@ fn the_commands_queries_are_answered() {
     let script = r#"stty raw -echo; printf '\033[3;4H\033[6n'; test "$(head -c 6)" = "$(printf '\033[3;4R')""#;
     let ran = glasstty(&["scan", "--json", "--timeout-ms=60000", "--", "sh", "-c", script], "");
     assert_eq!(
-        (&ran.json()["capture"]["exitCode"], &ran.json()["flickerCells"]),
+        (&ran.json()["capture"]["exitCode"], &ran.json()["blinkCells"]),
         (&json!(0), &json!(0))
     );
 }

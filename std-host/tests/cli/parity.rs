@@ -77,7 +77,7 @@ fn the_readmes_scenario_gives_every_artifact() {
 
     let comparison = lab.json("redraw/comparison.json");
     assert_eq!(comparison["deltas"]["fullScreenClears"], 12);
-    assert_eq!(comparison["deltas"]["flickerCells"], comparison["sides"]["base"]["flickerCells"]);
+    assert_eq!(comparison["deltas"]["blinkCells"], comparison["sides"]["base"]["blinkCells"]);
     assert_eq!(comparison["overridesApplied"], json!({"base": false, "fixed": false}));
     assert_eq!(comparison["commands"]["base"][0], GLASSTTY);
     humantime::parse_rfc3339(comparison["generatedAt"].as_str().unwrap()).unwrap();
@@ -264,8 +264,9 @@ fn neither_a_long_delay_nor_unread_input_holds_the_run() {
         lab.run(&scenario(idle.clone(), piped(idle), json!({"timeoutMs": 300, "input": input})));
     assert!(ran.stdout.contains("capture-error base=fail fixed=fail"));
     assert_eq!(lab.base()["capture"]["timedOut"], true);
+    let brief = emit("--hang-ms 1000");
     assert!(
-        lab.run(&scenario(emit(""), piped(emit("")), json!({"input": input})))
+        lab.run(&scenario(brief.clone(), piped(brief), json!({"input": input})))
             .stdout
             .contains("both-pass")
     );

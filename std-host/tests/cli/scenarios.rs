@@ -64,7 +64,7 @@ fn all_problems_of_all_files_are_reported_together() {
     let per_side = json!({"argv": ["x"], "env": {}, "timeoutMs": 5, "pty": "native"});
     let more = json!({
         "id": "No", "proves": " ", "terminal": {"rows": 0, "columns": 1.5}, "timeoutMs": 0, "env": {"A": 1},
-        "input": [{"delayMs": -1}], "compareParams": ["n"], "thresholds": {"maxFlickerCell": 0, "requireSync": "yes"},
+        "input": [{"delayMs": -1}], "compareParams": ["n"], "thresholds": {"maxBlinkCell": 0, "requireSync": "yes"},
     });
     lab.write("a.scenario.json", valid.to_string());
     lab.write("b.scenario.json", scenario(per_side, json!("app --flag"), more).to_string());
@@ -92,7 +92,7 @@ fn all_problems_of_all_files_are_reported_together() {
         "input[0]: `data` is required",
         "input[0].delayMs: must be",
         "compareParams[0]: must be a flag",
-        "unknown key `maxFlickerCell`; did you mean `maxFlickerCells`?",
+        "unknown key `maxBlinkCell`; did you mean `maxBlinkCells`?",
         "requireSync: must be true or false",
         "c.scenario.json: the id `s` is also that of ./a.scenario.json",
         "d.scenario.json:1:1: `commands` is required",

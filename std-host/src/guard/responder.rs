@@ -6,10 +6,10 @@ use glasstty::scanner::{Flow, Scanner, Sink, StringEnd, StringStart};
 use glasstty::screen::{Cell, Options, Screen, Size};
 use glasstty::storage::CappedVec;
 
-pub(super) struct StandIn {
+pub(super) struct Responder {
     scanner: Scanner,
     screen: Screen<CappedVec<Cell>>,
-    place: Place,
+    offsets: Offsets,
 }
 
 /// The answers to a piece of output, and where each query is in the whole stream.
@@ -21,7 +21,7 @@ pub(super) struct Answered {
 
 /// Follows where the scanner is, and where its last sequence began.
 #[derive(Default)]
-struct Place {
+struct Offsets {
     read_start: u64,
     sequence_start: u64,
     /// The ESC that ends a string begins no sequence.
@@ -29,10 +29,10 @@ struct Place {
     last_escape: u64,
 }
 
-impl StandIn {
+impl Responder {
     pub(super) fn new(size: Size) -> Self {
         let screen = Screen::on_heap(fitted(size), Options::XTERM.with_query_answers());
-        Self { scanner: Scanner::new(), screen, place: Place::default() }
+        Self { scanner: Scanner::new(), screen, offsets: Offsets::default() }
     }
 
     pub(super) fn resize(&mut self, size: Size) {
@@ -45,14 +45,14 @@ impl StandIn {
             let Ok(len) = self
                 .screen
                 .sink(&mut ())
-                .map(|screen| self.scanner.feed(output, &mut (screen, &mut self.place)))
+                .map(|screen| self.scanner.feed(output, &mut (screen, &mut self.offsets)))
             else {
                 break;
             };
             output = &output[len..];
             // The screen pauses the scanner straight after a query.
             if !self.screen.replies().is_empty() {
-                answered.queries.push(self.place.sequence_start..self.place.read_start);
+                answered.queries.push(self.offsets.sequence_start..self.offsets.read_start);
             }
             while let reply @ [_, ..] = self.screen.replies() {
                 answered.answers.extend_from_slice(reply);
@@ -67,7 +67,7 @@ fn fitted(size: Size) -> Size {
     Size::new(size.rows.clamp(1, Size::MAX), size.columns.clamp(1, Size::MAX))
 }
 
-impl Sink for Place {
+impl Sink for Offsets {
     fn string_start(&mut self, _: StringStart<'_>) -> Flow {
         self.is_in_string = true;
         Flow::Continue

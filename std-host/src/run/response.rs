@@ -14,7 +14,7 @@ pub(crate) struct Response {
     /// Whether the program has printed since the first input, or at all while there is no input.
     pub(crate) has_output: bool,
     /// Whether it has printed nothing since the last input.
-    pub(super) is_due: bool,
+    pub(crate) is_due: bool,
     /// What the terminal itself is about to print, even if the program hangs.
     echo: VecDeque<u8>,
 }
@@ -45,7 +45,7 @@ impl Response {
         }
     }
 
-    pub(super) fn reset(&mut self) {
+    pub(crate) fn reset(&mut self) {
         *self = Self { was_reset: true, ..Self::default() };
     }
 

@@ -6,11 +6,10 @@ use std::time::{Duration, Instant};
 use glasstty::screen::Size;
 use serde::Serialize;
 
-use crate::explain::deny_updates;
-use crate::keystrokes::is_by_a_person;
-use crate::meter::Meter;
 use crate::pty::{self, Command, ExitStatus, Output, Session};
 use crate::recording::CastWriter;
+use crate::recording::is_by_a_person;
+use crate::run::Meter;
 
 /// A command, and the conditions to run it under.
 #[derive(Clone, Debug)]
@@ -55,6 +54,8 @@ pub(crate) trait Person {
     fn poll(&mut self, typed: &mut Vec<u8>) -> io::Result<Option<Size>>;
 }
 
+/// How long past a deadline output is still taken in. Only costly output needs that long.
+pub(crate) const OVERTIME: Duration = Duration::from_millis(250);
 /// How often a person's keys and window are looked at.
 const POLL_INTERVAL: Duration = Duration::from_millis(5);
 
@@ -328,8 +329,8 @@ impl Run<'_> {
     }
 
     fn note_input(&mut self, typed: &mut [u8]) -> io::Result<()> {
-        if self.meter.ignores_updates() {
-            deny_updates(typed);
+        if self.meter.screen().options().ignores_updates {
+            super::local_terminal::deny_updates(typed);
         }
         if typed.is_empty() || !is_by_a_person(typed) {
             return Ok(());
@@ -363,7 +364,7 @@ impl Run<'_> {
     /// The system holds enough output to keep a large screen busy for a minute. So this has to
     /// keep to the time limit too, and what it leaves unmeasured makes the capture a late one.
     fn measure(&mut self, mut bytes: &[u8], replies: &mut Vec<u8>) -> io::Result<()> {
-        while !bytes.is_empty() && self.overtime < Meter::OVERTIME {
+        while !bytes.is_empty() && self.overtime < OVERTIME {
             let began = Instant::now();
             bytes = &bytes[self.meter.feed_some(bytes, replies).map_err(io::Error::other)?..];
             if self.is_late() || pty::caught_signal().is_some() {

@@ -1,24 +1,29 @@
-//! The steps of a UI test, which flows, scenarios and `glasstty drive` share. Each is read from
-//! JSON and carried out by a method of the [driver](crate::driver).
+//! What flows, scenarios and `glasstty drive` read from JSON: the steps of a UI test, and thresholds.
+//!
+//! Each step is carried out by a method of the [driver](crate::driver).
 
 pub(crate) mod captures;
+pub(crate) mod document;
 mod fields;
+mod node;
 mod perform;
 mod read;
-mod strings;
 mod style;
+pub(crate) mod thresholds;
 
-pub(crate) use fields::{read_columns, read_rows};
+pub use document::InvalidFile;
+
+pub(crate) use fields::{read_columns, read_rows, read_string};
+pub(crate) use node::{Node, Object};
 pub(crate) use perform::Check;
 pub(crate) use read::Rules;
-pub(crate) use strings::read_string;
+pub(crate) use thresholds::Thresholds;
 
 use std::path::PathBuf;
 use std::time::Duration;
 
 use glasstty::screen::{Key, Modifiers, MouseButton, Position, Size};
 
-use crate::document::thresholds::Criteria;
 use crate::driver::{Error, Query, Region};
 use style::Wanted;
 
@@ -53,7 +58,7 @@ pub(crate) enum Action {
     AssertSnapshot(Box<Stored>),
     AssertRunning,
     AssertExited(Exit),
-    AssertMetrics(Box<Criteria>),
+    AssertMetrics(Box<Thresholds>),
     ResetMetrics,
     Capture(String),
 }

@@ -1,5 +1,6 @@
 //! A JSON value that knows its place. Each way to read it gives `None` after reporting a problem.
 
+use std::cell::RefCell;
 use std::collections::HashSet;
 use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
@@ -8,12 +9,18 @@ use serde::Deserializer;
 use serde::de::{MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::{Document, MAX_PROBLEMS};
-
+/// Finding a problem's line takes a pass over the file, and nobody reads more.
+const MAX_PROBLEMS: usize = 100;
 /// The largest whole number that every JSON reader holds exactly.
 const MAX_INTEGER: u64 = (1 << 53) - 1;
 /// No key of ours is near one that is longer than this.
 const MAX_WORD_BYTES: usize = 40;
+
+pub(super) struct Document<'a> {
+    pub(super) text: &'a str,
+    /// Each problem that has been reported, with its offset in the text.
+    pub(super) problems: RefCell<Vec<(usize, String)>>,
+}
 
 #[derive(Clone)]
 pub(crate) struct Node<'a> {

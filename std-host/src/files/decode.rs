@@ -1,10 +1,8 @@
-//! From a file's bytes to its text.
+//! Reads a text file as editors save it.
 
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
-
-use super::place;
 
 /// UTF-8, or UTF-16 with a byte-order mark. An error is what follows the file's name in a message.
 pub(crate) fn read(path: &Path, max_bytes: u64) -> Result<String, String> {
@@ -18,7 +16,7 @@ pub(crate) fn read(path: &Path, max_bytes: u64) -> Result<String, String> {
     text_of(&bytes)
 }
 
-pub(super) fn text_of(bytes: &[u8]) -> Result<String, String> {
+pub(crate) fn text_of(bytes: &[u8]) -> Result<String, String> {
     let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(bytes);
     if is_malformed {
         let before = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
@@ -29,4 +27,10 @@ pub(super) fn text_of(bytes: &[u8]) -> Result<String, String> {
         ));
     }
     Ok(text.into_owned())
+}
+
+/// `:line:column` of what comes after `before`, counted in characters from 1.
+pub(crate) fn place(before: &str) -> String {
+    let line = before.rsplit('\n').next().unwrap_or_default();
+    format!(":{}:{}", before.matches('\n').count() + 1, line.chars().count() + 1)
 }

@@ -1,15 +1,4 @@
-//! A screen as a picture.
-//!
-//! ```
-//! use glasstty::scanner::Scanner;
-//! use glasstty::screen::{Options, Screen, Size};
-//! use glasstty_host::svg::Svg;
-//!
-//! let mut screen = Screen::on_heap(Size::new(2, 10), Options::XTERM);
-//! Scanner::new().feed(b"a<b", &mut screen.sink(&mut ())?);
-//! assert!(Svg::new(&screen).to_string().contains("a&lt;b"));
-//! # Ok::<(), glasstty::Error>(())
-//! ```
+//! Draws a screen, or some rows of it, in SVG.
 
 use std::fmt::{self, Write};
 
@@ -28,11 +17,13 @@ const BASELINE: u32 = 14;
 /// the picture lines up whichever fonts the viewer has.
 ///
 /// ```
-/// use glasstty_host::{driver::Driver, svg::Svg};
+/// use glasstty::{screen::Size, terminal::Terminal};
+/// use glasstty_host::report::Svg;
 ///
-/// fn photograph(app: &mut Driver) -> std::io::Result<()> {
-///     std::fs::write("screen.svg", Svg::new(app.screen()).to_string())
-/// }
+/// let mut terminal = Terminal::on_heap(Size::new(2, 10), 0);
+/// terminal.process(b"a<b", |_| {})?;
+/// assert!(Svg::new(terminal.screen()).to_string().contains("a&lt;b"));
+/// # Ok::<(), glasstty::Error>(())
 /// ```
 #[derive(Debug)]
 pub struct Svg<'a, S> {

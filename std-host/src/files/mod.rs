@@ -1,5 +1,7 @@
 //! Finds and creates files, keeps outputs from destroying them, and names them in errors.
 
+pub(crate) mod decode;
+
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};

@@ -3,8 +3,8 @@
 use glasstty::screen::{Color, Style};
 use serde_json::{Map, Value};
 
-use crate::document::{Node, Object};
-use crate::driver::looks;
+use super::{Node, Object};
+use crate::driver::styles;
 
 pub(super) const KEYS: [&str; 13] = [
     "text",
@@ -22,7 +22,7 @@ pub(super) const KEYS: [&str; 13] = [
     "strikethrough",
 ];
 
-/// The fields that were given, spelt as [`looks::fields`] spells them.
+/// The fields that were given, spelt as [`styles::fields`] spells them.
 pub(crate) struct Wanted(pub(super) Map<String, Value>);
 
 impl Wanted {
@@ -41,14 +41,14 @@ impl Wanted {
 
     /// The same fields of `style`.
     pub(super) fn fields_of(&self, style: Style) -> Map<String, Value> {
-        let asked = looks::fields(style).into_iter().filter(|(key, _)| self.0.contains_key(*key));
+        let asked = styles::fields(style).into_iter().filter(|(key, _)| self.0.contains_key(*key));
         asked.map(|(key, value)| (key.to_owned(), value)).collect()
     }
 }
 
 fn read_color(node: &Node<'_>) -> Option<Value> {
     if !node.is_string() {
-        return node.integer(0..=255).map(|index| looks::color(Color::Indexed(index)));
+        return node.integer(0..=255).map(|index| styles::color(Color::Indexed(index)));
     }
     let name = node.string()?.to_lowercase().replace([' ', '_', '-'], "");
     let is_hex =
@@ -56,7 +56,7 @@ fn read_color(node: &Node<'_>) -> Option<Value> {
     if name == "default" || name.strip_prefix('#').is_some_and(is_hex) {
         return Some(name.into());
     }
-    let mut named = (0..16).map(|index| looks::color(Color::Indexed(index)));
+    let mut named = (0..16).map(|index| styles::color(Color::Indexed(index)));
     named.find(|known| known.as_str().is_some_and(|known| known.replace('-', "") == name)).or_else(|| {
         node.reject("must be default, a name such as red or bright-red, a number from 0 to 255, or #rrggbb")
     })

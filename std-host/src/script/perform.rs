@@ -4,8 +4,8 @@ use glasstty::screen::Position;
 use serde_json::{Value, json};
 
 use super::{Action, Exit, Step, Stored};
-use crate::driver::{Driver, Error, Match, NO_RESPONSE, SnapshotForm};
-use crate::meter::NO_OUTPUT;
+use crate::driver::{Driver, Error, Match, SnapshotForm};
+use crate::run::{NO_OUTPUT, NO_RESPONSE};
 
 /// What an assertion wanted, and what it found. Null where there is nothing to say.
 #[derive(Default)]
@@ -128,13 +128,15 @@ fn perform(driver: &mut Driver, action: &Action, check: &mut Check) -> Result<()
         }
         Action::AssertMetrics(thresholds) => {
             check.expected = json!("within the thresholds");
+            thresholds.note.into_iter().for_each(|note| driver.observe(note.into()));
             driver.catch_up_to_measure()?;
             let meter = driver.last_meter();
-            let silence = match meter.has_had_output() {
+            let silence = match meter.has_had_output {
                 true => driver.response().is_missing().then_some(NO_RESPONSE),
                 false => Some(NO_OUTPUT),
             };
-            let breaches = thresholds.breaches(meter).into_iter().map(|(reason, _)| reason);
+            let breaches = thresholds.breaches(&meter.report(), Some(meter));
+            let breaches = breaches.into_iter().map(|breach| breach.reason);
             let violations = Vec::from_iter(silence.map(String::from).into_iter().chain(breaches));
             check.actual = json!(violations);
             driver.ensure(violations.is_empty(), violations.join("; "))

@@ -7,9 +7,10 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::TICK;
 use crate::pty::{self, console};
 
+/// How often a blocked write looks for a signal.
+const TICK: Duration = Duration::from_millis(10);
 /// A write that takes this long is blocked. After a signal, all writes together may take as long.
 const PATIENCE: Duration = Duration::from_millis(250);
 /// How often a full pipe that does not block is tried again.

@@ -1,10 +1,17 @@
-//! Checks that the two commands agree on what they must.
+//! The two commands of a scenario, and the check that they agree on what they must.
 
 use glasstty::screen::Size;
 
-use super::launch::{Launch, SIDES};
+use crate::run::Mode;
 
+pub(super) const SIDES: [&str; 2] = ["base", "fixed"];
 const LISTED_VALUES: usize = 10;
+
+pub(super) struct Launch {
+    /// Never empty.
+    pub(super) argv: Vec<String>,
+    pub(super) mode: Mode,
+}
 
 pub(super) fn problems(commands: &[Launch; 2], compared: &[String], size: Size) -> Vec<String> {
     let mut problems = Vec::new();

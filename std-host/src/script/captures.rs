@@ -6,15 +6,15 @@ use serde_json::{Value, json};
 
 use crate::driver::Driver;
 use crate::pty::ExitStatus;
-use crate::snapshot::Snapshot;
-use crate::svg::Svg;
+use crate::report::ScreenText;
+use crate::report::Svg;
 
 pub(crate) const ENDINGS: [&str; 3] = ["txt", "json", "svg"];
 
 /// Each ending, with the content of its file.
 pub(crate) fn texts(driver: &mut Driver) -> io::Result<Vec<(&'static str, String)>> {
     let (exit, snapshot) =
-        (driver.peek_status().ok().flatten(), Snapshot::of(driver.last_meter().screen()));
+        (driver.peek_status().ok().flatten(), ScreenText::of(driver.last_meter().screen()));
     let text =
         snapshot.lines.iter().fold(snapshot.heading() + "\n", |text, line| text + line + "\n");
     let mut json = serde_json::to_value(snapshot)?;

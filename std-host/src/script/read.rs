@@ -6,10 +6,9 @@ use std::time::Duration;
 use glasstty::screen::{MouseButton, Size};
 
 use super::fields::*;
-use super::strings::read_string;
 use super::style::{self, Wanted};
 use super::{Action, Exit, Step, Stored};
-use crate::document::{Node, Object};
+use super::{Node, Object};
 use crate::driver::full_signal_name;
 
 const DEFAULT_SETTLE: Duration = Duration::from_millis(150);

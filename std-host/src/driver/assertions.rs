@@ -52,7 +52,7 @@ impl Driver {
             let search = if was_absent { search::shows_anew } else { search::shows };
             let is_shown = search(meter.screen(), query);
             was_absent = matches!(is_shown, Ok(false));
-            meter.forget_changes();
+            meter.terminal.forget_changes();
             is_shown
         })
     }

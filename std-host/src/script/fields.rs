@@ -3,14 +3,20 @@
 use glasstty::screen::{Key, Modifiers, Options, Position, Screen, Size};
 
 use super::Sought;
-use super::strings::read_string;
-use crate::document::thresholds::Criteria;
-use crate::document::{self, Node, Object};
+use super::Thresholds;
+use super::{Node, Object};
 use crate::driver::{Region, SnapshotForm, keys};
 use crate::pty;
 
 /// The most rows or columns that a scenario or `glasstty drive` can have.
 const MAX_PLACE: u16 = 1000;
+const MAX_CHARS: usize = 4096;
+
+pub(crate) fn read_string(node: Node<'_>) -> Option<String> {
+    let is_valid =
+        |text: &str| (1..=MAX_CHARS).contains(&text.chars().count()) && !text.contains('\0');
+    node.string_where(is_valid, "must have 1 to 4,096 characters, and no NUL")
+}
 
 pub(crate) fn read_columns(node: Node<'_>) -> Option<u16> {
     node.integer(20..=300)
@@ -35,12 +41,12 @@ pub(super) fn read_name(node: Node<'_>) -> Option<String> {
     node.string_where(is_valid, "must be 1 to 80 of A-Z, a-z, 0-9, _ and -")
 }
 
-pub(super) fn read_thresholds(node: &Node<'_>) -> Option<Criteria> {
+pub(super) fn read_thresholds(node: &Node<'_>) -> Option<Thresholds> {
     let object = node.open_object()?;
     if object.members().all(|(_, value)| value.is_false()) {
         return node.reject("must hold a threshold");
     }
-    Some(document::thresholds::read(&object, &[]))
+    Some(Thresholds::read(&object, &[]))
 }
 
 pub(super) fn read_sought(step: &Object<'_>) -> Option<Sought> {

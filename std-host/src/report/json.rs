@@ -1,19 +1,56 @@
-//! What `glasstty screen --json` and `glasstty drive` print of a screen.
+//! A screen as JSON. Rows and columns count from 1 there.
 
-use glasstty::screen::{Cell, CursorShape, Link, Screen};
-use glasstty::storage::CappedVec;
+use glasstty::screen::{CursorShape, Link};
 use serde::ser::SerializeSeq;
 use serde::{Serialize, Serializer};
 
-use crate::snapshot::Snapshot;
+use super::HeapScreen;
 
-type HeapScreen = Screen<CappedVec<Cell>>;
-
+/// The text and the cursor of a screen, as a capture keeps them.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Report<'a> {
+pub(crate) struct ScreenText {
+    cols: u16,
+    rows: u16,
+    buffer_type: &'static str,
+    cursor: Cursor,
+    /// The rows, without spaces and empty rows at the end.
+    pub(crate) lines: Vec<String>,
+    text: String,
+}
+
+#[derive(Serialize)]
+struct Cursor {
+    row: u16,
+    column: u16,
+}
+
+impl ScreenText {
+    pub(crate) fn of(screen: &HeapScreen) -> Self {
+        let text = screen.to_string();
+        Self {
+            cols: screen.size().columns,
+            rows: screen.size().rows,
+            buffer_type: if screen.is_alternate() { "alternate" } else { "normal" },
+            cursor: Cursor { row: screen.cursor().row + 1, column: screen.cursor().column + 1 },
+            lines: text.lines().map(str::to_owned).collect(),
+            text,
+        }
+    }
+
+    /// The line above the rows of a text file.
+    pub(crate) fn heading(&self) -> String {
+        let Self { cols, rows, buffer_type, cursor: Cursor { row, column }, .. } = self;
+        format!("# terminal {cols}x{rows} buffer={buffer_type} cursor={row}:{column}")
+    }
+}
+
+/// All that `glasstty screen --json` and `glasstty drive` print of a screen.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct ScreenJson<'a> {
     #[serde(flatten)]
-    screen: Snapshot,
+    screen: ScreenText,
     title: &'a str,
     cursor_shape: &'static str,
     cursor_visible: bool,
@@ -23,7 +60,7 @@ pub(crate) struct Report<'a> {
     history: Option<Vec<&'a str>>,
 }
 
-/// A stretch of text with one link. It may run over soft wraps, and its start is counted from 1.
+/// A stretch of text with one link. It may run over soft wraps.
 #[derive(Serialize)]
 struct ShownLink {
     row: usize,
@@ -32,10 +69,10 @@ struct ShownLink {
     uri: String,
 }
 
-impl<'a> Report<'a> {
+impl<'a> ScreenJson<'a> {
     pub(crate) fn new(screen: &'a HeapScreen, whole_text: Option<&'a str>) -> Self {
         Self {
-            screen: Snapshot::of(screen),
+            screen: ScreenText::of(screen),
             title: screen.title(),
             cursor_shape: match screen.modes().cursor_shape {
                 CursorShape::Underline => "underline",

@@ -1,20 +1,13 @@
 //! Reads scenario and flow files as editors save them, and collects every problem with its place.
 
-pub(crate) mod decode;
-mod node;
-pub(crate) mod thresholds;
-
-pub(crate) use node::{Node, Object};
-
-use std::cell::RefCell;
 use std::path::Path;
 
 use serde_json::value::RawValue;
 
-use crate::visible;
+use super::node::{Document, Node};
+use crate::files::decode::{self, place};
+use crate::text::visible;
 
-/// Finding a problem's line takes a pass over the file, and nobody reads more.
-const MAX_PROBLEMS: usize = 100;
 pub(crate) const MAX_BYTES: u64 = 1 << 20;
 
 /// What is wrong with a scenario or a flow. It displays as one problem a line.
@@ -31,12 +24,6 @@ pub struct InvalidFile {
     pub problems: Vec<String>,
 }
 
-struct Document<'a> {
-    text: &'a str,
-    /// With their offsets in the text.
-    problems: RefCell<Vec<(usize, String)>>,
-}
-
 /// Gives the file's value to `interpret`, which reports problems through the nodes and goes on.
 pub(crate) fn read<T>(
     path: &Path,
@@ -45,7 +32,7 @@ pub(crate) fn read<T>(
     read_text(&path.display().to_string(), decode::read(path, MAX_BYTES), interpret)
 }
 
-/// The same for bytes that are no file.
+/// Gives `interpret` the value in bytes that are no file. Problems are reported under `name`.
 pub(crate) fn read_bytes<T>(
     name: &str,
     bytes: &[u8],
@@ -66,7 +53,7 @@ fn read_text<T>(
     let root: &RawValue =
         serde_json::from_str(&json).map_err(|error| invalid(syntax_error(&text, &json, &error)))?;
 
-    let document = Document { text: &json, problems: RefCell::default() };
+    let document = Document { text: &json, problems: Default::default() };
     let value = interpret(Node::root(&document, root.get()));
     let mut problems = document.problems.into_inner();
     problems.sort_by_key(|(offset, _)| *offset);
@@ -88,12 +75,6 @@ fn without_comments(text: &str) -> String {
         json.replace_range(slash..=slash, "/");
     }
     json
-}
-
-/// `:line:column` of what comes after `before`, counted in characters from 1.
-fn place(before: &str) -> String {
-    let line = before.rsplit('\n').next().unwrap_or_default();
-    format!(":{}:{}", before.matches('\n').count() + 1, line.chars().count() + 1)
 }
 
 /// serde_json's words, or plainer ones for what people write in the belief that it is JSON.

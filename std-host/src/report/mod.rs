@@ -1,0 +1,14 @@
+//! Shows a screen to other programs and to people, as JSON or as an [SVG picture](Svg).
+
+mod json;
+pub(crate) mod svg;
+mod timeline;
+
+pub use svg::Svg;
+
+pub(crate) use json::{ScreenJson, ScreenText};
+pub(crate) use timeline::Timeline;
+
+/// The screen of every terminal in this crate.
+pub(crate) type HeapScreen =
+    glasstty::screen::Screen<glasstty::storage::CappedVec<glasstty::screen::Cell>>;

@@ -1,0 +1,220 @@
+//! One pass over a program's output that gives its screen, its metrics and its blinks.
+
+use std::time::Duration;
+
+use glasstty::Error;
+use glasstty::blinks::Blinks;
+use glasstty::history::History;
+use glasstty::metrics::{Metrics, Report};
+use glasstty::protocol::{Buffers, ContentSupport, Endpoint, Limits, MAX_MESSAGE_BYTES};
+use glasstty::scanner::{Flow, Sink, Text};
+use glasstty::screen::{Options, Screen, Size};
+use glasstty::storage::CappedVec;
+use glasstty::terminal::{HeapTerminal, Terminal};
+
+use crate::explain::{Explainer, Findings};
+use crate::report::HeapScreen;
+
+/// The reason why no bytes at all fail any threshold.
+pub(crate) const NO_OUTPUT: &str = "no output: there is nothing to judge";
+
+/// The rows that are kept once a program speaks the protocol, since its Blocks last only as long.
+const ROWS_FOR_BLOCKS: usize = 10_000;
+const HISTORY_BYTES: usize = 2 << 20;
+const BLOCK_BYTES: usize = 8 << 20;
+const SESSION_BYTES: usize = 4 << 20;
+const REPLY_BYTES: usize = 64 << 10;
+/// A few bytes can repaint the whole screen. This many bytes times cells take some 50 ms at worst.
+const MAX_WORK: usize = 1 << 23;
+
+/// A program's terminal, with the metrics and the blinks of its output, in bounded memory.
+#[derive(Debug)]
+pub struct Meter {
+    pub(crate) terminal: HeapTerminal,
+    metrics: Metrics<CappedVec>,
+    blinks: Blinks<CappedVec<u32>>,
+    /// The blink cells when the counts were last reset.
+    old_blink_cells: u64,
+    first_text: FirstText,
+    /// Unlike the count of bytes, this outlasts a reset.
+    pub(crate) has_had_output: bool,
+    /// The most bytes that the scanner gets at a time.
+    pub(crate) chunk_size: usize,
+    pub(crate) explainer: Option<Box<Explainer>>,
+    skips_metrics: bool,
+    /// False where a real terminal answers, or the user wants no answers.
+    answers_queries: bool,
+}
+
+impl Meter {
+    /// The storage for markers: enough for any number with counted seqs, or some 60,000 UUIDs.
+    pub(crate) const MARKER_BYTES: usize = 8 << 20;
+
+    /// A blank terminal that keeps this many rows of history.
+    pub(crate) fn new(size: Size, options: Options, rows: usize) -> Result<Self, Error> {
+        let [message, session, replies, history, blocks] =
+            [MAX_MESSAGE_BYTES, SESSION_BYTES, REPLY_BYTES, HISTORY_BYTES, BLOCK_BYTES]
+                .map(CappedVec::new);
+        let endpoint = Endpoint::new(Buffers { message, session, replies }, Limits::HOST);
+        let screen = Screen::on_heap(size, options);
+        let mut terminal =
+            Terminal::with_blocks(screen, History::new(history, rows), endpoint, blocks)
+                .with_rows_for_blocks(ROWS_FOR_BLOCKS)
+                .with_content_support(ContentSupport::ALL);
+        if terminal.screen().size() != size {
+            return Err(Error::InvalidSize);
+        }
+        terminal.feed(&[])?;
+        Ok(Self {
+            terminal,
+            metrics: Metrics::new(CappedVec::new(Self::MARKER_BYTES)),
+            blinks: Blinks::new(CappedVec::new(usize::MAX)),
+            old_blink_cells: 0,
+            first_text: FirstText::default(),
+            has_had_output: false,
+            chunk_size: usize::MAX,
+            explainer: None,
+            skips_metrics: false,
+            answers_queries: options.answers_queries,
+        })
+    }
+
+    /// Also finds out where and why the output blinks.
+    pub(crate) fn explaining(self) -> Self {
+        Self { explainer: Some(Explainer::new(self.screen()).into()), ..self }
+    }
+
+    /// Explains the blinks, and saves the time that the metrics would take.
+    pub(crate) fn only_explaining(self) -> Self {
+        Self { skips_metrics: true, ..self.explaining() }
+    }
+
+    /// The terminal, with its history.
+    pub fn terminal(&self) -> &HeapTerminal {
+        &self.terminal
+    }
+
+    /// The metrics so far.
+    pub fn report(&self) -> Report {
+        self.metrics.report()
+    }
+
+    /// The [blink cells](glasstty::blinks) so far.
+    pub fn blink_cells(&self) -> u64 {
+        self.blinks.cells() - self.old_blink_cells
+    }
+
+    pub(crate) fn screen(&self) -> &HeapScreen {
+        self.terminal.screen()
+    }
+
+    /// Whether the output ends inside a synchronized update, whose blinks are not counted yet.
+    pub(crate) fn has_unjudged_update(&self) -> bool {
+        self.blinks.is_in_update()
+    }
+
+    /// Whether the program has shown any character but a space. A Block is text too.
+    pub(crate) fn has_drawn(&self) -> bool {
+        self.first_text.has_come || !self.screen().to_string().is_empty()
+    }
+
+    /// The output from here on came in one read, this long after the start.
+    pub(crate) fn begin_read(&mut self, time: Duration) {
+        self.end_read();
+        self.explainer.iter_mut().for_each(|explainer| explainer.begin_read(time));
+        let findings = self.explainer.as_mut().map(|explainer| &mut explainer.findings);
+        self.blinks.begin_read(time, self.terminal.screen(), &mut Findings::receiver(findings));
+    }
+
+    /// Takes the start of `output`, adds the terminal's replies to `replies`, and returns how much it took.
+    ///
+    /// It takes no more than a moment's work, and nothing after the end of a synchronized update.
+    pub(crate) fn feed_some(
+        &mut self,
+        output: &[u8],
+        replies: &mut Vec<u8>,
+    ) -> Result<usize, Error> {
+        let Size { rows, columns, .. } = self.screen().size();
+        let most =
+            (MAX_WORK / (usize::from(rows) * usize::from(columns))).clamp(1, self.chunk_size);
+        let output = &output[..output.len().min(most)];
+        self.has_had_output |= !output.is_empty();
+        let counters = &mut (&mut self.metrics, &mut self.first_text);
+        let len = match self.explainer.as_deref_mut() {
+            None => self
+                .terminal
+                .feed_with(output, (counters, self.blinks.watch(output, &mut |_| {})))?,
+            Some(Explainer { findings, habits, .. }) => {
+                let receive = &mut Findings::receiver(Some(findings));
+                let blinks = self.blinks.watch(output, receive);
+                match self.skips_metrics {
+                    true => self.terminal.feed_with(output, (habits, blinks))?,
+                    false => self.terminal.feed_with(output, (&mut (counters, habits), blinks))?,
+                }
+            }
+        };
+        self.explainer.iter_mut().for_each(|explainer| explainer.remember(&output[..len]));
+        while let reply @ [_, ..] = self.terminal.replies() {
+            if self.answers_queries {
+                replies.extend_from_slice(reply);
+            }
+            self.terminal.consume_replies(usize::MAX);
+        }
+        Ok(len)
+    }
+
+    /// All of the read has been fed. A second call does nothing.
+    pub(crate) fn end_read(&mut self) {
+        let findings = self.explainer.as_mut().map(|explainer| &mut explainer.findings);
+        self.blinks.end_read(self.terminal.screen(), &mut Findings::receiver(findings));
+        if let Some(explainer) = self.explainer.as_mut().filter(|_| !self.skips_metrics) {
+            explainer.note_clears(self.metrics.report().full_screen_clears.total);
+        }
+    }
+
+    /// A person has typed, or used the mouse. Text that comes back after that has not blinked.
+    pub(crate) fn note_key(&mut self) {
+        self.end_read();
+        self.blinks.forget();
+        self.explainer.iter_mut().for_each(|explainer| explainer.habits.note_key());
+    }
+
+    pub(crate) fn resize(&mut self, size: Size) -> Result<(), Error> {
+        self.note_key();
+        self.terminal.resize(size)?;
+        self.explainer.iter_mut().for_each(|explainer| explainer.resize(size));
+        Ok(())
+    }
+
+    /// Every count starts again from zero.
+    pub(crate) fn reset_counts(&mut self) {
+        self.end_read();
+        self.metrics.reset_counts();
+        self.blinks.forget();
+        self.old_blink_cells = self.blinks.cells();
+        let size = self.screen().size();
+        self.explainer.iter_mut().for_each(|explainer| explainer.reset_counts(size));
+    }
+
+    /// Ends the output.
+    pub(crate) fn finish(&mut self) -> Result<(), Error> {
+        self.end_read();
+        self.terminal.finish(&mut self.metrics)
+    }
+}
+
+/// Notes the first character that is not a space.
+#[derive(Debug, Default)]
+struct FirstText {
+    has_come: bool,
+}
+
+impl Sink for FirstText {
+    #[inline]
+    fn text(&mut self, text: Text<'_>) -> Flow {
+        if !self.has_come {
+            self.has_come = !text.as_str().trim_start().is_empty();
+        }
+        Flow::Continue
+    }
+}
