@@ -14,7 +14,7 @@ use std::time::Duration;
 use bench::{Bench, monochrome};
 use device::{OPTIONS, SIZE};
 use glasstty::scanner::Scanner;
-use glasstty::screen::Screen;
+use glasstty::screen::{Cell, Screen};
 
 /// A window takes 11 bytes of commands, and a cell 120 of pixels.
 const CELL_BYTES: usize = 11 + 120;
@@ -22,7 +22,9 @@ const ROW_BYTES: usize = 40 * 120;
 
 /// What a screen like the device's shows after all of this output.
 fn text_after(mut output: &[u8]) -> String {
-    let (mut scanner, mut screen) = (Scanner::new(), Screen::on_heap(SIZE, OPTIONS));
+    // A screen on the heap would keep the combining marks that the device has no room for.
+    let mut screen = Screen::new([Cell::BLANK; OPTIONS.cells(SIZE)], SIZE, OPTIONS);
+    let mut scanner = Scanner::new();
     while !output.is_empty() {
         output = &output[scanner.feed(output, &mut screen.sink(&mut ()).unwrap())..];
         screen.consume_replies(usize::MAX);
