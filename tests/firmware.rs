@@ -11,7 +11,7 @@ use std::time::Duration;
 use glasstty::metrics::Metrics;
 use glasstty::protocol::{BlockRecord, Client, ClientEvent, Decoder, ErrorCode};
 use glasstty::scanner::{Flow, Scanner};
-use glasstty::screen::{Options, Screen, Size};
+use glasstty::screen::{Cell, Options, Screen, Size};
 use glasstty::storage::CappedVec;
 use serde_json::Value;
 
@@ -265,8 +265,12 @@ fn screen_and_metrics_on_the_boards_equal_the_hosts() {
             board.exchange(input);
             let mut options = Options::FIRMWARE;
             options.marks = model.marks;
-            let (mut screen, mut metrics) =
-                (Screen::on_heap(model.size, options), Metrics::new([0; 64]));
+            // A screen on the heap would keep the combining marks that the board has no room for.
+            let mut cells = vec![Cell::BLANK; options.cells(model.size)];
+            let (mut screen, mut metrics) = (
+                Screen::try_new(&mut cells[..], model.size, options).unwrap(),
+                Metrics::new([0; 64]),
+            );
             Scanner::new()
                 .feed(&with_end_mark(input), &mut (&mut metrics, screen.sink(&mut ()).unwrap()));
             assert_eq!(board.metrics(), serde_json::to_value(metrics.report()).unwrap());
