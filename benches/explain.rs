@@ -60,7 +60,7 @@ fn compare(Corpus { name, size, files }: &Corpus) {
         ratios[1].push(of_command);
     }
     println!();
-    at_least("the counter, geometric mean", mean(&ratios[0]), 0.5);
+    at_least("the counter, geometric mean", mean(&ratios[0]), 0.55);
     at_least("the command, geometric mean", mean(&ratios[1]), 0.5);
 }
 
@@ -71,8 +71,8 @@ fn count(bytes: &[u8], size: Size) -> u64 {
     let (mut blinks, receive) = (Blinks::new(CappedVec::new(usize::MAX)), &mut |_: &Blink| {});
     for (millis, read) in (0..).step_by(20).zip(bytes.chunks(READ)) {
         blinks.begin_read(Duration::from_millis(millis), &screen, receive);
-        scanner
-            .feed(read, &mut screen.sink_with(&mut history, blinks.watch(read, receive)).unwrap());
+        let mut watch = blinks.watch(&screen, read, receive).unwrap();
+        scanner.feed(read, &mut screen.sink_with(&mut history, &mut watch).unwrap());
         blinks.end_read(&screen, receive);
     }
     blinks.cells()

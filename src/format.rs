@@ -5,7 +5,7 @@ use defmt::{Display2Format, Format, Formatter, write};
 use crate::protocol::{
     BlockRecord, BlockSnapshot, Client, ContextSnapshot, Decoder, Endpoint, Store, StoredText,
 };
-use crate::screen::{Cell, EncodedInput, FlickerCells, Glyph, Origin, Row, Run, Screen};
+use crate::screen::{Cell, EncodedInput, Glyph, Origin, Row, Run, Screen};
 use crate::storage::Storage;
 use crate::terminal::{BlockPart, Terminal};
 use crate::{detect, history, metrics, scanner};
@@ -43,9 +43,8 @@ formats! {
     [M: Storage, S: Storage, R: Storage] Endpoint<M, S, R>, endpoint => ("Endpoint {{ unsent: {} }}", endpoint.replies().len());
     [S: Storage, R: Storage<BlockRecord>] Client<S, R>, client => ("Client {{ unsent: {} }}", client.output().len());
     [S] crate::blinks::Blinks<S>, _ => ("Blinks");
-    [S] crate::blinks::Watch<'_, S>, _ => ("Watch");
+    [] crate::blinks::Watch<'_>, _ => ("Watch");
     [] crate::blinks::Blink<'_>, blink => ("{} cells by {}", blink.cells(), blink.cause());
-    [S] FlickerCells<S>, _ => ("FlickerCells");
     [S] history::History<S>, _ => ("History");
     [S] crate::events::Events<S>, _ => ("Events");
     [S] Decoder<S>, _ => ("Decoder");

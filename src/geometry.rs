@@ -1,13 +1,6 @@
 //! Sizes and places, in cells.
 
 /// The size of a terminal, in cells. The default is 24 rows by 80 columns.
-///
-/// ```
-/// use glasstty::screen::Size;
-///
-/// let Size { rows, columns, .. } = Size::default();
-/// assert_eq!(Size::new(rows, columns), Size::new(24, 80));
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -28,12 +21,7 @@ impl Size {
         Self { rows, columns }
     }
 
-    /// The storage that [`FlickerCells`](crate::screen::FlickerCells) needs for a screen of this size.
-    pub const fn flicker_words(self) -> usize {
-        self.buffer_cells()
-    }
-
-    /// One for each place, and one for each row.
+    /// The cells that one buffer takes: one for each place, and one for each row.
     pub(crate) const fn buffer_cells(self) -> usize {
         self.rows as usize * (self.columns as usize + 1)
     }
@@ -66,16 +54,6 @@ impl Default for Size {
 }
 
 /// A place on the screen, counted from 0. Places compare in reading order.
-///
-/// ```
-/// # use glasstty::{scanner::Scanner, screen::{Cell, Options, Screen, Size}};
-/// use glasstty::screen::Position;
-///
-/// # let mut screen = Screen::new([Cell::BLANK; 64], Size::new(2, 10), Options::FIRMWARE);
-/// Scanner::new().feed(b"\x1b[2;5H", &mut screen.sink(&mut ())?);
-/// assert_eq!(screen.cursor(), Position::new(1, 4));
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]

@@ -3,13 +3,14 @@
 use std::fmt::Write;
 use std::hint::black_box;
 
+use glasstty::blinks::{Blink, Blinks, memory_words};
 use glasstty::detect::{Detector, Rules};
 use glasstty::events::Events;
 use glasstty::history::History;
 use glasstty::metrics::{Metrics, Thresholds};
 use glasstty::protocol::{Buffers, Endpoint, Limits, Store};
 use glasstty::scanner::{Flow, Scanner};
-use glasstty::screen::{Cell, FlickerCells, Options, Screen, Size};
+use glasstty::screen::{Cell, Options, Screen, Size};
 use glasstty::terminal::{Terminal, TextPosition};
 
 fn inputs() -> Vec<Vec<u8>> {
@@ -66,9 +67,9 @@ fn a_screen_is_fed_resized_read_and_dumped_without_one_allocation() {
                 Screen::try_new(&mut cells[..], SIZE, Options::XTERM).unwrap(),
                 History::new(&mut bytes[..], 500),
             );
-            let mut flicker = FlickerCells::new([0; SIZE.flicker_words()]);
-            Scanner::new()
-                .feed(input, &mut screen.sink_with_flicker(&mut history, &mut flicker).unwrap());
+            let (mut blinks, receive) = (Blinks::new([0; memory_words(SIZE)]), &mut |_: &Blink| {});
+            let mut watch = blinks.watch(&screen, input, receive).unwrap();
+            Scanner::new().feed(input, &mut screen.sink_with(&mut history, &mut watch).unwrap());
             Scanner::new().feed(input, &mut events.sink(|_| Flow::Continue));
             screen.resize(Size::new(40, 33), &mut history).unwrap();
             dump.clear();

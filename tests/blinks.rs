@@ -18,7 +18,8 @@ fn blinks_of(size: Size, reads: &[&str]) -> Vec<(Cause, u32, u64)> {
     let receive = &mut |blink: &Blink| found.push((blink.cause(), blink.cells(), blink.offset()));
     for (millis, read) in (0..).step_by(50).zip(reads.iter().map(|read| read.as_bytes())) {
         blinks.begin_read(Duration::from_millis(millis), &screen, receive);
-        scanner.feed(read, &mut screen.sink_with(&mut (), blinks.watch(read, receive)).unwrap());
+        let mut watch = blinks.watch(&screen, read, receive).unwrap();
+        scanner.feed(read, &mut screen.sink_with(&mut (), &mut watch).unwrap());
         blinks.end_read(&screen, receive);
     }
     found
@@ -33,6 +34,14 @@ fn what_blinks_and_what_does_not() {
         (&["界面", "\r\x1b[K界面"], &[(EraseLine, 4, 7)]),
         (&["label", "\x1b[1;1;1;9$z", "\rlabel"], &[(EraseDisplay, 5, 5)]),
         (&["label", "\x1bP=1s\x1b\\\r\x1b[Klabel\x1bP=2s\x1b\\"], &[]),
+        // XTRESTORE of a buffer and of an update, DECCOLM, and margins.
+        (
+            &["label\x1b[?47h\x1b[?47s\x1b[?47l", "\x1b[?47r", "\x1b[?47l"],
+            &[(BufferSwitch, 5, 5), (BufferSwitch, 5, 23)],
+        ),
+        (&["\x1b[?2026s\x1b[?2026hlabel\x1b[?2026r", "\r\x1b[Klabel"], &[(EraseLine, 5, 30)]),
+        (&["\x1b[?40hlabel", "\x1b[?3h", "label"], &[(EraseDisplay, 5, 11)]),
+        (&["\x1b[?69h\x1b[1;9slabel", "\r     ", "\rlabel"], &[(Spaces, 5, 18)]),
         // Too short, other text, a box that moves and comes back, and a message that gets shorter.
         (&["ab cd", "\r\x1b[Kab cd"], &[]),
         (&["label", "\r\x1b[Kother"], &[]),
@@ -64,30 +73,52 @@ fn the_screen_may_shrink_inside_a_synchronized_update() {
     for (rows, read) in [(24, &b"\x1b[20Hhello\r\x1b[K\x1b[?2026hhello"[..]), (10, b"\x1b[?2026l")]
     {
         screen.resize(Size::new(rows, 80), &mut ()).unwrap();
-        Scanner::new()
-            .feed(read, &mut screen.sink_with(&mut (), blinks.watch(read, receive)).unwrap());
+        let mut watch = blinks.watch(&screen, read, receive).unwrap();
+        Scanner::new().feed(read, &mut screen.sink_with(&mut (), &mut watch).unwrap());
         blinks.end_read(&screen, receive);
     }
     assert_eq!((blinks.cells(), blinks.is_in_update()), (0, false));
 }
 
 #[test]
+fn the_counter_follows_a_host_that_abandons_an_update() {
+    let mut screen = Screen::on_heap(Size::new(2, 9), Options::XTERM);
+    let (mut blinks, receive) = (Blinks::new(CappedVec::new(usize::MAX)), &mut |_: &Blink| {});
+    for (read, cells) in [(&b"\x1bP=1s\x1b\\same\r\x1b[Ksame"[..], 0), (b"\r\x1b[Ksame", 4)] {
+        let mut watch = blinks.watch(&screen, read, receive).unwrap();
+        Scanner::new().feed(read, &mut screen.sink_with(&mut (), &mut watch).unwrap());
+        screen.abandon_update();
+        blinks.end_read(&screen, receive);
+        assert_eq!((blinks.cells(), blinks.is_in_update()), (cells, false));
+    }
+}
+
+#[test]
+fn a_watch_refuses_a_screen_of_another_size() {
+    let mut screen = Screen::on_heap(Size::new(2, 9), Options::XTERM);
+    let (mut blinks, receive) = (Blinks::new(CappedVec::new(usize::MAX)), &mut |_: &Blink| {});
+    let mut watch = blinks.watch(&screen, b"", receive).unwrap();
+    screen.resize(Size::new(3, 9), &mut ()).unwrap();
+    assert_eq!(screen.sink_with(&mut (), &mut watch).err(), Some(glasstty::Error::InvalidSize));
+}
+
+#[test]
 fn a_blink_tells_what_each_place_was_without() {
     let (mut screen, mut seen) = (Screen::on_heap(Size::new(2, 9), Options::XTERM), Vec::new());
     let (mut blinks, output) =
-        (Blinks::new([0; 78]), "e\u{301}bc 1 x\r\x1b[Ke\u{301}bc 2".as_bytes());
+        (Blinks::new([0; 82]), "e\u{301}bc 1 x\r\x1b[Ke\u{301}bc 2".as_bytes());
     let receive = &mut |blink: &Blink| {
         seen.extend(blink.rows().map(|row| row.to_string()));
         seen.push(
             (0..10).map(|column| blink.lost_at(Position::new(0, column)).unwrap_or('.')).collect(),
         );
     };
-    Scanner::new()
-        .feed(output, &mut screen.sink_with(&mut (), blinks.watch(output, receive)).unwrap());
+    let mut watch = blinks.watch(&screen, output, receive).unwrap();
+    Scanner::new().feed(output, &mut screen.sink_with(&mut (), &mut watch).unwrap());
     blinks.end_read(&screen, receive);
     assert_eq!(seen, ["e\u{301}bc 2", "", "ebc.1.x..."]);
 
-    let error = screen.sink_with(&mut (), Blinks::new([0; 77]).watch(b"", &mut |_| {})).err();
+    let error = Blinks::new([0; 81]).watch(&screen, b"", &mut |_| {}).err();
     assert_eq!(error, Some(glasstty::Error::StorageTooSmall));
 }
 

@@ -154,7 +154,7 @@ fn counted_markers_take_constant_storage() {
 }
 
 #[test]
-fn duplicates_are_not_measurable_after_a_long_marker_or_with_full_storage() {
+fn duplicates_are_not_measurable_without_markers_after_a_long_one_or_with_full_storage() {
     let marker_of = |len: usize| format!("\x1b]697;a;{}\x07", "x".repeat(len - 6)).repeat(2);
     let events = measure(marker_of(256)).events;
     assert_eq!((events.duplicates, events.duplicates_exact), (1, true));
@@ -165,6 +165,8 @@ fn duplicates_are_not_measurable_after_a_long_marker_or_with_full_storage() {
         let reasons = reasons(&report, |limits| limits.max_duplicate_events = Some(100));
         assert!(reasons[0].starts_with("duplicateEvents is not measurable"));
     }
+    let reasons = reasons(&measure("text"), |limits| limits.max_duplicate_events = Some(0));
+    assert!(reasons[0].starts_with("duplicateEvents is not measurable: there was no marker"));
 }
 
 #[test]
@@ -197,14 +199,14 @@ fn each_maximum_fails_only_above_it() {
 }
 
 #[test]
-fn flicker_cells_are_judged_only_when_given() {
+fn blink_cells_are_judged_only_when_given() {
     let mut thresholds = Thresholds::new();
-    thresholds.max_flicker_cells = Some(5);
+    thresholds.max_blink_cells = Some(5);
     let reason =
         |cells| thresholds.check(&measure(""), cells).next().map(|violation| violation.to_string());
     assert_eq!(reason(Some(5)), None);
-    assert!(reason(Some(6)).unwrap().starts_with("flickerCells=6"));
-    assert!(reason(None).unwrap().starts_with("flickerCells is not measurable"));
+    assert!(reason(Some(6)).unwrap().starts_with("blinkCells=6"));
+    assert!(reason(None).unwrap().starts_with("blinkCells is not measurable"));
 }
 
 #[test]

@@ -6,16 +6,10 @@ use core::time::Duration;
 
 use super::memory::Places;
 use super::place::{Place, character, identity};
-use super::sets::{window, words_for};
-use super::settling::{Area, Tally};
-use super::shown::Shown;
-use crate::screen::{Position, Row};
+use super::sets::{RowSet, window, words_for};
+use crate::screen::{Position, Row, Shown};
 
 /// What took the text away. It displays as its name in reports.
-///
-/// ```
-/// assert_eq!(glasstty::blinks::Cause::EraseLine.to_string(), "erase-line");
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -58,16 +52,23 @@ impl fmt::Display for Cause {
     }
 }
 
+/// The blink cells of one cause in one settling.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Tally {
+    pub(super) cells: u32,
+    pub(super) longest_nanos: u32,
+    /// How far the first loss lies before the [horizon](super::memory::Memory::horizon).
+    pub(super) bytes_ago: u32,
+}
+
+/// Where the blink cells of one settling are to be looked for.
+#[derive(Clone)]
+pub(super) struct Area {
+    pub(super) rows: RowSet,
+    pub(super) columns: Range<usize>,
+}
+
 /// Text that has come back all at once, after one cause took it away.
-///
-/// ```
-/// use glasstty::blinks::Blink;
-///
-/// fn print(blink: &Blink) {
-///     let (row, _) = blink.runs().next().unwrap();
-///     println!("{} cells from row {} for {:?}", blink.cells(), row + 1, blink.duration());
-/// }
-/// ```
 pub struct Blink<'a> {
     pub(super) cause: Cause,
     pub(super) tally: Tally,
@@ -95,7 +96,7 @@ impl Blink<'_> {
         self.now.saturating_sub(self.duration())
     }
 
-    /// From then until the text was found to be back.
+    /// The time from its first loss until the text was found to be back.
     pub fn duration(&self) -> Duration {
         Duration::new(0, self.tally.longest_nanos)
     }
@@ -131,8 +132,7 @@ impl Blink<'_> {
         let (index, column) = (usize::from(at.row), usize::from(at.column));
         let Places { sets, places, columns, .. } = self.places;
         let place = Place(places.get(index * columns + column).filter(|_| column < columns)?);
-        let remembers = window(&sets[index * words_for(columns)..], column) & 1 != 0;
-        if !remembers && !place.was_settled_in(self.settling) {
+        if window(&sets[index * words_for(columns)..], column) & 1 == 0 {
             return None;
         }
         let row = self.rows.row_at(index);

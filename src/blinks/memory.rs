@@ -1,5 +1,5 @@
 //! What the counter remembers, and which rows have been *touched*: those that may have changed.
-//! Losing, settling and coming to rest each look only at these.
+//! Each step of the rule looks only at these.
 
 use core::ops::Range;
 use core::time::Duration;
@@ -7,18 +7,17 @@ use core::time::Duration;
 use super::place::{Loss, Place};
 use super::sets::{self, RowSet};
 use super::{Blink, Cause};
-use crate::screen::Size;
+use crate::screen::{Offsets, Size};
 
-/// All that is not in the storage.
+/// What the counter keeps outside its storage.
 #[derive(Clone, Debug)]
 pub(super) struct Ledger {
     pub(super) cells: u64,
     pub(super) now: Duration,
-    pub(super) honours_updates: bool,
+    /// When the open synchronized update began.
     pub(super) update_began: Option<Duration>,
-    /// The offsets in the stream of the scanner's input, and of the latest ESC.
-    pub(super) position: u64,
-    pub(super) escape: u64,
+    pub(super) offsets: Offsets,
+    /// The number of the latest settling.
     pub(super) settling: u32,
     /// The rows that may remember a loss.
     pub(super) remembering: RowSet,
@@ -34,10 +33,8 @@ impl Ledger {
     pub(super) const NEW: Self = Self {
         cells: 0,
         now: Duration::ZERO,
-        honours_updates: true,
         update_began: None,
-        position: 0,
-        escape: 0,
+        offsets: Offsets { input: 0, escape: 0 },
         settling: 0,
         remembering: RowSet(0),
         unsettled: RowSet(0),
@@ -60,24 +57,40 @@ pub(super) struct Memory<'a> {
     pub(super) columns: usize,
     /// For each row, the set of the columns whose places remember a loss.
     sets: &'a mut [u32],
+    /// During a settling, those of them that show a character again. Otherwise these sets are empty.
+    settled: &'a mut [u32],
     places: &'a mut [[u32; 3]],
     /// What each place showed when the screen last came to rest, and for each row how many places did.
     rested: &'a mut [u32],
     rested_lens: &'a mut [u32],
-    /// The offset in the stream that no loss so far is beyond.
+    /// An offset in the stream that no loss so far is beyond. With it, 32 bits do for a loss's offset.
     pub(super) horizon: u64,
     receive: &'a mut dyn FnMut(&Blink<'_>),
 }
 
-/// One row's part of it.
+/// One row's part of the memory.
 pub(super) struct RowMemory<'a> {
     pub(super) set: &'a mut [u32],
+    pub(super) settled: &'a mut [u32],
     pub(super) places: &'a mut [[u32; 3]],
     pub(super) rested: &'a mut [u32],
     pub(super) rested_len: &'a mut u32,
 }
 
-/// What a blink can read of it.
+impl RowMemory<'_> {
+    /// The places that have been settled forget their losses. Returns whether any other remembers one.
+    #[inline]
+    pub(super) fn forget_settled(self) -> bool {
+        let mut left = 0;
+        for (word, settled) in self.set.iter_mut().zip(self.settled) {
+            *word ^= core::mem::take(settled);
+            left |= *word;
+        }
+        left != 0
+    }
+}
+
+/// What a blink can read of the memory.
 #[derive(Clone, Copy)]
 pub(super) struct Places<'a> {
     pub(super) sets: &'a [u32],
@@ -96,13 +109,16 @@ impl<'a> Memory<'a> {
         let (height, columns) = (usize::from(size.rows), usize::from(size.columns));
         let (rested_lens, words) = words.split_at_mut(height);
         let (sets, words) = words.split_at_mut(height * sets::words_for(columns));
+        let (settled, words) = words.split_at_mut(sets.len());
         let (rested, places) = words.split_at_mut(height * columns);
-        let (places, horizon) = (places.as_chunks_mut().0, ledger.position);
-        Self { ledger, columns, sets, places, rested, rested_lens, horizon, receive }
+        let (places, horizon) = (places.as_chunks_mut().0, ledger.offsets.input);
+        Self { ledger, columns, sets, settled, places, rested, rested_lens, horizon, receive }
     }
 
-    pub(super) fn area(&self) -> usize {
-        self.rested.len()
+    /// Whether the screen can be seen, which it cannot during a synchronized update.
+    #[inline]
+    pub(super) fn can_be_seen(&self) -> bool {
+        self.ledger.update_began.is_none()
     }
 
     pub(super) fn height(&self) -> usize {
@@ -114,6 +130,7 @@ impl<'a> Memory<'a> {
         let (words, start) = (sets::words_for(self.columns), index * self.columns);
         RowMemory {
             set: &mut self.sets[index * words..][..words],
+            settled: &mut self.settled[index * words..][..words],
             places: &mut self.places[start..][..self.columns],
             rested: &mut self.rested[start..][..self.columns],
             rested_len: &mut self.rested_lens[index],
@@ -125,15 +142,18 @@ impl<'a> Memory<'a> {
         report(Places { sets: self.sets, places: self.places, columns, height }, self.receive);
     }
 
+    /// These columns of a row may get characters.
     #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn touch(&mut self, row: usize, columns: Range<usize>) {
         let Ledger { remembering, unsettled, span, unrested, .. } = self.ledger;
         unrested.add(row);
-        let set = || &self.sets[row * sets::words_for(self.columns)..];
-        let is_clear = |len: usize| {
-            len <= sets::WORD && sets::window(set(), columns.start) & sets::lowest(len) == 0
-        };
-        if !remembering.has(row) || is_clear(columns.end - columns.start) {
+        if !remembering.has(row) {
+            return;
+        }
+        let set = &self.sets[row * sets::words_for(self.columns)..];
+        let is_clear =
+            |part: Range<usize>| sets::window(set, part.start) & sets::lowest(part.len()) == 0;
+        if sets::windows(columns.clone()).all(is_clear) {
             return;
         }
         if span.1.end == 0 {
@@ -146,22 +166,20 @@ impl<'a> Memory<'a> {
         }
     }
 
-    #[cfg_attr(not(target_os = "none"), inline(always))]
-    pub(super) fn touch_row(&mut self, row: usize) {
-        self.touch(row, 0..self.columns);
-    }
-
-    /// The row has changed, but nothing has come back in it.
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    /// The row has changed, but nothing is left to settle in it.
+    #[inline]
     pub(super) fn touch_settled(&mut self, row: usize) {
         self.ledger.unrested.add(row);
     }
 
-    #[cfg_attr(not(target_os = "none"), inline(always))]
-    pub(super) fn touch_all(&mut self) {
-        (self.ledger.unsettled, self.ledger.unrested) = (RowSet(usize::MAX), RowSet(usize::MAX));
+    #[inline]
+    pub(super) fn touch_rows(&mut self, rows: Range<usize>) {
+        self.ledger.unsettled.add_all(rows.clone());
+        self.ledger.unrested.add_all(rows);
     }
 
+    /// A loss that happens now.
+    #[inline]
     pub(super) fn loss(&self, cause: Cause, offset: u64) -> Loss {
         Loss { cause, clock: self.ledger.clock(), offset: offset as u32 }
     }

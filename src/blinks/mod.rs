@@ -18,7 +18,8 @@
 //! let receive = &mut |blink: &Blink| found = Some((blink.cause(), blink.duration()));
 //! for (millis, read) in [(0, &b"ready"[..]), (100, b"\r     "), (130, b"\rready")] {
 //!     blinks.begin_read(Duration::from_millis(millis), &screen, receive);
-//!     scanner.feed(read, &mut screen.sink_with(&mut (), blinks.watch(read, receive))?);
+//!     let mut watch = blinks.watch(&screen, read, receive)?;
+//!     scanner.feed(read, &mut screen.sink_with(&mut (), &mut watch)?);
 //!     blinks.end_read(&screen, receive);
 //! }
 //! assert_eq!((blinks.cells(), found), (5, Some((Cause::Spaces, Duration::from_millis(30)))));
@@ -26,13 +27,10 @@
 //! ```
 
 mod blink;
-mod losing;
 mod memory;
 mod place;
-mod resting;
+mod rule;
 mod sets;
-mod settling;
-mod shown;
 mod watch;
 
 pub use blink::{Blink, Cause};
@@ -40,45 +38,32 @@ pub use watch::Watch;
 
 use core::time::Duration;
 
+use crate::Error;
 use crate::screen::{Cell, LONGEST_UPDATE, Screen, Size};
 use crate::storage::{Storage, grown};
 use memory::{Ledger, Memory};
+use place::LONGEST_BLINK;
 
-/// Text that is away for longer has not blinked.
-const LONGEST_BLINK: Duration = Duration::from_millis(500);
 /// After this long without output, a program has finished what it was drawing.
 const PAUSE: Duration = Duration::from_millis(10);
 
 /// How many words [`Blinks`] needs for a screen of this size: four for each cell, and a few for each row.
 pub const fn memory_words(size: Size) -> usize {
     let columns = size.columns as usize;
-    (size.rows as usize).saturating_mul(4 * columns + sets::words_for(columns) + 1)
+    (size.rows as usize).saturating_mul(4 * columns + 2 * sets::words_for(columns) + 1)
 }
 
 /// Counts the blink cells of one screen, in storage of its own.
 ///
 /// For each read of the program's output, call [`begin_read`](Self::begin_read), feed the bytes in
-/// any pieces with the ability that [`watch`](Self::watch) gives, and call
+/// any pieces with the observer that [`watch`](Self::watch) gives, and call
 /// [`end_read`](Self::end_read). Each of them may show `receive` some blinks. Output that has no
-/// times is one long read.
-///
-/// ```
-/// # use glasstty::{scanner::Scanner, screen::{Cell, Options, Screen, Size}};
-/// use glasstty::blinks::{Blinks, memory_words};
-///
-/// # const SIZE: Size = Size::new(2, 10);
-/// # let mut screen = Screen::new([Cell::BLANK; 64], SIZE, Options::FIRMWARE);
-/// let mut blinks = Blinks::new([0; memory_words(SIZE)]).ignoring_updates();
-/// let output = b"same\x1b[?2026h\r\x1b[Ksame\x1b[?2026l";
-/// Scanner::new().feed(output, &mut screen.sink_with(&mut (), blinks.watch(output, &mut |_| {}))?);
-/// blinks.end_read(&screen, &mut |_| {});
-/// assert_eq!(blinks.cells(), 4);
-/// # Ok::<(), glasstty::Error>(())
-/// ```
+/// times is one long read. To count as a terminal without synchronized updates would show the output,
+/// make the screen [ignore them](crate::screen::Options::ignoring_updates).
 #[derive(Clone, Debug)]
 pub struct Blinks<S> {
     ledger: Ledger,
-    /// The size that the storage is laid out for.
+    /// The size that the storage is laid out for. It is `None` until the first output.
     size: Option<Size>,
     /// When the losses that are too old were last forgotten.
     swept_at: Duration,
@@ -89,13 +74,6 @@ impl<S: Storage<u32>> Blinks<S> {
     /// `storage` needs [`memory_words`] words.
     pub const fn new(storage: S) -> Self {
         Self { ledger: Ledger::NEW, size: None, swept_at: Duration::ZERO, storage }
-    }
-
-    /// Counts as a terminal would show it that does not know synchronized updates.
-    #[must_use]
-    pub const fn ignoring_updates(mut self) -> Self {
-        self.ledger.honours_updates = false;
-        self
     }
 
     /// The blink cells so far.
@@ -120,12 +98,16 @@ impl<S: Storage<u32>> Blinks<S> {
         if is_sweep_due {
             self.swept_at = now;
         }
-        let Some(mut memory) = self.memory_of(screen, receive) else {
-            return self.ledger.now = now;
+        let Some(mut memory) = self.size.and_then(|_| self.memory_of(screen, receive)) else {
+            self.ledger.now = now;
+            return;
         };
+        let rows = &screen.shown_rows();
         match memory.ledger.update_began {
-            Some(began) if now - began > LONGEST_UPDATE => memory.end_update(screen),
-            None if gap >= PAUSE => memory.rest(screen, None),
+            Some(began) if now - began > LONGEST_UPDATE => {
+                memory.end_update(rows, memory.ledger.offsets.escape);
+            }
+            None if gap >= PAUSE => memory.rest(rows, None),
             _ => {}
         }
         memory.ledger.now = now;
@@ -136,13 +118,14 @@ impl<S: Storage<u32>> Blinks<S> {
         }
     }
 
-    /// The [ability](crate::screen::Abilities) for one call to the scanner, which is to be given `input`.
+    /// The observer for feeding `input` to `screen`. It fails if the storage is too small for that screen.
     pub fn watch<'a>(
         &'a mut self,
+        screen: &Screen<impl Storage<Cell>>,
         input: &[u8],
         receive: &'a mut dyn FnMut(&Blink<'_>),
-    ) -> Watch<'a, S> {
-        Watch::new(self, input, receive)
+    ) -> Result<Watch<'a>, Error> {
+        Ok(Watch::new(self.memory_of(screen, receive).ok_or(Error::StorageTooSmall)?, input))
     }
 
     /// All of the read has been fed.
@@ -151,10 +134,10 @@ impl<S: Storage<u32>> Blinks<S> {
         screen: &Screen<impl Storage<Cell>>,
         receive: &mut dyn FnMut(&Blink<'_>),
     ) {
-        if !self.is_in_update()
-            && let Some(mut memory) = self.memory_of(screen, receive)
+        if let Some(mut memory) = self.size.and_then(|_| self.memory_of(screen, receive))
+            && memory.can_be_seen()
         {
-            memory.settle(screen);
+            memory.settle(&screen.shown_rows());
         }
     }
 
@@ -168,13 +151,18 @@ impl<S: Storage<u32>> Blinks<S> {
         }
     }
 
-    /// Without a screen that can be read, or before the first output, there is nothing to look at.
+    /// The memory, once it has caught up with what the host has done to the screen since the last call:
+    /// a resize, or abandoning an update.
     fn memory_of<'a>(
         &'a mut self,
         screen: &Screen<impl Storage<Cell>>,
         receive: &'a mut dyn FnMut(&Blink<'_>),
     ) -> Option<Memory<'a>> {
-        self.size.and_then(|_| self.memory(screen.size(), receive))
+        let mut memory = self.memory(screen.size(), receive)?;
+        if !memory.can_be_seen() && !screen.modes().synchronized_output {
+            memory.end_update(&screen.shown_rows(), memory.ledger.offsets.escape);
+        }
+        Some(memory)
     }
 
     /// A new size forgets everything, since the places are no longer the same.
@@ -191,7 +179,7 @@ impl<S: Storage<u32>> Blinks<S> {
         }
         let mut memory = Memory::new(&mut self.ledger, words, size, receive);
         if is_new {
-            memory.touch_all();
+            memory.touch_rows(0..memory.height());
         }
         Some(memory)
     }

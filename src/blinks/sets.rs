@@ -9,26 +9,34 @@ pub(super) struct RowSet(pub(super) usize);
 impl RowSet {
     const BITS: usize = usize::BITS as usize;
 
-    #[inline(always)]
-    pub(super) fn bit(row: usize) -> usize {
+    #[inline]
+    fn bit(row: usize) -> usize {
         1 << (row % Self::BITS)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn add(&mut self, row: usize) {
         self.0 |= Self::bit(row);
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn has(self, row: usize) -> bool {
         self.0 & Self::bit(row) != 0
     }
 
+    #[inline]
+    pub(super) fn add_all(&mut self, rows: Range<usize>) {
+        let bits = if rows.len() < Self::BITS { (1 << rows.len()) - 1 } else { usize::MAX };
+        self.0 |= bits.rotate_left((rows.start % Self::BITS) as u32);
+    }
+
+    #[inline]
     pub(super) fn rows(self, height: usize) -> impl Iterator<Item = usize> {
         let (mut bits, mut base) = (self.0, 0);
         core::iter::from_fn(move || {
             if bits == 0 {
-                (bits, base) = (self.0, base + Self::BITS);
+                bits = self.0;
+                base += Self::BITS;
             }
             let row = base + bits.trailing_zeros() as usize;
             bits &= bits.wrapping_sub(1);
@@ -46,14 +54,14 @@ pub(super) const fn words_for(columns: usize) -> usize {
 }
 
 /// The bits of the 32 columns from `start` on.
-#[inline(always)]
+#[inline]
 pub(super) fn window(set: &[u32], start: usize) -> u32 {
     let pair = u64::from(set[start / WORD]) | u64::from(set[start / WORD + 1]) << WORD;
     (pair >> (start % WORD)) as u32
 }
 
 /// Adds or removes these of the 32 columns from `start` on.
-#[inline(always)]
+#[inline]
 pub(super) fn toggle(set: &mut [u32], start: usize, bits: u32) {
     let pair = u64::from(bits) << (start % WORD);
     set[start / WORD] ^= pair as u32;
@@ -61,13 +69,13 @@ pub(super) fn toggle(set: &mut [u32], start: usize, bits: u32) {
 }
 
 /// A word with its lowest bits set, from 1 of them to all.
-#[inline(always)]
+#[inline]
 pub(super) fn lowest(count: usize) -> u32 {
     u32::MAX >> (WORD - count.min(WORD))
 }
 
 /// Cuts columns into windows.
-#[inline(always)]
+#[inline]
 pub(super) fn windows(mut columns: Range<usize>) -> impl Iterator<Item = Range<usize>> {
     core::iter::from_fn(move || {
         let window = columns.start..columns.end.min(columns.start + WORD);
@@ -76,8 +84,23 @@ pub(super) fn windows(mut columns: Range<usize>) -> impl Iterator<Item = Range<u
     })
 }
 
+#[inline]
+pub(super) fn has_three_adjacent(bits: u32) -> bool {
+    bits & bits >> 1 & bits >> 2 != 0
+}
+
+/// Those of `bits` whose items pass the test. Where there are many bits, it is quicker to test all items.
+#[inline]
+pub(super) fn bits_where<T>(bits: u32, items: &[T], mut test: impl FnMut(&T) -> bool) -> u32 {
+    if has_three_adjacent(bits) {
+        bits & items.iter().rev().fold(0, |passed, item| passed << 1 | u32::from(test(item)))
+    } else {
+        ones(bits).fold(0, |passed, bit| passed | u32::from(test(&items[bit])) << bit)
+    }
+}
+
 /// The numbers of the bits that are set, from the lowest.
-#[inline(always)]
+#[inline]
 pub(super) fn ones(mut bits: u32) -> impl Iterator<Item = usize> {
     core::iter::from_fn(move || {
         let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);

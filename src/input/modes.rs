@@ -4,16 +4,6 @@ use super::KeyEncoder;
 use crate::util::Code;
 
 /// Which mouse events the program wants.
-///
-/// ```
-/// # use glasstty::{scanner::Scanner, screen::{Cell, Options, Screen, Size}};
-/// use glasstty::screen::MouseTracking;
-///
-/// # let mut screen = Screen::new([Cell::BLANK; 64], Size::new(2, 10), Options::FIRMWARE);
-/// Scanner::new().feed(b"\x1b[?1002h", &mut screen.sink(&mut ())?);
-/// assert_eq!(screen.modes().mouse, MouseTracking::Drags);
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -31,17 +21,6 @@ pub enum MouseTracking {
 }
 
 /// How the program wants the cursor drawn.
-///
-/// ```
-/// # use glasstty::{scanner::Scanner, screen::{Cell, Extension, Options, Screen, Size}};
-/// use glasstty::screen::CursorShape;
-///
-/// const OPTIONS: Options = Options::FIRMWARE.with_extensions(&[Extension::STATE]);
-/// # let mut screen = Screen::new([Cell::BLANK; 512], Size::new(2, 10), OPTIONS);
-/// Scanner::new().feed(b"\x1b[6 q", &mut screen.sink(&mut ())?);
-/// assert_eq!(screen.modes().cursor_shape, CursorShape::Bar);
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -172,9 +151,13 @@ impl Modes {
 
     /// DECSTR resets these alone, as in xterm.
     pub(crate) fn soft_reset(&mut self) {
-        (self.cursor_visible, self.autowrap) = (true, true);
-        (self.application_cursor_keys, self.application_keypad) = (false, false);
-        (self.origin, self.insert, self.margins) = (false, false, false);
+        self.cursor_visible = true;
+        self.autowrap = true;
+        self.application_cursor_keys = false;
+        self.application_keypad = false;
+        self.origin = false;
+        self.insert = false;
+        self.margins = false;
     }
 }
 

@@ -73,7 +73,7 @@ impl<C: Storage<Cell>, S: Storage, B: BlockPart, K: Sink> Peer
     type Error = Error;
 
     fn receive(&mut self, input: &[u8]) -> Result<usize, Error> {
-        self.0.feed_with(input, &mut *self.1)
+        self.0.feed_with(input, self.1)
     }
 
     fn output(&self) -> &[u8] {

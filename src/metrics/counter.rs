@@ -35,7 +35,6 @@ impl Counter {
         }
     }
 
-    #[inline(never)]
     pub(super) fn report(&self) -> Report {
         let mut report = self.counts.copied();
         let clears = &mut report.full_screen_clears;
@@ -43,17 +42,18 @@ impl Counter {
         let erases = &mut report.line_erases;
         erases.total = erases.to_end + erases.to_start + erases.whole;
         report.dec2026.unbalanced += self.open_updates;
-        let events = &mut report.events;
-        events.total = events.covered + events.unwrapped;
-        events.unique = events.total - events.duplicates;
-        events.markers_present = events.total > 0;
-        events.duplicates_exact = !self.marker_lost;
+        let markers = &mut report.events;
+        markers.total = markers.covered + markers.unwrapped;
+        markers.unique = markers.total - markers.duplicates;
+        markers.markers_present = markers.total > 0;
+        markers.duplicates_exact = !self.marker_lost;
         report
     }
 
     /// A begin that never found its end belongs to the old counts, unless its update is still open.
     pub(super) fn reset_counts(&mut self) {
-        (self.counts, self.open_updates) = (Report::ZERO, self.synchronized.into());
+        self.counts = Report::ZERO;
+        self.open_updates = self.synchronized.into();
     }
 
     #[inline]
@@ -61,13 +61,13 @@ impl Counter {
         self.counts.bytes += bytes as u64;
     }
 
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[inline]
     pub(super) fn text(&mut self, chars: usize) {
         self.just_homed = false;
         self.counts.printable_chars += chars as u64;
     }
 
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[inline]
     pub(super) fn control(&mut self, code: u8) {
         self.just_homed = false;
         let controls = &mut self.counts.control_chars;
@@ -105,7 +105,7 @@ impl Counter {
         }
     }
 
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[inline]
     pub(super) fn escape(&mut self, escape: Escape<'_>) {
         if escape.final_byte() == b'c' && escape.intermediates().is_empty() {
             count(&mut self.counts.full_screen_clears.ris, true);
@@ -128,9 +128,9 @@ impl Counter {
         self.just_homed = false;
         count(&mut self.counts.sequences.osc, true);
         let Some(insertion) = marker else { return };
-        let events = &mut self.counts.events;
-        count(if self.synchronized { &mut events.covered } else { &mut events.unwrapped }, true);
-        count(&mut events.duplicates, insertion == Insertion::Duplicate);
+        let markers = &mut self.counts.events;
+        count(if self.synchronized { &mut markers.covered } else { &mut markers.unwrapped }, true);
+        count(&mut markers.duplicates, insertion == Insertion::Duplicate);
         self.marker_lost |= insertion == Insertion::Full;
     }
 
@@ -217,7 +217,7 @@ impl Counter {
 
 /// On a 32-bit CPU a call is smaller than the sum.
 #[cfg_attr(target_os = "none", inline(never))]
-#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(not(target_os = "none"), inline)]
 fn count(counter: &mut u64, has_happened: bool) {
     *counter += u64::from(has_happened);
 }

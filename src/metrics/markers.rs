@@ -11,14 +11,14 @@ const HANDSHAKE: &[u8] = b"tty-handshake;";
 const MAX_BYTES: usize = 256;
 
 #[derive(Clone, Debug)]
-pub(super) struct Markers {
+pub(super) struct MarkerReader {
     content: heapless::Vec<u8, MAX_BYTES>,
     too_long: bool,
     seen: IdSet,
     ledger: Ledger,
 }
 
-impl Markers {
+impl MarkerReader {
     pub(super) const fn new() -> Self {
         Self {
             content: heapless::Vec::new(),

@@ -21,7 +21,7 @@ mod report;
 mod thresholds;
 
 pub use report::{
-    ControlChars, Dec2026, Events, Flicker, FullScreenClears, LineErases, Report, Sequences,
+    ControlChars, Dec2026, Flicker, FullScreenClears, LineErases, Markers, Report, Sequences,
 };
 pub use thresholds::{Metric, Thresholds, Violation};
 
@@ -29,21 +29,14 @@ use crate::scanner::{Csi, Escape, Flow, Sink, StringEnd, StringStart, Text};
 use crate::screen::iterm2_update;
 use crate::storage::Storage;
 use counter::Counter;
-use markers::Markers;
+use markers::MarkerReader;
 
 /// Counts clears, erases, synchronized updates and markers. It never pauses the scanner.
-///
-/// ```
-/// # use glasstty::{metrics::Metrics, scanner::Scanner};
-/// let mut metrics = Metrics::new([0; 256]);
-/// Scanner::new().feed(b"\x1b[31mred\x1b[m", &mut metrics);
-/// assert_eq!(metrics.report().sgr_changes, 2);
-/// ```
 #[derive(Clone, Debug)]
 pub struct Metrics<S> {
     counter: Counter,
     in_osc: bool,
-    markers: Markers,
+    markers: MarkerReader,
     storage: S,
 }
 
@@ -52,7 +45,7 @@ impl<S: Storage> Metrics<S> {
     ///
     /// An id of up to 22 bytes whose seq is a counter takes 64 bytes, however long the stream.
     pub const fn new(storage: S) -> Self {
-        Self { counter: Counter::new(), in_osc: false, markers: Markers::new(), storage }
+        Self { counter: Counter::new(), in_osc: false, markers: MarkerReader::new(), storage }
     }
 
     /// The counts so far. A synchronized update that is still open counts as unbalanced.

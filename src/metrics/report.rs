@@ -35,7 +35,7 @@ pub(super) trait Count: Copy {
     const ZERO: Self;
 
     /// A copy made field by field: `memcpy` takes 700 bytes of a Cortex-M0's flash.
-    #[inline(always)]
+    #[inline]
     fn copied(&self) -> Self {
         *self
     }
@@ -51,14 +51,6 @@ impl Count for bool {
 
 counts! {
     /// How a stream redraws.
-    ///
-    /// ```
-    /// # use glasstty::{metrics::Metrics, scanner::Scanner};
-    /// let mut metrics = Metrics::new([0; 256]);
-    /// Scanner::new().feed("\x1b[Hé".as_bytes(), &mut metrics);
-    /// let report = metrics.report();
-    /// assert_eq!((report.bytes, report.printable_chars, report.cursor_moves), (5, 1, 1));
-    /// ```
     Report {
         /// Raw bytes.
         bytes: u64,
@@ -74,10 +66,10 @@ counts! {
         partial_screen_erases: u64,
         /// `CSI K`.
         line_erases: LineErases,
-        /// Synchronized output, private mode 2026.
+        /// Synchronized updates: private mode 2026, or iTerm2's `DCS = 1 s` and `DCS = 2 s`.
         dec2026: Dec2026,
         /// Markers, `OSC 697;<id>;<seq>`.
-        events: Events,
+        events: Markers,
         /// Control sequences that end in `A` to `H`, `d` or `f`.
         cursor_moves: u64,
         /// `CSI m`, one for each sequence.
@@ -87,13 +79,6 @@ counts! {
     }
 
     /// C0 controls. DEL, C1 and the bytes of a string are none.
-    ///
-    /// ```
-    /// # use glasstty::{metrics::Metrics, scanner::Scanner};
-    /// let mut metrics = Metrics::new([0; 256]);
-    /// Scanner::new().feed(b"10%\r20%\r\n", &mut metrics);
-    /// assert_eq!(metrics.report().control_chars.cr, 2);
-    /// ```
     ControlChars {
         /// Carriage returns.
         cr: u64,
@@ -110,13 +95,6 @@ counts! {
     }
 
     /// Completed sequences. A malformed or aborted one counts as nothing.
-    ///
-    /// ```
-    /// # use glasstty::{metrics::Metrics, scanner::Scanner};
-    /// let mut metrics = Metrics::new([0; 256]);
-    /// Scanner::new().feed(b"\x1b]0;title\x07\x1b7", &mut metrics);
-    /// assert_eq!(metrics.report().sequences.osc, 1);
-    /// ```
     Sequences {
         /// Control sequences.
         csi: u64,
@@ -127,13 +105,6 @@ counts! {
     }
 
     /// Erasures of the whole screen or the scrollback.
-    ///
-    /// ```
-    /// # use glasstty::{metrics::Metrics, scanner::Scanner};
-    /// let mut metrics = Metrics::new([0; 256]);
-    /// Scanner::new().feed(b"\x1b[2J\x1b[3J", &mut metrics);
-    /// assert_eq!(metrics.report().full_screen_clears.total, 2);
-    /// ```
     FullScreenClears {
         /// `CSI 2 J`, the screen.
         csi_2j: u64 as "csi2J",
@@ -146,13 +117,6 @@ counts! {
     }
 
     /// `CSI K`, by mode.
-    ///
-    /// ```
-    /// # use glasstty::{metrics::Metrics, scanner::Scanner};
-    /// let mut metrics = Metrics::new([0; 256]);
-    /// Scanner::new().feed(b"\x1b[K\x1b[2K", &mut metrics);
-    /// assert_eq!(metrics.report().line_erases.whole, 1);
-    /// ```
     LineErases {
         /// Mode 0.
         to_end: u64,
@@ -164,32 +128,18 @@ counts! {
         total: u64,
     }
 
-    /// Synchronized output, private mode 2026.
-    ///
-    /// ```
-    /// # use glasstty::{metrics::Metrics, scanner::Scanner};
-    /// let mut metrics = Metrics::new([0; 256]);
-    /// Scanner::new().feed(b"\x1b[?2026hnever ended", &mut metrics);
-    /// assert_eq!(metrics.report().dec2026.unbalanced, 1);
-    /// ```
+    /// Synchronized updates: private mode 2026, or iTerm2's `DCS = 1 s` and `DCS = 2 s`.
     Dec2026 {
-        /// Sequences that set the mode.
+        /// Sequences that begin one.
         begin: u64,
-        /// Sequences that reset it.
+        /// Sequences that end one.
         end: u64,
         /// Ends with no open begin, plus begins still open. Begins nest.
         unbalanced: u64,
     }
 
     /// Markers, which a program under test prints to name what it draws.
-    ///
-    /// ```
-    /// # use glasstty::{metrics::Metrics, scanner::Scanner};
-    /// let mut metrics = Metrics::new([0; 256]);
-    /// Scanner::new().feed(&b"\x1b]697;row;1\x07".repeat(2), &mut metrics);
-    /// assert_eq!(metrics.report().events.duplicates, 1);
-    /// ```
-    Events {
+    Markers {
         /// Whether there was any. Without markers, duplicates are not measurable.
         markers_present: bool,
         /// All markers.
@@ -200,28 +150,21 @@ counts! {
         duplicates: u64,
         /// False once a marker was too long or the storage full: `duplicates` may then be too low.
         duplicates_exact: bool,
-        /// Those printed while mode 2026 was on.
+        /// Those printed inside a synchronized update.
         covered: u64,
-        /// Those printed while it was off.
+        /// Those printed outside a synchronized update.
         unwrapped: u64,
     }
 
     /// Flicker of programs that print no markers and avoid `CSI 2 J`.
-    ///
-    /// ```
-    /// # use glasstty::{metrics::Metrics, scanner::Scanner};
-    /// let mut metrics = Metrics::new([0; 256]);
-    /// Scanner::new().feed(b"\x1b[H\x1b[J", &mut metrics);
-    /// assert_eq!(metrics.report().flicker.home_erases, 1);
-    /// ```
     Flicker {
         /// `CSI J` in mode 0 straight after a move to row 1, column 1.
         home_erases: u64,
-        /// Full clears and home erases while mode 2026 is on.
+        /// Full clears and home erases inside a synchronized update.
         clears_inside_sync: u64,
-        /// `CSI J` and `CSI K` while mode 2026 is off.
+        /// `CSI J` and `CSI K` outside a synchronized update.
         unsynced_erases: u64,
-        /// Cursor moves while the cursor is shown and mode 2026 is off.
+        /// Moves of a shown cursor outside a synchronized update.
         visible_cursor_moves: u64,
         /// DECSCUSR, which restarts the cursor's blink.
         cursor_style_changes: u64,

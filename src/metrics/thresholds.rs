@@ -5,17 +5,6 @@ use core::fmt;
 use super::Report;
 
 /// What a stream may do. A maximum is violated when the count is above it; `None` sets no limit.
-///
-/// ```
-/// # use glasstty::{metrics::Metrics, scanner::Scanner};
-/// use glasstty::metrics::Thresholds;
-///
-/// let mut metrics = Metrics::new([0; 256]);
-/// Scanner::new().feed(b"\x1b[K", &mut metrics);
-/// let mut thresholds = Thresholds::new();
-/// thresholds.max_line_erases = Some(1);
-/// assert_eq!(thresholds.check(&metrics.report(), None).count(), 0);
-/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -26,7 +15,7 @@ pub struct Thresholds {
     pub max_partial_screen_erases: Option<u64>,
     /// For `line_erases.total`.
     pub max_line_erases: Option<u64>,
-    /// For `events.duplicates`. Violated too when that count is not exact.
+    /// For `events.duplicates`. Violated too without any marker, or when that count is not exact.
     pub max_duplicate_events: Option<u64>,
     /// For `dec2026.unbalanced`.
     pub max_dec2026_unbalanced: Option<u64>,
@@ -36,8 +25,8 @@ pub struct Thresholds {
     pub max_home_erases: Option<u64>,
     /// For `flicker.unsynced_erases`.
     pub max_unsynced_erases: Option<u64>,
-    /// For the flicker cells that a screen counts. Violated too when there is no such count.
-    pub max_flicker_cells: Option<u64>,
+    /// For the [blink cells](crate::blinks) that are given to [`check`](Self::check). Violated too when there is no such count.
+    pub max_blink_cells: Option<u64>,
     /// For `flicker.cursor_style_changes`.
     pub max_cursor_style_changes: Option<u64>,
     /// For `flicker.visible_cursor_moves`.
@@ -60,7 +49,7 @@ impl Thresholds {
             max_scrollback_clears: None,
             max_home_erases: None,
             max_unsynced_erases: None,
-            max_flicker_cells: None,
+            max_blink_cells: None,
             max_cursor_style_changes: None,
             max_visible_cursor_moves: None,
             require_sync: false,
@@ -72,10 +61,11 @@ impl Thresholds {
     pub fn check(
         &self,
         report: &Report,
-        flicker_cells: Option<u64>,
+        blink_cells: Option<u64>,
     ) -> impl Iterator<Item = Violation> + use<> {
         let Report { events, dec2026, flicker, full_screen_clears: clears, .. } = report;
-        let duplicates = events.duplicates_exact.then_some(events.duplicates);
+        let duplicates =
+            (events.markers_present && events.duplicates_exact).then_some(events.duplicates);
         let maxima = [
             (Metric::FullScreenClears, self.max_full_screen_clears, Some(clears.total)),
             (
@@ -89,7 +79,7 @@ impl Thresholds {
             (Metric::ScrollbackClears, self.max_scrollback_clears, Some(clears.csi_3j)),
             (Metric::HomeErases, self.max_home_erases, Some(flicker.home_erases)),
             (Metric::UnsyncedErases, self.max_unsynced_erases, Some(flicker.unsynced_erases)),
-            (Metric::FlickerCells, self.max_flicker_cells, flicker_cells),
+            (Metric::BlinkCells, self.max_blink_cells, blink_cells),
             (
                 Metric::CursorStyleChanges,
                 self.max_cursor_style_changes,
@@ -122,10 +112,6 @@ impl Thresholds {
 }
 
 /// A count that can have a maximum.
-///
-/// ```
-/// assert_eq!(glasstty::metrics::Metric::HomeErases.as_str(), "homeErases");
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each is a field of `Thresholds`")]
@@ -139,7 +125,7 @@ pub enum Metric {
     ScrollbackClears,
     HomeErases,
     UnsyncedErases,
-    FlickerCells,
+    BlinkCells,
     CursorStyleChanges,
     VisibleCursorMoves,
 }
@@ -156,7 +142,7 @@ impl Metric {
             Self::ScrollbackClears => "scrollbackClears",
             Self::HomeErases => "homeErases",
             Self::UnsyncedErases => "unsyncedErases",
-            Self::FlickerCells => "flickerCells",
+            Self::BlinkCells => "blinkCells",
             Self::CursorStyleChanges => "cursorStyleChanges",
             Self::VisibleCursorMoves => "visibleCursorMoves",
         }
@@ -170,15 +156,6 @@ impl fmt::Display for Metric {
 }
 
 /// One reason why a stream fails its thresholds.
-///
-/// ```
-/// use glasstty::metrics::{Metric, Metrics, Thresholds, Violation};
-///
-/// let mut thresholds = Thresholds::new();
-/// thresholds.max_flicker_cells = Some(0);
-/// let violation = thresholds.check(&Metrics::new([]).report(), Some(7)).next();
-/// assert!(matches!(violation, Some(Violation::AboveMaximum { metric: Metric::FlickerCells, count: 7, .. })));
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -222,7 +199,7 @@ impl fmt::Display for Violation {
             Self::NotMeasurable { metric: metric @ Metric::DuplicateEvents } => {
                 write!(
                     f,
-                    "{metric} is not measurable: a marker was too long, or there were too many"
+                    "{metric} is not measurable: there was no marker, one was too long, or there were too many"
                 )
             }
             Self::NotMeasurable { metric } => {

@@ -9,8 +9,6 @@ pub struct Text<'a> {
 }
 
 impl<'a> Text<'a> {
-    pub(crate) const SPACE: Self = Self { text: " ", chars: 1 };
-
     /// Cuts the run before this byte. Either part may be empty.
     #[inline]
     pub(crate) fn split_at(self, index: usize) -> (Self, Self) {

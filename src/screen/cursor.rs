@@ -14,7 +14,7 @@ impl Interpreter<'_> {
         };
     }
 
-    /// The same for a move that no extension has seen coming, which margins may yet confine.
+    /// Moves the cursor for a function that no extension was offered, and then lets margins confine it.
     pub(super) fn jump_to(&mut self, row: usize, column: usize) {
         self.go_to(row, column);
         if self.state.diverts_controls {
@@ -72,7 +72,7 @@ impl Interpreter<'_> {
     }
 
     /// Returns whether the cursor has moved.
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[inline]
     pub(super) fn move_down_or_scroll(&mut self) -> bool {
         let below = self.state.cursor.row + 1;
         if below == self.state.region.end {

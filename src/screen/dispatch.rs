@@ -1,6 +1,7 @@
-//! Which event does what.
+//! The screen as a sink: which function each of the scanner's events calls.
 
 use super::extension::Event;
+use super::observer::{Act, Eraser};
 use super::state::{Charset, Cursor, Interpreter, TabStops};
 use super::update::iterm2_update;
 use crate::BARE_METAL;
@@ -38,7 +39,7 @@ impl Sink for Interpreter<'_> {
                 if self.state.diverts_controls && self.is_taken(csi) => {}
             (None | Some(b'?'), [], b'K') => {
                 if BARE_METAL || !csi.values().is_empty() || !self.has_nothing_to_erase() {
-                    self.erase_in_line(parameter(csi, 0));
+                    self.erase_in_line(parameter(csi, 0), Eraser::Line);
                 }
             }
             (None, [], b'H' | b'f') => self.address(parameter(csi, 0), parameter(csi, 1)),
@@ -99,7 +100,8 @@ impl Sink for Interpreter<'_> {
 }
 
 impl Interpreter<'_> {
-    #[inline(never)]
+    /// Whether an extension has carried out the sequence.
+    #[cold]
     fn is_taken(&mut self, csi: Csi<'_>) -> bool {
         self.offer(&Event::Csi(csi)).is_some()
     }
@@ -184,6 +186,7 @@ impl Interpreter<'_> {
             b'M' => self.shift_lines(count, false),
             b'@' | b'P' => {
                 let (Cursor { row, column }, blank) = (self.settle_cursor(), self.blank());
+                self.tell(Act::Change(row..row + 1));
                 if csi.final_byte() == b'@' {
                     self.grid.insert(row, column, count, blank);
                 } else {
@@ -207,7 +210,7 @@ impl Interpreter<'_> {
 }
 
 /// The parameter at `index`, or 0 if it is omitted.
-#[cfg_attr(not(target_os = "none"), inline(always))]
+#[inline]
 pub(super) fn parameter(csi: Csi<'_>, index: usize) -> u16 {
     if index == 0 || csi.colons() == 0 {
         return csi.values().get(index).copied().unwrap_or(0);

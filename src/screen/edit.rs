@@ -1,12 +1,12 @@
 //! Erasing, scrolling, switching buffers and resetting.
 
-use core::mem::{swap, take};
+use core::mem::swap;
 use core::ops::Range;
 
 use super::Modes;
-use super::erase_hooks::BeforeErase;
 use super::extension::Event;
 use super::grid::{Cell, Content};
+use super::observer::{Act, Eraser};
 use super::state::{Cursor, Interpreter, Saved, TabStops};
 use crate::scanner::Flow;
 
@@ -21,20 +21,18 @@ impl Interpreter<'_> {
             _ => return,
         };
         if mode < 2 {
-            self.erase_in_line(mode);
-        } else {
-            self.begin_erase();
+            self.erase_in_line(mode, Eraser::Display);
         }
         if mode == 1 {
             self.grid.set_continues(row, false);
         }
         for row in whole_rows {
-            self.erase(row, 0..columns);
+            self.erase(row, 0..columns, Eraser::Display);
             self.grid.set_continues(row, false);
         }
     }
 
-    pub(super) fn erase_in_line(&mut self, mode: u16) {
+    pub(super) fn erase_in_line(&mut self, mode: u16, by: Eraser) {
         self.settle_unless_wrapping();
         let (Cursor { row, column }, columns) = (self.state.cursor, self.grid.columns);
         let erased = match mode {
@@ -46,14 +44,13 @@ impl Interpreter<'_> {
         if mode != 1 && erased.start == 0 {
             self.grid.set_continues(row, false);
         }
-        self.erase_in_row(row, erased);
+        self.erase_in_row(row, erased, by);
     }
 
     /// An erase that reaches the row's end also ends its line there.
-    fn erase_in_row(&mut self, row: usize, columns: Range<usize>) {
+    fn erase_in_row(&mut self, row: usize, columns: Range<usize>, by: Eraser) {
         let ends_line = columns.end == self.grid.columns && !columns.is_empty();
-        self.begin_erase();
-        self.erase(row, columns);
+        self.erase(row, columns, by);
         // A Block's row that the erase has not touched is still part of its Block.
         if ends_line && self.wraps(row) && !self.grid.entry(row).kind().is_watched {
             self.grid.set_continues(row + 1, false);
@@ -67,30 +64,39 @@ impl Interpreter<'_> {
     }
 
     /// Whether erasing the rest of the row would change nothing. Many programs do that after each colour.
-    #[inline(always)]
+    #[inline]
     pub(super) fn has_nothing_to_erase(&self) -> bool {
         let Cursor { row, column } = self.state.cursor;
         (self.grid.entry(row).used().max(1)..self.grid.columns).contains(&column)
             && self.blank().is_blank()
-            && self.erase_hooks.is_none()
             && !self.wraps(row)
     }
 
     pub(super) fn erase_characters(&mut self, count: usize) {
         let Cursor { row, column } = self.settle_cursor();
-        self.erase_in_row(row, column..self.grid.columns.min(column + count));
+        self.erase_in_row(row, column..self.grid.columns.min(column + count), Eraser::Line);
     }
 
     /// IL, or DL. Outside the scroll region they do nothing.
     pub(super) fn shift_lines(&mut self, count: usize, insert: bool) {
         let (row, region) = (self.state.cursor.row, self.state.region.clone());
+        // Mode 69 makes them functions on a pane, even if that has the whole width.
+        let is_pane = self.state.modes.margins;
+        if is_pane {
+            self.tell(Act::BeginRewrite(Eraser::ShiftLines));
+        }
         if region.contains(&row) {
+            let up = if insert { -(count as isize) } else { count as isize };
+            self.tell(Act::ShiftLines { rows: row..region.end, up });
             if insert {
                 self.scroll_down(row..region.end, count);
             } else {
                 self.scroll_up(row..region.end, count);
             }
             self.state.cursor.column = 0;
+        }
+        if is_pane {
+            self.tell(Act::EndRewrite(Eraser::ShiftLines));
         }
     }
 
@@ -113,17 +119,40 @@ impl Interpreter<'_> {
     /// DECALN.
     pub(super) fn fill_with_e(&mut self) {
         self.offer(&Event::Alignment);
+        self.tell(Act::Change(0..self.grid.height()));
         let mut style = self.state.pen;
         style.set_protected(false);
         let cell = Cell::new(Content::from(b'E'), style);
         for row in 0..self.grid.height() {
             self.grid.clear(row, cell);
         }
-        (self.state.region, self.state.modes.origin) = (0..self.grid.height(), false);
+        self.state.region = 0..self.grid.height();
+        self.state.modes.origin = false;
         self.go_to(0, 0);
     }
 
-    pub(super) fn use_alternate(&mut self, alternate: bool) {
+    /// Shows the alternate buffer, or the normal one, as the private mode of this number does.
+    pub(super) fn switch_buffer(&mut self, mode: u16, alternate: bool) {
+        self.tell(Act::BeginRewrite(Eraser::BufferSwitch));
+        if (mode, alternate, self.state.in_alternate) == (1047, false, true) {
+            self.clear_rows(0..self.grid.height());
+        }
+        if (mode, alternate) == (1049, true) {
+            self.save_cursor();
+        }
+        self.use_alternate(alternate);
+        if (mode, alternate) == (1049, true) {
+            self.clear_rows(0..self.grid.height());
+            // As in xterm, clearing cancels a pending wrap. The saved cursor has kept it.
+            self.state.margins.is_wrap_pending = false;
+            self.state.cursor.column = self.state.cursor.column.min(self.grid.columns - 1);
+        } else if mode == 1049 {
+            self.restore_cursor();
+        }
+        self.tell(Act::EndRewrite(Eraser::BufferSwitch));
+    }
+
+    fn use_alternate(&mut self, alternate: bool) {
         if self.state.in_alternate == alternate {
             return;
         }
@@ -154,18 +183,20 @@ impl Interpreter<'_> {
         self.offer(&Event::SoftReset);
         let state = &mut *self.state;
         state.modes.soft_reset();
-        (state.pen, state.charsets) = (Saved::INITIAL.pen, Saved::INITIAL.charsets);
-        (state.region, state.saved) = (0..self.grid.height(), Saved::INITIAL);
+        state.pen = Saved::INITIAL.pen;
+        state.charsets = Saved::INITIAL.charsets;
+        state.region = 0..self.grid.height();
+        state.saved = Saved::INITIAL;
     }
 
     /// RIS.
     pub(super) fn reset(&mut self) -> Flow {
         self.state.pen = Saved::INITIAL.pen;
-        self.begin_erase();
-        (0..self.grid.height()).for_each(|row| self.note_erase(row, 0..self.grid.columns));
+        self.tell(Act::BeginRewrite(Eraser::Display));
         self.drop_scrollback();
         self.use_alternate(false);
         self.clear_rows(0..self.grid.height());
+        self.tell(Act::EndRewrite(Eraser::Display));
         let flow = self.set_update(false);
         self.offer(&Event::FullReset);
         let state = &mut *self.state;
@@ -176,33 +207,12 @@ impl Interpreter<'_> {
         flow
     }
 
-    /// Once for each ED, EL, ECH or RIS, before it erases anything.
-    pub(super) fn begin_erase(&mut self) {
-        if let Some(hooks) = &mut self.erase_hooks {
-            let follows_text = take(&mut self.state.printed);
-            let follows_move = follows_text && take(&mut self.state.has_moved_since_erase);
-            hooks.begin_erase(BeforeErase {
-                grid: &mut self.grid,
-                pool: &self.pool,
-                follows_text,
-                follows_move,
-            });
-        }
-    }
-
-    pub(super) fn erase(&mut self, row: usize, columns: Range<usize>) {
-        self.note_erase(row, columns.clone());
+    pub(super) fn erase(&mut self, row: usize, columns: Range<usize>, by: Eraser) {
+        self.tell(Act::Erase { row, columns: columns.clone(), by });
         self.grid.erase(row, columns, self.blank());
     }
 
-    fn note_erase(&mut self, row: usize, columns: Range<usize>) {
-        if let Some(hooks) = &mut self.erase_hooks {
-            let is_seen = !self.state.modes.synchronized_output;
-            hooks.erase(&self.grid.row(row, &self.pool), row, columns, is_seen);
-        }
-    }
-
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[inline]
     pub(super) fn clear_rows(&mut self, rows: Range<usize>) {
         let blank = self.blank();
         for row in rows {

@@ -1,6 +1,6 @@
 //! The seam for xterm's optional functions: what the screen offers, and to whom.
 //!
-//! An ability only watches, so it is lent for each call. An extension changes what rows and modes
+//! An observer only watches, so it is lent for each call. An extension changes what rows and modes
 //! read as, so it is named once, in the screen's options. The screen reaches it by a pointer, which
 //! keeps it out of a program that does not name it.
 
@@ -115,7 +115,7 @@ pub(super) enum Event<'a> {
 
 impl Interpreter<'_> {
     /// `None` if no extension has taken the event.
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[inline]
     pub(super) fn offer(&mut self, event: &Event<'_>) -> Option<Flow> {
         self.state.options.dispatcher.0?(self, event)
     }

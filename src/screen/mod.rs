@@ -14,20 +14,17 @@
 //! # Ok::<(), glasstty::Error>(())
 //! ```
 
-mod abilities;
 mod cursor;
 mod damage;
 mod dispatch;
 mod dump;
 mod edit;
-mod erase_hooks;
 mod extension;
 mod extensions;
-mod flicker;
-mod foresight;
 mod grid;
 mod modes;
 mod normal;
+mod observer;
 mod options;
 mod print;
 mod read;
@@ -47,11 +44,10 @@ pub use crate::input::{
     CursorShape, EncodedInput, Key, KeyAction, KeySet, Modes, Modifiers, MouseButton, MouseEvent,
     MouseTracking,
 };
-pub use abilities::Abilities;
 pub use damage::Scroll;
 pub use extension::Extension;
-pub use flicker::FlickerCells;
 pub use grid::Cell;
+pub use observer::Observer;
 pub use options::Options;
 pub use read::glyph::Glyph;
 pub use read::origin::{GridOrigin, Origin};
@@ -61,10 +57,9 @@ pub use scrollback::Scrollback;
 pub use style::{Color, Link, Style, Underline};
 pub use update::{LONGEST_UPDATE, iterm2_update};
 
-pub(crate) use abilities::Equip;
-pub(crate) use foresight::Effect;
 pub(crate) use grid::{Content, RowKind, RowWriter, extras, marks};
 pub(crate) use normal::NormalBuffer;
+pub(crate) use observer::{Act, Eraser, Offsets, Shown, View};
 #[cfg(feature = "embedded-graphics")]
 pub(crate) use read::appearance::block;
 pub(crate) use read::glyph::{Extras, MAX_PLAIN_MARKS};
@@ -158,14 +153,14 @@ impl<S: Storage<Cell>> Screen<S> {
         self.interpreter(scrollback)
     }
 
-    /// A sink with optional abilities. Give a screen the same ones in every call.
-    #[inline(always)]
-    pub fn sink_with<'a, A: Abilities + 'a>(
+    /// The sink for one call to the scanner, with an observer that is told what the screen does.
+    #[inline]
+    pub fn sink_with<'a>(
         &'a mut self,
         scrollback: &'a mut dyn Scrollback,
-        abilities: A,
-    ) -> Result<impl Sink + use<'a, S, A>, Error> {
-        abilities.equip(self.interpreter(scrollback)?).ok_or(Error::StorageTooSmall)
+        observer: &'a mut dyn Observer,
+    ) -> Result<impl Sink + use<'a, S>, Error> {
+        self.interpreter(scrollback)?.observed_by(observer)
     }
 
     /// Changes the size, and reflows the normal buffer. After an error nothing has changed.
@@ -194,7 +189,7 @@ impl<S: Storage<Cell>> Screen<S> {
         (0..self.height()).filter_map(|row| self.row(row))
     }
 
-    /// One of them, counted from 0.
+    /// One of the rows that are shown, counted from 0.
     pub fn row(&self, row: u16) -> Option<Row<'_>> {
         (row < self.height()).then(|| self.shown_row(row.into()))
     }
@@ -221,7 +216,7 @@ impl<S: Storage<Cell>> Screen<S> {
         self.state.modes.cell_size
     }
 
-    /// Sets it. Zero counts as 1.
+    /// Sets the size of a cell in pixels. Zero counts as 1.
     pub fn set_cell_size(&mut self, width: u16, height: u16) {
         self.state.modes.cell_size = [width.max(1), height.max(1)];
     }
@@ -276,7 +271,7 @@ impl<S: Storage<Cell>> Screen<S> {
         self.state.replies.unanswered
     }
 
-    /// What the last of them asked for, in words for people.
+    /// What the last unanswered query asked for, in words for people.
     pub fn last_unanswered_query(&self) -> Option<&'static str> {
         self.state.replies.last_unanswered
     }
@@ -304,9 +299,17 @@ impl<S: Storage<Cell>> Screen<S> {
     }
 
     /// `row` is below the height.
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[inline]
     pub(crate) fn shown_row(&self, row: usize) -> Row<'_> {
         self.row_of(self.shown_buffer(), row)
+    }
+
+    /// The rows that are shown, for an observer between two calls to the scanner.
+    pub(crate) fn shown_rows(&self) -> impl Shown {
+        let buffer = self.storage.slice().get(self.buffer_start(self.shown_buffer())..);
+        let buffer = buffer.filter(|_| self.state.formatted).unwrap_or_default();
+        let (table, cells) = buffer.split_at_checked(self.height().into()).unwrap_or_default();
+        observer::Buffer { table, cells, pool: self.pool(), columns: self.size().columns.into() }
     }
 
     /// The normal buffer's rows, unless they wait in the scrollback.

@@ -27,26 +27,9 @@ impl Interpreter<'_> {
         match (number, on, MouseTracking::of_mode(number)) {
             _ if !private => {}
             (6, ..) => self.jump_to(0, 0),
-            (47 | 1047, ..) => {
-                if (number, on, self.state.in_alternate) == (1047, false, true) {
-                    self.clear_rows(0..self.grid.height());
-                }
-                self.use_alternate(on);
-            }
+            (47 | 1047 | 1049, ..) => self.switch_buffer(number, on),
             (1048, true, _) => self.save_cursor(),
             (1048, false, _) => self.restore_cursor(),
-            (1049, true, _) => {
-                self.save_cursor();
-                self.use_alternate(true);
-                self.clear_rows(0..self.grid.height());
-                // As in xterm, clearing cancels a pending wrap. The saved cursor has kept it.
-                self.state.margins.is_wrap_pending = false;
-                self.state.cursor.column = self.state.cursor.column.min(self.grid.columns - 1);
-            }
-            (1049, false, _) => {
-                self.use_alternate(false);
-                self.restore_cursor();
-            }
             (_, _, Some(tracking)) => {
                 self.state.modes.mouse = if on { tracking } else { MouseTracking::Off }
             }

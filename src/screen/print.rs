@@ -2,6 +2,7 @@
 
 use super::extension::Event;
 use super::grid::{Cell, Content, marks};
+use super::observer::Act;
 use super::state::{Charset, Interpreter};
 use super::unicode::{is_line, join_three};
 use super::width::{line_drawing, width};
@@ -15,7 +16,7 @@ const BATCH: usize = 16;
 impl Interpreter<'_> {
     #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn print(&mut self, text: Text<'_>) {
-        (self.state.after_text, self.state.printed) = (true, true);
+        self.state.after_text = true;
         let bytes = text.as_str().as_bytes();
         if BARE_METAL || !self.state.prints_plainly() {
             return self.print_in_any_mode(text.as_str(), text.is_ascii());
@@ -33,9 +34,8 @@ impl Interpreter<'_> {
         }
     }
 
-    #[cfg_attr(target_os = "none", inline(always))]
     #[cfg_attr(not(target_os = "none"), inline(never))]
-    fn print_in_any_mode(&mut self, text: &str, is_ascii: bool) {
+    pub(super) fn print_in_any_mode(&mut self, text: &str, is_ascii: bool) {
         if self.state.diverts_text && self.offer(&Event::Text(text)).is_some() {
             return;
         }
@@ -53,14 +53,15 @@ impl Interpreter<'_> {
         let (cursor, pen) = (self.state.cursor, self.state.pen);
         match self.grid.overwrite_simply(cursor.row, cursor.column, 1) {
             Some([cell]) => {
-                (*cell, self.state.cursor.column) = (Cell::new(content, pen), cursor.column + 1)
+                *cell = Cell::new(content, pen);
+                self.state.cursor.column = cursor.column + 1;
             }
             _ => self.print_in_any_mode(text, text.len() == 1),
         }
     }
 
     #[inline(never)]
-    fn print_plain_ascii(&mut self, text: &[u8]) {
+    pub(super) fn print_plain_ascii(&mut self, text: &[u8]) {
         let (cursor, pen) = (self.state.cursor, self.state.pen);
         match self.grid.overwrite_simply(cursor.row, cursor.column, text.len()) {
             Some(cells) => {
@@ -88,6 +89,7 @@ impl Interpreter<'_> {
         }
         while count > 0 && !cell.content().is_none() && self.make_room(1 << shift) {
             let fitting = count.min(self.room() >> shift);
+            self.tell_writing(cell, fitting << shift);
             for (index, target) in self.advance(fitting << shift).iter_mut().enumerate() {
                 *target = if index & shift == 0 {
                     cell
@@ -104,8 +106,8 @@ impl Interpreter<'_> {
         let pen = self.state.pen;
         while !text.is_empty() {
             self.make_room(1);
-            let run;
-            (run, text) = text.split_at(text.len().min(self.room()));
+            let (run, rest) = text.split_at(text.len().min(self.room()));
+            text = rest;
             Cell::write_ascii(self.advance(run.len()), run, pen);
         }
     }
@@ -120,7 +122,8 @@ impl Interpreter<'_> {
             // ASCII, lines and blocks need no look into the tables.
             let is_narrow = matches!(character, ' '..='~' | '─'..='▟');
             if is_narrow && len < room {
-                (batch[len % BATCH], len) = (Content::new(character, false), len + 1);
+                batch[len % BATCH] = Content::new(character, false);
+                len += 1;
                 continue;
             }
             let width = width(character).min(widest);
@@ -202,6 +205,7 @@ impl Interpreter<'_> {
         }
         if cursor.column < columns {
             let blank = Cell::new(Content::NONE, self.state.pen);
+            self.tell(Act::Change(cursor.row..cursor.row + 1));
             self.grid.overwrite(cursor.row, cursor.column..columns, blank).fill(blank);
         }
         self.state.cursor.column = 0;
@@ -229,9 +233,9 @@ impl Interpreter<'_> {
 }
 
 /// Writes a character and a right half, which counts only if it is wide, and returns the width.
-#[inline(always)]
+#[inline]
 fn put(batch: &mut [Content; BATCH + 1], at: usize, character: char, width: usize) -> usize {
-    (batch[at % BATCH], batch[at % BATCH + 1]) =
-        (Content::new(character, width == 2), Content::RIGHT_HALF);
+    batch[at % BATCH] = Content::new(character, width == 2);
+    batch[at % BATCH + 1] = Content::RIGHT_HALF;
     width
 }

@@ -101,7 +101,7 @@ impl Interpreter<'_> {
     }
 
     /// It may pause, so that the answer is sent before the program's next output takes effect.
-    #[inline(never)]
+    #[cold]
     pub(super) fn answer(&mut self, pattern: &[u8], numbers: &[u32]) -> Flow {
         self.state.reply(&EncodedInput::format(pattern, numbers))
     }

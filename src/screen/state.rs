@@ -3,9 +3,9 @@
 use core::ops::Range;
 
 use super::damage::Moves;
-use super::erase_hooks::EraseHooks;
 use super::extension::Group;
 use super::grid::{Cell, Content, Grid, Pool, RowEntry, RowWriter, marks};
+use super::observer::{Act, Observation};
 use super::strings::{Replies, Strings};
 use super::{Modes, Options, Scrollback, Size, Style};
 
@@ -40,7 +40,7 @@ pub(super) struct Charsets {
 }
 
 impl Charsets {
-    #[inline(always)]
+    #[inline]
     pub(super) fn current(&self) -> Charset {
         self.sets[usize::from(self.shift & 3)]
     }
@@ -153,10 +153,6 @@ pub(super) struct State {
     pub(super) diverts_controls: bool,
     /// The event before this one was text, which REP can repeat.
     pub(super) after_text: bool,
-    /// There has been text since the last erase.
-    pub(super) printed: bool,
-    /// Rows have moved since the last erase that followed text.
-    pub(super) has_moved_since_erase: bool,
     pub(super) in_alternate: bool,
     pub(super) formatted: bool,
     pub(super) modes: Modes,
@@ -203,8 +199,6 @@ impl State {
             single_shift: 0,
             modes: Modes::INITIAL,
             after_text: false,
-            printed: false,
-            has_moved_since_erase: false,
             in_alternate: false,
             formatted: false,
             size,
@@ -274,7 +268,7 @@ impl State {
     }
 
     /// Whether text surely goes into cells as it is. It takes one branch to tell.
-    #[inline(always)]
+    #[inline]
     pub(super) fn prints_plainly(&self) -> bool {
         let Charsets { sets: [first_set, ..], shift } = self.charsets;
         first_set as u8 | shift | u8::from(self.diverts_text) | u8::from(self.modes.insert) == 0
@@ -299,7 +293,7 @@ pub struct Interpreter<'a> {
     pub(super) state: &'a mut State,
     /// It comes second, where a `Result` keeps its error: the compiler writes that place in pieces, which
     /// is slow to read back unless it is a constant.
-    pub(super) erase_hooks: Option<&'a mut dyn EraseHooks>,
+    pub(super) observation: Option<Observation<'a>>,
     pub(super) grid: Grid<'a>,
     /// The buffer that is not shown. It has no rows if the two share one grid.
     pub(super) hidden: Grid<'a>,
@@ -325,14 +319,14 @@ impl<'a> Interpreter<'a> {
         let (mut shown, rest) = buffers.split_at_mut(buffer_cells);
         let mut hidden = &mut rest[..if state.options.alternate_buffer { buffer_cells } else { 0 }];
         if state.shows_second_grid() {
-            (shown, hidden) = (hidden, shown);
+            core::mem::swap(&mut shown, &mut hidden);
         }
         let (grid, hidden) = (Grid::new(shown, rows, columns), Grid::new(hidden, rows, columns));
         if crate::VERIFY {
             [&grid, &hidden].iter().for_each(|grid| grid.verify(&pool));
         }
         let scrollback = scrollback.filter(|scrollback| scrollback.keeps_rows());
-        Self { state, grid, hidden, pool, scrollback, erase_hooks: None }
+        Self { state, grid, hidden, pool, scrollback, observation: None }
     }
 
     /// A cell as an erase leaves it.
@@ -340,7 +334,7 @@ impl<'a> Interpreter<'a> {
         Cell::new(Content::NONE, self.state.pen.erased())
     }
 
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[inline]
     pub(super) fn push_to_scrollback(&mut self, row: usize) {
         if let Some(scrollback) = &mut self.scrollback {
             scrollback.push(&self.grid.row(row, &self.pool), false);
@@ -390,7 +384,7 @@ impl<'a> Interpreter<'a> {
 
     /// These rows have moved up by `count`, or if that is negative, down.
     pub(super) fn note_scroll(&mut self, rows: Range<usize>, count: isize) {
-        self.state.has_moved_since_erase = true;
+        self.tell(Act::Change(rows.clone()));
         self.state.moves.add_scroll(rows, count);
     }
 }

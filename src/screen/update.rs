@@ -6,6 +6,7 @@
 use core::time::Duration;
 
 use super::Screen;
+use super::observer::Act;
 use super::state::Interpreter;
 use crate::scanner::{Flow, StringStart};
 
@@ -38,9 +39,13 @@ impl<S> Screen<S> {
 impl Interpreter<'_> {
     /// Begins or ends an update. After an end the screen may pause, so that its caller can show the frame.
     pub(super) fn set_update(&mut self, is_open: bool) -> Flow {
+        if self.state.options.ignores_updates {
+            return Flow::Continue;
+        }
+        self.tell(Act::Update { is_open });
         let state = &mut *self.state;
         let has_ended = state.modes.synchronized_output && !is_open;
-        state.modes.synchronized_output = is_open && !state.options.ignores_updates;
+        state.modes.synchronized_output = is_open;
         if has_ended && state.options.answers_queries { Flow::Pause } else { Flow::Continue }
     }
 }

@@ -5,25 +5,21 @@ use super::{BlockPart, Terminal};
 use crate::Error;
 use crate::events::Event;
 use crate::scanner::{Flow, Scanner, Sink};
-use crate::screen::{Abilities, Cell, Equip, Screen};
+use crate::screen::{Cell, Interpreter, Screen};
 use crate::storage::Storage;
 
-/// What shares a terminal's pass over the output: `&mut` a [`Sink`], alone or in a pair with
-/// [`Abilities`] of the screen.
+/// What shares a terminal's pass over the output: any [`Sink`], or a pair of a sink and the
+/// [`Watch`](crate::blinks::Watch) that counts blinks. No other crate can add to these.
 pub trait Companion {
+    /// One sink for the screen and for this.
     #[doc(hidden)]
-    fn split(self) -> (impl Sink, impl Equip);
+    fn join<'a>(&'a mut self, screen: Interpreter<'a>) -> Result<impl Sink + 'a, Error>;
 }
 
-impl<K: Sink> Companion for &mut K {
-    fn split(self) -> (impl Sink, impl Equip) {
-        (self, ())
-    }
-}
-
-impl<K: Sink, A: Abilities> Companion for (&mut K, A) {
-    fn split(self) -> (impl Sink, impl Equip) {
-        self
+impl<K: Sink> Companion for K {
+    #[inline]
+    fn join<'a>(&'a mut self, screen: Interpreter<'a>) -> Result<impl Sink + 'a, Error> {
+        Ok((screen, self))
     }
 }
 
@@ -79,12 +75,16 @@ impl<C: Storage<Cell>, S: Storage, B: BlockPart> Terminal<C, S, B> {
         }
     }
 
-    /// One step of [`feed`](Self::feed), in the same pass as another sink, such as metrics.
+    /// One step of [`feed`](Self::feed), in the same pass as a [`Companion`], such as metrics.
     ///
     /// It returns how much it has taken. It stops when that sink pauses, and after each Message of the
     /// protocol, so call it again with the rest. A screen that [answers queries](crate::screen::Options::with_query_answers)
     /// also stops after each reply and at the end of each synchronized update.
-    pub fn feed_with(&mut self, input: &[u8], companion: impl Companion) -> Result<usize, Error> {
+    pub fn feed_with(
+        &mut self,
+        input: &[u8],
+        companion: &mut impl Companion,
+    ) -> Result<usize, Error> {
         self.view_changes.is_edited = true;
         let Self { scanner, screen, document, part, .. } = self;
         let consumed = scan(scanner, screen, document, part, input, companion)?;
@@ -134,10 +134,8 @@ fn scan<B: BlockPart>(
     document: &mut Document<impl Storage, B::Text>,
     part: &mut B,
     input: &[u8],
-    companion: impl Companion,
+    companion: &mut impl Companion,
 ) -> Result<usize, Error> {
     part.make_ready(screen)?;
-    let (sink, abilities) = companion.split();
-    let screen = abilities.equip(screen.interpreter(document)?).ok_or(Error::StorageTooSmall)?;
-    Ok(scanner.feed(input, &mut (part.sink(), screen, sink)))
+    Ok(scanner.feed(input, &mut (part.sink(), companion.join(screen.interpreter(document)?)?)))
 }

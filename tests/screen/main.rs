@@ -4,7 +4,6 @@ mod behaviour;
 mod clusters;
 mod damage;
 mod dump;
-mod flicker;
 mod generator;
 mod heap;
 mod input;

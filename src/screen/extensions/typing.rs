@@ -40,9 +40,12 @@ impl Interpreter<'_> {
     pub(in crate::screen) fn type_cell(&mut self, cell: Cell) {
         let width = 1 + usize::from(cell.content().is_wide());
         let cells = if self.state.has_margins() {
-            self.advance_in_margins(width)
+            self.advance_in_margins(cell, width)
         } else {
-            self.make_room(width).then(|| self.advance(width))
+            self.make_room(width).then(|| {
+                self.tell_writing(cell, width);
+                self.advance(width)
+            })
         };
         if let Some(cells) = cells {
             cells.fill(Cell::new(Content::RIGHT_HALF, cell.style()));
@@ -63,7 +66,7 @@ impl Interpreter<'_> {
         self.state.margins.is_wrap_pending = is_at_margin;
     }
 
-    fn advance_in_margins(&mut self, width: usize) -> Option<&mut [Cell]> {
+    fn advance_in_margins(&mut self, cell: Cell, width: usize) -> Option<&mut [Cell]> {
         if self.state.next_column() + width > self.row_end() {
             if self.state.modes.autowrap {
                 self.index();
@@ -74,6 +77,7 @@ impl Interpreter<'_> {
                 return None;
             }
         }
+        self.tell_writing(cell, width);
         let cursor = self.state.cursor;
         if self.state.modes.insert && self.is_between_margins() {
             self.shift_row(cursor.row, cursor.column, width, true);

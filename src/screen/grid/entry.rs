@@ -4,7 +4,7 @@ use core::ops::{Deref, Range};
 
 use super::cell::{Cell, RowKind};
 
-/// The words.
+/// The three words of an entry.
 const START: usize = 0;
 const USED: usize = 1;
 const FLAGS: usize = 2;
@@ -15,13 +15,11 @@ const CONTINUES: u32 = 1;
 const UNDRAWN: u32 = 2;
 /// It is not [watched](RowKind::is_watched). This way round, a write only has flags to set.
 const UNWATCHED: u32 = 4;
-/// It has changed since an ability last [asked](RowEntry::take_unseen).
-const UNSEEN: u32 = 8;
-const WRITTEN: u32 = UNDRAWN | UNWATCHED | UNSEEN;
+const WRITTEN: u32 = UNDRAWN | UNWATCHED;
 /// The columns written since the row was last drawn: where they end, and how far before
 /// `LAST_COLUMN` they start. Both only grow, and both are zero while there are none.
-const END_SHIFT: u32 = 4;
-const START_SHIFT: u32 = 17;
+const END_SHIFT: u32 = 3;
+const START_SHIFT: u32 = 16;
 const LAST_COLUMN: u32 = (1 << 13) - 1;
 const CHANGED_END: u32 = LAST_COLUMN << END_SHIFT;
 const CHANGED_START: u32 = LAST_COLUMN << START_SHIFT;
@@ -31,49 +29,49 @@ pub(in crate::screen) struct RowEntry<C>(pub(in crate::screen) C);
 
 impl<C: Deref<Target = Cell>> RowEntry<C> {
     /// Where the row's cells are among those of the grid.
-    #[inline(always)]
+    #[inline]
     pub(in crate::screen) fn start(&self) -> usize {
         self.0.0[START] as usize
     }
 
     /// How many of them are in use. The others count as blank, whatever they hold.
-    #[inline(always)]
+    #[inline]
     pub(in crate::screen) fn used(&self) -> usize {
         self.0.0[USED] as usize
     }
 
-    #[inline(always)]
+    #[inline]
     pub(in crate::screen) fn kind(&self) -> RowKind {
         RowKind { continues: self.has(CONTINUES), is_watched: !self.has(UNWATCHED) }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(in crate::screen) fn is_undrawn(&self) -> bool {
         self.has(UNDRAWN)
     }
 
     /// The first column that has been written since the row was last drawn, and the one after the
     /// last. That may be beyond the row's end.
-    #[inline(always)]
+    #[inline]
     pub(in crate::screen) fn changed_columns(&self) -> [u16; 2] {
         let flags = self.0.0[FLAGS];
         let end = (flags & CHANGED_END) >> END_SHIFT;
         [(LAST_COLUMN - (flags >> START_SHIFT)).min(end) as u16, end as u16]
     }
 
-    #[inline(always)]
+    #[inline]
     fn has(&self, flag: u32) -> bool {
         self.0.0[FLAGS] & flag != 0
     }
 }
 
 impl RowEntry<&mut Cell> {
-    #[inline(always)]
+    #[inline]
     pub(super) fn set_start(&mut self, start: usize) {
         self.0.0[START] = start as u32;
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn set_used(&mut self, used: usize) {
         self.0.0[USED] = used as u32;
     }
@@ -83,19 +81,18 @@ impl RowEntry<&mut Cell> {
         self.0.0[FLAGS] = CHANGED_START
             | CHANGED_END
             | UNDRAWN
-            | UNSEEN
             | (u32::from(!is_watched) * UNWATCHED)
             | u32::from(continues);
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn set_continues(&mut self, continues: bool) {
         if self.has(CONTINUES) != continues {
             self.0.0[FLAGS] = self.0.0[FLAGS] ^ CONTINUES | UNDRAWN;
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn note_write(&mut self, columns: Range<usize>) {
         let flags = self.0.0[FLAGS];
         let start =
@@ -105,7 +102,7 @@ impl RowEntry<&mut Cell> {
     }
 
     /// Makes the row blank. It then continues nothing.
-    #[inline(always)]
+    #[inline]
     pub(super) fn clear(&mut self) {
         if self.used() > 0 {
             self.note_write(0..self.used());
@@ -120,12 +117,5 @@ impl RowEntry<&mut Cell> {
 
     pub(in crate::screen) fn stop_watching(&mut self) {
         self.0.0[FLAGS] |= UNWATCHED;
-    }
-
-    /// Whether the row has been written to since this was last asked.
-    pub(in crate::screen) fn take_unseen(&mut self) -> bool {
-        let was_unseen = self.has(UNSEEN);
-        self.0.0[FLAGS] &= !UNSEEN;
-        was_unseen
     }
 }

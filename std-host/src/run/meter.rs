@@ -141,15 +141,17 @@ impl Meter {
         self.has_had_output |= !output.is_empty();
         let counters = &mut (&mut self.metrics, &mut self.first_text);
         let len = match self.explainer.as_deref_mut() {
-            None => self
-                .terminal
-                .feed_with(output, (counters, self.blinks.watch(output, &mut |_| {})))?,
+            None => {
+                let receive = &mut Findings::receiver(None);
+                let blinks = self.blinks.watch(self.terminal.screen(), output, receive)?;
+                self.terminal.feed_with(output, &mut (counters, blinks))?
+            }
             Some(Explainer { findings, habits, .. }) => {
                 let receive = &mut Findings::receiver(Some(findings));
-                let blinks = self.blinks.watch(output, receive);
+                let blinks = self.blinks.watch(self.terminal.screen(), output, receive)?;
                 match self.skips_metrics {
-                    true => self.terminal.feed_with(output, (habits, blinks))?,
-                    false => self.terminal.feed_with(output, (&mut (counters, habits), blinks))?,
+                    true => self.terminal.feed_with(output, &mut (habits, blinks))?,
+                    false => self.terminal.feed_with(output, &mut ((counters, habits), blinks))?,
                 }
             }
         };

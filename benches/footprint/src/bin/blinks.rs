@@ -26,9 +26,9 @@ fn main() -> ! {
         now += Duration::new(0, 86_806 * input.len() as u32);
         screen.consume_replies(black_box(screen.replies()).len());
         blinks.begin_read(now, screen, receive);
-        let consumed = screen
-            .sink_with(&mut (), blinks.watch(input, receive))
-            .map_or(0, |mut sink| scanner.feed(input, &mut sink));
+        let consumed = blinks.watch(screen, input, receive).map_or(0, |mut watch| {
+            screen.sink_with(&mut (), &mut watch).map_or(0, |mut sink| scanner.feed(input, &mut sink))
+        });
         blinks.end_read(screen, receive);
         consumed
     })

@@ -1,5 +1,6 @@
 //! Shifts cells sideways, as far as the right margin.
 
+use crate::screen::observer::Act;
 use crate::screen::state::Interpreter;
 
 impl Interpreter<'_> {
@@ -13,6 +14,7 @@ impl Interpreter<'_> {
     ) {
         let (end, blank) = (self.edges().end, self.blank());
         let count = count.min(end - column);
+        self.tell(Act::Change(row..row + 1));
         if inserts {
             self.grid.copy(row, column..end - count, [row, column + count], blank);
             self.grid.erase(row, column..column + count, blank);
@@ -22,7 +24,7 @@ impl Interpreter<'_> {
         }
     }
 
-    /// The same in every row of the scroll region, if the cursor is within all four margins.
+    /// Shifts every row of the scroll region, if the cursor is within all four margins.
     pub(super) fn shift_columns(&mut self, column: usize, count: usize, inserts: bool) {
         let region = self.state.region.clone();
         if region.contains(&self.state.cursor.row) && self.is_between_margins() {

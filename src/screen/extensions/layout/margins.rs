@@ -7,6 +7,7 @@ use core::ops::Range;
 
 use crate::scanner::Csi;
 use crate::screen::dispatch::parameter;
+use crate::screen::observer::{Act, Eraser};
 use crate::screen::state::{Cursor, Interpreter, Margins, State};
 
 impl State {
@@ -138,10 +139,12 @@ impl Interpreter<'_> {
             }
             kind @ (b'S' | b'T') => self.scroll_pane(region, count, kind == b'S'),
             kind @ (b'L' | b'M') => {
+                self.tell(Act::BeginRewrite(Eraser::ShiftLines));
                 if region.contains(&row) && self.is_between_margins() {
                     self.scroll_pane(row..region.end, count, kind == b'M');
                     self.place(row, self.edges().start);
                 }
+                self.tell(Act::EndRewrite(Eraser::ShiftLines));
             }
             kind @ (b'@' | b'P') => {
                 if self.is_between_margins() {
@@ -192,7 +195,9 @@ impl Interpreter<'_> {
                 }
                 _ => break,
             };
-            (count, row, column) = (count - (column - left + 1), row_above, edges.end - 1);
+            count -= column - left + 1;
+            row = row_above;
+            column = edges.end - 1;
         }
         self.place(row, column.saturating_sub(count).max(left));
     }
@@ -223,6 +228,7 @@ impl Interpreter<'_> {
     /// Nothing goes to the scrollback, and the rows are no longer parts of lines.
     fn scroll_pane(&mut self, rows: Range<usize>, count: usize, is_up: bool) {
         let (edges, blank) = (self.edges(), self.blank());
+        self.tell(Act::Change(rows.clone()));
         for step in 0..rows.len() {
             let row = if is_up { rows.start + step } else { rows.end - 1 - step };
             if step + count < rows.len() {

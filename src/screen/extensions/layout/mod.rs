@@ -10,6 +10,7 @@ use core::ops::Range;
 use crate::scanner::{Csi, Flow};
 use crate::screen::dispatch::parameter;
 use crate::screen::extension::{Event, Extension, Group};
+use crate::screen::observer::{Act, Eraser};
 use crate::screen::state::{Interpreter, Protection};
 
 impl Extension {
@@ -74,8 +75,14 @@ fn control_sequence(screen: &mut Interpreter<'_>, csi: Csi<'_>) -> Option<()> {
             screen.shift_columns(screen.edges().start, count, kind == b'A')
         }
         (None, b"$", b'v') => screen.copy_rectangle(csi),
-        (None, b"$", b'x') => screen.fill_rectangle(csi),
-        (None, b"$", kind @ (b'z' | b'{')) => screen.erase_rectangle(csi, kind == b'{'),
+        (None, b"$", kind @ (b'x' | b'z' | b'{')) => {
+            screen.tell(Act::BeginRewrite(Eraser::Display));
+            match kind {
+                b'x' => screen.fill_rectangle(csi),
+                _ => screen.erase_rectangle(csi, kind == b'{'),
+            }
+            screen.tell(Act::EndRewrite(Eraser::Display));
+        }
         (None, b"$", kind @ (b'r' | b't')) => screen.restyle_rectangle(csi, kind == b't'),
         // DECSACE.
         (None, b"*", b'x') => screen.state.restyles_rectangles = first == 2,
@@ -92,7 +99,8 @@ fn reset(screen: &mut Interpreter<'_>, event: &Event<'_>) {
             state.end_margins();
             state.protection = Protection::Off;
             state.hidden_saved.pen.set_protected(false);
-            (state.modes.reverse_wrap, state.modes.reverse_wrap_anywhere) = (false, false);
+            state.modes.reverse_wrap = false;
+            state.modes.reverse_wrap_anywhere = false;
         }
         Event::FullReset => state.restyles_rectangles = false,
         _ => {}

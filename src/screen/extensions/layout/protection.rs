@@ -2,6 +2,7 @@
 
 use core::ops::Range;
 
+use crate::screen::observer::Eraser;
 use crate::screen::state::{Cursor, Interpreter, Protection};
 
 impl Interpreter<'_> {
@@ -51,21 +52,30 @@ impl Interpreter<'_> {
         {
             return None;
         }
-        self.begin_erase();
+        let by = if kind == b'J' { Eraser::Display } else { Eraser::Line };
         for erased in rows {
-            self.erase_unprotected(erased, if erased == row { in_row.clone() } else { 0..columns });
+            self.erase_unprotected(
+                erased,
+                if erased == row { in_row.clone() } else { 0..columns },
+                by,
+            );
         }
         Some(())
     }
 
-    pub(super) fn erase_unprotected(&mut self, row: usize, Range { mut start, end }: Range<usize>) {
+    pub(super) fn erase_unprotected(
+        &mut self,
+        row: usize,
+        Range { mut start, end }: Range<usize>,
+        by: Eraser,
+    ) {
         while start < end {
             let is_protected = |column: &usize| {
                 self.grid.used(row).get(*column).is_some_and(|cell| cell.style().is_protected())
             };
             let stop = (start..end).find(is_protected).unwrap_or(end);
             if start < stop {
-                self.erase(row, start..stop);
+                self.erase(row, start..stop, by);
             }
             start = stop + 1;
         }

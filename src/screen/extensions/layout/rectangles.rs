@@ -6,6 +6,7 @@ use crate::scanner::Csi;
 use crate::screen::Style;
 use crate::screen::dispatch::parameter;
 use crate::screen::grid::{Cell, Content};
+use crate::screen::observer::{Act, Eraser};
 use crate::screen::state::{Interpreter, Protection};
 use crate::screen::width::width;
 
@@ -24,6 +25,7 @@ impl Interpreter<'_> {
         let (height, blank) = (from.rows.len().min(to.rows.len()), self.blank());
         let columns =
             from.columns.start..from.columns.start + from.columns.len().min(to.columns.len());
+        self.tell(Act::Change(to.rows.clone()));
         for step in 0..height {
             // No row is overwritten before it is read.
             let offset = if to.rows.start <= from.rows.start { step } else { height - 1 - step };
@@ -54,12 +56,11 @@ impl Interpreter<'_> {
     /// DECERA, or DECSERA, which honours only the protection of DECSCA.
     pub(super) fn erase_rectangle(&mut self, csi: Csi<'_>, is_selective: bool) {
         let Some(Rectangle { rows, columns }) = self.rectangle_at(csi, 0) else { return };
-        self.begin_erase();
         for row in rows {
             if is_selective && self.state.protection == Protection::FromSelective {
-                self.erase_unprotected(row, columns.clone());
+                self.erase_unprotected(row, columns.clone(), Eraser::Display);
             } else {
-                self.erase(row, columns.clone());
+                self.erase(row, columns.clone(), Eraser::Display);
             }
         }
     }

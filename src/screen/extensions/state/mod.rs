@@ -71,8 +71,8 @@ fn handle(screen: &mut Interpreter<'_>, event: &Event<'_>, place: Range<usize>) 
             handle(screen, &Event::Mode(5, false), place)
         }
         Event::SoftReset => {
-            (screen.state.modes.cursor_shape, screen.state.modes.cursor_blinks) =
-                (CursorShape::Block, false);
+            screen.state.modes.cursor_shape = CursorShape::Block;
+            screen.state.modes.cursor_blinks = false;
             palette::reset_indexed(screen.state, Words(&mut screen.pool[place]));
             None
         }
@@ -96,8 +96,8 @@ fn control_sequence(
         (None, b" ", b'q') if first <= 6 => {
             let style = first.saturating_sub(1);
             let shapes = [CursorShape::Block, CursorShape::Underline, CursorShape::Bar];
-            (screen.state.modes.cursor_shape, screen.state.modes.cursor_blinks) =
-                (shapes[usize::from(style / 2)], style % 2 == 0);
+            screen.state.modes.cursor_shape = shapes[usize::from(style / 2)];
+            screen.state.modes.cursor_blinks = style % 2 == 0;
         }
         (Some(b'?'), [], b's') => {
             for bit in savable {
@@ -133,7 +133,7 @@ fn control_sequence(
 fn restore_mode(screen: &mut Interpreter<'_>, number: u16, is_set: bool) -> Flow {
     match number {
         // As in xterm, these only switch buffers.
-        47 | 1047 | 1049 => screen.use_alternate(is_set),
+        47 | 1047 | 1049 => screen.switch_buffer(47, is_set),
         // Resetting one kind of tracking would end another.
         9 | 1000..=1003 if screen.state.private_mode(number) == Some(is_set) => {}
         _ => return screen.set_mode(true, number, is_set),

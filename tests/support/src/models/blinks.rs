@@ -22,6 +22,7 @@ pub const PIECES: &[&str] = &[
     "\x1b[?2026h", "\x1b[?2026l", "\x1b[?2026l", "\x1bP=1s\x1b\\", "\x1bP=2s\x1b\\",
     "\x1b[41m", "\x1b[m", "\x1b[?7l", "\x1b[?7h", "\x1b[4h", "\x1b[4l", "\x1b[4l", "\x1b#8", "\x1b[?2027h",
     "\x1b[1;1;1;4$z", "\x1b[1;1;1;4;1;2;1$v", "\x1b[?69h", "\x1b[2;5s", "\x1b[?69l", "\x1b[?45h",
+    "\x1b[?40h", "\x1b[?3h", "\x1b(0", "\x1b(B", "é  界 z",
 ];
 const DELAYS: [u64; 8] = [0, 1, 9, 10, 100, 250, 501, 1001];
 
@@ -40,14 +41,16 @@ pub fn check(steps: &[Step], size: Size, honours_updates: bool) -> Vec<Found> {
     let options = Options::FIRMWARE.with_extensions(TIGHT);
     let options = {
         let mut options = options;
-        (options.alternate_buffer, options.marks) = (steps.len().is_multiple_of(2), 999);
+        options.alternate_buffer = steps.len().is_multiple_of(2);
+        options.marks = 999;
+        options.ignores_updates = !honours_updates;
         options
     };
     let screen = Screen::on_heap(size, options);
     let mut model = Model { honours_updates, ..Model::new(screen.clone()) };
     steps.iter().for_each(|step| model.step(step));
     for chunk_size in [usize::MAX, 1] {
-        let (found, text) = count(steps, screen.clone(), honours_updates, chunk_size);
+        let (found, text) = count(steps, screen.clone(), chunk_size);
         assert_eq!(text, model.screen.to_string());
         assert_eq!(found, model.found, "in chunks of {chunk_size}");
     }
@@ -63,14 +66,8 @@ fn resize(screen: &mut HeapScreen) {
         .unwrap();
 }
 
-fn count(
-    steps: &[Step],
-    mut screen: HeapScreen,
-    honours_updates: bool,
-    chunk_size: usize,
-) -> (Vec<Found>, String) {
-    let blinks = Blinks::new(CappedVec::new(usize::MAX));
-    let mut blinks = if honours_updates { blinks } else { blinks.ignoring_updates() };
+fn count(steps: &[Step], mut screen: HeapScreen, chunk_size: usize) -> (Vec<Found>, String) {
+    let mut blinks = Blinks::new(CappedVec::new(usize::MAX));
     let (mut scanner, mut now, mut found) =
         (Scanner::new(), Duration::from_secs(3), Vec::<Found>::new());
     let receive = &mut |blink: &Blink| {
@@ -90,8 +87,8 @@ fn count(
         now += Duration::from_millis(DELAYS[usize::from(*action) % DELAYS.len()]);
         blinks.begin_read(now, &screen, receive);
         for chunk in pieces.concat().as_bytes().chunks(chunk_size) {
-            scanner
-                .feed(chunk, &mut screen.sink_with(&mut (), blinks.watch(chunk, receive)).unwrap());
+            let mut watch = blinks.watch(&screen, chunk, receive).unwrap();
+            scanner.feed(chunk, &mut screen.sink_with(&mut (), &mut watch).unwrap());
         }
         blinks.end_read(&screen, receive);
     }
@@ -221,7 +218,7 @@ impl Model {
         let (cause, always_settles) = match (event, last) {
             (" ", _) if !modes.insert && !has_scrolled => (Cause::Spaces, false),
             (_, Some('K' | 'X')) => (Cause::EraseLine, false),
-            (_, Some('J')) => (Cause::EraseDisplay, false),
+            (_, Some('J')) | ("\x1b[?3h", _) => (Cause::EraseDisplay, false),
             ("\x1bc", _) | (_, Some('z')) => (Cause::EraseDisplay, true),
             (_, Some('L' | 'M')) => (Cause::DeleteLines, has_margins),
             _ if event.contains("?1049") || event.contains("?47") => (Cause::BufferSwitch, true),

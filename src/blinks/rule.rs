@@ -1,0 +1,496 @@
+//! The rule for blinks, in its three steps.
+//!
+//! 1. A place *loses* its character when it can be seen without it. It then remembers that character.
+//! 2. The places are *settled* before each loss, at either end of an update and after each read. One
+//!    that shows a character again then forgets its loss, and counts if it has blinked.
+//! 3. The screen *comes to rest* when the program has finished a picture: at a pause, and at either
+//!    end of an update. A row that has got other text since the last rest then forgets its losses.
+//!
+//! The steps work on windows of 32 columns with a bit for each, because a CPU cannot predict branches
+//! on what a program draws. Wide characters and combining marks are rare, and take a slower way.
+
+use core::hint::select_unpredictable;
+use core::mem::{replace, take};
+use core::ops::Range;
+
+use super::blink::{Area, Blink, Cause, Tally};
+use super::memory::{Memory, RowMemory};
+use super::place::{Loss, Place, identity, is_character, right_half_of};
+use super::sets::{
+    RowSet, WORD, bits_where, has_three_adjacent, lowest, ones, toggle, window, windows,
+};
+use crate::screen::{Cell, Content, Row, Shown};
+
+/// Fewer equal characters side by side come back by chance.
+const SHORTEST_RUN: usize = 3;
+
+/// Losing.
+impl Memory<'_> {
+    /// These columns of a row are about to be blank. If they show anything, that is a loss.
+    #[inline]
+    pub(super) fn lose(
+        &mut self,
+        rows: &impl Shown,
+        index: usize,
+        columns: Range<usize>,
+        loss: Loss,
+    ) {
+        let cells = rows.row_at(index).cells;
+        let covered = cells.get(columns.start..columns.end.min(cells.len())).unwrap_or_default();
+        if let Some(blanks) = covered.iter().position(shows_character) {
+            self.lose_some(rows, index, columns.start + blanks..columns.end, loss, false);
+        }
+    }
+
+    /// The first of the columns shows a character. With `is_text`, each column is covered by a space
+    /// of its own, and so is lost one byte later in the stream than the one before.
+    #[inline(never)]
+    fn lose_some(
+        &mut self,
+        rows: &impl Shown,
+        index: usize,
+        columns: Range<usize>,
+        loss: Loss,
+        is_text: bool,
+    ) {
+        self.settle(rows);
+        self.ledger.remembering.add(index);
+        let (row, RowMemory { set, places, .. }) = (rows.row_at(index), self.row(index));
+        // A wide character goes whole.
+        let cuts = |column: usize| {
+            usize::from(row.cells.get(column).is_some_and(|cell| cell.content().is_right_half()))
+        };
+        let end = columns.end.min(row.cells.len());
+        for part in windows(columns.start - cuts(columns.start)..end + cuts(end)) {
+            let (cells, places) = (&row.cells[part.clone()], &mut places[part.clone()]);
+            let (mut lost, mut all, mut unused) = (0, Content::NONE, [0; 3]);
+            for (cell, words) in cells.iter().zip(&mut *places).rev() {
+                // A blank place may remember an earlier loss, so its words are left alone.
+                let words = select_unpredictable(shows_character(cell), words, &mut unused);
+                Place(words).lose(cell.content().word(), loss);
+                lost = lost << 1 | u32::from(shows_character(cell));
+                all = all.with_bits_of(cell.content());
+            }
+            if is_text | is_rare(all) {
+                for bit in ones(lost) {
+                    let column = part.start + bit;
+                    let spaces = (column - cuts(column)).saturating_sub(columns.start);
+                    let loss = loss.later(if is_text { spaces } else { 0 });
+                    Place(&mut places[bit]).lose(identity(&row, column, &cells[bit]), loss);
+                }
+            }
+            toggle(set, part.start, lost);
+        }
+    }
+
+    /// ASCII is about to be written from this column on, within the row, and `loss` is that of a space
+    /// at its start. Returns how much of it can be written before the places have to be settled.
+    #[inline]
+    pub(super) fn overwrite(
+        &mut self,
+        rows: &impl Shown,
+        index: usize,
+        start: usize,
+        text: &[u8],
+        loss: Loss,
+    ) -> usize {
+        let (len, settled) = self.overwrite_without_blinks(rows, index, start, text, loss);
+        if len == 0 {
+            let spaces = text.iter().take_while(|&&byte| byte == b' ').count();
+            self.lose_some(rows, index, start..start + spaces, loss, true);
+            self.touch_settled(index);
+            return spaces;
+        }
+        if settled == len {
+            self.touch_settled(index);
+        } else {
+            self.touch(index, start + settled..start + len);
+        }
+        len
+    }
+
+    /// A program that writes new text over old loses a character at most of its spaces, and printing up
+    /// to each and settling would take long. So as long as nothing blinks, this does both from the text.
+    ///
+    /// Returns how much can be written, which stops before the first space that is left to lose a
+    /// character, and how much of that is settled already.
+    #[inline]
+    fn overwrite_without_blinks(
+        &mut self,
+        rows: &impl Shown,
+        index: usize,
+        start: usize,
+        text: &[u8],
+        loss: Loss,
+    ) -> (usize, usize) {
+        let cells = rows.row_at(index).cells.get(start..).unwrap_or_default();
+        let (end, mut at, mut settled) = (text.len().min(cells.len()), 0, 0);
+        while at < end {
+            let part = at..end.min(at + WORD);
+            let (bytes, cells) = (&text[part.clone()], &cells[part]);
+            let spaces = spaces_in(bytes);
+            let mut all = Content::NONE;
+            let losing = bits_where(spaces, cells, |cell| {
+                all = all.with_bits_of(cell.content());
+                shows_character(cell)
+            });
+            if losing == 0 {
+                at += WORD;
+                continue;
+            }
+            let first = at + losing.trailing_zeros() as usize;
+            if first == 0 {
+                self.settle(rows);
+            }
+            if is_rare(all) || all.is_wide() || at != settled || self.is_unsettled() {
+                return (first, settled);
+            }
+            let len = WORD - losing.leading_zeros() as usize;
+            let RowMemory { set, places, rested, rested_len, .. } = self.row(index);
+            let (column, places) = (start + at, &mut places[start + at..]);
+            let covered = window(set, column) & !spaces & lowest(len);
+            let is_back = |bit: usize| Place(&places[bit]).gets_back(bytes[bit].into(), loss.clock);
+            let back = ones(covered).fold(0, |back, bit| back | u32::from(is_back(bit)) << bit);
+            if has_three_adjacent(back) {
+                return (first, settled);
+            }
+            for bit in ones(back) {
+                rested[column + bit] = bytes[bit].into();
+                *rested_len = (*rested_len).max((column + bit + 1) as u32);
+            }
+            for bit in ones(losing) {
+                Place(&mut places[bit]).lose(cells[bit].content().word(), loss.later(at + bit));
+            }
+            toggle(set, column, covered | losing);
+            self.ledger.remembering.add(index);
+            at += len;
+            settled = at;
+        }
+        (text.len(), settled)
+    }
+
+    /// These rows are about to move up, or down. A row that gets other text has only scrolled, but one
+    /// that is left without any has lost its own.
+    pub(super) fn lose_emptied_rows(
+        &mut self,
+        rows: &impl Shown,
+        moving: Range<usize>,
+        up: isize,
+        loss: Loss,
+    ) {
+        for index in moving.clone() {
+            let source = index.wrapping_add_signed(up);
+            if !moving.contains(&source) || !rows.row_at(source).cells.iter().any(shows_character) {
+                self.lose(rows, index, 0..self.columns, loss);
+            }
+        }
+    }
+
+    /// Loses every character, before a function that may blank any. [`keep_shown`](Self::keep_shown) follows it.
+    pub(super) fn lose_all(&mut self, rows: &impl Shown, loss: Loss) {
+        self.settle(rows);
+        (0..self.height()).for_each(|index| self.lose(rows, index, 0..self.columns, loss));
+    }
+
+    /// Takes back the losses of one function wherever it has left a character after all.
+    pub(super) fn keep_shown(&mut self, rows: &impl Shown, loss: Loss) {
+        self.forget_where(|index, column, place| {
+            (place.offset(), place.cause()) == (loss.offset, loss.cause as usize)
+                && rows.row_at(index).cells.get(column).is_some_and(shows_character)
+        });
+    }
+}
+
+/// Settling.
+impl Memory<'_> {
+    #[inline]
+    pub(super) fn settle(&mut self, rows: &impl Shown) {
+        if self.is_unsettled() {
+            self.settle_touched(rows);
+        }
+        self.ledger.unsettled = RowSet(0);
+    }
+
+    #[inline]
+    fn is_unsettled(&self) -> bool {
+        let ledger = &*self.ledger;
+        ledger.span.1.end > 0 || ledger.unsettled.0 & ledger.remembering.0 != 0
+    }
+
+    #[inline(never)]
+    fn settle_touched(&mut self, rows: &impl Shown) {
+        let ledger = &mut *self.ledger;
+        let whole = RowSet(ledger.unsettled.0 & ledger.remembering.0);
+        let (span_row, span) = take(&mut ledger.span);
+        let has_span = !span.is_empty() && !whole.has(span_row);
+        ledger.settling = ledger.settling.wrapping_add(1);
+        let mut settling = Settling {
+            number: ledger.settling,
+            clock: ledger.clock(),
+            horizon: self.horizon as u32,
+            found: None,
+        };
+        if has_span {
+            settling.settle_row(&rows.row_at(span_row), span_row, self.row(span_row), span);
+        }
+        for index in whole.rows(self.height()) {
+            settling.settle_row(&rows.row_at(index), index, self.row(index), 0..usize::MAX);
+        }
+        if let Some((tallies, area)) = &settling.found {
+            self.announce(rows, tallies, area);
+        }
+        // The places forget only now, since a blink tells what each of them has been without.
+        if has_span {
+            self.row(span_row).forget_settled();
+        }
+        self.ledger.remembering.0 &= !whole.0;
+        for index in whole.rows(self.height()) {
+            if self.row(index).forget_settled() {
+                self.ledger.remembering.add(index);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn announce(&mut self, rows: &impl Shown, tallies: &[Tally], area: &Area) {
+        let (now, settling) = (self.ledger.now, self.ledger.settling);
+        let found = Cause::ALL.into_iter().zip(tallies).filter(|(_, tally)| tally.cells > 0);
+        for (cause, &tally) in found {
+            self.ledger.cells += u64::from(tally.cells);
+            let offset = self.horizon.saturating_sub(tally.bytes_ago.into());
+            let area = area.clone();
+            self.report(|places, receive| {
+                receive(&Blink { cause, tally, now, offset, settling, area, places, rows });
+            });
+        }
+    }
+}
+
+/// One pass over the places that may have got a character.
+struct Settling {
+    number: u32,
+    clock: u32,
+    horizon: u32,
+    /// There is a tally for each cause. Most settlings find nothing, and so need not clear them.
+    found: Option<([Tally; 8], Area)>,
+}
+
+impl Settling {
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    fn settle_row(
+        &mut self,
+        row: &Row<'_>,
+        index: usize,
+        mut memory: RowMemory<'_>,
+        columns: Range<usize>,
+    ) {
+        // The places side by side that have got their characters back.
+        let mut run = 0..0;
+        for part in windows(columns.start..columns.end.min(row.cells.len())) {
+            let remembering = window(memory.set, part.start) & lowest(part.len());
+            if remembering == 0 {
+                continue;
+            }
+            let places = &memory.places[part.clone()];
+            let (shown, same) = compare(row, part.start, places, remembering);
+            toggle(memory.settled, part.start, shown);
+            let is_late = |bit: usize| Place(&places[bit]).is_too_old(self.clock);
+            let back = ones(same).fold(same, |back, bit| back ^ u32::from(is_late(bit)) << bit);
+            // The bits where a run starts, and those where one ends.
+            for (first, last) in ones(back & !(back << 1)).zip(ones(back & !(back >> 1))) {
+                if part.start + first != run.end {
+                    self.end_run(index, &mut memory, replace(&mut run, part.start + first..0));
+                }
+                run.end = part.start + last + 1;
+            }
+        }
+        self.end_run(index, &mut memory, run);
+    }
+
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    fn end_run(&mut self, index: usize, memory: &mut RowMemory<'_>, run: Range<usize>) {
+        if run.is_empty() {
+            return;
+        }
+        // What comes back is not other text, so it must not make the row forget at the next rest.
+        *memory.rested_len = (*memory.rested_len).max(run.end as u32);
+        let places = &mut memory.places[run.clone()];
+        for (words, rested) in places.iter().zip(&mut memory.rested[run.clone()]) {
+            *rested = Place(words).lost();
+        }
+        if run.len() >= SHORTEST_RUN {
+            self.count(index, places, run);
+        }
+    }
+
+    /// These places, which are in the columns of `run`, have blinked.
+    #[inline(never)]
+    fn count(&mut self, index: usize, places: &mut [[u32; 3]], run: Range<usize>) {
+        let (tallies, area) = self.found.get_or_insert_with(|| {
+            ([Tally::default(); 8], Area { rows: RowSet(0), columns: run.clone() })
+        });
+        area.rows.add(index);
+        area.columns = area.columns.start.min(run.start)..area.columns.end.max(run.end);
+        for same in places.chunk_by(|one, other| Place(one).is_lost_with(&Place(other))) {
+            let place = Place(&same[0]);
+            let tally = &mut tallies[place.cause()];
+            tally.cells += same.len() as u32;
+            tally.longest_nanos = tally.longest_nanos.max(place.age(self.clock));
+            tally.bytes_ago = tally.bytes_ago.max(self.horizon.wrapping_sub(place.offset()));
+        }
+        places.iter_mut().for_each(|words| Place(words).mark_as_blinked(self.number));
+    }
+}
+
+/// Looks at the `remembering` ones among the places from column `start` on. Returns those of them that show
+/// a character, and those that show the one that they have lost.
+#[cfg_attr(not(target_os = "none"), inline(always))]
+fn compare(row: &Row<'_>, start: usize, places: &[[u32; 3]], remembering: u32) -> (u32, u32) {
+    let cells = &row.cells[start..][..places.len()];
+    // Where many remember, it is quicker to look at all places than to pick those out.
+    if has_three_adjacent(remembering) {
+        let (mut shown, mut same, mut all) = (0, 0, Content::NONE);
+        for (cell, words) in cells.iter().zip(places).rev() {
+            shown = shown << 1 | u32::from(shows_character(cell));
+            same = same << 1 | u32::from(Place(words).lost() == cell.content().word());
+            all = all.with_bits_of(cell.content());
+        }
+        if !is_rare(all) {
+            return (shown & remembering, same & remembering);
+        }
+    }
+    let (mut shown, mut same) = (0, 0);
+    for bit in ones(remembering) {
+        let identity = identity(row, start + bit, &cells[bit]);
+        shown |= u32::from(is_character(identity)) << bit;
+        same |= u32::from(Place(&places[bit]).lost() == identity) << bit;
+    }
+    (shown, same)
+}
+
+/// Coming to rest.
+impl Memory<'_> {
+    pub(super) fn begin_update(&mut self, rows: &impl Shown) {
+        if self.can_be_seen() {
+            self.settle(rows);
+            self.rest(rows, None);
+            self.ledger.update_began = Some(self.ledger.now);
+        }
+    }
+
+    /// `offset` is the place in the stream that is blamed for what the update has left out.
+    pub(super) fn end_update(&mut self, rows: &impl Shown, offset: u64) {
+        if self.ledger.update_began.take().is_some() {
+            self.settle(rows);
+            self.rest(rows, Some(self.loss(Cause::SplitUpdate, offset)));
+        }
+    }
+
+    /// A row that has got other text since the last rest forgets its losses. With `loss`, the other
+    /// rows lose what they showed then and lack now.
+    #[inline(never)]
+    pub(super) fn rest(&mut self, rows: &impl Shown, loss: Option<Loss>) {
+        for index in RowSet(take(&mut self.ledger.unrested.0)).rows(self.height()) {
+            let (row, may_remember) = (rows.row_at(index), self.ledger.remembering.has(index));
+            let RowMemory { set, places, rested, rested_len, .. } = self.row(index);
+            let len = row.cells.len();
+            let end = len.max(replace(rested_len, len as u32) as usize);
+            let (mut same, mut has_lost) = (0, false);
+            if may_remember || loss.is_some() {
+                same = same_len(&row, rested);
+                let shown = |column: usize| {
+                    row.cells.get(column).map_or(0, |cell| identity(&row, column, cell))
+                };
+                let is_other =
+                    |column| is_character(shown(column)) && shown(column) != rested[column];
+                let is_gone =
+                    |&column: &usize| is_character(rested[column]) && !is_character(shown(column));
+                if (same..len).any(is_other) {
+                    set.fill(0);
+                } else if let Some(loss) = loss {
+                    for column in (same..end).filter(is_gone) {
+                        Place(&mut places[column]).lose(rested[column], loss);
+                        toggle(set, column, 1);
+                        has_lost = true;
+                    }
+                }
+            }
+            copy_identities(&row, same, &mut rested[..end]);
+            if has_lost {
+                self.ledger.remembering.add(index);
+            }
+        }
+    }
+}
+
+/// Rows are compared and copied in blocks of this many cells, each of which needs no loop.
+const BLOCK: usize = 8;
+
+/// How many places at the start of the row show what they did.
+#[inline]
+fn same_len(row: &Row<'_>, rested: &[u32]) -> usize {
+    let is_same = |(cells, old): &(&[Cell; BLOCK], &[u32; BLOCK])| {
+        let (mut changes, mut all) = (0, Content::NONE);
+        for (cell, old) in cells.iter().zip(*old) {
+            changes |= cell.content().word() ^ old;
+            all = all.with_bits_of(cell.content());
+        }
+        changes == 0 && !all.has_marks()
+    };
+    let blocks = row.cells.as_chunks().0.iter().zip(rested.as_chunks().0);
+    let start = BLOCK * blocks.take_while(is_same).count();
+    let mut pairs = (start..).zip(&row.cells[start..]).zip(&rested[start..]);
+    let changed = pairs.find(|&((column, cell), &old)| identity(row, column, cell) != old);
+    changed.map_or(row.cells.len(), |((column, _), _)| column)
+}
+
+/// Copies the row's identities from `start` on, with zeros after its cells.
+#[inline]
+fn copy_identities(row: &Row<'_>, start: usize, rested: &mut [u32]) {
+    let (stored, rest) = rested.split_at_mut(row.cells.len());
+    let (cells, stored, mut all) = (&row.cells[start..], &mut stored[start..], Content::NONE);
+    for (cell, word) in cells.iter().zip(&mut *stored) {
+        *word = cell.content().word();
+        all = all.with_bits_of(cell.content());
+    }
+    if is_rare(all) {
+        let mut left = cells.first().map_or(0, |cell| identity(row, start, cell));
+        for ((column, cell), word) in (start..).zip(cells).zip(stored) {
+            let content = cell.content();
+            left = match content.has_marks() {
+                true => identity(row, column, cell),
+                false => select_unpredictable(content.is_right_half(), right_half_of(left), *word),
+            };
+            *word = left;
+        }
+    }
+    // Filling nothing would still cost a call.
+    if !rest.is_empty() {
+        rest.fill(0);
+    }
+}
+
+#[inline]
+fn shows_character(cell: &Cell) -> bool {
+    is_character(cell.content().word())
+}
+
+/// Whether a cell with this content has an identity other than the content's word.
+#[inline]
+fn is_rare(content: Content) -> bool {
+    content.has_marks() | content.is_right_half()
+}
+
+/// A bit for each space among up to 32 bytes of ASCII text.
+#[inline]
+fn spaces_in(bytes: &[u8]) -> u32 {
+    let (words, rest) = bytes.as_chunks::<8>();
+    let mut spaces =
+        rest.iter().rev().fold(0, |spaces, &byte| spaces << 1 | u32::from(byte == b' '));
+    for word in words.iter().rev() {
+        // Of printable ASCII only a space stays below 128 when 95 is added. The product gathers those bits.
+        let is_space = !(u64::from_le_bytes(*word) + 0x5F5F_5F5F_5F5F_5F5F) & 0x8080_8080_8080_8080;
+        spaces = spaces << 8 | ((is_space >> 7).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u32;
+    }
+    spaces
+}

@@ -1,0 +1,385 @@
+//! The one seam for what watches a screen without changing it, such as the counter of blinks.
+//!
+//! The screen tells its observer of each [`Act`] at the place where it carries that out. Text is too
+//! frequent for that, so a screen with an observer takes text through a sink of its own, [`Observed`].
+//! A screen without one pays a test of a pointer where it erases or scrolls, and links nothing else.
+//!
+//! Between two calls to the scanner there is no observer. It learns of a resize, or of an abandoned
+//! update, from the screen when its next call is prepared.
+
+use core::ops::Range;
+
+use super::grid::{Cell, Grid, RowEntry};
+use super::state::{Cursor, Interpreter};
+use super::{Row, Size};
+use crate::Error;
+use crate::scanner::{Csi, Discard, Escape, Flow, Sink, StringEnd, StringStart, Text};
+
+/// What watches a screen at work, such as the [`Watch`](crate::blinks::Watch) of a counter of blinks. Give it to
+/// [`Screen::sink_with`](super::Screen::sink_with) or to [`Terminal::feed_with`](crate::terminal::Terminal::feed_with).
+/// Firmware that names none does not link it. No other crate can implement this.
+pub trait Observer {
+    /// A call to the scanner begins, on a screen of this size.
+    #[doc(hidden)]
+    fn begin(&mut self, size: Size) -> Result<Offsets, Error>;
+
+    /// The call has ended. The observer keeps the offsets for the next one.
+    #[doc(hidden)]
+    fn end(&mut self, offsets: Offsets);
+
+    /// Where in the stream this text is, which is a part of the scanner's input.
+    #[doc(hidden)]
+    fn offset_of(&self, text: &[u8]) -> u64;
+
+    #[doc(hidden)]
+    fn observe(&mut self, screen: &View<'_>, act: Act);
+
+    /// ASCII text is about to be written from this column on, within the row. Returns how much of
+    /// it, at least one byte, the screen may write before it calls again with the rest.
+    #[doc(hidden)]
+    fn overwrite(&mut self, screen: &View<'_>, row: usize, column: usize, text: &[u8]) -> usize;
+
+    /// Other text has been written within these columns, and none of its spaces covered a character.
+    /// The screen gathers the text of one row, and tells of it before any later act.
+    #[doc(hidden)]
+    fn written(&mut self, row: usize, columns: Range<usize>);
+}
+
+/// What the screen is doing. Each act comes before the cells change, unless it says otherwise.
+#[doc(hidden)]
+#[derive(Debug)]
+pub enum Act {
+    /// These columns of a row become blank.
+    Erase { row: usize, columns: Range<usize>, by: Eraser },
+    /// DL moves these rows up by so many, or if that is negative, IL moves them down.
+    ShiftLines { rows: Range<usize>, up: isize },
+    /// These rows move, or their cells do, or characters are put into them. It may also come just afterwards.
+    Change(Range<usize>),
+    /// A function begins that may blank or replace any cell, such as a switch of buffers.
+    BeginRewrite(Eraser),
+    /// That function is done. The acts between the two were its parts.
+    EndRewrite(Eraser),
+    /// A synchronized update begins, or ends. Either may come twice in a row.
+    Update { is_open: bool },
+}
+
+/// The kind of function that blanks cells.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug)]
+pub enum Eraser {
+    /// ED, a full reset, DECCOLM, or a function on a rectangle.
+    Display,
+    /// EL or ECH.
+    Line,
+    Spaces,
+    /// IL or DL.
+    ShiftLines,
+    BufferSwitch,
+}
+
+/// Two places in the stream, counted in bytes from its start.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug)]
+pub struct Offsets {
+    /// The start of the scanner's input.
+    pub(crate) input: u64,
+    /// The latest ESC.
+    pub(crate) escape: u64,
+}
+
+/// The rows that a screen shows, during a call to the scanner or between two.
+pub(crate) trait Shown {
+    fn row_at(&self, index: usize) -> Row<'_>;
+}
+
+/// The screen as an observer sees it during a call to the scanner.
+#[doc(hidden)]
+#[derive(Debug)]
+pub struct View<'a> {
+    grid: &'a Grid<'a>,
+    pool: &'a [Cell],
+    /// Where in the stream the cause of the act is: the ESC of its sequence, or its space.
+    pub(crate) offset: u64,
+}
+
+impl Shown for View<'_> {
+    #[inline]
+    fn row_at(&self, index: usize) -> Row<'_> {
+        self.grid.row(index, self.pool)
+    }
+}
+
+/// The shown buffer between two calls. Its rows are quicker to get than the screen's, which note what has scrolled.
+pub(crate) struct Buffer<'a> {
+    /// It is empty until the screen's first use.
+    pub(super) table: &'a [Cell],
+    pub(super) cells: &'a [Cell],
+    pub(super) pool: &'a [Cell],
+    pub(super) columns: usize,
+}
+
+impl Shown for Buffer<'_> {
+    #[inline]
+    fn row_at(&self, index: usize) -> Row<'_> {
+        match self.table.get(index) {
+            Some(entry) => Row::new(RowEntry(entry), self.cells, self.pool, self.columns),
+            None => Row::blank(self.columns),
+        }
+    }
+}
+
+/// An observer for the length of a call, with what it has yet to be told.
+pub(super) struct Observation<'a> {
+    observer: &'a mut dyn Observer,
+    /// The offset that goes into each [`View`].
+    offset: u64,
+    /// The row that text went into last, or [`NO_ROW`], and the columns that the text lies within.
+    written_row: usize,
+    written_columns: Range<usize>,
+}
+
+const NO_ROW: usize = usize::MAX;
+
+impl Observation<'_> {
+    #[inline]
+    fn note_written(&mut self, row: usize, columns: Range<usize>) {
+        if row == self.written_row {
+            self.written_columns.start = self.written_columns.start.min(columns.start);
+            self.written_columns.end = self.written_columns.end.max(columns.end);
+        } else {
+            self.tell_written();
+            self.written_row = row;
+            self.written_columns = columns;
+        }
+    }
+
+    #[inline]
+    fn tell_written(&mut self) {
+        if self.written_row != NO_ROW {
+            self.observer.written(self.written_row, self.written_columns.clone());
+            self.written_row = NO_ROW;
+        }
+    }
+}
+
+impl<'a> Interpreter<'a> {
+    pub(crate) fn observed_by(
+        mut self,
+        observer: &'a mut dyn Observer,
+    ) -> Result<Observed<'a>, Error> {
+        let Offsets { input, escape } = observer.begin(self.state.size)?;
+        self.observation = Some(Observation {
+            observer,
+            offset: escape,
+            written_row: NO_ROW,
+            written_columns: 0..0,
+        });
+        Ok(Observed { screen: self, input })
+    }
+
+    #[inline]
+    pub(super) fn tell(&mut self, act: Act) {
+        if self.observation.is_some() {
+            self.tell_observer(act);
+        }
+    }
+
+    /// Tells that this cell is about to fill `len` columns from the cursor on.
+    pub(super) fn tell_writing(&mut self, cell: Cell, len: usize) {
+        let Cursor { row, column } = self.state.cursor;
+        if cell.content() == b' '.into() && !self.state.modes.insert {
+            self.tell(Act::Erase { row, columns: column..column + len, by: Eraser::Spaces });
+        } else {
+            self.tell(Act::Change(row..row + 1));
+        }
+    }
+
+    #[inline(never)]
+    fn tell_observer(&mut self, act: Act) {
+        let Some(observation) = &mut self.observation else { return };
+        observation.tell_written();
+        let view = View { grid: &self.grid, pool: &self.pool, offset: observation.offset };
+        observation.observer.observe(&view, act);
+    }
+}
+
+/// The sink of a screen that has an observer.
+pub(crate) struct Observed<'a> {
+    screen: Interpreter<'a>,
+    /// Where the scanner's input starts in the stream.
+    input: u64,
+}
+
+impl Sink for Observed<'_> {
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    fn text(&mut self, text: Text<'_>) -> Flow {
+        let screen = &mut self.screen;
+        let (bytes, Cursor { row, column }) = (text.as_str().as_bytes(), screen.state.cursor);
+        if screen.stays_in_row(bytes.len()) && !screen.may_blank(bytes) {
+            screen.note_written(row, column..column + bytes.len(), text.is_ascii());
+            screen.print(text);
+        } else {
+            screen.print_in_steps(text);
+        }
+        Flow::Continue
+    }
+
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    fn control(&mut self, code: u8) -> Flow {
+        self.screen.control(code)
+    }
+
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    fn csi(&mut self, csi: Csi<'_>) -> Flow {
+        self.screen.csi(csi)
+    }
+
+    #[inline]
+    fn escape(&mut self, escape: Escape<'_>) -> Flow {
+        self.screen.escape(escape)
+    }
+
+    fn string_start(&mut self, start: StringStart<'_>) -> Flow {
+        self.screen.string_start(start)
+    }
+
+    fn string_data(&mut self, data: &[u8]) -> Flow {
+        self.screen.string_data(data)
+    }
+
+    fn string_end(&mut self, end: StringEnd) -> Flow {
+        // The string may be a Message, whose Block a terminal draws after this call, unobserved.
+        self.screen.tell(Act::Change(0..self.screen.grid.height()));
+        self.screen.string_end(end)
+    }
+
+    fn discarded(&mut self, why: Discard) -> Flow {
+        self.screen.discarded(why)
+    }
+
+    #[inline]
+    fn escape_byte(&mut self, index: usize) {
+        if let Some(observation) = &mut self.screen.observation {
+            observation.offset = self.input + index as u64;
+        }
+    }
+
+    fn consumed(&mut self, bytes: usize) {
+        self.input += bytes as u64;
+        if let Some(observation) = &mut self.screen.observation {
+            observation.tell_written();
+            observation.observer.end(Offsets { input: self.input, escape: observation.offset });
+        }
+    }
+
+    fn finished(&mut self) {
+        self.consumed(0);
+    }
+}
+
+impl Interpreter<'_> {
+    /// Whether text of this many bytes is sure to stay in the cursor's row, and to move no cell. No
+    /// character takes more columns than bytes.
+    #[inline]
+    fn stays_in_row(&self, bytes: usize) -> bool {
+        let state = &*self.state;
+        !(state.diverts_text | state.modes.insert)
+            && state.cursor.column + bytes <= self.grid.columns
+    }
+
+    /// Whether one of the text's spaces may cover a character, if it stays in the cursor's row.
+    #[inline]
+    fn may_blank(&self, text: &[u8]) -> bool {
+        /// Longer text mostly has a space, and is not worth searching twice.
+        const SHORT: usize = 12;
+        let Cursor { row, column } = self.state.cursor;
+        let is_character = |cell: &Cell| cell.content().word() > b' '.into();
+        match text {
+            [b' '] => self.grid.used(row).get(column).is_some_and(is_character),
+            [_] => false,
+            _ => {
+                column < self.grid.entry(row).used() && (text.len() > SHORT || text.contains(&b' '))
+            }
+        }
+    }
+
+    #[inline]
+    fn note_written(&mut self, row: usize, columns: Range<usize>, is_ascii: bool) {
+        if let Some(observation) = &mut self.observation {
+            // A combining mark joins the character before it, which may be wide.
+            let start = columns.start.saturating_sub(if is_ascii { 0 } else { 2 });
+            observation.note_written(row, start..columns.end);
+        }
+    }
+
+    /// Prints text in pieces, so that the observer sees the screen before each space that covers a character.
+    fn print_in_steps(&mut self, mut text: Text<'_>) {
+        self.state.after_text = true;
+        while let bytes @ [_, ..] = text.as_str().as_bytes() {
+            let len = if text.is_ascii() && self.state.prints_plainly() {
+                self.overwrite_with_ascii(bytes)
+            } else {
+                self.print_piece(text)
+            };
+            if len == bytes.len() {
+                return;
+            }
+            text = text.split_at(len).1;
+        }
+    }
+
+    /// Prints as much as fits in one row and the observer allows, and returns how much that is.
+    #[inline]
+    fn overwrite_with_ascii(&mut self, text: &[u8]) -> usize {
+        self.make_room(1);
+        let Cursor { row, column } = self.state.cursor;
+        let mut text = &text[..text.len().min(self.grid.columns - column)];
+        if let Some(observation) = &mut self.observation {
+            observation.tell_written();
+            let view = View { grid: &self.grid, pool: &self.pool, offset: observation.offset };
+            text = &text[..observation.observer.overwrite(&view, row, column, text)];
+        }
+        self.print_plain_ascii(text);
+        text.len()
+    }
+
+    /// Prints the start of any text in any mode, and returns its length.
+    fn print_piece(&mut self, text: Text<'_>) -> usize {
+        let (bytes, Cursor { row, column }) = (text.as_str().as_bytes(), self.state.cursor);
+        let is_over_blanks = self.stays_in_row(0) && column >= self.grid.entry(row).used();
+        // Spaces among these bytes cover nothing.
+        let harmless = if is_over_blanks { self.grid.columns - column } else { 0 };
+        let rest = bytes.get(harmless..).unwrap_or_default();
+        let len = match rest.iter().position(|&byte| byte == b' ').map(|index| harmless + index) {
+            Some(0) if self.state.diverts_text => return self.print_diverted_space(text),
+            Some(0) if !self.state.modes.insert => {
+                // Every character set has the same space.
+                let is_plain = self.state.prints_plainly();
+                let is_same = |byte: &&u8| **byte == b' ' || (is_plain && byte.is_ascii());
+                let len = bytes.iter().take(self.grid.columns).take_while(is_same).count();
+                return self.overwrite_with_ascii(&bytes[..len]);
+            }
+            Some(0) | None => bytes.len(),
+            Some(space) => space,
+        };
+        let stays_in_row = self.stays_in_row(len);
+        self.print(text.split_at(len).0);
+        let Cursor { row: last, column: end } = self.state.cursor;
+        if stays_in_row {
+            self.note_written(row, column..end.max(column + 1).min(self.grid.columns), false);
+        } else {
+            self.tell(Act::Change(row.min(last)..row.max(last) + 1));
+        }
+        len
+    }
+
+    /// An extension prints the space that `text` starts with, and tells the observer where that lands.
+    fn print_diverted_space(&mut self, text: Text<'_>) -> usize {
+        let Some(observation) = &mut self.observation else { return 1 };
+        let space = observation.observer.offset_of(text.as_str().as_bytes());
+        let escape = core::mem::replace(&mut observation.offset, space);
+        self.print_in_any_mode(" ", true);
+        self.observation.iter_mut().for_each(|observation| observation.offset = escape);
+        1
+    }
+}
