@@ -147,7 +147,7 @@ fn wait_under_a_flood(recordings: &[benchmarks::Recording], file: &Path) {
             Driver::spawn(pty::Command::new("cat").args([file]).size(Size::new(120, 300))).unwrap()
         };
         let [idle, waiting] = race([&mut || _ = cat().wait_for_exit().unwrap(), &mut || {
-            cat().wait_for_text("flood over").unwrap()
+            cat().wait_for("flood over").unwrap()
         }])
         .map(|seconds| megabytes_per_second(bytes.len(), seconds));
         println!("| {name} | {idle:.0} | {waiting:.0} | {:.2} |", waiting / idle);

@@ -89,7 +89,7 @@ fn wait_latency() {
                     "a pattern" => app.wait_for(pattern).unwrap(),
                     _ => app.wait_for_no(&*last).unwrap(),
                 });
-                app.wait_for_text(&format!("<{count}> done")).unwrap();
+                app.wait_for(format!("<{count}> done").as_str()).unwrap();
                 time
             });
             println!(
@@ -108,7 +108,7 @@ fn full_of_text(size: Size, then: &str) -> Driver {
     );
     let script = format!("{fill}; echo; echo filled; {then}");
     let mut app = Driver::spawn(pty::Command::new("sh").args(["-c", &script]).size(size)).unwrap();
-    app.wait_for_text("filled").unwrap();
+    app.wait_for("filled").unwrap();
     app
 }
 

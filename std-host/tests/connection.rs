@@ -24,10 +24,10 @@ fn shown(test: &str, prompt: Option<&str>, application: impl FnOnce(Connection))
     let mut app = Driver::spawn(command.size(Size::new(20, 60))).unwrap();
     app.set_timeout(Duration::from_secs(60));
     if let Some(prompt) = prompt {
-        app.wait_for_text(prompt).unwrap();
+        app.wait_for(prompt).unwrap();
         app.press(["space"]).unwrap();
     }
-    app.wait_for_text("The end").unwrap();
+    app.wait_for("The end").unwrap();
     let text = app.meter().terminal().text(TextPosition::START, TextPosition::END).to_string();
     text.lines().filter(|line| line.starts_with('>')).map(String::from).collect()
 }

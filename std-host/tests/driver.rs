@@ -16,7 +16,7 @@ fn sh(script: &str) -> Driver {
 /// A program that sets `modes`, and then shows what it is sent.
 fn echo(modes: &str) -> Driver {
     let mut app = sh(&format!("stty raw -echo; printf '{modes}>'; exec cat -v"));
-    app.wait_for_text(">").unwrap();
+    app.wait_for(">").unwrap();
     app
 }
 
@@ -24,9 +24,9 @@ fn echo(modes: &str) -> Driver {
 fn a_ratatui_program_gets_its_cursor_position_and_suits_a_snapshot() {
     let mut app =
         Driver::spawn(Command::new(support::example("picker")).size(Size::new(8, 20))).unwrap();
-    app.wait_for_text("> apple").unwrap();
+    app.wait_for("> apple").unwrap();
     app.press(["down"]).unwrap();
-    app.wait_for_text("> banana").unwrap();
+    app.wait_for("> banana").unwrap();
     insta::assert_snapshot!(app.screen(), @r"
     ┌Pick a fruit──────┐
     │  apple           │
@@ -34,18 +34,18 @@ fn a_ratatui_program_gets_its_cursor_position_and_suits_a_snapshot() {
     │  cherry          │
     └──────────────────┘
     ");
-    assert!(app.styles_of("banana")[0].iter().all(|style| style.is_bold()));
+    assert!(app.find("banana").unwrap()[0].styles.iter().all(|style| style.is_bold()));
     app.press(["enter"]).unwrap();
     assert_eq!(app.wait_for_exit().unwrap().code(), Some(0));
-    app.assert_text("You picked banana.").unwrap();
+    app.assert_shows("You picked banana.").unwrap();
 }
 
 #[test]
 fn a_failed_wait_prints_the_screen_and_the_unanswered_query() {
     let mut app = sh(r"printf 'one\ntwo\033[21t!'; sleep 600");
-    app.wait_for_text("!").unwrap();
+    app.wait_for("!").unwrap();
     app.set_timeout(Duration::from_millis(50));
-    let error = app.wait_for_text("three").unwrap_err();
+    let error = app.wait_for("three").unwrap_err();
     assert_eq!(error.kind(), ErrorKind::TimedOut);
     let printed = format!("{error:?}");
     let screen = "waiting for \"three\"\n# terminal 60x6 buffer=normal cursor=2:5\n  1 │one\n  2 │two!\nQueries left unanswered: 1";
@@ -56,9 +56,9 @@ fn a_failed_wait_prints_the_screen_and_the_unanswered_query() {
 fn a_wait_fails_at_once_after_the_exit_and_so_does_input() {
     let mut app = sh("echo bye; exit 3");
     app.set_timeout(Duration::MAX);
-    let error = app.wait_for_text("hello").unwrap_err();
+    let error = app.wait_for("hello").unwrap_err();
     assert!(error.kind() == ErrorKind::Exited && error.to_string().contains("exit code 3"));
-    app.wait_for_text("bye").unwrap();
+    app.wait_for("bye").unwrap();
     assert_eq!(app.send_text("x").unwrap_err().kind(), ErrorKind::Exited);
     assert_eq!(
         Driver::spawn(&Command::new("no-such-program")).unwrap_err().kind(),
@@ -69,7 +69,7 @@ fn a_wait_fails_at_once_after_the_exit_and_so_does_input() {
 #[test]
 fn dropping_the_driver_ends_the_process_group() {
     let mut app = sh("trap '' HUP; sleep 600 & echo $!.; wait");
-    app.wait_for_text(".").unwrap();
+    app.wait_for(".").unwrap();
     let pid = app.screen().to_string().replace('.', "");
     assert!(support::is_running(&pid));
     drop(app);
@@ -92,8 +92,11 @@ fn input_is_encoded_for_the_current_modes() {
     ])
     .unwrap();
     app.paste("a\nb").unwrap();
-    app.wait_for_text(">^[[5~^[[A^A^[x^[-^[[Z^[[15~ ^[[1;5Da^Mb").unwrap();
-    assert_eq!(app.click(Position::new(0, 0)).unwrap_err().kind(), ErrorKind::Mismatch);
+    app.wait_for(">^[[5~^[[A^A^[x^[-^[[Z^[[15~ ^[[1;5Da^Mb").unwrap();
+    assert_eq!(
+        app.click(MouseButton::Left, Position::new(0, 0)).unwrap_err().kind(),
+        ErrorKind::Mismatch
+    );
     for refused in
         [app.press(["x"]), app.press(["f13"]), app.press(["shift+1"]), app.send_text("a\n")]
     {
@@ -103,9 +106,9 @@ fn input_is_encoded_for_the_current_modes() {
     let mut app = echo(r"\033[?1;2004;1000;1006h");
     app.press(["up"]).unwrap();
     app.paste("a").unwrap();
-    app.click(Position::new(1, 4)).unwrap();
-    app.wait_for_text(">^[OA^[[200~a^[[201~^[[<0;5;2M^[[<0;5;2m").unwrap();
-    assert!(app.click(Position::new(6, 0)).is_err());
+    app.click(MouseButton::Left, Position::new(1, 4)).unwrap();
+    app.wait_for(">^[OA^[[200~a^[[201~^[[<0;5;2M^[[<0;5;2m").unwrap();
+    assert!(app.click(MouseButton::Left, Position::new(6, 0)).is_err());
 }
 
 #[test]
@@ -113,9 +116,9 @@ fn escape_arrives_alone_even_for_a_slow_reader() {
     let mut app = sh(
         "stty raw -echo; printf '>'; sleep 0.5; for _ in 1 2; do dd bs=9 count=1 2>&- | cat -v; printf ,; done",
     );
-    app.wait_for_text(">").unwrap();
+    app.wait_for(">").unwrap();
     app.press(["escape", "enter"]).unwrap();
-    app.wait_for_text(">^[,^M,").unwrap();
+    app.wait_for(">^[,^M,").unwrap();
 }
 
 #[test]
@@ -123,16 +126,16 @@ fn each_input_waits_until_the_last_has_been_read_also_before_raw_mode() {
     let mut app = sh(
         "printf '>'; sleep 0.03; stty raw -echo; for _ in 1 2 3; do sleep 0.2; dd bs=9 count=1 2>&- | cat -v; printf ,; done",
     );
-    app.wait_for_text(">").unwrap();
+    app.wait_for(">").unwrap();
     app.send_text("tick").unwrap();
     app.press(["up", "enter"]).unwrap();
-    app.wait_for_text("tick,^[[A,^M,").unwrap();
+    app.wait_for("tick,^[[A,^M,").unwrap();
 }
 
 #[test]
 fn ctrl_c_gets_through_to_a_program_that_reads_nothing() {
     let mut app = sh("stty -icanon; printf '>'; sleep 600");
-    app.wait_for_text(">").unwrap();
+    app.wait_for(">").unwrap();
     app.set_timeout(Duration::from_millis(300));
     app.press(["up", "up", "ctrl+c"]).unwrap();
     app.set_timeout(Duration::from_secs(15));
@@ -143,25 +146,25 @@ fn ctrl_c_gets_through_to_a_program_that_reads_nothing() {
 fn nobody_sees_inside_a_synchronized_update() {
     let frame = r"printf '\033[?2026htick half'; sleep 0.2; printf '\r\033[Ktick done\033[?2026l'; sleep 600";
     let mut app = sh(frame);
-    app.wait_for_text("tick").unwrap();
+    app.wait_for("tick").unwrap();
     assert_eq!(app.screen().to_string(), "tick done");
 
     let mut app = sh(&format!("stty raw -echo; printf '>'; head -c 1 > /dev/null; {frame}"));
-    app.wait_for_text(">").unwrap();
+    app.wait_for(">").unwrap();
     app.send_text("x").unwrap();
     std::thread::sleep(Duration::from_millis(100));
-    app.assert_not_text("half").unwrap();
+    app.assert_lacks("half").unwrap();
 
     // Every write ends one frame and begins the next, however the modes are spelt.
     for end in ["2026", "2026;25"] {
         let mut app = sh(&format!(
             r"printf '\033[?2026h'; while :; do printf '\rwhole\033[?{end}l\033[?2026h\rhalf.'; sleep 0.01; done"
         ));
-        app.wait_for_text("whole").unwrap();
+        app.wait_for("whole").unwrap();
         app.wait_for_stable(SETTLE).unwrap();
-        app.assert_text("whole").unwrap();
+        app.assert_shows("whole").unwrap();
         app.set_timeout(SETTLE);
-        assert!(app.wait_for_text("half").is_err());
+        assert!(app.wait_for("half").is_err());
     }
 }
 
@@ -173,13 +176,13 @@ fn an_update_that_never_ends_is_shown_in_the_end_and_no_shorter_wait_passes() {
     app.set_timeout(Duration::from_millis(10));
     while !app.wait_for("never").unwrap_err().to_string().contains("stuck") {}
     assert!(
-        app.assert_text("stuck")
+        app.assert_shows("stuck")
             .unwrap_err()
             .to_string()
             .contains("the end of a synchronized update")
     );
     app.set_timeout(Duration::from_secs(15));
-    app.assert_text("stuck").unwrap();
+    app.assert_shows("stuck").unwrap();
     app.wait_for_stable(SETTLE).unwrap();
 }
 
@@ -189,15 +192,21 @@ fn composed_and_decomposed_text_match_each_other() {
         ["café 한 \u{1EAD}", "cafe\u{301} \u{1112}\u{1161}\u{11AB} a\u{302}\u{323}"];
     for shown in [composed, decomposed] {
         let mut app = sh(&format!(r"printf '\033[1m{shown}\033[m.'; sleep 600"));
-        app.wait_for_text(".").unwrap();
+        app.wait_for(".").unwrap();
         for text in [composed, decomposed] {
-            assert!(app.assert_not_text(text).is_err());
+            assert!(app.assert_lacks(text).is_err());
             assert_eq!(
-                Vec::from_iter(app.styles_of(text)[0].iter().map(|style| style.is_bold())),
+                Vec::from_iter(
+                    app.find(text).unwrap()[0].styles.iter().map(|style| style.is_bold())
+                ),
                 [true; 6]
             );
         }
-        assert!(!app.shows("cafe") && !app.shows("cafè") && !app.shows("하"));
+        assert!(
+            app.assert_shows("cafe").is_err()
+                && app.assert_shows("cafè").is_err()
+                && app.assert_shows("하").is_err()
+        );
     }
 }
 
@@ -209,7 +218,7 @@ fn costly_output_starves_no_timeout() {
     app.set_timeout(Duration::from_millis(100));
     app.wait_until("a clear", |screen| screen.cursor().row > 0).unwrap_or_default();
     std::thread::sleep(SETTLE);
-    let error = (0..9).find_map(|_| app.assert_not_text("never").err()).unwrap();
+    let error = (0..9).find_map(|_| app.assert_lacks("never").err()).unwrap();
     assert!(
         error.kind() == ErrorKind::TimedOut && error.to_string().contains("to take in the output")
     );
@@ -218,9 +227,13 @@ fn costly_output_starves_no_timeout() {
 #[test]
 fn text_is_found_across_a_soft_wrap_and_up_to_a_prompts_space() {
     let mut app = sh(r"printf '%055dwrapped\n%059d界\nline\nName: ' 0 0; sleep 600");
-    app.wait_for_text("Name: ").unwrap();
-    assert!(app.shows("0wrapped") && app.shows("0界") && app.shows("line\nName:"));
-    assert!(!app.shows("lineName") && !app.shows("line Name"));
+    app.wait_for("Name: ").unwrap();
+    assert!(
+        app.assert_shows("0wrapped").is_ok()
+            && app.assert_shows("0界").is_ok()
+            && app.assert_shows("line\nName:").is_ok()
+    );
+    assert!(app.assert_shows("lineName").is_err() && app.assert_shows("line Name").is_err());
 }
 
 #[test]
@@ -242,7 +255,7 @@ fn repainting_the_same_picture_is_stable_but_no_change_is() {
 #[test]
 fn an_erased_screen_becomes_stable_too() {
     let mut app = sh(r"printf text; read _; printf '\033[2J'; sleep 600");
-    app.wait_for_text("text").unwrap();
+    app.wait_for("text").unwrap();
     app.press(["enter"]).unwrap();
     let began = Instant::now();
     app.wait_for_stable(SETTLE).unwrap();
@@ -254,9 +267,9 @@ fn a_flood_starves_no_timeout() {
     for flood in ["yes", r"stty raw -echo; echo go; yes $(printf '\033[6n')", "seq 999999999"] {
         let mut app = sh(flood);
         app.set_timeout(Duration::from_millis(200));
-        assert_eq!(app.wait_for_text("never").unwrap_err().kind(), ErrorKind::TimedOut);
+        assert_eq!(app.wait_for("never").unwrap_err().kind(), ErrorKind::TimedOut);
         assert_eq!(app.wait_for_exit().unwrap_err().kind(), ErrorKind::TimedOut);
-        app.assert_not_text("never").unwrap();
+        app.assert_lacks("never").unwrap();
     }
 }
 
@@ -272,11 +285,11 @@ fn keys_and_replies_follow_what_the_program_has_asked_for() {
     ] {
         let mut app = echo(modes);
         app.press(keys).unwrap();
-        app.wait_for_text(&format!(">{shown}")).unwrap();
+        app.wait_for(format!(">{shown}").as_str()).unwrap();
     }
     let mut app = echo(r"\033[>8u");
     app.send_text("aB").unwrap();
-    app.wait_for_text(">^[[97u^[[98;2u").unwrap();
+    app.wait_for(">^[[97u^[[98;2u").unwrap();
 }
 
 #[test]
@@ -303,7 +316,7 @@ fn a_test_reads_well_with_patterns_regions_the_mouse_and_insta() -> Result<(), E
     6:1 |Saved 5 tasks in| foreground=cyan
     ");
     app.signal("SIGTERM")?;
-    app.wait_for_exit()?;
+    assert_eq!(app.wait_for_exit()?.signal(), Some(15));
     assert_eq!(app.assert_mode(1049, false).unwrap_err().kind(), ErrorKind::Mismatch);
     Ok(())
 }

@@ -4,7 +4,8 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
-use glasstty_host::driver::{Driver, Error, ErrorKind, Query, SnapshotForm};
+use glasstty::screen::{Position, Size};
+use glasstty_host::driver::{Driver, Error, ErrorKind, Query, Region, SnapshotForm};
 use glasstty_host::pty::Command;
 
 fn sh(script: &str) -> Driver {
@@ -87,7 +88,7 @@ fn an_ending_that_was_asked_for_or_caused_passes_unless_it_is_a_crash() {
 fn no_method_reads_a_stale_screen_or_count() {
     assert_eq!(changed().screen().to_string(), "new");
     assert_eq!(changed().meter().report().full_screen_clears.total, 1);
-    assert!(!changed().shows("old") && changed().styles_of("old").is_empty());
+    assert!(changed().assert_shows("old").is_err() && changed().find("old").unwrap().is_empty());
     assert_eq!(changed().find("old").unwrap(), []);
     let mut app = changed();
     app.set_timeout(Duration::from_millis(50));
@@ -124,8 +125,7 @@ fn a_query_that_can_never_match_is_refused() {
             assert_eq!(result.unwrap_err().kind(), ErrorKind::Invalid, "{text:?}");
         }
     }
-    assert!(!app.shows("a\tb"));
-    assert_eq!(app.catch_up().unwrap_err().kind(), ErrorKind::Invalid);
+    assert_eq!(app.assert_shows("a\tb").unwrap_err().kind(), ErrorKind::Invalid);
     for pattern in [r"a\tb", r"\x1b\[\d+m", r"[\t\r]+", r"(\t|\r)b"] {
         assert!(Query::pattern(pattern).is_err(), "{pattern}");
     }
@@ -141,4 +141,24 @@ fn a_line_that_the_terminal_would_cut_is_refused() {
         app.wait_for("ready").unwrap();
         assert_eq!(app.send_text(&"x".repeat(5000)).is_ok(), is_sent);
     }
+}
+
+#[test]
+fn blanks_alone_are_no_sign_that_anything_has_been_drawn() {
+    let mut app = sh(
+        r"stty -echo; read line; printf '\033[41m \033[m'; read line; printf '\n\nhi'; sleep 600",
+    );
+    let anything = Query::pattern(".+").unwrap();
+    app.set_timeout(Duration::from_millis(100));
+    for query in [anything.clone(), Query::pattern(r"\s+").unwrap(), " ".into()] {
+        assert_eq!(app.wait_for(&query).unwrap_err().kind(), ErrorKind::TimedOut, "{query}");
+        assert!(app.assert_shows(&query).is_err() && app.find(&query).unwrap().is_empty());
+    }
+    app.set_timeout(Duration::from_secs(15));
+    app.press(["enter"]).unwrap();
+    app.wait_for(&anything).unwrap();
+    app.press(["enter"]).unwrap();
+    let row = |row| anything.clone().within(Region::new(Position::new(row, 0), Size::new(1, 80)));
+    app.wait_for(row(2)).unwrap();
+    app.assert_lacks(row(1)).unwrap();
 }

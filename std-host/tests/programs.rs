@@ -1,7 +1,7 @@
 //! Real programs, and our examples, on a screen with all of xterm.
 #![cfg(unix)]
 
-use glasstty::screen::{Color, CursorShape, Position, Screen, Size};
+use glasstty::screen::{Color, CursorShape, MouseButton, Position, Screen, Size};
 use glasstty_host::driver::Driver;
 use glasstty_host::pty::Command;
 
@@ -12,7 +12,7 @@ fn sh(script: &str) -> Driver {
 #[test]
 fn crossterm_tells_shift_enter_from_enter() {
     let mut app = Driver::spawn(&Command::new(support::example("keys"))).unwrap();
-    app.wait_for_text("Kitty keys: yes").unwrap();
+    app.wait_for("Kitty keys: yes").unwrap();
     app.press(["enter", "shift+enter", "ctrl+]", "ctrl+i", "tab", "escape"]).unwrap();
     assert_eq!(app.wait_for_exit().unwrap().code(), Some(0));
     let names = app.screen().to_string().replace("Return", "Enter").replace("Control", "Ctrl");
@@ -27,7 +27,7 @@ fn the_title_comes_back_after_vim() {
     app.wait_until("vim's title", |screen| screen.title().starts_with("notes.txt")).unwrap();
     app.send_text(":q").unwrap();
     app.press(["enter"]).unwrap();
-    app.wait_for_exit().unwrap();
+    assert_eq!(app.wait_for_exit().unwrap().code(), Some(0));
     assert_eq!(app.screen().title(), "my shell");
 }
 
@@ -39,7 +39,7 @@ fn ls_gives_links() {
     let mut app =
         Driver::spawn(Command::new("ls").args(["-N", "--hyperlink"]).current_dir(folder.path()))
             .unwrap();
-    app.wait_for_exit().unwrap();
+    assert_eq!(app.wait_for_exit().unwrap().code(), Some(0));
     let screen = app.screen();
     let run = screen.row(0).unwrap().runs().next().unwrap();
     let uri = screen.uri(run.link().unwrap()).unwrap().to_string();
@@ -66,13 +66,13 @@ fn the_pane_example_is_a_usable_terminal() {
     let run = |app: &mut Driver, line: &str, then: &str| {
         app.send_text(line).unwrap();
         app.press(["enter"]).unwrap();
-        app.wait_for_text(then).unwrap();
+        app.wait_for(then).unwrap();
     };
-    app.wait_for_text("│> ").unwrap();
+    app.wait_for("│> ").unwrap();
     run(&mut app, r"printf '\033]2;%s\a\a\033[6 q\033[41m世%s\033[m\n' work red", "│世red ");
-    app.wait_for_text("┌work─").unwrap();
-    app.wait_for_text("bells: 1┐").unwrap();
-    assert_eq!(app.styles_of("世red")[0][0].background(), Color::Rgb(205, 0, 0));
+    app.wait_for("┌work─").unwrap();
+    app.wait_for("bells: 1┐").unwrap();
+    assert_eq!(app.find("世red").unwrap()[0].styles[0].background(), Color::Rgb(205, 0, 0));
     app.wait_until("a bar", |screen| screen.modes().cursor_shape == CursorShape::Bar).unwrap();
 
     app.drag(Position::new(3, 3), Position::new(3, 5)).unwrap();
@@ -86,19 +86,19 @@ fn the_pane_example_is_a_usable_terminal() {
 
     run(&mut app, "seq 101 130", "│130 ");
     app.press(["shift+pageup"]).unwrap();
-    app.wait_for_text("│120 ").unwrap();
-    app.assert_not_text("130").unwrap();
+    app.wait_for("│120 ").unwrap();
+    app.assert_lacks("130").unwrap();
 
     app.resize(Size::new(7, 30)).unwrap();
-    app.wait_for_text("bells: 1┐\n").unwrap();
+    app.wait_for("bells: 1┐\n").unwrap();
     run(&mut app, "stty size", "│5 28 ");
     run(&mut app, r"printf '\033[H\033[J\033[?1000;1006h%s' $((6*7)); cat -v", "│42 ");
-    app.click(Position::new(2, 5)).unwrap();
+    app.click(MouseButton::Left, Position::new(2, 5)).unwrap();
     app.press(["up"]).unwrap();
-    app.wait_for_text("│42^[[<0;5;2M^[[<0;5;2m^[[A").unwrap();
+    app.wait_for("│42^[[<0;5;2M^[[<0;5;2m^[[A").unwrap();
     app.press(["ctrl+c"]).unwrap();
-    app.wait_for_text("> ").unwrap();
+    app.wait_for("> ").unwrap();
     app.press(["ctrl+d"]).unwrap();
-    app.wait_for_exit().unwrap();
+    assert_eq!(app.wait_for_exit().unwrap().code(), Some(0));
     assert!(!app.screen().is_alternate());
 }

@@ -49,7 +49,8 @@ fn spawn_error(command: &Command) -> String {
 /// Written by another process: a file that we hold open for writing while a parallel test forks
 /// could not be executed.
 fn script(path: &Path, text: &str) {
-    run(shell(r#"printf %s "$1" > "$0""#).args([path.as_os_str(), text.as_ref()])).unwrap();
+    let written = run(shell(r#"printf %s "$1" > "$0""#).args([path.as_os_str(), text.as_ref()]));
+    assert_eq!(written.unwrap().1.code(), Some(0));
     fs::set_permissions(path, fs::Permissions::from_mode(0o755)).unwrap();
 }
 

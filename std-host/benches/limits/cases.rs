@@ -216,7 +216,7 @@ fn messages() -> Vec<Case> {
         case("Ids of 256 bytes that end alike", ENDPOINT, "xxx", |n| {
             operations(n * 1000, |n| format!("{:0255x}x", scrambled(n)))
         }),
-        case("Contexts past the limit", ENDPOINT, "resource_exhausted", |n| {
+        case("Contexts past the limit", ENDPOINT, "invalidated", |n| {
             each(n * 10_000, |n| request("context.open", n, "{}")).into()
         }),
         case("Operations that all get a reply", ENDPOINT, "block_not_found", |n| {

@@ -134,7 +134,7 @@ fn most_client_blocks() -> usize {
 fn unread_input() -> usize {
     let script = "stty raw -echo; echo ready; exec sleep 60";
     let mut driver = Driver::spawn(Command::new("sh").args(["-c", script])).unwrap();
-    driver.wait_for_text("ready").unwrap();
+    driver.wait_for("ready").unwrap();
     let piece = "x".repeat(1 << 20);
     (0..).take_while(|_| driver.send_text(&piece).is_ok()).count()
 }
@@ -142,7 +142,7 @@ fn unread_input() -> usize {
 fn unread_keys() -> usize {
     let program = std::env::current_exe().unwrap();
     let mut driver = Driver::spawn(Command::new(program).args([APPLICATION])).unwrap();
-    driver.wait_for_text("ready").unwrap();
+    driver.wait_for("ready").unwrap();
     driver.send_text(&"x".repeat(10 << 20)).unwrap();
     assert_eq!(driver.wait_for_exit().unwrap().code(), Some(0));
     driver.screen().to_string().lines().last().unwrap().parse().unwrap()

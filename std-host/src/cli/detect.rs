@@ -10,7 +10,7 @@ use glasstty::scanner::{Flow, Scanner};
 use serde_json::json;
 
 use super::check_output;
-use super::input::{Input, Played};
+use super::input::Input;
 
 /// Tell whether a recording is that of a full-screen program: exit code 1 if so, else 0
 #[derive(Debug, clap::Args)]
@@ -37,7 +37,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let words = words.iter().map(String::as_str);
     let mut scanner = Scanner::new();
     let mut detector = Detector::new(if args.heuristics { Rules::HEURISTIC } else { Rules::EXACT });
-    let played = args.input.open()?.play(|event| {
+    let cut = args.input.open()?.play(|event| {
         if let Event::Output(bytes) = event {
             scanner.feed(bytes, &mut detector);
         }
@@ -46,7 +46,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
 
     let finding = detector.finding_when_drained();
     anyhow::ensure!(
-        finding.is_some() || matches!(played, Played::Whole),
+        finding.is_some() || cut.is_none(),
         "the recording is incomplete, so the evidence may be in what is missing"
     );
     let text = match finding {

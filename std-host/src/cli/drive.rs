@@ -3,11 +3,10 @@
 use std::ffi::OsString;
 use std::io::{self, BufRead, Read, Write};
 use std::process::ExitCode;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
-use glasstty::screen::Options;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -16,12 +15,12 @@ use super::{check_output, complain, exit_code};
 use crate::driver::Driver;
 use crate::pty::{self, Command, ExitStatus};
 use crate::report::ScreenJson;
+use crate::run::Outlet;
 use crate::script::document::{self, MAX_BYTES};
 use crate::script::{Check, Rules, Step, captures};
 
 /// How long the program's output is read before the next look for a step, and the other way round.
 const TURN: Duration = Duration::from_millis(1);
-const SIGNAL_CHECK_INTERVAL: Duration = Duration::from_millis(20);
 
 /// Run a command, take the steps of a UI test on standard input, and answer each with the screen
 #[derive(Debug, clap::Args)]
@@ -62,9 +61,10 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let mut command = Command::new(&args.command[0]);
     command.args(&args.command[1..]).size(args.size.or(None).unwrap_or_default());
     pty::catch_interrupts()?;
-    let mut driver = Driver::spawn_for_steps(&command, Options::XTERM.with_query_answers(), false)?;
+    let mut driver = Driver::spawn(&command)?;
+    driver.is_judged_last = true;
     driver.set_update_snapshots(args.update_snapshots);
-    let answers = Answers::new();
+    let mut out = Outlet::new(io::stdout());
     let (lines, mut has_failed, mut is_heard) = (read_lines(), false, true);
     while is_heard && pty::caught_signal().is_none() {
         let line = match lines.recv_timeout(TURN) {
@@ -89,9 +89,10 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
             reason,
             observations: driver.take_observations(),
             exit: exit.map(captures::exit_json),
-            screen: ScreenJson::new(driver.last_meter().screen(), None),
+            screen: ScreenJson::new(driver.last_screen(), None),
         };
-        is_heard = check_output(answers.write(serde_json::to_string(&answer)?))?;
+        let written = out.write_all((serde_json::to_string(&answer)? + "\n").as_bytes());
+        is_heard = pty::caught_signal().is_some() || check_output(written)?;
     }
     let _the_exit_is_what_counts = driver.wind_down(true);
     let fault = driver.end()?.fault;
@@ -100,34 +101,6 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         complain(&anyhow::anyhow!("{fault}"));
     }
     Ok(exit_code((has_failed || fault.is_some() || !is_heard).into()))
-}
-
-/// Writes to standard output in a thread, since no signal ends a write that the client does not read.
-struct Answers {
-    lines: Sender<String>,
-    results: Receiver<io::Result<()>>,
-}
-
-impl Answers {
-    fn new() -> Self {
-        let ((lines, to_write), (written, results)) = (mpsc::channel(), mpsc::channel());
-        thread::spawn(move || {
-            to_write.iter().try_for_each(|line| written.send(writeln!(io::stdout(), "{line}")).ok())
-        });
-        Self { lines, results }
-    }
-
-    /// Returns when the line has been written, or a signal has been caught.
-    fn write(&self, line: String) -> io::Result<()> {
-        self.lines.send(line).map_err(io::Error::other)?;
-        loop {
-            match self.results.recv_timeout(SIGNAL_CHECK_INTERVAL) {
-                Err(RecvTimeoutError::Timeout) if pty::caught_signal().is_some() => return Ok(()),
-                Err(RecvTimeoutError::Timeout) => {}
-                result => return result.map_err(io::Error::other)?,
-            }
-        }
-    }
 }
 
 fn perform(driver: &mut Driver, line: &[u8]) -> Result<(), String> {

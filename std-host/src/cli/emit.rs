@@ -45,7 +45,7 @@ pub(super) struct Args {
     /// At the end, start an idle grandchild, print GRANDCHILD=PID and hang
     #[arg(long)]
     tree_hang: bool,
-    /// The same with one that ignores SIGTERM and has let go of the output; prints STUBBORN=PID
+    /// At the end, start a grandchild that ignores SIGTERM and has let go of the output, print STUBBORN=PID and hang
     #[arg(long, conflicts_with = "tree_hang")]
     stubborn_hang: bool,
     /// The code to exit with

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
-use crate::flow::{Ended, Error, Missing, Runner, Status, Suite, Support, find_flows};
+use crate::flow::{Ended, Error, FLOW_ENDING, Missing, Runner, Status, Suite, Support};
 use crate::text::visible;
 use crate::{files, pty};
 
@@ -107,18 +107,18 @@ fn run_flows(args: &Args, runner: &Runner, out: &Path) -> Result<(String, u8), E
     let write_junit =
         |all: &[Ended]| args.junit.iter().try_for_each(|file| Ended::write_junit(all, file));
     // An earlier report must not stay to be taken for this run's, however this one ends.
-    let stand_in = |cause: String| {
+    let write_placeholder = |cause: String| {
         write_junit(&[Ended {
             name: "all flows".into(),
             run: Err(io::Error::other(cause)),
             duration: Duration::ZERO,
         }])
     };
-    stand_in("the run has not ended".into())?;
+    write_placeholder("the run has not ended".into())?;
     pty::catch_interrupts()?;
     let is_single = matches!(&args.files[..], [file] if !file.is_dir());
     let suite = Suite::prepare(runner, &args.files, out, is_single)
-        .inspect_err(|error| _ = stand_in(error.to_string()))?;
+        .inspect_err(|error| _ = write_placeholder(error.to_string()))?;
     let mut all = suite.run(args.jobs.into(), |ended| {
         if !is_single {
             let _the_summary_will_say_so = writeln!(io::stdout(), "{}", line_of(ended));
@@ -171,7 +171,7 @@ fn summary(all: &[Ended]) -> String {
 fn probe(paths: &[PathBuf], runner: &Runner) -> Result<(String, u8), Error> {
     let mut supports = if paths.is_empty() { runner.probe(None)? } else { Vec::new() };
     for path in paths {
-        for (_, file) in find_flows(path).map_err(files::at(path))? {
+        for (_, file) in files::find(path, FLOW_ENDING).map_err(files::at(path))? {
             supports.extend(runner.probe(Some(&file))?);
         }
     }

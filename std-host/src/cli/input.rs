@@ -12,10 +12,7 @@ use glasstty::scanner::Flow;
 use glasstty::screen::Size;
 
 use super::warn;
-use crate::run::Meter;
-
-/// The most rows or columns. A recording from anyone must not be able to ask for gigabytes.
-pub(super) const LARGEST: u16 = 1000;
+use crate::run::{LARGEST, Meter, ROWS_FOR_RESIZES};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Input {
@@ -75,14 +72,6 @@ pub(super) struct Source {
     known_cut: Option<String>,
 }
 
-/// How much of a recording there was to play.
-#[derive(Debug)]
-pub(super) enum Played {
-    Whole,
-    /// It ends too soon, for this reason. A warning has said so.
-    Cut(String),
-}
-
 impl Input {
     /// `None` for standard input.
     pub(super) fn path(&self) -> Option<&Path> {
@@ -138,27 +127,29 @@ impl Source {
 
     /// The rows of history that a resize could bring back. Only a recording with a size has resizes.
     pub(super) fn rows_for_resizes(&self) -> usize {
-        if self.reader.size().is_some() { LARGEST.into() } else { 0 }
+        if self.reader.size().is_some() { ROWS_FOR_RESIZES } else { 0 }
     }
 
     /// Shows `take` each event as it arrives, until the end or until `take` pauses.
+    ///
+    /// If the recording ends too soon, it warns and returns the reason.
     pub(super) fn play(
         self,
         mut take: impl FnMut(Event<'_>) -> anyhow::Result<Flow>,
-    ) -> anyhow::Result<Played> {
+    ) -> anyhow::Result<Option<String>> {
         self.play_steps(|step| {
             if let Step::Event(event) = step { take(event) } else { Ok(Flow::Continue) }
         })
     }
 
-    /// Lets [`play_steps`](Self::play_steps) give times and keys. Returns whether there are any times.
-    pub(super) fn give_all_steps(&mut self) -> bool {
-        self.reader.give_all_steps()
+    pub(super) fn has_times(&self) -> bool {
+        self.reader.has_times()
     }
 
-    /// Gives `meter` the whole recording.
-    pub(super) fn measure(self, meter: &mut Meter) -> anyhow::Result<Played> {
-        self.play_steps(|step| {
+    /// Gives `meter` the whole recording with its times and keys. Returns why it is incomplete, if it is.
+    pub(super) fn measure(mut self, meter: &mut Meter) -> anyhow::Result<Option<String>> {
+        self.reader.give_all_steps();
+        let cut = self.play_steps(|step| {
             match step {
                 Step::Read(time) => meter.begin_read(time),
                 Step::Key => meter.note_key(),
@@ -170,13 +161,15 @@ impl Source {
                 }
             }
             Ok(Flow::Continue)
-        })
+        })?;
+        meter.finish()?;
+        Ok(cut)
     }
 
     fn play_steps(
         mut self,
         mut take: impl FnMut(Step<'_>) -> anyhow::Result<Flow>,
-    ) -> anyhow::Result<Played> {
+    ) -> anyhow::Result<Option<String>> {
         let name = || self.name.clone();
         let cut = loop {
             let bytes = match self.reader.next_step() {
@@ -192,13 +185,13 @@ impl Source {
             let bytes = self.line_ends.as_mut().map_or(bytes, |line_ends| line_ends.convert(bytes));
             for chunk in bytes.chunks(self.chunk_size.get()) {
                 if take(Step::Event(Event::Output(chunk)))? == Flow::Pause {
-                    return Ok(Played::Whole);
+                    return Ok(None);
                 }
             }
         };
-        let Some(cut) = cut else { return Ok(Played::Whole) };
+        let Some(cut) = cut else { return Ok(None) };
         warn(format_args!("{}: {cut}; only what came before was read", name()));
-        Ok(Played::Cut(cut))
+        Ok(Some(cut))
     }
 }
 

@@ -9,11 +9,11 @@ mod explain;
 mod flow;
 mod guard;
 mod input;
-mod live;
-mod measured;
+mod outcome;
 mod parity;
 mod scan;
 mod screen;
+mod subject;
 mod table;
 mod threshold_flags;
 

@@ -19,7 +19,7 @@ use super::{UNUSABLE, check_output, exit_code};
 
 Exit code: 0 pass; 1 if a threshold or a capture fails; 2 for a usage error or an invalid scenario.")]
 pub(super) struct Args {
-    /// A scenario file, or a directory of *.scenario.json files
+    /// A scenario file, or a directory with *.scenario.json files at any depth
     #[arg(long, value_name = "FILE|DIR", required = true, num_args = 1..)]
     scenario: Vec<PathBuf>,
 

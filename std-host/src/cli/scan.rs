@@ -1,21 +1,21 @@
 //! `glasstty scan`.
 
-use std::ffi::OsString;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use crate::recording::Event;
-use crate::run::Meter;
-use crate::script::Thresholds;
-use glasstty::metrics::Metrics;
+use glasstty::metrics::{Metrics, Report};
 use glasstty::scanner::{Flow, Scanner};
 use glasstty::screen::Options;
 use glasstty::storage::CappedVec;
+use serde::Serialize;
 
-use super::input::{Input, Played, SizeFlags, Source};
-use super::live::LiveFlags;
-use super::measured::{Judgement, Scan, lack_of_evidence};
-use super::{check_output, exit_code, live, table};
+use super::input::Source;
+use super::outcome::Outcome;
+use super::subject::Subject;
+use super::{check_output, table};
+use crate::recording::Event;
+use crate::run::Meter;
+use crate::script::Thresholds;
 
 /// Print the redraw metrics of a recording, or of a command run in a PTY
 #[derive(Debug, clap::Args)]
@@ -26,83 +26,68 @@ use super::{check_output, exit_code, live, table};
 Exit code: 0; 1 if a threshold fails; 2 for a usage error, unreadable input or a command that cannot start.")]
 pub(super) struct Args {
     #[command(flatten)]
-    input: Input,
-
-    /// A command to run instead, with its arguments
-    #[arg(last = true, conflicts_with_all = ["input", "raw", "convert_eol"])]
-    command: Vec<OsString>,
+    subject: Subject,
 
     /// Print JSON instead of a table
     #[arg(long)]
     json: bool,
 
     #[command(flatten)]
-    size: SizeFlags,
-
-    #[command(flatten)]
-    live: LiveFlags,
-
-    #[command(flatten)]
     thresholds: Thresholds,
 }
 
-pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let (mut scan, meter) = measure(args)?;
-    scan.judgement = (!args.thresholds.is_empty()).then(|| {
-        let breaches = args.thresholds.breaches(&scan.metrics, meter.as_ref());
-        let lack = lack_of_evidence(&scan.played, scan.capture.as_ref(), scan.metrics.bytes > 0);
-        Judgement::new(
-            lack.into_iter().chain(breaches.into_iter().map(|breach| breach.reason)).collect(),
-        )
-    });
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Scan<'a> {
+    metrics: Report,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    blink_cells: Option<u64>,
+    #[serde(flatten)]
+    outcome: &'a Outcome,
+}
 
+pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let (metrics, meter, mut outcome) = measure(&args.subject)?;
+    if !args.thresholds.is_empty() {
+        outcome.judge(metrics.bytes > 0, args.thresholds.breaches(&metrics, meter.as_ref()));
+    }
+    let blink_cells = meter.as_ref().map(Meter::blink_cells);
     check_output(if args.json {
+        let scan = Scan { metrics, blink_cells, outcome: &outcome };
         writeln!(io::stdout(), "{}", serde_json::to_string(&scan)?)
     } else {
-        table::write(&mut anstream::stdout(), &scan)
+        let out = &mut anstream::stdout();
+        table::write(out, &metrics, blink_cells).and_then(|()| outcome.write(out))
     })?;
-    Ok(exit_code(scan.judgement.is_some_and(|judgement| !judgement.reasons.is_empty()).into()))
+    Ok(outcome.exit_code())
 }
 
-fn measure(args: &Args) -> anyhow::Result<(Scan, Option<Meter>)> {
-    let (mut meter, mut capture, mut played) = (None, None, Played::Whole);
-    let metrics = if let Some(command) = args.command.split_first() {
-        let size = args.size.or(None).unwrap_or_default();
-        let meter = meter.insert(Meter::new(size, Options::XTERM.with_query_answers(), 0)?);
-        capture = Some(live::run(command, &args.live, meter, args.input.chunk_size.get(), None)?);
-        meter.finish()?;
-        meter.report()
-    } else {
-        args.live.refuse_for_a_recording()?;
-        let mut source = args.input.open()?;
-        let Some(size) = source.size(&args.size)? else {
-            return Ok((measure_without_screen(source)?, None));
-        };
-        let meter = meter.insert(Meter::new(size, Options::XTERM, source.rows_for_resizes())?);
-        source.give_all_steps();
-        played = source.measure(meter)?;
-        meter.finish()?;
-        meter.report()
+/// There is no meter for a recording of unknown size, since that gets no screen.
+fn measure(subject: &Subject) -> anyhow::Result<(Report, Option<Meter>, Outcome)> {
+    let Some(source) = subject.open()? else {
+        let size = subject.size.or(None).unwrap_or_default();
+        let meter = Meter::new(size, Options::XTERM.with_query_answers(), 0)?;
+        let (meter, outcome) = subject.run(meter, None)?;
+        return Ok((meter.report(), Some(meter), outcome));
     };
-    let blink_cells = meter.as_ref().map(Meter::blink_cells);
-    Ok((Scan { metrics, blink_cells, capture, played, judgement: None }, meter))
+    let Some(size) = source.size(&subject.size)? else {
+        let (metrics, cut) = measure_without_screen(source)?;
+        return Ok((metrics, None, Outcome::new(None, cut)));
+    };
+    let mut meter = Meter::new(size, Options::XTERM, source.rows_for_resizes())?;
+    let cut = source.measure(&mut meter)?;
+    Ok((meter.report(), Some(meter), Outcome::new(None, cut)))
 }
 
-fn measure_without_screen(source: Source) -> anyhow::Result<Scan> {
-    let (mut scanner, mut metrics) =
-        (Scanner::new(), Metrics::new(CappedVec::new(Meter::MARKER_BYTES)));
-    let played = source.play(|event| {
+fn measure_without_screen(source: Source) -> anyhow::Result<(Report, Option<String>)> {
+    let mut scanner = Scanner::new();
+    let mut metrics = Metrics::new(CappedVec::new(Meter::MARKER_BYTES));
+    let cut = source.play(|event| {
         if let Event::Output(bytes) = event {
             scanner.feed(bytes, &mut metrics);
         }
         Ok(Flow::Continue)
     })?;
     scanner.finish(&mut metrics);
-    Ok(Scan {
-        metrics: metrics.report(),
-        blink_cells: None,
-        capture: None,
-        played,
-        judgement: None,
-    })
+    Ok((metrics.report(), cut))
 }

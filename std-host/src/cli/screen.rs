@@ -96,7 +96,7 @@ fn play<'a>(
         .map(|cap| Watched { bytes: CappedVec::new(cap), is_full: None });
     let text = || Watched { bytes: CappedVec::new(TEXT_BYTES), is_full: Some(is_full) };
     let mut terminal = Terminal::with_blocks(
-        Screen::on_heap(size, Options::XTERM.with_query_answers()),
+        Screen::on_heap(size, Options::XTERM),
         History::new(text(), rows),
         Endpoint::new(Buffers { message, session, replies }, Limits::HOST),
         text(),
@@ -108,14 +108,7 @@ fn play<'a>(
     }
     source.play(|event| {
         match event {
-            Event::Output(mut bytes) => {
-                while !bytes.is_empty() {
-                    bytes = &bytes[terminal.feed(bytes)?..];
-                    while !terminal.replies().is_empty() {
-                        terminal.consume_replies(usize::MAX);
-                    }
-                }
-            }
+            Event::Output(bytes) => terminal.process(bytes, |_| {})?,
             Event::Resize(size) => terminal.resize(checked(size)?)?,
         }
         Ok(if args.history && is_full.get() { Flow::Pause } else { Flow::Continue })

@@ -2,40 +2,18 @@
 
 use std::io::{self, Write};
 
-use anstyle::AnsiColor;
 use glasstty::metrics::Report;
 
-use super::live;
-use super::measured::{Judgement, Scan};
-use crate::run::CaptureSummary;
-
-pub(super) fn write(out: &mut impl Write, scan: &Scan) -> io::Result<()> {
-    write_metrics(out, &scan.metrics)?;
-    let unknown = || " not measurable (no size: give --rows and --cols)".into();
-    let blink_cells = scan.blink_cells.map_or_else(unknown, |count| format!("{count:>15}"));
-    writeln!(out, "Blink cells       {blink_cells}")?;
-    write_ending(out, scan.capture.as_ref(), scan.judgement.as_ref())
-}
-
-pub(super) fn write_ending(
+/// `blink_cells` is `None` where the screen's size is unknown.
+pub(super) fn write(
     out: &mut impl Write,
-    capture: Option<&CaptureSummary>,
-    judgement: Option<&Judgement>,
+    report: &Report,
+    blink_cells: Option<u64>,
 ) -> io::Result<()> {
-    if let Some(capture) = capture {
-        let ending = live::failure(capture).unwrap_or_else(|| "exit code 0".into());
-        let (ms, rows, columns) = (capture.duration_ms, capture.tty.rows, capture.tty.columns);
-        writeln!(out, "\nCommand: {ending} ({ms} ms, {rows} rows by {columns} columns)")?;
-    }
-    if let Some(judgement) = judgement {
-        let colour = if judgement.reasons.is_empty() { AnsiColor::Green } else { AnsiColor::Red };
-        let style = colour.on_default().bold();
-        writeln!(out, "\nVerdict: {style}{}{style:#}", judgement.verdict)?;
-        for reason in &judgement.reasons {
-            writeln!(out, "  {reason}")?;
-        }
-    }
-    Ok(())
+    write_metrics(out, report)?;
+    let unknown = || " not measurable (no size: give --rows and --cols)".into();
+    let blink_cells = blink_cells.map_or_else(unknown, |count| format!("{count:>15}"));
+    writeln!(out, "Blink cells       {blink_cells}")
 }
 
 fn write_metrics(out: &mut impl Write, report: &Report) -> io::Result<()> {

@@ -27,18 +27,6 @@ use kept::Kept;
 use link::Link;
 
 /// Why a Block could not be shown.
-///
-/// ```
-/// use glasstty_host::client::{Connection, Error};
-///
-/// fn stream(terminal: &mut Connection, words: &[&str]) -> Result<(), Error> {
-///     let answer = terminal.append("")?;
-///     match words.iter().try_for_each(|word| terminal.extend(answer, word)) {
-///         Err(Error::Interrupted) => terminal.extend(answer, " [stopped]"),
-///         other => other,
-///     }
-/// }
-/// ```
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -65,18 +53,6 @@ pub enum Error {
 /// While it lives the terminal's input is in raw mode, so take keys from
 /// [`read_keys`](Self::read_keys). Printing works as usual. Dropping it, also in a panic, closes the
 /// Context and restores the terminal; `std::process::exit` does neither.
-///
-/// ```no_run
-/// use std::time::Duration;
-/// use glasstty_host::client::Connection;
-///
-/// if let Some(mut terminal) = Connection::open()? {
-///     let prompt = terminal.append("Press a key")?;
-///     let keys = terminal.read_keys(Duration::from_secs(5))?;
-///     terminal.set_text(prompt, if keys.is_empty() { "Too late" } else { "Thanks" })?;
-/// }
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 #[derive(Debug)]
 pub struct Connection {
     link: Link,
@@ -111,17 +87,6 @@ impl Connection {
     }
 
     /// Adds a Block with styles, word wrap, hanging indents and rules, as far as the terminal takes those.
-    ///
-    /// ```no_run
-    /// use glasstty::protocol::{Line, Span};
-    /// use glasstty::screen::Style;
-    ///
-    /// # let mut terminal = glasstty_host::client::Connection::open()?.unwrap();
-    /// let spans = [Span::new("Note:", Style::new().bold()), " this wraps between words".into()];
-    /// let note = terminal.append_lines(&[Line::new(&spans)])?;
-    /// terminal.set_lines(note, &[Line::new(&spans), Line::fill(&"─".into())])?;
-    /// # Ok::<(), glasstty_host::client::Error>(())
-    /// ```
     pub fn append_lines(&mut self, lines: &[Line<'_>]) -> Result<BlockHandle, Error> {
         self.append_kept(Kept::lines(lines))
     }

@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 use super::{Driver, Error, ErrorKind, Match, Query, search};
 use crate::pty::REPAINTED;
 
-/// A program that redraws without synchronized updates takes its text away for a moment each time.
+/// How long text must be gone to count as absent. A program that redraws without synchronized
+/// updates takes its text away for a moment each time.
 const SHORTEST_ABSENCE: Duration = Duration::from_millis(2);
 /// How long counts that hold no answer to their input wait for one.
 const RESPONSE_PATIENCE: Duration = Duration::from_secs(1);
@@ -14,13 +15,13 @@ impl Driver {
     /// Catches up, and gives every place where the screen shows it, in reading order.
     pub fn find(&mut self, query: impl Into<Query>) -> Result<Vec<Match>, Error> {
         self.catch_up()?;
-        search::find(self.meter.screen(), &query.into())
+        search::find(self.last_screen(), &query.into())
     }
 
     /// Asserts that the screen shows it, and gives its places on that very screen.
     pub(crate) fn find_shown(&mut self, query: &Query) -> Result<Vec<Match>, Error> {
         self.assert_shows(query)?;
-        search::find(self.meter.screen(), query)
+        search::find(self.last_screen(), query)
     }
 
     /// Catches up, and fails unless the screen shows it.
@@ -28,7 +29,7 @@ impl Driver {
         let query = &query.into();
         self.catch_up()?;
         self.ensure(
-            search::shows(self.meter.screen(), query)?,
+            search::shows(self.last_screen(), query)?,
             format_args!("the screen does not show {query}"),
         )
     }
@@ -39,7 +40,7 @@ impl Driver {
         query.check()?;
         self.catch_up_with_a_picture()?;
         self.ensure(
-            !search::shows(self.meter.screen(), query)?,
+            !search::shows(self.last_screen(), query)?,
             format_args!("the screen shows {query}"),
         )
     }
@@ -71,27 +72,27 @@ impl Driver {
         self.read_waiting(deadline)?;
         let mut sure_at = None;
         while self.finish_frame(deadline)? {
-            let is_absent = !search::shows(self.meter.screen(), query)?
-                && (self.has_ended || self.meter.has_drawn());
+            let is_absent = !search::shows(self.last_screen(), query)?
+                && (self.program.has_ended || self.program.meter.has_drawn());
             let was_due = sure_at.is_some_and(|time| time <= Instant::now());
             // The screen has been as it is since the last output.
-            let absent_since = began.max(self.last_output);
+            let absent_since = began.max(self.program.last_output);
             sure_at = is_absent.then(|| sure_at.unwrap_or(absent_since + SHORTEST_ABSENCE));
-            if is_absent && (was_due || self.has_ended) && self.unfed.is_empty() {
+            if is_absent && (was_due || self.program.has_ended) && self.program.is_fed() {
                 return self.ensure_sound();
             }
             // The read that makes sure must not end before it has begun.
             let until =
                 sure_at.map_or(deadline, |time| time.max(Instant::now() + SHORTEST_ABSENCE / 2));
             let is_late = Instant::now() >= deadline;
-            let had_ended = self.has_ended;
+            let had_ended = self.program.has_ended;
             // The end of the output makes a blank screen final, which takes one more look.
-            let has_news = self.pump(until, deadline)? || self.has_ended != had_ended;
+            let has_news = self.pump(until, deadline)? || self.program.has_ended != had_ended;
             if (!has_news && !is_absent) || is_late {
                 break;
             }
         }
-        let what = match self.meter.has_drawn() {
+        let what = match self.program.meter.has_drawn() {
             true => format!("{query} to go"),
             false => "the program to draw anything".into(),
         };
@@ -102,7 +103,7 @@ impl Driver {
     pub fn assert_title(&mut self, query: impl Into<Query>) -> Result<(), Error> {
         let query = query.into();
         self.catch_up()?;
-        let title = super::page::composed(self.meter.screen().title());
+        let title = super::page::composed(self.last_screen().title());
         let holds =
             query.pattern.as_ref().map_or(title == query.text, |pattern| pattern.is_match(&title));
         self.ensure(holds, format_args!("the title is {title:?}, not {query}"))
@@ -112,7 +113,7 @@ impl Driver {
     /// whether the program has restored the terminal.
     pub fn assert_mode(&mut self, mode: u16, is_set: bool) -> Result<(), Error> {
         self.catch_up()?;
-        let found = self.meter.screen().private_mode(mode);
+        let found = self.last_screen().private_mode(mode);
         let found = found.ok_or_else(|| {
             Error::new(ErrorKind::Invalid, format_args!("mode {mode} is not known"))
         })?;
@@ -125,8 +126,8 @@ impl Driver {
     /// Catches up, and lets the [meter](Self::meter) count from here.
     pub fn reset_metrics(&mut self) -> Result<(), Error> {
         self.catch_up()?;
-        self.meter.reset_counts();
-        self.response.reset();
+        self.program.meter.reset_counts();
+        self.program.response.reset();
         Ok(())
     }
 
@@ -134,8 +135,8 @@ impl Driver {
     pub(crate) fn catch_up_to_measure(&mut self) -> Result<(), Error> {
         self.wait_for_effect()?;
         let end = self.deadline().min(Instant::now() + RESPONSE_PATIENCE);
-        while self.response.is_missing() && self.pump(end, end)? {}
+        while self.program.response.is_missing() && self.pump(end, end)? {}
         self.read_to_frame()?;
-        self.ensure(!self.is_repainted(), REPAINTED)
+        self.ensure(!self.program.is_repainted, REPAINTED)
     }
 }

@@ -3,11 +3,10 @@
 //! A crash always fails. Any other ending but exit code 0 fails unless the test has asked about it
 //! or has caused it.
 
-use std::ops::{Deref, DerefMut};
 use std::time::{Duration, Instant};
 
 use super::{Driver, Error, ErrorKind};
-use crate::pty::{ExitStatus, Output, Session};
+use crate::pty::{self, ExitStatus};
 
 /// A program that fails on its last input, or straight after its last output, needs a moment.
 const LINGER: Duration = Duration::from_millis(100);
@@ -25,8 +24,6 @@ pub(super) struct Ending {
     was_asked_to_stop: bool,
     /// Whether it has been given the status, or an error about it.
     pub(super) is_known: bool,
-    /// Whether the verdict waits for the end of the test, since a later step may ask about the exit.
-    pub(super) is_judged_last: bool,
 }
 
 /// How the program ended, and the verdict on that.
@@ -38,14 +35,7 @@ pub(crate) struct Finished {
     pub(crate) fault: Option<String>,
 }
 
-/// The session, which is taken out only as the driver finishes.
-pub(super) struct Program(pub(super) Option<Session>);
-
 impl Ending {
-    pub(super) fn judged_last() -> Self {
-        Self { is_judged_last: true, ..Self::default() }
-    }
-
     /// Notes an input or a signal. `signal` is the name of the one that it stands for, if any.
     pub(super) fn note_sent(&mut self, signal: Option<&str>) {
         self.was_asked_to_stop = signal.is_some_and(|name| STOP_REQUESTS.contains(&name));
@@ -78,6 +68,14 @@ impl Driver {
     /// Waits until the program has exited and all its output has been read.
     ///
     /// A crash is an error. Any other status is the caller's to check, and fails no later call.
+    /// So the compiler warns if it is thrown away:
+    ///
+    /// ```compile_fail
+    /// #![deny(unused_must_use)]
+    /// # fn test(mut app: glasstty_host::driver::Driver) {
+    /// app.wait_for_exit().unwrap();
+    /// # }
+    /// ```
     pub fn wait_for_exit(&mut self) -> Result<ExitStatus, Error> {
         let status = self.wait_for_status()?;
         self.ending.is_known = true;
@@ -92,10 +90,10 @@ impl Driver {
         Ok(status)
     }
 
-    /// Gives the program a moment, ends its process group, and says how it ended.
+    /// Gives the program a moment, ends its process group, and judges how it ended.
     ///
     /// Where a drop would panic, this returns the error.
-    pub fn finish(mut self) -> Result<ExitStatus, Error> {
+    pub fn finish(mut self) -> Result<(), Error> {
         let _the_ending_is_what_counts = self.wind_down(true);
         self.finish_judged()
     }
@@ -104,7 +102,7 @@ impl Driver {
     pub(crate) fn wait_for_status(&mut self) -> Result<ExitStatus, Error> {
         let (began, deadline) = (Instant::now(), self.deadline());
         while self.pump(deadline, deadline)? {}
-        let status = self.peek_status()?.filter(|_| self.unfed.is_empty());
+        let status = self.peek_status()?.filter(|_| self.program.is_fed());
         status.ok_or_else(|| self.gave_up("the program to exit", began))
     }
 
@@ -115,7 +113,7 @@ impl Driver {
 
     /// How the program ended, if it has. Unlike `exit_status`, this leaves it to be judged.
     pub(crate) fn peek_status(&mut self) -> Result<Option<ExitStatus>, Error> {
-        Ok(self.session.exit_status()?)
+        Ok(self.program.session().exit_status()?)
     }
 
     /// After the last step: brings the screen to the frame that the program leaves.
@@ -132,17 +130,11 @@ impl Driver {
         self.read_to_frame()
     }
 
-    /// Ends the process group, and shows the tap the last output. Only the meter and the tap are left.
-    pub(crate) fn end(&mut self) -> Result<Finished, Error> {
+    /// Ends the process group. What it prints from now on is recorded, but is not measured.
+    pub(crate) fn end(&mut self) -> Result<Finished, pty::Error> {
         let was_running = matches!(self.peek_status(), Ok(None));
-        let session = self.session.0.take().expect(HAS_FINISHED);
-        let mut show = |output: Output<'_>| {
-            if let (Output::Bytes(bytes), Some(tap)) = (output, &mut self.tap) {
-                let _too_late_to_matter = tap.output(bytes, &self.meter, Instant::now());
-            }
-        };
-        show(Output::Bytes(&self.unfed));
-        let status = session.finish(show)?;
+        self.program.is_measuring = false;
+        let status = self.program.end(Instant::now())?;
         Ok(Finished { status, was_running, fault: self.ending.fault(status, was_running) })
     }
 
@@ -150,7 +142,7 @@ impl Driver {
     pub(super) fn ensure_sound(&mut self) -> Result<(), Error> {
         self.held_error.take().map_or(Ok(()), Err)?;
         if !self.ending.is_known
-            && !self.ending.is_judged_last
+            && !self.is_judged_last
             && let Some(status) = self.peek_status()?
             && self.ending.fault(status, false).is_some()
         {
@@ -161,10 +153,10 @@ impl Driver {
         Ok(())
     }
 
-    fn finish_judged(&mut self) -> Result<ExitStatus, Error> {
-        let Finished { status, fault, .. } = self.end()?;
+    fn finish_judged(&mut self) -> Result<(), Error> {
+        let fault = self.end()?.fault;
         let fault = fault.map(|fault| self.error(ErrorKind::Exited, fault));
-        self.held_error.take().or(fault).map_or(Ok(status), Err)
+        self.held_error.take().or(fault).map_or(Ok(()), Err)
     }
 }
 
@@ -172,29 +164,13 @@ impl Drop for Driver {
     /// Panics for a failure that no call has reported, since the test would otherwise pass.
     fn drop(&mut self) {
         let is_settled = self.ending.is_known && self.held_error.is_none();
-        let has_finished = self.session.0.is_none();
-        if has_finished || is_settled || self.ending.is_judged_last || std::thread::panicking() {
+        let has_finished = !self.program.has_session();
+        if has_finished || is_settled || self.is_judged_last || std::thread::panicking() {
             return;
         }
         let _the_ending_is_what_counts = self.wind_down(true);
         if let Err(error) = self.finish_judged() {
             panic!("{error}");
         }
-    }
-}
-
-const HAS_FINISHED: &str = "a driver is not used after its end";
-
-impl Deref for Program {
-    type Target = Session;
-
-    fn deref(&self) -> &Session {
-        self.0.as_ref().expect(HAS_FINISHED)
-    }
-}
-
-impl DerefMut for Program {
-    fn deref_mut(&mut self) -> &mut Session {
-        self.0.as_mut().expect(HAS_FINISHED)
     }
 }

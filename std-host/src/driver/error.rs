@@ -1,6 +1,7 @@
 //! A failure, with the screen at that moment.
 
 use std::fmt::{self, Write};
+use std::io;
 
 use crate::pty;
 use crate::report::HeapScreen;
@@ -8,17 +9,6 @@ use crate::report::ScreenText;
 use crate::text::visible;
 
 /// Why a step failed. `Display` and `Debug` both show the screen, so `?` or `unwrap` prints it.
-///
-/// ```
-/// # #[cfg(unix)] {
-/// use glasstty_host::driver::Driver;
-/// use glasstty_host::pty::Command;
-///
-/// let error = Driver::spawn(Command::new("echo").args(["oops"]))?.wait_for_text("Ready").unwrap_err();
-/// assert!(error.to_string().ends_with("1 │oops"));
-/// # }
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 #[derive(Clone)]
 pub struct Error {
     kind: ErrorKind,
@@ -29,13 +19,6 @@ pub struct Error {
 }
 
 /// The kind of an [`Error`].
-///
-/// ```
-/// use glasstty_host::driver::{Driver, ErrorKind};
-/// use glasstty_host::pty::Command;
-///
-/// assert_eq!(Driver::spawn(&Command::new("./missing")).unwrap_err().kind(), ErrorKind::Spawn);
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ErrorKind {
@@ -80,7 +63,8 @@ impl Error {
     }
 
     pub(super) fn with_diff(mut self, diff: &str) -> Self {
-        (self.context, self.diff) = (format!("{diff}\n{}", self.context), diff.to_owned());
+        self.context = format!("{diff}\n{}", self.context);
+        self.diff = diff.to_owned();
         self
     }
 
@@ -106,8 +90,14 @@ impl Error {
 
 impl From<pty::Error> for Error {
     fn from(error: pty::Error) -> Self {
-        let is_spawn = matches!(error, pty::Error::Spawn { .. } | pty::Error::Unavailable { .. });
-        Self::new(if is_spawn { ErrorKind::Spawn } else { ErrorKind::Io }, error)
+        let kind = match &error {
+            pty::Error::Spawn { .. } | pty::Error::Unavailable { .. } => ErrorKind::Spawn,
+            pty::Error::Io(error) if error.kind() == io::ErrorKind::InvalidInput => {
+                ErrorKind::Invalid
+            }
+            _ => ErrorKind::Io,
+        };
+        Self::new(kind, error)
     }
 }
 

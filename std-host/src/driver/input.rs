@@ -51,7 +51,7 @@ impl Driver {
             ));
         }
         self.prepare_input()?;
-        let modes = self.meter.screen().modes();
+        let modes = self.last_screen().modes();
         let mut bytes = Vec::with_capacity(text.len());
         for character in text.chars() {
             bytes.extend_from_slice(&modes.encode_key(Key::Char(character), Modifiers::NONE));
@@ -74,7 +74,7 @@ impl Driver {
     /// receive is [observed](Self::observations).
     pub fn press_key(&mut self, key: Key, modifiers: Modifiers) -> Result<(), Error> {
         self.prepare_input()?;
-        let modes = self.meter.screen().modes();
+        let modes = self.last_screen().modes();
         let bytes = modes.encode_key(key, modifiers);
         for (name, other_key, others) in keys::without_each_modifier(key, modifiers) {
             if modes.encode_key(other_key, others) == bytes {
@@ -94,7 +94,7 @@ impl Driver {
     /// Pastes text, bracketed if the program asked for that.
     pub fn paste(&mut self, text: &str) -> Result<(), Error> {
         self.prepare_input()?;
-        let bytes = Vec::from_iter(self.meter.screen().modes().encode_paste(text)).concat();
+        let bytes = Vec::from_iter(self.last_screen().modes().encode_paste(text)).concat();
         self.send(&bytes)
     }
 
@@ -108,7 +108,7 @@ impl Driver {
     /// Gives the terminal the focus, or takes it away. If the program has not asked to be told, that is [observed](Self::observations).
     pub fn focus(&mut self, is_focused: bool) -> Result<(), Error> {
         self.prepare_input()?;
-        let report = self.meter.screen().modes().encode_focus(is_focused);
+        let report = self.last_screen().modes().encode_focus(is_focused);
         if report.is_empty() {
             self.observe("The program has not asked for focus events, so none was sent.".into());
         }
@@ -123,13 +123,13 @@ impl Driver {
             self.wait_until_read()?;
         }
         self.ensure_running()?;
-        self.ending.note_sent(Some(&full_signal_name(name)));
-        Ok(self.session.signal(signal)?)
+        self.ending.note_sent(Some(&signal.name()));
+        Ok(self.program.session().signal(signal)?)
     }
 
     /// Sends input that [`prepare_input`](Self::prepare_input) has made way for.
     pub(super) fn send(&mut self, bytes: &[u8]) -> Result<(), Error> {
-        let takes_lines = cfg!(unix) && !self.session.is_raw();
+        let takes_lines = cfg!(unix) && !self.program.session().is_raw();
         let mut lines = bytes.split(|byte| b"\r\n".contains(byte));
         self.ensure(
             !takes_lines || lines.all(|line| line.len() <= MAX_LINE_BYTES),
@@ -137,8 +137,8 @@ impl Driver {
                 "the terminal is in line mode, and would cut a line at {MAX_LINE_BYTES} bytes"
             ),
         )?;
-        self.session.write(bytes)?;
-        self.response.note_input(if takes_lines { bytes } else { &[] });
+        self.program.session().write(bytes)?;
+        self.program.response.note_input(if takes_lines { bytes } else { &[] });
         self.ending.note_sent(bytes.last().copied().and_then(signal_of));
         self.typing.is_fresh = true;
         Ok(())
@@ -146,13 +146,13 @@ impl Driver {
 
     /// Lets the program answer the last input, unless a wait has already seen it do so.
     pub(super) fn wait_for_effect(&mut self) -> Result<(), Error> {
-        let was_seen = self.typing.is_before_a_wait && !self.response.is_due;
+        let was_seen = self.typing.is_before_a_wait && !self.program.response.is_due;
         if !std::mem::take(&mut self.typing.is_fresh) || was_seen || self.typing.is_stopped {
             return Ok(());
         }
         self.wait_until_read()?;
         let end = self.deadline().min(Instant::now() + EFFECT_PATIENCE);
-        while self.response.is_due && self.pump(end, end)? {}
+        while self.program.response.is_due && self.pump(end, end)? {}
         while self.pump(end.min(Instant::now() + EFFECT_PAUSE), end)? {}
         Ok(())
     }
@@ -160,7 +160,10 @@ impl Driver {
     /// Returns at once for a line that has not been ended, unless the terminal is in raw mode.
     pub(super) fn wait_until_read(&mut self) -> Result<(), Error> {
         let end = self.deadline().min(Instant::now() + READ_PATIENCE);
-        while self.typing.is_awaited && self.session.has_unread_input() && !self.has_ended {
+        while self.typing.is_awaited
+            && self.program.session().has_unread_input()
+            && !self.program.has_ended
+        {
             self.typing.is_awaited = Instant::now() < end;
             self.pump(Instant::now() + PAUSE, end)?;
         }
@@ -169,12 +172,15 @@ impl Driver {
 
     fn wait_for_raw_mode(&mut self) -> Result<(), Error> {
         let patience = RAW_MODE_PATIENCE / 2_u32.saturating_pow(self.typing.line_mode_waits);
-        let end = self.deadline().min(self.last_output + patience);
-        while !self.session.is_raw() && !self.has_ended && Instant::now() < end {
+        let end = self.deadline().min(self.program.last_output + patience);
+        while !self.program.session().is_raw() && !self.program.has_ended && Instant::now() < end {
             self.pump(Instant::now() + PAUSE, end)?;
         }
-        self.typing.line_mode_waits =
-            if self.session.is_raw() { 0 } else { self.typing.line_mode_waits.saturating_add(1) };
+        self.typing.line_mode_waits = if self.program.session().is_raw() {
+            0
+        } else {
+            self.typing.line_mode_waits.saturating_add(1)
+        };
         Ok(())
     }
 
@@ -186,12 +192,11 @@ impl Driver {
         if std::mem::take(&mut self.typing.is_escape) {
             self.read_for(ESCAPE_GAP)?;
         }
-        self.typing.is_awaited |= !self.typing.was_sent || !self.session.has_unread_input();
+        self.typing.is_awaited |=
+            !self.typing.was_sent || !self.program.session().has_unread_input();
         self.typing.was_sent = true;
         self.ensure_running()?;
-        self.meter.note_key();
-        self.tap.iter_mut().for_each(|tap| tap.typed());
-        Ok(())
+        Ok(self.program.note_key()?)
     }
 
     /// It reads the output that is waiting first.
@@ -212,9 +217,4 @@ fn signal_of(byte: u8) -> Option<&'static str> {
         0x1C => Some("SIGQUIT"),
         _ => None,
     }
-}
-
-/// Such as `SIGTERM` for `term`.
-pub(crate) fn full_signal_name(name: &str) -> String {
-    format!("SIG{}", name.to_uppercase().trim_start_matches("SIG"))
 }

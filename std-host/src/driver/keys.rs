@@ -79,7 +79,8 @@ pub(crate) fn parse(name: &str) -> Result<(Key, Modifiers), String> {
     while let Some((after, modifier)) =
         PREFIXES.iter().find_map(|(prefix, modifier)| Some((rest.strip_prefix(prefix)?, *modifier)))
     {
-        (rest, modifiers) = (after, modifiers | modifier);
+        rest = after;
+        modifiers = modifiers | modifier;
     }
     let holds = |modifier| modifiers | modifier == modifiers;
     let character = rest.parse::<char>().ok().filter(|character| !character.is_control());

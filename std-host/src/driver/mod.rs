@@ -7,7 +7,7 @@
 //!
 //! let script = "printf 'Name? '; read name; echo Hello, $name";
 //! let mut app = Driver::spawn(Command::new("sh").args(["-c", script]))?;
-//! app.wait_for_text("Name?")?;
+//! app.wait_for("Name?")?;
 //! app.send_text("Ada")?;
 //! app.press(["enter"])?;
 //! assert_eq!(app.wait_for_exit()?.code(), Some(0));
@@ -36,28 +36,22 @@ pub use query::{Match, Query, Region};
 pub use snapshots::SnapshotForm;
 
 pub(crate) use ending::Finished;
-pub(crate) use input::full_signal_name;
 pub(crate) use snapshots::SeenSnapshots;
 
-use std::any::Any;
+use std::fmt;
 use std::time::{Duration, Instant};
-use std::{fmt, io};
 
-use glasstty::screen::{Cell, LONGEST_UPDATE, Options, Screen, Size, Style};
+use glasstty::screen::{Cell, LONGEST_UPDATE, Options, Screen, Size};
 use glasstty::storage::CappedVec;
 
 use crate::pty::Command;
-use crate::run::{NO_RESPONSE, Response};
-use ending::{Ending, Program};
+use crate::run::{NO_RESPONSE, Program, ROWS_FOR_RESIZES, Recorder, after};
+use ending::Ending;
 use input::Typing;
 use stability::Stability;
 
-/// The rows that a resize can bring back, as many as `glasstty screen` keeps for a recording.
-const HISTORY_ROWS: usize = 1000;
 /// How long after its start a program that has drawn nothing is taken to be still starting.
 const START_PATIENCE: Duration = Duration::from_secs(5);
-/// A year stands in for a time that is too long to add.
-const LONGEST_TIMEOUT: Duration = Duration::from_secs(365 * 86_400);
 
 /// A program in a PTY, and its screen. Dropping it ends the program's process group.
 ///
@@ -68,102 +62,56 @@ const LONGEST_TIMEOUT: Duration = Duration::from_secs(365 * 86_400);
 /// Output is read, and queries are answered, only during its calls. So the screen never changes
 /// under an assertion, and a program with much to print waits while the test does something else.
 ///
-/// Waits and assertions see only whole frames: while a synchronized update (mode 2026) is open, they
+/// Waits and assertions see only whole frames: while a synchronized update is open, they
 /// wait for its end. As a terminal does, they give up on that after a second.
-///
-/// ```
-/// # #[cfg(unix)] {
-/// use glasstty_host::driver::Driver;
-/// use glasstty_host::pty::Command;
-///
-/// let mut app = Driver::spawn(Command::new("printf").args([r"\033[1mReady"]))?;
-/// app.wait_for_text("Ready")?;
-/// assert!(app.styles_of("Ready")[0].iter().all(|style| style.is_bold()));
-/// assert_eq!(app.meter().report().full_screen_clears.total, 0);
-/// # }
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 pub struct Driver {
-    session: Program,
-    meter: Meter,
+    pub(crate) program: Program,
     timeout: Duration,
     /// No wait goes on past this.
     pub(crate) limit: Option<Instant>,
     /// The waits of one step of a flow share its time, which ends here.
     step_end: Option<Instant>,
-    started: Instant,
-    last_output: Instant,
-    /// Output that has been read, but is not on the screen yet.
-    unfed: Vec<u8>,
     /// How much longer the open synchronized update is waited for.
     update_patience: Duration,
-    /// The program has exited, and all its output has been read.
-    has_ended: bool,
     typing: Typing,
-    response: Response,
     ending: Ending,
+    /// Whether only [`end`](Self::end) judges the program's ending, since a later step may ask for it.
+    pub(crate) is_judged_last: bool,
     /// The failure of a method that cannot return one. The next call, or the drop, reports it.
     held_error: Option<Error>,
     updates_snapshots: bool,
     pub(crate) seen_snapshots: SeenSnapshots,
     observations: Vec<String>,
-    tap: Option<Box<dyn Tap>>,
-}
-
-/// Sees all that the screen does, and may be a second terminal of the program.
-pub(crate) trait Tap: Any + Send {
-    /// `meter` has taken the bytes, unless they came as the program was being ended.
-    fn output(&mut self, bytes: &[u8], meter: &Meter, deadline: Instant) -> io::Result<()>;
-
-    fn resized(&mut self, size: Size);
-
-    /// The driver is about to send input.
-    fn typed(&mut self);
-
-    /// How often to [`poll`](Self::poll) while waiting for output, if at all.
-    fn poll_interval(&self) -> Option<Duration>;
-
-    /// Adds to what is typed, and gives the size that the terminal should have.
-    fn poll(&mut self, typed: &mut Vec<u8>) -> io::Result<Option<Size>>;
 }
 
 impl Driver {
     /// Starts the program. Each wait may take 15 seconds.
     pub fn spawn(command: &Command) -> Result<Self, Error> {
-        let mut driver =
-            Self::spawn_for_steps(command, Options::XTERM.with_query_answers(), false)?;
-        driver.ending.is_judged_last = false;
+        let meter = Meter::new(command.size, Options::XTERM.with_query_answers(), ROWS_FOR_RESIZES);
+        let meter = meter.map_err(|error| Error::new(ErrorKind::Invalid, error))?;
+        let mut program = Program::new(meter, Recorder::default());
+        program.start(command.spawn()?);
+        let mut driver = Self::for_steps(program);
+        driver.is_judged_last = false;
         Ok(driver)
     }
 
-    /// Starts the program for a list of steps. Only [`end`](Self::end) judges how it has ended.
-    pub(crate) fn spawn_for_steps(
-        command: &Command,
-        options: Options,
-        explains: bool,
-    ) -> Result<Self, Error> {
-        let meter = Meter::new(command.size, options, HISTORY_ROWS);
-        let meter = meter.map_err(|error| Error::new(ErrorKind::Invalid, error))?;
-        Ok(Self {
-            meter: if explains { meter.explaining() } else { meter },
-            session: Program(Some(command.spawn()?)),
+    /// Takes over a program for a list of steps. It must have been started by the first of them.
+    pub(crate) fn for_steps(program: Program) -> Self {
+        Self {
+            program,
             timeout: Duration::from_secs(15),
             limit: None,
             step_end: None,
-            started: Instant::now(),
-            last_output: Instant::now(),
-            unfed: Vec::new(),
             update_patience: LONGEST_UPDATE,
-            has_ended: false,
             typing: Typing::default(),
-            response: Response::default(),
-            ending: Ending::judged_last(),
+            ending: Ending::default(),
+            is_judged_last: true,
             held_error: None,
             updates_snapshots: false,
             seen_snapshots: SeenSnapshots::default(),
             observations: Vec::new(),
-            tap: None,
-        })
+        }
     }
 
     /// Sets how long each wait may take from now on.
@@ -175,7 +123,7 @@ impl Driver {
     pub fn screen(&mut self) -> &Screen<CappedVec<Cell>> {
         let caught_up = self.read_to_frame();
         self.hold_error(caught_up);
-        self.meter.screen()
+        self.last_screen()
     }
 
     /// Catches up, and gives the metrics, the blink cells, and the terminal with its history.
@@ -185,60 +133,19 @@ impl Driver {
     pub fn meter(&mut self) -> &Meter {
         let measured = self.catch_up_to_measure();
         let measured =
-            measured.and_then(|()| self.ensure(!self.response.is_missing(), NO_RESPONSE));
+            measured.and_then(|()| self.ensure(!self.program.response.is_missing(), NO_RESPONSE));
         self.hold_error(measured);
-        &self.meter
-    }
-
-    /// Catches up, and tells whether the screen shows `text`. It may run over a soft wrap, or into a
-    /// row's blank end. Composed and decomposed characters match each other.
-    pub fn shows(&mut self, text: &str) -> bool {
-        let is_shown = search::shows(self.screen(), &text.into());
-        self.hold_error(is_shown).unwrap_or(false)
-    }
-
-    /// Catches up, and for each place where the screen shows `text`, gives the styles of its characters, spaces apart.
-    pub fn styles_of(&mut self, text: &str) -> Vec<Vec<Style>> {
-        let found = search::find(self.screen(), &text.into());
-        self.hold_error(found).into_iter().flatten().map(|found| found.styles).collect()
+        &self.program.meter
     }
 
     /// Keeps the first error that a method cannot return, for the next call or the drop.
-    fn hold_error<T>(&mut self, result: Result<T, Error>) -> Option<T> {
-        result.map_err(|error| _ = self.held_error.get_or_insert(error)).ok()
+    fn hold_error(&mut self, result: Result<(), Error>) {
+        self.held_error = self.held_error.take().or(result.err());
     }
 
-    /// The meter as the last call has left it, so that a verdict and its evidence agree.
-    pub(crate) fn last_meter(&self) -> &Meter {
-        &self.meter
-    }
-
-    pub(crate) fn swap_meter(&mut self, other: &mut Meter) {
-        std::mem::swap(&mut self.meter, other);
-    }
-
-    /// Whether the console repaints the program's output, so that no count of redraws is right.
-    pub(crate) fn is_repainted(&self) -> bool {
-        self.session.is_repainted()
-    }
-
-    pub(crate) fn response(&self) -> &Response {
-        &self.response
-    }
-
-    /// Catches up, and fails unless the screen shows `text`.
-    pub fn assert_text(&mut self, text: &str) -> Result<(), Error> {
-        self.assert_shows(text)
-    }
-
-    /// Catches up, and fails if the screen shows `text`.
-    pub fn assert_not_text(&mut self, text: &str) -> Result<(), Error> {
-        self.assert_lacks(text)
-    }
-
-    /// Waits until the screen shows `text`.
-    pub fn wait_for_text(&mut self, text: &str) -> Result<(), Error> {
-        self.wait_for(text)
+    /// The screen as the last call has left it, so that a verdict and its evidence agree.
+    pub(crate) fn last_screen(&self) -> &Screen<CappedVec<Cell>> {
+        self.program.meter.screen()
     }
 
     /// Waits until `is_met`, which is asked now and after new output. `what` names it in an error.
@@ -260,12 +167,12 @@ impl Driver {
         let (began, deadline) = (Instant::now(), self.deadline());
         self.typing.is_before_a_wait = true;
         // What an earlier call has read counts only if the output that is waiting leaves it so.
-        if self.finish_frame(deadline)? && is_met(&mut self.meter)? {
+        if self.finish_frame(deadline)? && is_met(&mut self.program.meter)? {
             self.read_waiting(deadline)?;
             self.ensure_sound()?;
         }
         self.held_error.take().map_or(Ok(()), Err)?;
-        while !(self.finish_frame(deadline)? && is_met(&mut self.meter)?) {
+        while !(self.finish_frame(deadline)? && is_met(&mut self.program.meter)?) {
             if !self.pump(deadline, deadline)? {
                 return Err(self.gave_up(what, began));
             }
@@ -290,8 +197,8 @@ impl Driver {
                 return Err(self.gave_up("the end of a synchronized update", began));
             }
             let stability =
-                stability.get_or_insert_with(|| Stability::new(self.meter.screen(), settle));
-            if self.has_ended || stability.is_reached(self.meter.screen()) {
+                stability.get_or_insert_with(|| Stability::new(self.last_screen(), settle));
+            if self.program.has_ended || stability.is_reached(self.last_screen()) {
                 return self.ensure_sound();
             } else if Instant::now() >= deadline {
                 return Err(self.gave_up("a stable screen", began));
@@ -302,12 +209,12 @@ impl Driver {
 
     /// Lets the program run for this long, as for measuring an animation. It ends sooner if the program does.
     pub fn run_for(&mut self, time: Duration) -> Result<(), Error> {
-        let (began, time) = (Instant::now(), time.min(LONGEST_TIMEOUT));
+        let began = Instant::now();
         let allowed =
             self.limit.map_or(time, |limit| limit.saturating_duration_since(began).min(time));
         self.typing.is_before_a_wait = true;
         self.read_for(allowed)?;
-        if allowed < time && !self.has_ended {
+        if allowed < time && !self.program.has_ended {
             Err(self.gave_up("the time to pass", began))
         } else {
             self.ensure_sound()
@@ -324,28 +231,16 @@ impl Driver {
         // What is waiting was written for the old size.
         self.read_waiting(self.deadline())?;
         self.ensure_sound()?;
-        if size != self.meter.screen().size() {
-            self.response.note_input(&[]);
+        if size != self.last_screen().size() {
+            self.program.response.note_input(&[]);
         }
-        self.apply_size(size)
-    }
-
-    /// Before any output has been read.
-    pub(crate) fn set_tap(&mut self, tap: impl Tap) {
-        self.tap = Some(Box::new(tap));
-    }
-
-    pub(crate) fn tap<T: Tap>(&mut self) -> Option<&mut T> {
-        (&mut **self.tap.as_mut()? as &mut dyn Any).downcast_mut()
-    }
-
-    pub(crate) fn take_tap<T: Tap>(&mut self) -> Option<Box<T>> {
-        (self.tap.take()? as Box<dyn Any>).downcast().ok()
+        self.program.resize(size).map_err(|error| self.failed(error))
     }
 
     /// Gives the waits from here on this much time together.
     pub(crate) fn begin_step(&mut self, timeout: Duration) -> Result<(), Error> {
-        (self.timeout, self.step_end) = (timeout, Instant::now().checked_add(timeout));
+        self.timeout = timeout;
+        self.step_end = Instant::now().checked_add(timeout);
         if self.is_out_of_time() {
             Err(self.error(ErrorKind::TimedOut, "timed out before it began"))
         } else {
@@ -372,24 +267,22 @@ impl Driver {
     }
 
     pub(crate) fn error(&self, kind: ErrorKind, cause: impl fmt::Display) -> Error {
-        Error::new(kind, cause).with_screen(self.meter.screen())
+        Error::new(kind, cause).with_screen(self.last_screen())
     }
 
-    fn apply_size(&mut self, size: Size) -> Result<(), Error> {
-        self.meter.resize(size).map_err(|error| self.error(ErrorKind::Invalid, error))?;
-        self.tap.iter_mut().for_each(|tap| tap.resized(size));
-        Ok(self.session.resize(size)?)
+    fn failed(&self, error: crate::pty::Error) -> Error {
+        Error::from(error).with_screen(self.last_screen())
     }
 
     fn deadline(&self) -> Instant {
-        let own = Instant::now() + self.timeout.min(LONGEST_TIMEOUT);
+        let own = after(Instant::now(), self.timeout);
         [self.limit, self.step_end].into_iter().flatten().fold(own, Instant::min)
     }
 
     fn wait_for_start(&mut self) -> Result<(), Error> {
-        let (began, end) = (Instant::now(), self.started + START_PATIENCE);
+        let (began, end) = (Instant::now(), self.program.started + START_PATIENCE);
         let end = self.limit.map_or(end, |limit| limit.min(end));
-        while !self.meter.has_drawn() && self.pump(end, end)? {}
+        while !self.program.meter.has_drawn() && self.pump(end, end)? {}
         self.step_end = self.step_end.map(|step_end| step_end + began.elapsed());
         Ok(())
     }
@@ -402,7 +295,7 @@ impl Driver {
 
     fn gave_up(&mut self, what: &str, began: Instant) -> Error {
         match self.peek_status() {
-            Ok(Some(status)) if self.unfed.is_empty() => self
+            Ok(Some(status)) if self.program.is_fed() => self
                 .exited(format_args!("the program exited ({status}) while we waited for {what}")),
             Ok(_) => {
                 let waited = began.elapsed().as_millis();
@@ -418,6 +311,6 @@ impl Driver {
 
 impl fmt::Debug for Driver {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Driver").field("session", &self.session.0).finish_non_exhaustive()
+        f.debug_struct("Driver").finish_non_exhaustive()
     }
 }

@@ -8,13 +8,8 @@ use super::{Driver, Error, Query};
 const LISTED_MATCHES: usize = 20;
 
 impl Driver {
-    /// Presses and releases the left button.
-    pub fn click(&mut self, at: Position) -> Result<(), Error> {
-        self.click_with(MouseButton::Left, at)
-    }
-
-    /// The same with any button.
-    pub fn click_with(&mut self, button: MouseButton, at: Position) -> Result<(), Error> {
+    /// Presses and releases a button.
+    pub fn click(&mut self, button: MouseButton, at: Position) -> Result<(), Error> {
         self.prepare_input()?;
         self.send_mouse(&[(MouseEvent::Press(button), at), (MouseEvent::Release(button), at)])
     }
@@ -36,7 +31,7 @@ impl Driver {
                 found.len()
             ),
         )?;
-        self.click_with(button, found[0].position)
+        self.click(button, found[0].position)
     }
 
     /// Turns the wheel down by this many notches, or for a negative number up.
@@ -52,7 +47,7 @@ impl Driver {
         let [press, motion, release] = [MouseEvent::Press, MouseEvent::Drag, MouseEvent::Release]
             .map(|event| event(MouseButton::Left));
         self.ensure(
-            self.meter.screen().modes().mouse != MouseTracking::Presses,
+            self.last_screen().modes().mouse != MouseTracking::Presses,
             "the program has asked only for presses",
         )?;
         self.send_mouse(&[(press, from), (motion, to), (release, to)])
@@ -60,7 +55,7 @@ impl Driver {
 
     /// The first event must be one that the program has asked for.
     fn send_mouse(&mut self, events: &[(MouseEvent, Position)]) -> Result<(), Error> {
-        let (size, modes) = (self.meter.screen().size(), self.meter.screen().modes());
+        let (size, modes) = (self.last_screen().size(), self.last_screen().modes());
         let encode =
             |event: MouseEvent, at: Position| modes.encode_mouse(event, at, Modifiers::NONE);
         let mut bytes = Vec::new();

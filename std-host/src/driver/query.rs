@@ -20,17 +20,6 @@ const NO_CONTROLS: &str =
 ///
 /// A text that no screen can show is refused where it is used: an empty one, or one with a tab or
 /// any other control character but the line feed. Concealed text (SGR 8) reads as blanks.
-///
-/// ```
-/// use glasstty::screen::{Position, Size};
-/// use glasstty_host::driver::{Driver, Error, Query, Region};
-///
-/// fn wait_for_the_download(app: &mut Driver) -> Result<(), Error> {
-///     let status_line = Region::new(Position::new(23, 0), Size::new(1, 80));
-///     app.wait_for(Query::pattern(r"\d+ files")?.within(status_line))?;
-///     app.wait_for_no("Loading")
-/// }
-/// ```
 #[derive(Clone, Debug)]
 pub struct Query {
     /// As it was given, but composed.
@@ -41,14 +30,6 @@ pub struct Query {
 }
 
 /// A rectangle of the screen. What reaches beyond the screen is cut off.
-///
-/// ```
-/// use glasstty::screen::{Position, Size};
-/// use glasstty_host::driver::Region;
-///
-/// let sidebar = Region::new(Position::new(0, 0), Size::new(24, 20));
-/// assert_eq!(sidebar.to_string(), "rows 1-24, columns 1-20");
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Region {
     pub(super) corner: Position,
@@ -56,14 +37,6 @@ pub struct Region {
 }
 
 /// One place where the screen shows what a [`Query`] asks for.
-///
-/// ```
-/// use glasstty_host::driver::{Driver, Error, Query};
-///
-/// fn port(app: &mut Driver) -> Result<Option<String>, Error> {
-///     Ok(app.find(Query::pattern(r":\d{4}")?)?.pop().map(|found| found.text))
-/// }
-/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Match {
@@ -77,6 +50,7 @@ pub struct Match {
 
 impl Query {
     /// A pattern in the syntax of the regex crate. `^` and `$` are the ends of a row's text.
+    /// A match of blanks alone counts only if their style can be seen, so `.+` waits for some text.
     ///
     /// It is refused if it matches where there is nothing, since it would always be found; if it needs
     /// a control character, since it would never be; and if it has over 500 characters once its

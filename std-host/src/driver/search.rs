@@ -3,8 +3,10 @@
 
 use std::ops::Range;
 
+use glasstty::screen::Style;
+
 use super::page::{Page, Window, composed, trimmed};
-use super::{Error, Match, Query};
+use super::{Error, Match, Query, styles};
 use crate::report::HeapScreen;
 
 pub(super) fn shows(screen: &HeapScreen, query: &Query) -> Result<bool, Error> {
@@ -12,7 +14,13 @@ pub(super) fn shows(screen: &HeapScreen, query: &Query) -> Result<bool, Error> {
     if let Some(pattern) = &query.pattern {
         let page = window.text(screen, usize::MAX);
         let page = composed(&page);
-        return Ok(pattern.is_match(&page) || pattern.is_match(&trimmed(&page)));
+        let is_only_blanks = |page: &str| pattern.find(page).map(|found| is_blank(found.as_str()));
+        return match is_only_blanks(&page).or_else(|| is_only_blanks(&trimmed(&page))) {
+            Some(true) => Ok(!find(screen, query)?.is_empty()),
+            first_match => Ok(first_match.is_some()),
+        };
+    } else if is_blank(&query.text) {
+        return Ok(!find(screen, query)?.is_empty());
     }
     // Text of several lines may be written row by row, even where one has wrapped.
     let by_rows = || {
@@ -76,10 +84,20 @@ pub(super) fn find(screen: &HeapScreen, query: &Query) -> Result<Vec<Match>, Err
         // A later reading gives the same place without its blanks, and wins.
         found.splice(0..0, ranges.into_iter().filter_map(|range| match_of(&page, range)));
     }
+    // Every screen is full of blanks, so they are a match only where they say something.
+    let takes_any_blanks = query.pattern.is_none() && !screen.to_string().is_empty();
+    let is_visible = |&style: &Style| !styles::on_a_space(style).is_empty();
+    found.retain(|found| {
+        !is_blank(&found.text) || takes_any_blanks || found.styles.iter().any(is_visible)
+    });
     let place = |found: &Match| (found.position.row, found.position.column);
     found.sort_by_key(place);
     found.dedup_by_key(|found| place(found));
     Ok(found)
+}
+
+fn is_blank(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| b" \n".contains(&byte))
 }
 
 fn match_of(page: &Page, range: Range<usize>) -> Option<Match> {

@@ -28,15 +28,6 @@ const DIFF_LINES: usize = 200;
 pub(crate) type SeenSnapshots = Arc<Mutex<HashMap<PathBuf, String>>>;
 
 /// What a snapshot holds. By default that is the text of the whole screen.
-///
-/// ```
-/// use glasstty_host::driver::{Driver, Error, SnapshotForm};
-///
-/// fn check_the_menu(app: &mut Driver) -> Result<(), Error> {
-///     let form = SnapshotForm::new().with_styles().masking(r"\d\d:\d\d")?;
-///     app.assert_snapshot("tests/menu.snap", &form)
-/// }
-/// ```
 #[derive(Clone, Debug, Default)]
 pub struct SnapshotForm {
     has_styles: bool,
@@ -149,7 +140,7 @@ impl Driver {
     /// It fails if the program runs and has drawn nothing.
     pub fn snapshot(&mut self, form: &SnapshotForm) -> Result<String, Error> {
         self.catch_up_with_a_picture()?;
-        form.take(self.meter.screen())
+        form.take(self.last_screen())
     }
 
     /// Fails with a diff unless the [snapshot](Self::snapshot) is that in the file, which must exist.

@@ -39,7 +39,8 @@ impl Stability {
         if partial_for >= self.allowance() || !picture.is_part_of(&self.picture) {
             *self = Self::from_now(picture, self.settle);
         } else if picture == self.picture {
-            (self.partial_since, self.partial_for) = (None, partial_for);
+            self.partial_since = None;
+            self.partial_for = partial_for;
         } else {
             self.partial_since.get_or_insert_with(Instant::now);
         }

@@ -1,4 +1,4 @@
-//! A style in the words of flow files.
+//! Spells a style as flow files and snapshots do, such as `foreground=red bold`.
 
 use glasstty::screen::{Color, Style};
 use serde_json::Value;
@@ -39,7 +39,7 @@ pub(super) fn in_words(style: Style) -> String {
     words(style, |_| true)
 }
 
-/// The same for what a space shows of it.
+/// The words for as much of the style as a space shows.
 pub(super) fn on_a_space(style: Style) -> String {
     let has_ink = style.is_inverse() || style.is_underlined() || style.is_struck_through();
     words(style, |name| match name {

@@ -94,7 +94,8 @@ impl Findings {
         finding.cells += u64::from(blink.cells());
         finding.longest_ms = finding.longest_ms.max(millis(blink.duration()));
         if first.offset < finding.first.offset {
-            (finding.first, finding.quote) = (first, None);
+            finding.first = first;
+            finding.quote = None;
         }
         has_blinked_in_row.resize(self.heat.len(), false);
         for (row, columns) in blink.runs() {
@@ -112,8 +113,9 @@ impl Findings {
         if is_largest || is_worst {
             let moment = Moment::of(blink, first);
             if is_largest {
-                (*most_cells, finding.excerpt, finding.text) =
-                    (blink.cells(), moment.excerpt(), moment.sample());
+                *most_cells = blink.cells();
+                finding.excerpt = moment.excerpt();
+                finding.text = moment.sample();
             }
             if is_worst {
                 self.worst = Some(moment);

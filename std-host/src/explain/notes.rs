@@ -151,7 +151,7 @@ impl Habits {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn go_to_row(&mut self, row: Option<u16>) {
         let is_same =
             std::mem::replace(&mut self.cursor_row, row).is_some_and(|old| Some(old) == row);
@@ -194,7 +194,7 @@ impl Habits {
 }
 
 impl Sink for Habits {
-    #[inline(always)]
+    #[inline]
     fn text(&mut self, _: Text<'_>) -> Flow {
         self.is_home = false;
         if self.has_hopped {
@@ -204,14 +204,15 @@ impl Sink for Habits {
         Flow::Continue
     }
 
-    #[inline(always)]
+    #[inline]
     fn control(&mut self, code: u8) -> Flow {
         if code == b'\n' {
             if take(&mut self.rows_up) > 0 {
                 self.frame_lines = Some(0);
             }
             self.frame_lines = self.frame_lines.map(|lines| lines + 1);
-            (self.cursor_row, self.is_home) = (None, false);
+            self.cursor_row = None;
+            self.is_home = false;
         }
         Flow::Continue
     }
@@ -241,7 +242,9 @@ impl Sink for Habits {
         if (escape.intermediates(), escape.final_byte()) == (&[], b'c') {
             self.clear_screen();
             self.count(Habit::ClearedScrollback);
-            (self.update_began, self.is_cursor_visible, self.cursor_style) = (None, true, None);
+            self.update_began = None;
+            self.is_cursor_visible = true;
+            self.cursor_style = None;
         }
         Flow::Continue
     }

@@ -174,7 +174,8 @@ fn frames(page: &mut Page<'_>, worst: &Moment) -> fmt::Result {
     for (index, (label, glyphs)) in (0..).zip(frames) {
         let mut place = [MARGIN, columns * WIDTH];
         if rows.len() > STACKED_ROWS {
-            (page.top, place) = (top, [MARGIN + index * (third + GAP), third.min(columns * WIDTH)]);
+            page.top = top;
+            place = [MARGIN + index * (third + GAP), third.min(columns * WIDTH)];
         }
         page.label(place[0], "start", &label)?;
         page.top += LINE;

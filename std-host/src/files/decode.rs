@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-/// UTF-8, or UTF-16 with a byte-order mark. An error is what follows the file's name in a message.
+/// Reads UTF-8, or UTF-16 with a byte-order mark. An error is the part of a message that follows the file's name.
 pub(crate) fn read(path: &Path, max_bytes: u64) -> Result<String, String> {
     let mut bytes = Vec::new();
     File::open(path)

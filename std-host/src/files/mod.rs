@@ -2,6 +2,7 @@
 
 pub(crate) mod decode;
 
+use std::collections::{HashSet, VecDeque};
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -111,28 +112,56 @@ pub(crate) fn create_private(path: &Path) -> io::Result<File> {
     make_private(&file).map(|()| file)
 }
 
+/// Creates a private file that must not exist yet. An error names it.
+pub(crate) fn create_new(path: &Path) -> io::Result<File> {
+    keep_private(File::options().write(true).create_new(true)).open(path).map_err(at(path))
+}
+
 /// Puts the path before an error's message.
 pub(crate) fn at(path: &Path) -> impl Fn(io::Error) -> io::Error + Copy {
     move |error| io::Error::new(error.kind(), format!("{}: {error}", path.display()))
 }
 
-/// The file, or the files in the folder whose names have this ending, in order.
-pub(crate) fn with_ending(path: &Path, ending: &str) -> io::Result<Vec<PathBuf>> {
+/// The file, or the files with this ending in the folder and its subfolders, in order.
+///
+/// Each comes with its name from there on, without the ending, such as `menu/open`.
+pub(crate) fn find(path: &Path, ending: &str) -> io::Result<Vec<(String, PathBuf)>> {
     if !path.is_dir() {
-        return Ok(vec![path.to_owned()]);
+        return Ok(vec![(name_of(path, ending), path.to_owned())]);
     }
-    let mut files = Vec::new();
-    for entry in fs::read_dir(path)? {
-        let entry = entry?;
-        let name = entry.file_name().to_string_lossy().into_owned();
-        // As a shell's `*` does, this leaves out editors' lock files and macOS's `._` companions.
-        if name.ends_with(ending) && !name.starts_with('.') {
-            files.push(entry.path());
+    let (mut files, mut visited) = (Vec::new(), HashSet::new());
+    let mut folders = VecDeque::from([(String::new(), path.to_owned())]);
+    while let Some((prefix, folder)) = folders.pop_front() {
+        // A symlink can lead back to a folder that has been read.
+        if !visited.insert(folder.canonicalize()?) {
+            continue;
+        }
+        let entries = fs::read_dir(&folder).and_then(Iterator::collect::<io::Result<Vec<_>>>);
+        let mut entries = entries.map_err(at(&folder))?;
+        entries.sort_by_key(fs::DirEntry::file_name);
+        for entry in entries {
+            let (name, path) = (entry.file_name().to_string_lossy().into_owned(), entry.path());
+            // Hidden names are editors' lock files, macOS's `._` companions and tools' own folders.
+            if name.starts_with('.') || name == "node_modules" {
+                continue;
+            } else if path.is_dir() {
+                folders.push_back((format!("{prefix}{name}/"), path));
+            } else if name.ends_with(ending) {
+                files.push((format!("{prefix}{}", name_of(&path, ending)), path));
+            }
         }
     }
-    files.sort();
     if files.is_empty() {
         return Err(io::Error::other(format!("the directory has no *{ending} file")));
     }
     Ok(files)
+}
+
+fn name_of(file: &Path, ending: &str) -> String {
+    let name = file.file_name().unwrap_or_default().to_string_lossy();
+    [ending, ".json"]
+        .iter()
+        .find_map(|ending| name.strip_suffix(ending))
+        .unwrap_or(&name)
+        .to_owned()
 }

@@ -10,8 +10,7 @@ use serde_json::Value;
 use super::file::Flow;
 use super::run::{Capture, Run};
 use crate::driver::Driver;
-use crate::files::{at, create_private};
-use crate::pty::keep_private;
+use crate::files::{at, create_new, create_private};
 use crate::script::{Action, captures};
 
 const RESULT: &str = "result.json";
@@ -82,11 +81,7 @@ impl Evidence {
     }
 
     pub(super) fn create(&self, name: &str) -> io::Result<File> {
-        keep_private(&mut File::options())
-            .write(true)
-            .create_new(true)
-            .open(self.path(name))
-            .map_err(at(&self.path(name)))
+        create_new(&self.path(name))
     }
 
     pub(super) fn write(&self, name: &str, content: &[u8]) -> io::Result<()> {

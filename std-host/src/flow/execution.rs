@@ -6,17 +6,16 @@ use std::time::{Duration, Instant};
 use glasstty::screen::Options;
 
 use super::Runner;
-use super::evidence::Evidence;
+use super::evidence::{Evidence, RECORDING, TRANSCRIPT};
 use super::file::Flow;
-use super::recorder::Recorder;
 use super::run::{Assertion, Run, Status};
 use super::support::probe;
 use super::video::Video;
-use super::watchers::Watchers;
 use super::window::Window;
 use crate::driver::{Driver, Error, ErrorKind, Finished, SeenSnapshots};
-use crate::pty::REPAINTED;
+use crate::run::{Meter, Program, ROWS_FOR_RESIZES, Recorder};
 use crate::script::{Action, Check, Step};
+use crate::text::visible;
 
 pub(super) fn run(
     runner: &Runner,
@@ -47,20 +46,25 @@ fn launch(
     let mut command = flow.command.clone();
     command.size = window.as_ref().and_then(Window::size).unwrap_or(command.size);
     let video = window.as_ref().and_then(|window| Video::start(window.id(), evidence, run));
-    let recorder = Recorder::new(evidence, command.size, runner.max_transcript_bytes)?;
+    let files = [Some(evidence.create(TRANSCRIPT)?), None, Some(evidence.create(RECORDING)?)];
+    run.artifacts.transcript = Some(TRANSCRIPT);
+    run.artifacts.recording = Some(RECORDING);
     // A window answers the queries itself.
     let mut options = Options::XTERM;
     options.answers_queries = window.is_none();
-    let mut driver = match Driver::spawn_for_steps(&command, options, false) {
-        Ok(driver) => driver,
+    let meter = Meter::new(command.size, options, ROWS_FOR_RESIZES).map_err(io::Error::other)?;
+    let mut program = Program::new(meter, Recorder::new(command.size, files));
+    program.recorder.limit = Some(runner.max_transcript_bytes);
+    program.observer = window.map(|window| Box::new(window) as _);
+    match command.spawn() {
+        Ok(session) => program.start(session),
         Err(error) => {
             video.into_iter().for_each(|video| video.finish(evidence, run));
-            run.fail(error.cause().to_owned());
-            recorder.finish(run);
+            run.fail(visible(&error.to_string()));
             return Ok(());
         }
-    };
-    driver.set_tap(Watchers { recorder, window });
+    }
+    let mut driver = Driver::for_steps(program);
     driver.set_update_snapshots(runner.updates_snapshots);
     driver.limit = Instant::now().checked_add(runner.timeout);
     driver.seen_snapshots = snapshots.clone();
@@ -69,11 +73,6 @@ fn launch(
     let mut driver = execution.driver;
 
     video.into_iter().for_each(|video| video.finish(evidence, run));
-    if driver.is_repainted()
-        && let Some(watchers) = driver.tap::<Watchers>()
-    {
-        watchers.recorder.mark_cut(REPAINTED);
-    }
     match driver.end() {
         Ok(Finished { status, fault: Some(fault), .. }) => match &run.reason {
             None => {
@@ -84,12 +83,22 @@ fn launch(
             Some(_) => run.observations.push(format!("Besides, {fault}.")),
         },
         Ok(_) => {}
-        Err(error) => run.fail(error.cause().to_owned()),
+        Err(error) => run.fail(visible(&error.to_string())),
     }
-    if let Some(watchers) = driver.take_tap::<Watchers>() {
-        watchers.recorder.finish(run);
-    }
+    note_gaps(&driver.program.recorder, run);
     Ok(())
+}
+
+/// Says what the transcript and the recording lack. That never changes the verdict.
+fn note_gaps(recorder: &Recorder, run: &mut Run) {
+    run.artifacts.transcript_truncated = recorder.is_truncated;
+    if let Some(limit) = recorder.limit.filter(|_| recorder.is_truncated) {
+        let note = format!("The transcript and the recording keep only the first {limit} bytes.");
+        run.observations.push(note);
+    }
+    for (name, error) in [(TRANSCRIPT, &recorder.raw_error), (RECORDING, &recorder.cast_error)] {
+        run.observations.extend(error.iter().map(|error| format!("{name} is incomplete: {error}")));
+    }
 }
 
 struct Execution<'a> {
@@ -122,7 +131,7 @@ impl Execution<'_> {
             self.run.fail(error.cause().to_owned());
         }
         self.run.observations.extend(self.driver.take_observations());
-        let meter = self.driver.last_meter();
+        let meter = &self.driver.program.meter;
         self.run.metrics = Some(meter.report());
         self.run.blink_cells = Some(meter.blink_cells());
     }
@@ -151,9 +160,9 @@ impl Execution<'_> {
 
     /// The screen's files are written even if the window has gone.
     fn capture(&mut self, name: &str) -> Result<(), Error> {
-        let is_idle = self.driver.last_meter().terminal().is_idle();
-        let window = self.driver.tap().and_then(|watchers: &mut Watchers| watchers.window.as_mut());
-        let picture = window.map(|window| window.picture(is_idle)).transpose();
+        let Program { meter, observer, .. } = &mut self.driver.program;
+        let is_idle = meter.terminal().is_idle();
+        let picture = observer.as_mut().map_or(Ok(None), |window| window.picture(is_idle));
         let (png, failure) = picture.map_or_else(|error| (None, Err(error)), |png| (png, Ok(())));
         let captured = self.evidence.capture(name, &mut self.driver, png);
         let listed = captured.map(|capture| self.run.artifacts.captures.push(capture));

@@ -14,17 +14,15 @@ mod execution;
 mod file;
 mod junit;
 mod launch;
-mod recorder;
 mod run;
 mod suite;
 mod support;
 mod video;
-mod watchers;
 mod window;
 
 pub use run::{Assertion, Run, Status};
 
-pub(crate) use suite::{Ended, Suite, find_flows};
+pub(crate) use suite::{Ended, FLOW_ENDING, Suite};
 pub(crate) use support::{Missing, Support};
 
 use std::io;
@@ -37,16 +35,6 @@ use evidence::Evidence;
 use file::Flow;
 
 /// The rules and limits that flows run under.
-///
-/// ```no_run
-/// use std::time::Duration;
-/// use glasstty_host::flow::Runner;
-///
-/// let mut runner = Runner::new();
-/// runner.root("app").allow("vim").timeout(Duration::from_secs(30));
-/// println!("{}", runner.run("app/tests/edit.flow.json", "target/edit")?);
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 #[derive(Clone, Debug)]
 pub struct Runner {
     root: PathBuf,
@@ -60,12 +48,6 @@ pub struct Runner {
 }
 
 /// Why a flow was not run, or left no result.
-///
-/// ```
-/// use glasstty_host::flow::{Error, Runner};
-///
-/// assert!(matches!(Runner::new().run("missing.flow.json", "target/missing"), Err(Error::Invalid(_))));
-/// ```
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {

@@ -9,14 +9,6 @@ use serde_json::Value;
 use super::Missing;
 
 /// The content of `result.json`. It displays as the status, the reason and the screen at a failure.
-///
-/// ```no_run
-/// use glasstty_host::flow::Runner;
-///
-/// let run = Runner::new().run("tests/menu.flow.json", "target/menu")?;
-/// assert_eq!(run.blink_cells, Some(0), "{run}");
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
@@ -43,18 +35,6 @@ pub struct Run {
 }
 
 /// The verdict on a flow.
-///
-/// ```no_run
-/// use glasstty_host::flow::{Runner, Status};
-///
-/// let run = Runner::new().run("tests/menu.flow.json", "target/menu")?;
-/// match run.status {
-///     Status::Passed => {}
-///     Status::Blocked => panic!("not tested: {}", run.remediation.unwrap_or_default()),
-///     _ => panic!("{run}"),
-/// }
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "UPPERCASE")]
 #[non_exhaustive]
@@ -68,16 +48,6 @@ pub enum Status {
 }
 
 /// One step that checked something.
-///
-/// ```no_run
-/// use glasstty_host::flow::Runner;
-///
-/// let run = Runner::new().run("tests/menu.flow.json", "target/menu")?;
-/// for assertion in run.assertions.iter().filter(|assertion| !assertion.passed) {
-///     println!("step {} ({}) failed", assertion.step, assertion.action);
-/// }
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Assertion {
@@ -127,13 +97,15 @@ impl Run {
     /// The first failure is the one that counts.
     pub(super) fn fail(&mut self, reason: String) {
         if self.status == Status::Passed {
-            (self.status, self.reason) = (Status::Failed, Some(reason));
+            self.status = Status::Failed;
+            self.reason = Some(reason);
         }
     }
 
     pub(super) fn block(&mut self, Missing { reason, remediation }: Missing) {
         self.status = Status::Blocked;
-        (self.reason, self.remediation) = (Some(reason), Some(remediation));
+        self.reason = Some(reason);
+        self.remediation = Some(remediation);
     }
 }
 

@@ -1,22 +1,22 @@
 //! Several flows, which are all checked before any runs.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
-use std::{fs, io, thread};
+use std::{io, thread};
 
 use super::evidence::Evidence;
 use super::file::Flow;
 use super::{Error, Run, Runner, execution};
 use crate::driver::SeenSnapshots;
-use crate::files::at;
+use crate::files;
 use crate::pty;
 use crate::script::InvalidFile;
 use crate::text::visible;
 
-const ENDING: &str = ".flow.json";
+pub(crate) const FLOW_ENDING: &str = ".flow.json";
 
 pub(crate) struct Suite<'a> {
     runner: &'a Runner,
@@ -52,7 +52,7 @@ impl<'a> Suite<'a> {
         };
         let mut invalid = Vec::new();
         for path in paths {
-            for (name, file) in find_flows(path)
+            for (name, file) in files::find(path, FLOW_ENDING)
                 .inspect_err(|error| problem(path, error.to_string()))
                 .unwrap_or_default()
             {
@@ -115,46 +115,4 @@ impl<'a> Suite<'a> {
         };
         Ended { name: name.clone(), run, duration: began.elapsed() }
     }
-}
-
-/// The file, or the flows in the folder and its subfolders, in order. Each has its name, such as `menu/open`.
-pub(crate) fn find_flows(path: &Path) -> io::Result<Vec<(String, PathBuf)>> {
-    if !path.is_dir() {
-        return Ok(vec![(name_of(path), path.to_owned())]);
-    }
-    let (mut flows, mut visited) = (Vec::new(), HashSet::new());
-    let mut folders = VecDeque::from([(String::new(), path.to_owned())]);
-    while let Some((prefix, folder)) = folders.pop_front() {
-        // A symlink can lead back to a folder that has been read.
-        if !visited.insert(folder.canonicalize()?) {
-            continue;
-        }
-        let entries = fs::read_dir(&folder).and_then(Iterator::collect::<io::Result<Vec<_>>>);
-        let mut entries = entries.map_err(at(&folder))?;
-        entries.sort_by_key(fs::DirEntry::file_name);
-        for entry in entries {
-            let (name, path) = (entry.file_name().to_string_lossy().into_owned(), entry.path());
-            // Hidden names are editors' lock files, macOS's `._` companions and tools' own folders.
-            if name.starts_with('.') || name == "node_modules" {
-                continue;
-            } else if path.is_dir() {
-                folders.push_back((format!("{prefix}{name}/"), path));
-            } else if name.ends_with(ENDING) {
-                flows.push((format!("{prefix}{}", name_of(&path)), path));
-            }
-        }
-    }
-    if flows.is_empty() {
-        return Err(io::Error::other(format!("the directory has no *{ENDING} file")));
-    }
-    Ok(flows)
-}
-
-fn name_of(file: &Path) -> String {
-    let name = file.file_name().unwrap_or_default().to_string_lossy();
-    [ENDING, ".json"]
-        .iter()
-        .find_map(|ending| name.strip_suffix(ending))
-        .unwrap_or(&name)
-        .to_owned()
 }

@@ -16,8 +16,9 @@ use x11rb::rust_connection::RustConnection;
 use super::Missing;
 use crate::pty::console::WindowTerminal;
 use crate::pty::{self, Command, Output, Session};
+use crate::run::{Event, Observer};
 
-pub(super) const POLL_INTERVAL: Duration = Duration::from_millis(2);
+const POLL_INTERVAL: Duration = Duration::from_millis(2);
 
 const PATIENCE: Duration = Duration::from_secs(10);
 /// It ends by itself if we are killed.
@@ -122,7 +123,7 @@ impl Window {
         self.terminal.size()
     }
 
-    pub(super) fn show(&mut self, mut output: &[u8], deadline: Instant) -> io::Result<()> {
+    fn show(&mut self, mut output: &[u8], deadline: Instant) -> io::Result<()> {
         loop {
             output = &output
                 [self.terminal.write(output, POLL_INTERVAL).map_err(|_| disconnected())?..];
@@ -134,34 +135,6 @@ impl Window {
                 ));
             }
         }
-    }
-
-    pub(super) fn take_input(&mut self, typed: &mut Vec<u8>) -> io::Result<()> {
-        self.listen(Duration::ZERO)?;
-        typed.append(&mut self.input);
-        Ok(())
-    }
-
-    /// The window as a PNG. `is_idle` says that the output so far leaves room for a query.
-    pub(super) fn picture(&mut self, is_idle: bool) -> io::Result<Vec<u8>> {
-        if is_idle {
-            self.wait_for_drawing()?;
-        }
-        // xterm's requests may still be on their way to the display.
-        let mut image = self.image()?;
-        for _ in 0..10 {
-            thread::sleep(Duration::from_millis(30));
-            let earlier = std::mem::replace(&mut image, self.image()?);
-            if earlier == image {
-                break;
-            }
-        }
-        let (width, height, pixels) = image;
-        let mut file = Vec::new();
-        let mut encoder = png::Encoder::new(&mut file, width.into(), height.into());
-        encoder.set_color(png::ColorType::Rgb);
-        encoder.write_header()?.write_image_data(&pixels)?;
-        Ok(file)
     }
 
     fn listen(&mut self, wait: Duration) -> io::Result<()> {
@@ -209,6 +182,39 @@ impl Window {
                 "cannot read the window, which must be wholly on a true-colour screen: {error}"
             ))
         })
+    }
+}
+
+impl Observer for Window {
+    fn observe(&mut self, event: Event<'_>, deadline: Instant) -> io::Result<()> {
+        if let Event::Output(bytes) = event { self.show(bytes, deadline) } else { Ok(()) }
+    }
+
+    fn poll(&mut self, typed: &mut Vec<u8>) -> io::Result<Option<Size>> {
+        self.listen(Duration::ZERO)?;
+        typed.append(&mut self.input);
+        Ok(self.size())
+    }
+
+    fn picture(&mut self, is_idle: bool) -> io::Result<Option<Vec<u8>>> {
+        if is_idle {
+            self.wait_for_drawing()?;
+        }
+        // xterm's requests may still be on their way to the display.
+        let mut image = self.image()?;
+        for _ in 0..10 {
+            thread::sleep(Duration::from_millis(30));
+            let earlier = std::mem::replace(&mut image, self.image()?);
+            if earlier == image {
+                break;
+            }
+        }
+        let (width, height, pixels) = image;
+        let mut file = Vec::new();
+        let mut encoder = png::Encoder::new(&mut file, width.into(), height.into());
+        encoder.set_color(png::ColorType::Rgb);
+        encoder.write_header()?.write_image_data(&pixels)?;
+        Ok(Some(file))
     }
 }
 

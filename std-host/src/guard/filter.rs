@@ -69,7 +69,8 @@ impl<'a> Filter<'a> {
     pub(super) fn judge(&mut self, rules: Rules) -> io::Result<()> {
         self.detector.set_rules(rules);
         self.scanner.feed(&self.held[self.judged..], &mut self.detector);
-        (self.judged, self.finding) = (self.held.len(), self.detector.finding());
+        self.judged = self.held.len();
+        self.finding = self.detector.finding();
         self.release(rules)?;
         self.last_output = Instant::now();
         Ok(())
@@ -123,7 +124,8 @@ impl<'a> Filter<'a> {
         let len = len.max(from);
         visible.extend_from_slice(&self.held[from..len]);
         self.held.drain(..len);
-        (self.judged, self.shown) = (self.judged - len, self.shown + len as u64);
+        self.judged -= len;
+        self.shown = self.shown + len as u64;
         self.held_since = Instant::now();
         self.undo.watch(&visible);
         self.out.write_all(&visible)?;

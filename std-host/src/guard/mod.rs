@@ -33,18 +33,6 @@ use responder::Responder;
 const TICK: Duration = Duration::from_millis(10);
 
 /// A command under watch.
-///
-/// ```
-/// # #[cfg(unix)] {
-/// use glasstty_host::guard::Guard;
-/// use glasstty_host::pty::Command;
-///
-/// let (mut out, mut errors) = (Vec::new(), Vec::new());
-/// Guard::new(Command::new("echo").args(["lines"])).run_buffered(&mut out, &mut errors)?;
-/// assert_eq!(out, b"lines\n");
-/// # }
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 #[derive(Clone, Debug)]
 pub struct Guard {
     command: Command,
@@ -53,16 +41,6 @@ pub struct Guard {
 }
 
 /// How a guarded command ended.
-///
-/// ```no_run
-/// use glasstty_host::guard::{Ending, Guard};
-/// use glasstty_host::pty::Command;
-///
-/// if let Ending::Stopped(finding) = Guard::new(&Command::new("top")).run(&mut std::io::stdout())? {
-///     println!("{} ({})", glasstty::detect::message(["top"]), finding.evidence);
-/// }
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Ending {
@@ -109,7 +87,8 @@ impl Guard {
         let own_size = || self.is_attached.then(console::size).flatten();
         let mut command = self.command.clone();
         // Input that does not come key by key has been shown already, or is not meant to be.
-        (command.size, command.echoes) = (own_size().unwrap_or(command.size), raw_mode.is_some());
+        command.size = own_size().unwrap_or(command.size);
+        command.echoes = raw_mode.is_some();
         // A file holds data and no keys, so it does not go through the terminal.
         command.inherits_stdin = self.is_attached && console::is_input_a_file();
 

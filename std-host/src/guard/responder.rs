@@ -19,7 +19,7 @@ pub(super) struct Answered {
     pub(super) queries: Vec<Range<u64>>,
 }
 
-/// Follows where the scanner is, and where its last sequence began.
+/// Follows the scanner's offset in the stream, and that of the start of its last sequence.
 #[derive(Default)]
 struct Offsets {
     read_start: u64,

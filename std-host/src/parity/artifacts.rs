@@ -1,7 +1,7 @@
 //! The JSON artifacts, and the writing of files. An error names its file.
 
 use std::fmt::Display;
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -11,8 +11,7 @@ use super::commands::SIDES;
 use super::comparison::{Comparison, Run, Side, now};
 use super::scenario::Scenario;
 use super::side;
-use crate::files::at;
-use crate::pty::keep_private;
+use crate::files::{at, create_new};
 use crate::script::captures;
 
 pub(super) const RUN_SUMMARY: &str = "run-summary.json";
@@ -153,7 +152,7 @@ pub(super) fn forget_verdict(folder: &Path) -> io::Result<()> {
     remove(folder, &["report.md", "comparison.json"])
 }
 
-/// The same for every scenario in `out` but these. An invalid file has no id to look for.
+/// Removes the verdict of every scenario in `out` but these. An invalid file has no id to look for.
 pub(super) fn forget_other_verdicts(out: &Path, kept: &[Comparison]) -> io::Result<()> {
     fs::read_dir(out).map_err(at(out))?.try_for_each(|entry| {
         let entry = entry.map_err(at(out))?;
@@ -177,13 +176,8 @@ fn remove(folder: &Path, names: &[&str]) -> io::Result<()> {
     })
 }
 
-/// The file is private, since a program's output may hold secrets. It is unbuffered, so a kill loses nothing.
-pub(super) fn create(file: &Path) -> io::Result<File> {
-    keep_private(&mut File::options()).write(true).create_new(true).open(file).map_err(at(file))
-}
-
 pub(super) fn write(file: &Path, content: impl Display) -> io::Result<()> {
-    create(file)?.write_all(content.to_string().as_bytes()).map_err(at(file))
+    create_new(file)?.write_all(content.to_string().as_bytes()).map_err(at(file))
 }
 
 pub(super) fn write_json(file: &Path, json: &Value) -> io::Result<()> {

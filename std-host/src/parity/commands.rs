@@ -13,6 +13,7 @@ pub(super) struct Launch {
     pub(super) mode: Mode,
 }
 
+/// Each flag of `compared` must have equal values in both commands, and a flag for a size must give the terminal's.
 pub(super) fn problems(commands: &[Launch; 2], compared: &[String], size: Size) -> Vec<String> {
     let mut problems = Vec::new();
     for flag in compared {

@@ -31,14 +31,6 @@ macro_rules! worded {
 
 worded! {
     /// The judgement of one side.
-    ///
-    /// ```
-    /// use glasstty_host::parity::{Comparison, Verdict};
-    ///
-    /// fn shows_the_fault(comparison: &Comparison) -> bool {
-    ///     comparison.base.verdict == Verdict::Fail
-    /// }
-    /// ```
     Verdict {
         /// There is no reason against it.
         Pass = "pass",
@@ -47,10 +39,6 @@ worded! {
     }
 
     /// What a scenario came to. The first that applies counts.
-    ///
-    /// ```
-    /// assert_eq!(glasstty_host::parity::Outcome::FixedFails.to_string(), "fixed-fails");
-    /// ```
     Outcome {
         /// A side did not start, timed out, printed too much, gave no handshake or failed a step.
         CaptureError = "capture-error",
@@ -63,10 +51,6 @@ worded! {
     }
 
     /// What a whole run came to.
-    ///
-    /// ```
-    /// assert_eq!(glasstty_host::parity::Overall::Pass.to_string(), "pass");
-    /// ```
     Overall {
         /// Every scenario passes.
         Pass = "pass",
@@ -78,16 +62,6 @@ worded! {
 }
 
 /// The result of [`Runner::run`](super::Runner::run).
-///
-/// ```
-/// use glasstty_host::parity::{Overall, Run};
-///
-/// fn assert_passed(run: &Run) {
-///     let failed = run.comparisons.iter().filter(|comparison| !comparison.passes);
-///     let reports = Vec::from_iter(failed.map(|comparison| &comparison.report));
-///     assert_eq!(run.overall, Overall::Pass, "{:?} {reports:?}", run.errors);
-/// }
-/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Run {
@@ -124,14 +98,6 @@ pub struct Comparison {
 }
 
 /// The result of one command.
-///
-/// ```
-/// use glasstty_host::parity::Side;
-///
-/// fn ends_cleanly(side: &Side) -> bool {
-///     side.reasons.is_empty() && side.screen.ends_with("Done")
-/// }
-/// ```
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]

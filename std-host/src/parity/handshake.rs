@@ -1,6 +1,8 @@
 //! How a PTY wrapper proves that it gave the program a terminal.
 
-use std::io::{self, IsTerminal, Write};
+use std::fs::File;
+use std::io::{self, IsTerminal, Read, Write};
+use std::path::Path;
 
 pub(super) const NONCE_VARIABLE: &str = "TUI_PARITY_PTY_NONCE";
 
@@ -26,28 +28,22 @@ fn marker(nonce: &str) -> String {
     format!("\x1b]697;tty-handshake;{nonce}\x07")
 }
 
-/// Looks for the marker with a fresh nonce, across reads.
-pub(super) struct Challenge {
-    pub(super) nonce: String,
-    /// The end of the output so far, too short to hold the marker.
-    tail: Vec<u8>,
-    pub(super) is_met: bool,
+/// A random word that no earlier output can hold.
+pub(super) fn new_nonce() -> io::Result<String> {
+    let mut random = [0; 16];
+    getrandom::fill(&mut random).map_err(|error| io::Error::other(error.to_string()))?;
+    Ok(format!("{:032x}", u128::from_le_bytes(random)))
 }
 
-impl Challenge {
-    pub(super) fn new() -> io::Result<Self> {
-        let mut random = [0; 16];
-        getrandom::fill(&mut random).map_err(|error| io::Error::other(error.to_string()))?;
-        let nonce = format!("{:032x}", u128::from_le_bytes(random));
-        Ok(Self { nonce, tail: Vec::new(), is_met: false })
-    }
-
-    pub(super) fn watch(&mut self, output: &[u8]) {
-        if !self.is_met {
-            let marker = marker(&self.nonce);
-            self.tail.extend_from_slice(output);
-            self.is_met = memchr::memmem::find(&self.tail, marker.as_bytes()).is_some();
-            self.tail.drain(..self.tail.len().saturating_sub(marker.len() - 1));
+/// Whether a file of output holds the marker with this nonce.
+pub(super) fn is_in(output: &Path, nonce: &str) -> io::Result<bool> {
+    let (mut file, marker, mut window) = (File::open(output)?, marker(nonce), Vec::new());
+    while (&mut file).take(64 << 10).read_to_end(&mut window)? > 0 {
+        if memchr::memmem::find(&window, marker.as_bytes()).is_some() {
+            return Ok(true);
         }
+        // The marker may start at the end of this piece.
+        window.drain(..window.len().saturating_sub(marker.len()));
     }
+    Ok(false)
 }

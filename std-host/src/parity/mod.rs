@@ -15,7 +15,6 @@ mod commands;
 mod comparison;
 mod handshake;
 mod markdown;
-mod recorder;
 mod report;
 mod scenario;
 mod side;
@@ -40,15 +39,6 @@ use commands::{Launch, SIDES};
 use scenario::Scenario;
 
 /// The settings that scenarios run under.
-///
-/// ```no_run
-/// use glasstty_host::parity::Runner;
-///
-/// let mut runner = Runner::new();
-/// runner.base(["old/app", "--demo"]).fixed(["target/release/app", "--demo"]);
-/// println!("{}", runner.run(&["tests/redraw.scenario.json"], "target/parity")?.overall);
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 #[derive(Clone, Debug)]
 pub struct Runner {
     root: Option<PathBuf>,
@@ -83,7 +73,7 @@ impl Runner {
         self
     }
 
-    /// The same for the fixed command.
+    /// Replaces the fixed command of a single scenario. It runs in a PTY.
     pub fn fixed(&mut self, argv: impl IntoIterator<Item = impl Into<String>>) -> &mut Self {
         self.overrides[1] = Some(argv.into_iter().map(Into::into).collect());
         self
@@ -101,7 +91,7 @@ impl Runner {
         self
     }
 
-    /// Checks these scenario files, and the `*.scenario.json` files of these folders, and runs nothing.
+    /// Checks these scenario files, and the `*.scenario.json` files at any depth in these folders, and runs nothing.
     pub fn check(&self, paths: &[impl AsRef<Path>]) -> Result<(), InvalidFile> {
         let mut problems = Vec::new();
         self.load(paths, &mut problems);
@@ -116,7 +106,7 @@ impl Runner {
         self.run_showing(paths, out.as_ref(), |_| {})
     }
 
-    /// The same, showing `each` every comparison as it is made.
+    /// Runs the scenarios, and shows `each` every comparison as it is made.
     pub(crate) fn run_showing(
         &self,
         paths: &[impl AsRef<Path>],
@@ -149,8 +139,8 @@ impl Runner {
     fn load(&self, paths: &[impl AsRef<Path>], errors: &mut Vec<String>) -> Vec<Scenario> {
         let mut files = Vec::new();
         for path in paths.iter().map(AsRef::as_ref) {
-            match files::with_ending(path, ".scenario.json") {
-                Ok(found) => files.extend(found),
+            match files::find(path, ".scenario.json") {
+                Ok(found) => files.extend(found.into_iter().map(|(_, file)| file)),
                 Err(error) => errors.push(format!("{}: {error}", path.display())),
             }
         }

@@ -7,14 +7,14 @@ use glasstty::screen::Options;
 
 use super::commands::SIDES;
 use super::comparison::{Side, Verdict};
-use super::handshake::{Challenge, NONCE_VARIABLE};
-use super::recorder::Recorder;
+use super::handshake::{self, NONCE_VARIABLE};
 use super::scenario::Scenario;
 use super::{Runner, artifacts, stepping};
-use crate::files::at;
+use crate::driver::Driver;
+use crate::files::{at, create_new};
 use crate::pty::Command;
 use crate::report::Svg;
-use crate::run::{Capture, CaptureSummary, Happening, Mode};
+use crate::run::{Capture, CaptureSummary, Mode, Program, ROWS_FOR_RESIZES, Recorder};
 use crate::run::{Meter, NO_OUTPUT};
 use crate::run::{NO_RESPONSE, Response};
 
@@ -39,55 +39,46 @@ pub(super) fn run(
     let folder = &folder.join(SIDES[index]);
     let [raw, stderr, cast, screen_text, picture, blinks, summary] =
         FILES.map(|name| folder.join(name));
-    let mut recorder = Recorder::new([&raw, &stderr, &cast], scenario.size)?;
+    let files = [create_new(&raw)?, create_new(&stderr)?, create_new(&cast)?];
     let mut options = Options::XTERM;
     options.answers_queries = scenario.answers_queries;
     options.ignores_updates = scenario.ignores_updates;
-    let mut meter = Meter::new(scenario.size, options, 0).map_err(io::Error::other)?.explaining();
+    let history_rows = if scenario.steps.is_empty() { 0 } else { ROWS_FOR_RESIZES };
+    let meter = Meter::new(scenario.size, options, history_rows).map_err(io::Error::other)?;
+    let mut program =
+        Program::new(meter.explaining(), Recorder::new(scenario.size, files.map(Some)));
+    program.max_bytes = runner.max_output_bytes;
+    let mut driver = Driver::for_steps(program);
 
     let mode = scenario.commands[index].mode;
     let (argv, missing_script) = resolve(runner, &scenario.commands[index].argv)?;
-    let mut challenge = (mode == Mode::Wrapped).then(Challenge::new).transpose()?;
-    let mut plan = Capture::new(command(scenario, &argv, challenge.as_ref()));
-    plan.timeout_ms(scenario.timeout_ms);
-    (plan.mode, plan.input, plan.max_bytes) =
-        (mode, scenario.input.clone(), runner.max_output_bytes);
-
-    let mut response = Response::default();
-    let mut capture = if mode == Mode::Native
-        && std::env::var("TUI_PARITY_NO_PTY").is_ok_and(|value| value == "1")
-    {
-        plan.refused("TUI_PARITY_NO_PTY=1 is set")
+    let nonce = (mode == Mode::Wrapped).then(handshake::new_nonce).transpose()?;
+    let command = command(scenario, &argv, nonce.as_deref());
+    let plan =
+        Capture { command, mode, timeout_ms: Some(scenario.timeout_ms), input: &scenario.input };
+    let has_no_pty = std::env::var("TUI_PARITY_NO_PTY").is_ok_and(|value| value == "1");
+    let capture = if mode == Mode::Native && has_no_pty {
+        Ok(plan.refused("TUI_PARITY_NO_PTY=1 is set"))
     } else if missing_script {
         // node would start and exit with 1, which would pass for a base side that shows the fault.
-        plan.not_started(Some(format!("cannot run `node`: there is no script {}", argv[1])))
-    } else if !scenario.steps.is_empty() {
-        let capture;
-        (capture, response, recorder) =
-            stepping::run(&plan, scenario, options, &mut meter, recorder, folder)
-                .map_err(at(folder))?;
-        capture
+        Ok(plan.not_started(Some(format!("cannot run `node`: there is no script {}", argv[1]))))
+    } else if scenario.steps.is_empty() {
+        plan.run(&mut driver.program)
     } else {
-        let captured = plan.run(&mut meter, None, |time, happening, _| {
-            if let Happening::Output(bytes) = happening {
-                challenge.iter_mut().for_each(|challenge| challenge.watch(bytes));
-                response.note_output(bytes);
-            } else if let Happening::Key = happening {
-                response.note_input(&[]);
-            }
-            recorder.write(time, &happening)
-        });
-        captured.map_err(at(folder))?
+        stepping::run(&mut driver, &plan, scenario, folder).or_else(|error| plan.summary_of(error))
     };
-    recorder.finish(&capture).map_err(at(folder))?;
+    let Program { meter, recorder, response, .. } = &mut driver.program;
+    let mut capture = recorder.check().and(capture).map_err(at(folder))?;
     meter.finish().map_err(io::Error::other)?;
-    capture.tty.handshake =
-        challenge.map(|challenge| if challenge.is_met { "verified" } else { "missing" });
+    if let Some(nonce) = nonce {
+        let is_verified = handshake::is_in(&raw, &nonce).map_err(at(&raw))?;
+        capture.tty.handshake = Some(if is_verified { "verified" } else { "missing" });
+    }
 
     let metrics = meter.report();
     let explainer = meter.explainer.as_ref().expect("the meter explains");
     let breaches = if capture.spawned {
-        scenario.thresholds.breaches(&metrics, Some(&meter))
+        scenario.thresholds.breaches(&metrics, Some(meter))
     } else {
         Vec::new()
     };
@@ -96,7 +87,7 @@ pub(super) fn run(
         .failures(scenario.requires_exit_code_zero || (base.is_some() && capture.has_crashed));
     reasons.extend(breaches.iter().map(|breach| breach.reason.clone()));
     if let (Some(base), []) = (base, &reasons[..]) {
-        reasons.extend(lack_of_output(scenario, base, &meter, &response));
+        reasons.extend(lack_of_output(scenario, base, meter, response));
         reasons.extend(lack_of_input(base, &capture));
     }
     let side = Side {
@@ -161,14 +152,15 @@ fn resolve(runner: &Runner, argv: &[String]) -> io::Result<(Vec<String>, bool)> 
         }
         ([program, script, ..], _) if program == "node" && is_script(script) => {
             let path = runner.script_root()?.join(&*script);
-            (*script, missing_script) = (path.display().to_string(), !path.exists());
+            *script = path.display().to_string();
+            missing_script = !path.exists();
         }
         _ => {}
     }
     Ok((argv, missing_script))
 }
 
-fn command(scenario: &Scenario, argv: &[String], challenge: Option<&Challenge>) -> Command {
+fn command(scenario: &Scenario, argv: &[String], nonce: Option<&str>) -> Command {
     let mut command = Command::new(&argv[0]);
     command.args(&argv[1..]).size(scenario.size);
     for (name, value) in &scenario.env {
@@ -176,8 +168,8 @@ fn command(scenario: &Scenario, argv: &[String], challenge: Option<&Challenge>) 
     }
     command.env("LINES", scenario.size.rows.to_string());
     command.env("COLUMNS", scenario.size.columns.to_string()).env("TUI_PARITY", "1");
-    if let Some(challenge) = challenge {
-        command.env(NONCE_VARIABLE, &challenge.nonce);
+    if let Some(nonce) = nonce {
+        command.env(NONCE_VARIABLE, nonce);
     }
     command
 }

@@ -8,7 +8,7 @@ use std::{env, fs};
 
 use portable_pty::CommandBuilder;
 
-use super::{Error, Session, platform, signals};
+use super::{Error, Session, interrupts, platform};
 use glasstty::screen::Size;
 
 /// Programs choose their rendering by these, and they describe the terminal that we run in.
@@ -65,16 +65,6 @@ const CI_PREFIX: &str = "CI_";
 /// By default it runs in the current directory, on 24 rows by 80 columns, with
 /// `TERM=xterm-256color` and our environment, less the variables that describe our own terminal
 /// and those that announce a CI service, such as `CI`.
-///
-/// ```no_run
-/// use glasstty::screen::Size;
-/// use glasstty_host::pty::Command;
-///
-/// let mut command = Command::new("vim");
-/// command.args(["notes.txt"]).env("LANG", "C.UTF-8").size(Size::new(40, 120));
-/// let session = command.spawn()?;
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 #[derive(Clone, Debug)]
 pub struct Command {
     program: OsString,
@@ -167,7 +157,7 @@ impl Command {
     ///
     /// If this process ignores SIGCHLD, it gets a handler instead, or no exit status would reach it.
     pub fn spawn(&self) -> Result<Session, Error> {
-        signals::keep_exit_statuses().map_err(Error::Io)?;
+        interrupts::keep_exit_statuses().map_err(Error::Io)?;
         let (program, directory) = self.locate()?;
         let mut builder = CommandBuilder::new(program);
         builder.args(&self.args);
@@ -186,7 +176,7 @@ impl Command {
     }
 
     pub(crate) fn spawn_with_stdin(&self, stdin: Stdio) -> Result<Session, Error> {
-        signals::keep_exit_statuses().map_err(Error::Io)?;
+        interrupts::keep_exit_statuses().map_err(Error::Io)?;
         let mut command = self.to_process()?;
         command.stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped());
         platform::lead_new_group(&mut command);

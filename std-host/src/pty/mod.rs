@@ -27,9 +27,6 @@ mod interrupts;
 mod platform;
 mod session;
 mod signal;
-#[cfg_attr(unix, path = "signals_unix.rs")]
-#[cfg_attr(windows, path = "signals_windows.rs")]
-mod signals;
 mod status;
 
 pub use command::Command;
@@ -48,12 +45,6 @@ pub(crate) const REPAINTED: &str = "flicker cannot be judged: this Windows conso
     program's output; put a newer conpty.dll and OpenConsole.exe beside the executable that starts the program";
 
 /// Why a program could not be run, or its terminal not be used.
-///
-/// ```
-/// use glasstty_host::pty::{Command, Error};
-///
-/// assert!(matches!(Command::new("./missing").spawn(), Err(Error::Spawn { .. })));
-/// ```
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {

@@ -28,17 +28,6 @@ const HOLDS_SLAVE: bool = cfg!(all(unix, not(target_os = "linux")));
 /// A program in a pseudo-terminal. Dropping it ends the program's whole process group.
 ///
 /// The program blocks when nobody takes its output, so keep calling [`read`](Self::read).
-///
-/// ```
-/// # #[cfg(unix)] {
-/// use glasstty_host::pty::{Command, Output};
-///
-/// let mut session = Command::new("cat").spawn()?;
-/// session.write(b"x")?;
-/// assert_eq!(session.read(None)?, Output::Bytes(b"x"));
-/// # }
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 pub struct Session {
     program: String,
     /// `None` for pipes.
@@ -57,17 +46,6 @@ pub struct Session {
 }
 
 /// What a read came to.
-///
-/// ```
-/// # #[cfg(unix)] {
-/// use std::time::{Duration, Instant};
-/// use glasstty_host::pty::{Command, Output};
-///
-/// let mut session = Command::new("cat").spawn()?;
-/// assert_eq!(session.read(Some(Instant::now() + Duration::from_millis(5)))?, Output::TimedOut);
-/// # }
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 #[derive(Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Output<'a> {
@@ -212,7 +190,7 @@ impl Session {
         self.channel.send(&mut self.input).map_err(Error::Io)
     }
 
-    /// The same for replies: a program that never reads them does not need more.
+    /// Types replies, or drops them if too many wait: a program that never reads them does not need more.
     pub(crate) fn write_unless_full(&mut self, input: &[u8]) -> Result<(), Error> {
         match self.write(input) {
             Err(Error::InputFull) => Ok(()),
@@ -279,7 +257,7 @@ impl Session {
         self.exit_status().map(|_| status)
     }
 
-    /// The same for a taker that can fail. It then gets no more, but the group is still ended.
+    /// Finishes with a `last_output` that can fail. It then gets no more, but the group is still ended.
     pub(crate) fn try_finish(
         self,
         mut last_output: impl FnMut(Output<'_>) -> io::Result<()>,

@@ -21,6 +21,11 @@ impl Signal {
         })
     }
 
+    /// Such as `SIGTERM`.
+    pub(crate) fn name(self) -> String {
+        format!("SIG{}", NAMES[self.0])
+    }
+
     pub(crate) fn stops(self) -> bool {
         ["TSTP", "STOP"].contains(&NAMES[self.0])
     }

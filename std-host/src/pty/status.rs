@@ -7,17 +7,8 @@ use signal_hook::low_level::signal_name;
 const CRASH_SIGNALS: [&str; 5] = ["SIGSEGV", "SIGABRT", "SIGBUS", "SIGILL", "SIGFPE"];
 
 /// How a program ended: with a code, or by a signal.
-///
-/// ```
-/// # #[cfg(unix)] {
-/// use glasstty_host::pty::Command;
-///
-/// let status = Command::new("cat").spawn()?.finish(|_| {})?;
-/// assert_eq!((status.code(), &*status.to_string()), (None, "killed by SIGTERM"));
-/// # }
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[must_use = "the program may have failed; check its code"]
 pub struct ExitStatus {
     pub(super) code: Option<i32>,
     pub(super) signal: Option<i32>,

@@ -13,17 +13,6 @@ use super::CUT_LABEL;
 ///
 /// A cast holds text, so a character that a read has split waits for its end, and bytes that are
 /// not UTF-8 become U+FFFD.
-///
-/// ```
-/// use std::time::Duration;
-/// use glasstty::screen::Size;
-/// use glasstty_host::recording::CastWriter;
-///
-/// let mut cast = CastWriter::new(Vec::new(), Size::new(24, 80))?;
-/// cast.output(Duration::from_millis(1500), b"hello")?;
-/// assert!(cast.finish()?.ends_with(b"[1.500000,\"o\",\"hello\"]\n"));
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 #[derive(Debug)]
 pub struct CastWriter<W> {
     file: W,

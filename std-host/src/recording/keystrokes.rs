@@ -2,8 +2,8 @@
 
 use glasstty::scanner::{Csi, Discard, Escape, Flow, Scanner, Sink, Text};
 
-/// Whether any of the input is not an answer to a query. No input at all stands for a key that a
-/// recording does not name.
+/// Whether any of the input is not an answer to a query. Empty input counts as a key, since that is
+/// how our recordings note a key without naming it.
 pub(crate) fn is_by_a_person(input: &[u8]) -> bool {
     let (mut scanner, mut typed) = (Scanner::new(), Typed(input.is_empty()));
     scanner.feed(input, &mut typed);

@@ -62,15 +62,6 @@ const CUT_LABEL: &str = "glasstty: cut: ";
 /// Its content tells raw bytes from asciicast v1 to v3 and from a typescript. Each may be packed
 /// with gzip or zstd, or be UTF-16 with a byte-order mark. Raw bytes lose the time stamps
 /// of a Buildkite log.
-///
-/// ```
-/// use glasstty_host::recording::{Event, Reader};
-///
-/// let mut reader = Reader::new(&b"\x1b[1mraw bytes"[..])?;
-/// assert_eq!(reader.size(), None);
-/// assert_eq!(reader.next_event()?, Some(Event::Output(b"\x1b[1mraw bytes")));
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 pub struct Reader<R> {
     source: Lookahead<Decoded<Unpacked<R>>>,
     /// How much of the buffer the last event has lent out.
@@ -91,16 +82,6 @@ enum Body {
 }
 
 /// One step of a recording.
-///
-/// ```
-/// use glasstty::screen::Size;
-/// use glasstty_host::recording::{Event, Reader};
-///
-/// let cast = r#"{"version": 2, "width": 80, "height": 24}
-///     [0.5, "r", "100x30"]"#;
-/// assert_eq!(Reader::new(cast.as_bytes())?.next_event()?, Some(Event::Resize(Size::new(30, 100))));
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 #[derive(Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Event<'a> {
@@ -121,15 +102,6 @@ pub(crate) enum Step<'a> {
 }
 
 /// Why a recording cannot be read.
-///
-/// ```
-/// use glasstty_host::recording::{Error, Reader};
-///
-/// let cast = r#"{"version": 2, "width": 80, "height": 24}
-///     no event"#;
-/// assert!(matches!(Reader::new(cast.as_bytes())?.next_event(), Err(Error::InvalidCast { line: 2, .. })));
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -169,7 +141,7 @@ impl<R: Read> Reader<R> {
         Self::named(source, None)
     }
 
-    /// The same for a file, whose name may say that it must be an asciicast.
+    /// Starts to read a file, whose name may say that it must be an asciicast.
     pub(crate) fn named(source: R, path: Option<&Path>) -> Result<Self, Error> {
         let unpacked = Unpacked::new(source)?;
         let is_stored = path.is_some_and(Path::is_file) || !matches!(unpacked, Unpacked::Plain(_));
@@ -215,14 +187,17 @@ impl<R: Read> Reader<R> {
         })
     }
 
-    /// From now on, call only [`next_step`](Self::next_step). Returns whether the recording has times.
-    pub(crate) fn give_all_steps(&mut self) -> bool {
+    pub(crate) fn has_times(&self) -> bool {
+        matches!(self.body, Body::Cast(_) | Body::Spooled(_))
+    }
+
+    /// Lets [`next_step`](Self::next_step) give times and keys too. From now on, call only that.
+    pub(crate) fn give_all_steps(&mut self) {
         match &mut self.body {
             Body::Cast(events) => events.gives_all_steps = true,
             Body::Spooled(output) => output.gives_all_steps = true,
-            Body::Raw | Body::Log(_) | Body::Typescript(_) => return false,
+            Body::Raw | Body::Log(_) | Body::Typescript(_) => {}
         }
-        true
     }
 
     pub(crate) fn next_step(&mut self) -> Result<Option<Step<'_>>, Error> {

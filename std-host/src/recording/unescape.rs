@@ -29,11 +29,13 @@ pub(super) fn unescape_common(input: &[u8], output: &mut [u8]) -> (usize, usize)
         if stops == 0 {
             let len =
                 WORD + copy_plain_blocks(&input[read + WORD..], &mut output[written + WORD..]);
-            (read, written) = (read + len, written + len);
+            read += len;
+            written += len;
             continue;
         }
         let plain = stops.trailing_zeros() as usize / 8;
-        (read, written) = (read + plain, written + plain);
+        read += plain;
+        written += plain;
         let (byte, len) = match window[plain..] {
             ref rest if rest.starts_with(br"\u001b") => (0x1B, 6),
             [b'\\', letter, ..] => (SHORT_ESCAPES[usize::from(letter)], 2),
@@ -43,7 +45,8 @@ pub(super) fn unescape_common(input: &[u8], output: &mut [u8]) -> (usize, usize)
             break;
         }
         room[plain] = byte;
-        (read, written) = (read + len, written + 1);
+        read += len;
+        written += 1;
     }
     (read, written)
 }
@@ -63,7 +66,7 @@ fn copy_plain_blocks(input: &[u8], output: &mut [u8]) -> usize {
 }
 
 /// Its lowest set bit is in the first byte that is a quote, a backslash or a line feed.
-#[inline(always)]
+#[inline]
 fn stops(word: u64) -> u64 {
     const ONES: u64 = u64::MAX / 0xFF;
     let equal = |byte: u8| (word ^ (ONES * u64::from(byte))).wrapping_sub(ONES);

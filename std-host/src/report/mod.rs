@@ -9,6 +9,8 @@ pub use svg::Svg;
 pub(crate) use json::{ScreenJson, ScreenText};
 pub(crate) use timeline::Timeline;
 
+use glasstty::screen::{Cell, Screen};
+use glasstty::storage::CappedVec;
+
 /// The screen of every terminal in this crate.
-pub(crate) type HeapScreen =
-    glasstty::screen::Screen<glasstty::storage::CappedVec<glasstty::screen::Cell>>;
+pub(crate) type HeapScreen = Screen<CappedVec<Cell>>;

@@ -1,4 +1,4 @@
-//! Writes to an output that may block for ever, and still lets a signal end the guard.
+//! Writes to an output that may block for ever, and still lets a signal end this process.
 //!
 //! A blocked write cannot be called off, so a thread makes it, and can be left behind.
 

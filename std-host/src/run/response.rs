@@ -1,8 +1,10 @@
-//! Tells whether a program has answered its input. One that hangs prints nothing, and so meets every maximum.
+//! Tells whether a program has answered its input.
+//!
+//! A program that hangs prints nothing, so it would keep to every threshold unless its silence is noticed.
 
 use std::collections::VecDeque;
 
-/// The reason why counts that hold nothing of the program's answer fail any threshold.
+/// The reason why counts fail every threshold when the program has not answered its input.
 pub(crate) const NO_RESPONSE: &str =
     "no output: the input since the metrics were reset brought none, so nothing was measured";
 

@@ -1,4 +1,7 @@
-//! Remembers what the output that was shown has switched on, to switch just that off again.
+//! Puts a real terminal right after a program has been stopped.
+//!
+//! It remembers the modes, colours and styles that the program's output has switched on, and gives
+//! the sequences that switch just those off again.
 
 use std::collections::BTreeMap;
 

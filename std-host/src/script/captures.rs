@@ -14,13 +14,12 @@ pub(crate) const ENDINGS: [&str; 3] = ["txt", "json", "svg"];
 /// Each ending, with the content of its file.
 pub(crate) fn texts(driver: &mut Driver) -> io::Result<Vec<(&'static str, String)>> {
     let (exit, snapshot) =
-        (driver.peek_status().ok().flatten(), ScreenText::of(driver.last_meter().screen()));
+        (driver.peek_status().ok().flatten(), ScreenText::of(driver.last_screen()));
     let text =
         snapshot.lines.iter().fold(snapshot.heading() + "\n", |text, line| text + line + "\n");
     let mut json = serde_json::to_value(snapshot)?;
     json["exit"] = exit.map(exit_json).into();
-    let contents =
-        [text, format!("{json:#}\n"), Svg::new(driver.last_meter().screen()).to_string()];
+    let contents = [text, format!("{json:#}\n"), Svg::new(driver.last_screen()).to_string()];
     Ok(ENDINGS.into_iter().zip(contents).collect())
 }
 

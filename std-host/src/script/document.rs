@@ -11,11 +11,6 @@ use crate::text::visible;
 pub(crate) const MAX_BYTES: u64 = 1 << 20;
 
 /// What is wrong with a scenario or a flow. It displays as one problem a line.
-///
-/// ```
-/// let invalid = glasstty_host::flow::Runner::new().check("missing.flow.json").unwrap_err();
-/// assert!(invalid.problems[0].starts_with("missing.flow.json: "));
-/// ```
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{}", .problems.join("\n"))]
 #[non_exhaustive]

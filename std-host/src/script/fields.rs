@@ -7,9 +7,8 @@ use super::Thresholds;
 use super::{Node, Object};
 use crate::driver::{Region, SnapshotForm, keys};
 use crate::pty;
+use crate::run::LARGEST;
 
-/// The most rows or columns that a scenario or `glasstty drive` can have.
-const MAX_PLACE: u16 = 1000;
 const MAX_CHARS: usize = 4096;
 
 pub(crate) fn read_string(node: Node<'_>) -> Option<String> {
@@ -27,7 +26,7 @@ pub(crate) fn read_rows(node: Node<'_>) -> Option<u16> {
 }
 
 pub(super) fn read_position(step: &Object<'_>) -> Option<Position> {
-    let [row, column] = ["row", "column"].map(|key| step.required(key)?.integer(1..=MAX_PLACE));
+    let [row, column] = ["row", "column"].map(|key| step.required(key)?.integer(1..=LARGEST));
     Some(Position::new(row? - 1, column? - 1))
 }
 
@@ -66,8 +65,7 @@ pub(super) fn read_mask(node: Node<'_>) -> Option<String> {
 pub(super) fn read_region(node: Node<'_>) -> Option<Region> {
     let region = node.object(&["row", "column", "rows", "columns"])?;
     let corner = read_position(&region);
-    let [rows, columns] =
-        ["rows", "columns"].map(|key| region.required(key)?.integer(1..=MAX_PLACE));
+    let [rows, columns] = ["rows", "columns"].map(|key| region.required(key)?.integer(1..=LARGEST));
     Some(Region::new(corner?, Size::new(rows?, columns?)))
 }
 
@@ -79,9 +77,10 @@ pub(super) fn read_hex(node: Node<'_>) -> Option<Vec<u8>> {
     bytes.or_else(|| node.reject("must be pairs of hexadecimal digits, such as 1b5b41"))
 }
 
+/// Gives the full name, such as `SIGTERM` for `term`.
 pub(super) fn read_signal(node: Node<'_>) -> Option<String> {
-    let name = node.string()?;
-    pty::Signal::named(&name).map_or_else(|cause| node.reject(cause), |_| Some(name))
+    let signal = pty::Signal::named(&node.string()?);
+    signal.map_or_else(|cause| node.reject(cause), |signal| Some(signal.name()))
 }
 
 /// A mode that the screen does not keep would always read as reset.

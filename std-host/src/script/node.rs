@@ -1,4 +1,7 @@
-//! A JSON value that knows its place. Each way to read it gives `None` after reporting a problem.
+//! A JSON value that knows its place in the file.
+//!
+//! If a value is not what is asked for, the method reports a problem at that place and gives `None`.
+//! So the caller can read on, and the user learns of all problems at once.
 
 use std::cell::RefCell;
 use std::collections::HashSet;

@@ -50,7 +50,7 @@ fn perform(driver: &mut Driver, action: &Action, check: &mut Check) -> Result<()
         }
         Action::Paste(text) => driver.paste(text),
         Action::SendBytes(bytes) => driver.send_bytes(bytes),
-        Action::ClickAt(button, at) => driver.click_with(*button, *at),
+        Action::ClickAt(button, at) => driver.click(*button, *at),
         Action::ClickOn(button, sought) => driver.click_on(*button, sought.query()?),
         Action::Scroll(notches, at) => driver.scroll(*notches, *at),
         Action::Drag(from, to) => driver.drag(*from, *to),
@@ -71,8 +71,8 @@ fn perform(driver: &mut Driver, action: &Action, check: &mut Check) -> Result<()
         }
         Action::AssertTitle(sought) => {
             let result = driver.assert_title(sought.query()?);
-            (check.expected, check.actual) =
-                (json!(sought.text), json!(driver.last_meter().screen().title()));
+            check.expected = json!(sought.text);
+            check.actual = json!(driver.last_screen().title());
             result
         }
         Action::AssertMode(mode, is_set) => {
@@ -87,7 +87,7 @@ fn perform(driver: &mut Driver, action: &Action, check: &mut Check) -> Result<()
             let describe = |at: Position| json!({"row": at.row + 1, "column": at.column + 1});
             check.expected = describe(*wanted);
             driver.catch_up()?;
-            let cursor = driver.last_meter().screen().cursor();
+            let cursor = driver.last_screen().cursor();
             check.actual = describe(cursor);
             let [found, expected] =
                 [cursor, *wanted].map(|at| format!("{}:{}", at.row + 1, at.column + 1));
@@ -130,9 +130,9 @@ fn perform(driver: &mut Driver, action: &Action, check: &mut Check) -> Result<()
             check.expected = json!("within the thresholds");
             thresholds.note.into_iter().for_each(|note| driver.observe(note.into()));
             driver.catch_up_to_measure()?;
-            let meter = driver.last_meter();
+            let meter = &driver.program.meter;
             let silence = match meter.has_had_output {
-                true => driver.response().is_missing().then_some(NO_RESPONSE),
+                true => driver.program.response.is_missing().then_some(NO_RESPONSE),
                 false => Some(NO_OUTPUT),
             };
             let breaches = thresholds.breaches(&meter.report(), Some(meter));
@@ -157,7 +157,7 @@ fn assert_exited(driver: &mut Driver, exit: &Exit, check: &mut Check) -> Result<
         Exit::Code(code) => format!("exit code {code}"),
         Exit::Signal(name) => format!("a death by {name}"),
     };
-    driver.wait_for_exit()?;
+    let _is_checked_below = driver.wait_for_exit()?;
     driver
         .ensure(check.actual == check.expected, format_args!("expected {wanted}, but got {status}"))
 }

@@ -9,7 +9,6 @@ use super::fields::*;
 use super::style::{self, Wanted};
 use super::{Action, Exit, Step, Stored};
 use super::{Node, Object};
-use crate::driver::full_signal_name;
 
 const DEFAULT_SETTLE: Duration = Duration::from_millis(150);
 const DEFAULT_TIMEOUT_MS: u64 = 15_000;
@@ -160,7 +159,7 @@ fn read_exit(step: &Object<'_>) -> Option<Exit> {
     match (step.optional("exitCode"), step.optional("signal")) {
         (None, None) => Some(Exit::Fine),
         (Some(code), None) => code.integer(0..=255).map(Exit::Code),
-        (None, Some(signal)) => Some(Exit::Signal(full_signal_name(&read_signal(signal)?))),
+        (None, Some(signal)) => read_signal(signal).map(Exit::Signal),
         (Some(_), Some(signal)) => signal.reject("cannot be used with `exitCode`"),
     }
 }

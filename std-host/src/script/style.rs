@@ -39,7 +39,7 @@ impl Wanted {
         Some(Self(given.into_iter().filter_map(read).collect()))
     }
 
-    /// The same fields of `style`.
+    /// The values that `style` has for the fields that were given.
     pub(super) fn fields_of(&self, style: Style) -> Map<String, Value> {
         let asked = styles::fields(style).into_iter().filter(|(key, _)| self.0.contains_key(*key));
         asked.map(|(key, value)| (key.to_owned(), value)).collect()

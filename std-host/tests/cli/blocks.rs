@@ -69,7 +69,7 @@ fn scan_and_parity_support_the_protocol_unless_told_not_to_answer() {
 #[test]
 fn the_example_works_twice_in_one_shell_and_in_a_pipe() {
     let mut app = sh(&checked(&format!("{0}; {0}; {0} | cat", chat())));
-    app.wait_for_text("restored<>").unwrap();
+    app.wait_for("restored<>").unwrap();
     assert_eq!(
         [REVISED, PLAIN, "thinking"].map(|text| history(&mut app).matches(text).count()),
         [2, 1, 0]
@@ -79,9 +79,9 @@ fn the_example_works_twice_in_one_shell_and_in_a_pipe() {
 #[test]
 fn ctrl_c_ends_the_example_and_restores_the_terminal() {
     let mut app = sh(&checked(&chat()));
-    app.wait_for_text("A terminal").unwrap();
+    app.wait_for("A terminal").unwrap();
     app.press(["ctrl+c"]).unwrap();
-    app.wait_for_text("Interrupted\nrestored<>").unwrap();
+    app.wait_for("Interrupted\nrestored<>").unwrap();
 }
 
 /// The test runs itself in a PTY, as the application.
@@ -106,9 +106,9 @@ fn keys_refusals_and_a_panic_leave_the_terminal_clean() {
     );
     let mut app = sh(&checked(&command));
     app.set_timeout(Duration::from_secs(60));
-    app.wait_for_text("press escape").unwrap();
+    app.wait_for("press escape").unwrap();
     app.press(["escape"]).unwrap();
-    app.wait_for_text("restored<>").unwrap();
+    app.wait_for("restored<>").unwrap();
     assert!(
         history(&mut app).contains("\nme!ded\n") && history(&mut app).contains("on purpose"),
         "{}",
@@ -125,7 +125,7 @@ fn inside_tmux_the_example_falls_back_and_leaves_no_reply() {
     let mut tmux = Command::new("tmux");
     tmux.args(["-S", "socket", "-f", "conf", "new", "sh", "-c", &pane]).current_dir(lab.path(""));
     let mut app = Driver::spawn(tmux.size(Size::new(14, 100))).unwrap();
-    app.wait_for_text("restored<>").unwrap();
-    app.assert_text(PLAIN).unwrap();
-    app.assert_text("flicker?\nA terminal").unwrap();
+    app.wait_for("restored<>").unwrap();
+    app.assert_shows(PLAIN).unwrap();
+    app.assert_shows("flicker?\nA terminal").unwrap();
 }

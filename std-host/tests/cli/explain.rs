@@ -227,7 +227,7 @@ fn what_cannot_be_judged_does_not_pass() {
 fn the_picture_in_the_readme_is_that_of_its_command() {
     let folder = tempfile::tempdir().unwrap();
     let (recording, picture) =
-        (format!("{REPOSITORY}/examples/parity/ink/ink-log.cast"), folder.path().join("svg"));
+        (format!("{REPOSITORY}/examples/ink/ink-log.cast"), folder.path().join("svg"));
     let report =
         glasstty(&["explain", "--json", &recording, "--svg", picture.to_str().unwrap()], "").json();
     assert_eq!(

@@ -33,11 +33,11 @@ fn a_person_types_and_resizes_and_the_recording_keeps_that_but_not_the_keys() {
     );
     let mut person = by_hand(&lab, "--json --record r.cast > report", &script);
     for text in ["ready", "open", "done"] {
-        person.wait_for_text(text).unwrap();
+        person.wait_for(text).unwrap();
         person.send_text("Q").unwrap();
     }
     person.resize(Size::new(20, 105)).unwrap();
-    person.wait_for_text("sane").unwrap();
+    person.wait_for("sane").unwrap();
 
     let [report, recording] =
         ["report", "r.cast"].map(|name| std::fs::read_to_string(lab.path(name)).unwrap());
@@ -65,13 +65,13 @@ fn the_terminal_is_sane_after_ctrl_c_a_crash_or_a_signal() {
         let lab = Lab::new();
         let mut person = by_hand(&lab, "", &format!("{modes}; {BLINKS}; {ending}"));
         if ending == "exec cat" {
-            person.wait_for_text("ready").unwrap();
+            person.wait_for("ready").unwrap();
             // A shell can miss a Ctrl-C that comes just as it starts a program.
             person.send_bytes(b"begun\r").unwrap();
-            person.wait_for_text("begun\nbegun").unwrap();
+            person.wait_for("begun\nbegun").unwrap();
             person.press(["ctrl+c"]).unwrap();
         }
-        person.wait_for_exit().unwrap();
+        assert_eq!(person.wait_for_exit().unwrap().code(), Some(0));
         for text in ["blink[erase-line]", said, "sane"] {
             person.assert_shows(text).unwrap();
         }
@@ -81,7 +81,7 @@ fn the_terminal_is_sane_after_ctrl_c_a_crash_or_a_signal() {
             format!("{:?}", fresh.modes()).split("key_encoder").next()
         );
         assert_eq!(
-            (screen.is_alternate(), person.styles_of("sane")[0][0]),
+            (screen.is_alternate(), person.find("sane").unwrap()[0].styles[0]),
             (false, Default::default())
         );
     }
@@ -93,8 +93,8 @@ fn a_terminals_answer_is_no_key_and_can_deny_synchronized_updates() {
     for (flag, answer) in [("", "mode 2026;2"), ("--ignore-sync", "mode 2026;0")] {
         let lab = Lab::new();
         let mut person = by_hand(&lab, &format!("{flag} --record r.cast"), script);
-        person.wait_for_text("sane").unwrap();
-        assert!(person.shows(answer), "{}", person.screen());
+        person.wait_for("sane").unwrap();
+        assert!(person.assert_shows(answer).is_ok(), "{}", person.screen());
         assert!(!std::fs::read_to_string(lab.path("r.cast")).unwrap().contains(r#""i""#));
 
         let line = format!("{GLASSTTY} explain {flag} --record r.ansi -- sh script < /dev/null");
@@ -173,4 +173,27 @@ fn a_flow_asserts_blink_cells_and_its_keys_make_none() {
         Some(1)
     );
     assert_eq!(lab.json("result.json")["blinkCells"], 5);
+}
+
+#[test]
+fn explain_scan_and_the_driver_agree_on_a_frame_in_the_spelling_of_iterm2() {
+    for (begin, end, blink_cells) in [(r"\033P=1s\033\\", r"\033P=2s\033\\", 0), ("", "", 5)] {
+        let script = format!(r"printf 'ready{begin}\r\033[Kready done{end}'");
+        for command in ["explain", "scan"] {
+            let report = glasstty(&[command, "--json", "--", "sh", "-c", &script], "").json();
+            assert_eq!(report["blinkCells"], blink_cells, "{command}: {script}");
+        }
+        let ignoring =
+            glasstty(&["explain", "--json", "--ignore-sync", "--", "sh", "-c", &script], "");
+        assert_eq!(ignoring.json()["blinkCells"], 5);
+        let mut app = Driver::spawn(Command::new("sh").args(["-c", &script])).unwrap();
+        app.wait_for("done").unwrap();
+        assert_eq!(app.meter().blink_cells(), blink_cells);
+    }
+
+    // Every write ends one frame and begins the next.
+    let script = r"printf '\033P=1s\033\\'; while :; do printf '\rwhole\033P=2s\033\\\033P=1s\033\\\rhalf.'; sleep 0.01; done";
+    let mut app = Driver::spawn(Command::new("sh").args(["-c", script])).unwrap();
+    app.wait_for("whole").unwrap();
+    app.assert_lacks("half").unwrap();
 }

@@ -112,7 +112,7 @@ fn asciinema_plays_the_recording() {
     )
     .unwrap();
     assert_eq!(player.wait_for_exit().unwrap().code(), Some(0));
-    player.assert_text("030\né\n6 25\n30 70").unwrap();
+    player.assert_shows("030\né\n6 25\n30 70").unwrap();
 }
 
 fn run_in_window(server: &XServer, lab: &Lab, script: &str, steps: Value) -> Child {
@@ -186,7 +186,7 @@ fn program_vim_takes_no_escape_for_the_start_of_an_arrow_key() {
 }
 
 #[test]
-#[ignore = "needs node, and `npm install` in examples/parity/ink"]
+#[ignore = "needs node, and `npm install` in examples/ink"]
 fn program_ink_takes_no_text_and_enter_for_a_paste() {
     let app = r#"
         import React, { useState } from "react";
@@ -199,7 +199,7 @@ fn program_ink_takes_no_text_and_enter_for_a_paste() {
     for _ in 0..10 {
         let lab = Lab::new();
         lab.write("app.mjs", app);
-        let modules = format!("{REPOSITORY}/examples/parity/ink/node_modules");
+        let modules = format!("{REPOSITORY}/examples/ink/node_modules");
         std::os::unix::fs::symlink(modules, lab.path("node_modules")).unwrap();
         let steps = json!([
             wait_for("sent []"),

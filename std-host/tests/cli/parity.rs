@@ -451,12 +451,12 @@ fn emit_writes_its_frames() {
 }
 
 #[test]
-#[ignore = "needs node, and `npm install` in examples/parity/ink"]
+#[ignore = "needs node, and `npm install` in examples/ink"]
 fn thresholds_tell_the_two_forms_of_an_ink_app_apart() {
-    let (lab, file) = (Lab::new(), format!("{REPOSITORY}/examples/parity/ink"));
+    let (lab, file) = (Lab::new(), format!("{REPOSITORY}/examples/ink"));
     let ran = wait(lab.parity(&["--scenario", &file, "--root", REPOSITORY]).spawn().unwrap());
     assert!(ran.stdout.contains("base-fails-fixed-passes"), "{}", ran.stderr);
     let base = lab.json("ink-log/base/summary.json");
-    assert_reasons(&base, &["fullScreenClears=", "scrollbackClears=", "blinkCells="]);
+    assert_reasons(&base, &["blinkCells=", "fullScreenClears=", "scrollbackClears="]);
     assert_eq!(base["metrics"]["events"]["markersPresent"], false);
 }

@@ -159,3 +159,17 @@ fn other_files_get_the_cause_and_the_place() {
         );
     }
 }
+
+#[test]
+fn a_folder_gives_the_scenarios_of_its_subfolders_but_not_of_hidden_ones() {
+    let lab = Lab::new();
+    for (file, id) in
+        [("top", "a"), ("deep/er/file", "b"), (".hidden/file", "c"), ("node_modules/file", "d")]
+    {
+        let scenario = scenario(json!(["echo", "x"]), json!(["echo", "x"]), json!({"id": id}));
+        lab.write(&format!("suite/{file}.scenario.json"), scenario.to_string());
+    }
+    let ran = wait(lab.parity(&["--scenario", "suite"]).spawn().unwrap());
+    let names = Vec::from_iter(ran.stdout.lines().filter_map(|line| line.split(':').next()));
+    assert_eq!(names, ["a", "b", "overall"], "{}", ran.stderr);
+}
