@@ -43,7 +43,9 @@ impl Landmarks {
         mut reader: Reader<'a>,
         end: usize,
     ) -> Reader<'a> {
-        let known = self.0.iter().filter(|(other, offset)| *other == text && *offset < end);
+        // Bare metal has no landmarks, but would still link this loop, and with it a division.
+        let known =
+            self.0.iter().filter(|(other, offset)| !BARE_METAL && *other == text && *offset < end);
         let nearest = known.map(|(_, offset)| *offset).max().unwrap_or(0);
         while reader.offset > nearest && reader.back_over(|byte| byte != b'\n' && byte != b'\r') {}
         reader
