@@ -56,37 +56,28 @@ pub(super) struct Memory<'a> {
     pub(super) ledger: &'a mut Ledger,
     pub(super) columns: usize,
     /// For each row, the set of the columns whose places remember a loss.
-    sets: &'a mut [u32],
+    pub(super) sets: Table<'a, u32>,
     /// During a settling, those of them that show a character again. Otherwise these sets are empty.
-    settled: &'a mut [u32],
-    places: &'a mut [[u32; 3]],
+    pub(super) settled: Table<'a, u32>,
+    pub(super) places: Table<'a, [u32; 3]>,
     /// What each place showed when the screen last came to rest, and for each row how many places did.
-    rested: &'a mut [u32],
-    rested_lens: &'a mut [u32],
+    pub(super) rested: Table<'a, u32>,
+    pub(super) rested_lens: &'a mut [u32],
     /// An offset in the stream that no loss so far is beyond. With it, 32 bits do for a loss's offset.
     pub(super) horizon: u64,
     receive: &'a mut dyn FnMut(&Blink<'_>),
 }
 
-/// One row's part of the memory.
-pub(super) struct RowMemory<'a> {
-    pub(super) set: &'a mut [u32],
-    pub(super) settled: &'a mut [u32],
-    pub(super) places: &'a mut [[u32; 3]],
-    pub(super) rested: &'a mut [u32],
-    pub(super) rested_len: &'a mut u32,
+/// An equal number of items for each row of the screen.
+pub(super) struct Table<'a, T> {
+    items: &'a mut [T],
+    width: usize,
 }
 
-impl RowMemory<'_> {
-    /// The places that have been settled forget their losses. Returns whether any other remembers one.
+impl<T> Table<'_, T> {
     #[inline]
-    pub(super) fn forget_settled(self) -> bool {
-        let mut left = 0;
-        for (word, settled) in self.set.iter_mut().zip(self.settled) {
-            *word ^= core::mem::take(settled);
-            left |= *word;
-        }
-        left != 0
+    pub(super) fn row(&mut self, index: usize) -> &mut [T] {
+        &mut self.items[index * self.width..][..self.width]
     }
 }
 
@@ -107,12 +98,22 @@ impl<'a> Memory<'a> {
         receive: &'a mut dyn FnMut(&Blink<'_>),
     ) -> Self {
         let (height, columns) = (usize::from(size.rows), usize::from(size.columns));
+        let width = sets::words_for(columns);
         let (rested_lens, words) = words.split_at_mut(height);
-        let (sets, words) = words.split_at_mut(height * sets::words_for(columns));
-        let (settled, words) = words.split_at_mut(sets.len());
+        let (sets, words) = words.split_at_mut(height * width);
+        let (settled, words) = words.split_at_mut(height * width);
         let (rested, places) = words.split_at_mut(height * columns);
-        let (places, horizon) = (places.as_chunks_mut().0, ledger.offsets.input);
-        Self { ledger, columns, sets, settled, places, rested, rested_lens, horizon, receive }
+        Self {
+            horizon: ledger.offsets.input,
+            ledger,
+            columns,
+            sets: Table { items: sets, width },
+            settled: Table { items: settled, width },
+            places: Table { items: places.as_chunks_mut().0, width: columns },
+            rested: Table { items: rested, width: columns },
+            rested_lens,
+            receive,
+        }
     }
 
     /// Whether the screen can be seen, which it cannot during a synchronized update.
@@ -125,21 +126,12 @@ impl<'a> Memory<'a> {
         self.rested_lens.len()
     }
 
-    #[cfg_attr(not(target_os = "none"), inline(always))]
-    pub(super) fn row(&mut self, index: usize) -> RowMemory<'_> {
-        let (words, start) = (sets::words_for(self.columns), index * self.columns);
-        RowMemory {
-            set: &mut self.sets[index * words..][..words],
-            settled: &mut self.settled[index * words..][..words],
-            places: &mut self.places[start..][..self.columns],
-            rested: &mut self.rested[start..][..self.columns],
-            rested_len: &mut self.rested_lens[index],
-        }
-    }
-
     pub(super) fn report(&mut self, report: impl FnOnce(Places<'_>, &mut dyn FnMut(&Blink<'_>))) {
         let (columns, height) = (self.columns, self.height());
-        report(Places { sets: self.sets, places: self.places, columns, height }, self.receive);
+        report(
+            Places { sets: self.sets.items, places: self.places.items, columns, height },
+            self.receive,
+        );
     }
 
     /// These columns of a row may get characters.
@@ -150,10 +142,9 @@ impl<'a> Memory<'a> {
         if !remembering.has(row) {
             return;
         }
-        let set = &self.sets[row * sets::words_for(self.columns)..];
-        let is_clear =
-            |part: Range<usize>| sets::window(set, part.start) & sets::lowest(part.len()) == 0;
-        if sets::windows(columns.clone()).all(is_clear) {
+        let set = self.sets.row(row);
+        let len = columns.end - columns.start;
+        if len <= sets::WORD && sets::window(set, columns.start) & sets::lowest(len) == 0 {
             return;
         }
         if span.1.end == 0 {
@@ -191,7 +182,7 @@ impl<'a> Memory<'a> {
     ) {
         let remembering = core::mem::replace(&mut self.ledger.remembering, RowSet(0));
         for index in remembering.rows(self.height()) {
-            let (RowMemory { set, places, .. }, mut left) = (self.row(index), 0);
+            let (set, places, mut left) = (self.sets.row(index), self.places.row(index), 0);
             for (start, word) in (0..).step_by(sets::WORD).zip(set) {
                 for bit in sets::ones(*word) {
                     *word ^=

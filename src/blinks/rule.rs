@@ -14,15 +14,26 @@ use core::mem::{replace, take};
 use core::ops::Range;
 
 use super::blink::{Area, Blink, Cause, Tally};
-use super::memory::{Memory, RowMemory};
+use super::memory::Memory;
 use super::place::{Loss, Place, identity, is_character, right_half_of};
 use super::sets::{
-    RowSet, WORD, bits_where, has_three_adjacent, lowest, ones, toggle, window, windows,
+    RowSet, WORD, bits_of, gather, has_three_adjacent, lowest, ones, toggle, window, windows,
 };
 use crate::screen::{Cell, Content, Row, Shown};
 
 /// Fewer equal characters side by side come back by chance.
 const SHORTEST_RUN: usize = 3;
+
+/// Up to 32 bytes of ASCII, and the cells that they are about to cover.
+struct Overwritten<'a> {
+    row: usize,
+    start: usize,
+    bytes: &'a [u8],
+    cells: &'a [Cell],
+    /// A bit for each space, and for each space that covers a character.
+    spaces: u32,
+    losing: u32,
+}
 
 /// Losing.
 impl Memory<'_> {
@@ -55,7 +66,7 @@ impl Memory<'_> {
     ) {
         self.settle(rows);
         self.ledger.remembering.add(index);
-        let (row, RowMemory { set, places, .. }) = (rows.row_at(index), self.row(index));
+        let (row, set, places) = (rows.row_at(index), self.sets.row(index), self.places.row(index));
         // A wide character goes whole.
         let cuts = |column: usize| {
             usize::from(row.cells.get(column).is_some_and(|cell| cell.content().is_right_half()))
@@ -63,13 +74,16 @@ impl Memory<'_> {
         let end = columns.end.min(row.cells.len());
         for part in windows(columns.start - cuts(columns.start)..end + cuts(end)) {
             let (cells, places) = (&row.cells[part.clone()], &mut places[part.clone()]);
-            let (mut lost, mut all, mut unused) = (0, Content::NONE, [0; 3]);
-            for (cell, words) in cells.iter().zip(&mut *places).rev() {
-                // A blank place may remember an earlier loss, so its words are left alone.
-                let words = select_unpredictable(shows_character(cell), words, &mut unused);
-                Place(words).lose(cell.content().word(), loss);
-                lost = lost << 1 | u32::from(shows_character(cell));
-                all = all.with_bits_of(cell.content());
+            let (lost, all) = shown_among(cells);
+            // A blank place that remembers an earlier loss is left alone. The others may hold anything.
+            let (mut kept, mut from) = (window(set, part.start) & lowest(part.len()), 0);
+            while from < cells.len() {
+                let to = cells.len().min(kept.trailing_zeros() as usize);
+                for (cell, words) in cells[from..to].iter().zip(&mut places[from..to]) {
+                    Place(words).lose(cell.content().word(), loss);
+                }
+                kept &= kept.wrapping_sub(1);
+                from = to + 1;
             }
             if is_text | is_rare(all) {
                 for bit in ones(lost) {
@@ -94,12 +108,42 @@ impl Memory<'_> {
         text: &[u8],
         loss: Loss,
     ) -> usize {
-        let (len, settled) = self.overwrite_without_blinks(rows, index, start, text, loss);
+        let cells = rows.row_at(index).cells.get(start..).unwrap_or_default();
+        let end = text.len().min(cells.len());
+        // The places of the text before `settled` have been settled already.
+        let (mut len, mut at, mut settled) = (text.len(), 0, 0);
+        while at < end {
+            let part = at..end.min(at + WORD);
+            let (bytes, cells) = (&text[part.clone()], &cells[part]);
+            let spaces = spaces_in(bytes);
+            let losing = if has_three_adjacent(spaces) {
+                spaces & bits_of(cells.iter().map(shows_character))
+            } else {
+                ones(spaces)
+                    .fold(0, |bits, bit| bits | u32::from(shows_character(&cells[bit])) << bit)
+            };
+            if losing == 0 {
+                at += WORD;
+                continue;
+            }
+            let first = at + losing.trailing_zeros() as usize;
+            if first == 0 {
+                self.settle(rows);
+            }
+            let window =
+                Overwritten { row: index, start: start + at, bytes, cells, spaces, losing };
+            if at != settled || self.is_unsettled() || !self.lose_to_spaces(&window, loss.later(at))
+            {
+                len = first;
+                break;
+            }
+            at += WORD - losing.leading_zeros() as usize;
+            settled = at;
+        }
         if len == 0 {
-            let spaces = text.iter().take_while(|&&byte| byte == b' ').count();
-            self.lose_some(rows, index, start..start + spaces, loss, true);
-            self.touch_settled(index);
-            return spaces;
+            len = text.iter().take_while(|&&byte| byte == b' ').count();
+            self.lose_some(rows, index, start..start + len, loss, true);
+            settled = len;
         }
         if settled == len {
             self.touch_settled(index);
@@ -110,63 +154,33 @@ impl Memory<'_> {
     }
 
     /// A program that writes new text over old loses a character at most of its spaces, and printing up
-    /// to each and settling would take long. So as long as nothing blinks, this does both from the text.
-    ///
-    /// Returns how much can be written, which stops before the first space that is left to lose a
-    /// character, and how much of that is settled already.
-    #[inline]
-    fn overwrite_without_blinks(
-        &mut self,
-        rows: &impl Shown,
-        index: usize,
-        start: usize,
-        text: &[u8],
-        loss: Loss,
-    ) -> (usize, usize) {
-        let cells = rows.row_at(index).cells.get(start..).unwrap_or_default();
-        let (end, mut at, mut settled) = (text.len().min(cells.len()), 0, 0);
-        while at < end {
-            let part = at..end.min(at + WORD);
-            let (bytes, cells) = (&text[part.clone()], &cells[part]);
-            let spaces = spaces_in(bytes);
-            let mut all = Content::NONE;
-            let losing = bits_where(spaces, cells, |cell| {
-                all = all.with_bits_of(cell.content());
-                shows_character(cell)
-            });
-            if losing == 0 {
-                at += WORD;
-                continue;
-            }
-            let first = at + losing.trailing_zeros() as usize;
-            if first == 0 {
-                self.settle(rows);
-            }
-            if is_rare(all) || all.is_wide() || at != settled || self.is_unsettled() {
-                return (first, settled);
-            }
-            let len = WORD - losing.leading_zeros() as usize;
-            let RowMemory { set, places, rested, rested_len, .. } = self.row(index);
-            let (column, places) = (start + at, &mut places[start + at..]);
-            let covered = window(set, column) & !spaces & lowest(len);
-            let is_back = |bit: usize| Place(&places[bit]).gets_back(bytes[bit].into(), loss.clock);
-            let back = ones(covered).fold(0, |back, bit| back | u32::from(is_back(bit)) << bit);
-            if has_three_adjacent(back) {
-                return (first, settled);
-            }
-            for bit in ones(back) {
-                rested[column + bit] = bytes[bit].into();
-                *rested_len = (*rested_len).max((column + bit + 1) as u32);
-            }
-            for bit in ones(losing) {
-                Place(&mut places[bit]).lose(cells[bit].content().word(), loss.later(at + bit));
-            }
-            toggle(set, column, covered | losing);
-            self.ledger.remembering.add(index);
-            at += len;
-            settled = at;
+    /// to each and settling would take long. So this does both from the text, up to the last losing space.
+    /// It returns false and does nothing if text blinks here, or if a character is wide or has marks.
+    #[inline(never)]
+    fn lose_to_spaces(&mut self, text: &Overwritten<'_>, loss: Loss) -> bool {
+        let &Overwritten { row, start, bytes, cells, spaces, losing } = text;
+        let all =
+            ones(losing).fold(Content::NONE, |all, bit| all.with_bits_of(cells[bit].content()));
+        if is_rare(all) | all.is_wide() {
+            return false;
         }
-        (text.len(), settled)
+        let (set, places) = (self.sets.row(row), &mut self.places.row(row)[start..]);
+        let covered = window(set, start) & !spaces & u32::MAX >> losing.leading_zeros();
+        let is_back = |bit: usize| Place(&places[bit]).gets_back(bytes[bit].into(), loss.clock);
+        let back = ones(covered).fold(0, |back, bit| back | u32::from(is_back(bit)) << bit);
+        if has_three_adjacent(back) {
+            return false;
+        }
+        for bit in ones(back) {
+            self.rested.row(row)[start + bit] = bytes[bit].into();
+            self.rested_lens[row] = self.rested_lens[row].max((start + bit + 1) as u32);
+        }
+        for bit in ones(losing) {
+            Place(&mut places[bit]).lose(cells[bit].content().word(), loss.later(bit));
+        }
+        toggle(set, start, covered | losing);
+        self.ledger.remembering.add(row);
+        true
     }
 
     /// These rows are about to move up, or down. A row that gets other text has only scrolled, but one
@@ -231,24 +245,35 @@ impl Memory<'_> {
             found: None,
         };
         if has_span {
-            settling.settle_row(&rows.row_at(span_row), span_row, self.row(span_row), span);
+            settling.settle_row(self, &rows.row_at(span_row), span_row, span);
         }
         for index in whole.rows(self.height()) {
-            settling.settle_row(&rows.row_at(index), index, self.row(index), 0..usize::MAX);
+            settling.settle_row(self, &rows.row_at(index), index, 0..usize::MAX);
         }
         if let Some((tallies, area)) = &settling.found {
             self.announce(rows, tallies, area);
         }
         // The places forget only now, since a blink tells what each of them has been without.
         if has_span {
-            self.row(span_row).forget_settled();
+            self.forget_settled(span_row);
         }
         self.ledger.remembering.0 &= !whole.0;
         for index in whole.rows(self.height()) {
-            if self.row(index).forget_settled() {
+            if self.forget_settled(index) {
                 self.ledger.remembering.add(index);
             }
         }
+    }
+
+    /// The row's settled places forget their losses. Returns whether any other remembers one.
+    #[inline]
+    fn forget_settled(&mut self, index: usize) -> bool {
+        let mut left = 0;
+        for (word, settled) in self.sets.row(index).iter_mut().zip(self.settled.row(index)) {
+            *word ^= take(settled);
+            left |= *word;
+        }
+        left != 0
     }
 
     #[inline(never)]
@@ -279,43 +304,43 @@ impl Settling {
     #[cfg_attr(not(target_os = "none"), inline(always))]
     fn settle_row(
         &mut self,
+        memory: &mut Memory<'_>,
         row: &Row<'_>,
         index: usize,
-        mut memory: RowMemory<'_>,
         columns: Range<usize>,
     ) {
         // The places side by side that have got their characters back.
         let mut run = 0..0;
         for part in windows(columns.start..columns.end.min(row.cells.len())) {
-            let remembering = window(memory.set, part.start) & lowest(part.len());
+            let remembering = window(memory.sets.row(index), part.start) & lowest(part.len());
             if remembering == 0 {
                 continue;
             }
-            let places = &memory.places[part.clone()];
+            let places = &memory.places.row(index)[part.clone()];
             let (shown, same) = compare(row, part.start, places, remembering);
-            toggle(memory.settled, part.start, shown);
+            toggle(memory.settled.row(index), part.start, shown);
             let is_late = |bit: usize| Place(&places[bit]).is_too_old(self.clock);
             let back = ones(same).fold(same, |back, bit| back ^ u32::from(is_late(bit)) << bit);
             // The bits where a run starts, and those where one ends.
             for (first, last) in ones(back & !(back << 1)).zip(ones(back & !(back >> 1))) {
                 if part.start + first != run.end {
-                    self.end_run(index, &mut memory, replace(&mut run, part.start + first..0));
+                    self.end_run(index, memory, replace(&mut run, part.start + first..0));
                 }
                 run.end = part.start + last + 1;
             }
         }
-        self.end_run(index, &mut memory, run);
+        self.end_run(index, memory, run);
     }
 
     #[cfg_attr(not(target_os = "none"), inline(always))]
-    fn end_run(&mut self, index: usize, memory: &mut RowMemory<'_>, run: Range<usize>) {
+    fn end_run(&mut self, index: usize, memory: &mut Memory<'_>, run: Range<usize>) {
         if run.is_empty() {
             return;
         }
         // What comes back is not other text, so it must not make the row forget at the next rest.
-        *memory.rested_len = (*memory.rested_len).max(run.end as u32);
-        let places = &mut memory.places[run.clone()];
-        for (words, rested) in places.iter().zip(&mut memory.rested[run.clone()]) {
+        memory.rested_lens[index] = memory.rested_lens[index].max(run.end as u32);
+        let places = &mut memory.places.row(index)[run.clone()];
+        for (words, rested) in places.iter().zip(&mut memory.rested.row(index)[run.clone()]) {
             *rested = Place(words).lost();
         }
         if run.len() >= SHORTEST_RUN {
@@ -349,13 +374,17 @@ fn compare(row: &Row<'_>, start: usize, places: &[[u32; 3]], remembering: u32) -
     let cells = &row.cells[start..][..places.len()];
     // Where many remember, it is quicker to look at all places than to pick those out.
     if has_three_adjacent(remembering) {
-        let (mut shown, mut same, mut all) = (0, 0, Content::NONE);
-        for (cell, words) in cells.iter().zip(places).rev() {
-            shown = shown << 1 | u32::from(shows_character(cell));
-            same = same << 1 | u32::from(Place(words).lost() == cell.content().word());
-            all = all.with_bits_of(cell.content());
+        let (shown, all) = shown_among(cells);
+        if shown & remembering == 0 {
+            return (0, 0);
         }
         if !is_rare(all) {
+            let same = bits_of(
+                cells
+                    .iter()
+                    .zip(places)
+                    .map(|(cell, words)| Place(words).lost() == cell.content().word()),
+            );
             return (shown & remembering, same & remembering);
         }
     }
@@ -392,10 +421,10 @@ impl Memory<'_> {
     pub(super) fn rest(&mut self, rows: &impl Shown, loss: Option<Loss>) {
         for index in RowSet(take(&mut self.ledger.unrested.0)).rows(self.height()) {
             let (row, may_remember) = (rows.row_at(index), self.ledger.remembering.has(index));
-            let RowMemory { set, places, rested, rested_len, .. } = self.row(index);
+            let rested = self.rested.row(index);
             let len = row.cells.len();
-            let end = len.max(replace(rested_len, len as u32) as usize);
-            let (mut same, mut has_lost) = (0, false);
+            let end = len.max(replace(&mut self.rested_lens[index], len as u32) as usize);
+            let mut same = 0;
             if may_remember || loss.is_some() {
                 same = same_len(&row, rested);
                 let shown = |column: usize| {
@@ -406,29 +435,25 @@ impl Memory<'_> {
                 let is_gone =
                     |&column: &usize| is_character(rested[column]) && !is_character(shown(column));
                 if (same..len).any(is_other) {
-                    set.fill(0);
+                    self.sets.row(index).fill(0);
                 } else if let Some(loss) = loss {
                     for column in (same..end).filter(is_gone) {
-                        Place(&mut places[column]).lose(rested[column], loss);
-                        toggle(set, column, 1);
-                        has_lost = true;
+                        Place(&mut self.places.row(index)[column]).lose(rested[column], loss);
+                        toggle(self.sets.row(index), column, 1);
+                        self.ledger.remembering.add(index);
                     }
                 }
             }
             copy_identities(&row, same, &mut rested[..end]);
-            if has_lost {
-                self.ledger.remembering.add(index);
-            }
         }
     }
 }
 
-/// Rows are compared and copied in blocks of this many cells, each of which needs no loop.
-const BLOCK: usize = 8;
-
 /// How many places at the start of the row show what they did.
 #[inline]
 fn same_len(row: &Row<'_>, rested: &[u32]) -> usize {
+    /// This many cells are compared at once.
+    const BLOCK: usize = 8;
     let is_same = |(cells, old): &(&[Cell; BLOCK], &[u32; BLOCK])| {
         let (mut changes, mut all) = (0, Content::NONE);
         for (cell, old) in cells.iter().zip(*old) {
@@ -439,9 +464,8 @@ fn same_len(row: &Row<'_>, rested: &[u32]) -> usize {
     };
     let blocks = row.cells.as_chunks().0.iter().zip(rested.as_chunks().0);
     let start = BLOCK * blocks.take_while(is_same).count();
-    let mut pairs = (start..).zip(&row.cells[start..]).zip(&rested[start..]);
-    let changed = pairs.find(|&((column, cell), &old)| identity(row, column, cell) != old);
-    changed.map_or(row.cells.len(), |((column, _), _)| column)
+    let is_changed = |&column: &usize| identity(row, column, &row.cells[column]) != rested[column];
+    (start..row.cells.len()).find(is_changed).unwrap_or(row.cells.len())
 }
 
 /// Copies the row's identities from `start` on, with zeros after its cells.
@@ -455,10 +479,10 @@ fn copy_identities(row: &Row<'_>, start: usize, rested: &mut [u32]) {
     }
     if is_rare(all) {
         let mut left = cells.first().map_or(0, |cell| identity(row, start, cell));
-        for ((column, cell), word) in (start..).zip(cells).zip(stored) {
+        for (at, (cell, word)) in cells.iter().zip(stored).enumerate() {
             let content = cell.content();
             left = match content.has_marks() {
-                true => identity(row, column, cell),
+                true => identity(row, start + at, cell),
                 false => select_unpredictable(content.is_right_half(), right_half_of(left), *word),
             };
             *word = left;
@@ -468,6 +492,17 @@ fn copy_identities(row: &Row<'_>, start: usize, rested: &mut [u32]) {
     if !rest.is_empty() {
         rest.fill(0);
     }
+}
+
+/// A bit for each of up to 32 cells that shows a character, and the bits of all their contents together.
+#[cfg_attr(not(target_os = "none"), inline(always))]
+fn shown_among(cells: &[Cell]) -> (u32, Content) {
+    let mut all = Content::NONE;
+    let shown = bits_of(cells.iter().map(|cell| {
+        all = all.with_bits_of(cell.content());
+        shows_character(cell)
+    }));
+    (shown, all)
 }
 
 #[inline]
@@ -488,9 +523,9 @@ fn spaces_in(bytes: &[u8]) -> u32 {
     let mut spaces =
         rest.iter().rev().fold(0, |spaces, &byte| spaces << 1 | u32::from(byte == b' '));
     for word in words.iter().rev() {
-        // Of printable ASCII only a space stays below 128 when 95 is added. The product gathers those bits.
+        // Of printable ASCII only a space stays below 128 when 95 is added.
         let is_space = !(u64::from_le_bytes(*word) + 0x5F5F_5F5F_5F5F_5F5F) & 0x8080_8080_8080_8080;
-        spaces = spaces << 8 | ((is_space >> 7).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u32;
+        spaces = spaces << 8 | gather(is_space >> 7);
     }
     spaces
 }

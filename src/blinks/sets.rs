@@ -89,14 +89,22 @@ pub(super) fn has_three_adjacent(bits: u32) -> bool {
     bits & bits >> 1 & bits >> 2 != 0
 }
 
-/// Those of `bits` whose items pass the test. Where there are many bits, it is quicker to test all items.
-#[inline]
-pub(super) fn bits_where<T>(bits: u32, items: &[T], mut test: impl FnMut(&T) -> bool) -> u32 {
-    if has_three_adjacent(bits) {
-        bits & items.iter().rev().fold(0, |passed, item| passed << 1 | u32::from(test(item)))
-    } else {
-        ones(bits).fold(0, |passed, bit| passed | u32::from(test(&items[bit])) << bit)
+/// A bit for each of up to 32 answers. A loop that only stores bytes is one that the compiler vectorizes.
+#[cfg_attr(not(target_os = "none"), inline(always))]
+pub(super) fn bits_of(answers: impl Iterator<Item = bool>) -> u32 {
+    if crate::BARE_METAL {
+        return answers.enumerate().fold(0, |bits, (at, answer)| bits | u32::from(answer) << at);
     }
+    let mut bytes = [0; WORD];
+    bytes.iter_mut().zip(answers).for_each(|(byte, answer)| *byte = answer.into());
+    let words = bytes.as_chunks().0.iter().rev();
+    words.fold(0, |bits, word| bits << 8 | gather(u64::from_le_bytes(*word)))
+}
+
+/// Makes eight bits of eight bytes that are each 0 or 1.
+#[inline]
+pub(super) fn gather(bytes: u64) -> u32 {
+    (bytes.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u32
 }
 
 /// The numbers of the bits that are set, from the lowest.

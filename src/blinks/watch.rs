@@ -94,7 +94,6 @@ impl Observer for Watch<'_> {
                 memory.lose_emptied_rows(screen, rows, up, loss);
             }
             Act::ShiftLines { .. } => {}
-            Act::Change(rows) => memory.touch_rows(rows),
             Act::BeginRewrite(by) => {
                 self.is_rewriting = true;
                 if can_lose {
@@ -113,17 +112,21 @@ impl Observer for Watch<'_> {
         }
     }
 
+    fn wants_spaces(&self) -> bool {
+        self.memory.can_be_seen()
+    }
+
     fn overwrite(&mut self, screen: &View<'_>, row: usize, column: usize, text: &[u8]) -> usize {
-        if !self.memory.can_be_seen() {
-            self.memory.touch(row, column..column + text.len());
-            return text.len();
-        }
         let loss = self.memory.loss(Cause::Spaces, self.offset_of(text));
         self.memory.overwrite(screen, row, column, text, loss)
     }
 
     fn written(&mut self, row: usize, columns: Range<usize>) {
         self.memory.touch(row, columns);
+    }
+
+    fn changed(&mut self, rows: Range<usize>) {
+        self.memory.touch_rows(rows);
     }
 }
 

@@ -1,7 +1,7 @@
 //! The screen as a sink: which function each of the scanner's events calls.
 
 use super::extension::Event;
-use super::observer::{Act, Eraser};
+use super::observer::Eraser;
 use super::state::{Charset, Cursor, Interpreter, TabStops};
 use super::update::iterm2_update;
 use crate::BARE_METAL;
@@ -186,7 +186,7 @@ impl Interpreter<'_> {
             b'M' => self.shift_lines(count, false),
             b'@' | b'P' => {
                 let (Cursor { row, column }, blank) = (self.settle_cursor(), self.blank());
-                self.tell(Act::Change(row..row + 1));
+                self.note_change(row..row + 1);
                 if csi.final_byte() == b'@' {
                     self.grid.insert(row, column, count, blank);
                 } else {

@@ -119,7 +119,7 @@ impl Interpreter<'_> {
     /// DECALN.
     pub(super) fn fill_with_e(&mut self) {
         self.offer(&Event::Alignment);
-        self.tell(Act::Change(0..self.grid.height()));
+        self.note_change(0..self.grid.height());
         let mut style = self.state.pen;
         style.set_protected(false);
         let cell = Cell::new(Content::from(b'E'), style);

@@ -34,18 +34,27 @@ pub trait Observer {
     #[doc(hidden)]
     fn observe(&mut self, screen: &View<'_>, act: Act);
 
+    /// Whether it has to see each space that covers a character. The screen asks at the start of a call
+    /// and after each [`Act::Update`], and otherwise only tells it where text has been [written](Self::written).
+    #[doc(hidden)]
+    fn wants_spaces(&self) -> bool;
+
     /// ASCII text is about to be written from this column on, within the row. Returns how much of
     /// it, at least one byte, the screen may write before it calls again with the rest.
     #[doc(hidden)]
     fn overwrite(&mut self, screen: &View<'_>, row: usize, column: usize, text: &[u8]) -> usize;
 
-    /// Other text has been written within these columns, and none of its spaces covered a character.
+    /// Other text has been written within these columns, with no space that the observer wants to see.
     /// The screen gathers the text of one row, and tells of it before any later act.
     #[doc(hidden)]
     fn written(&mut self, row: usize, columns: Range<usize>);
+
+    /// Some of these rows have scrolled, or cells have been moved or written in them. This is gathered too.
+    #[doc(hidden)]
+    fn changed(&mut self, rows: Range<usize>);
 }
 
-/// What the screen is doing. Each act comes before the cells change, unless it says otherwise.
+/// What the screen is doing. Each act comes before the cells change.
 #[doc(hidden)]
 #[derive(Debug)]
 pub enum Act {
@@ -53,8 +62,6 @@ pub enum Act {
     Erase { row: usize, columns: Range<usize>, by: Eraser },
     /// DL moves these rows up by so many, or if that is negative, IL moves them down.
     ShiftLines { rows: Range<usize>, up: isize },
-    /// These rows move, or their cells do, or characters are put into them. It may also come just afterwards.
-    Change(Range<usize>),
     /// A function begins that may blank or replace any cell, such as a switch of buffers.
     BeginRewrite(Eraser),
     /// That function is done. The acts between the two were its parts.
@@ -131,14 +138,19 @@ impl Shown for Buffer<'_> {
 /// An observer for the length of a call, with what it has yet to be told.
 pub(super) struct Observation<'a> {
     observer: &'a mut dyn Observer,
+    wants_spaces: bool,
     /// The offset that goes into each [`View`].
     offset: u64,
     /// The row that text went into last, or [`NO_ROW`], and the columns that the text lies within.
     written_row: usize,
     written_columns: Range<usize>,
+    /// The rows that have changed in other ways lie within these.
+    changed_rows: Range<usize>,
 }
 
 const NO_ROW: usize = usize::MAX;
+/// An empty range that adds nothing to another.
+const NO_ROWS: Range<usize> = Range { start: NO_ROW, end: 0 };
 
 impl Observation<'_> {
     #[inline]
@@ -160,6 +172,14 @@ impl Observation<'_> {
             self.written_row = NO_ROW;
         }
     }
+
+    #[inline]
+    fn tell_gathered(&mut self) {
+        self.tell_written();
+        if self.changed_rows.end > 0 {
+            self.observer.changed(core::mem::replace(&mut self.changed_rows, NO_ROWS));
+        }
+    }
 }
 
 impl<'a> Interpreter<'a> {
@@ -169,10 +189,12 @@ impl<'a> Interpreter<'a> {
     ) -> Result<Observed<'a>, Error> {
         let Offsets { input, escape } = observer.begin(self.state.size)?;
         self.observation = Some(Observation {
+            wants_spaces: observer.wants_spaces(),
             observer,
             offset: escape,
             written_row: NO_ROW,
             written_columns: 0..0,
+            changed_rows: NO_ROWS,
         });
         Ok(Observed { screen: self, input })
     }
@@ -184,22 +206,34 @@ impl<'a> Interpreter<'a> {
         }
     }
 
+    /// These rows scroll, or their cells are moved or written. No act may come between this and the change.
+    #[inline]
+    pub(super) fn note_change(&mut self, rows: Range<usize>) {
+        if let Some(Observation { changed_rows, .. }) = &mut self.observation {
+            *changed_rows = changed_rows.start.min(rows.start)..changed_rows.end.max(rows.end);
+        }
+    }
+
     /// Tells that this cell is about to fill `len` columns from the cursor on.
     pub(super) fn tell_writing(&mut self, cell: Cell, len: usize) {
         let Cursor { row, column } = self.state.cursor;
         if cell.content() == b' '.into() && !self.state.modes.insert {
             self.tell(Act::Erase { row, columns: column..column + len, by: Eraser::Spaces });
         } else {
-            self.tell(Act::Change(row..row + 1));
+            self.note_change(row..row + 1);
         }
     }
 
     #[inline(never)]
     fn tell_observer(&mut self, act: Act) {
         let Some(observation) = &mut self.observation else { return };
-        observation.tell_written();
+        observation.tell_gathered();
         let view = View { grid: &self.grid, pool: &self.pool, offset: observation.offset };
+        let is_update = matches!(act, Act::Update { .. });
         observation.observer.observe(&view, act);
+        if is_update {
+            observation.wants_spaces = observation.observer.wants_spaces();
+        }
     }
 }
 
@@ -249,7 +283,7 @@ impl Sink for Observed<'_> {
 
     fn string_end(&mut self, end: StringEnd) -> Flow {
         // The string may be a Message, whose Block a terminal draws after this call, unobserved.
-        self.screen.tell(Act::Change(0..self.screen.grid.height()));
+        self.screen.note_change(0..self.screen.grid.height());
         self.screen.string_end(end)
     }
 
@@ -267,7 +301,7 @@ impl Sink for Observed<'_> {
     fn consumed(&mut self, bytes: usize) {
         self.input += bytes as u64;
         if let Some(observation) = &mut self.screen.observation {
-            observation.tell_written();
+            observation.tell_gathered();
             observation.observer.end(Offsets { input: self.input, escape: observation.offset });
         }
     }
@@ -287,7 +321,7 @@ impl Interpreter<'_> {
             && state.cursor.column + bytes <= self.grid.columns
     }
 
-    /// Whether one of the text's spaces may cover a character, if it stays in the cursor's row.
+    /// Whether one of the text's spaces may cover a character and be wanted, if it stays in the cursor's row.
     #[inline]
     fn may_blank(&self, text: &[u8]) -> bool {
         /// Longer text mostly has a space, and is not worth searching twice.
@@ -295,12 +329,18 @@ impl Interpreter<'_> {
         let Cursor { row, column } = self.state.cursor;
         let is_character = |cell: &Cell| cell.content().word() > b' '.into();
         match text {
-            [b' '] => self.grid.used(row).get(column).is_some_and(is_character),
-            [_] => false,
+            [byte] if *byte != b' ' => false,
+            _ if !self.wants_spaces() => false,
+            [_] => self.grid.used(row).get(column).is_some_and(is_character),
             _ => {
                 column < self.grid.entry(row).used() && (text.len() > SHORT || text.contains(&b' '))
             }
         }
+    }
+
+    #[inline]
+    fn wants_spaces(&self) -> bool {
+        self.observation.as_ref().is_some_and(|observation| observation.wants_spaces)
     }
 
     #[inline]
@@ -334,8 +374,10 @@ impl Interpreter<'_> {
         self.make_room(1);
         let Cursor { row, column } = self.state.cursor;
         let mut text = &text[..text.len().min(self.grid.columns - column)];
-        if let Some(observation) = &mut self.observation {
-            observation.tell_written();
+        if column >= self.grid.entry(row).used() || !self.wants_spaces() {
+            self.note_written(row, column..column + text.len(), true);
+        } else if let Some(observation) = &mut self.observation {
+            observation.tell_gathered();
             let view = View { grid: &self.grid, pool: &self.pool, offset: observation.offset };
             text = &text[..observation.observer.overwrite(&view, row, column, text)];
         }
@@ -349,7 +391,7 @@ impl Interpreter<'_> {
         let is_over_blanks = self.stays_in_row(0) && column >= self.grid.entry(row).used();
         // Spaces among these bytes cover nothing.
         let harmless = if is_over_blanks { self.grid.columns - column } else { 0 };
-        let rest = bytes.get(harmless..).unwrap_or_default();
+        let rest = bytes.get(harmless..).filter(|_| self.wants_spaces()).unwrap_or_default();
         let len = match rest.iter().position(|&byte| byte == b' ').map(|index| harmless + index) {
             Some(0) if self.state.diverts_text => return self.print_diverted_space(text),
             Some(0) if !self.state.modes.insert => {
@@ -368,7 +410,7 @@ impl Interpreter<'_> {
         if stays_in_row {
             self.note_written(row, column..end.max(column + 1).min(self.grid.columns), false);
         } else {
-            self.tell(Act::Change(row.min(last)..row.max(last) + 1));
+            self.note_change(row.min(last)..row.max(last) + 1);
         }
         len
     }

@@ -2,7 +2,6 @@
 
 use super::extension::Event;
 use super::grid::{Cell, Content, marks};
-use super::observer::Act;
 use super::state::{Charset, Interpreter};
 use super::unicode::{is_line, join_three};
 use super::width::{line_drawing, width};
@@ -205,7 +204,7 @@ impl Interpreter<'_> {
         }
         if cursor.column < columns {
             let blank = Cell::new(Content::NONE, self.state.pen);
-            self.tell(Act::Change(cursor.row..cursor.row + 1));
+            self.note_change(cursor.row..cursor.row + 1);
             self.grid.overwrite(cursor.row, cursor.column..columns, blank).fill(blank);
         }
         self.state.cursor.column = 0;

@@ -5,7 +5,7 @@ use core::ops::Range;
 use super::damage::Moves;
 use super::extension::Group;
 use super::grid::{Cell, Content, Grid, Pool, RowEntry, RowWriter, marks};
-use super::observer::{Act, Observation};
+use super::observer::Observation;
 use super::strings::{Replies, Strings};
 use super::{Modes, Options, Scrollback, Size, Style};
 
@@ -384,7 +384,7 @@ impl<'a> Interpreter<'a> {
 
     /// These rows have moved up by `count`, or if that is negative, down.
     pub(super) fn note_scroll(&mut self, rows: Range<usize>, count: isize) {
-        self.tell(Act::Change(rows.clone()));
+        self.note_change(rows.clone());
         self.state.moves.add_scroll(rows, count);
     }
 }

@@ -1,6 +1,5 @@
 //! Shifts cells sideways, as far as the right margin.
 
-use crate::screen::observer::Act;
 use crate::screen::state::Interpreter;
 
 impl Interpreter<'_> {
@@ -14,7 +13,7 @@ impl Interpreter<'_> {
     ) {
         let (end, blank) = (self.edges().end, self.blank());
         let count = count.min(end - column);
-        self.tell(Act::Change(row..row + 1));
+        self.note_change(row..row + 1);
         if inserts {
             self.grid.copy(row, column..end - count, [row, column + count], blank);
             self.grid.erase(row, column..column + count, blank);

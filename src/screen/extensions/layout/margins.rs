@@ -228,7 +228,7 @@ impl Interpreter<'_> {
     /// Nothing goes to the scrollback, and the rows are no longer parts of lines.
     fn scroll_pane(&mut self, rows: Range<usize>, count: usize, is_up: bool) {
         let (edges, blank) = (self.edges(), self.blank());
-        self.tell(Act::Change(rows.clone()));
+        self.note_change(rows.clone());
         for step in 0..rows.len() {
             let row = if is_up { rows.start + step } else { rows.end - 1 - step };
             if step + count < rows.len() {

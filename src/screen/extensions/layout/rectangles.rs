@@ -6,7 +6,7 @@ use crate::scanner::Csi;
 use crate::screen::Style;
 use crate::screen::dispatch::parameter;
 use crate::screen::grid::{Cell, Content};
-use crate::screen::observer::{Act, Eraser};
+use crate::screen::observer::Eraser;
 use crate::screen::state::{Interpreter, Protection};
 use crate::screen::width::width;
 
@@ -25,7 +25,7 @@ impl Interpreter<'_> {
         let (height, blank) = (from.rows.len().min(to.rows.len()), self.blank());
         let columns =
             from.columns.start..from.columns.start + from.columns.len().min(to.columns.len());
-        self.tell(Act::Change(to.rows.clone()));
+        self.note_change(to.rows.clone());
         for step in 0..height {
             // No row is overwritten before it is read.
             let offset = if to.rows.start <= from.rows.start { step } else { height - 1 - step };
