@@ -72,7 +72,7 @@ impl Interpreter<'_> {
     }
 
     /// Returns whether the cursor has moved.
-    #[inline]
+    #[cfg_attr(not(target_os = "none"), inline)]
     pub(super) fn move_down_or_scroll(&mut self) -> bool {
         let below = self.state.cursor.row + 1;
         if below == self.state.region.end {

@@ -210,7 +210,7 @@ impl Interpreter<'_> {
 }
 
 /// The parameter at `index`, or 0 if it is omitted.
-#[inline]
+#[cfg_attr(not(target_os = "none"), inline)]
 pub(super) fn parameter(csi: Csi<'_>, index: usize) -> u16 {
     if index == 0 || csi.colons() == 0 {
         return csi.values().get(index).copied().unwrap_or(0);

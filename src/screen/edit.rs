@@ -134,20 +134,21 @@ impl Interpreter<'_> {
     /// Shows the alternate buffer, or the normal one, as the private mode of this number does.
     pub(super) fn switch_buffer(&mut self, mode: u16, alternate: bool) {
         self.tell(Act::BeginRewrite(Eraser::BufferSwitch));
-        if (mode, alternate, self.state.in_alternate) == (1047, false, true) {
-            self.clear_rows(0..self.grid.height());
-        }
-        if (mode, alternate) == (1049, true) {
+        if mode == 1049 && alternate {
             self.save_cursor();
-        }
-        self.use_alternate(alternate);
-        if (mode, alternate) == (1049, true) {
+            self.use_alternate(true);
             self.clear_rows(0..self.grid.height());
             // As in xterm, clearing cancels a pending wrap. The saved cursor has kept it.
             self.state.margins.is_wrap_pending = false;
             self.state.cursor.column = self.state.cursor.column.min(self.grid.columns - 1);
-        } else if mode == 1049 {
-            self.restore_cursor();
+        } else {
+            if mode == 1047 && !alternate && self.state.in_alternate {
+                self.clear_rows(0..self.grid.height());
+            }
+            self.use_alternate(alternate);
+            if mode == 1049 {
+                self.restore_cursor();
+            }
         }
         self.tell(Act::EndRewrite(Eraser::BufferSwitch));
     }
@@ -212,7 +213,7 @@ impl Interpreter<'_> {
         self.grid.erase(row, columns, self.blank());
     }
 
-    #[inline]
+    #[cfg_attr(not(target_os = "none"), inline)]
     pub(super) fn clear_rows(&mut self, rows: Range<usize>) {
         let blank = self.blank();
         for row in rows {

@@ -115,7 +115,7 @@ pub(super) enum Event<'a> {
 
 impl Interpreter<'_> {
     /// `None` if no extension has taken the event.
-    #[inline]
+    #[cfg_attr(not(target_os = "none"), inline)]
     pub(super) fn offer(&mut self, event: &Event<'_>) -> Option<Flow> {
         self.state.options.dispatcher.0?(self, event)
     }

@@ -299,7 +299,7 @@ impl<S: Storage<Cell>> Screen<S> {
     }
 
     /// `row` is below the height.
-    #[inline]
+    #[cfg_attr(not(target_os = "none"), inline)]
     pub(crate) fn shown_row(&self, row: usize) -> Row<'_> {
         self.row_of(self.shown_buffer(), row)
     }

@@ -201,13 +201,14 @@ impl<'a> Interpreter<'a> {
 
     #[inline]
     pub(super) fn tell(&mut self, act: Act) {
-        if self.observation.is_some() {
+        // Bare metal saves flash by leaving the test to the call.
+        if crate::BARE_METAL || self.observation.is_some() {
             self.tell_observer(act);
         }
     }
 
     /// These rows scroll, or their cells are moved or written. No act may come between this and the change.
-    #[inline]
+    #[cfg_attr(not(target_os = "none"), inline)]
     pub(super) fn note_change(&mut self, rows: Range<usize>) {
         if let Some(Observation { changed_rows, .. }) = &mut self.observation {
             *changed_rows = changed_rows.start.min(rows.start)..changed_rows.end.max(rows.end);

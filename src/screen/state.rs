@@ -334,7 +334,7 @@ impl<'a> Interpreter<'a> {
         Cell::new(Content::NONE, self.state.pen.erased())
     }
 
-    #[inline]
+    #[cfg_attr(not(target_os = "none"), inline)]
     pub(super) fn push_to_scrollback(&mut self, row: usize) {
         if let Some(scrollback) = &mut self.scrollback {
             scrollback.push(&self.grid.row(row, &self.pool), false);
