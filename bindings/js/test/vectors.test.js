@@ -34,7 +34,7 @@ function messages(frames) {
 
 test("the screen vectors pass in any reads", async () => {
   const cases = [...vectors("screen"), ...vectors("xterm")];
-  assert.equal(cases.length, 317);
+  assert.equal(cases.length, 321);
   for (const expected of cases) {
     for (const readSize of READ_SIZES) {
       const [terminal] = await play(expected, readSize);
