@@ -1,5 +1,7 @@
 //! What a terminal has room for.
 
+use core::ptr;
+
 use glasstty::protocol::{ContentSupport, Limits, MAX_MESSAGE_BYTES};
 use glasstty::screen::{Cell, Options, Size};
 
@@ -18,7 +20,8 @@ pub struct Preset {
     options: Options,
     pub(crate) limits: Limits,
     pub(crate) reply_bytes: usize,
-    pub(crate) complete: Option<fn(Core) -> Core>,
+    /// Finishes a terminal where it lies. Passing one by value would take two more copies of it on the stack.
+    pub(crate) complete: Option<fn(&mut Core)>,
 }
 
 /// What a terminal has room for. Start from one of the two presets, and change what you need.
@@ -83,7 +86,10 @@ pub extern "C" fn glasstty_host_config(rows: u16, columns: u16) -> Config {
         options: Options::XTERM,
         limits: Limits::HOST,
         reply_bytes: 64 << 10,
-        complete: Some(|core| core.with_content_support(ContentSupport::ALL)),
+        complete: Some(|core| {
+            // SAFETY: the value that is moved out is written back, and nothing in between can panic.
+            unsafe { ptr::write(core, ptr::read(core).with_content_support(ContentSupport::ALL)) }
+        }),
     };
     Config {
         preset: &PRESET,

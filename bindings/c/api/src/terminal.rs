@@ -43,10 +43,7 @@ impl Terminal {
             Endpoint::new(protocol::Buffers { message, session, replies }, preset.limits),
             buffers.take(config.block_bytes),
         );
-        Ok(Self {
-            core: if let Some(complete) = preset.complete { complete(core) } else { core },
-            events: glasstty::events::Events::new(buffers.take(config.event_bytes)),
-        })
+        Ok(Self { core, events: glasstty::events::Events::new(buffers.take(config.event_bytes)) })
     }
 }
 
@@ -74,7 +71,11 @@ pub unsafe extern "C" fn glasstty_terminal_init(
         let plan = &Plan::new(config)?;
         Terminal::create((memory, len), plan.buffer_bytes, terminal, |buffers| {
             Terminal::new(plan, buffers)
-        })
+        })?;
+        if let Some(complete) = plan.preset.complete {
+            complete(&mut Terminal::borrow_mut(*terminal)?.core);
+        }
+        Ok(())
     })
 }
 

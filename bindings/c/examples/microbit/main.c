@@ -51,7 +51,7 @@ static void draw_changes(glasstty_terminal *terminal) {
 
 int main(void) {
     glasstty_config config = glasstty_firmware_config(ROWS, COLUMNS);
-    config.history_bytes = 1536;
+    config.history_bytes = 1024;
     glasstty_terminal *terminal;
     uart_start();
     check(glasstty_terminal_init(memory, sizeof memory, &config, &terminal));
