@@ -14,7 +14,7 @@ use super::subject::Subject;
 use crate::explain::{Diagnostics, Explanation};
 use crate::files::{self, Kind};
 use crate::run::{LocalTerminal, Meter, ROWS_FOR_RESIZES};
-use crate::script::thresholds::blink_breach;
+use crate::script::Thresholds;
 
 const NO_TIMES: &str = "The input has no times and no keys, so text that was away for long, or that a key hid and \
     brought back, counts too.\nAn asciicast has them: glasstty explain --record FILE.cast -- COMMAND";
@@ -88,8 +88,11 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     } else {
         run_command(subject, options)?
     };
-    if let Some(maximum) = args.max_blink_cells {
-        outcome.judge(meter.has_had_output, blink_breach(maximum, has_size.then_some(&meter)));
+    if args.max_blink_cells.is_some() {
+        let mut thresholds = Thresholds::default();
+        thresholds.limits.max_blink_cells = args.max_blink_cells;
+        let breaches = thresholds.breaches(&meter.report(), has_size.then_some(&meter));
+        outcome.judge(meter.has_had_output, breaches);
     }
     let explainer = meter.explainer.as_ref().expect("the meter explains");
     let report = Report { explanation: explainer.explanation(), has_times, has_size, outcome };

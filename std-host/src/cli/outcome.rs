@@ -35,7 +35,7 @@ impl Outcome {
     }
 
     /// Gives the verdict. Output that never came, or is lost, must not pass for output without flicker.
-    pub(super) fn judge(&mut self, has_output: bool, breaches: impl IntoIterator<Item = Breach>) {
+    pub(super) fn judge(&mut self, has_output: bool, breaches: Vec<Breach>) {
         let cut = self.cut.as_ref().map(|cause| format!("the recording is incomplete: {cause}"));
         let lack = cut.or(self.capture.as_ref().and_then(failure));
         let lack = lack.or((!has_output).then(|| NO_OUTPUT.into()));

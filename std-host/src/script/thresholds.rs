@@ -10,10 +10,15 @@ const FORMER_BLINK_KEY: &str = "maxFlickerCells";
 const FORMER_BLINK_NOTE: &str =
     "maxFlickerCells is read as maxBlinkCells, unless that is given too. Rename it.";
 
+const NO_SIZE: &str =
+    "blinkCells is not measurable without the screen's size: give --rows and --cols";
+const UNFINISHED: &str =
+    "blinkCells is not measurable: the output ends inside a synchronized update";
+
 /// Where a threshold's value is kept.
 pub(crate) enum Field {
-    Maximum(fn(&mut Thresholds) -> &mut Option<u64>),
-    Requirement(fn(&mut Thresholds) -> &mut bool),
+    Maximum(fn(&mut metrics::Thresholds) -> &mut Option<u64>),
+    Requirement(fn(&mut metrics::Thresholds) -> &mut bool),
 }
 
 use Field::{Maximum, Requirement};
@@ -23,37 +28,36 @@ use Field::{Maximum, Requirement};
 pub(crate) const TABLE: [(&str, Field, &str); 13] = [
     ("maxBlinkCells", Maximum(|all| &mut all.max_blink_cells),
         "Characters that vanished and came back unchanged; needs the terminal's size"),
-    ("maxFullScreenClears", Maximum(|all| &mut all.metrics.max_full_screen_clears),
+    ("maxFullScreenClears", Maximum(|all| &mut all.max_full_screen_clears),
         "CSI 2 J, CSI 3 J and ESC c together"),
-    ("maxScrollbackClears", Maximum(|all| &mut all.metrics.max_scrollback_clears),
+    ("maxScrollbackClears", Maximum(|all| &mut all.max_scrollback_clears),
         "CSI 3 J"),
-    ("maxPartialScreenErases", Maximum(|all| &mut all.metrics.max_partial_screen_erases),
+    ("maxPartialScreenErases", Maximum(|all| &mut all.max_partial_screen_erases),
         "CSI J in modes 0 and 1"),
-    ("maxHomeErases", Maximum(|all| &mut all.metrics.max_home_erases),
+    ("maxHomeErases", Maximum(|all| &mut all.max_home_erases),
         "CSI J straight after a move to the top left"),
-    ("maxLineErases", Maximum(|all| &mut all.metrics.max_line_erases),
+    ("maxLineErases", Maximum(|all| &mut all.max_line_erases),
         "CSI K"),
-    ("maxUnsyncedErases", Maximum(|all| &mut all.metrics.max_unsynced_erases),
+    ("maxUnsyncedErases", Maximum(|all| &mut all.max_unsynced_erases),
         "CSI J and CSI K outside a synchronized update"),
-    ("maxCursorStyleChanges", Maximum(|all| &mut all.metrics.max_cursor_style_changes),
+    ("maxCursorStyleChanges", Maximum(|all| &mut all.max_cursor_style_changes),
         "Changes of the cursor's shape, each of which restarts its blink"),
-    ("maxVisibleCursorMoves", Maximum(|all| &mut all.metrics.max_visible_cursor_moves),
+    ("maxVisibleCursorMoves", Maximum(|all| &mut all.max_visible_cursor_moves),
         "Moves of a visible cursor outside a synchronized update"),
-    ("maxDec2026Unbalanced", Maximum(|all| &mut all.metrics.max_dec2026_unbalanced),
+    ("maxDec2026Unbalanced", Maximum(|all| &mut all.max_dec2026_unbalanced),
         "Begins and ends of synchronized updates without a partner"),
-    ("maxDuplicateEvents", Maximum(|all| &mut all.metrics.max_duplicate_events),
+    ("maxDuplicateEvents", Maximum(|all| &mut all.max_duplicate_events),
         "OSC 697 markers that repeat an earlier one"),
-    ("requireSync", Requirement(|all| &mut all.metrics.require_sync),
+    ("requireSync", Requirement(|all| &mut all.require_sync),
         "Need a synchronized update, none unbalanced, and no marker outside one"),
-    ("requireEventMarkers", Requirement(|all| &mut all.metrics.require_event_markers),
+    ("requireEventMarkers", Requirement(|all| &mut all.require_event_markers),
         "Need at least one OSC 697 marker"),
 ];
 
 /// By default there is no limit at all.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Thresholds {
-    metrics: metrics::Thresholds,
-    max_blink_cells: Option<u64>,
+    pub(crate) limits: metrics::Thresholds,
     /// What the writer of the file should be told about these thresholds.
     pub(crate) note: Option<&'static str>,
 }
@@ -78,19 +82,16 @@ impl Thresholds {
         // The message for an unknown key must not suggest the former one.
         keys.retain(|&key| key != FORMER_BLINK_KEY || former.is_some());
         object.allow_only(&keys);
-        let mut thresholds = Self {
-            note: former.is_some().then_some(FORMER_BLINK_NOTE),
-            max_blink_cells: former.and_then(|node| node.count()),
-            ..Self::default()
-        };
+        let mut limits = metrics::Thresholds::new();
+        limits.max_blink_cells = former.as_ref().and_then(|node| node.count());
         for (key, field, _) in TABLE {
             let Some(node) = object.optional(key) else { continue };
             match field {
-                Maximum(field) => *field(&mut thresholds) = node.count(),
-                Requirement(field) => *field(&mut thresholds) = node.boolean().unwrap_or(false),
+                Maximum(field) => *field(&mut limits) = node.count(),
+                Requirement(field) => *field(&mut limits) = node.boolean().unwrap_or(false),
             }
         }
-        thresholds
+        Self { limits, note: former.map(|_| FORMER_BLINK_NOTE) }
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -99,27 +100,17 @@ impl Thresholds {
 
     /// Judges the output so far. `meter` has counted its blinks, unless the screen's size is unknown.
     pub(crate) fn breaches(&self, report: &Report, meter: Option<&Meter>) -> Vec<Breach> {
-        let of_blinks = self.max_blink_cells.and_then(|maximum| blink_breach(maximum, meter));
-        let of_metrics = self.metrics.check(report, None).map(|violation| Breach {
+        let count = meter.map_or(0, Meter::blink_cells);
+        let breaches = self.limits.check(report, Some(count)).map(|violation| Breach {
             reason: violation.to_string(),
             is_above_maximum: matches!(violation, Violation::AboveMaximum { .. }),
         });
-        of_blinks.into_iter().chain(of_metrics).collect()
+        let doubt = match meter {
+            _ if self.limits.max_blink_cells.is_none_or(|maximum| count > maximum) => None,
+            Some(meter) => meter.has_unjudged_update().then_some(UNFINISHED),
+            None => Some(NO_SIZE),
+        };
+        let doubt = doubt.map(|reason| Breach { reason: reason.into(), is_above_maximum: false });
+        doubt.into_iter().chain(breaches).collect()
     }
-}
-
-/// Why the blink cells do not pass for at most this many, if they do not.
-pub(crate) fn blink_breach(maximum: u64, meter: Option<&Meter>) -> Option<Breach> {
-    let count = meter.map_or(0, Meter::blink_cells);
-    let reason = match meter {
-        _ if count > maximum => format!("blinkCells={count} is above the maximum of {maximum}"),
-        None => {
-            "blinkCells is not measurable without the screen's size: give --rows and --cols".into()
-        }
-        Some(meter) if meter.has_unjudged_update() => {
-            "blinkCells is not measurable: the output ends inside a synchronized update".into()
-        }
-        Some(_) => return None,
-    };
-    Some(Breach { reason, is_above_maximum: count > maximum })
 }

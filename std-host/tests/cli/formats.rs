@@ -133,10 +133,8 @@ fn a_stored_maximum_of_flicker_cells_is_read_as_one_of_blink_cells_with_a_note()
     assert!(ran.stderr.contains(NOTE) && lab.text("every-field/report.md").contains(NOTE));
     let base = lab.json("every-field/base/summary.json");
     assert!(base["blinkCells"].as_u64() > Some(0));
-    assert_eq!(
-        base["reasons"][0],
-        format!("blinkCells={} is above the maximum of 0", base["blinkCells"])
-    );
+    let reason = format!("blinkCells={} is above the maximum of 0", base["blinkCells"]);
+    assert!(base["reasons"].as_array().unwrap().contains(&reason.into()), "{base}");
 
     let (ran, lab) = run(&["flow", "every-action.flow.json"]);
     assert!(ran.stdout.contains(NOTE), "{}", ran.stdout);
