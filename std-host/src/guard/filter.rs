@@ -125,7 +125,7 @@ impl<'a> Filter<'a> {
         visible.extend_from_slice(&self.held[from..len]);
         self.held.drain(..len);
         self.judged -= len;
-        self.shown = self.shown + len as u64;
+        self.shown += len as u64;
         self.held_since = Instant::now();
         self.undo.watch(&visible);
         self.out.write_all(&visible)?;
