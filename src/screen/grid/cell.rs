@@ -13,10 +13,10 @@
 //!
 //! | Bits | Content | Foreground | Background | A row's flags |
 //! |---|---|---|---|---|
-//! | From 0 | 21: a character, or a mark's index | 24: colour | 24: colour | 4: see `entry` |
+//! | From 0 | 21: a character, or a mark's index | 24: colour | 24: colour | 3: see `entry` |
 //! | Then | 3: marked, wide, right half | 2: kind of colour, or an index of extras | 2: kind of colour | 26: its changed columns |
 //! | Then | 3: a row's flags during a resize | 3: bold to italic; 3: underline | 4: blink to strikethrough; 1: protected | |
-//! | Spare | 5 | 0 | 1 | 2 |
+//! | Spare | 5 | 0 | 1 | 3 |
 
 use crate::screen::Style;
 use crate::simd;
