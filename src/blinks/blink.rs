@@ -4,53 +4,10 @@ use core::fmt;
 use core::ops::Range;
 use core::time::Duration;
 
-use super::memory::Places;
-use super::place::{Place, character, identity};
+use super::cause::Cause;
+use super::place::{Place, Places, character, identity};
 use super::sets::{RowSet, window, words_for};
 use crate::screen::{Position, Row, Shown};
-
-/// What took the text away. It displays as its name in reports.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
-pub enum Cause {
-    /// ED, a full reset, or the erase of a rectangle.
-    EraseDisplay,
-    /// EL or ECH.
-    EraseLine,
-    /// Spaces were written over it.
-    Spaces,
-    /// DL or IL left its row empty.
-    DeleteLines,
-    /// A switch to the alternate screen, or back.
-    BufferSwitch,
-    /// A synchronized update ended without it.
-    SplitUpdate,
-}
-
-impl Cause {
-    pub(super) const ALL: [Self; 6] = [
-        Self::EraseDisplay,
-        Self::EraseLine,
-        Self::Spaces,
-        Self::DeleteLines,
-        Self::BufferSwitch,
-        Self::SplitUpdate,
-    ];
-}
-
-impl fmt::Display for Cause {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::EraseDisplay => "erase-display",
-            Self::EraseLine => "erase-line",
-            Self::Spaces => "spaces",
-            Self::DeleteLines => "delete-lines",
-            Self::BufferSwitch => "buffer-switch",
-            Self::SplitUpdate => "split-update",
-        })
-    }
-}
 
 /// The blink cells of one cause in one settling.
 #[derive(Clone, Copy, Default)]

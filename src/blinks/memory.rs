@@ -4,7 +4,7 @@
 use core::ops::Range;
 use core::time::Duration;
 
-use super::place::{Loss, Place};
+use super::place::{Loss, Place, Places};
 use super::sets::{self, RowSet};
 use super::{Blink, Cause};
 use crate::screen::{Offsets, Size};
@@ -79,15 +79,6 @@ impl<T> Table<'_, T> {
     pub(super) fn row(&mut self, index: usize) -> &mut [T] {
         &mut self.items[index * self.width..][..self.width]
     }
-}
-
-/// What a blink can read of the memory.
-#[derive(Clone, Copy)]
-pub(super) struct Places<'a> {
-    pub(super) sets: &'a [u32],
-    pub(super) places: &'a [[u32; 3]],
-    pub(super) columns: usize,
-    pub(super) height: usize,
 }
 
 impl<'a> Memory<'a> {

@@ -27,13 +27,15 @@
 //! ```
 
 mod blink;
+mod cause;
 mod memory;
 mod place;
 mod rule;
 mod sets;
 mod watch;
 
-pub use blink::{Blink, Cause};
+pub use blink::Blink;
+pub use cause::Cause;
 pub use watch::Watch;
 
 use core::time::Duration;

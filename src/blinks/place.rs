@@ -3,7 +3,7 @@
 use core::ops::Deref;
 use core::time::Duration;
 
-use super::blink::Cause;
+use super::cause::Cause;
 use crate::screen::{Cell, Row, marks};
 
 /// Text that is away for longer has not blinked.
@@ -42,6 +42,15 @@ impl Loss {
 
 /// A view of a place's words, or of mutable ones.
 pub(super) struct Place<W>(pub(super) W);
+
+/// What a blink can read of the memory of all places.
+#[derive(Clone, Copy)]
+pub(super) struct Places<'a> {
+    pub(super) sets: &'a [u32],
+    pub(super) places: &'a [[u32; 3]],
+    pub(super) columns: usize,
+    pub(super) height: usize,
+}
 
 impl<W: Deref<Target = [u32; 3]>> Place<W> {
     #[inline]

@@ -13,7 +13,8 @@ use core::hint::select_unpredictable;
 use core::mem::{replace, take};
 use core::ops::Range;
 
-use super::blink::{Area, Blink, Cause, Tally};
+use super::blink::{Area, Blink, Tally};
+use super::cause::Cause;
 use super::memory::Memory;
 use super::place::{Loss, Place, identity, is_character, right_half_of};
 use super::sets::{

@@ -1,7 +1,8 @@
 //! Moving the cursor, and the scrolling that it can cause.
 
+use super::Interpreter;
 use super::extension::Event;
-use super::state::{Cursor, Interpreter, Saved};
+use super::state::{Cursor, Saved};
 
 impl Interpreter<'_> {
     /// Goes to the nearest place that the cursor may be in, which also cancels a pending wrap.

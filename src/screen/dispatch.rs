@@ -1,8 +1,9 @@
 //! The screen as a sink: which function each of the scanner's events calls.
 
+use super::Interpreter;
 use super::extension::Event;
 use super::observer::Eraser;
-use super::state::{Charset, Cursor, Interpreter, TabStops};
+use super::state::{Charset, Cursor, TabStops};
 use super::update::iterm2_update;
 use crate::BARE_METAL;
 use crate::scanner::{Csi, Discard, Escape, Flow, Sink, StringEnd, StringStart, Text};

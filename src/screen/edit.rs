@@ -3,11 +3,12 @@
 use core::mem::swap;
 use core::ops::Range;
 
+use super::Interpreter;
 use super::Modes;
 use super::extension::Event;
 use super::grid::{Cell, Content};
 use super::observer::{Act, Eraser};
-use super::state::{Cursor, Interpreter, Saved, TabStops};
+use super::state::{Cursor, Saved, TabStops};
 use crate::scanner::Flow;
 
 impl Interpreter<'_> {

@@ -7,7 +7,7 @@
 use core::fmt;
 use core::ops::Range;
 
-use super::state::Interpreter;
+use super::Interpreter;
 use crate::scanner::{Csi, Escape, Flow, StringEnd, StringStart};
 
 /// A group of xterm's functions beyond those of every screen. Firmware pays only for the groups

@@ -21,9 +21,12 @@ mod dump;
 mod edit;
 mod extension;
 mod extensions;
+mod glyph;
 mod grid;
+mod interpreter;
 mod modes;
 mod normal;
+mod observed;
 mod observer;
 mod options;
 mod print;
@@ -46,10 +49,10 @@ pub use crate::input::{
 };
 pub use damage::Scroll;
 pub use extension::Extension;
+pub use glyph::Glyph;
 pub use grid::Cell;
 pub use observer::Observer;
 pub use options::Options;
-pub use read::glyph::Glyph;
 pub use read::origin::{GridOrigin, Origin};
 pub use read::row::Row;
 pub use read::run::Run;
@@ -57,16 +60,15 @@ pub use scrollback::Scrollback;
 pub use style::{Color, Link, Style, Underline};
 pub use update::{LONGEST_UPDATE, iterm2_update};
 
+pub(crate) use glyph::{Extras, MAX_PLAIN_MARKS};
 pub(crate) use grid::{Content, RowKind, RowWriter, extras, marks};
 pub(crate) use normal::NormalBuffer;
 pub(crate) use observer::{Act, Eraser, Offsets, Shown, View};
 #[cfg(feature = "embedded-graphics")]
 pub(crate) use read::appearance::block;
-pub(crate) use read::glyph::{Extras, MAX_PLAIN_MARKS};
 pub(crate) use read::origin::Laid;
 pub(crate) use read::trimmed::Trimmed;
 pub(crate) use scrollback::Rows;
-pub(crate) use state::Interpreter;
 pub(crate) use update::UPDATE_MODE;
 
 use core::fmt;
@@ -75,7 +77,8 @@ use crate::Error;
 use crate::scanner::Sink;
 use crate::storage::{FixedStorage, Storage, grown, move_within};
 use damage::Moves;
-use grid::{Pool, RowEntry};
+use grid::{Grid, Pool, RowEntry};
+use observer::Observation;
 use state::State;
 
 /// What a terminal shows. It displays as its rows of text, without spaces and empty rows at the end.
@@ -100,6 +103,23 @@ pub struct Screen<S> {
     #[cfg(feature = "alloc")]
     heap: Option<grid::HeapPool>,
     storage: S,
+}
+
+/// A screen with its memory taken apart and its types erased, so that flash holds it once.
+#[doc(hidden)]
+#[expect(missing_debug_implementations, reason = "other crates see only a sink")]
+#[repr(C)]
+pub struct Interpreter<'a> {
+    state: &'a mut State,
+    /// It comes second, where a `Result` keeps its error: the compiler writes that place in pieces, which
+    /// is slow to read back unless it is a constant.
+    observation: Option<Observation<'a>>,
+    grid: Grid<'a>,
+    /// The buffer that is not shown. It has no rows if the two share one grid.
+    hidden: Grid<'a>,
+    pool: Pool<'a>,
+    /// `None` if it keeps nothing.
+    scrollback: Option<&'a mut dyn Scrollback>,
 }
 
 impl<S: FixedStorage<Cell>> Screen<S> {

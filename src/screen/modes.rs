@@ -1,8 +1,9 @@
 //! Setting and reporting the modes that every screen has.
 
+use super::Interpreter;
 use super::MouseTracking;
 use super::extension::Event;
-use super::state::{Interpreter, State};
+use super::state::State;
 use super::update::UPDATE_MODE;
 use crate::scanner::{Csi, Flow};
 

@@ -1,9 +1,10 @@
 //! The normal buffer as a list of rows to edit, whichever buffer is shown. This is how a terminal
 //! puts rows of its own onto the screen, past the cursor, the modes and the scroll region.
 
+use super::Interpreter;
 use super::Row;
 use super::grid::{Cell, RowWriter};
-use super::state::{Cursor, Interpreter};
+use super::state::Cursor;
 
 pub(crate) struct NormalBuffer<'a>(Interpreter<'a>);
 

@@ -1,13 +1,14 @@
 //! Text: whole runs go into a row at a time, with one look at the modes.
 
+use super::Interpreter;
 use super::extension::Event;
 use super::grid::{Cell, Content, marks};
-use super::state::{Charset, Interpreter};
+use super::state::Charset;
 use super::unicode::{is_line, join_three};
 use super::width::{line_drawing, width};
 use crate::BARE_METAL;
 use crate::scanner::Text;
-use crate::screen::read::glyph::MAX_PLAIN_MARKS;
+use crate::screen::glyph::MAX_PLAIN_MARKS;
 
 /// The cells decoded before they are written. A power of two, so that `%` is cheap.
 const BATCH: usize = 16;

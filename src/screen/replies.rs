@@ -1,7 +1,8 @@
 //! The title, and the answers to a program's queries. No answer repeats text from the stream.
 
+use super::Interpreter;
 use super::extension::Event;
-use super::state::{Interpreter, State};
+use super::state::State;
 use crate::input::EncodedInput;
 use crate::scanner::{Csi, Flow};
 

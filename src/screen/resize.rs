@@ -6,9 +6,10 @@
 
 use core::ops::Range;
 
+use super::Interpreter;
 use super::damage::Moves;
 use super::grid::{Cell, Grid, Pool, RowKind};
-use super::state::{Cursor, Interpreter, State};
+use super::state::{Cursor, State};
 use super::{Row, Scrollback, Size};
 use crate::storage::move_within;
 

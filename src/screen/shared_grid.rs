@@ -3,8 +3,9 @@
 //! While a full-screen program shows the alternate buffer, the rows of the normal buffer wait in the
 //! scrollback. The screen may have another size by the time they come back.
 
+use super::Interpreter;
 use super::grid::Cell;
-use super::state::{Cursor, Interpreter, WaitingRows};
+use super::state::{Cursor, WaitingRows};
 
 impl WaitingRows {
     /// Notes that the rows cannot come back just as they left.

@@ -1,13 +1,12 @@
-//! Everything about a screen but its cells, and the two brought together for the length of a call.
+//! Everything about a screen but its cells.
 
 use core::ops::Range;
 
 use super::damage::Moves;
 use super::extension::Group;
-use super::grid::{Cell, Content, Grid, Pool, RowEntry, RowWriter, marks};
-use super::observer::Observation;
+use super::grid::{Cell, Grid, RowEntry, marks};
 use super::strings::{Replies, Strings};
-use super::{Modes, Options, Scrollback, Size, Style};
+use super::{Interpreter, Modes, Options, Size, Style};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Cursor {
@@ -219,7 +218,7 @@ impl State {
 
     /// Makes blank grids of whatever the storage held, at the screen's first use.
     #[cold]
-    fn format(&mut self, pool: &mut [Cell], buffers: &mut [Cell]) {
+    pub(super) fn format(&mut self, pool: &mut [Cell], buffers: &mut [Cell]) {
         let buffers = &mut buffers[..self.options.grid_cells(self.size)];
         self.formatted = true;
         let scratch =
@@ -282,109 +281,5 @@ impl State {
     /// The alternate buffer is shown in the only grid, and the normal rows wait in the scrollback.
     pub(super) fn rows_wait_in_history(&self) -> bool {
         self.in_alternate && !self.options.alternate_buffer
-    }
-}
-
-/// A screen with its memory taken apart and its types erased, so that flash holds it once.
-#[doc(hidden)]
-#[expect(missing_debug_implementations, reason = "other crates see only a sink")]
-#[repr(C)]
-pub struct Interpreter<'a> {
-    pub(super) state: &'a mut State,
-    /// It comes second, where a `Result` keeps its error: the compiler writes that place in pieces, which
-    /// is slow to read back unless it is a constant.
-    pub(super) observation: Option<Observation<'a>>,
-    pub(super) grid: Grid<'a>,
-    /// The buffer that is not shown. It has no rows if the two share one grid.
-    pub(super) hidden: Grid<'a>,
-    pub(super) pool: Pool<'a>,
-    /// `None` if it keeps nothing.
-    pub(super) scrollback: Option<&'a mut dyn Scrollback>,
-}
-
-impl<'a> Interpreter<'a> {
-    /// `buffers` is long enough. It holds the normal buffer and then the alternate one.
-    #[cfg_attr(not(target_os = "none"), inline(always))]
-    pub(super) fn new(
-        state: &'a mut State,
-        mut pool: Pool<'a>,
-        buffers: &'a mut [Cell],
-        scrollback: Option<&'a mut dyn Scrollback>,
-    ) -> Self {
-        if !state.formatted {
-            state.format(&mut pool, buffers);
-        }
-        let (rows, columns) = (usize::from(state.size.rows), usize::from(state.size.columns));
-        let buffer_cells = state.size.buffer_cells();
-        let (mut shown, rest) = buffers.split_at_mut(buffer_cells);
-        let mut hidden = &mut rest[..if state.options.alternate_buffer { buffer_cells } else { 0 }];
-        if state.shows_second_grid() {
-            core::mem::swap(&mut shown, &mut hidden);
-        }
-        let (grid, hidden) = (Grid::new(shown, rows, columns), Grid::new(hidden, rows, columns));
-        if crate::VERIFY {
-            [&grid, &hidden].iter().for_each(|grid| grid.verify(&pool));
-        }
-        let scrollback = scrollback.filter(|scrollback| scrollback.keeps_rows());
-        Self { state, grid, hidden, pool, scrollback, observation: None }
-    }
-
-    /// A cell as an erase leaves it.
-    pub(super) fn blank(&self) -> Cell {
-        Cell::new(Content::NONE, self.state.pen.erased())
-    }
-
-    #[cfg_attr(not(target_os = "none"), inline)]
-    pub(super) fn push_to_scrollback(&mut self, row: usize) {
-        if let Some(scrollback) = &mut self.scrollback {
-            scrollback.push(&self.grid.row(row, &self.pool), false);
-        }
-    }
-
-    /// Fills a row with the scrollback's newest, and returns whether there was one to take.
-    /// With `fills_gap`, only the start of the row is missing.
-    pub(super) fn pull_from_scrollback(&mut self, row: usize, fills_gap: bool) -> bool {
-        let scrollback = self.scrollback.take();
-        let Some(scrollback) = scrollback else { return false };
-        let is_pulled = scrollback.pop(&mut RowWriter { fills_gap, ..self.writer(row) });
-        self.scrollback = Some(scrollback);
-        is_pulled
-    }
-
-    pub(super) fn writer(&mut self, row: usize) -> RowWriter<'_, 'a> {
-        self.collect_spilled();
-        let Self { grid, hidden, pool, state, .. } = self;
-        RowWriter {
-            grid,
-            hidden,
-            pool: pool.reborrow(),
-            ledger: &mut state.ledger,
-            row: row as u16,
-            column: 0,
-            fills_gap: false,
-        }
-    }
-
-    /// Lets a pool on the heap free what it no longer needs. No content may be held outside the grids.
-    #[inline]
-    pub(super) fn collect_spilled(&mut self) {
-        #[cfg(feature = "alloc")]
-        if let Pool::Heap(heap) = &mut self.pool
-            && heap.is_collection_due()
-        {
-            heap.collect([&self.grid, &self.hidden], self.state.pens());
-        }
-    }
-
-    pub(super) fn note_displaced(&mut self, rows: Range<usize>) {
-        if let (Some(scrollback), false) = (&mut self.scrollback, self.state.in_alternate) {
-            scrollback.displace(rows);
-        }
-    }
-
-    /// These rows have moved up by `count`, or if that is negative, down.
-    pub(super) fn note_scroll(&mut self, rows: Range<usize>, count: isize) {
-        self.note_change(rows.clone());
-        self.state.moves.add_scroll(rows, count);
     }
 }

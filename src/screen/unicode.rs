@@ -1,9 +1,9 @@
 //! The fast way for text beyond ASCII: each character is decoded straight into its cells.
 //! `print_any` is its plain twin, which bare metal and the rare modes use.
 
+use super::Interpreter;
 use super::Style;
 use super::grid::{Cell, Content};
-use super::state::Interpreter;
 use super::width::{common_width, width};
 
 impl Interpreter<'_> {

@@ -5,9 +5,9 @@
 
 use core::time::Duration;
 
+use super::Interpreter;
 use super::Screen;
 use super::observer::Act;
-use super::state::Interpreter;
 use crate::scanner::{Flow, StringStart};
 
 /// How long to wait for the end of a synchronized update before [abandoning](Screen::abandon_update) it.

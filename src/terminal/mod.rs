@@ -41,16 +41,17 @@ mod view_changes;
 mod viewport;
 mod viewport_row;
 mod walk;
+mod with_blocks;
 
-pub use blocks::Blocks;
-#[cfg(feature = "alloc")]
-pub use blocks::HeapTerminal;
 pub use feed::Companion;
 pub use position::{Anchor, TextPosition};
 pub use scrollbar::Scrollbar;
 pub use search::{Search, SearchError};
 pub use selection::SelectionUnit;
 pub use viewport_row::InViewport;
+pub use with_blocks::Blocks;
+#[cfg(feature = "alloc")]
+pub use with_blocks::HeapTerminal;
 
 pub(crate) use view_changes::ViewChanges;
 

@@ -1,6 +1,5 @@
 //! The five Operations, and what the client knows of each Block.
 
-use super::check::Check;
 use super::output::Output;
 use super::{Client, ClientError, ContextHandle, State};
 use crate::protocol::wire::message::{Content, Edit, ErrorCode, Lifecycle, Message, Operation};
@@ -84,6 +83,18 @@ type Push<'a, S> = &'a mut dyn FnMut(&mut Output<S>, Operation<'_>) -> Result<()
 /// Text that is too long for the output buffer goes as several Operations. So each method that
 /// takes text returns how many of its bytes the Block now has: send the output, and
 /// [`extend`](Self::extend) with the rest.
+/// How far the [check](super::check) of a Block's last edit has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Check {
+    Due,
+    /// It is this Operation, and was sent after the `sync` with this request number.
+    Sent {
+        operation: u32,
+        after_sync: u32,
+    },
+    Passed,
+}
+
 impl<S: Storage, R: Storage<BlockRecord>> Client<S, R> {
     /// Adds a mutable Block at the end of the terminal's history.
     pub fn append(

@@ -6,25 +6,13 @@
 //! fails, and so changes nothing. The protocol tests the base first, so the error tells the two cases
 //! apart: `invalid_content_boundary` means that the edit has arrived.
 
-use super::blocks::{Kind, Knowledge, Tracked};
+use super::blocks::{Check, Kind, Knowledge, Tracked};
 use super::{BlockHandle, BlockRecord, Client, ClientError, ContextHandle};
 use crate::protocol::wire::message::{ErrorCode, Message};
 use crate::storage::Storage;
 
 /// The replies to this many checks fit the 4 KiB that Linux queues for a program which is not reading.
 const MAX_UNANSWERED: usize = 16;
-
-/// How far the check of a Block's last edit has come.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Check {
-    Due,
-    /// It is this Operation, and was sent after the `sync` with this request number.
-    Sent {
-        operation: u32,
-        after_sync: u32,
-    },
-    Passed,
-}
 
 impl Tracked {
     fn needs_check(&self) -> bool {

@@ -1,7 +1,7 @@
 //! A screen as the ANSI that rebuilds it in a fresh terminal.
 //!
 //! The cells come first, while the reader still has its initial modes. Then come the settings, and
-//! last the cursor, which [`dump_cursor`](self::cursor) writes.
+//! last the cursor, which `cursor` writes.
 
 mod cursor;
 mod row_painter;
@@ -13,7 +13,7 @@ use crate::screen::extensions::keys::flag_stack;
 use crate::screen::extensions::state::palette::{FOREGROUND, SLOTS, set_color};
 use crate::screen::extensions::state::{SAVABLE_MODES, saved_mode, titles};
 use crate::screen::extensions::words::Words;
-use crate::screen::read::glyph::Extras;
+use crate::screen::glyph::Extras;
 use crate::screen::state::{Charset, Charsets, Cursor, Protection, Saved};
 use crate::screen::{Cell, Link, Modes, Screen, Style};
 use crate::storage::Storage;

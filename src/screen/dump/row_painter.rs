@@ -3,7 +3,7 @@
 use core::fmt::{self, Write};
 
 use crate::screen::extensions::characters::clusters::{Cluster, ends_joined, is_wide};
-use crate::screen::read::glyph::Extras;
+use crate::screen::glyph::Extras;
 use crate::screen::style::Sgr;
 use crate::screen::width::width;
 use crate::screen::{Color, Glyph, Link, MAX_PLAIN_MARKS, Size, Style};

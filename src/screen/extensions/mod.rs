@@ -12,9 +12,10 @@ pub(super) mod words;
 
 use core::ops::Range;
 
+use super::Interpreter;
 use super::Options;
 use super::extension::{Event, Extension, Group};
-use super::state::{Charset, Interpreter, Protection, State};
+use super::state::{Charset, Protection, State};
 use super::strings::OpenString;
 use crate::scanner::{Flow, StringStart};
 use crate::util::Code;

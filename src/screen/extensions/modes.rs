@@ -1,8 +1,9 @@
 //! The private modes that belong to extensions: setting them, and reporting them.
 
 use crate::scanner::Flow;
+use crate::screen::Interpreter;
 use crate::screen::extension::{Event, Group};
-use crate::screen::state::{Interpreter, State};
+use crate::screen::state::State;
 use crate::screen::{Modes, Screen};
 
 /// It takes only the query. A mode that has been set goes on to its extension.

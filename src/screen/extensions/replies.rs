@@ -4,10 +4,11 @@ use core::fmt::{self, Write};
 use core::ops::Range;
 
 use crate::scanner::{Csi, Flow, StringStart};
+use crate::screen::Interpreter;
 use crate::screen::dispatch::parameter;
 use crate::screen::extension::{Event, Extension, Group};
 use crate::screen::grid::extras::resolve;
-use crate::screen::state::{Interpreter, Protection};
+use crate::screen::state::Protection;
 use crate::screen::strings::OpenString;
 use crate::screen::style::Sgr;
 

@@ -1,8 +1,8 @@
 //! The slow way to print: one character at a time, with or without margins.
 
+use crate::screen::Interpreter;
+use crate::screen::glyph::MAX_PLAIN_MARKS;
 use crate::screen::grid::{Cell, Content};
-use crate::screen::read::glyph::MAX_PLAIN_MARKS;
-use crate::screen::state::Interpreter;
 use crate::screen::width::width;
 
 impl Interpreter<'_> {

@@ -129,7 +129,7 @@ impl Cell {
         }
         while let Some(cell) = cells.get(len).filter(|cell| cell.style() == style) {
             len += 1;
-            all = all | cell.0[0];
+            all |= cell.0[0];
         }
         (len, Content(all))
     }

@@ -8,8 +8,7 @@ use alloc::collections::BTreeMap;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::{Cell, Grid, marks};
-use crate::screen::Style;
+use super::cell::{Cell, VALUE};
 
 /// With fewer entries than this, a collection is not worth a pass over the screen.
 const FEWEST_TO_COLLECT: usize = 1024;
@@ -48,7 +47,7 @@ impl HeapPool {
             return Some(index);
         }
         let index = self.free.pop().unwrap_or(self.cells.len());
-        if index >= marks::MAX_ENTRIES as usize {
+        if index >= VALUE as usize {
             return None;
         } else if index == self.cells.len() {
             self.cells.push(entry);
@@ -62,19 +61,8 @@ impl HeapPool {
         self.spilled.len() >= self.limit
     }
 
-    /// Frees the entries that neither a cell nor a pen leads to.
-    #[cold]
-    pub(in crate::screen) fn collect(&mut self, grids: [&Grid<'_>; 2], pens: [Style; 3]) {
-        let mut is_reached = alloc::vec![false; self.cells.len()];
-        let mut looked_at = self.cells.len();
-        let pens = pens.map(|pen| Cell::new(super::Content::NONE, pen));
-        for cell in grids.into_iter().flat_map(Grid::cells_in_use).chain(&pens) {
-            let extras = cell.style().extras_index();
-            marks::indices(&self.cells, cell.content())
-                .chain(extras)
-                .for_each(|index| is_reached[index] = true);
-            looked_at += 1;
-        }
+    /// Frees the entries that have not been reached. Finding that out took `looked_at` steps.
+    pub(super) fn keep_only(&mut self, is_reached: &[bool], looked_at: usize) {
         self.spilled.retain(|_, &mut index| {
             if !is_reached[index] {
                 self.free.push(index);

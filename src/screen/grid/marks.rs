@@ -8,7 +8,7 @@ use super::cell::{Cell, Content, VALUE};
 use super::extras::{self, ExtrasTable};
 use super::{Grid, Pool};
 use crate::screen::Style;
-use crate::screen::read::glyph::{Glyph, MAX_MARKS};
+use crate::screen::glyph::{Glyph, MAX_MARKS};
 
 /// The entries that a cell's content can name.
 pub(in crate::screen) const MAX_ENTRIES: u32 = VALUE;
@@ -157,11 +157,25 @@ pub(in crate::screen) fn count(pool: &[Cell], content: Content) -> usize {
     entries(pool, content).count()
 }
 
-/// Where in the pool the entries of a cell's content are.
+/// Frees the entries that have spilled onto the heap, and that neither a cell nor a pen leads to.
 #[cfg(feature = "alloc")]
-pub(super) fn indices(pool: &[Cell], content: Content) -> impl Iterator<Item = usize> {
-    let contents = core::iter::once(content).chain(entries(pool, content).map(MarkEntry::added_to));
-    contents.filter(|content| content.has_marks()).map(|content| content.code() as usize)
+#[cold]
+pub(in crate::screen) fn collect(
+    heap: &mut super::HeapPool,
+    grids: [&Grid<'_>; 2],
+    pens: [Style; 3],
+) {
+    let mut is_reached = alloc::vec![false; heap.cells.len()];
+    let mut looked_at = heap.cells.len();
+    let pens = pens.map(|pen| Cell::new(Content::NONE, pen));
+    for cell in grids.into_iter().flat_map(Grid::cells_in_use).chain(&pens) {
+        let added_to = entries(&heap.cells, cell.content()).map(MarkEntry::added_to);
+        let marked = added_to.chain([cell.content()]).filter(|content| content.has_marks());
+        let indices = marked.map(|content| content.code() as usize);
+        indices.chain(cell.style().extras_index()).for_each(|index| is_reached[index] = true);
+        looked_at += 1;
+    }
+    heap.keep_only(&is_reached, looked_at);
 }
 
 /// The entries of a cell's content, the last mark first.

@@ -29,7 +29,6 @@ pub(super) use pool::Pool;
 
 use core::ops::Range;
 
-use super::Row;
 use crate::BARE_METAL;
 use crate::storage::move_within;
 use ring::RowRing;
@@ -98,16 +97,6 @@ impl<'a> Grid<'a> {
     /// The cells in use of all rows.
     pub(super) fn cells_in_use(&self) -> impl Iterator<Item = &Cell> {
         (0..self.height()).flat_map(|row| self.used(row))
-    }
-
-    #[cfg_attr(not(target_os = "none"), inline(always))]
-    pub(super) fn row<'r>(&'r self, row: usize, pool: &'r [Cell]) -> Row<'r> {
-        Row::new(self.entry(row), self.cells, pool, self.columns)
-    }
-
-    /// The columns up to the row's last character.
-    pub(super) fn text_len(&self, row: usize) -> usize {
-        self.row(row, &[]).text_len()
     }
 
     pub(super) fn continues(&self, row: usize) -> bool {

@@ -3,7 +3,7 @@
 
 use super::{Cell, Content, Grid, Pool, RowKind, marks};
 use crate::screen::Glyph;
-use crate::screen::read::glyph::Extras;
+use crate::screen::glyph::Extras;
 
 /// Call `begin`, `put` for each glyph, and `finish`. Until `begin` the row is left as it is.
 #[doc(hidden)]

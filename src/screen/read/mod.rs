@@ -1,7 +1,6 @@
-//! What a host reads: rows, their runs of one style, and their glyphs.
+//! What a host reads: rows, and their runs of one style.
 
 pub(super) mod appearance;
-pub(super) mod glyph;
 pub(super) mod origin;
 pub(super) mod row;
 pub(super) mod run;

@@ -1,6 +1,6 @@
 //! Where a row is from.
 
-use super::glyph::Glyph;
+use crate::screen::glyph::Glyph;
 
 /// Where a [`Row`](super::row::Row) is from. It is a type, so that reading the screen neither links nor steps over the
 /// code that reads the history. No other crate can implement this.

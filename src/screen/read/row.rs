@@ -3,12 +3,12 @@
 use core::fmt;
 use core::ops::Range;
 
-use super::glyph::Glyph;
 use super::origin::{GridOrigin, Origin};
 use super::run::{Run, runs_of};
 use super::trimmed::Trimmed;
 use crate::screen::Style;
-use crate::screen::grid::{Cell, CellChars, RowEntry, RowKind, extras, marks};
+use crate::screen::glyph::Glyph;
+use crate::screen::grid::{Cell, CellChars, Grid, RowEntry, RowKind, extras, marks};
 use crate::util::Either;
 
 /// One row of text. It displays as that text, without the spaces at its end.
@@ -201,6 +201,18 @@ impl<'a> Row<'a> {
     /// The columns up to the last character.
     pub(crate) fn text_len(&self) -> usize {
         self.cells.iter().rposition(|cell| !cell.content().is_none()).map_or(0, |last| last + 1)
+    }
+}
+
+impl Grid<'_> {
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    pub(in crate::screen) fn row<'r>(&'r self, row: usize, pool: &'r [Cell]) -> Row<'r> {
+        Row::new(self.entry(row), self.cells, pool, self.columns)
+    }
+
+    /// The columns up to the row's last character.
+    pub(in crate::screen) fn text_len(&self, row: usize) -> usize {
+        self.row(row, &[]).text_len()
     }
 }
 

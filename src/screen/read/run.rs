@@ -4,8 +4,8 @@ use core::fmt::{self, Write};
 use core::iter::Take;
 use core::ops::Range;
 
-use super::glyph::{Extras, Glyph};
 use super::origin::Origin;
+use crate::screen::glyph::{Extras, Glyph};
 use crate::screen::grid::CellChars;
 use crate::screen::{Color, Link, Style};
 use crate::util::Either;

@@ -2,7 +2,7 @@
 
 use core::fmt::{self, Write};
 
-use super::glyph::Glyph;
+use crate::screen::glyph::Glyph;
 
 /// Writes text, but holds spaces back until something follows them on their line.
 pub(crate) struct Trimmed<'a, 'f> {

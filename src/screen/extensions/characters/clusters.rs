@@ -6,9 +6,9 @@ use unicode_segmentation::GraphemeCursor;
 use unicode_width::UnicodeWidthStr;
 
 use crate::BARE_METAL;
+use crate::screen::Interpreter;
+use crate::screen::glyph::MAX_MARKS;
 use crate::screen::grid::{Cell, Content, marks};
-use crate::screen::read::glyph::MAX_MARKS;
-use crate::screen::state::Interpreter;
 use crate::screen::width::{common_width, is_spacing, width};
 
 /// The text of a cell, and room for one more character.

@@ -6,8 +6,9 @@ use core::ops::Range;
 
 use crate::BARE_METAL;
 use crate::scanner::Flow;
+use crate::screen::Interpreter;
 use crate::screen::extension::{Event, Extension, Group};
-use crate::screen::state::{Charset, Interpreter};
+use crate::screen::state::Charset;
 use crate::screen::width::line_drawing;
 use clusters::stands_alone;
 

@@ -6,10 +6,10 @@ use core::ops::Range;
 
 use crate::input::{EncodedInput, control_character};
 use crate::scanner::{Csi, Flow};
+use crate::screen::Interpreter;
 use crate::screen::dispatch::parameter;
 use crate::screen::extension::{Event, Extension, Group};
 use crate::screen::extensions::words::Words;
-use crate::screen::state::Interpreter;
 use crate::screen::{Cell, Key, KeyAction, Modes, Modifiers};
 use crate::util::Code;
 

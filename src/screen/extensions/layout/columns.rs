@@ -1,6 +1,6 @@
 //! Shifts cells sideways, as far as the right margin.
 
-use crate::screen::state::Interpreter;
+use crate::screen::Interpreter;
 
 impl Interpreter<'_> {
     /// Inserts blanks at a column between the margins, or deletes cells there.

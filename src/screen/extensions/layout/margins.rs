@@ -6,9 +6,10 @@
 use core::ops::Range;
 
 use crate::scanner::Csi;
+use crate::screen::Interpreter;
 use crate::screen::dispatch::parameter;
 use crate::screen::observer::{Act, Eraser};
-use crate::screen::state::{Cursor, Interpreter, Margins, State};
+use crate::screen::state::{Cursor, Margins, State};
 
 impl State {
     pub(in crate::screen) fn has_margins(&self) -> bool {

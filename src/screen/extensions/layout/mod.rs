@@ -8,10 +8,11 @@ mod rectangles;
 use core::ops::Range;
 
 use crate::scanner::{Csi, Flow};
+use crate::screen::Interpreter;
 use crate::screen::dispatch::parameter;
 use crate::screen::extension::{Event, Extension, Group};
 use crate::screen::observer::{Act, Eraser};
-use crate::screen::state::{Interpreter, Protection};
+use crate::screen::state::Protection;
 
 impl Extension {
     /// Left and right margins, reverse wraparound, editing of columns and rectangles,

@@ -2,8 +2,9 @@
 
 use core::ops::Range;
 
+use crate::screen::Interpreter;
 use crate::screen::observer::Eraser;
-use crate::screen::state::{Cursor, Interpreter, Protection};
+use crate::screen::state::{Cursor, Protection};
 
 impl Interpreter<'_> {
     /// A cell knows only whether it is protected. From what, the last of DECSCA and SPA decides.

@@ -3,11 +3,12 @@
 use core::ops::Range;
 
 use crate::scanner::Csi;
+use crate::screen::Interpreter;
 use crate::screen::Style;
 use crate::screen::dispatch::parameter;
 use crate::screen::grid::{Cell, Content};
 use crate::screen::observer::Eraser;
-use crate::screen::state::{Interpreter, Protection};
+use crate::screen::state::Protection;
 use crate::screen::width::width;
 
 struct Rectangle {

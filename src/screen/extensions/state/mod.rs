@@ -5,11 +5,11 @@ pub(in crate::screen) mod palette;
 use core::ops::Range;
 
 use crate::scanner::{Csi, Flow};
+use crate::screen::Interpreter;
 use crate::screen::damage::Moves;
 use crate::screen::dispatch::parameter;
 use crate::screen::extension::{Event, Extension, Group};
 use crate::screen::extensions::words::{Words, cells_for_words};
-use crate::screen::state::Interpreter;
 use crate::screen::strings::TITLE_BYTES;
 use crate::screen::{Cell, CursorShape, Modes};
 

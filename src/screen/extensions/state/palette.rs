@@ -8,10 +8,11 @@ use core::ops::Range;
 use crate::Error;
 use crate::input::EncodedInput;
 use crate::scanner::{Flow, StringEnd};
+use crate::screen::Interpreter;
 use crate::screen::damage::Moves;
 use crate::screen::extension::{Event, Group};
 use crate::screen::extensions::words::Words;
-use crate::screen::state::{Interpreter, State};
+use crate::screen::state::State;
 use crate::screen::{Cell, Color, Options, Screen, Style};
 use crate::storage::Storage;
 

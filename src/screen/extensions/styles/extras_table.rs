@@ -4,8 +4,8 @@
 //! frees the others.
 
 use crate::screen::Style;
+use crate::screen::glyph::Extras;
 use crate::screen::grid::{Cell, Grid, Pool};
-use crate::screen::read::glyph::Extras;
 
 /// Before the entries: their number and the patience, and then the three pens.
 pub(super) const HEADER_CELLS: usize = 2;

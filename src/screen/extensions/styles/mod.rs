@@ -9,12 +9,12 @@ use core::fmt;
 use core::ops::Range;
 
 use crate::scanner::{Csi, Flow};
+use crate::screen::Interpreter;
 use crate::screen::extension::{Event, Extension, Group};
 use crate::screen::extensions::words::CELL_BYTES;
+use crate::screen::glyph::Extras;
 use crate::screen::grid::Cell;
 use crate::screen::grid::extras::{ExtrasTable, resolve};
-use crate::screen::read::glyph::Extras;
-use crate::screen::state::Interpreter;
 use crate::screen::style::extended_color;
 use crate::screen::{Link, Screen, Style};
 use crate::storage::Storage;

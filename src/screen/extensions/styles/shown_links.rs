@@ -9,10 +9,10 @@ use core::fmt;
 use core::ops::Range;
 
 use super::links::Links;
+use crate::screen::Interpreter;
 use crate::screen::Link;
 use crate::screen::grid::extras::resolve;
 use crate::screen::grid::{Grid, HeapPool, Pool};
-use crate::screen::state::Interpreter;
 
 /// The most that the copies take together, as the history and the Blocks of a terminal on the heap.
 const MAX_BYTES: usize = 64 << 20;

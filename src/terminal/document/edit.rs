@@ -1,14 +1,14 @@
 //! Carries out Operations on the Blocks' text, and makes room for that.
 
-use super::landmarks::BlockAtWidth;
-use super::list::{INDEX_SLOTS, RECORD_SLOTS, plain_text};
-use super::source::Source;
+use super::Document;
 use crate::protocol::{
     Adapter, AdapterError, Change, ContentSupport, Cost, Diagnostic, Edit, Lifecycle,
 };
 use crate::storage::Storage;
 use crate::storage::pool::Slot;
-use crate::terminal::document::Document;
+use crate::terminal::blocks::landmarks::BlockAtWidth;
+use crate::terminal::blocks::list::{INDEX_SLOTS, RECORD_SLOTS, plain_text};
+use crate::terminal::blocks::source::Source;
 
 /// A record keeps offsets in 32 bits.
 const MAX_BLOCK_BYTES: usize = 1 << 31;

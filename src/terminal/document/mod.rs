@@ -5,6 +5,11 @@
 //! Ordinary output that touches a Block's row ends the Block above that row, which gives the same
 //! result however late it is noticed.
 
+pub(super) mod edit;
+mod redraw;
+mod resize;
+mod verify;
+
 use core::ops::Range;
 
 use super::blocks::landmarks::{self, BlockAtWidth, Landmarks};

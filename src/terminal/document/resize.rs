@@ -6,11 +6,11 @@
 
 use core::ops::Range;
 
-use super::list::Placement;
+use super::Document;
 use crate::Error;
 use crate::screen::{Cell, NormalBuffer, Row, RowKind, RowWriter, Rows, Screen, Scrollback, Size};
 use crate::storage::Storage;
-use crate::terminal::document::Document;
+use crate::terminal::blocks::list::Placement;
 
 impl<S: Storage, T: Storage> Document<S, T> {
     pub(crate) fn resize(

@@ -1,9 +1,9 @@
 //! What must hold of a document after each feed. Only the tests and the fuzzer check it.
 
+use super::Document;
 use crate::screen::NormalBuffer;
 use crate::storage::Storage;
 use crate::storage::pool::Slot;
-use crate::terminal::document::Document;
 
 impl<S: Storage, T: Storage> Document<S, T> {
     pub(crate) fn verify(&self, buffer: &mut NormalBuffer<'_>) {

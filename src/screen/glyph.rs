@@ -2,10 +2,10 @@
 
 use core::fmt::{self, Write};
 
-use crate::screen::{Color, Link, Style};
+use super::{Color, Link, Style};
 
 /// The most characters that a cell keeps after its first. The longest standard emoji needs them all.
-pub(in crate::screen) const MAX_MARKS: usize = 9;
+pub(super) const MAX_MARKS: usize = 9;
 /// The most that it keeps without regard to grapheme clusters.
 pub(crate) const MAX_PLAIN_MARKS: usize = 8;
 
@@ -92,7 +92,7 @@ impl Glyph {
 
     /// The character and then its marks, or a space for an empty cell.
     #[inline]
-    pub(in crate::screen) fn shown_chars(&self) -> impl Iterator<Item = char> + use<> {
+    pub(super) fn shown_chars(&self) -> impl Iterator<Item = char> + use<> {
         let [first, second, third] = self.codes;
         unpack([first.max(b' '.into()), second, third], self.tenth)
     }
@@ -116,7 +116,7 @@ impl Glyph {
 
     /// Word by word: a copy of the whole would make the compiler keep this glyph in memory.
     #[inline(always)]
-    pub(in crate::screen) fn copy_from(&mut self, other: &Self) {
+    pub(super) fn copy_from(&mut self, other: &Self) {
         let [first, second, third] = other.codes;
         self.codes = [first, second, third];
         self.tenth = other.tenth;

@@ -5,12 +5,12 @@
 
 use core::ops::Range;
 
+use super::Document;
 use super::edit::Edited;
-use super::list::{Placement, RowStarts};
 use crate::screen::{NormalBuffer, Row, Rows};
 use crate::storage::Storage;
 use crate::storage::pool::Slot;
-use crate::terminal::document::Document;
+use crate::terminal::blocks::list::{Placement, RowStarts};
 
 impl<S: Storage, T: Storage> Document<S, T> {
     pub(crate) fn show(&mut self, buffer: &mut NormalBuffer<'_>, edited: Edited) {

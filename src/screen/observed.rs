@@ -1,0 +1,256 @@
+//! The interpreter's side of an [`Observer`]: how it tells of its acts, and prints text in steps that
+//! the observer can follow.
+
+use core::ops::Range;
+
+use super::Interpreter;
+use super::grid::Cell;
+use super::observer::{Act, Eraser, NO_ROW, NO_ROWS, Observation, Observer, Offsets, View};
+use super::state::Cursor;
+use crate::Error;
+use crate::scanner::{Csi, Discard, Escape, Flow, Sink, StringEnd, StringStart, Text};
+
+impl<'a> Interpreter<'a> {
+    pub(crate) fn observed_by(
+        mut self,
+        observer: &'a mut dyn Observer,
+    ) -> Result<Observed<'a>, Error> {
+        let Offsets { input, escape } = observer.begin(self.state.size)?;
+        self.observation = Some(Observation {
+            wants_spaces: observer.wants_spaces(),
+            observer,
+            offset: escape,
+            written_row: NO_ROW,
+            written_columns: 0..0,
+            changed_rows: NO_ROWS,
+        });
+        Ok(Observed { screen: self, input })
+    }
+
+    #[inline]
+    pub(super) fn tell(&mut self, act: Act) {
+        // Bare metal saves flash by leaving the test to the call.
+        if crate::BARE_METAL || self.observation.is_some() {
+            self.tell_observer(act);
+        }
+    }
+
+    /// These rows scroll, or their cells are moved or written. No act may come between this and the change.
+    #[cfg_attr(not(target_os = "none"), inline)]
+    pub(super) fn note_change(&mut self, rows: Range<usize>) {
+        if let Some(Observation { changed_rows, .. }) = &mut self.observation {
+            *changed_rows = changed_rows.start.min(rows.start)..changed_rows.end.max(rows.end);
+        }
+    }
+
+    /// Tells that this cell is about to fill `len` columns from the cursor on.
+    pub(super) fn tell_writing(&mut self, cell: Cell, len: usize) {
+        let Cursor { row, column } = self.state.cursor;
+        if cell.content() == b' '.into() && !self.state.modes.insert {
+            self.tell(Act::Erase { row, columns: column..column + len, by: Eraser::Spaces });
+        } else {
+            self.note_change(row..row + 1);
+        }
+    }
+
+    #[inline(never)]
+    fn tell_observer(&mut self, act: Act) {
+        let Some(observation) = &mut self.observation else { return };
+        observation.tell_gathered();
+        let view = View { grid: &self.grid, pool: &self.pool, offset: observation.offset };
+        let is_update = matches!(act, Act::Update { .. });
+        observation.observer.observe(&view, act);
+        if is_update {
+            observation.wants_spaces = observation.observer.wants_spaces();
+        }
+    }
+}
+
+/// The sink of a screen that has an observer.
+pub(crate) struct Observed<'a> {
+    screen: Interpreter<'a>,
+    /// Where the scanner's input starts in the stream.
+    input: u64,
+}
+
+impl Sink for Observed<'_> {
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    fn text(&mut self, text: Text<'_>) -> Flow {
+        let screen = &mut self.screen;
+        let (bytes, Cursor { row, column }) = (text.as_str().as_bytes(), screen.state.cursor);
+        if screen.stays_in_row(bytes.len()) && !screen.may_blank(bytes) {
+            screen.note_written(row, column..column + bytes.len(), text.is_ascii());
+            screen.print(text);
+        } else {
+            screen.print_in_steps(text);
+        }
+        Flow::Continue
+    }
+
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    fn control(&mut self, code: u8) -> Flow {
+        self.screen.control(code)
+    }
+
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    fn csi(&mut self, csi: Csi<'_>) -> Flow {
+        self.screen.csi(csi)
+    }
+
+    #[inline]
+    fn escape(&mut self, escape: Escape<'_>) -> Flow {
+        self.screen.escape(escape)
+    }
+
+    fn string_start(&mut self, start: StringStart<'_>) -> Flow {
+        self.screen.string_start(start)
+    }
+
+    fn string_data(&mut self, data: &[u8]) -> Flow {
+        self.screen.string_data(data)
+    }
+
+    fn string_end(&mut self, end: StringEnd) -> Flow {
+        // The string may be a Message, whose Block a terminal draws after this call, unobserved.
+        self.screen.note_change(0..self.screen.grid.height());
+        self.screen.string_end(end)
+    }
+
+    fn discarded(&mut self, why: Discard) -> Flow {
+        self.screen.discarded(why)
+    }
+
+    #[inline]
+    fn escape_byte(&mut self, index: usize) {
+        if let Some(observation) = &mut self.screen.observation {
+            observation.offset = self.input + index as u64;
+        }
+    }
+
+    fn consumed(&mut self, bytes: usize) {
+        self.input += bytes as u64;
+        if let Some(observation) = &mut self.screen.observation {
+            observation.tell_gathered();
+            observation.observer.end(Offsets { input: self.input, escape: observation.offset });
+        }
+    }
+
+    fn finished(&mut self) {
+        self.consumed(0);
+    }
+}
+
+impl Interpreter<'_> {
+    /// Whether text of this many bytes is sure to stay in the cursor's row, and to move no cell. No
+    /// character takes more columns than bytes.
+    #[inline]
+    fn stays_in_row(&self, bytes: usize) -> bool {
+        let state = &*self.state;
+        !(state.diverts_text | state.modes.insert)
+            && state.cursor.column + bytes <= self.grid.columns
+    }
+
+    /// Whether one of the text's spaces may cover a character and be wanted, if it stays in the cursor's row.
+    #[inline]
+    fn may_blank(&self, text: &[u8]) -> bool {
+        /// Longer text mostly has a space, and is not worth searching twice.
+        const SHORT: usize = 12;
+        let Cursor { row, column } = self.state.cursor;
+        let is_character = |cell: &Cell| cell.content().word() > b' '.into();
+        match text {
+            [byte] if *byte != b' ' => false,
+            _ if !self.wants_spaces() => false,
+            [_] => self.grid.used(row).get(column).is_some_and(is_character),
+            _ => {
+                column < self.grid.entry(row).used() && (text.len() > SHORT || text.contains(&b' '))
+            }
+        }
+    }
+
+    #[inline]
+    fn wants_spaces(&self) -> bool {
+        self.observation.as_ref().is_some_and(|observation| observation.wants_spaces)
+    }
+
+    #[inline]
+    fn note_written(&mut self, row: usize, columns: Range<usize>, is_ascii: bool) {
+        if let Some(observation) = &mut self.observation {
+            // A combining mark joins the character before it, which may be wide.
+            let start = columns.start.saturating_sub(if is_ascii { 0 } else { 2 });
+            observation.note_written(row, start..columns.end);
+        }
+    }
+
+    /// Prints text in pieces, so that the observer sees the screen before each space that covers a character.
+    fn print_in_steps(&mut self, mut text: Text<'_>) {
+        self.state.after_text = true;
+        while let bytes @ [_, ..] = text.as_str().as_bytes() {
+            let len = if text.is_ascii() && self.state.prints_plainly() {
+                self.overwrite_with_ascii(bytes)
+            } else {
+                self.print_piece(text)
+            };
+            if len == bytes.len() {
+                return;
+            }
+            text = text.split_at(len).1;
+        }
+    }
+
+    /// Prints as much as fits in one row and the observer allows, and returns how much that is.
+    #[inline]
+    fn overwrite_with_ascii(&mut self, text: &[u8]) -> usize {
+        self.make_room(1);
+        let Cursor { row, column } = self.state.cursor;
+        let mut text = &text[..text.len().min(self.grid.columns - column)];
+        if column >= self.grid.entry(row).used() || !self.wants_spaces() {
+            self.note_written(row, column..column + text.len(), true);
+        } else if let Some(observation) = &mut self.observation {
+            observation.tell_gathered();
+            let view = View { grid: &self.grid, pool: &self.pool, offset: observation.offset };
+            text = &text[..observation.observer.overwrite(&view, row, column, text)];
+        }
+        self.print_plain_ascii(text);
+        text.len()
+    }
+
+    /// Prints the start of any text in any mode, and returns its length.
+    fn print_piece(&mut self, text: Text<'_>) -> usize {
+        let (bytes, Cursor { row, column }) = (text.as_str().as_bytes(), self.state.cursor);
+        let is_over_blanks = self.stays_in_row(0) && column >= self.grid.entry(row).used();
+        // Spaces among these bytes cover nothing.
+        let harmless = if is_over_blanks { self.grid.columns - column } else { 0 };
+        let rest = bytes.get(harmless..).filter(|_| self.wants_spaces()).unwrap_or_default();
+        let len = match rest.iter().position(|&byte| byte == b' ').map(|index| harmless + index) {
+            Some(0) if self.state.diverts_text => return self.print_diverted_space(text),
+            Some(0) if !self.state.modes.insert => {
+                // Every character set has the same space.
+                let is_plain = self.state.prints_plainly();
+                let is_same = |byte: &&u8| **byte == b' ' || (is_plain && byte.is_ascii());
+                let len = bytes.iter().take(self.grid.columns).take_while(is_same).count();
+                return self.overwrite_with_ascii(&bytes[..len]);
+            }
+            Some(0) | None => bytes.len(),
+            Some(space) => space,
+        };
+        let stays_in_row = self.stays_in_row(len);
+        self.print(text.split_at(len).0);
+        let Cursor { row: last, column: end } = self.state.cursor;
+        if stays_in_row {
+            self.note_written(row, column..end.max(column + 1).min(self.grid.columns), false);
+        } else {
+            self.note_change(row.min(last)..row.max(last) + 1);
+        }
+        len
+    }
+
+    /// An extension prints the space that `text` starts with, and tells the observer where that lands.
+    fn print_diverted_space(&mut self, text: Text<'_>) -> usize {
+        let Some(observation) = &mut self.observation else { return 1 };
+        let space = observation.observer.offset_of(text.as_str().as_bytes());
+        let escape = core::mem::replace(&mut observation.offset, space);
+        self.print_in_any_mode(" ", true);
+        self.observation.iter_mut().for_each(|observation| observation.offset = escape);
+        1
+    }
+}
