@@ -4,7 +4,7 @@
 use std::io::Write;
 use std::time::Duration;
 
-use glasstty::protocol::Line;
+use glasstty::protocol::{Content, Edit, Line, Message, Operation};
 use glasstty::screen::Size;
 use glasstty::terminal::TextPosition;
 use glasstty_host::client::Connection;
@@ -77,4 +77,30 @@ fn a_lost_prompt_shows_while_keys_are_awaited() {
             terminal.close().unwrap();
         });
     assert_eq!(lines, [">closing loses nothing"]);
+}
+
+#[test]
+fn seal_and_close_mend_blocks_whose_last_edit_the_terminal_lacks() {
+    let test = "seal_and_close_mend_blocks_whose_last_edit_the_terminal_lacks";
+    let lines = shown(test, None, |mut terminal| {
+        // This leaves a Block as a lost frame would: with other text, from another Operation.
+        let undo_last_edit = |block_id: &str| {
+            let edit = Edit::Update { content: Content::plain(">stale") };
+            let operation_id = &format!("undo-{block_id}");
+            let update = Operation { operation_id, context_id: "context-1", block_id, edit };
+            let mut frames = [0; 512];
+            let len = Message::Operation(update).encode(1, &mut frames).unwrap();
+            print(str::from_utf8(&frames[..len]).unwrap());
+        };
+        let sealed = terminal.append(">fresh").unwrap();
+        undo_last_edit("1");
+        terminal.seal(sealed).unwrap();
+        // One sync checks only 16 Blocks.
+        for _ in 0..17 {
+            terminal.append(">fresh").unwrap();
+        }
+        undo_last_edit("18");
+        terminal.close().unwrap();
+    });
+    assert_eq!(lines, [">fresh"; 18]);
 }

@@ -133,12 +133,13 @@ impl Connection {
         self.link.flush()
     }
 
-    /// Waits until the terminal has dealt with all that was sent, and reports any refusal.
+    /// Waits until the terminal has dealt with all that was sent, and reports any refusal. Text
+    /// that was lost on the way is sent again.
     pub fn sync(&mut self) -> Result<(), Error> {
-        self.link.sync()?;
+        self.confirm()?;
         if !self.link.lost.is_empty() {
             self.prepare()?;
-            self.link.sync()?;
+            self.confirm()?;
         }
         if self.link.lost.is_empty() {
             Ok(())
@@ -162,6 +163,39 @@ impl Connection {
     /// Closes the Context as a drop does, and reports what went wrong.
     pub fn close(mut self) -> Result<(), Error> {
         self.end()
+    }
+
+    /// Syncs until the terminal has answered for every Block, and mends those that lack a frame.
+    fn confirm(&mut self) -> Result<(), Error> {
+        let mut repairs_left = 3;
+        loop {
+            match self.link.sync() {
+                Err(Error::Refused(ErrorCode::ContentStateMismatch | ErrorCode::BlockNotFound))
+                    if repairs_left > 0 =>
+                {
+                    repairs_left -= 1;
+                    let mut stale = Vec::from_iter(
+                        self.blocks
+                            .values()
+                            .filter(|block| self.link.client.is_out_of_step(block.handle)),
+                    );
+                    stale.sort_by_key(|block| block.serial);
+                    for block in stale {
+                        self.link.change(block.handle, &block.kept, &block.kept)?;
+                    }
+                }
+                synced => synced?,
+            }
+            let Link { client, context, .. } = &self.link;
+            let is_unanswered = |block: &Block| {
+                Some(block.context) == *context
+                    && !client.is_confirmed(block.handle)
+                    && !client.is_out_of_step(block.handle)
+            };
+            if !self.link.has_unconfirmed_output && !self.blocks.values().any(is_unanswered) {
+                return Ok(());
+            }
+        }
     }
 
     /// Before a change: reads the replies that have come, makes sure of an open Context, and appends
