@@ -8,9 +8,7 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 use std::{env, fs};
 
-use glasstty::screen::{Cell, Size};
-use glasstty::storage::CappedVec;
-use glasstty::terminal::Terminal;
+use glasstty::screen::Size;
 
 const FOLDER: &str = env!("CARGO_MANIFEST_DIR");
 

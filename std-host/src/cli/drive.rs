@@ -1,7 +1,7 @@
 //! `glasstty drive`.
 
 use std::ffi::OsString;
-use std::io::{self, BufRead, Read, Write};
+use std::io::{self, BufRead, BufWriter, Read, Write};
 use std::process::ExitCode;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
@@ -91,7 +91,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
             exit: exit.map(captures::exit_json),
             screen: ScreenJson::new(driver.last_screen(), None),
         };
-        let written = out.write_all((serde_json::to_string(&answer)? + "\n").as_bytes());
+        let written = write_answer(&mut out, &answer);
         is_heard = pty::caught_signal().is_some() || check_output(written)?;
     }
     let _the_exit_is_what_counts = driver.wind_down(true);
@@ -101,6 +101,14 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         complain(&anyhow::anyhow!("{fault}"));
     }
     Ok(exit_code((has_failed || fault.is_some() || !is_heard).into()))
+}
+
+/// It is written piece by piece, since a screen full of long links makes a very long line.
+fn write_answer(out: impl Write, answer: &Answer<'_>) -> io::Result<()> {
+    let mut out = BufWriter::with_capacity(1 << 16, out);
+    serde_json::to_writer(&mut out, answer)?;
+    writeln!(out)?;
+    out.flush()
 }
 
 fn perform(driver: &mut Driver, line: &[u8]) -> Result<(), String> {

@@ -25,6 +25,7 @@ mod mouse;
 mod page;
 mod query;
 mod reading;
+mod region;
 mod search;
 mod snapshots;
 mod stability;
@@ -32,7 +33,8 @@ pub(crate) mod styles;
 
 pub use crate::run::Meter;
 pub use error::{Error, ErrorKind};
-pub use query::{Match, Query, Region};
+pub use query::{Match, Query};
+pub use region::Region;
 pub use snapshots::SnapshotForm;
 
 pub(crate) use ending::Finished;

@@ -2,12 +2,12 @@
 
 use std::fmt;
 
-use glasstty::screen::{Position, Size, Style};
+use glasstty::screen::{Position, Style};
 use regex::{Regex, RegexBuilder};
 use regex_syntax::hir::{Class, Hir, HirKind};
 
 use super::page::composed;
-use super::{Error, ErrorKind};
+use super::{Error, ErrorKind, Region};
 
 /// A search takes at most the pattern's length times the screen's.
 const MAX_PATTERN_LEN: u64 = 500;
@@ -27,13 +27,6 @@ pub struct Query {
     pub(super) pattern: Option<Regex>,
     pub(super) region: Option<Region>,
     pub(super) finds_concealed: bool,
-}
-
-/// A rectangle of the screen. What reaches beyond the screen is cut off.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Region {
-    pub(super) corner: Position,
-    pub(super) size: Size,
 }
 
 /// One place where the screen shows what a [`Query`] asks for.
@@ -108,22 +101,6 @@ impl fmt::Display for Query {
             None => write!(f, "{:?}", self.text),
         }?;
         self.region.iter().try_for_each(|region| write!(f, " in {region}"))
-    }
-}
-
-impl Region {
-    /// From its top left corner, which counts from 0.
-    pub const fn new(corner: Position, size: Size) -> Self {
-        Self { corner, size }
-    }
-}
-
-/// It counts from 1.
-impl fmt::Display for Region {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [row, column, rows, columns] =
-            [self.corner.row, self.corner.column, self.size.rows, self.size.columns].map(u32::from);
-        write!(f, "rows {}-{}, columns {}-{}", row + 1, row + rows, column + 1, column + columns)
     }
 }
 

@@ -157,7 +157,7 @@ impl Driver {
             let cause = format!("the snapshot {name} does not exist; --update-snapshots writes it");
             return Err(self.error(ErrorKind::Mismatch, cause));
         }
-        let cause = format_args!("the screen differs from the snapshot {name}");
+        let cause = format!("the screen differs from the snapshot {name}");
         self.ensure_same(&read(file)?, &snapshot, cause)
     }
 
@@ -172,8 +172,7 @@ impl Driver {
         let mut seen = seen.lock().unwrap_or_else(PoisonError::into_inner);
         let failed = |error| Error::new(ErrorKind::Io, at(file)(error));
         if let Some(earlier) = file.canonicalize().ok().and_then(|path| seen.get(&path)) {
-            let cause =
-                format_args!("this run has already put another screen into the snapshot {name}");
+            let cause = format!("this run has already put another screen into the snapshot {name}");
             return self.ensure_same(earlier, &snapshot, cause);
         }
         if !file.exists() || read(file)? != snapshot {

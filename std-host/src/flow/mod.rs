@@ -14,6 +14,7 @@ mod execution;
 mod file;
 mod junit;
 mod launch;
+mod missing;
 mod run;
 mod suite;
 mod support;
@@ -22,8 +23,9 @@ mod window;
 
 pub use run::{Assertion, Run, Status};
 
+pub(crate) use missing::Missing;
 pub(crate) use suite::{Ended, FLOW_ENDING, Suite};
-pub(crate) use support::{Missing, Support};
+pub(crate) use support::Support;
 
 use std::io;
 use std::path::{Path, PathBuf};

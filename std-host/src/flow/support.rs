@@ -1,7 +1,7 @@
 //! What a flow can need of a machine, and whether this one has it.
 
 use super::file::Flow;
-use super::{video, window};
+use super::{Missing, video, window};
 use crate::pty;
 
 #[derive(Debug)]
@@ -11,18 +11,6 @@ pub(crate) struct Support {
     /// Whether the flow that was probed is blocked without it.
     pub(crate) is_needed: bool,
     pub(crate) missing: Option<Missing>,
-}
-
-#[derive(Debug)]
-pub(crate) struct Missing {
-    pub(crate) reason: String,
-    pub(crate) remediation: String,
-}
-
-impl Missing {
-    pub(super) fn new(reason: impl Into<String>, remediation: impl Into<String>) -> Self {
-        Self { reason: reason.into(), remediation: remediation.into() }
-    }
 }
 
 pub(super) fn probe(flow: Option<&Flow>) -> Vec<Support> {

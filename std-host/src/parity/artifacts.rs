@@ -10,12 +10,20 @@ use serde_json::{Map, Value, json};
 use super::commands::SIDES;
 use super::comparison::{Comparison, Run, Side, now};
 use super::scenario::Scenario;
-use super::side;
 use crate::files::{at, create_new};
 use crate::script::captures;
 
 pub(super) const RUN_SUMMARY: &str = "run-summary.json";
 const SCENARIO_FILES: [&str; 3] = ["comparison.json", "report.md", "timeline.svg"];
+pub(super) const SIDE_FILES: [&str; 7] = [
+    "raw.ansi",
+    "stderr.txt",
+    "recording.cast",
+    "screen.txt",
+    "screen.svg",
+    "blinks.svg",
+    "summary.json",
+];
 
 pub(super) fn run_summary(run: &Run) -> Value {
     let scenarios = run.comparisons.iter().map(|comparison| {
@@ -105,9 +113,9 @@ pub(super) fn prepare_run(out: &Path) -> io::Result<()> {
 pub(super) fn prepare_scenario(folder: &Path) -> io::Result<()> {
     let [base, fixed] = SIDES.map(|side| folder.join(side));
     // These are the first files that a run writes, and no error removes them.
-    let has_recordings = side::FILES[..3].iter().all(|name| base.join(name).exists());
+    let has_recordings = SIDE_FILES[..3].iter().all(|name| base.join(name).exists());
     let is_ours = has_recordings || is_of_a_scenario(folder);
-    let places = [(folder, &SCENARIO_FILES[..]), (&fixed, &side::FILES), (&base, &side::FILES)];
+    let places = [(folder, &SCENARIO_FILES[..]), (&fixed, &SIDE_FILES), (&base, &SIDE_FILES)];
     let mut files =
         places.iter().flat_map(|(place, names)| names.iter().map(|name| place.join(name)));
     if let Some(file) = files.find(|file| !is_ours && file.exists()) {

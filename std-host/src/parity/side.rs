@@ -18,16 +18,6 @@ use crate::run::{Capture, CaptureSummary, Mode, Program, ROWS_FOR_RESIZES, Recor
 use crate::run::{Meter, NO_OUTPUT};
 use crate::run::{NO_RESPONSE, Response};
 
-pub(super) const FILES: [&str; 7] = [
-    "raw.ansi",
-    "stderr.txt",
-    "recording.cast",
-    "screen.txt",
-    "screen.svg",
-    "blinks.svg",
-    "summary.json",
-];
-
 /// Runs the base side, or if its result is given, the fixed side. Its files go into the scenario's folder.
 pub(super) fn run(
     runner: &Runner,
@@ -38,7 +28,7 @@ pub(super) fn run(
     let index = usize::from(base.is_some());
     let folder = &folder.join(SIDES[index]);
     let [raw, stderr, cast, screen_text, picture, blinks, summary] =
-        FILES.map(|name| folder.join(name));
+        artifacts::SIDE_FILES.map(|name| folder.join(name));
     let files = [create_new(&raw)?, create_new(&stderr)?, create_new(&cast)?];
     let mut options = Options::XTERM;
     options.answers_queries = scenario.answers_queries;

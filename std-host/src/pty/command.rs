@@ -167,7 +167,16 @@ impl Command {
         #[cfg(unix)]
         builder.env("SHELL", "/bin/sh");
         self.variables().for_each(|(name, value)| builder.env(name, value));
-        Session::start(self.name(), builder, self)
+        #[cfg(unix)]
+        if self.inherits_stdin {
+            let process = self.to_process()?;
+            return Session::start(self.name(), self.size, self.echoes, |pair| {
+                platform::spawn_with_our_stdin(&*pair.master, process)
+            });
+        }
+        Session::start(self.name(), self.size, self.echoes, |pair| {
+            pair.slave.spawn_command(builder)
+        })
     }
 
     /// Starts the program with pipes in place of a terminal, as the leader of a new process group.

@@ -14,6 +14,25 @@
 //! # }
 //! # Ok::<(), glasstty_host::pty::Error>(())
 //! ```
+//!
+//! It is built on portable-pty, and corrects it where a test or a measurement would go wrong:
+//!
+//! | portable-pty would | So the module |
+//! |---|---|
+//! | type a newline and ^D when its writer is dropped | writes to the descriptor itself |
+//! | run in `$HOME` by default, and when the directory is missing | checks the directory and passes an absolute path |
+//! | look for `sub/program` in `PATH`, and give a text-only error | resolves the program first |
+//! | report success after a failed `exec`, whose child then aborts | checks the `#!` line first; on Linux it also sees afterwards that nothing was executed |
+//! | show death by a signal as exit code 1 | asks the process itself |
+//! | send SIGHUP to one pid, even a reaped one | signals the group before it reaps the leader: SIGTERM, and SIGKILL after 1 s |
+//! | give no end of output while a descendant holds the terminal | reads on for at most 250 ms or 1 MiB after the exit, and takes EIO as the end |
+//! | leave the program's end to the program, whose last close can drop unread output on macOS and the BSDs | holds it open there, until the program has exited and its output is read |
+//! | let the program block while nobody reads | reads while it writes, and while the program stops |
+//! | inherit `TERM`, and set `SHELL` even in a cleared environment | sets both |
+//! | on Windows, wait for the answer to a cursor query | answers it |
+//!
+//! A descendant that leaves the process group is not ended. Until a program puts its terminal in raw
+//! mode, input is echoed and lines are cut at 4,096 bytes, so a protocol client needs raw mode.
 
 mod command;
 #[cfg(any(windows, test))]

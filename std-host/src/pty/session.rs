@@ -5,10 +5,10 @@ use std::process::Child;
 use std::time::{Duration, Instant};
 use std::{fmt, io, thread};
 
-use portable_pty::{CommandBuilder, MasterPty, PtyPair, PtySize, SlavePty};
+use portable_pty::{MasterPty, PtyPair, PtySize, SlavePty};
 
 use super::platform::{self, Channel, Process};
-use super::{Command, Error, ExitStatus, caught_signal};
+use super::{Error, ExitStatus, caught_signal};
 use glasstty::screen::{Options, Screen, Size};
 
 const BUFFER_BYTES: usize = 64 << 10;
@@ -85,22 +85,19 @@ impl Received {
 }
 
 impl Session {
+    /// Opens a terminal, and has `spawn` start the program in it.
     pub(super) fn start(
         program: String,
-        builder: CommandBuilder,
-        command: &Command,
+        size: Size,
+        echoes: bool,
+        spawn: impl FnOnce(&PtyPair) -> anyhow::Result<Box<dyn portable_pty::Child + Send + Sync>>,
     ) -> Result<Self, Error> {
-        let pair = open(command.size)?;
+        let pair = open(size)?;
         let channel = Channel::new(&*pair.master).map_err(unavailable)?;
-        if !command.echoes {
+        if !echoes {
             channel.stop_echo().map_err(Error::Io)?;
         }
-        let spawned = match command.inherits_stdin {
-            #[cfg(unix)]
-            true => platform::spawn_with_our_stdin(&*pair.master, command.to_process()?),
-            _ => pair.slave.spawn_command(builder),
-        };
-        let child = match spawned {
+        let child = match spawn(&pair) {
             Ok(child) => child,
             Err(error) => return Err(Error::Spawn { program, reason: format!("{error:#}") }),
         };
@@ -347,6 +344,7 @@ fn pty_size(Size { rows, columns, .. }: Size) -> PtySize {
 #[cfg(all(test, unix))]
 mod tests {
     use super::*;
+    use crate::pty::Command;
 
     #[test]
     fn a_held_slave_is_let_go_after_the_exit_and_the_last_output() {

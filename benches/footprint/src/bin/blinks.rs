@@ -16,7 +16,8 @@ const WORDS: usize = glasstty::blinks::memory_words(SIZE);
 #[cortex_m_rt::entry]
 fn main() -> ! {
     let scanner = in_static!(Scanner = Scanner::new());
-    let screen = built_in_static!(Screen<&mut [Cell; OPTIONS.cells(SIZE)]> = screen!(SIZE, OPTIONS));
+    let screen =
+        built_in_static!(Screen<&mut [Cell; OPTIONS.cells(SIZE)]> = screen!(SIZE, OPTIONS));
     let words = in_static!([u32; WORDS] = [0; WORDS]);
     let blinks = built_in_static!(Blinks<&mut [u32]> = Blinks::new(words));
     let (mut now, receive) =
@@ -27,7 +28,9 @@ fn main() -> ! {
         screen.consume_replies(black_box(screen.replies()).len());
         blinks.begin_read(now, screen, receive);
         let consumed = blinks.watch(screen, input, receive).map_or(0, |mut watch| {
-            screen.sink_with(&mut (), &mut watch).map_or(0, |mut sink| scanner.feed(input, &mut sink))
+            screen
+                .sink_with(&mut (), &mut watch)
+                .map_or(0, |mut sink| scanner.feed(input, &mut sink))
         });
         blinks.end_read(screen, receive);
         consumed
