@@ -6,7 +6,7 @@ pub mod chosen {
     pub const COLUMNS: u16 = 40;
     pub const MARKS: u32 = 8;
     pub const HISTORY_BYTES: usize = 768;
-    pub const BLOCK_BYTES: usize = 1024;
+    pub const BLOCK_BYTES: usize = 1344;
     pub const MUTABLE_BLOCKS: usize = 4;
 }
 
