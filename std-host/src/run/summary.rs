@@ -124,3 +124,17 @@ impl CaptureSummary {
         failures.into_iter().flatten().collect()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_capture_that_the_console_repainted_fails_even_after_a_good_exit() {
+        for (is_repainted, reasons) in [(false, vec![]), (true, vec![pty::REPAINTED])] {
+            let capture = CaptureSummary { exit_code: Some(0), is_repainted, ..Default::default() };
+            assert_eq!(capture.failures(true), reasons);
+            assert_eq!(capture.failures(false), reasons);
+        }
+    }
+}
