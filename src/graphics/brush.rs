@@ -1,6 +1,7 @@
 //! Joins the cells that are drawn into runs, and sends each run to the display.
 
-use embedded_graphics::prelude::{DrawTarget, Point, Size};
+use embedded_graphics::pixelcolor::Rgb888;
+use embedded_graphics::prelude::{DrawTarget, Point, RgbColor, Size};
 use embedded_graphics::primitives::Rectangle;
 
 use super::canvas::Canvas;
@@ -26,18 +27,18 @@ pub(super) struct Brush<'a, D: DrawTarget, M> {
     /// Where the line is in the display's own memory: its top pixel, and the number of its first cell.
     top: u32,
     first_cell: usize,
-    run: Option<Run<D::Color>>,
+    run: Run<D::Color>,
     /// The last look whose colours were worked out, and those.
-    known_colors: Option<(Look, [D::Color; 2])>,
+    known_colors: (Look, [D::Color; 2]),
     canvas: Canvas,
 }
 
-/// Neighbouring cells in one pair of the display's colours.
+/// Neighbouring cells in one pair of the display's colours. There may be none.
 struct Run<C> {
-    column: u16,
-    cells: u16,
+    column: u32,
+    cells: u32,
     /// The cells up to the last that is not blank. The rest need no canvas.
-    inked: u16,
+    inked: u32,
     colors: [C; 2],
 }
 
@@ -47,20 +48,21 @@ impl<'a, D: DrawTarget, M: Storage<u32>> Brush<'a, D, M> {
         let Job { panel, fonts, size, trusts_memory } = job;
         let row = line + panel.top().unwrap_or(0);
         let row = row.checked_sub(size.rows).unwrap_or(row);
+        let colors = [panel.color(Rgb888::BLACK); 2];
         Self {
             panel,
             fonts,
             trusts_memory: *trusts_memory,
             top: u32::from(row) * fonts.layout.cell.height,
             first_cell: usize::from(row) * usize::from(size.columns),
-            run: None,
-            known_colors: None,
+            run: Run { column: 0, cells: 0, inked: 0, colors },
+            known_colors: (Look::BLACK, colors),
             canvas: Canvas::BLANK,
         }
     }
 
     /// Draws a cell, unless the display is known to show it. It may wait for a [`flush`](Self::flush).
-    #[inline(never)]
+    #[inline]
     pub(super) fn put(&mut self, column: u16, look: Look) -> Result<(), D::Error> {
         if let Some(memory) = self.panel.memory(self.first_cell + usize::from(column))
             && core::mem::replace(memory, look.to_words()) == look.to_words()
@@ -68,48 +70,60 @@ impl<'a, D: DrawTarget, M: Storage<u32>> Brush<'a, D, M> {
         {
             return Ok(());
         }
-        let (layout, [ink, paper]) = (&self.fonts.layout, self.colors(look));
-        let goes_on = self.run.as_ref().is_some_and(|run| {
-            let takes_ink = run.cells < layout.cells && (run.inked == 0 || run.colors[0] == ink);
-            (run.column + run.cells, run.colors[1]) == (column, paper)
-                && (look.is_blank() || takes_ink)
-        });
-        if !goes_on {
+        let (layout, column, [ink, paper]) = (&self.fonts.layout, column.into(), self.colors(look));
+        let Run { cells, inked, colors, .. } = self.run;
+        let takes_ink = || cells < layout.cells && (inked == 0 || colors[0] == ink);
+        if self.run.column + cells != column
+            || colors[1] != paper
+            || !(look.is_blank() || takes_ink())
+        {
             self.flush()?;
+            self.run.column = column;
+            self.run.colors[1] = paper;
         }
-        let run = self.run.get_or_insert(Run { column, cells: 0, inked: 0, colors: [ink, paper] });
-        run.cells += 1;
-        if look.is_blank() || layout.band == 0 {
+        let index = self.run.cells;
+        self.run.cells += 1;
+        if look.is_blank() {
             return Ok(());
         }
-        run.inked = run.cells;
-        run.colors[0] = ink;
-        let (index, Size { width, height }) = (run.cells - 1, layout.cell);
+        let Size { width, height } = layout.cell;
         let left = if look.has(Look::RIGHT_HALF) { width } else { 0 };
-        if layout.band == height {
-            self.fonts.draw(look, &mut self.canvas.slot(layout, index, left, 0..height));
-            return Ok(());
+        if layout.band != height || height == 0 {
+            return self.put_in_bands(look, left, [ink, paper]);
         }
-        self.run = None;
+        self.run.inked = index + 1;
+        self.run.colors[0] = ink;
+        self.fonts.draw(look, &mut self.canvas.slot(layout, index, left, 0..height));
+        Ok(())
+    }
+
+    /// A cell of a huge font is a run by itself, and is sent a part at a time.
+    #[cold]
+    fn put_in_bands(
+        &mut self,
+        look: Look,
+        left: u32,
+        colors: [D::Color; 2],
+    ) -> Result<(), D::Error> {
+        let layout = &self.fonts.layout;
+        self.run.cells = 0;
         let mut rows = 0..layout.band;
         while !rows.is_empty() {
             self.fonts.draw(look, &mut self.canvas.slot(layout, 0, left, rows.clone()));
-            let corner = self.corner(column) + Size::new(0, rows.start);
-            self.send(
-                Rectangle::new(corner, Size::new(width, rows.end - rows.start)),
-                [ink, paper],
-            )?;
-            rows = rows.end..height.min(rows.end + layout.band);
+            let corner = self.corner(self.run.column) + Size::new(0, rows.start);
+            let size = Size::new(layout.cell.width, rows.end - rows.start);
+            self.send(Rectangle::new(corner, size), colors)?;
+            rows = rows.end..layout.cell.height.min(rows.end + layout.band);
         }
         Ok(())
     }
 
     pub(super) fn flush(&mut self) -> Result<(), D::Error> {
-        let Some(Run { column, cells, inked, colors }) = self.run.take() else {
-            return Ok(());
-        };
+        let Run { column, cells, inked, colors } = self.run;
+        self.run.cells = 0;
+        self.run.inked = 0;
         let Size { width, height } = self.fonts.layout.cell;
-        let size = |cells: u16| Size::new(u32::from(cells) * width, height);
+        let size = |cells: u32| Size::new(cells * width, height);
         if inked > 0 {
             self.send(Rectangle::new(self.corner(column), size(inked)), colors)?;
         }
@@ -123,26 +137,20 @@ impl<'a, D: DrawTarget, M: Storage<u32>> Brush<'a, D, M> {
     /// Empties the canvas into an area of the display.
     #[inline(never)]
     fn send(&mut self, area: Rectangle, colors: [D::Color; 2]) -> Result<(), D::Error> {
-        let layout = &self.fonts.layout;
-        self.panel
-            .display_mut()
-            .fill_contiguous(&area, self.canvas.pixels(layout, area.size, colors))?;
-        self.canvas.clear(layout, area.size);
+        let mut reader = self.canvas.reader(&self.fonts.layout, area.size);
+        self.panel.display_mut().fill_contiguous(&area, reader.pixels(colors))?;
+        self.canvas = Canvas::BLANK;
         Ok(())
     }
 
-    fn corner(&self, column: u16) -> Point {
-        Point::new((u32::from(column) * self.fonts.layout.cell.width) as i32, self.top as i32)
+    fn corner(&self, column: u32) -> Point {
+        Point::new((column * self.fonts.layout.cell.width) as i32, self.top as i32)
     }
 
     fn colors(&mut self, look: Look) -> [D::Color; 2] {
-        if let Some((known, colors)) = self.known_colors
-            && known.has_colors_of(look)
-        {
-            return colors;
+        if !self.known_colors.0.has_colors_of(look) {
+            self.known_colors = (look, look.colors(&|color| self.panel.color(color)));
         }
-        let colors = look.colors(&|color| self.panel.color(color));
-        self.known_colors = Some((look, colors));
-        colors
+        self.known_colors.1
     }
 }

@@ -1,20 +1,21 @@
 //! From the look of a cell to its pixels.
 
-use embedded_graphics::image::ImageDrawable;
 use embedded_graphics::mono_font::MonoFont;
-use embedded_graphics::prelude::{OriginDimensions, Point, Size};
-use embedded_graphics::primitives::Rectangle;
+use embedded_graphics::prelude::{OriginDimensions, Size};
 
-use super::canvas::{CellLayout, Slot, Stamp, Stroke};
+use super::canvas::{CellLayout, Slot, Stroke};
 use super::look::Look;
-use super::{shapes, symbols};
+use super::{image, shapes, symbols};
+
+const BOLD: usize = 0;
+const FALLBACK: usize = 2;
 
 #[derive(Clone, Debug)]
 pub(super) struct Fonts<'a> {
     pub(super) layout: CellLayout,
-    regular: Face<'a>,
-    bold: Option<Face<'a>>,
-    fallback: Option<Face<'a>>,
+    /// The bold, the regular and the fallback font, in the order in which they are asked.
+    faces: [Option<Face<'a>>; 3],
+    baseline: u32,
     is_studied: bool,
 }
 
@@ -23,20 +24,19 @@ impl<'a> Fonts<'a> {
         let Size { width, height } = font.character_size;
         Self {
             layout: CellLayout::new(Size::new(width + font.character_spacing, height)),
-            regular: Face::new(font),
-            bold: None,
-            fallback: None,
+            faces: [None, Some(Face::new(font)), None],
+            baseline: font.baseline,
             is_studied: false,
         }
     }
 
     pub(super) const fn set_bold(&mut self, font: &'a MonoFont<'a>) {
-        self.bold = Some(Face::new(font));
+        self.faces[BOLD] = Some(Face::new(font));
         self.is_studied = false;
     }
 
     pub(super) const fn set_fallback(&mut self, font: &'a MonoFont<'a>) {
-        self.fallback = Some(Face::new(font));
+        self.faces[FALLBACK] = Some(Face::new(font));
         self.is_studied = false;
     }
 
@@ -44,9 +44,7 @@ impl<'a> Fonts<'a> {
     /// cannot, since it is `const`.
     pub(super) fn study(&mut self) {
         if !core::mem::replace(&mut self.is_studied, true) {
-            self.regular.study();
-            self.bold.iter_mut().for_each(Face::study);
-            self.fallback.iter_mut().for_each(Face::study);
+            self.faces.iter_mut().flatten().for_each(Face::study);
         }
     }
 
@@ -55,42 +53,51 @@ impl<'a> Fonts<'a> {
         let Size { width: cell_width, height } = self.layout.cell;
         let (character, width) = (look.character(), cell_width << u32::from(look.has(Look::WIDE)));
         let is_drawn = character == ' '
-            || shapes::draw(character, width, height, slot)
+            || (character >= shapes::FIRST && shapes::draw(character, width, height, slot))
             || self.draw_letter(character, look.has(Look::BOLD), slot)
             || symbols::draw(character, width, height, slot);
         if !is_drawn {
-            slot.fill([0, 1, width - 1, height.saturating_sub(2)]);
-            slot.paint([1, 2, width.saturating_sub(3), height.saturating_sub(4)], Stroke::Clear);
+            slot.fill(0, 1, width - 1, height.saturating_sub(2));
+            slot.paint(1, 2, width.saturating_sub(3), height.saturating_sub(4), Stroke::Clear);
         }
+        if look.has(Look::LINES) {
+            self.draw_lines(look, width, slot);
+        }
+    }
+
+    /// Draws what lies over a character.
+    #[inline(never)]
+    fn draw_lines(&self, look: Look, width: u32, slot: &mut Slot<'_>) {
+        let Size { width: cell_width, height } = self.layout.cell;
         if look.has(Look::UNDERLINED) {
-            slot.fill([0, height - 1, width, 1]);
+            slot.fill(0, height - 1, width, 1);
         }
         if look.has(Look::STRUCK_THROUGH) {
-            slot.fill([0, height / 2, width, 1]);
+            slot.fill(0, height / 2, width, 1);
         }
         if look.has(Look::BAR_CURSOR) {
-            slot.paint([0, 0, (cell_width / 4).max(1), height], Stroke::Invert);
+            slot.paint(0, 0, (cell_width / 4).max(1), height, Stroke::Invert);
         }
         if look.has(Look::UNDERLINE_CURSOR) {
             let thickness = height.div_ceil(8);
-            slot.paint([0, height - thickness, width, thickness], Stroke::Invert);
+            slot.paint(0, height - thickness, width, thickness, Stroke::Invert);
         }
     }
 
     /// Returns whether a font has the character.
     fn draw_letter(&self, character: char, is_bold: bool, slot: &mut Slot<'_>) -> bool {
-        let faces = [
-            (self.bold.as_ref().filter(|_| is_bold), false),
-            (Some(&self.regular), is_bold),
-            (self.fallback.as_ref(), is_bold),
-        ];
-        for &(face, is_doubled) in &faces {
-            if let Some(face) = face
+        for index in usize::from(!is_bold)..self.faces.len() {
+            if let Some(face) = &self.faces[index]
                 && let Some(area) = face.area_of(character)
             {
-                let drop = self.regular.font.baseline.wrapping_sub(face.font.baseline) as i32;
-                let Ok(()) =
-                    face.font.image.draw_sub_image(&mut Stamp { slot, drop, is_doubled }, &area);
+                let drop = self.baseline.wrapping_sub(face.font.baseline) as i32;
+                image::copy(&face.font.image, &area, drop, slot);
+                let is_narrow = self.layout.cell.width < 8;
+                // Three strokes side by side fill a narrow cell already.
+                let is_full = is_narrow && matches!(character, 'M' | 'N' | 'W' | 'm' | 'w');
+                if is_bold && index != BOLD && !is_full {
+                    slot.embolden(is_narrow);
+                }
                 return true;
             }
         }
@@ -111,7 +118,7 @@ struct Face<'a> {
 
 impl<'a> Face<'a> {
     const fn new(font: &'a MonoFont<'a>) -> Self {
-        Self { font, missing: 0, space: None, glyphs_per_row: 0 }
+        Self { font, missing: 0, space: None, glyphs_per_row: 1 }
     }
 
     fn study(&mut self) {
@@ -121,19 +128,23 @@ impl<'a> Face<'a> {
             (b' '..=b'~').all(|byte| index(byte.into()) == space + usize::from(byte - b' '));
         self.missing = index(char::MAX);
         self.space = is_in_order.then_some(space);
-        self.glyphs_per_row =
-            self.font.image.size().width.checked_div(self.font.character_size.width).unwrap_or(0);
+        let width = self.font.character_size.width.max(1);
+        self.glyphs_per_row = (self.font.image.size().width / width).max(1);
     }
 
-    /// Where the font's image has the character.
-    fn area_of(&self, character: char) -> Option<Rectangle> {
+    /// Where the font's image has the character: left, top, width and height.
+    fn area_of(&self, character: char) -> Option<[u32; 4]> {
         let index = match (character, self.space) {
             (' '..='~', Some(space)) => space + (character as usize - ' ' as usize),
             _ => Some(self.font.glyph_mapping.index(character))
                 .filter(|&index| index != self.missing || character == '?')?,
         } as u32;
-        let (row, size) = (index.checked_div(self.glyphs_per_row)?, self.font.character_size);
-        let column = index - row * self.glyphs_per_row;
-        Some(Rectangle::new(Point::zero() + size.component_mul(Size::new(column, row)), size))
+        let (mut column, mut top, size) = (index, 0, self.font.character_size);
+        // The rows are few, so this is faster than a Cortex-M0's routine for division.
+        while let Some(rest) = column.checked_sub(self.glyphs_per_row) {
+            column = rest;
+            top += size.height;
+        }
+        Some([column * size.width, top, size.width, size.height])
     }
 }

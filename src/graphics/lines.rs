@@ -38,7 +38,8 @@ pub(super) fn draw(character: char, width: u32, height: u32, slot: &mut Slot<'_>
     // A double line is a broad one with its middle taken out, which also opens its junctions.
     for (weight, is_gap) in [(DOUBLE, false), (DOUBLE, true), (LIGHT, false), (HEAVY, false)] {
         for edge in (0..4).filter(|&edge| figure.weight(edge) == weight) {
-            slot.paint(figure.arm(edge, is_gap), if is_gap { Stroke::Clear } else { Stroke::Set });
+            let [left, top, across, down] = figure.arm(edge, is_gap);
+            slot.paint(left, top, across, down, if is_gap { Stroke::Clear } else { Stroke::Set });
         }
     }
     let dashes = match character {
@@ -48,14 +49,14 @@ pub(super) fn draw(character: char, width: u32, height: u32, slot: &mut Slot<'_>
         _ => 0,
     };
     for dash in 1..=dashes {
-        let gap = match figure.weight(0) {
+        let [left, top, across, down] = match figure.weight(0) {
             NONE => [0, (height * dash / dashes).saturating_sub(1), width, 1],
             _ => [(width * dash / dashes).saturating_sub(1), 0, 1, height],
         };
-        slot.paint(gap, Stroke::Clear);
+        slot.paint(left, top, across, down, Stroke::Clear);
     }
     match character {
-        '╭'..='╰' => slot.plot(width / 2, height / 2, Stroke::Clear),
+        '╭'..='╰' => slot.paint(width / 2, height / 2, 1, 1, Stroke::Clear),
         '╱'..='╳' => draw_diagonals(character, width, height, slot),
         _ => {}
     }
@@ -66,10 +67,10 @@ fn draw_diagonals(character: char, width: u32, height: u32, slot: &mut Slot<'_>)
     for step in 0..steps {
         let along = |length: u32| (2 * step + 1) * length / (2 * steps);
         if character != '╱' {
-            slot.plot(along(width), along(height), Stroke::Set);
+            slot.fill(along(width), along(height), 1, 1);
         }
         if character != '╲' {
-            slot.plot(width - 1 - along(width), along(height), Stroke::Set);
+            slot.fill(width - 1 - along(width), along(height), 1, 1);
         }
     }
 }

@@ -23,8 +23,10 @@ mod brush;
 mod canvas;
 mod fonts;
 mod frame;
+mod image;
 mod lines;
 mod look;
+mod looks;
 mod panel;
 mod selected;
 mod shapes;
@@ -51,14 +53,13 @@ use timing::{Blink, Patience};
 /// Draws one screen, console or terminal on one display, from its top left corner.
 ///
 /// A cell is as large as a character of the font. Lines, blocks, shades and braille are drawn as
-/// shapes, and a character that the fonts lack as a hollow box. Combining marks, italics and
+/// shapes. So are common arrows and symbols that the fonts lack; any other is a hollow box. Combining marks, italics and
 /// blinking text are not shown. If the display would show the ink and the paper of a cell in one
 /// colour although they differ, the ink is made lighter or darker until it does not.
 #[derive(Clone, Debug)]
 pub struct Painter<'a> {
     fonts: Fonts<'a>,
-    /// `None` before the first drawing and after an error, when nobody knows.
-    shown: Option<Shown>,
+    shown: Shown,
     blink: Blink,
     patience: Patience,
     selected: Selected,
@@ -69,14 +70,14 @@ impl<'a> Painter<'a> {
     pub const fn new(font: &'a MonoFont<'a>) -> Self {
         Self {
             fonts: Fonts::new(font),
-            shown: None,
+            shown: Shown::UNKNOWN,
             blink: Blink::STEADY,
             patience: Patience::FULL,
             selected: Selected(None),
         }
     }
 
-    /// Draws bold text in this font. Without one, bold is the regular font twice, a pixel apart.
+    /// Draws bold text in this font. Without one, bold is the regular font with thicker strokes.
     #[must_use]
     pub const fn with_bold_font(mut self, font: &'a MonoFont<'a>) -> Self {
         self.fonts.set_bold(font);
@@ -110,7 +111,7 @@ impl<'a> Painter<'a> {
         now: Duration,
     ) -> Result<(), D::Error> {
         if panel.take_is_new() {
-            self.shown = None;
+            self.shown = Shown::UNKNOWN;
         }
         let screen = source.screen();
         if self.patience.waits_at(screen.modes().synchronized_output, now) {

@@ -10,7 +10,7 @@ pub(super) struct Selected(pub(super) Option<Range<Position>>);
 
 impl Selected {
     /// The selected columns of one line of the viewport. The range may go on past its last column.
-    #[inline]
+    #[inline(never)]
     pub(super) fn columns(&self, line: i32) -> Range<u16> {
         let Some(Range { start, end }) = &self.0 else { return 0..0 };
         let column = |edge: &Position| match i32::from(edge.row) - line {
@@ -23,7 +23,6 @@ impl Selected {
 }
 
 /// The columns from the first to the last that is in only one of the two.
-#[inline]
 pub(super) fn difference(old: Range<u16>, new: &Range<u16>) -> Range<u16> {
     if old.is_empty() || new.is_empty() {
         return if old.is_empty() { new.clone() } else { old };

@@ -1,8 +1,9 @@
 //! What can be drawn.
 
-use crate::screen::{Cell, Glyph, Row, Screen};
+use super::look::Letter;
+use crate::screen::{Cell, Glyph, Screen};
 use crate::storage::Storage;
-use crate::terminal::{BlockPart, InViewport, Terminal, ViewChanges};
+use crate::terminal::{BlockPart, Terminal, ViewChanges};
 
 /// What a [`Painter`](super::Painter) can draw: a [`Screen`], or the viewport of a [`Terminal`],
 /// with Blocks or without. No other type can implement this.
@@ -11,7 +12,18 @@ pub trait Source: Viewed {}
 impl<C: Storage<Cell>> Source for Screen<C> {}
 impl<C: Storage<Cell>, S: Storage, B: BlockPart> Source for Terminal<C, S, B> {}
 
-pub(super) type Glyphs<'a> = &'a mut dyn Iterator<Item = (u16, Glyph)>;
+/// The glyphs of a row, as a painter reads them.
+#[doc(hidden)]
+pub trait Letters {
+    /// The next from left to right, and after the last that of an empty cell.
+    fn next_letter(&mut self) -> Letter;
+}
+
+impl<I: Iterator<Item = Glyph>> Letters for I {
+    fn next_letter(&mut self) -> Letter {
+        self.next().as_ref().map_or(Letter::NONE, Letter::of)
+    }
+}
 
 /// What a painter asks of a source. Other crates cannot name it, which seals [`Source`].
 #[doc(hidden)]
@@ -26,7 +38,7 @@ pub trait Viewed {
 
     /// Visits the rows of the viewport that are not the screen's, each with its number. Returns the
     /// number that the screen's first row has, which is the height if none of its rows is in view.
-    fn visit_other_rows(&self, visit: &mut dyn FnMut(i32, Glyphs<'_>)) -> i32;
+    fn visit_other_rows(&self, visit: &mut dyn FnMut(i32, &mut dyn Letters)) -> i32;
 
     fn screen_mut(&mut self) -> &mut Screen<Self::Cells>;
 
@@ -48,7 +60,7 @@ impl<C: Storage<Cell>> Viewed for Screen<C> {
         false
     }
 
-    fn visit_other_rows(&self, _: &mut dyn FnMut(i32, Glyphs<'_>)) -> i32 {
+    fn visit_other_rows(&self, _: &mut dyn FnMut(i32, &mut dyn Letters)) -> i32 {
         0
     }
 
@@ -81,28 +93,13 @@ impl<C: Storage<Cell>, S: Storage, B: BlockPart> Viewed for Terminal<C, S, B> {
     }
 
     #[inline(never)]
-    fn visit_other_rows(&self, visit: &mut dyn FnMut(i32, Glyphs<'_>)) -> i32 {
-        visit_rows(&mut self.viewport(), visit)
+    fn visit_other_rows(&self, visit: &mut dyn FnMut(i32, &mut dyn Letters)) -> i32 {
+        self.visit_rows_off_screen(|line, mut glyphs| {
+            visit(line, &mut core::iter::from_fn(|| glyphs.as_mut()?.next()))
+        })
     }
 
     fn forget_changes(&mut self) {
         Terminal::forget_changes(self);
     }
-}
-
-/// Finding the viewport takes much stack. In a call of their own, the rows are not on it until that is done.
-#[inline(never)]
-fn visit_rows<'a>(
-    rows: &mut impl Iterator<Item = Row<'a, InViewport<'a>>>,
-    visit: &mut dyn FnMut(i32, Glyphs<'_>),
-) -> i32 {
-    let (mut screen_top, mut number) = (None, 0);
-    while let Some(row) = &rows.next() {
-        match row.screen_row() {
-            Some(index) => screen_top = Some(number - i32::from(index)),
-            None => visit(number, &mut row.glyphs()),
-        }
-        number += 1;
-    }
-    screen_top.unwrap_or(number)
 }

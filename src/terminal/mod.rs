@@ -32,6 +32,8 @@ mod copy;
 mod document;
 mod dump;
 mod feed;
+#[cfg(feature = "embedded-graphics")]
+mod painted;
 mod position;
 mod scrollbar;
 mod search;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use embedded_graphics::image::ImageRaw;
 use embedded_graphics::mono_font::ascii::{
-    FONT_4X6, FONT_6X10, FONT_6X13, FONT_6X13_BOLD, FONT_10X20,
+    FONT_4X6, FONT_5X8, FONT_6X10, FONT_6X13, FONT_6X13_BOLD, FONT_10X20,
 };
 use embedded_graphics::mono_font::mapping::StrGlyphMapping;
 use embedded_graphics::mono_font::{MonoFont, MonoTextStyle, iso_8859_1, iso_8859_5};
@@ -78,7 +78,7 @@ fn colours_lines_a_missing_glyph_and_the_cursor_are_drawn() {
             "\x1b[?25h\x1b[31;48;2;0;0;9mT\x1b[m┌━界\x1b[4m \x1b[0;8mT\x1b[0;1mT\x1b[m"
         ),
         [
-            "rrrb........................########",
+            "rrrb........................###.####",
             "brbb........#######..........##.####",
             "brbb....#####.....#..........##.####",
             "brbb..#######.....#..........##.####",
@@ -152,6 +152,48 @@ fn shades_quadrants_and_braille_fill_their_parts() {
             ".....#.###########......#...",
             "#.#.#.#..#.#######....#.#...",
             ".....#.###########..........",
+        ]
+    );
+}
+
+#[test]
+fn bold_is_thicker_but_closes_no_gap_in_a_letter_or_after_it() {
+    let letters = String::from_iter('!'..='~');
+    for font in [&FONT_4X6, &FONT_5X8, &FONT_6X10, &FONT_6X13, &FONT_10X20] {
+        let [plain, bold] = ["", "\x1b[1m"].map(|sgr| sketch(font, 94, &format!("{sgr}{letters}")));
+        for (plain, bold) in plain.iter().zip(&bold) {
+            let strokes = |row: &str| row.split('.').filter(|stroke| !stroke.is_empty()).count();
+            assert_eq!(strokes(plain), strokes(bold), "\n{plain}\n{bold}");
+            assert!(plain.chars().zip(bold.chars()).all(|pixels| pixels != ('#', '.')));
+        }
+        let ink = |rows: &[String]| rows.concat().matches('#').count();
+        assert!(ink(&bold) > ink(&plain) * 9 / 8, "{} of {}", ink(&bold), ink(&plain));
+    }
+    assert_eq!(
+        sketch(&FONT_6X10, 3, "\x1b[1mmWo")[3..7],
+        ["##.#..#...#..###..", "#.#.#.#.#.#.##.##.", "#.#.#.#.#.#.##.##.", "#.#.#.##.##.##.##."]
+    );
+}
+
+#[test]
+fn common_symbols_that_the_font_lacks_are_no_hollow_boxes() {
+    let mut seen = HashMap::new();
+    for symbol in "א←↑→↓↔↕↵❯▲△▼▽▶◀✓✗●○•■…—".chars() {
+        assert_eq!(
+            seen.insert(sketch(&FONT_6X10, 1, &symbol.to_string()), symbol),
+            None,
+            "{symbol}"
+        );
+    }
+    assert_eq!(
+        sketch(&FONT_6X10, 3, "→✔▽")[2..8],
+        [
+            "..#.......#.#####.",
+            "...#......#.#...#.",
+            "#####....#...#.#..",
+            "...#..#..#...#.#..",
+            "..#....##.....#...",
+            "........#.........",
         ]
     );
 }

@@ -228,6 +228,14 @@ impl<'a, O> Row<'a, O> {
     }
 }
 
+#[cfg(feature = "embedded-graphics")]
+impl<'a> Row<'a> {
+    /// Its [stored glyphs](Self::stored_glyphs) from a column on.
+    pub(crate) fn stored_glyphs_from(&self, column: u16) -> impl Iterator<Item = Glyph> + use<'a> {
+        marks::glyphs(self.pool, self.cells.get(column.into()..).unwrap_or_default())
+    }
+}
+
 impl<O: Origin> fmt::Display for Row<'_, O> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.origin.laid_out() {
