@@ -5,7 +5,7 @@ use glasstty::console::Console;
 use glasstty::events::Event;
 use glasstty::history::History;
 use glasstty::protocol::Endpoint;
-use glasstty::screen::{Cell, Options, Screen, Size};
+use glasstty::screen::{Cell, Color, Options, Screen, Size, Style};
 use glasstty::storage::CappedVec;
 use glasstty::terminal::{Search, Terminal, TextPosition};
 use proptest::prelude::*;
@@ -172,4 +172,18 @@ proptest! {
             }
         }
     }
+}
+
+#[test]
+fn the_devices_log_starts_new_lines_and_leaves_the_hosts_sequence_whole() {
+    use std::fmt::Write;
+    let mut console = console(10, "a\r\n\x1b[3");
+    writeln!(console, "\x1b[{}mb\x1b[m", 1).unwrap();
+    console.write_str("c\r\nd\n").unwrap();
+    console.feed(b"1me").unwrap();
+    assert_eq!(console.text(TextPosition::START, TextPosition::END).to_string(), "a\nb\nc\nd\ne");
+    let style = console.screen().row(2).unwrap().glyph(0).unwrap().style();
+    assert_eq!(style, Style::new().with_foreground(Color::Indexed(1)));
+    console.scroll(-1);
+    assert!(console.viewport().next().unwrap().glyph(0).unwrap().style().is_bold());
 }

@@ -156,6 +156,25 @@ proptest! {
     }
 
     #[test]
+    fn each_kind_of_line_end_moves_down_once(
+        moods in prop::collection::vec(0..9_usize, 0..100),
+        len in 3..40_usize,
+        takes_line_feeds: bool,
+    ) {
+        let (mut terminal, mut buffer) = (Terminal::on_heap(Size::new(8, 10), 0), vec![0; len]);
+        let mut pump = Pump::new(&mut buffer[..]).with_lone_carriage_returns();
+        if takes_line_feeds {
+            pump = pump.with_lone_line_feeds();
+        }
+        let mut port = Port { moods, ..Port::with("a\rb\r\nc\r\rd\r\n\ne\nf") };
+        for _ in 0..200 {
+            _ = pump.catch_up(&mut port, &mut io::console(&mut terminal, &mut ()));
+        }
+        let last = if takes_line_feeds { "f" } else { " f" };
+        prop_assert_eq!(terminal.screen().to_string(), format!("a\nb\nc\n\nd\n\ne\n{last}"));
+    }
+
+    #[test]
     fn no_byte_is_lost(moods in prop::collection::vec(0..9_usize, 0..2000), is_async: bool) {
         let mut client = Client::on_heap();
         client.negotiate("p-", Duration::MAX).unwrap();

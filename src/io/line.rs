@@ -33,20 +33,33 @@ fn encode(charset: Charset, key: &[u8], queue: &mut KeyBytes) -> Result<(), KeyE
 }
 
 /// Rewrites the first so many bytes of a buffer, and returns their new number.
-type Translation = fn(&Line, &mut [u8], usize) -> usize;
+type Translation = fn(&mut Line, &mut [u8], usize) -> usize;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Line {
     translation: Option<Translation>,
     adds_returns: bool,
+    adds_line_feeds: bool,
+    /// The last byte was a CR, which has been given an LF.
+    has_added_line_feed: bool,
     charset: Option<Charset>,
 }
 
 impl Line {
-    pub(super) const PLAIN: Self = Self { translation: None, adds_returns: false, charset: None };
+    pub(super) const PLAIN: Self = Self {
+        translation: None,
+        adds_returns: false,
+        adds_line_feeds: false,
+        has_added_line_feed: false,
+        charset: None,
+    };
 
     pub(super) const fn with_returns(self) -> Self {
         Self { translation: Some(Self::expand), adds_returns: true, ..self }
+    }
+
+    pub(super) const fn with_line_feeds(self) -> Self {
+        Self { translation: Some(Self::expand), adds_line_feeds: true, ..self }
     }
 
     pub(super) const fn with_charset(self, charset: Charset) -> Self {
@@ -72,23 +85,26 @@ impl Line {
     }
 
     /// Translates the `len` bytes that were read into the [room](Self::room), and says how many they are now.
-    pub(super) fn translate(&self, buffer: &mut [u8], len: usize) -> usize {
+    pub(super) fn translate(&mut self, buffer: &mut [u8], len: usize) -> usize {
         self.translation.map_or(len, |translate| translate(self, buffer, len))
     }
 
-    fn expand(&self, buffer: &mut [u8], len: usize) -> usize {
+    fn expand(&mut self, buffer: &mut [u8], len: usize) -> usize {
         // From the far end, the input stays ahead of what it is turned into.
         let (start, mut written) = ((GROWTH - 1) * len, 0);
         buffer.copy_within(..len, start);
         for index in start..start + len {
             let (byte, mut utf8) = (buffer[index], [0; 4]);
             let bytes: &[u8] = match (byte, self.charset) {
+                (b'\n', _) if self.has_added_line_feed => b"",
                 (b'\n', _) if self.adds_returns => b"\r\n",
+                (b'\r', _) if self.adds_line_feeds => b"\r\n",
                 (0x80.., Some(charset)) => (charset.decode)(byte).encode_utf8(&mut utf8).as_bytes(),
                 _ => &[byte],
             };
             buffer[written..][..bytes.len()].copy_from_slice(bytes);
             written += bytes.len();
+            self.has_added_line_feed = self.adds_line_feeds && byte == b'\r';
         }
         written
     }

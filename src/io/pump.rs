@@ -145,6 +145,15 @@ impl<S: Storage> Pump<S> {
         self
     }
 
+    /// For a host that ends its lines with CR alone: each CR also moves down a line, and an LF right
+    /// after it is dropped. That spoils progress bars and full-screen programs. A read then takes a
+    /// third of the buffer, which needs 3 bytes or more.
+    #[must_use]
+    pub const fn with_lone_carriage_returns(mut self) -> Self {
+        self.line = self.line.with_line_feeds();
+        self
+    }
+
     /// For a host that speaks `charset` instead of UTF-8, in its output and in the keys that it
     /// takes. A read then takes a third of the buffer, which needs 3 bytes or more.
     #[must_use]

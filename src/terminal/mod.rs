@@ -32,6 +32,7 @@ mod copy;
 mod document;
 mod dump;
 mod feed;
+mod log;
 #[cfg(feature = "embedded-graphics")]
 mod painted;
 mod position;

@@ -28,6 +28,10 @@ pub(super) struct Input {
     #[arg(long)]
     convert_eol: bool,
 
+    /// Treat a lone CR in INPUT as CR LF, for a device that ends its lines with CR alone
+    #[arg(long)]
+    convert_cr: bool,
+
     /// Give the scanner at most this many bytes at a time; it never changes a result
     #[arg(long, value_name = "N", default_value = "65536")]
     pub(super) chunk_size: NonZeroUsize,
@@ -91,7 +95,7 @@ impl Input {
             Err(error @ Error::Io(_)) => return Err(error).context(name),
             Err(error) => anyhow::bail!("{name}: {error} (if it is terminal output, pass --raw)"),
         };
-        let line_ends = self.convert_eol.then(LineEnds::default);
+        let line_ends = LineEnds::new(self.convert_eol, self.convert_cr);
         let known_cut = path.and_then(cut_by_its_run);
         Ok(Source { name, reader, chunk_size: self.chunk_size, line_ends, known_cut })
     }
@@ -195,26 +199,33 @@ impl Source {
     }
 }
 
-/// Puts a CR before each LF that has none.
-#[derive(Default)]
+/// Makes CR LF of a lone LF, of a lone CR, or of both.
 struct LineEnds {
-    /// The last piece, whose end the next one may continue.
+    converts_lf: bool,
+    converts_cr: bool,
+    /// Whether the last byte was a CR. It may have been in the last piece.
+    is_after_cr: bool,
     converted: Vec<u8>,
 }
 
 impl LineEnds {
+    fn new(converts_lf: bool, converts_cr: bool) -> Option<Self> {
+        let line_ends =
+            Self { converts_lf, converts_cr, is_after_cr: false, converted: Vec::new() };
+        (converts_lf || converts_cr).then_some(line_ends)
+    }
+
     fn convert(&mut self, bytes: &[u8]) -> &[u8] {
-        let mut before = self.converted.last().copied();
         self.converted.clear();
-        for line in bytes.split_inclusive(|&byte| byte == b'\n') {
-            match line.strip_suffix(b"\n") {
-                Some(text) if text.last().copied().or(before) != Some(b'\r') => {
-                    self.converted.extend_from_slice(text);
-                    self.converted.extend_from_slice(b"\r\n");
-                }
-                _ => self.converted.extend_from_slice(line),
+        for &byte in bytes {
+            match (byte, self.is_after_cr) {
+                // A CR gets its LF at once, since more input may be long in coming.
+                (b'\r', _) if self.converts_cr => self.converted.extend(b"\r\n"),
+                (b'\n', true) if self.converts_cr => {}
+                (b'\n', false) if self.converts_lf => self.converted.extend(b"\r\n"),
+                _ => self.converted.push(byte),
             }
-            before = None;
+            self.is_after_cr = byte == b'\r';
         }
         &self.converted
     }

@@ -19,7 +19,7 @@ pub(super) struct Subject {
     pub(super) input: Input,
 
     /// A command to run instead, with its arguments
-    #[arg(last = true, conflicts_with_all = ["input", "raw", "convert_eol"])]
+    #[arg(last = true, conflicts_with_all = ["input", "raw", "convert_eol", "convert_cr"])]
     pub(super) command: Vec<OsString>,
 
     #[command(flatten)]

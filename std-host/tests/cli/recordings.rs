@@ -131,6 +131,18 @@ fn lone_line_feeds_are_converted_on_request() {
 }
 
 #[test]
+fn lone_carriage_returns_are_converted_on_request() {
+    let log = "tick\rto\r\nend\n.";
+    assert_eq!(glasstty(&["screen"], log).stdout, "tock\nend\n   .\n");
+    assert_eq!(glasstty(&["screen", "--convert-cr"], log).stdout, "tick\nto\nend\n   .\n");
+    let events = ["a\r", "\nb\r", "\r", "c\nd"].map(|data| json!([0, "o", data]).to_string());
+    let cast = HEADER.to_owned() + &events.join("\n");
+    let ran = glasstty(&["screen", "--convert-cr", "--convert-eol"], cast);
+    assert_eq!(ran.stdout, "a\nb\n\nc\nd\n");
+    assert_eq!(glasstty(&["scan", "--convert-cr", "--", "echo"], "").code, Some(2));
+}
+
+#[test]
 #[ignore = "needs script, gzip, zstd, xz, bzip2 and jq"]
 fn what_real_programs_write_is_read_or_named() {
     let lab = Lab::new();
