@@ -6,13 +6,17 @@ use std::os::unix::net::{UnixListener, UnixStream};
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
+use glasstty::console::Console;
+use glasstty::events::Event;
+use glasstty::history::History;
 use glasstty::metrics::Metrics;
 use glasstty::protocol::{BlockRecord, Client, ClientEvent, Decoder, ErrorCode};
 use glasstty::scanner::{Flow, Scanner};
 use glasstty::screen::{Cell, Options, Screen, Size};
 use glasstty::storage::CappedVec;
+use glasstty::terminal::{BlockPart, Terminal, TextPosition};
 use serde_json::Value;
 
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -36,7 +40,7 @@ const M4: Model = Model {
 };
 
 impl Model {
-    fn cargo(self, action: &str) -> Command {
+    fn cargo(self, action: &str, binary: &str) -> Command {
         let mut cargo = Command::new("cargo");
         cargo.args([
             action,
@@ -44,7 +48,7 @@ impl Model {
             "--locked",
             "--release",
             "--bin",
-            "terminal",
+            binary,
             "--target",
             self.target,
         ]);
@@ -52,9 +56,9 @@ impl Model {
         cargo
     }
 
-    fn build(self) -> PathBuf {
-        assert!(self.cargo("build").status().unwrap().success());
-        format!("{EXAMPLE}/target/{}/release/terminal", self.target).into()
+    fn build(self, binary: &str) -> PathBuf {
+        assert!(self.cargo("build", binary).status().unwrap().success());
+        format!("{EXAMPLE}/target/{}/release/{binary}", self.target).into()
     }
 }
 
@@ -117,6 +121,34 @@ impl Board {
             if let Some(before) = replies.strip_suffix(b"\x1b[?4711;0$y") {
                 return before.to_vec();
             }
+        }
+    }
+
+    /// Is the board's terminal until its text passes a test, and returns that text. The board
+    /// asks again at a key, so one is pressed after each plain line: our answer may have been late.
+    fn host<B: BlockPart>(
+        &mut self,
+        terminal: &mut Terminal<CappedVec<Cell>, CappedVec, B>,
+        is_done: impl Fn(&str) -> bool,
+    ) -> String {
+        let deadline = Instant::now() + PATIENCE;
+        loop {
+            let mut byte = [0];
+            self.uart.read_exact(&mut byte).unwrap();
+            let reply = |event: Event<'_>| {
+                if let Event::Reply(reply) = event {
+                    self.uart.write_all(reply).unwrap();
+                }
+            };
+            terminal.process(&byte, reply).unwrap();
+            if byte == *b"\n" {
+                self.uart.write_all(b" ").unwrap();
+            }
+            let text = terminal.text(TextPosition::START, TextPosition::END).to_string();
+            if terminal.is_idle() && is_done(&text) {
+                return text;
+            }
+            assert!(Instant::now() < deadline, "{text}");
         }
     }
 
@@ -187,7 +219,7 @@ fn talk(
 fn our_client_talks_to_both_boards() {
     for model in [M0, M4] {
         let (board, client) =
-            (&mut Board::boot(model, &model.build(), true), &mut Client::on_heap());
+            (&mut Board::boot(model, &model.build("terminal"), true), &mut Client::on_heap());
         client.negotiate("test-", PATIENCE).unwrap();
         assert_eq!(talk(board, client, "ordinary\r\n"), ["Supported"]);
         let context = client.open().unwrap();
@@ -226,7 +258,7 @@ fn our_client_talks_to_both_boards() {
 #[test]
 #[ignore = "needs qemu-system-arm and the thumb targets"]
 fn the_small_protocol_vectors_pass_on_the_m0() {
-    let (image, mut vectors) = (M0.build(), support::vectors("protocol"));
+    let (image, mut vectors) = (M0.build("terminal"), support::vectors("protocol"));
     vectors.retain(|(case, input)| {
         case["supported"] == true
             && input.len() < 1400
@@ -259,7 +291,7 @@ fn the_small_protocol_vectors_pass_on_the_m0() {
 #[test]
 #[ignore = "needs qemu-system-arm, defmt-print and the thumb targets"]
 fn screen_and_metrics_on_the_boards_equal_the_hosts() {
-    for (model, image) in [M0, M4].map(|model| (model, model.build())) {
+    for (model, image) in [M0, M4].map(|model| (model, model.build("terminal"))) {
         for recording in support::corpus() {
             let (input, mut board) = (&recording[..6000], Board::boot(model, &image, true));
             board.exchange(input);
@@ -287,7 +319,7 @@ fn screen_and_metrics_on_the_boards_equal_the_hosts() {
 #[ignore = "needs qemu-system-arm, defmt-print and the thumb targets"]
 fn the_deepest_json_leaves_a_tenth_of_the_stack_unused() {
     use base64::Engine;
-    let mut board = Board::boot(M0, &M0.build(), true);
+    let mut board = Board::boot(M0, &M0.build("terminal"), true);
     // Escapes in names that must be told apart take the longest chain of calls.
     let level = r#"{"\ud83d\ude00":0,"\ud83d\ude01":"#;
     let body = format!("{level}{}1{}", r#"{"a":"#.repeat(30), "}".repeat(31));
@@ -309,7 +341,7 @@ fn the_deepest_json_leaves_a_tenth_of_the_stack_unused() {
 #[ignore = "needs qemu-system-arm and the thumb targets"]
 fn cargo_run_puts_the_uart_on_standard_input_and_output() {
     use std::os::unix::process::CommandExt;
-    let mut run = M0.cargo("run");
+    let mut run = M0.cargo("run", "terminal");
     let mut run = run
         .process_group(0)
         .stdin(Stdio::piped())
@@ -326,4 +358,36 @@ fn cargo_run_puts_the_uart_on_standard_input_and_output() {
         .and_then(|_| run.wait())
         .unwrap();
     assert_eq!((read.ok(), &reply), (Some(()), b"\x1b[1;3R"));
+}
+
+#[test]
+#[ignore = "needs qemu-system-arm and the thumb targets"]
+fn the_status_is_a_live_block_on_a_terminal_and_plain_lines_on_a_console() {
+    let size = Size::new(24, 80);
+    for model in [M0, M4] {
+        let mut board = Board::boot(model, &model.build("status"), false);
+        // The second terminal has never heard of the board, as after a restart.
+        for _ in 0..2 {
+            let mut terminal = Terminal::on_heap(size, 100);
+            let mut text = board.host(&mut terminal, |text| text.ends_with(" s"));
+            loop {
+                let before = text;
+                text = board.host(&mut terminal, |text| text.ends_with(" s") && text != before);
+                // Only a Block can change where it stands.
+                if text.lines().count() == before.lines().count() {
+                    assert!(text.lines().all(|line| line.starts_with("Up for ")), "{text}");
+                    break;
+                }
+                assert!(text.lines().count() < 30, "{text}");
+            }
+        }
+
+        let mut board = Board::boot(model, &model.build("status"), false);
+        let history = History::new(CappedVec::new(4096), 100);
+        let mut console = Console::new(Screen::on_heap(size, Options::XTERM), history);
+        let text = board.host(&mut console, |text| text.matches(" s").count() == 3);
+        let seconds = text.lines().map(|line| line.strip_prefix("Up for ")?.strip_suffix(" s"));
+        let seconds = Vec::from_iter(seconds.map(|number| number.unwrap().parse::<u32>().unwrap()));
+        assert!(seconds.len() == 3 && seconds.is_sorted_by(|one, next| one < next), "{text}");
+    }
 }
