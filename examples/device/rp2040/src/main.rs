@@ -1,4 +1,4 @@
-//! The device on a Raspberry Pi Pico. It builds, and has not run on hardware.
+//! The device on a Raspberry Pi Pico. It runs in an emulator, and has not run on hardware.
 //!
 //! | Part | Pins |
 //! |---|---|
@@ -9,22 +9,25 @@
 #![no_std]
 #![no_main]
 
+mod bus;
+
 use core::time::Duration;
 
 use device::{Board, Device, Line, Memory, Scancodes, display};
 use embassy_executor::{InterruptExecutor, Spawner};
 use embassy_rp::gpio::{Input, Level, Output, Pull};
 use embassy_rp::interrupt::{InterruptExt, Priority};
-use embassy_rp::peripherals::UART0;
+use embassy_rp::peripherals::{DMA_CH0, UART0};
 use embassy_rp::uart::{BufferedInterruptHandler, BufferedUart};
-use embassy_rp::{bind_interrupts, interrupt, spi, uart};
+use embassy_rp::{bind_interrupts, dma, interrupt, spi, uart};
 use embassy_sync::blocking_mutex::raw::CriticalSectionRawMutex;
 use embassy_sync::signal::Signal;
 use embassy_time::{Delay, Instant, Timer};
-use embedded_hal_bus::spi::ExclusiveDevice;
 use panic_reset as _;
 use pc_keyboard::Ps2Decoder;
 use static_cell::ConstStaticCell;
+
+use bus::Bus;
 
 const SPI_HERTZ: u32 = 40_000_000;
 const BEEP_MILLIS: u64 = 100;
@@ -33,6 +36,7 @@ const LONGEST_BIT_MICROS: u64 = 1000;
 
 bind_interrupts!(struct Interrupts {
     UART0_IRQ => BufferedInterruptHandler<UART0>;
+    DMA_IRQ_0 => dma::InterruptHandler<DMA_CH0>;
 });
 
 static LINE: Line = Line::new();
@@ -88,10 +92,11 @@ async fn main(_spawner: Spawner) {
     config.frequency = SPI_HERTZ;
     config.polarity = spi::Polarity::IdleHigh;
     config.phase = spi::Phase::CaptureOnSecondTransition;
-    let bus = spi::Spi::new_blocking_txonly(pico.SPI0, pico.PIN_18, pico.PIN_19, config);
-    let Ok(spi) = ExclusiveDevice::new(bus, Output::new(pico.PIN_17, Level::High), Delay);
+    let spi =
+        spi::Spi::new_txonly(pico.SPI0, pico.PIN_18, pico.PIN_19, pico.DMA_CH0, Interrupts, config);
+    let bus = Bus { spi, chip_select: Output::new(pico.PIN_17, Level::High) };
     let (data_or_command, mut pixels) = (Output::new(pico.PIN_20, Level::Low), [0; 512]);
-    let panel = display::start(spi, data_or_command, &mut pixels, &mut Delay, From::from)
+    let panel = display::start(bus, data_or_command, &mut pixels, &mut Delay, From::from)
         .expect("a bus that only sends cannot fail");
 
     Device::new(MEMORY.take(), panel, &LINE, &SCANCODES, Pico).run().await

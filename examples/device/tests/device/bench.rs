@@ -2,7 +2,6 @@
 
 use std::cell::{Cell, RefCell};
 use std::convert::Infallible;
-use std::fs::File;
 use std::future::poll_fn;
 use std::pin::{Pin, pin};
 use std::rc::Rc;
@@ -11,7 +10,6 @@ use std::time::Duration;
 
 use device::display::{self, Display};
 use device::{Board, Device, FONT, Line, Memory, SIZE, Scancodes};
-use embedded_graphics::pixelcolor::raw::RawU16;
 use embedded_graphics::pixelcolor::{BinaryColor, Rgb565, Rgb888};
 use embedded_graphics::prelude::{IntoStorage, RgbColor};
 use embedded_hal::spi::Operation;
@@ -19,7 +17,7 @@ use embedded_hal::{delay, digital, spi};
 use glasstty::graphics::{Painter, Panel};
 use support::framebuffer::Framebuffer;
 
-use crate::controller::{Controller, HEIGHT, WIDTH};
+use crate::controller::Controller;
 use crate::typist;
 use crate::wire::{Uart, Wire};
 
@@ -217,16 +215,9 @@ impl Bench {
         self.model.0.spi_bytes.get()
     }
 
-    /// Writes what the glass shows into Cargo's folder for the files of tests.
-    #[cfg(unix)]
-    pub fn save(&self, name: &str) {
-        let file = File::create(format!("{}/{name}.png", env!("CARGO_TARGET_TMPDIR"))).unwrap();
-        let mut png = png::Encoder::new(file, WIDTH as u32, HEIGHT as u32);
-        png.set_color(png::ColorType::Rgb);
-        let pixels = self.model.0.controller.borrow().picture().into_iter();
-        let pixels = pixels.map(|pixel| Rgb888::from(Rgb565::from(RawU16::new(pixel))));
-        let bytes = Vec::from_iter(pixels.flat_map(|color| [color.r(), color.g(), color.b()]));
-        png.write_header().unwrap().write_image_data(&bytes).unwrap();
+    /// What the glass shows.
+    pub fn picture(&self) -> Vec<u16> {
+        self.model.0.controller.borrow().picture()
     }
 
     fn work(&mut self) -> bool {
@@ -242,7 +233,7 @@ impl Bench {
         if self.device.terminal.screen().modes().synchronized_output {
             return;
         }
-        let picture = self.model.0.controller.borrow().picture();
+        let picture = self.picture();
         let display = Framebuffer::with_pixels(SIZE, FONT, Rgb565::BLACK);
         let (mut painter, mut panel) =
             (Painter::new(FONT), Panel::with_colors(display, self.colors));

@@ -1,5 +1,10 @@
 //! An ST7789, as its data sheet describes the commands that the driver sends.
 
+use std::fs::File;
+
+use embedded_graphics::pixelcolor::raw::RawU16;
+use embedded_graphics::pixelcolor::{Rgb565, Rgb888, RgbColor};
+
 pub const WIDTH: usize = 240;
 pub const HEIGHT: usize = 320;
 
@@ -17,6 +22,8 @@ pub struct Controller {
     /// The rows that are fixed at the top, and those that scroll.
     scroll_area: [usize; 2],
     scroll_start: usize,
+    /// How many it has been sent.
+    pub pixels: usize,
 }
 
 impl Controller {
@@ -32,6 +39,7 @@ impl Controller {
             place: [0; 2],
             scroll_area: [0; 2],
             scroll_start: 0,
+            pixels: 0,
         }
     }
 
@@ -58,6 +66,7 @@ impl Controller {
                 let [x, y] = self.place;
                 assert!(x < WIDTH && y <= self.rows[1], "a pixel is outside its window");
                 self.memory[y * WIDTH + x] = word(0) as u16;
+                self.pixels += 1;
                 self.place =
                     if x == self.columns[1] { [self.columns[0], y + 1] } else { [x + 1, y] };
             }
@@ -88,4 +97,14 @@ impl Controller {
             .rotate_left((self.scroll_start - fixed) * WIDTH);
         picture
     }
+}
+
+/// Writes a picture into Cargo's folder for the files of tests.
+pub fn save(picture: &[u16], name: &str) {
+    let file = File::create(format!("{}/{name}.png", env!("CARGO_TARGET_TMPDIR"))).unwrap();
+    let mut png = png::Encoder::new(file, WIDTH as u32, HEIGHT as u32);
+    png.set_color(png::ColorType::Rgb);
+    let pixels = picture.iter().map(|&pixel| Rgb888::from(Rgb565::from(RawU16::new(pixel))));
+    let bytes = Vec::from_iter(pixels.flat_map(|color| [color.r(), color.g(), color.b()]));
+    png.write_header().unwrap().write_image_data(&bytes).unwrap();
 }

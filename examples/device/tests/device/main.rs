@@ -4,6 +4,7 @@
 
 mod bench;
 mod controller;
+mod emulated;
 #[cfg(unix)]
 mod programs;
 mod typist;

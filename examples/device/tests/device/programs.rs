@@ -6,6 +6,7 @@ use device::{KEYS, SIZE};
 use glasstty_host::pty::{Command, Output, Session};
 
 use crate::bench::{Bench, monochrome};
+use crate::controller;
 
 struct Host {
     bench: Bench,
@@ -55,12 +56,12 @@ fn bash_and_vim_are_usable_in_colour_and_in_monochrome() {
 
         host.type_until("cd; seq 40; echo $((6*8<Backspace>7))x<Enter>", "42x\npico$");
         host.type_until("<Up><C-a>#<Enter>cat sam<Tab><Enter>", "the end\npico$");
-        host.bench.save(&format!("bash-{name}"));
+        controller::save(&host.bench.picture(), &format!("bash-{name}"));
 
         host.type_until("vim --clean -n +'set nu cul' line.rs<Enter>", "The serial line");
         host.type_until("12<C-e><Down><PageDown>3<C-y>/fn transmit<Enter>", "fn transmit");
         host.type_until("O// Typed on PS/2: {}[]|~<Esc>:w<Enter>", "written");
-        host.bench.save(&format!("vim-{name}"));
+        controller::save(&host.bench.picture(), &format!("vim-{name}"));
         host.type_until(":q<Enter>", "rs\npico$");
         host.type_until("echo $?!<Enter>", "0!\npico$");
         assert!(std::fs::read_to_string(file).unwrap().contains("    // Typed on PS/2: {}[]|~\n"));
