@@ -3,6 +3,7 @@
 
 pub mod drawing;
 pub mod endpoint;
+pub mod manual;
 pub mod parts;
 pub mod screen;
 pub mod terminal;
@@ -18,18 +19,23 @@ const INPUT: *const u8 = 0x3_0000 as _;
 const SYSTICK_MAX: u32 = 0xFF_FFFF;
 const APPLICATION_EXIT: usize = 0x2_0026;
 
-/// Gives `feed` each read until it has taken all of it, and at the end an empty one. Prints the SysTick
-/// ticks of the feeding and the peak of the stack, in hexadecimal, and ends QEMU.
+/// The size of a read, and the input.
+pub fn input() -> (usize, &'static [u8]) {
+    // SAFETY: the input has been loaded there.
+    unsafe {
+        let [read_size, low, high] = INPUT.cast::<[u8; 3]>().read();
+        let len = u16::from_le_bytes([low, high]).into();
+        (read_size.into(), core::slice::from_raw_parts(INPUT.add(3), len))
+    }
+}
+
+/// Gives `feed` each read until it has taken all of it, and at the end an empty one. Then it
+/// [reports](report) the ticks of the feeding.
 #[inline(never)]
 pub fn measure(feed: &mut dyn FnMut(&[u8]) -> usize) -> ! {
-    let feed = black_box(feed);
-    // SAFETY: the input has been loaded there, and nothing else uses SysTick.
-    let (read_size, mut input, systick) = unsafe {
-        let [read_size, low, high] = INPUT.cast::<[u8; 3]>().read();
-        let input =
-            core::slice::from_raw_parts(INPUT.add(3), u16::from_le_bytes([low, high]).into());
-        (usize::from(read_size), input, &mut cortex_m::Peripherals::steal().SYST)
-    };
+    let (feed, (read_size, mut input)) = (black_box(feed), input());
+    // SAFETY: nothing else uses SysTick.
+    let systick = unsafe { &mut cortex_m::Peripherals::steal().SYST };
     systick.set_clock_source(cortex_m::peripheral::syst::SystClkSource::Core);
     systick.set_reload(SYSTICK_MAX);
     systick.clear_current();
@@ -41,6 +47,12 @@ pub fn measure(feed: &mut dyn FnMut(&[u8]) -> usize) -> ! {
     let ticks = began.wrapping_sub(SYST::get_current()) & SYSTICK_MAX;
     let ticks = if systick.has_wrapped() { SYSTICK_MAX } else { ticks };
     feed(&[]);
+    report(ticks)
+}
+
+/// Prints a number of SysTick's ticks and the peak of the stack, in hexadecimal, and ends QEMU.
+#[inline]
+pub fn report(ticks: u32) -> ! {
     for number in [ticks, peak_stack()] {
         for shift in (0..6).rev() {
             print(b"0123456789abcdef"[(number >> (4 * shift)) as usize & 0xF]);
