@@ -24,7 +24,6 @@ fn the_vectors_pass_under_both_rule_sets() {
     assert_eq!(vectors.len(), 61);
     for (case, input) in vectors {
         let name = &case["name"];
-        assert_eq!(case["alternateScreen"], detect::is_full_screen(&input), "{name}");
         assert_eq!(case["alternateScreen"], find(Rules::EXACT, &input).is_some(), "{name}");
         assert_eq!(case["fullScreen"], find(Rules::HEURISTIC, &input).is_some(), "{name}");
     }

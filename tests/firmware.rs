@@ -9,6 +9,7 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
 use glasstty::console::Console;
+use glasstty::detect::{Detector, Rules};
 use glasstty::events::Event;
 use glasstty::history::History;
 use glasstty::metrics::Metrics;
@@ -307,9 +308,11 @@ fn screen_and_metrics_on_the_boards_equal_the_hosts() {
                 .feed(&with_end_mark(input), &mut (&mut metrics, screen.sink(&mut ()).unwrap()));
             assert_eq!(board.metrics(), serde_json::to_value(metrics.report()).unwrap());
             assert_eq!(board.rows(model), Vec::from_iter(screen.rows().map(|row| row.to_string())));
+            let mut detector = Detector::new(Rules::EXACT);
+            Scanner::new().feed(input, &mut detector);
             assert_eq!(
                 board.last_logged("INFO  full-screen: ") != "None",
-                glasstty::detect::is_full_screen(input)
+                detector.finding().is_some()
             );
         }
     }

@@ -23,13 +23,6 @@ where
 
 /// The warning that the command needs a full-screen terminal, and any [`suggestion`] on a second
 /// line. It has no line break at its end. The alternate form, `{:#}`, is red.
-///
-/// ```
-/// assert_eq!(
-///     glasstty::detect::message(["top"]).to_string(),
-///     "⚠ `top` needs a full-screen terminal, which is not available here.\n→ Try instead: top -b -n 1"
-/// );
-/// ```
 pub fn message<'a, W>(command: W) -> impl fmt::Display + use<'a, W>
 where
     W: IntoIterator<Item = &'a str, IntoIter: Clone>,

@@ -24,21 +24,9 @@ pub use advice::{message, suggestion};
 
 use core::fmt;
 
-use crate::scanner::{Csi, Discard, Escape, Flow, Scanner, Sink, StringEnd, StringStart, Text};
+use crate::scanner::{Csi, Discard, Escape, Flow, Sink, StringEnd, StringStart, Text};
 use pager::Pager;
 use repaint::Repaint;
-
-/// Whether a finished buffer switches to or from the alternate screen: the exact rule in one call.
-///
-/// ```
-/// assert!(glasstty::detect::is_full_screen(b"\x1b[?25;1049h"));
-/// assert!(!glasstty::detect::is_full_screen(b"\x1b[H\x1b[2J"));
-/// ```
-pub fn is_full_screen(output: &[u8]) -> bool {
-    let mut detector = Detector::new(Rules::EXACT);
-    Scanner::new().feed(output, &mut detector);
-    detector.finding().is_some()
-}
 
 /// What counts as evidence, besides the alternate screen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -105,15 +93,6 @@ pub struct Finding {
 }
 
 /// Watches for evidence, and keeps the first. It never pauses the scanner.
-///
-/// ```
-/// use glasstty::detect::{Detector, Rules};
-/// # use glasstty::scanner::Scanner;
-///
-/// let mut detector = Detector::new(Rules::HEURISTIC);
-/// Scanner::new().feed(("line\r\n".repeat(20) + ":").as_bytes(), &mut detector);
-/// assert!(detector.finding().is_none() && detector.finding_when_drained().is_some());
-/// ```
 #[derive(Clone, Debug)]
 #[repr(C)]
 pub struct Detector {

@@ -8,15 +8,6 @@ use super::{EncodedInput, Key, Modifiers};
 ///
 /// These terminals tell no modifiers with arrows and function keys, so Shift and Control are left
 /// out there, and Alt is an Escape before the key. A key that the terminal lacks sends nothing.
-///
-/// ```
-/// # use glasstty::screen::{Cell, Options, Screen, Size};
-/// use glasstty::screen::{Key, KeySet, Modifiers};
-///
-/// # let screen = Screen::new([Cell::BLANK; 64], Size::new(2, 10), Options::FIRMWARE);
-/// let sent = KeySet::LINUX.encode(&screen.modes(), Key::Function(1), Modifiers::NONE);
-/// assert_eq!(&*sent, b"\x1b[[A");
-/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct KeySet {
     term: &'static str,

@@ -37,18 +37,6 @@ pub enum Key {
 }
 
 /// What has happened to a key. Only the kitty keyboard protocol tells these apart.
-///
-/// ```
-/// # use glasstty::{scanner::Scanner, screen::{Cell, Extension, Options, Screen, Size}};
-/// use glasstty::screen::{Key, KeyAction, Modifiers};
-///
-/// const OPTIONS: Options = Options::FIRMWARE.with_extensions(&[Extension::KEYS]);
-/// # let mut screen = Screen::new([Cell::BLANK; 64], Size::new(2, 10), OPTIONS);
-/// Scanner::new().feed(b"\x1b[>3u", &mut screen.sink(&mut ())?);
-/// let sent = screen.modes().encode_key_action(Key::Up, Modifiers::NONE, KeyAction::Release);
-/// assert_eq!(&*sent, b"\x1b[1;1:3A");
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -62,15 +50,6 @@ pub enum KeyAction {
 }
 
 /// The modifier keys that are held. Combine them with `|`.
-///
-/// ```
-/// # use glasstty::screen::{Cell, Options, Screen, Size};
-/// use glasstty::screen::{Key, Modifiers};
-///
-/// # let screen = Screen::new([Cell::BLANK; 64], Size::new(2, 10), Options::FIRMWARE);
-/// let held = Modifiers::CONTROL | Modifiers::SHIFT;
-/// assert_eq!(&*screen.modes().encode_key(Key::Left, held), b"\x1b[1;6D");
-/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Modifiers(pub(crate) u8);

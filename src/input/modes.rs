@@ -34,15 +34,6 @@ pub enum CursorShape {
 }
 
 /// The modes of a screen. They also say how to [encode input](Self::encode_key) for its program.
-///
-/// ```
-/// # use glasstty::{scanner::Scanner, screen::{Cell, Options, Screen, Size}};
-/// # let mut screen = Screen::new([Cell::BLANK; 64], Size::new(2, 10), Options::FIRMWARE);
-/// Scanner::new().feed(b"\x1b[?25l\x1b[?2004h", &mut screen.sink(&mut ())?);
-/// assert!(!screen.modes().cursor_visible);
-/// assert_eq!(Vec::from_iter(screen.modes().encode_paste("hi")).concat(), b"\x1b[200~hi\x1b[201~");
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]

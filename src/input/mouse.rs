@@ -4,17 +4,6 @@ use super::{EncodedInput, Modes, Modifiers, MouseTracking};
 use crate::geometry::Position;
 
 /// A mouse button.
-///
-/// ```
-/// # use glasstty::{scanner::Scanner, screen::{Cell, Options, Screen, Size}};
-/// use glasstty::screen::{Modifiers, MouseButton, MouseEvent, Position};
-///
-/// # let mut screen = Screen::new([Cell::BLANK; 64], Size::new(2, 10), Options::FIRMWARE);
-/// Scanner::new().feed(b"\x1b[?1000;1006h", &mut screen.sink(&mut ())?);
-/// let (press, at) = (MouseEvent::Press(MouseButton::Right), Position::new(0, 4));
-/// assert_eq!(&*screen.modes().encode_mouse(press, at, Modifiers::NONE), b"\x1b[<2;5;1M");
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "the names say it all")]

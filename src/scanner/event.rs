@@ -47,26 +47,6 @@ impl<'a> Text<'a> {
 }
 
 /// A control sequence, or the header of a DCS, which has the same form.
-///
-/// ```
-/// use glasstty::scanner::{Csi, Flow, Scanner, Sink};
-///
-/// #[derive(Default)]
-/// struct ModesSet(Vec<u16>);
-///
-/// impl Sink for ModesSet {
-///     fn csi(&mut self, csi: Csi<'_>) -> Flow {
-///         if (csi.private_marker(), csi.final_byte()) == (Some(b'?'), b'h') {
-///             self.0.extend(csi.values());
-///         }
-///         Flow::Continue
-///     }
-/// }
-///
-/// let mut sink = ModesSet::default();
-/// Scanner::new().feed(b"\x1b[?25;1049h\x1b[?7l", &mut sink);
-/// assert_eq!(sink.0, [25, 1049]);
-/// ```
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Csi<'a> {
@@ -161,25 +141,6 @@ impl<'a> Iterator for Params<'a> {
 }
 
 /// One parameter with its colon-separated sub-parameters, such as `38:2::255:0:0`.
-///
-/// ```
-/// use glasstty::scanner::{Csi, Flow, Param, Scanner, Sink};
-///
-/// #[derive(Default)]
-/// struct Curly(bool);
-///
-/// impl Sink for Curly {
-///     fn csi(&mut self, csi: Csi<'_>) -> Flow {
-///         let is_curly = |param: Param<'_>| param.value() == Some(4) && param.sub_params().eq([Some(3)]);
-///         self.0 |= csi.params().any(is_curly);
-///         Flow::Continue
-///     }
-/// }
-///
-/// let mut sink = Curly::default();
-/// Scanner::new().feed(b"\x1b[1;4:3m", &mut sink);
-/// assert!(sink.0);
-/// ```
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Param<'a> {

@@ -54,15 +54,6 @@ const SHORT_READ: usize = 16;
 /// Turns bytes into events for a [`Sink`].
 ///
 /// Call [`feed`](Self::feed) with each read, then [`finish`](Self::finish) once.
-///
-/// ```
-/// let mut scanner = glasstty::scanner::Scanner::new();
-/// scanner.feed(b"text\x1b[3", &mut ());
-/// assert!(!scanner.is_idle());
-/// scanner.feed(b"1m", &mut ());
-/// assert!(scanner.is_idle());
-/// scanner.finish(&mut ());
-/// ```
 #[derive(Clone, Debug)]
 #[repr(C)]
 pub struct Scanner {

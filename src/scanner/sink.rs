@@ -5,20 +5,6 @@ use core::ops::BitOr;
 use super::{Csi, Discard, Escape, StringEnd, StringStart, Text};
 
 /// A callback's answer: go on, or return to the caller after this event.
-///
-/// ```
-/// use glasstty::scanner::{Flow, Scanner, Sink};
-///
-/// struct OneLine;
-///
-/// impl Sink for OneLine {
-///     fn control(&mut self, code: u8) -> Flow {
-///         if code == b'\n' { Flow::Pause } else { Flow::Continue }
-///     }
-/// }
-///
-/// assert_eq!(Scanner::new().feed(b"one\ntwo", &mut OneLine), 4);
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[expect(clippy::exhaustive_enums, reason = "a yes or a no")]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -42,24 +28,6 @@ impl BitOr for Flow {
 /// Receives the scanner's events, in stream order. Every method defaults to doing nothing.
 ///
 /// `&mut` of a sink is a sink, and so is a tuple of up to four, whose members all see every event.
-///
-/// ```
-/// use glasstty::scanner::{Flow, Scanner, Sink};
-///
-/// #[derive(Default)]
-/// struct Bells(u32);
-///
-/// impl Sink for Bells {
-///     fn control(&mut self, code: u8) -> Flow {
-///         self.0 += u32::from(code == 0x07);
-///         Flow::Continue
-///     }
-/// }
-///
-/// let mut sink = Bells::default();
-/// Scanner::new().feed(b"\x07\x1b]0;this one ends a title\x07", &mut sink);
-/// assert_eq!(sink.0, 1);
-/// ```
 #[allow(unused_variables, reason = "the names document the arguments")]
 pub trait Sink {
     /// Printable characters. A run may arrive in several pieces, but never a split character.

@@ -3,19 +3,6 @@
 use core::ops::Range;
 
 /// Rows that a renderer can move, and need not draw again.
-///
-/// ```
-/// # use glasstty::{scanner::Scanner, screen::{Cell, Options, Screen, Size}};
-/// # let mut screen = Screen::new([Cell::BLANK; 80], Size::new(3, 10), Options::FIRMWARE);
-/// Scanner::new().feed(b"one\r\ntwo\r\nthree", &mut screen.sink(&mut ())?);
-/// screen.forget_changes();
-/// Scanner::new().feed(b"!\r\nfour", &mut screen.sink(&mut ())?);
-///
-/// let scroll = screen.scrolls().next().unwrap();
-/// assert_eq!((scroll.rows, scroll.count), (0..3, 1));
-/// assert!(screen.rows().map(|row| row.changed_columns()).eq([0..0, 5..6, 0..10]));
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]

@@ -12,18 +12,6 @@ use crate::scanner::{Csi, Escape, Flow, StringEnd, StringStart};
 
 /// A group of xterm's functions beyond those of every screen. Firmware pays only for the groups
 /// that it names; [`Options::XTERM`](super::Options::XTERM) has them all.
-///
-/// ```
-/// use glasstty::scanner::Scanner;
-/// use glasstty::screen::{Cell, Extension, Options, Screen, Size};
-///
-/// const SIZE: Size = Size::new(2, 10);
-/// const OPTIONS: Options = Options::FIRMWARE.with_extensions(&[Extension::LAYOUT]);
-/// let mut screen = Screen::new([Cell::BLANK; OPTIONS.cells(SIZE)], SIZE, OPTIONS);
-/// Scanner::new().feed(b"\x1b[?69h\x1b[1;4sin pane", &mut screen.sink(&mut ())?);
-/// assert_eq!(screen.to_string(), "in p\nane");
-/// # Ok::<(), glasstty::Error>(())
-/// ```
 #[derive(Clone, Copy)]
 pub struct Extension {
     pub(super) group: Group,

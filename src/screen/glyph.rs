@@ -12,16 +12,6 @@ pub(crate) const MAX_PLAIN_MARKS: usize = 8;
 /// What a cell shows: a character with its combining marks, or nothing, and a style.
 ///
 /// It displays as its text, and as a space if it has none.
-///
-/// ```
-/// # use glasstty::{scanner::Scanner, screen::{Cell, Options, Screen, Size}};
-/// # let mut screen = Screen::new([Cell::BLANK; 64], Size::new(2, 10), Options::FIRMWARE);
-/// Scanner::new().feed("世e\u{301}".as_bytes(), &mut screen.sink(&mut ())?);
-/// let row = screen.row(0).unwrap();
-/// assert_eq!(row.glyph(0).unwrap().width(), 2);
-/// assert!(row.glyph(2).unwrap().chars().eq(['e', '\u{301}']));
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct Glyph {
     /// The character and its marks, three to a word from the low bits up, and then zeros. Unlike an

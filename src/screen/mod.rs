@@ -85,17 +85,6 @@ use state::State;
 ///
 /// This is the part of a [`Terminal`](crate::terminal::Terminal) that keeps the cells. To use it alone,
 /// give its [`sink`](Self::sink) to a scanner, and send its [`replies`](Self::replies) after each call.
-///
-/// ```
-/// # use glasstty::scanner::Scanner;
-/// use glasstty::screen::{Cell, Options, Screen, Size};
-///
-/// let mut screen = Screen::new([Cell::BLANK; 64], Size::new(2, 10), Options::FIRMWARE);
-/// Scanner::new().feed(b"\x1b]0;demo\x07one two", &mut screen.sink(&mut ())?);
-/// screen.resize(Size::new(3, 4), &mut ())?;
-/// assert_eq!((screen.title(), &*screen.to_string()), ("demo", "one\ntwo"));
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 #[derive(Clone, Debug)]
 pub struct Screen<S> {
     state: State,

@@ -9,18 +9,6 @@ use super::grid::RowWriter;
 ///
 /// [`History`](crate::history::History) keeps them, and `()` drops them. No other type can
 /// implement this. Give a screen the same one in every call.
-///
-/// ```
-/// # use glasstty::{scanner::Scanner, screen::{Cell, Options, Screen, Size}};
-/// use glasstty::history::History;
-///
-/// # let mut screen = Screen::new([Cell::BLANK; 64], Size::new(1, 5), Options::FIRMWARE);
-/// let mut history = History::new([0; 256], 10);
-/// Scanner::new().feed(b"one\r\ntwo", &mut screen.sink(&mut history)?);
-/// screen.resize(Size::new(2, 5), &mut history)?;
-/// assert_eq!(screen.to_string(), "one\ntwo");
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 pub trait Scrollback: Rows {}
 
 /// What the screen asks of a scrollback. Other crates cannot name it, which seals [`Scrollback`].

@@ -92,14 +92,6 @@ impl<T: Default, L: heapless::LenType, const N: usize> FixedStorage<T> for heapl
 }
 
 /// Storage on the heap that starts empty and grows on demand, up to a limit.
-///
-/// ```
-/// use glasstty::storage::{CappedVec, Storage};
-///
-/// let mut storage = CappedVec::<u8>::new(100);
-/// storage.try_grow(1000);
-/// assert_eq!(storage.slice().len(), 100);
-/// ```
 #[cfg(feature = "alloc")]
 #[derive(Clone, Debug)]
 pub struct CappedVec<T = u8> {

@@ -95,8 +95,8 @@ fn full_block_records_refuse_an_append_until_a_seal_frees_one() {
     assert_eq!(host.send(append("op-6", "block-3", "")), "");
 }
 
-fn states(host: &Host) -> Vec<&'static str> {
-    host.adapter.0.contexts().map(|context| context.state().as_str()).collect()
+fn states(host: &Host) -> Vec<String> {
+    host.adapter.0.contexts().map(|context| context.state().to_string()).collect()
 }
 
 #[test]

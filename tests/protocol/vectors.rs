@@ -18,7 +18,7 @@ fn check(mut host: Host, case: &Value, input: &[u8], read_size: usize) {
     host.finish();
     assert_eq!(host.endpoint.replies(), b"", "{name}");
     assert_eq!(host.contexts(), normalized(&case["contexts"]), "{name}");
-    let layers = host.diagnostics().into_iter().map(|diagnostic| diagnostic.layer().as_str());
+    let layers = host.diagnostics().into_iter().map(|diagnostic| diagnostic.layer().to_string());
     assert_eq!(Value::from_iter(layers), case["diagnostics"], "{name}");
 }
 

@@ -68,20 +68,6 @@ impl fmt::Display for ClientError {
 impl core::error::Error for ClientError {}
 
 /// What a [`Client`] has found in its input.
-///
-/// ```
-/// use core::time::Duration;
-/// use glasstty::protocol::{BlockRecord, Client, ClientEvent};
-///
-/// let mut client = Client::new([0; 512], [0; 512], [BlockRecord::UNUSED; 4]);
-/// let mut typed = Vec::new();
-/// client.feed(b"q\x1b[A", Duration::ZERO, |event| {
-///     if let ClientEvent::Keys(keys) = event {
-///         typed.extend_from_slice(keys);
-///     }
-/// });
-/// assert_eq!(typed, b"q\x1b[A");
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]

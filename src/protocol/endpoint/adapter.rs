@@ -46,7 +46,7 @@ impl fmt::Display for ContextId {
     }
 }
 
-/// Where a Context is in its life.
+/// Where a Context is in its life. It displays as its name in lower case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -60,20 +60,13 @@ pub enum ContextState {
     Invalidated,
 }
 
-impl ContextState {
-    /// The name in lower case.
-    pub fn as_str(self) -> &'static str {
-        match self {
+impl fmt::Display for ContextState {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
             Self::Open => "open",
             Self::Closed => "closed",
             Self::Invalidated => "invalidated",
-        }
-    }
-}
-
-impl fmt::Display for ContextState {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.as_str())
+        })
     }
 }
 

@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-/// The part of the protocol that found a problem.
+/// The part of the protocol that found a problem. It displays as its name in lower case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -17,21 +17,14 @@ pub enum Layer {
     Host,
 }
 
-impl Layer {
-    /// The name in lower case.
-    pub fn as_str(self) -> &'static str {
-        match self {
+impl fmt::Display for Layer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
             Self::Framing => "framing",
             Self::Message => "message",
             Self::Session => "session",
             Self::Host => "host",
-        }
-    }
-}
-
-impl fmt::Display for Layer {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.as_str())
+        })
     }
 }
 

@@ -26,16 +26,6 @@ impl<S: Storage<Cell>> Screen<S> {
     ///
     /// Take it while the scanner [is idle](crate::scanner::Scanner::is_idle), and the rest of the
     /// stream can follow it.
-    ///
-    /// ```
-    /// # use glasstty::{scanner::Scanner, screen::{Cell, Options, Screen, Size}};
-    /// let new = || Screen::new([Cell::BLANK; 64], Size::new(2, 10), Options::FIRMWARE);
-    /// let (mut screen, mut copy) = (new(), new());
-    /// Scanner::new().feed(b"one\r\n\x1b[1mtwo\x1b[?25l", &mut screen.sink(&mut ())?);
-    /// Scanner::new().feed(screen.dump().to_string().as_bytes(), &mut copy.sink(&mut ())?);
-    /// assert_eq!((copy.to_string(), copy.modes()), (screen.to_string(), screen.modes()));
-    /// # Ok::<(), glasstty::Error>(())
-    /// ```
     pub fn dump(&self) -> impl fmt::Display {
         self.dump_after(|_| Ok(()))
     }

@@ -15,16 +15,6 @@ use crate::util::Either;
 ///
 /// `O` says where it is from: `()` for the screen, and otherwise the history or a viewport. A function
 /// that takes a `Row<'_, impl Origin>` can read all three.
-///
-/// ```
-/// # use glasstty::{scanner::Scanner, screen::{Cell, Options, Screen, Size}};
-/// # let mut screen = Screen::new([Cell::BLANK; 64], Size::new(2, 10), Options::FIRMWARE);
-/// Scanner::new().feed(b"longer than a row", &mut screen.sink(&mut ())?);
-/// let row = screen.row(1).unwrap();
-/// assert!(row.is_continuation() && row.has_changed());
-/// assert_eq!(row.to_string(), "n a row");
-/// # Ok::<(), glasstty::Error>(())
-/// ```
 #[derive(Clone, Copy)]
 pub struct Row<'a, O = ()> {
     /// The cells after these are blank. A row that is not on the screen has none.

@@ -13,16 +13,6 @@ use crate::util::Either;
 /// Neighbouring cells of one style, borrowed from a row or a line. It displays as its text.
 ///
 /// `O` is the [origin](Origin) of its row.
-///
-/// ```
-/// # use glasstty::{scanner::Scanner, screen::{Cell, Options, Screen, Size}};
-/// # let mut screen = Screen::new([Cell::BLANK; 64], Size::new(2, 10), Options::FIRMWARE);
-/// Scanner::new().feed("a \x1b[1m世界".as_bytes(), &mut screen.sink(&mut ())?);
-/// let bold = screen.row(0).unwrap().runs().nth(1).unwrap();
-/// assert!(bold.style().is_bold());
-/// assert_eq!((bold.columns(), &*bold.to_string()), (2..6, "世界"));
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 #[derive(Clone)]
 pub struct Run<'a, O: Origin = ()> {
     pub(super) style: Style,

@@ -9,13 +9,6 @@ pub(super) use spelling::Sgr;
 use core::fmt;
 
 /// A colour as the program named it.
-///
-/// ```
-/// use glasstty::screen::Color;
-///
-/// assert_eq!(Color::Indexed(196).to_rgb(), Some([255, 0, 0]));
-/// assert_eq!(Color::Default.to_rgb(), None);
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]

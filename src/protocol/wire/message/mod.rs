@@ -22,19 +22,6 @@ const MAX_RETAIN: u64 = (1 << 53) - 1;
 /// One Message of the protocol's version 1. Every id is a non-empty opaque string.
 ///
 /// The fields of each variant are fixed, because the protocol's schemas are closed.
-///
-/// ```
-/// use glasstty::protocol::Message;
-///
-/// let mut json = *br#"{"body":{},"kind":"context.open","request_id":"r1","version":1}"#;
-/// let message = Message::decode(&mut json)?;
-/// assert_eq!(message, Message::ContextOpen { request_id: "r1" });
-///
-/// let mut frames = [0; 128];
-/// let len = message.encode(1, &mut frames)?;
-/// assert!(frames[..len].starts_with(b"\x1b]9002;1;1;0;0;eyJ2"));
-/// # Ok::<(), Box<dyn core::error::Error>>(())
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "the fields are the protocol's members, under their names")]

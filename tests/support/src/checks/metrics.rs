@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use glasstty::detect::{self, Detector, Finding, Rules};
+use glasstty::detect::{Detector, Finding, Rules};
 use glasstty::metrics::{Metrics, Report};
 use glasstty::scanner::Scanner;
 
@@ -91,7 +91,9 @@ fn compare_with_events(input: &[u8], report: &Report) {
             && b"hl".contains(&csi.final_byte)
             && csi.params.iter().flatten().any(is_alternate)
     });
-    assert_eq!(detect::is_full_screen(input), switches > 0);
+    let mut exact = Detector::new(Rules::EXACT);
+    Scanner::new().feed(input, &mut exact);
+    assert_eq!(exact.finding().is_some(), switches > 0);
 
     let markers = Vec::from_iter(events.windows(3).filter_map(|events| match events {
         [Event::Start(b']'), Event::Data(data), Event::End(end)] if end.is_complete() => {

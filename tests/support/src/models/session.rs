@@ -170,7 +170,7 @@ fn snapshot(contexts: &[Context]) -> Value {
             let lifecycle = if block.sealed || context.state == ContextState::Closed { "sealed" } else { "mutable" };
             json!({"id": block.id, "lifecycle": lifecycle, "content": block.content.json(usize::MAX)})
         });
-        let state = context.state.as_str();
+        let state = context.state.to_string();
         json!({"id": format!("context-{number}"), "state": state, "blocks": Value::from_iter(blocks)})
     });
     contexts.collect()

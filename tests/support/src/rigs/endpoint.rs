@@ -46,7 +46,7 @@ impl Adapter for Log {
     }
 
     fn context_changed(&mut self, context: ContextId, state: ContextState) {
-        self.calls.push(format!("{context} {}", state.as_str()));
+        self.calls.push(format!("{context} {state}"));
     }
 
     fn prepare(&mut self, change: &Change<'_>) -> Result<(), AdapterError> {
@@ -169,7 +169,7 @@ impl Host {
                 let content = json!({"type": block.content_type(), "data": data});
                 json!({"id": block.id().to_string(), "lifecycle": block.lifecycle().as_str(), "content": content})
             });
-            json!({"id": context.id().to_string(), "state": context.state().as_str(), "blocks": Value::from_iter(blocks)})
+            json!({"id": context.id().to_string(), "state": context.state().to_string(), "blocks": Value::from_iter(blocks)})
         });
         contexts.collect()
     }
