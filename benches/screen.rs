@@ -1,12 +1,10 @@
-//! The screen beside avt, alacritty_terminal, rio-vt and vt100: without and with a history, and in small reads.
+//! A bare screen with no history beside avt, alacritty_terminal, rio-vt and vt100, also in small reads.
 
 use std::hint::black_box;
 
 use benchmarks::screens::{Alacritty, Avt, Contender, Ours, Reads, Rio, Vt100, run};
 use benchmarks::{Corpus, READ, at_least, is_wanted, megabytes_per_second, race, summarize};
 use glasstty::screen::Options;
-
-const HISTORY_ROWS: usize = 10_000;
 
 /// One file's speed, as multiples.
 struct Ratios<'a> {
@@ -18,30 +16,24 @@ struct Ratios<'a> {
 fn main() {
     let (recordings, workloads) = (benchmarks::recordings(), benchmarks::workloads());
     if is_wanted("recordings") {
-        let ratios = compare(&recordings, 0, READ);
+        let ratios = compare(&recordings, READ);
         summarize("over the fastest peer", &over_fastest(&ratios, |_| true), 3.0, 1.8);
         for plain_log in ratios.iter().filter(|ratios| ratios.file == "plain-log") {
             at_least("over alacritty on plain-log", plain_log.over_alacritty, 6.0);
         }
     }
     if is_wanted("workloads") {
-        let ratios = compare(&workloads, 0, READ);
+        let ratios = compare(&workloads, READ);
         summarize("over the fastest peer", &over_fastest(&ratios, |_| true), 3.2, 1.2);
         let unicode = over_fastest(&ratios, |file| file.ends_with("-unicode"));
         at_least("the Unicode workloads, geometric mean", benchmarks::mean(&unicode), 4.5);
-    }
-    if is_wanted("history") {
-        for corpus in [&recordings, &workloads] {
-            let ratios = over_fastest(&compare(corpus, HISTORY_ROWS, READ), |_| true);
-            summarize("with a history, over the fastest peer", &ratios, 1.0, 1.0);
-        }
     }
     if is_wanted("extensions") {
         [&recordings, &workloads].into_iter().for_each(compare_extensions);
     }
     if is_wanted("small") {
         for (read, target) in [(64, 1.5), (8, 1.0), (1, 1.0)] {
-            let ratios = over_fastest(&compare(&recordings, 0, read), |_| true);
+            let ratios = over_fastest(&compare(&recordings, read), |_| true);
             at_least("over the fastest peer, geometric mean", benchmarks::mean(&ratios), target);
         }
     }
@@ -73,10 +65,10 @@ fn over_fastest(ratios: &[Ratios<'_>], is_chosen: impl Fn(&str) -> bool) -> Vec<
         .collect()
 }
 
-fn compare(corpus: &Corpus, history_rows: usize, read: usize) -> Vec<Ratios<'_>> {
+fn compare(corpus: &Corpus, read: usize) -> Vec<Ratios<'_>> {
     let Corpus { name, size, files } = corpus;
     println!(
-        "\nScreen on {name}, with {history_rows} rows of history, in {read}-byte reads (MB/s)\n"
+        "\nScreen on {name}, in {read}-byte reads (MB/s)\n"
     );
     println!(
         "| File | avt | alacritty_terminal | rio-vt | vt100 | glasstty | x the fastest peer |"
@@ -87,14 +79,14 @@ fn compare(corpus: &Corpus, history_rows: usize, read: usize) -> Vec<Ratios<'_>>
         let (reads, size) = (&Reads::new(bytes, &text, read), *size);
         // alacritty loses a character that a small read splits, and has its own idea of some widths.
         if read == READ && !name.ends_with("-unicode") {
-            assert_eq!(run::<Ours>(reads, size, history_rows), run::<Alacritty>(reads, size, history_rows), "the cursor, {name}");
+            assert_eq!(run::<Ours>(reads, size, 0), run::<Alacritty>(reads, size, 0), "the cursor, {name}");
         }
         let [avt, alacritty, rio, vt100, ours] = race([
-            &mut || _ = black_box(run::<Avt>(reads, size, history_rows)),
-            &mut || _ = black_box(run::<Alacritty>(reads, size, history_rows)),
-            &mut || _ = black_box(run::<Rio>(reads, size, history_rows)),
-            &mut || _ = black_box(run::<Vt100>(reads, size, history_rows)),
-            &mut || _ = black_box(run::<Ours>(reads, size, history_rows)),
+            &mut || _ = black_box(run::<Avt>(reads, size, 0)),
+            &mut || _ = black_box(run::<Alacritty>(reads, size, 0)),
+            &mut || _ = black_box(run::<Rio>(reads, size, 0)),
+            &mut || _ = black_box(run::<Vt100>(reads, size, 0)),
+            &mut || _ = black_box(run::<Ours>(reads, size, 0)),
         ])
         .map(|seconds| megabytes_per_second(bytes.len(), seconds));
         let over_fastest = ours / avt.max(alacritty).max(rio).max(vt100);

@@ -1,5 +1,6 @@
 //! What the benchmarks share: the corpora, the clock, the peers and the way to show a target.
 
+pub mod ink;
 pub mod parsers;
 pub mod screens;
 

@@ -7,6 +7,7 @@ use glasstty::history::History;
 use glasstty::scanner::Scanner;
 use glasstty::screen::{Cell, Options, Screen, Size};
 use glasstty::storage::CappedVec;
+use glasstty::terminal::HeapTerminal;
 use rio_vt::crosswords::{Crosswords, CrosswordsSize};
 
 /// A recording, cut into reads beforehand. avt takes text, so it is spared the validation that the others do.
@@ -73,6 +74,24 @@ impl Contender for Ours {
 
     fn cursor(&self) -> (usize, usize) {
         (self.screen.cursor().row.into(), self.screen.cursor().column.into())
+    }
+}
+
+/// The terminal that a host makes, fed as the manual does it.
+impl Contender for HeapTerminal {
+    fn new(size: Size, history_rows: usize) -> Self {
+        Self::on_heap(size, history_rows)
+    }
+
+    fn feed(&mut self, reads: &Reads<'_>, mut after_each: impl FnMut(&mut Self)) {
+        for read in &reads.bytes {
+            self.process(read, |event| _ = black_box(event)).unwrap();
+            after_each(self);
+        }
+    }
+
+    fn cursor(&self) -> (usize, usize) {
+        (self.screen().cursor().row.into(), self.screen().cursor().column.into())
     }
 }
 
