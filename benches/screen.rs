@@ -67,9 +67,7 @@ fn over_fastest(ratios: &[Ratios<'_>], is_chosen: impl Fn(&str) -> bool) -> Vec<
 
 fn compare(corpus: &Corpus, read: usize) -> Vec<Ratios<'_>> {
     let Corpus { name, size, files } = corpus;
-    println!(
-        "\nScreen on {name}, in {read}-byte reads (MB/s)\n"
-    );
+    println!("\nScreen on {name}, in {read}-byte reads (MB/s)\n");
     println!(
         "| File | avt | alacritty_terminal | rio-vt | vt100 | glasstty | x the fastest peer |"
     );

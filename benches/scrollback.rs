@@ -59,7 +59,9 @@ fn filled_with_blocks(rows: usize) -> HeapTerminal {
 }
 
 fn frames(logs: &[Recording]) {
-    println!("\nA frame in the middle of the history: its rows, the scrollbar and a selection (µs)\n");
+    println!(
+        "\nA frame in the middle of the history: its rows, the scrollbar and a selection (µs)\n"
+    );
     println!(
         "| History | alacritty_terminal | 1,000 rows | 10,000 | 100,000 | 1,000,000 | There, with a drag of the scrollbar \
          | A resize | The first frame after it |"
@@ -152,10 +154,8 @@ fn whole_text(logs: &[Recording]) {
     println!("|---|--:|--:|--:|--:|--:|--:|");
     let absent = [Search::new("the Needle"), Search::ignoring_case("the Needle")];
     let ([exact, any_case], letter) = (absent.map(Result::unwrap), Search::new("e").unwrap());
-    let every_match = |terminal: &HeapTerminal| {
-        let first = terminal.find_next(&letter, TextPosition::START);
-        black_box(std::iter::successors(first, |last| terminal.find_next(&letter, last.end)).count())
-    };
+    let every_match =
+        |terminal: &HeapTerminal| black_box(terminal.matches(&letter, TextPosition::START).count());
     let mut growth = 0_f64;
     for Recording { name, bytes } in logs {
         let (terminal, short) = (&filled(bytes, 100_000), &filled(bytes, 10_000));

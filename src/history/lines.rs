@@ -3,8 +3,9 @@
 use core::{fmt, mem};
 
 use super::History;
+use super::glyphs::Packed;
 use super::layout::LineLayout;
-use crate::screen::{Cell, Glyph, Laid, Origin, Row, Screen, Trimmed};
+use crate::screen::{Cell, Glyph, Laid, Origin, Row, RowLayout, Screen, Stored, Trimmed};
 use crate::storage::Storage;
 
 /// The [origin](Origin) of a row that is a line of a [`History`].
@@ -17,13 +18,13 @@ impl<'a> Laid for InHistory<'a> {
     type Glyphs = LineGlyphs<'a>;
 
     fn laid_out(&self) -> Option<LineGlyphs<'a>> {
-        Some(self.0.clone())
+        Some(self.0)
     }
 }
 
 /// The glyphs of a line, up to its last character.
 #[doc(hidden)]
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 #[expect(missing_debug_implementations, reason = "other crates cannot name it")]
 pub struct LineGlyphs<'a>(LineLayout<'a>);
 
@@ -32,6 +33,14 @@ impl Iterator for LineGlyphs<'_> {
 
     fn next(&mut self) -> Option<Glyph> {
         self.0.has_text().then(|| self.0.take_glyph())
+    }
+}
+
+impl<'a> RowLayout for LineGlyphs<'a> {
+    type Text = Packed<'a>;
+
+    fn take_stored(&mut self) -> Option<Stored<Packed<'a>>> {
+        self.0.has_text().then(|| self.0.take_text(usize::MAX))?
     }
 }
 
@@ -45,7 +54,7 @@ impl<S: Storage> History<S> {
     /// The lines, oldest first, with wrapped rows joined. They are the same at any width. The last
     /// may go on in the screen's first row.
     pub fn lines(&self) -> impl Iterator<Item = Row<'_, InHistory<'_>>> {
-        let lines = self.layouts(usize::MAX, None);
+        let lines = self.layouts(u16::MAX, None);
         lines.map(|line| Row::blank(0).with_origin(InHistory(LineGlyphs(line))))
     }
 }

@@ -4,38 +4,81 @@
 //! resize rewrites no text. It costs one pass over each line that comes back, which notes in every
 //! record where it falls at the new width; from there, a row costs only itself.
 
-use super::Log;
-use super::record::{CONTINUES, OPEN, PARTIAL, Record, Records};
-use crate::screen::Glyph;
-
-/// The records whose indents hold: those from this rank on, for this width.
-#[derive(Clone, Debug)]
-pub(super) struct Survey {
-    rank: u64,
-    columns: usize,
-}
-
-impl Survey {
-    pub(super) const NONE: Self = Self { rank: u64::MAX, columns: 0 };
-}
+use super::log::{Log, Survey};
+use super::record::{CONTINUES, OPEN, PARTIAL, Record, Records, TRAILER_BYTES};
+use crate::BARE_METAL;
+use crate::screen::{Glyph, RowKind, RowWriter};
 
 /// Where a row starts within the records.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct RowInRecords {
-    pub(super) record: Record,
+struct RowInRecords {
+    record: Record,
     /// The columns of that record before the row, and the offset at which their bytes end.
-    pub(super) column: usize,
-    pub(super) offset: usize,
-    pub(super) continues: bool,
+    column: usize,
+    offset: usize,
+    continues: bool,
 }
 
 impl Log {
-    /// The start of the newest row on a screen this wide, and the columns that its text takes.
-    pub(super) fn last_row(
+    pub(super) fn continue_line(
         &mut self,
         bytes: &mut [u8],
+        next_starts_wide: bool,
         columns: usize,
-    ) -> Option<(RowInRecords, usize)> {
+    ) -> Option<usize> {
+        let newest = self.records(bytes).before(self.ring.len)?;
+        self.make_newest(bytes, newest.opened(newest.line_len(Some(next_starts_wide))));
+        self.even_from = self.end_rank();
+        // Indents from an earlier time at this width may count what has gone since.
+        self.survey = Survey::NONE;
+        Some(self.last_row(bytes, columns)?.1)
+    }
+
+    pub(super) fn pop(&mut self, bytes: &mut [u8], writer: &mut RowWriter<'_, '_>) -> Option<()> {
+        let columns = writer.columns();
+        let (start, _) = self.last_row(bytes, columns)?;
+        if !writer.fills_gap && self.stops_short(bytes, start, columns) {
+            return None;
+        }
+        let records = self.records(bytes);
+        writer.begin();
+        records.walk(start, &mut |_, glyph, _| writer.put(glyph));
+        writer.finish(RowKind { continues: start.continues, is_watched: false });
+        let removed =
+            core::iter::successors(Some(start.record), |record| records.at(record.end)).count();
+        // What stays of the line is noted as going on, unless it is a row of this width anyway.
+        let stays = if start.column > 0 {
+            Some(Record { end: start.offset + TRAILER_BYTES, ..start.record }.opened(start.column))
+        } else {
+            let before = records.before(start.record.start).filter(|_| start.continues);
+            let before = before.filter(|before| !before.is_row_of(columns));
+            before.map(|before| before.opened(records.stored_line_len(before)))
+        };
+        if !BARE_METAL {
+            let kept = if start.column > 0 {
+                Some(start.record)
+            } else {
+                records.earlier_part(start.record)
+            };
+            let later = core::iter::successors(kept, |&record| records.later_part(record));
+            let before_newest = later.filter(|record| record.end < self.ring.len);
+            let len: usize = before_newest.map(|record| records.stored_line_len(record)).sum();
+            self.newest_offset =
+                kept.and(self.newest_offset).map(|offset| offset.saturating_sub(len));
+        }
+        self.pops = self.pops.wrapping_add(1);
+        self.last_line -= u64::from(!start.continues);
+        self.rows -= removed - usize::from(start.column > 0);
+        self.ring.len = start.record.start;
+        if let Some(record) = stays {
+            self.make_newest(bytes, record);
+            self.even_from = self.end_rank();
+        }
+        Some(())
+    }
+
+    /// The start of the newest row on a screen this wide, and the columns that its text takes.
+    fn last_row(&mut self, bytes: &mut [u8], columns: usize) -> Option<(RowInRecords, usize)> {
         let mut first = self.records(bytes).before(self.ring.len)?;
         let mut filled = 0;
         if !first.is_row_of(columns) {
@@ -66,7 +109,7 @@ impl Log {
 
     /// A line that has lost its start no longer breaks where it did, so its newest row can stop
     /// short of the row after it.
-    pub(super) fn stops_short(&self, bytes: &[u8], start: RowInRecords, columns: usize) -> bool {
+    fn stops_short(&self, bytes: &[u8], start: RowInRecords, columns: usize) -> bool {
         let newest = self.records(bytes).before(self.ring.len);
         let has_lost_start = self.last_line == self.gone.line;
         let Some(newest) = newest.filter(|newest| has_lost_start && !newest.is_row_of(columns))
@@ -115,21 +158,15 @@ fn starts_row(glyph: &Glyph, filled: &mut usize, columns: usize) -> bool {
 impl Records<'_> {
     /// Shows `visit` each glyph from `start` on: where it is, and whether it is part of the line or
     /// a blank after its end.
-    pub(super) fn walk(
-        self,
-        start: RowInRecords,
-        visit: &mut dyn FnMut(RowInRecords, &Glyph, bool),
-    ) {
+    fn walk(self, start: RowInRecords, visit: &mut dyn FnMut(RowInRecords, &Glyph, bool)) {
         let (mut next, mut skipped) = (Some(start.record), start.column);
         while let Some(record) = next {
             next = self.at(record.end);
             let mut glyphs = self.glyphs(record);
             let len = self.stored_line_len(record);
             let mut column = 0;
-            while column < len || (next.is_none() && !record.is(OPEN) && !glyphs.unread.is_empty())
-            {
-                let place =
-                    RowInRecords { record, column, offset: glyphs.unread.start, continues: true };
+            while column < len || (next.is_none() && !record.is(OPEN) && !glyphs.is_done()) {
+                let place = RowInRecords { record, column, offset: glyphs.at, continues: true };
                 let glyph = glyphs.next_or_blank();
                 if column >= skipped {
                     visit(place, &glyph, column < len);

@@ -1,7 +1,5 @@
 //! A queue of bytes in a circle. Offsets count from the oldest byte.
 
-use core::ops::Range;
-
 use crate::storage::{Storage, move_within};
 
 #[derive(Clone, Debug)]
@@ -60,10 +58,10 @@ impl Ring {
         }
     }
 
-    /// These bytes of the queue, or as many of the first as lie together in memory.
-    pub(super) fn stretch<'a>(&self, bytes: &'a [u8], offsets: Range<usize>) -> &'a [u8] {
-        let rest = &bytes[self.index(bytes, offsets.start)..];
-        rest.get(..offsets.len()).unwrap_or(rest)
+    /// The memory from this offset to its end, whether or not that is part of the queue.
+    #[inline]
+    pub(super) fn memory_from<'a>(&self, bytes: &'a [u8], offset: usize) -> &'a [u8] {
+        &bytes[self.index(bytes, offset)..]
     }
 
     pub(super) fn byte(&self, bytes: &[u8], offset: usize) -> u8 {
@@ -77,6 +75,15 @@ impl Ring {
         (0..4).fold(0, |word, byte| word | u32::from(self.byte(bytes, offset + byte)) << (8 * byte))
     }
 
+    #[inline]
+    pub(super) fn two_words(&self, bytes: &[u8], offset: usize) -> [u32; 2] {
+        match self.memory_from(bytes, offset).as_chunks().0 {
+            [first, second, ..] if !crate::BARE_METAL => [*first, *second].map(u32::from_le_bytes),
+            _ => [offset, offset + 4].map(|offset| self.word(bytes, offset)),
+        }
+    }
+
+    #[inline]
     fn index(&self, bytes: &[u8], offset: usize) -> usize {
         let index = self.start + offset;
         if index >= bytes.len() { index - bytes.len() } else { index }

@@ -50,6 +50,11 @@ impl Glyph {
         Self { style, ..self }
     }
 
+    #[inline]
+    pub(super) fn with_look(self, style: Style, extras: Extras) -> Self {
+        Self { style, extras, ..self }
+    }
+
     /// The character and then its marks. Nothing for a cell that was erased or never written.
     #[inline]
     pub fn chars(&self) -> impl Iterator<Item = char> {

@@ -21,6 +21,7 @@ mod dump;
 mod edit;
 mod extension;
 mod extensions;
+mod flood;
 mod glyph;
 mod grid;
 mod interpreter;
@@ -66,7 +67,7 @@ pub(crate) use normal::NormalBuffer;
 pub(crate) use observer::{Act, Eraser, Offsets, Shown, View};
 #[cfg(feature = "embedded-graphics")]
 pub(crate) use read::appearance::block;
-pub(crate) use read::origin::Laid;
+pub(crate) use read::origin::{Laid, RowLayout, Stored, StoredText};
 pub(crate) use read::trimmed::Trimmed;
 pub(crate) use scrollback::Rows;
 pub(crate) use update::UPDATE_MODE;

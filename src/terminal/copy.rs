@@ -47,7 +47,7 @@ impl<C: Storage<Cell>, S: Storage, T: Storage> View<'_, C, S, T> {
         f: &mut fmt::Formatter<'_>,
     ) -> fmt::Result {
         let out = &mut Trimmed::new(f);
-        match self.pieces(from, to, &mut |piece| stop_at_error(copy_piece(piece, out))) {
+        match self.pieces(from, to, true, &mut |piece| stop_at_error(copy_piece(piece, out))) {
             ControlFlow::Break(()) => Err(fmt::Error),
             // The blank rows at the screen's end are no text, unless a position names one.
             ControlFlow::Continue(()) if to == TextPosition::END => Ok(()),
@@ -62,6 +62,10 @@ fn copy_piece(piece: Piece<'_>, out: &mut Trimmed<'_, '_>) -> fmt::Result {
     }
     match piece.text {
         PieceText::Line(mut layout) => layout.write_text(piece.wanted, out),
+        PieceText::Lines(lines, is_done) => {
+            *is_done = true;
+            out.write_lines(lines)
+        }
         PieceText::Row(row, len) => {
             out.write(wanted_glyphs(row, len, piece.start, piece.wanted).map(|(_, glyph)| glyph))
         }

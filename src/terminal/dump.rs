@@ -16,7 +16,7 @@ impl<C: Storage<Cell>, S: Storage, B: BlockPart> Terminal<C, S, B> {
             let mut place = view.first_row_of(ItemOrRow::Item(view.first_boundary()));
             let mut continues = false;
             while let RowStart::Above(item) = &place {
-                painter.row(&mut item.layout.clone(), continues)?;
+                painter.laid_out_row(item.layout, continues)?;
                 continues = view.step(&mut place);
             }
             Ok(())

@@ -34,6 +34,7 @@ impl<C: Storage<Cell>, S: Storage, B: BlockPart> Terminal<C, S, B> {
         mut receive: impl FnMut(Event<'_>),
     ) -> Result<(), Error> {
         self.screen.expect_replies_to_be_sent();
+        let mut is_first_step = true;
         loop {
             while let reply @ [_, ..] = self.replies() {
                 receive(Event::Reply(reply));
@@ -41,6 +42,9 @@ impl<C: Storage<Cell>, S: Storage, B: BlockPart> Terminal<C, S, B> {
             }
             if input.is_empty() {
                 return Ok(());
+            }
+            if core::mem::take(&mut is_first_step) {
+                input = self.take_flood(input)?;
             }
             self.view_changes.is_edited = true;
             let Self { scanner, screen, document, part, events, .. } = self;
@@ -62,7 +66,7 @@ impl<C: Storage<Cell>, S: Storage, B: BlockPart> Terminal<C, S, B> {
     /// It returns how much it has taken, which is all unless that queue is full. On the heap the queue
     /// holds 64 KiB. If it is full from the start, the result is [`Error::RepliesFull`].
     pub fn feed(&mut self, input: &[u8]) -> Result<usize, Error> {
-        let mut consumed = 0;
+        let mut consumed = input.len() - self.take_flood(input)?.len();
         loop {
             match self.feed_with(&input[consumed..], &mut ()) {
                 Ok(len) => consumed += len,
@@ -123,6 +127,24 @@ impl<C: Storage<Cell>, S: Storage, B: BlockPart> Terminal<C, S, B> {
         self.view_changes.is_edited = true;
         self.scanner.finish(&mut (self.screen.sink(&mut self.document)?, self.part.sink(), sink));
         B::settle(self).map(|()| self.part.finish())
+    }
+
+    /// Puts plain lines that would scroll off within this read straight into the history, and gives the rest.
+    #[inline]
+    fn take_flood<'i>(&mut self, input: &'i [u8]) -> Result<&'i [u8], Error> {
+        let Self { scanner, screen, document, part, .. } = self;
+        let is_short = input.len() <= 2 * usize::from(screen.height());
+        if crate::BARE_METAL || is_short || !scanner.is_idle() || !document.blocks.is_empty() {
+            return Ok(input);
+        }
+        part.make_ready(screen)?;
+        let Some(mut flood) = screen.interpreter(document)?.begin_flood(input) else {
+            return Ok(input);
+        };
+        for text in &mut flood {
+            document.history.push_line(text, screen.size().columns.into());
+        }
+        Ok(flood.rest)
     }
 }
 

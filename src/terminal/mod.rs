@@ -136,6 +136,16 @@ impl<C: Storage<Cell>, S: Storage> Terminal<C, S, ()> {
 }
 
 impl<C: Storage<Cell>, S: Storage, B: BlockPart> Terminal<C, S, B> {
+    /// Lets it keep an index of its rows on the heap, as [`on_heap`](Terminal::on_heap) does. Then scrolling,
+    /// the scrollbar and finding a position cost the same in a history of any length. The index takes about
+    /// 3 bytes for each row. On bare metal this does nothing.
+    #[cfg(feature = "alloc")]
+    #[must_use]
+    pub const fn with_index(mut self) -> Self {
+        self.document.index.enable();
+        self
+    }
+
     /// The screen, which has the cursor, the title and the modes that encode keys.
     pub fn screen(&self) -> &Screen<C> {
         &self.screen

@@ -1,6 +1,5 @@
 //! How long the document is, and where in it the viewport stands.
 
-use super::view::RowStart;
 use super::{BlockPart, Terminal};
 use crate::screen::Cell;
 use crate::storage::Storage;
@@ -34,25 +33,18 @@ pub struct Scrollbar {
 impl<C: Storage<Cell>, S: Storage, B: BlockPart> Terminal<C, S, B> {
     /// The document's length and the viewport's offset. On the alternate buffer there is only the screen.
     ///
-    /// Nothing above the screen is kept in rows, so this takes a pass over the history. Ask again only
-    /// after output, a scroll or a resize.
+    /// It is always exact. With an [index](Self::with_index), as on the heap, only the rows that have come
+    /// or changed since the last call are counted, and after a resize all of them once. Without one, it
+    /// may take a pass over the history.
     pub fn scrollbar(&self) -> Scrollbar {
         let screen_rows = usize::from(self.screen.height());
         if self.screen.is_alternate() {
             return Scrollbar { len: screen_rows, offset: 0 };
         }
         let view = self.view();
-        let (first, last) = (view.first_boundary(), view.last_boundary());
-        match self.top(&view) {
-            (RowStart::Screen(row), _) => {
-                let above = view.rows_between(first, last);
-                Scrollbar { len: above + screen_rows, offset: above + row }
-            }
-            (RowStart::Above(item), _) => {
-                let before = view.rows_between(first, item.before);
-                let len = before + view.rows_between(item.before, last) + screen_rows;
-                Scrollbar { len, offset: before + view.rows_into(&item) }
-            }
-        }
+        let above = view.rows_above();
+        let offset =
+            if self.is_scrolled_back() { view.rows_before(&self.top(&view).0) } else { above };
+        Scrollbar { len: above + screen_rows, offset }
     }
 }

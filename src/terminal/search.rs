@@ -5,12 +5,14 @@ use core::ops::{ControlFlow, Range};
 
 use super::position::TextPosition;
 use super::view::View;
-use super::walk::{Found, Text};
+use super::walk::{Found, PieceText, Text};
 use super::{BlockPart, Terminal};
 use crate::screen::Cell;
 use crate::storage::Storage;
 
 const MAX_CHARS: usize = u8::MAX as usize;
+/// The longest text that the standard library looks for with vectors. Bare metal has no probe.
+const PROBE_BYTES: usize = if crate::BARE_METAL { 0 } else { 32 };
 /// A search backwards reads this many lines forwards, and then eight times as many before those.
 const FIRST_WINDOW_LINES: u64 = if cfg!(fuzzing) { 1 } else { 64 };
 
@@ -39,6 +41,9 @@ pub struct Search {
     fallback: [u8; MAX_CHARS + 1],
     /// A pointer, so that only a search without case links Unicode's tables.
     fold: Option<fn(char) -> char>,
+    /// Some of the wanted characters, which every match has just as they are but for ASCII's case.
+    /// Vector code finds those far sooner than the table can.
+    probe: heapless::String<PROBE_BYTES, u8>,
 }
 
 /// Why text cannot be searched for.
@@ -78,7 +83,8 @@ impl Search {
     }
 
     fn with_fold(text: &str, fold: Option<fn(char) -> char>) -> Result<Self, SearchError> {
-        let mut search = Self { wanted: heapless::Vec::new(), fallback: [0; MAX_CHARS + 1], fold };
+        let (wanted, probe) = (heapless::Vec::new(), heapless::String::new());
+        let mut search = Self { wanted, fallback: [0; MAX_CHARS + 1], fold, probe };
         let mut matched = 0;
         for (index, character) in text.chars().enumerate() {
             if matches!(character, '\r' | '\n') {
@@ -90,7 +96,43 @@ impl Search {
                 search.fallback[index + 1] = matched;
             }
         }
+        if !crate::BARE_METAL {
+            search.probe = search.longest_probe();
+        }
         if text.is_empty() { Err(SearchError::Empty) } else { Ok(search) }
+    }
+
+    fn longest_probe(&self) -> heapless::String<PROBE_BYTES, u8> {
+        // The Kelvin sign, the long s and the dotless i fold to letters of ASCII.
+        let has_other_forms = |character: &char| match character {
+            _ if self.fold.is_none() => false,
+            'k' | 's' | 'i' => true,
+            _ => !character.is_ascii() && may_have_case(*character),
+        };
+        let longest =
+            self.before_last_spaces().split(has_other_forms).max_by_key(|part| part.len());
+        let mut probe = heapless::String::new();
+        let _cut_to_fit =
+            longest.into_iter().flatten().try_for_each(|&character| probe.push(character));
+        probe
+    }
+
+    fn before_last_spaces(&self) -> &[char] {
+        let spaces = self.wanted.iter().rev().take_while(|&&character| character == ' ').count();
+        &self.wanted[..self.wanted.len() - spaces]
+    }
+
+    /// Whether there may be a match in lines that have lost the spaces at their ends.
+    fn may_match(&self, lines: &mut str) -> bool {
+        if self.fold.is_some() {
+            lines.make_ascii_lowercase();
+        }
+        let (wanted, mut matched) = (self.before_last_spaces().len(), 0);
+        lines.contains(self.probe.as_str())
+            && lines.chars().any(|character| {
+                matched = self.step(matched, character);
+                usize::from(matched) >= wanted
+            })
     }
 
     #[inline]
@@ -140,6 +182,20 @@ impl<C: Storage<Cell>, S: Storage, B: BlockPart> Terminal<C, S, B> {
         view.search(search, view.find(from), TextPosition::END, ControlFlow::Break(()))
     }
 
+    /// Every match from a position on, in order. They do not overlap.
+    pub fn matches(
+        &self,
+        search: &Search,
+        from: TextPosition,
+    ) -> impl Iterator<Item = Range<TextPosition>> {
+        let mut from = Some(from);
+        core::iter::from_fn(move || {
+            let found = self.find_next(search, from?);
+            from = found.as_ref().map(|found| found.end);
+            found
+        })
+    }
+
     /// The last match that ends at `from` or before it. For the one before that, search from its start.
     pub fn find_previous(
         &self,
@@ -183,7 +239,7 @@ impl<C: Storage<Cell>, S: Storage, T: Storage> View<'_, C, S, T> {
         let mut attempt = Attempt { start: from.0, characters: 0 };
         let mut found = None;
         let first = search.wanted[0];
-        self.walk(from, to, &mut |mut at, mut text| {
+        let visit = &mut |mut at: TextPosition, mut text: Text<'_>| {
             match text {
                 Text::Break => matched = 0,
                 Text::Ascii(bytes) if matched == 0 => {
@@ -210,6 +266,13 @@ impl<C: Storage<Cell>, S: Storage, T: Storage> View<'_, C, S, T> {
                 }
                 ControlFlow::Continue(())
             })
+        };
+        _ = self.pieces(from, to, true, &mut |piece| match piece.text {
+            PieceText::Lines(lines, is_done) if !crate::BARE_METAL => {
+                *is_done = !search.may_match(lines);
+                ControlFlow::Continue(())
+            }
+            _ => piece.walk(visit),
         });
         let (Attempt { start, characters }, end) = found?;
         Some(self.skip_characters(start, characters - search.wanted.len())..end)
@@ -235,6 +298,12 @@ impl<C: Storage<Cell>, S: Storage, T: Storage> View<'_, C, S, T> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_three_letters_of_ascii_have_forms_beyond_it() {
+        let folded = ('\u{80}'..=char::MAX).map(fold_case).filter(char::is_ascii);
+        assert!(folded.eq(['i', 's', 'k']));
+    }
 
     #[test]
     fn the_characters_that_are_not_folded_have_no_case() {

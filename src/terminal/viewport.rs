@@ -19,7 +19,7 @@ impl<C: Storage<Cell>, S: Storage, B: BlockPart> Terminal<C, S, B> {
         let (view, columns) = (self.shown_view(), self.screen.size().columns);
         let (mut place, mut blank_rows) = self.top(&view);
         let first_shown = if let RowStart::Screen(row) = place { row } else { 0 };
-        let mut screen_rows = view.screen_rows().skip(first_shown);
+        let mut screen_rows = (0..).zip(view.screen_rows()).skip(first_shown);
         let all_changed = self.view_changes.all_changed(self.is_scrolled_back());
         (0..self.screen.height()).map(move |_| {
             let mut origin = InViewport { kind: Kind::Blank, start: None, wraps: false };
@@ -27,23 +27,20 @@ impl<C: Storage<Cell>, S: Storage, B: BlockPart> Terminal<C, S, B> {
             if let Some(left) = blank_rows.checked_sub(1) {
                 blank_rows = left;
             } else {
-                match &place {
-                    RowStart::Above(item) => {
-                        row.kind.continues = view.continues(item);
-                        origin.kind = Kind::Above(item.layout.clone());
-                        origin.start = Some(item.position());
-                    }
-                    &RowStart::Screen(index) => {
-                        if let Some(ScreenRow { row: cells, start, text, len, .. }) =
-                            screen_rows.next()
-                        {
-                            row = cells;
-                            origin.kind = Kind::Screen { index: index as u16, text, len };
-                            origin.start = Some(start);
-                        }
-                    }
+                if let RowStart::Above(item) = &place {
+                    row.kind.continues = view.continues(item);
+                    origin.kind = Kind::Above(item.layout);
+                    origin.start = Some(item.position());
+                    origin.wraps = view.step(&mut place);
+                } else if let Some((index, shown)) = screen_rows.next() {
+                    let ScreenRow { row: cells, start, text, len, wraps, .. } = shown;
+                    row = cells;
+                    origin = InViewport {
+                        kind: Kind::Screen { index, text, len },
+                        start: Some(start),
+                        wraps,
+                    };
                 }
-                origin.wraps = view.step(&mut place);
             }
             if let Some(has_changed) = all_changed {
                 row.is_undrawn = has_changed;
@@ -84,21 +81,17 @@ impl<C: Storage<Cell>, S: Storage, B: BlockPart> Terminal<C, S, B> {
         if self.screen.is_alternate() {
             return;
         }
-        let (mut moved, is_exact);
+        let (moved, is_exact);
         let top = {
             let view = self.view();
             let (mut place, blank_rows) = self.top(&view);
             // An anchor that the host has set may not be one that scrolling leads to.
             is_exact = blank_rows == 0 && !matches!(place, RowStart::Screen(1..));
-            moved = rows.min(0);
-            if rows < 0 {
-                moved = moved.wrapping_add_unsigned(view.back(&mut place, rows.unsigned_abs()));
-            }
-            for _ in blank_rows as isize..rows {
-                let RowStart::Above(_) = place else { break };
-                view.step(&mut place);
-                moved += 1;
-            }
+            moved = if rows < 0 {
+                rows.wrapping_add_unsigned(view.back(&mut place, rows.unsigned_abs()))
+            } else {
+                view.forward(&mut place, rows.unsigned_abs().saturating_sub(blank_rows)) as isize
+            };
             if let RowStart::Above(item) = place {
                 Some((item.position(), item.before.next_block))
             } else {
@@ -108,11 +101,12 @@ impl<C: Storage<Cell>, S: Storage, B: BlockPart> Terminal<C, S, B> {
         self.view_changes.is_edited |= !is_exact;
         self.view_changes.add_scroll(moved);
         self.document.anchor = top.map(|(position, _)| Anchor::new(position, 0));
-        if let (false, Some((TextPosition { serial: 1.., offset, .. }, block))) =
-            (crate::BARE_METAL || self.document.blocks.is_empty(), top)
-        {
+        if let (false, Some((TextPosition { serial: 1.., offset, .. }, block))) = (
+            crate::BARE_METAL || self.document.index.exists() || self.document.blocks.is_empty(),
+            top,
+        ) {
             // This is called for the row starts that it remembers, from which each frame finds its
-            // first row quickly.
+            // first row quickly if there is no index.
             self.document.rows_before(block, offset, 1, self.screen.size().columns.into());
         }
     }

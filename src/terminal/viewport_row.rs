@@ -27,7 +27,7 @@ pub struct InViewport<'a> {
     pub(super) wraps: bool,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub(super) enum Kind<'a> {
     /// Before the start of the text, or after the end of the screen.
     Blank,
@@ -41,30 +41,15 @@ pub(super) enum Kind<'a> {
     },
 }
 
-/// The glyphs of a row above the screen.
-#[doc(hidden)]
-#[derive(Clone)]
-#[expect(missing_debug_implementations, reason = "other crates cannot name it")]
-pub struct GlyphsAbove<'a>(ItemLayout<'a>);
-
-impl Iterator for GlyphsAbove<'_> {
-    type Item = Glyph;
-
-    #[inline]
-    fn next(&mut self) -> Option<Glyph> {
-        self.0.next()
-    }
-}
-
 impl Origin for InViewport<'_> {}
 impl GridOrigin for InViewport<'_> {}
 
 impl<'a> Laid for InViewport<'a> {
-    type Glyphs = GlyphsAbove<'a>;
+    type Glyphs = ItemLayout<'a>;
 
     #[inline]
-    fn laid_out(&self) -> Option<GlyphsAbove<'a>> {
-        if let Kind::Above(layout) = &self.kind { Some(GlyphsAbove(layout.clone())) } else { None }
+    fn laid_out(&self) -> Option<ItemLayout<'a>> {
+        if let Kind::Above(layout) = &self.kind { Some(*layout) } else { None }
     }
 }
 
@@ -96,7 +81,7 @@ impl<'a> Row<'a, InViewport<'a>> {
         let start = self.start()?;
         let mut layout = match &self.origin.kind {
             Kind::Blank => return None,
-            Kind::Above(layout) => layout.clone(),
+            Kind::Above(layout) => *layout,
             Kind::Screen { text: Some(text), .. } => {
                 ItemLayout::block(Layout::new(*text, self.columns))
             }
@@ -107,11 +92,12 @@ impl<'a> Row<'a, InViewport<'a>> {
                 return Some(TextPosition { offset: start.offset.saturating_add(column), ..start });
             }
         };
-        let mut end = if let ItemLayout::Line(line) = &mut layout {
-            line.skip_ascii(column.into()) as u16
-        } else {
-            0
-        };
+        let mut end = 0;
+        while let ItemLayout::Line(line) = &mut layout
+            && let skipped @ 1.. = line.skip_stored(column - end)
+        {
+            end += skipped;
+        }
         loop {
             let before = layout.offset();
             let glyph = layout.next();

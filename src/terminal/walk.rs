@@ -2,12 +2,15 @@
 
 use core::ops::{ControlFlow, Range};
 
-use super::blocks::layout::{Reader, label};
+use super::blocks::layout::{Layout, Reader, label};
 use super::position::TextPosition;
-use super::view::{ItemLayout, ItemOrRow, View};
-use crate::history::LineLayout;
+use super::view::{ItemBoundary, ItemLayout, ItemOrRow, View};
+use crate::history::{Boundary, LineLayout};
 use crate::screen::{Cell, Glyph, Row};
 use crate::storage::Storage;
+
+/// How much text of whole lines is read at once. The documents of tests are short.
+const SKIM_BYTES: usize = if crate::VERIFY { 64 } else { 4096 };
 
 /// A position as it is now, and what holds it.
 pub(super) type Found = (TextPosition, ItemOrRow);
@@ -28,6 +31,9 @@ pub(super) enum PieceText<'a> {
     Block(Reader<'a>),
     /// A row, with the number of its columns that belong to its line.
     Row(Row<'a>, usize),
+    /// Many whole lines, each after an LF and without spaces at its end. They have no positions. Unless
+    /// the visitor sets the flag to say that it is done with them, they come again one by one.
+    Lines(&'a mut str, &'a mut bool),
 }
 
 /// The text at a position.
@@ -41,47 +47,69 @@ pub(super) enum Text<'a> {
     Characters(&'a [char], usize),
 }
 
+type VisitPiece<'v> = &'v mut dyn FnMut(Piece<'_>) -> ControlFlow<()>;
+
 pub(super) type Visit<'v> = &'v mut dyn FnMut(TextPosition, Text<'_>) -> ControlFlow<()>;
 
 impl<'a, C: Storage<Cell>, S: Storage, T: Storage> View<'a, C, S, T> {
-    /// Shows `visit` the pieces in their order. Both positions have been found.
-    pub(super) fn pieces<B>(
+    /// Shows `visit` the pieces in their order. Both positions have been found. With `skims`, some
+    /// may be [many lines](PieceText::Lines).
+    pub(super) fn pieces(
         &self,
         (from, holder): Found,
         to: TextPosition,
-        visit: &mut dyn FnMut(Piece<'a>) -> ControlFlow<B>,
-    ) -> ControlFlow<B> {
+        skims: bool,
+        visit: VisitPiece<'_>,
+    ) -> ControlFlow<()> {
         let blocks = &self.document.blocks;
         let wanted = |start| offset_in(start, from)..offset_in(start, to);
-        let block_text = |block, start| PieceText::Block(blocks.reader(block, wanted(start).start));
-        let mut show = |start, starts_line: bool, text| {
-            visit(Piece {
-                start,
-                follows_break: starts_line && start > from,
-                wanted: wanted(start),
-                text,
-            })
+        let piece = |start, starts_line: bool, text| Piece {
+            start,
+            follows_break: starts_line && start > from,
+            wanted: wanted(start),
+            text,
         };
-        let mut next =
-            if let ItemOrRow::Item(between) = holder { self.item_after(between) } else { None };
-        let mut last_block = 0;
-        while let Some(item) = next.filter(|item| item.position() <= to) {
+        // The index spares a pass over the start of a long line or Block.
+        let mut next = self.indexed_row_of(from, holder).or_else(|| match holder {
+            ItemOrRow::Item(between) => self.item_after(between),
+            ItemOrRow::Row(_) => None,
+        });
+        let (mut last_block, mut skimmed) = (0, 0);
+        while let Some(item) = next.as_ref().filter(|item| item.position() <= to) {
             let start = item.position();
             let text = match item.layout {
-                ItemLayout::Block(..) => block_text(item.before.next_block, start),
+                ItemLayout::Block(Layout { mut reader, .. }, _) => {
+                    reader.skip_to(wanted(start).start);
+                    PieceText::Block(reader)
+                }
                 ItemLayout::Line(layout) => PieceText::Line(layout),
             };
-            show(start, true, text)?;
-            next = self.item_after(item.after);
+            visit(piece(start, true, text))?;
             last_block = start.serial;
+            if to.is_in_item_of(start) {
+                break;
+            }
+            let mut between = self.boundary_after(item);
+            if skims
+                && !crate::BARE_METAL
+                && between.in_history.line >= skimmed
+                && !self.is_before_block(between)
+            {
+                skimmed = self.skim(&mut between, to, visit)?;
+            }
+            next = self.item_after(between);
         }
         for row in self.screen_rows().take_while(|row| row.start <= to) {
             match row.block.get() {
-                None => show(row.start, row.starts_line, PieceText::Row(row.row, row.len))?,
+                None => visit(piece(row.start, row.starts_line, PieceText::Row(row.row, row.len)))?,
                 Some(_) if row.start.serial == last_block => {}
                 Some(block) => {
                     let start = row.start.at(0);
-                    show(start, true, block_text(block, start))?;
+                    visit(piece(
+                        start,
+                        true,
+                        PieceText::Block(blocks.reader(block, wanted(start).start)),
+                    ))?;
                     last_block = start.serial;
                 }
             }
@@ -89,10 +117,43 @@ impl<'a, C: Storage<Cell>, S: Storage, T: Storage> View<'a, C, S, T> {
         ControlFlow::Continue(())
     }
 
+    /// Moves a boundary over the lines that `visit` is done with, up to the next Block and the line
+    /// of `to`. Gives the number of the last line that it was shown.
+    #[inline(never)]
+    fn skim(
+        &self,
+        between: &mut ItemBoundary,
+        to: TextPosition,
+        visit: VisitPiece<'_>,
+    ) -> ControlFlow<(), u64> {
+        let (history, blocks, block) =
+            (&self.document.history, &self.document.blocks, between.next_block);
+        let end = if blocks.has_left(block) { blocks.rank(block) } else { u64::MAX };
+        let is_wanted = |after: Boundary| after.line < to.line && history.rank(after) <= end;
+        // A search often ends in the first few lines, so the amount grows from a little.
+        let (buffer, mut len) = (&mut [0; SKIM_BYTES], SKIM_BYTES.min(512));
+        loop {
+            let (text, after) =
+                history.copy_lines(between.in_history, is_wanted, &mut buffer[..len]);
+            let (start, mut is_done) = (TextPosition::line(between.in_history.line + 1), false);
+            if !text.is_empty() {
+                let text = PieceText::Lines(text, &mut is_done);
+                visit(Piece { start, follows_break: false, wanted: 0..usize::MAX, text })?;
+            } else if len < SKIM_BYTES {
+                is_done = true;
+            }
+            if !is_done {
+                return ControlFlow::Continue(after.line);
+            }
+            between.in_history = after;
+            len = SKIM_BYTES;
+        }
+    }
+
     /// Shows `visit` the text between two positions a little at a time, with an empty cell as a
     /// space.
     pub(super) fn walk(&self, from: Found, to: TextPosition, visit: Visit<'_>) {
-        _ = self.pieces(from, to, &mut |piece| piece.walk(visit));
+        _ = self.pieces(from, to, false, &mut |piece| piece.walk(visit));
     }
 }
 
@@ -116,6 +177,7 @@ impl Piece<'_> {
             PieceText::Block(reader) => walk_block(reader, start, wanted.end, visit),
             PieceText::Row(row, len) => wanted_glyphs(row, len, start, wanted)
                 .try_for_each(|(offset, glyph)| visit_glyph(start.at(offset), &glyph, visit)),
+            PieceText::Lines(..) => ControlFlow::Continue(()),
         }
     }
 }
@@ -139,20 +201,17 @@ fn walk_line(
     visit: Visit<'_>,
 ) -> ControlFlow<()> {
     let mut was_ascii = true;
+    line.skip_to(wanted.start);
     while line.has_text() && line.offset < wanted.end {
-        let (at, is_wanted) = (start.at(line.offset), line.offset >= wanted.start);
-        let most = if is_wanted { wanted.end } else { wanted.start } - line.offset;
+        let at = start.at(line.offset);
         // In text of another script, looking for ASCII before each glyph does not pay.
-        match if was_ascii { line.take_ascii(most) } else { &[] } {
+        match if was_ascii { line.take_ascii(wanted.end - line.offset) } else { &[] } {
             [] => {
                 let glyph = line.take_glyph();
                 was_ascii = glyph.lone_char().is_none_or(|character| character.is_ascii_graphic());
-                if is_wanted {
-                    visit_glyph(at, &glyph, visit)?;
-                }
+                visit_glyph(at, &glyph, visit)?;
             }
-            ascii if is_wanted => visit(at, Text::Ascii(ascii))?,
-            _ => {}
+            ascii => visit(at, Text::Ascii(ascii))?,
         }
     }
     ControlFlow::Continue(())
@@ -176,7 +235,7 @@ pub(super) fn walk_block(
         } else if let Some(character) = reader.next() {
             let spelt: heapless::Vec<char, 4, u8> =
                 match label(character).filter(|_| character != '\t') {
-                    Some(label) => label.iter().map(|&byte| char::from(byte)).collect(),
+                    Some(label) => label.collect(),
                     None => [character].into(),
                 };
             visit(at, Text::Characters(&spelt, reader.offset - at.offset))?;

@@ -37,15 +37,18 @@ pub type HeapTerminal = Terminal<CappedVec<Cell>, CappedVec>;
 #[cfg(feature = "alloc")]
 impl HeapTerminal {
     /// A terminal for a host, with all of [xterm](Options::XTERM), and Blocks of every content type.
-    /// It grows as it needs to: up to `history_rows` rows in 64 MiB, and 64 MiB of Blocks.
+    /// It grows as it needs to, up to `history_rows` rows and 64 MiB of Blocks. The rows may take 64 MiB and
+    /// 4 KiB more for each, which is enough for 300 columns with a colour in each.
     ///
     /// A size of no rows or no columns, as a PTY reports before it is set up, gets the default ones.
     pub const fn on_heap(size: Size, history_rows: usize) -> Self {
         let screen = Screen::on_heap(size, Options::XTERM.with_query_answers());
-        let history = History::new(CappedVec::new(64 << 20), history_rows);
+        let history_bytes = history_rows.saturating_mul(4 << 10).saturating_add(64 << 20);
+        let history = History::new(CappedVec::new(history_bytes), history_rows);
         let document = Document::new(history, CappedVec::new(64 << 20));
         Self::assemble(screen, document, Blocks::new(Endpoint::on_heap()), OscBuffer::ON_HEAP)
             .with_content_support(ContentSupport::ALL)
+            .with_index()
     }
 }
 

@@ -37,7 +37,7 @@ const PIECE_LEN: usize = 5;
 pub(crate) struct Markup(pub(crate) Slot);
 
 /// Text of one style within one line, up to the start of the next. Only a line's first can be empty.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Stretch(Slot);
 
 /// What content needs at most.

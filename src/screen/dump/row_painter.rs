@@ -6,7 +6,7 @@ use crate::screen::extensions::characters::clusters::{Cluster, ends_joined, is_w
 use crate::screen::glyph::Extras;
 use crate::screen::style::Sgr;
 use crate::screen::width::width;
-use crate::screen::{Color, Glyph, Link, MAX_PLAIN_MARKS, Size, Style};
+use crate::screen::{Color, Glyph, Link, MAX_PLAIN_MARKS, RowLayout, Size, StoredText, Style};
 
 /// Writes the parameters and the URI of a link.
 pub(super) type LinkWriter<'a> = &'a dyn Fn(Link, &mut dyn Write) -> Option<fmt::Result>;
@@ -33,6 +33,15 @@ enum Above {
     Full,
     /// With an empty cell of this style.
     Empty(Style, Extras),
+}
+
+/// How far a row has been written.
+#[derive(Default)]
+struct Progress {
+    /// That of the next glyph.
+    column: u16,
+    /// Where the reader's cursor is, or `u16::MAX` if that is not known.
+    cursor: u16,
 }
 
 impl<'a> RowPainter<'a> {
@@ -62,37 +71,84 @@ impl<'a> RowPainter<'a> {
     ) -> fmt::Result {
         let mut glyphs = glyphs.peekable();
         self.begin_row(glyphs.peek().filter(|first| !first.is_empty()), continues)?;
-        let (mut column, mut cursor) = (0, 0);
         self.above = Above::Empty(Style::PLAIN, Extras::NONE);
+        self.glyphs(&mut glyphs, &mut Progress::default())
+    }
+
+    /// The next row, if it is from above the screen. Most of that is written a style at a time.
+    pub(crate) fn laid_out_row(&mut self, mut row: impl RowLayout, continues: bool) -> fmt::Result {
+        let first = continues.then(|| { row }.next()).flatten();
+        self.begin_row(first.as_ref().filter(|first| !first.is_empty()), continues)?;
+        self.above = Above::Empty(Style::PLAIN, Extras::NONE);
+        let (progress, buffer) = (&mut Progress::default(), &mut [0; 128]);
+        while let Some(mut stored) = row.take_stored() {
+            loop {
+                if let (text, columns @ 1..) = stored.text.take_simple(buffer) {
+                    self.go_to_next_glyph(progress)?;
+                    self.set_pen(stored.style, stored.extras)?;
+                    self.out.write_str(text)?;
+                    progress.column += columns as u16;
+                    progress.cursor = progress.column;
+                    if progress.column == self.size.columns {
+                        self.above = Above::Full;
+                    }
+                }
+                let Some(glyph) = stored.text.next_glyph() else { break };
+                // Empty cells come together, so that they can be erased at once.
+                let blanks = core::iter::from_fn(|| {
+                    let mut ahead = stored.text;
+                    let next = ahead.next_glyph().filter(Glyph::is_empty)?;
+                    stored.text = ahead;
+                    Some(next)
+                });
+                let glyphs = core::iter::once(glyph).chain(blanks);
+                let (style, extras) = (stored.style, stored.extras);
+                self.glyphs(&mut glyphs.map(|glyph| glyph.with_look(style, extras)), progress)?;
+            }
+        }
+        self.glyphs(&mut row, progress)
+    }
+
+    fn glyphs(
+        &mut self,
+        glyphs: &mut dyn Iterator<Item = Glyph>,
+        progress: &mut Progress,
+    ) -> fmt::Result {
+        let mut glyphs = glyphs.peekable();
         while let Some(glyph) = glyphs.next() {
-            let (start, style) = (column, glyph.style());
+            let (mut column, style) = (progress.column + glyph.width(), glyph.style());
             let is_erased =
                 glyph.is_empty() && style == style.erased() && glyph.extras == Extras::NONE;
-            column += glyph.width();
             while is_erased && glyphs.next_if_eq(&glyph).is_some() {
                 column += 1;
             }
-            if is_erased && style == Style::PLAIN {
-                continue;
-            } else if cursor != start {
-                write!(self.out, "\x1b[{}G", start + 1)?;
+            if !is_erased || style != Style::PLAIN {
+                self.go_to_next_glyph(progress)?;
+                self.set_pen(style, glyph.extras)?;
+                progress.cursor = if is_erased {
+                    write!(self.out, "\x1b[{}X", column - progress.column)?;
+                    progress.column
+                } else if self.glyph(&glyph, column == self.size.columns)? {
+                    column
+                } else {
+                    // The reader may not agree on how wide that was.
+                    u16::MAX
+                };
+                if column == self.size.columns {
+                    self.above = if glyph.is_empty() {
+                        Above::Empty(style, glyph.extras)
+                    } else {
+                        Above::Full
+                    };
+                }
             }
-            self.set_pen(style, glyph.extras)?;
-            cursor = if is_erased {
-                write!(self.out, "\x1b[{}X", column - start)?;
-                start
-            } else if self.glyph(&glyph, column == self.size.columns)? {
-                column
-            } else {
-                // The reader may not agree on how wide that was.
-                u16::MAX
-            };
-            if column == self.size.columns {
-                self.above =
-                    if glyph.is_empty() { Above::Empty(style, glyph.extras) } else { Above::Full };
-            }
+            progress.column = column;
         }
         Ok(())
+    }
+
+    fn go_to_next_glyph(&mut self, &mut Progress { column, cursor }: &mut Progress) -> fmt::Result {
+        if cursor == column { Ok(()) } else { write!(self.out, "\x1b[{}G", column + 1) }
     }
 
     /// Only a wrap can make a row go on from the one above, so one is brought about.
@@ -192,11 +248,8 @@ impl<'a> RowPainter<'a> {
             self.protect(style.is_protected())?;
         }
         if (style, extras.underline) != (self.style, self.extras.underline) {
-            write!(
-                self.out,
-                "\x1b[{}m",
-                Sgr { style, underline_color: extras.underline_color(), has_colons: false }
-            )?;
+            let sgr = Sgr { style, underline_color: extras.underline_color(), has_colons: false };
+            self.out.write_str(&sgr.between("\x1b[", "m"))?;
         }
         if extras.link != self.extras.link {
             self.out.write_str("\x1b]8;")?;

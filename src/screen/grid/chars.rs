@@ -5,7 +5,7 @@ use super::marks;
 use crate::screen::{Glyph, Style};
 
 /// Gives each character with its marks, and a space for an empty cell.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub(in crate::screen) struct CellChars<'a> {
     cells: &'a [Cell],
     pool: &'a [Cell],

@@ -4,12 +4,11 @@ use core::fmt;
 use core::ops::Range;
 
 use super::origin::{GridOrigin, Origin};
-use super::run::{Run, runs_of};
+use super::run::{Run, RunCutter, Text};
 use super::trimmed::Trimmed;
 use crate::screen::Style;
 use crate::screen::glyph::Glyph;
 use crate::screen::grid::{Cell, CellChars, Grid, RowEntry, RowKind, extras, marks};
-use crate::util::Either;
 
 /// One row of text. It displays as that text, without the spaces at its end.
 ///
@@ -32,10 +31,7 @@ impl<'a, O: Origin> Row<'a, O> {
     /// after the last run are empty, in the default style.
     #[inline]
     pub fn runs(&self) -> impl Iterator<Item = Run<'a, O>> + use<'a, O> {
-        match self.origin.laid_out() {
-            None => Either::Left(self.cell_runs(0..self.cells.len())),
-            Some(glyphs) => Either::Right(runs_of(glyphs, 0..usize::MAX)),
-        }
+        self.runs_of(0..self.cells.len(), 0..usize::MAX)
     }
 
     /// Whether the row above wrapped onto this one, so that they are parts of one line.
@@ -44,22 +40,34 @@ impl<'a, O: Origin> Row<'a, O> {
         self.kind.continues
     }
 
+    /// The runs of these cells or, for a row that is laid out, those in these columns.
     #[inline]
-    fn cell_runs(&self, columns: Range<usize>) -> impl Iterator<Item = Run<'a, O>> + use<'a, O> {
-        let (pool, mut start, mut rest) = (self.pool, columns.start, &self.cells[columns]);
+    fn runs_of(
+        &self,
+        cells: Range<usize>,
+        columns: Range<usize>,
+    ) -> impl Iterator<Item = Run<'a, O>> + use<'a, O> {
+        let (pool, mut start, mut rest) = (self.pool, cells.start, &self.cells[cells]);
+        let mut cutter = self.origin.laid_out().map(|glyphs| RunCutter::new(glyphs, columns));
         core::iter::from_fn(move || {
-            let style = rest.first()?.style();
-            let (len, all) = Cell::run_in(rest, style);
+            let Some(first) = rest.first() else {
+                // Only a copy is lent, so that the compiler can keep the state for cells in registers.
+                let mut lent = cutter.take()?;
+                let run = lent.next();
+                cutter = Some(lent);
+                return run;
+            };
+            let (len, all) = Cell::run_in(rest, first.style());
             let (cells, after) = rest.split_at(len);
             let columns = start..start + len;
             rest = after;
             start += len;
-            let (style, extras) = extras::resolve(pool, style);
+            let (style, extras) = extras::resolve(pool, first.style());
             Some(Run {
                 style,
                 extras,
                 columns,
-                text: Either::Left(CellChars::new(cells, pool, all)),
+                text: Text::Cells(CellChars::new(cells, pool, all)),
             })
         })
     }
@@ -102,16 +110,13 @@ impl<'a, O: GridOrigin> Row<'a, O> {
     /// The [runs](Self::runs) in some columns only, with the whole of a wide character that they cut.
     #[inline]
     pub fn runs_in(&self, columns: Range<u16>) -> impl Iterator<Item = Run<'a, O>> + use<'a, O> {
-        if let Some(glyphs) = self.origin.laid_out() {
-            return Either::Right(runs_of(glyphs, columns.start.into()..columns.end.into()));
-        }
         let [start, end] =
             [columns.start, columns.end].map(|column| self.cells.len().min(column.into()));
         let cuts = |column: usize| {
             usize::from(self.cells.get(column).is_some_and(|cell| cell.content().is_right_half()))
         };
         let whole = if start < end { start - cuts(start)..end + cuts(end) } else { 0..0 };
-        Either::Left(self.cell_runs(whole))
+        self.runs_of(whole, columns.start.into()..columns.end.into())
     }
 
     /// Whether it may have changed since [`Screen::forget_changes`](crate::screen::Screen::forget_changes).

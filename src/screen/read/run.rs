@@ -1,10 +1,9 @@
 //! Rows and lines as runs of one style.
 
 use core::fmt::{self, Write};
-use core::iter::Take;
 use core::ops::Range;
 
-use super::origin::Origin;
+use super::origin::{Origin, RowLayout, Stored, StoredText};
 use crate::screen::glyph::{Extras, Glyph};
 use crate::screen::grid::CellChars;
 use crate::screen::{Color, Link, Style};
@@ -18,8 +17,16 @@ pub struct Run<'a, O: Origin = ()> {
     pub(super) style: Style,
     pub(super) extras: Extras,
     pub(super) columns: Range<usize>,
-    /// Its cells if it is on the screen, since those are quicker to read than glyphs.
-    pub(super) text: Either<CellChars<'a>, Take<O::Glyphs>>,
+    pub(super) text: Text<'a, O::Glyphs>,
+}
+
+/// Where a run's text is. Cells and stored text are far quicker to read than glyphs that are laid out.
+#[derive(Clone, Copy)]
+pub(super) enum Text<'a, G: RowLayout> {
+    Cells(CellChars<'a>),
+    Stored(G::Text),
+    /// This many glyphs.
+    LaidOut(G, usize),
 }
 
 impl<'a, O: Origin> Run<'a, O> {
@@ -50,52 +57,112 @@ impl<'a, O: Origin> Run<'a, O> {
     /// Its glyphs, from left to right.
     #[inline]
     pub fn glyphs(&self) -> impl Iterator<Item = Glyph> + Clone + use<'a, O> {
-        match &self.text {
-            Either::Left(cells) => Either::Left(cells.glyphs()),
-            Either::Right(glyphs) => Either::Right(glyphs.clone()),
+        let Self { style, extras, .. } = *self;
+        match self.text {
+            Text::Cells(cells) => Either::Left(cells.glyphs()),
+            Text::Stored(mut text) => Either::Right(Either::Left(core::iter::from_fn(move || {
+                Some(text.next_glyph()?.with_look(style, extras))
+            }))),
+            Text::LaidOut(glyphs, count) => Either::Right(Either::Right(glyphs.take(count))),
         }
     }
 
     /// Its text: each character with its marks, and a space for an empty cell.
     #[inline]
     pub fn chars(&self) -> impl Iterator<Item = char> + use<'a, O> {
-        match self.text.clone() {
-            Either::Left(chars) => Either::Left(chars),
-            Either::Right(glyphs) => Either::Right(glyphs.flat_map(|glyph| glyph.shown_chars())),
+        match self.text {
+            Text::Cells(chars) => Either::Left(chars),
+            Text::Stored(chars) => Either::Right(Either::Left(chars)),
+            Text::LaidOut(glyphs, count) => {
+                Either::Right(Either::Right(LaidOutChars { glyphs, count, given: 0 }))
+            }
         }
     }
 }
 
-/// Cuts the glyphs that reach into some columns into runs, by reading ahead to each change of style.
-pub(super) fn runs_of<'a, O: Origin>(
-    mut glyphs: O::Glyphs,
-    columns: Range<usize>,
-) -> impl Iterator<Item = Run<'a, O>> {
-    let mut end = 0;
-    core::iter::from_fn(move || {
+/// The characters of some glyphs.
+struct LaidOutChars<G> {
+    glyphs: G,
+    count: usize,
+    /// How many characters of the first glyph have been given.
+    given: usize,
+}
+
+impl<G: RowLayout> Iterator for LaidOutChars<G> {
+    type Item = char;
+
+    /// It lends only a copy of the layout, so that the compiler can keep a run's other kinds of text,
+    /// which share this memory, in registers.
+    #[inline]
+    fn next(&mut self) -> Option<char> {
+        let (count, mut ahead) = (self.count.checked_sub(1)?, self.glyphs);
+        let (character, is_last) = char_of_next(&mut ahead, self.given)?;
+        self.given += 1;
+        if is_last {
+            *self = Self { glyphs: ahead, count, given: 0 };
+        }
+        Some(character)
+    }
+}
+
+/// One of the characters of the next glyph, and whether it is the last.
+#[inline(never)]
+fn char_of_next(glyphs: &mut impl RowLayout, index: usize) -> Option<(char, bool)> {
+    let mut characters = glyphs.next()?.shown_chars().skip(index);
+    Some((characters.next()?, characters.next().is_none()))
+}
+
+/// Cuts the glyphs that reach into some columns into runs.
+pub(super) struct RunCutter<G> {
+    glyphs: G,
+    column: usize,
+    wanted: Range<usize>,
+}
+
+impl<G: RowLayout> RunCutter<G> {
+    pub(super) fn new(glyphs: G, wanted: Range<usize>) -> Self {
+        Self { glyphs, column: 0, wanted }
+    }
+
+    #[inline(never)]
+    pub(super) fn next<'a, O: Origin<Glyphs = G>>(&mut self) -> Option<Run<'a, O>> {
+        let (mut ahead, start) = (self.glyphs, self.column);
+        if start >= self.wanted.start
+            && let Some(Stored { style, extras, columns, ends_run: true, text }) =
+                ahead.take_stored()
+            && start + columns <= self.wanted.end
+        {
+            self.glyphs = ahead;
+            self.column += columns;
+            return Some(Run {
+                style,
+                extras,
+                columns: start..self.column,
+                text: Text::Stored(text),
+            });
+        }
         loop {
-            let (first, start) = (glyphs.clone(), end);
-            let glyph = glyphs.next().filter(|_| start < columns.end && !columns.is_empty())?;
-            end += usize::from(glyph.width());
-            if end <= columns.start {
+            let (first, start) = (self.glyphs, self.column);
+            let is_wanted = start < self.wanted.end && !self.wanted.is_empty();
+            let glyph = self.glyphs.next().filter(|_| is_wanted)?;
+            self.column += usize::from(glyph.width());
+            if self.column <= self.wanted.start {
                 continue;
             }
             let (style, extras, mut count) = (glyph.style(), glyph.extras, 1);
-            let mut ahead = glyphs.clone();
-            while end < columns.end
+            let mut ahead = self.glyphs;
+            while self.column < self.wanted.end
                 && let Some(next) = ahead.next()
                 && (next.style(), next.extras) == (style, extras)
             {
-                end += usize::from(next.width());
+                self.column += usize::from(next.width());
+                self.glyphs = ahead;
                 count += 1;
             }
-            if count > 1 {
-                glyphs.nth(count - 2);
-            }
-            let text = Either::Right(first.take(count));
-            return Some(Run { style, extras, columns: start..end, text });
+            let text = Text::LaidOut(first, count);
+            return Some(Run { style, extras, columns: start..self.column, text });
         }
-    })
+    }
 }
 
 impl<O: Origin> fmt::Display for Run<'_, O> {

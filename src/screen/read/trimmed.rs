@@ -48,6 +48,15 @@ impl<'a, 'f> Trimmed<'a, 'f> {
         Ok(())
     }
 
+    /// Writes whole lines that have no spaces at their ends, each after an LF.
+    pub(crate) fn write_lines(&mut self, lines: &str) -> fmt::Result {
+        let text = lines.trim_ascii_end();
+        self.spaces = 0;
+        self.write_str(text)?;
+        self.breaks += lines.len() - text.len();
+        Ok(())
+    }
+
     pub(crate) fn write(&mut self, mut glyphs: impl Iterator<Item = Glyph>) -> fmt::Result {
         glyphs.try_for_each(|glyph| {
             if glyph.is_empty() || glyph.lone_char() == Some(' ') {

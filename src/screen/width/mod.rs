@@ -64,7 +64,7 @@ static BLOCK_WIDTHS: [u8; 0x2000] = {
 
 /// 1 or 2 for a character of a common script, else 0.
 #[inline]
-pub(super) fn common_width(code: u32) -> usize {
+pub(crate) fn common_width(code: u32) -> usize {
     BLOCK_WIDTHS.get(code as usize / 16).map_or(0, |&width| width.into())
 }
 

@@ -92,7 +92,7 @@ pub(crate) fn back<'a>(
         reader.back_over(|byte| byte == b'\r');
         let mut layout = Layout::new(row_start(reader, end), columns);
         reader = layout.reader;
-        found += layout.clone().rows_before(end);
+        found += layout.rows_before(end);
         if found >= count || reader.offset == 0 {
             layout.skip_rows(found.saturating_sub(count));
             return (layout, found.min(count));

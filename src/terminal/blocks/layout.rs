@@ -11,14 +11,46 @@ use crate::screen::{Glyph, MAX_PLAIN_MARKS, RowKind, RowWriter, Style};
 
 const TAB_WIDTH: u16 = 8;
 
-type Spelling = heapless::Vec<u8, { TAB_WIDTH as usize }, u8>;
+/// Up to eight ASCII characters, the first in the lowest byte. It iterates over them.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Spelling(u64);
+
+impl Spelling {
+    pub(crate) fn len(self) -> u16 {
+        self.count() as u16
+    }
+
+    pub(crate) fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    fn of(characters: [u8; 4]) -> Self {
+        Self(u32::from_le_bytes(characters).into())
+    }
+
+    fn first(self, len: u16) -> Self {
+        let mut bytes = self.0.to_le_bytes();
+        bytes.iter_mut().skip(len.into()).for_each(|byte| *byte = 0);
+        Self(u64::from_le_bytes(bytes))
+    }
+}
+
+impl Iterator for Spelling {
+    type Item = char;
+
+    fn next(&mut self) -> Option<char> {
+        let byte = self.0 as u8;
+        self.0 >>= u8::BITS;
+        (byte != 0).then_some(byte.into())
+    }
+}
 
 /// The label of a control character, such as `^[` for C0 and DEL, and `<9b>` for C1.
 pub(crate) fn label(character: char) -> Option<Spelling> {
     let digit = |value: u8| b"0123456789abcdef"[usize::from(value & 0x0F)];
     match u8::try_from(character).ok()? {
-        code @ (..b' ' | 0x7F) => Some([b'^', code ^ 0x40].into()),
-        code @ 0x80..0xA0 => Some([b'<', digit(code >> 4), digit(code), b'>'].into()),
+        code @ (..b' ' | 0x7F) => Some(Spelling::of([b'^', code ^ 0x40, 0, 0])),
+        code @ 0x80..0xA0 => Some(Spelling::of([b'<', digit(code >> 4), digit(code), b'>'])),
         _ => None,
     }
 }
@@ -35,7 +67,7 @@ pub(crate) struct StyledLayout {
 }
 
 /// Iterates over the glyphs of one row.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub(crate) struct Layout<'a> {
     pub(crate) reader: Reader<'a>,
     pub(crate) pen: Pen,
@@ -47,11 +79,11 @@ pub(crate) struct Layout<'a> {
 }
 
 /// Turns characters into the glyphs of a row, as far as they fit.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub(crate) struct Pen {
     pub(crate) columns: u16,
     pub(crate) column: u16,
-    /// The rest of a tab or a label, last character first.
+    /// The rest of a tab or a label.
     pub(crate) queued: Spelling,
 }
 
@@ -81,7 +113,7 @@ impl<'a> Layout<'a> {
     pub(crate) fn plain(reader: Reader<'a>, columns: usize) -> Self {
         Self {
             reader,
-            pen: Pen { columns: columns as u16, column: 0, queued: Spelling::new() },
+            pen: Pen { columns: columns as u16, column: 0, queued: Spelling::default() },
             glyph_start: reader.offset,
             prefix: PrefixReader::END,
             row_end: 0,
@@ -176,12 +208,10 @@ impl Pen {
             let (mut ahead, room) = (*text, self.room());
             let character =
                 ahead.next().filter(|&next| room > 0 && next != '\n' && next != '\r')?;
-            let mut spelt = match label(character) {
-                _ if character == '\t' => {
-                    let len = (TAB_WIDTH - self.column % TAB_WIDTH).min(room);
-                    core::iter::repeat_n(b' ', len.into()).collect()
-                }
-                Some(label) if label.len() > room.into() && self.column > 0 => return None,
+            let spelt = match label(character) {
+                _ if character == '\t' => Spelling(u64::from_le_bytes([b' '; 8]))
+                    .first(TAB_WIDTH - self.column % TAB_WIDTH),
+                Some(label) if label.len() > room && self.column > 0 => return None,
                 Some(label) => label,
                 None => {
                     let glyph = self.cluster(character, &mut ahead);
@@ -191,13 +221,11 @@ impl Pen {
                     return Some(glyph);
                 }
             };
-            spelt.truncate(room.into());
-            spelt.reverse();
-            self.queued = spelt;
+            self.queued = spelt.first(room);
             *text = ahead;
         }
         self.column += 1;
-        self.queued.pop().map(|byte| Glyph::plain(byte.into()))
+        self.queued.next().map(Glyph::plain)
     }
 
     /// A character with its combining marks. Marks with nothing to join, or too many, stand on a

@@ -116,6 +116,30 @@ pub(crate) struct Reader<'a, C> {
     pub(crate) stretch: Stretch,
 }
 
+/// What takes a reader back to an offset without a search. It holds as long as the byte there is kept.
+#[cfg(all(feature = "alloc", not(target_os = "none")))]
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Bookmark {
+    chunk: Slot,
+    index: u8,
+    stretch: Stretch,
+}
+
+#[cfg(all(feature = "alloc", not(target_os = "none")))]
+impl<C> Reader<'_, C> {
+    pub(crate) fn bookmark(&self) -> Bookmark {
+        Bookmark { chunk: self.chunk, index: self.index as u8, stretch: self.stretch }
+    }
+
+    pub(crate) fn at_bookmark(
+        self,
+        Bookmark { chunk, index, stretch }: Bookmark,
+        offset: usize,
+    ) -> Self {
+        Self { chunk, index: index.into(), offset, stretch, ..self }
+    }
+}
+
 impl<'a, C: Copy> Reader<'a, C> {
     pub(crate) fn is_at_end(&self) -> bool {
         self.offset == self.len

@@ -4,7 +4,7 @@
 //! rows but the first. A *fill* is a line whose one grapheme repeats across the width. Where a row
 //! ends depends on the text up to the first glyph that does not fit it, and on nothing later.
 
-use super::layout::{Characters, Layout, Reader};
+use super::layout::{Characters, Layout, Reader, Spelling};
 use crate::protocol::{LineFlow, PrefixReader};
 use crate::screen::width::width;
 use crate::screen::{Glyph, MAX_PLAIN_MARKS};
@@ -48,15 +48,15 @@ fn start_row(layout: &mut Layout<'_>) {
     layout.row_end = usize::MAX;
     layout.prefix = PrefixReader::END;
     layout.pen.column = 0;
-    layout.pen.queued.clear();
-    let (mut ahead, continuation) = (layout.clone(), stretch.continuation(slots));
+    layout.pen.queued = Spelling::default();
+    let (mut ahead, continuation) = (*layout, stretch.continuation(slots));
     if !continuation.is_at_end() && layout.continues() {
         ahead.prefix = continuation;
         skip_prefix(&mut ahead);
-        if ahead.prefix.is_at_end() && ahead.clone().next_plain().is_some() {
+        if ahead.prefix.is_at_end() && { ahead }.next_plain().is_some() {
             layout.prefix = continuation;
         } else {
-            ahead = layout.clone();
+            ahead = *layout;
         }
     }
     if stretch.flow(slots) == LineFlow::Word {
@@ -139,7 +139,7 @@ fn skip_prefix(layout: &mut Layout<'_>) {
 fn repeat_fill(layout: &mut Layout<'_>) {
     let mut start = layout.reader;
     while start.back_over(|byte| byte != b'\n') {}
-    let (mut pen, mut text) = (layout.pen.clone(), start);
+    let (mut pen, mut text) = (layout.pen, start);
     pen.column = 0;
     while pen.next(&mut text).is_some() {}
     if pen.column <= layout.pen.room() {
@@ -172,7 +172,7 @@ fn end_of_words(layout: &mut Layout<'_>) -> usize {
             layout.reader = after;
             layout.pen.column += 1;
         } else if layout.next_plain().is_some() {
-            layout.pen.column += core::mem::take(&mut layout.pen.queued).len() as u16;
+            layout.pen.column += core::mem::take(&mut layout.pen.queued).len();
         } else {
             return last_break.unwrap_or(start);
         }

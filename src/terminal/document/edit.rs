@@ -129,7 +129,7 @@ impl<'a, S: Storage, T: Storage> Editor<'a, S, T> {
     }
 
     fn revise(&mut self, block: Slot, change: &Change<'_>) {
-        let Document { blocks, anchor, landmarks, columns, .. } = self.document;
+        let Document { blocks, anchor, landmarks, index, columns, .. } = self.document;
         let (edit, source) = (&change.operation().edit, blocks.source(block));
         let is_update = matches!(edit, Edit::Update { .. });
         let kept =
@@ -142,6 +142,7 @@ impl<'a, S: Storage, T: Storage> Editor<'a, S, T> {
         };
         blocks.splice(block, kept, Some(edit));
         landmarks.forget_from(BlockAtWidth { serial: change.serial(), columns: *columns }, settled);
+        index.forget_block_from(change.serial(), settled);
         if let Some(anchor) =
             anchor.as_mut().filter(|anchor| anchor.position.serial == change.serial())
         {

@@ -16,6 +16,7 @@ use super::blocks::landmarks::{self, BlockAtWidth, Landmarks};
 use super::blocks::layout::Layout;
 use super::blocks::list::{BlockList, Placement, RowStarts};
 use super::position::Anchor;
+use super::view::RowIndex;
 use crate::history::History;
 use crate::protocol::ContentSupport;
 use crate::screen::{NormalBuffer, Row, RowKind, RowWriter, Rows, Scrollback};
@@ -31,6 +32,7 @@ pub(crate) struct Document<S, T> {
     pub(super) anchor: Option<Anchor>,
     pub(super) content_support: ContentSupport,
     pub(super) landmarks: Landmarks,
+    pub(super) index: RowIndex,
     pub(super) blocks: BlockList<T>,
     pub(super) history: History<S>,
 }
@@ -43,6 +45,7 @@ impl<S: Storage, T: Storage> Document<S, T> {
             anchor: None,
             content_support: ContentSupport::NONE,
             landmarks: Landmarks::new(),
+            index: RowIndex::NONE,
             blocks: BlockList::new(block_storage),
             history,
         }
@@ -107,6 +110,7 @@ impl<S: Storage, T: Storage> Document<S, T> {
             layout.skip_rows(count - 1);
             last_row = layout.offset();
         }
+        self.index.forget_block_from(self.blocks.serial(block), first_row);
         self.blocks.set_row_starts(block, first_row, last_row);
         self.blocks.set_place(block, 0, rows + count);
         self.first_shown = block;
@@ -137,6 +141,15 @@ impl<S: Storage, T: Storage> Document<S, T> {
         {
             self.blocks.remove(self.blocks.first);
         }
+    }
+
+    /// Gives the history's newest row back to the screen, and returns whether it did.
+    pub(super) fn pop_ordinary(&mut self, writer: &mut RowWriter<'_, '_>) -> bool {
+        let is_popped = self.history.pop(writer);
+        if self.index.exists() {
+            self.index.forget_lines_from(self.history.newest_rank());
+        }
+        is_popped
     }
 
     pub(super) fn add_rows_above(&mut self, block: Slot, more: usize) {
@@ -210,6 +223,7 @@ impl<S: Storage, T: Storage> Document<S, T> {
     /// Ends an overwritten Block after `kept_rows` of its rows on the screen.
     fn cut(&mut self, block: Slot, kept_rows: usize) {
         self.blocks.note_overwritten(block);
+        self.index.forget_block_from(self.blocks.serial(block), 0);
         if kept_rows == 0 && !self.blocks.has_left(block) {
             return self.dissolve(block);
         }
@@ -254,7 +268,7 @@ impl<S: Storage, T: Storage> Rows for Document<S, T> {
         if !self.blocks.is_empty() {
             self.add_rows_above(self.first_shown, 1);
         }
-        self.history.pop(writer)
+        self.pop_ordinary(writer)
     }
 
     fn continue_line(&mut self, next_starts_wide: bool, columns: usize) -> usize {
@@ -268,6 +282,7 @@ impl<S: Storage, T: Storage> Rows for Document<S, T> {
             self.dissolve(self.blocks.first);
         }
         self.history.drop_rows();
+        self.index.clear();
         self.anchor = None;
     }
 

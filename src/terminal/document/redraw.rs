@@ -56,7 +56,7 @@ impl<S: Storage, T: Storage> Document<S, T> {
                 buffer.open_rows(0, count);
                 (0..count).for_each(|row| layout.draw_row(&mut buffer.writer(row)));
                 wanted -= count;
-            } else if self.history.pop(&mut buffer.writer(buffer.height() - 1)) {
+            } else if self.pop_ordinary(&mut buffer.writer(buffer.height() - 1)) {
                 buffer.raise_last_row();
                 self.add_rows_above(self.first_shown, 1);
                 wanted -= 1;

@@ -19,6 +19,9 @@ impl<S: Storage, T: Storage> Document<S, T> {
         size: Size,
     ) -> Result<(), Error> {
         screen.reserve(size)?;
+        if size != screen.size() {
+            self.index.clear();
+        }
         if self.blocks.is_empty() || size == screen.size() {
             return screen.resize(size, self);
         }

@@ -117,6 +117,10 @@ impl<'a> Row<'a, InViewport<'a>> {
     /// The column of an edge that is not before the row, or `None` if it is after the row's text.
     fn column_of(&self, Edge { position, inside }: Edge) -> Option<u16> {
         let start = self.start().filter(|start| position.is_in_item_of(*start))?;
+        // No glyph of a line takes more than two offsets for each column.
+        if start.serial == 0 && position.offset > start.offset.saturating_add(2 * self.columns) {
+            return None;
+        }
         let (mut column, mut offset) = (0, start.offset);
         for Whole { columns, offsets, .. } in self.wholes() {
             if offsets.start >= position.offset {
@@ -135,7 +139,7 @@ impl<'a> Row<'a, InViewport<'a>> {
             Kind::Screen { text: Some(text), .. } => {
                 Kind::Above(ItemLayout::block(Layout::new(text, self.columns)))
             }
-            _ => self.origin.kind.clone(),
+            _ => self.origin.kind,
         };
         let cells = self.cells_alone();
         iter::from_fn(move || {

@@ -29,7 +29,12 @@ pub(super) struct Selection {
     unit: SelectionUnit,
     /// Whether the user began at its end.
     is_reversed: bool,
-    hash: Hash,
+    /// Where the screen began when the selection was made, and hashes of the text before and after that.
+    /// Text above the screen can change only by coming back to it, so the first is checked only if the
+    /// history's [count of that](crate::history::History::pops) has moved on.
+    split: (u64, usize),
+    hashes: [Hash; 2],
+    pops: u32,
 }
 
 impl<C: Storage<Cell>, S: Storage, B: BlockPart> Terminal<C, S, B> {
@@ -115,18 +120,26 @@ impl<C: Storage<Cell>, S: Storage, B: BlockPart> Terminal<C, S, B> {
     }
 
     fn set_selection(&mut self, span: Option<[Edge; 2]>, unit: SelectionUnit, is_reversed: bool) {
+        let view = self.shown_view();
+        let split = match view.screen_rows().next().map(|row| row.start) {
+            Some(TextPosition { line, serial: 0, offset }) => (line, offset),
+            Some(block) => (block.line + 1, 0),
+            None => (0, 0),
+        };
         self.selection = span.map(|edges| Selection {
             positions: edges.map(|edge| edge.position),
             insides: edges.map(|edge| edge.inside),
             unit,
             is_reversed,
-            hash: self.shown_view().hash_ordinary_text(edges),
+            split,
+            hashes: parts_to_hash(edges, split).map(|part| view.hash_ordinary_text(part)),
+            pops: self.document.history.pops(),
         });
     }
 
     /// The edges as they are now, and what holds the first, unless the selected text has changed.
     fn selected_edges(&self, view: &View<'_, C, S, B::Text>) -> Option<([Edge; 2], Found)> {
-        let Selection { positions, insides, hash, .. } = self.selection.as_ref()?;
+        let Selection { positions, insides, split, hashes, pops, .. } = self.selection.as_ref()?;
         if positions[0].is_on_alternate() != self.screen.is_alternate() {
             return None;
         }
@@ -135,8 +148,22 @@ impl<C: Storage<Cell>, S: Storage, B: BlockPart> Terminal<C, S, B> {
             Edge { position: start.0, inside: insides[0] },
             Edge { position: end, inside: insides[1] },
         ];
-        (view.hash_ordinary_text(edges) == *hash).then_some((edges, start))
+        let unchanged = usize::from(*pops == self.document.history.pops());
+        let mut parts = parts_to_hash(edges, *split).into_iter().zip(hashes).skip(unchanged);
+        parts.all(|(part, hash)| view.hash_ordinary_text(part) == *hash).then_some((edges, start))
     }
+}
+
+/// The selected text before a place, and from there on. It covers only as many lines as a screen can
+/// have, since earlier ones cannot change while the selection's end is kept.
+fn parts_to_hash(
+    [start, end]: [Edge; 2],
+    (line, offset): (u64, usize),
+) -> [Range<TextPosition>; 2] {
+    let end = end.outward_end();
+    let start = start.position.max(TextPosition::line(end.line.saturating_sub(Size::MAX.into())));
+    let split = TextPosition::line(line).at(offset);
+    [start..split.min(end), split.max(start)..end]
 }
 
 fn is_not_empty(([start, end], _): &([Edge; 2], Found)) -> bool {
@@ -150,13 +177,13 @@ impl<C: Storage<Cell>, S: Storage, T: Storage> View<'_, C, S, T> {
             .filter(|(now, _)| now.is_in_item_of(position) && now.offset == position.offset)
     }
 
-    /// A hash of the selected text outside Blocks. It covers only as many lines as a screen can
-    /// have, since earlier ones cannot change while the selection's end is kept.
-    fn hash_ordinary_text(&self, [start, end]: [Edge; 2]) -> Hash {
-        let (end, mut hash) = (end.outward_end(), Hash::EMPTY);
-        let first =
-            start.position.max(TextPosition::line(end.line.saturating_sub(Size::MAX.into())));
-        _ = self.pieces(self.find(first), end, &mut |piece| {
+    /// A hash of the text outside Blocks.
+    fn hash_ordinary_text(&self, text: Range<TextPosition>) -> Hash {
+        let mut hash = Hash::EMPTY;
+        if text.is_empty() {
+            return hash;
+        }
+        _ = self.pieces(self.find(text.start), text.end, false, &mut |piece| {
             if let PieceText::Block(_) = piece.text {
                 return ControlFlow::Continue(());
             }

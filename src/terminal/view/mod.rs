@@ -2,15 +2,22 @@
 //!
 //! Above the screen the document is a list of items. An item is an ordinary line or a Block.
 
+#[cfg(all(feature = "alloc", not(target_os = "none")))]
+mod index;
+#[cfg(not(all(feature = "alloc", not(target_os = "none"))))]
+#[path = "no_index.rs"]
+mod index;
 mod positions;
 mod rows;
+
+pub(super) use index::RowIndex;
 
 use super::blocks::layout::{Layout, Reader};
 use super::blocks::list::{BlockList, Placement};
 use super::document::Document;
 use super::position::TextPosition;
-use crate::history::{Boundary, LineLayout};
-use crate::screen::{Cell, Glyph, Row, Screen};
+use crate::history::{Boundary, LineLayout, Packed};
+use crate::screen::{Cell, Glyph, Row, RowLayout, Screen, Stored};
 use crate::storage::Storage;
 use crate::storage::pool::Slot;
 
@@ -28,7 +35,7 @@ pub(crate) struct View<'a, C, S, T> {
 /// A place between two items above the screen.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct ItemBoundary {
-    in_history: Boundary,
+    pub(crate) in_history: Boundary,
     pub(crate) next_block: Slot,
 }
 
@@ -40,17 +47,22 @@ pub(crate) enum ItemOrRow {
 }
 
 /// A line or a Block, laid out from one of its rows.
+#[derive(Clone, Copy)]
 pub(crate) struct Item<'a> {
     pub(crate) layout: ItemLayout<'a>,
+    /// The number of the line, or for a Block that of the line before it.
+    line: u64,
     /// For a Block: its serial, and where its text ends that is above the screen.
     serial: u64,
     end: usize,
     pub(crate) before: ItemBoundary,
-    pub(crate) after: ItemBoundary,
 }
 
-#[derive(Clone)]
-pub(crate) enum ItemLayout<'a> {
+/// The glyphs of a row above the screen.
+#[doc(hidden)]
+#[derive(Clone, Copy)]
+#[expect(missing_debug_implementations, private_interfaces, reason = "other crates cannot name it")]
+pub enum ItemLayout<'a> {
     Line(LineLayout<'a>),
     Block(Layout<'a>, &'static BlockCode),
 }
@@ -76,6 +88,8 @@ pub(crate) struct ScreenRow<'a> {
     /// For an ordinary row: whether it starts a line, and its columns that belong to the line.
     pub(crate) starts_line: bool,
     pub(crate) len: usize,
+    /// Whether its line goes on in the next row.
+    pub(crate) wraps: bool,
 }
 
 /// The next Block on the screen, with the rows that are left before it and of it.
@@ -95,11 +109,7 @@ impl<'a> ShownBlock<'a> {
 
 impl Item<'_> {
     pub(crate) fn position(&self) -> TextPosition {
-        TextPosition {
-            line: self.after.in_history.line,
-            serial: self.serial,
-            offset: self.layout.offset(),
-        }
+        TextPosition { line: self.line, serial: self.serial, offset: self.layout.offset() }
     }
 }
 
@@ -129,6 +139,15 @@ impl Iterator for ItemLayout<'_> {
     }
 }
 
+impl<'a> RowLayout for ItemLayout<'a> {
+    type Text = Packed<'a>;
+
+    #[inline]
+    fn take_stored(&mut self) -> Option<Stored<Packed<'a>>> {
+        if let Self::Line(layout) = self { layout.take_stored() } else { None }
+    }
+}
+
 /// The methods that hold a layout or a row are not inlined, so that their needs of stack do not add
 /// up on a Cortex-M0.
 impl<'a, C: Storage<Cell>, S: Storage, T: Storage> View<'a, C, S, T> {
@@ -155,26 +174,38 @@ impl<'a, C: Storage<Cell>, S: Storage, T: Storage> View<'a, C, S, T> {
     #[inline(never)]
     pub(crate) fn item_after(&self, before: ItemBoundary) -> Option<Item<'a>> {
         let (Document { history, blocks, .. }, block) = (self.document, before.next_block);
-        if blocks.has_left(block) && blocks.rank(block) <= history.rank(before.in_history) {
-            let content = ItemLayout::block(blocks.layout(block, 0, self.columns));
-            let after = ItemBoundary { next_block: blocks.next(block), ..before };
+        if self.is_before_block(before) {
             return Some(Item {
-                layout: content,
+                layout: ItemLayout::block(blocks.layout(block, 0, self.columns)),
+                line: before.in_history.line,
                 serial: blocks.serial(block),
                 end: blocks.end_above(block),
                 before,
-                after,
             });
         }
-        let (layout, boundary) =
-            history.line_after(before.in_history, self.columns, self.goes_on)?;
-        Some(Item {
-            layout: ItemLayout::Line(layout),
-            serial: 0,
-            end: usize::MAX,
-            before,
-            after: ItemBoundary { in_history: boundary, ..before },
-        })
+        let (layout, line) =
+            history.line_after(before.in_history, self.columns as u16, self.goes_on)?;
+        Some(Item { layout: ItemLayout::Line(layout), line, serial: 0, end: usize::MAX, before })
+    }
+
+    /// The boundary after an item. For a line, this passes over the rest of it.
+    pub(crate) fn boundary_after(
+        &self,
+        Item { layout, line, before, .. }: &Item<'a>,
+    ) -> ItemBoundary {
+        match layout {
+            ItemLayout::Line(layout) => ItemBoundary { in_history: layout.end(*line), ..*before },
+            ItemLayout::Block(..) => {
+                ItemBoundary { next_block: self.document.blocks.next(before.next_block), ..*before }
+            }
+        }
+    }
+
+    /// Whether the item after a boundary is a Block.
+    #[inline]
+    pub(crate) fn is_before_block(&self, between: ItemBoundary) -> bool {
+        let (Document { history, blocks, .. }, block) = (self.document, between.next_block);
+        blocks.has_left(block) && blocks.rank(block) <= history.rank(between.in_history)
     }
 
     pub(crate) fn screen_rows(&self) -> impl Iterator<Item = ScreenRow<'a>> + use<'a, C, S, T> {
@@ -191,6 +222,7 @@ impl<'a, C: Storage<Cell>, S: Storage, T: Storage> View<'a, C, S, T> {
         core::iter::from_fn(move || {
             let row = core::mem::replace(&mut next, rows.next())?;
             let mut is_before_block = false;
+            let wraps = next.is_some_and(|next| next.is_continuation());
             if let Some(ShownBlock { block, place, layout }) =
                 shown.as_mut().filter(|_| Self::HAS_BLOCKS)
             {
@@ -201,8 +233,15 @@ impl<'a, C: Storage<Cell>, S: Storage, T: Storage> View<'a, C, S, T> {
                         offset: layout.offset(),
                     };
                     let text = Some(layout.reader);
-                    let found =
-                        ScreenRow { row, start, block: *block, text, starts_line: false, len: 0 };
+                    let found = ScreenRow {
+                        row,
+                        start,
+                        block: *block,
+                        text,
+                        starts_line: false,
+                        len: 0,
+                        wraps,
+                    };
                     layout.next_row();
                     goes_on_at = None;
                     place.rows -= 1;
@@ -215,7 +254,8 @@ impl<'a, C: Storage<Cell>, S: Storage, T: Storage> View<'a, C, S, T> {
                 is_before_block = place.rows_above == 0;
             }
             let next = next.filter(|next| next.is_continuation() && !is_before_block);
-            let len = next.map_or(row.text_len(), |next| row.wrapped_len(next.starts_wide()));
+            let len =
+                next.map_or_else(|| row.text_len(), |next| row.wrapped_len(next.starts_wide()));
             let (starts_line, offset) = (goes_on_at.is_none(), goes_on_at.unwrap_or(0));
             line += u64::from(starts_line);
             goes_on_at = next.map(|_| offset.saturating_add(len));
@@ -226,6 +266,7 @@ impl<'a, C: Storage<Cell>, S: Storage, T: Storage> View<'a, C, S, T> {
                 text: None,
                 starts_line,
                 len,
+                wraps,
             })
         })
     }

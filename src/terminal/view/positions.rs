@@ -28,7 +28,7 @@ impl<C: Storage<Cell>, S: Storage, T: Storage> View<'_, C, S, T> {
             }
         }
         if position.line >= self.document.history.start().line
-            && let Some((_, holder)) = self.last_starting(&|start| *start <= position)
+            && let Some((_, holder)) = self.last_starting(position, &|start| *start <= position)
         {
             return (position, holder);
         }
@@ -38,24 +38,38 @@ impl<C: Storage<Cell>, S: Storage, T: Storage> View<'_, C, S, T> {
         }
     }
 
-    fn start_of(&self, between: ItemBoundary) -> Option<TextPosition> {
+    pub(super) fn start_of(&self, between: ItemBoundary) -> Option<TextPosition> {
         self.item_after(between).as_ref().map(Item::position)
     }
 
     /// Ordinary output can renumber the lines on the screen, so a Block is found by its serial.
     fn find_in_block(&self, serial: u64, offset: usize) -> Option<(TextPosition, ItemOrRow)> {
-        let (start, holder) = self.last_starting(&|start| {
-            start.serial != 0 && (start.serial, start.offset) <= (serial, offset)
-        })?;
+        let blocks = &self.document.blocks;
+        if serial < blocks.serial(blocks.first) {
+            return None;
+        }
+        let (start, holder) = self
+            .last_starting(TextPosition { line: 0, serial, offset }, &|start| {
+                start.serial != 0 && (start.serial, start.offset) <= (serial, offset)
+            })?;
         (start.serial == serial).then_some((TextPosition { offset, ..start }, holder))
     }
 
-    /// The last row of the screen, or else the last item above it, whose start passes a test.
+    /// The last row of the screen, or else the last item above it, whose start passes a test of whether
+    /// it is at the target or before it.
     fn last_starting(
         &self,
+        target: TextPosition,
         passes: &dyn Fn(&TextPosition) -> bool,
     ) -> Option<(TextPosition, ItemOrRow)> {
-        self.last_on_screen(passes, usize::MAX).or_else(|| self.last_above(passes))
+        let is_above = target.serial == 0 && target.line < self.document.history.end().line;
+        if !is_above && let Some(found) = self.last_on_screen(passes, usize::MAX) {
+            return Some(found);
+        }
+        match self.indexed_position(target) {
+            Some(found) => found.map(|(row, _)| (row.position(), ItemOrRow::Item(row.before))),
+            None => self.last_above(passes),
+        }
     }
 
     #[inline(never)]

@@ -5,13 +5,29 @@ use crate::screen::Cell;
 use crate::storage::Storage;
 use crate::terminal::blocks::landmarks::{self, BlockAtWidth};
 use crate::terminal::blocks::layout::Layout;
-use crate::terminal::document::Document;
 use crate::terminal::position::TextPosition;
+
+/// Goes down the rows above the screen, and lays out only the items that it has to.
+pub(super) struct Walk<'a> {
+    /// The boundary before its row's item.
+    between: ItemBoundary,
+    /// That item, laid out from the row. `None` at its first row, until it is needed.
+    item: Option<Item<'a>>,
+}
+
+impl From<ItemBoundary> for Walk<'_> {
+    fn from(between: ItemBoundary) -> Self {
+        Self { between, item: None }
+    }
+}
 
 impl<'a, C: Storage<Cell>, S: Storage, T: Storage> View<'a, C, S, T> {
     /// The row that holds a position. The arguments are what [`find`](Self::find) has given.
     #[inline(never)]
     pub(crate) fn row_of(&self, position: TextPosition, holder: ItemOrRow) -> RowStart<'a> {
+        if let Some(item) = self.indexed_row_of(position, holder) {
+            return RowStart::Above(item);
+        }
         let mut place = self.first_row_of(holder);
         if let RowStart::Above(item) = &mut place {
             if Self::HAS_BLOCKS
@@ -35,6 +51,16 @@ impl<'a, C: Storage<Cell>, S: Storage, T: Storage> View<'a, C, S, T> {
         place
     }
 
+    /// That row as the index finds it, if there is an index and the row is above the screen.
+    pub(crate) fn indexed_row_of(
+        &self,
+        position: TextPosition,
+        holder: ItemOrRow,
+    ) -> Option<Item<'a>> {
+        let ItemOrRow::Item(_) = holder else { return None };
+        Some(self.indexed_position(position)??.0)
+    }
+
     /// Goes down a row, and returns whether the line goes on there.
     pub(crate) fn step(&self, place: &mut RowStart<'a>) -> bool {
         let (row, after_block) = match place {
@@ -47,7 +73,7 @@ impl<'a, C: Storage<Cell>, S: Storage, T: Storage> View<'a, C, S, T> {
                     return self.continues(item);
                 }
                 let after_block = item.serial != 0;
-                *place = self.first_row_of(ItemOrRow::Item(item.after));
+                *place = self.first_row_of(ItemOrRow::Item(self.boundary_after(item)));
                 let RowStart::Screen(row) = place else { return false };
                 (*row, after_block)
             }
@@ -66,43 +92,122 @@ impl<'a, C: Storage<Cell>, S: Storage, T: Storage> View<'a, C, S, T> {
         }
     }
 
-    /// The rows of the items from one boundary to a later one.
-    pub(crate) fn rows_between(&self, mut from: ItemBoundary, to: ItemBoundary) -> usize {
-        let Document { history, blocks, .. } = self.document;
-        let mut rows = 0;
-        while from != to {
-            let block = from.next_block;
-            let is_line =
-                !blocks.has_left(block) || blocks.rank(block) > history.rank(from.in_history);
-            if is_line && let Some(after) = history.after_short_line(from.in_history, self.columns)
-            {
-                from.in_history = after;
-                rows += 1;
-                continue;
-            }
-            let Some(item) = self.item_after(from) else { break };
-            from = item.after;
-            rows += item.layout.rows_before(item.end);
+    /// The row that a walk has come to, unless that is the screen's first.
+    pub(super) fn row_at<'w>(&self, walk: &'w mut Walk<'a>) -> Option<&'w mut Item<'a>> {
+        if walk.item.is_none() {
+            walk.item = self.item_after(walk.between);
         }
-        rows
+        walk.item.as_mut()
     }
 
-    /// How many rows of the item lie before the one that it is laid out from.
-    pub(crate) fn rows_into(&self, item: &Item<'a>) -> usize {
-        let first = self
-            .item_after(item.before)
-            .filter(|first| first.layout.offset() < item.layout.offset());
-        first.map_or(0, |first| first.layout.rows_before(item.layout.offset()))
+    /// Goes down a row, and returns whether there was one to pass.
+    #[inline]
+    pub(super) fn walk_on(&self, walk: &mut Walk<'a>) -> bool {
+        if self.skip_line_before(walk, u64::MAX) {
+            return true;
+        }
+        let Some(item) = self.row_at(walk) else { return false };
+        if !item.layout.next_row(item.end) {
+            *walk = self.boundary_after(item).into();
+        }
+        true
+    }
+
+    /// Passes a line that a glance shows to take one row, if its number is lower than this one.
+    #[inline]
+    pub(super) fn skip_line_before(&self, walk: &mut Walk<'a>, line: u64) -> bool {
+        if walk.item.is_some() || self.is_before_block(walk.between) {
+            return false;
+        }
+        let after = self.document.history.after_short_line(walk.between.in_history, self.columns);
+        let after = after.filter(|after| after.line < line);
+        after.inspect(|after| walk.between.in_history = *after).is_some()
+    }
+
+    /// The number of rows above the screen.
+    pub(crate) fn rows_above(&self) -> usize {
+        let (history, blocks) = (&self.document.history, &self.document.blocks);
+        let known = history.rows_at(self.columns).filter(|_| !blocks.has_left(blocks.first));
+        let known = known.or_else(|| self.indexed_len());
+        if crate::VERIFY
+            && let Some(rows @ ..256) = known
+        {
+            assert_eq!(rows, self.count_rows(None));
+        }
+        known.unwrap_or_else(|| self.count_rows(None))
+    }
+
+    /// The number of rows before this one.
+    pub(crate) fn rows_before(&self, place: &RowStart<'a>) -> usize {
+        match place {
+            RowStart::Screen(row) => self.rows_above() + row,
+            RowStart::Above(item) => match self.indexed_position(item.position()).flatten() {
+                Some((_, number)) => number,
+                None => self.count_rows(Some(item)),
+            },
+        }
+    }
+
+    /// Counts the rows before that of an item, or before the screen.
+    #[inline(never)]
+    fn count_rows(&self, until: Option<&Item<'a>>) -> usize {
+        let (mut walk, mut rows) = (Walk::from(self.first_boundary()), 0);
+        loop {
+            let is_there = until.is_some_and(|until| {
+                let is_at_row = |item: &mut Item<'_>| item.layout.offset() >= until.layout.offset();
+                walk.between == until.before && self.row_at(&mut walk).is_some_and(is_at_row)
+            });
+            if is_there || !self.walk_on(&mut walk) {
+                return rows;
+            }
+            rows += 1;
+        }
+    }
+
+    /// Goes down by `count` rows but not into the screen, and returns by how many it has gone.
+    pub(crate) fn forward(&self, place: &mut RowStart<'a>, count: usize) -> usize {
+        if let (RowStart::Above(item), 1..) = (&*place, count)
+            && let Some(Some((_, from))) = self.indexed_position(item.position())
+            && let Some(item) = self.indexed_row(from.saturating_add(count))
+        {
+            *place = item.map_or(RowStart::Screen(0), RowStart::Above);
+            return count.min(self.rows_above() - from);
+        }
+        let mut gone = 0;
+        while gone < count && matches!(place, RowStart::Above(_)) {
+            self.step(place);
+            gone += 1;
+        }
+        gone
+    }
+
+    /// [`back`](Self::back) by way of the index, if there is one.
+    fn jump_back(&self, place: &mut RowStart<'a>, count: usize) -> Option<usize> {
+        let from = match place {
+            RowStart::Screen(row) => self.indexed_len()? + *row,
+            RowStart::Above(item) => self.indexed_position(item.position())??.1,
+        };
+        *place = self
+            .indexed_row(from.saturating_sub(count))?
+            .map_or(RowStart::Screen(0), RowStart::Above);
+        Some(count.saturating_sub(from))
     }
 
     /// Goes up by `count` rows, and returns by how many it fell short at the start of the document.
     #[inline(never)]
     pub(crate) fn back(&self, place: &mut RowStart<'a>, mut count: usize) -> usize {
-        let (mut between, mut end) = match place {
+        match place {
             RowStart::Screen(row) if count <= *row => {
                 *row -= count;
                 return 0;
             }
+            _ if count == 0 => return 0,
+            _ => {}
+        }
+        if let Some(short) = self.jump_back(place, count) {
+            return short;
+        }
+        let (mut between, mut end) = match place {
             RowStart::Screen(row) => {
                 count -= core::mem::take(row);
                 (self.boundary_before(self.last_boundary()), usize::MAX)
@@ -157,7 +262,7 @@ impl ItemLayout<'_> {
 
     /// Counts this row, and those after it that start before `end`.
     fn rows_before(&self, end: usize) -> usize {
-        let (mut ahead, mut rows) = (self.clone(), 1);
+        let (mut ahead, mut rows) = (*self, 1);
         while ahead.next_row(end) {
             rows += 1;
         }

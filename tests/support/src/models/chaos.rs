@@ -1,4 +1,5 @@
-//! Any ordinary output among the Operations: the rows stay whole, a painter keeps up, and the reads do not matter.
+//! Any ordinary output among the Operations: the rows stay whole, a painter keeps up, and neither the
+//! reads nor the index of rows matter.
 
 use embedded_graphics::mono_font::ascii::FONT_4X6;
 use glasstty::screen::{Options, Position, Size};
@@ -16,6 +17,7 @@ pub const ORDINARY: &[&str] = &[
     "wraps around",
     "\r\n",
     "\n",
+    "\r\n1\r\n\r\n22\r\nfull 6\r\nwraps twice, just\r\n3\r\n4\r\n5\r\n",
     "\n\n\n",
     "\r",
     "\x1b[A",
@@ -77,8 +79,8 @@ pub struct Step {
 
 pub fn check(steps: &[Step], options: Options, history_rows: usize, block_bytes: usize) {
     let [whole, bytewise] = [usize::MAX, 1].map(|read_size| {
-        let mut rig =
-            Rig { read_size, ..Rig::with(Size::new(4, 6), options, history_rows, block_bytes) };
+        let rig = Rig::with(Size::new(4, 6), options, history_rows, block_bytes);
+        let mut rig = Rig { read_size, ..rig.with_index(read_size > 1) };
         let mut shadow = Shadow::default();
         let kit = Kit::ALL[(steps.len() + usize::from(read_size == 1)) % Kit::ALL.len()];
         let mut easel = Easel::new(Size::new(4, 6), &FONT_4X6, kit);
@@ -114,7 +116,10 @@ pub fn check(steps: &[Step], options: Options, history_rows: usize, block_bytes:
                     rig.terminal.set_anchor(position.map(|position| Anchor::new(position, *b)));
                 }
             }
-            if b % 2 == 0 {
+            // The index must also catch up with several changes at once.
+            if b % 4 == 1 {
+                return None;
+            } else if b % 2 == 0 {
                 shadow.update(rig.terminal.screen());
                 easel.selection = rig.terminal.selected_cells();
                 easel.check(&mut rig.terminal);
@@ -134,15 +139,16 @@ pub fn check(steps: &[Step], options: Options, history_rows: usize, block_bytes:
                 .anchor()
                 .map(|anchor| rig.terminal.text(TextPosition::START, anchor.position).to_string());
             let selected = rig.terminal.selected_text().map(|text| text.to_string());
-            (
+            Some((
                 result,
+                rig.terminal.scrollbar(),
                 rig.text(),
                 rig.viewport(),
                 before,
                 selected,
                 screen.cursor(),
                 rig.open_contexts(),
-            )
+            ))
         };
         Vec::from_iter(steps.iter().map(observe))
     });

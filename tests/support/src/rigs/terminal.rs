@@ -26,7 +26,7 @@ pub struct Rig {
 
 impl Rig {
     pub fn new(rows: u16, columns: u16) -> Self {
-        Self::with(Size::new(rows, columns), Options::XTERM, 1000, 1 << 24)
+        Self::with(Size::new(rows, columns), Options::XTERM, 1000, 1 << 24).with_index(true)
     }
 
     pub fn with(size: Size, options: Options, history_rows: usize, block_bytes: usize) -> Self {
@@ -45,6 +45,14 @@ impl Rig {
             rig.print(frames(&Message::ContextOpen { request_id }));
         }
         rig
+    }
+
+    /// With an index of rows or without one, which must make no difference.
+    pub fn with_index(self, has_index: bool) -> Self {
+        Self {
+            terminal: if has_index { self.terminal.with_index() } else { self.terminal },
+            ..self
+        }
     }
 
     /// Returns the replies.
