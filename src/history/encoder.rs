@@ -79,7 +79,7 @@ impl Encode for Encoder<'_> {
             }
             // A run in one style. Most are ASCII, which has a loop of its own.
             let is_ascii = |cell: &Cell| cell.content().ascii().is_some() && cell.style() == style;
-            if !crate::BARE_METAL {
+            if !crate::BARE_METAL && cell.content().ascii().is_some() {
                 let run = copy_ascii_blocks(cells, style, &mut chunk[len..]);
                 len += run;
                 cells = &cells[run..];
@@ -134,9 +134,16 @@ fn copy_ascii_blocks(cells: &[Cell], style: Style, bytes: &mut [u8]) -> usize {
     let mut len = 0;
     for (cells, bytes) in cells.as_chunks::<BLOCK>().0.iter().zip(bytes.as_chunks_mut::<BLOCK>().0)
     {
-        let Some(ascii) = Cell::read_ascii(cells, style) else { break };
+        let Some(ascii) = Cell::read_ascii(cells, style) else { return len };
         *bytes = ascii;
         len += BLOCK;
+    }
+    // The last block overlaps the one before, which spares a loop whose length the CPU cannot foresee.
+    if let (Some(last), Some(bytes)) = (cells.last_chunk(), bytes.get_mut(..cells.len()))
+        && let (Some(ascii), Some(bytes)) = (Cell::read_ascii(last, style), bytes.last_chunk_mut())
+    {
+        *bytes = ascii;
+        return cells.len();
     }
     len
 }

@@ -5,8 +5,8 @@ use super::{Interpreter, Style};
 use crate::scanner::Sink;
 use crate::simd;
 
-/// With fewer rows than this to spare, looking for the lines costs more than skipping them saves.
-const FEWEST_ROWS: usize = if crate::VERIFY { 1 } else { 8 };
+/// How many rows are looked at before the rest of a read is judged by them.
+const SAMPLE_ROWS: usize = 6;
 
 /// Iterates over the texts of the lines that skip the screen.
 pub(crate) struct Flood<'a> {
@@ -47,22 +47,29 @@ impl Interpreter<'_> {
     /// of the input next, which fills the screen again.
     pub(crate) fn begin_flood<'i>(&mut self, input: &'i [u8]) -> Option<Flood<'i>> {
         let (height, columns) = (self.grid.height(), self.grid.columns);
+        if !self.scrolls_plainly() {
+            return None;
+        }
         // A read mostly starts within a line, whose end is printed as usual.
-        let (first, rest) = input.split_at(simd::ascii_len(input));
+        let (first, rest) = input.split_at(simd::ascii_len(&input[..input.len().min(4 * columns)]));
         let lines = match rest {
             [b'\r', b'\n', lines @ ..] => lines,
             [b'\n', lines @ ..] if first.is_empty() && self.state.cursor.column == 0 => lines,
             _ => return None,
         };
-        if !self.scrolls_plainly() {
-            return None;
-        }
         let (mut rest, mut rows) = (lines, 0);
         while let Some((text, after)) = plain_line(rest) {
             rows += rows_of(text, columns);
             rest = after;
+            // At this rate the whole read would have too few rows to repay the search.
+            let expected = rows as u64 * lines.len() as u64;
+            if (SAMPLE_ROWS..height).contains(&rows)
+                && expected < (lines.len() - rest.len()) as u64 * (height + height / 2) as u64
+            {
+                return None;
+            }
         }
-        let spare_rows = rows.checked_sub(height).filter(|&rows| rows >= FEWEST_ROWS)?;
+        let spare_rows = rows.checked_sub(height).filter(|&rows| rows > 0)?;
         self.print_ascii(first);
         self.control(b'\r');
         (0..height).for_each(|_| self.scroll_one_row());

@@ -2,6 +2,7 @@
 
 mod chaos;
 mod client;
+mod long_history;
 mod model;
 mod restarts;
 mod rules;

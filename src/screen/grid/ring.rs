@@ -37,9 +37,16 @@ impl RowRing {
     #[inline]
     fn turn_into_place(&mut self, table: &mut [Cell]) {
         if !BARE_METAL && self.len > 0 {
-            table[self.start..][..self.len].rotate_left(self.first);
-            self.len = 0;
+            self.turn(table);
         }
+    }
+
+    /// It is not inlined, so that letting go of a grid that has not scrolled takes no call. That is a
+    /// fifth of the work for a read of one byte.
+    #[inline(never)]
+    fn turn(&mut self, table: &mut [Cell]) {
+        table[self.start..][..self.len].rotate_left(self.first);
+        self.len = 0;
     }
 }
 

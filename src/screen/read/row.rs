@@ -4,11 +4,11 @@ use core::fmt;
 use core::ops::Range;
 
 use super::origin::{GridOrigin, Origin};
-use super::run::{Run, RunCutter, Text};
+use super::run::{Run, RunCutter, Runs};
 use super::trimmed::Trimmed;
 use crate::screen::Style;
 use crate::screen::glyph::Glyph;
-use crate::screen::grid::{Cell, CellChars, Grid, RowEntry, RowKind, extras, marks};
+use crate::screen::grid::{Cell, Grid, RowEntry, RowKind, marks};
 
 /// One row of text. It displays as that text, without the spaces at its end.
 ///
@@ -42,34 +42,9 @@ impl<'a, O: Origin> Row<'a, O> {
 
     /// The runs of these cells or, for a row that is laid out, those in these columns.
     #[inline]
-    fn runs_of(
-        &self,
-        cells: Range<usize>,
-        columns: Range<usize>,
-    ) -> impl Iterator<Item = Run<'a, O>> + use<'a, O> {
-        let (pool, mut start, mut rest) = (self.pool, cells.start, &self.cells[cells]);
-        let mut cutter = self.origin.laid_out().map(|glyphs| RunCutter::new(glyphs, columns));
-        core::iter::from_fn(move || {
-            let Some(first) = rest.first() else {
-                // Only a copy is lent, so that the compiler can keep the state for cells in registers.
-                let mut lent = cutter.take()?;
-                let run = lent.next();
-                cutter = Some(lent);
-                return run;
-            };
-            let (len, all) = Cell::run_in(rest, first.style());
-            let (cells, after) = rest.split_at(len);
-            let columns = start..start + len;
-            rest = after;
-            start += len;
-            let (style, extras) = extras::resolve(pool, first.style());
-            Some(Run {
-                style,
-                extras,
-                columns,
-                text: Text::Cells(CellChars::new(cells, pool, all)),
-            })
-        })
+    fn runs_of(&self, cells: Range<usize>, columns: Range<usize>) -> Runs<'a, O> {
+        let laid_out = self.origin.laid_out().map(|glyphs| RunCutter::new(glyphs, columns));
+        Runs { column: cells.start, cells: &self.cells[cells], pool: self.pool, laid_out }
     }
 }
 

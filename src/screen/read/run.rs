@@ -5,7 +5,7 @@ use core::ops::Range;
 
 use super::origin::{Origin, RowLayout, Stored, StoredText};
 use crate::screen::glyph::{Extras, Glyph};
-use crate::screen::grid::CellChars;
+use crate::screen::grid::{Cell, CellChars, extras};
 use crate::screen::{Color, Link, Style};
 use crate::util::Either;
 
@@ -14,15 +14,15 @@ use crate::util::Either;
 /// `O` is the [origin](Origin) of its row.
 #[derive(Clone)]
 pub struct Run<'a, O: Origin = ()> {
-    pub(super) style: Style,
-    pub(super) extras: Extras,
-    pub(super) columns: Range<usize>,
-    pub(super) text: Text<'a, O::Glyphs>,
+    style: Style,
+    extras: Extras,
+    columns: Range<usize>,
+    text: Text<'a, O::Glyphs>,
 }
 
 /// Where a run's text is. Cells and stored text are far quicker to read than glyphs that are laid out.
 #[derive(Clone, Copy)]
-pub(super) enum Text<'a, G: RowLayout> {
+enum Text<'a, G: RowLayout> {
     Cells(CellChars<'a>),
     Stored(G::Text),
     /// This many glyphs.
@@ -112,6 +112,46 @@ fn char_of_next(glyphs: &mut impl RowLayout, index: usize) -> Option<(char, bool
     Some((characters.next()?, characters.next().is_none()))
 }
 
+/// The runs of a row. It has cells or is laid out, but not both.
+pub(super) struct Runs<'a, O: Origin> {
+    /// That of the first of the cells.
+    pub(super) column: usize,
+    pub(super) cells: &'a [Cell],
+    pub(super) pool: &'a [Cell],
+    pub(super) laid_out: Option<RunCutter<O::Glyphs>>,
+}
+
+impl<'a, O: Origin> Iterator for Runs<'a, O> {
+    type Item = Run<'a, O>;
+
+    /// It is always inlined, so that a run of cells is never copied: a picture has one for each cell.
+    #[inline(always)]
+    fn next(&mut self) -> Option<Run<'a, O>> {
+        let Some(first) = self.cells.first() else {
+            // Built anew, the run never has its address taken, and so can stay in registers.
+            let Run { style, extras, columns, text } = self.laid_out.as_mut()?.next::<O>()?;
+            let text = match text {
+                Text::Stored(text) => Text::Stored(text),
+                Text::LaidOut(glyphs, count) => Text::LaidOut(glyphs, count),
+                Text::Cells(_) => return None,
+            };
+            return Some(Run { style, extras, columns, text });
+        };
+        let (len, all) = Cell::run_in(self.cells, first.style());
+        let (cells, rest) = self.cells.split_at(len);
+        let columns = self.column..self.column + len;
+        self.cells = rest;
+        self.column += len;
+        let (style, extras) = extras::resolve(self.pool, first.style());
+        Some(Run {
+            style,
+            extras,
+            columns,
+            text: Text::Cells(CellChars::new(cells, self.pool, all)),
+        })
+    }
+}
+
 /// Cuts the glyphs that reach into some columns into runs.
 pub(super) struct RunCutter<G> {
     glyphs: G,
@@ -125,7 +165,7 @@ impl<G: RowLayout> RunCutter<G> {
     }
 
     #[inline(never)]
-    pub(super) fn next<'a, O: Origin<Glyphs = G>>(&mut self) -> Option<Run<'a, O>> {
+    fn next<'a, O: Origin<Glyphs = G>>(&mut self) -> Option<Run<'a, O>> {
         let (mut ahead, start) = (self.glyphs, self.column);
         if start >= self.wanted.start
             && let Some(Stored { style, extras, columns, ends_run: true, text }) =
