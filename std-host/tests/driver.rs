@@ -3,7 +3,7 @@
 
 use std::time::{Duration, Instant};
 
-use glasstty::screen::{MouseButton, Position, Size};
+use glasstty::screen::{Modifiers, MouseButton, Position, Size};
 use glasstty_host::driver::{Driver, Error, ErrorKind, Query, Region, SnapshotForm};
 use glasstty_host::pty::Command;
 
@@ -98,7 +98,7 @@ fn input_is_encoded_for_the_current_modes() {
         ErrorKind::Mismatch
     );
     for refused in
-        [app.press(["x"]), app.press(["f13"]), app.press(["shift+1"]), app.send_text("a\n")]
+        [app.press(["xy"]), app.press(["f13"]), app.press(["shift+1"]), app.send_text("a\n")]
     {
         assert_eq!(refused.unwrap_err().kind(), ErrorKind::Invalid);
     }
@@ -319,4 +319,43 @@ fn a_test_reads_well_with_patterns_regions_the_mouse_and_insta() -> Result<(), E
     assert_eq!(app.wait_for_exit()?.signal(), Some(15));
     assert_eq!(app.assert_mode(1049, false).unwrap_err().kind(), ErrorKind::Mismatch);
     Ok(())
+}
+
+#[test]
+fn only_a_positive_assertion_is_tried_again() {
+    let mut app = sh(
+        r"printf 'Error item'; read line; sleep 0.4; printf '\033[H\033[K\033[7mitem\033[m'; sleep 600",
+    );
+    app.wait_for("item").unwrap();
+    let error = app.assert_style("item", |style| style.is_inverse()).unwrap_err();
+    assert!(error.to_string().starts_with("\"item\" has the style default"), "{error}");
+    let error = app.eventually(|app| app.assert_lacks("Error")).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Mismatch);
+    app.press(["enter"]).unwrap();
+    app.eventually(|app| app.assert_style("item", |style| style.is_inverse())).unwrap();
+    assert!(app.cell(Position::new(0, 3)).unwrap().style().is_inverse());
+    app.set_timeout(Duration::from_millis(50));
+    let error = app.eventually(|app| app.assert_cursor(Position::new(5, 5))).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::TimedOut);
+}
+
+#[test]
+fn modifiers_are_held_only_inside_their_closure() {
+    let mut app = echo(r"\033[?1003;1006h");
+    app.holding(Modifiers::CONTROL, |app| app.hover_on(">")).unwrap();
+    app.hover(Position::new(1, 1)).unwrap();
+    app.wait_for(">^[[<51;1;1M^[[<35;2;2M").unwrap();
+    let error = app.holding(Modifiers::SUPER, |app| app.hover_on(">")).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Invalid);
+    let error = app.hover_on(Query::from(">").including_history()).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Invalid);
+}
+
+#[test]
+fn each_row_of_a_long_history_is_found_once_and_in_order() {
+    let mut app = sh("seq 9000");
+    assert_eq!(app.wait_for_exit().unwrap().code(), Some(0));
+    let found = app.find(Query::pattern(r"^\d+$").unwrap().including_history()).unwrap();
+    let found = found.into_iter().map(|found| (found.position.row + 1, found.text));
+    assert!(found.eq((1..=9000).map(|number| (number, number.to_string()))));
 }

@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::io::{self, BufRead, BufWriter, Read, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
@@ -11,13 +12,13 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::input::SizeFlags;
-use super::{check_output, complain, exit_code};
-use crate::driver::Driver;
-use crate::pty::{self, Command, ExitStatus};
+use super::{check_output, exit_code};
+use crate::flow::{Concluded, Evidence, Execution, Outcome, Plan, Runner};
+use crate::pty::{self, Command};
 use crate::report::ScreenJson;
 use crate::run::Outlet;
 use crate::script::document::{self, MAX_BYTES};
-use crate::script::{Check, Rules, Step, captures};
+use crate::script::{Rules, Step, captures};
 
 /// How long the program's output is read before the next look for a step, and the other way round.
 const TURN: Duration = Duration::from_millis(1);
@@ -25,7 +26,8 @@ const TURN: Duration = Duration::from_millis(1);
 /// Run a command, take the steps of a UI test on standard input, and answer each with the screen
 #[derive(Debug, clap::Args)]
 #[command(
-    after_help = r#"Each line is one step of a flow, and each answer is a line {passed, reason?, exit?, screen}.
+    after_help = r#"Each line is one step of a flow, and each answer is a line {passed, reason?, value?, exit?, screen}.
+A step with "check": false only asks, and does not fail the run.
 
 Example:
   echo '{"action": "waitForText", "text": "VIM"}' | glasstty drive -- vim
@@ -40,6 +42,18 @@ pub(super) struct Args {
     #[arg(long)]
     update_snapshots: bool,
 
+    /// Keep the evidence of a flow there, with report.html; it must not hold an earlier run
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+
+    /// Replace the files that an earlier run's result.json lists, and no other
+    #[arg(long, requires = "out")]
+    replace: bool,
+
+    /// Set a variable for the command, even one that it does not inherit, such as TERM or CI
+    #[arg(long, value_name = "NAME=VALUE", value_parser = parse_variable)]
+    env: Vec<(String, String)>,
+
     /// The command, with its arguments
     #[arg(required = true, trailing_var_arg = true)]
     command: Vec<OsString>,
@@ -48,8 +62,13 @@ pub(super) struct Args {
 #[derive(Serialize)]
 struct Answer<'a> {
     passed: bool,
+    /// False if the step has not passed, but has only asked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    check: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<String>,
+    #[serde(skip_serializing_if = "Value::is_null")]
+    value: Value,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     observations: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -60,47 +79,72 @@ struct Answer<'a> {
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let mut command = Command::new(&args.command[0]);
     command.args(&args.command[1..]).size(args.size.or(None).unwrap_or_default());
+    args.env.iter().for_each(|(name, value)| _ = command.env(name, value));
     pty::catch_interrupts()?;
-    let mut driver = Driver::spawn(&command)?;
-    driver.is_judged_last = true;
-    driver.set_update_snapshots(args.update_snapshots);
-    let mut out = Outlet::new(io::stdout());
-    let (lines, mut has_failed, mut is_heard) = (read_lines(), false, true);
-    while is_heard && pty::caught_signal().is_none() {
+    let open = |out: &PathBuf| {
+        let plan = Plan { name: args.command[0].to_string_lossy().into(), ..Plan::default() };
+        let evidence = Evidence::check(out, plan, args.replace)?.open()?;
+        evidence.begin().map(|()| evidence)
+    };
+    let evidence = args.out.as_ref().map(open).transpose()?;
+    let conclude =
+        |concluded| evidence.as_ref().map(|evidence| evidence.conclude(concluded)).transpose();
+    let mut execution = Execution::start(&command, evidence.as_ref(), Runner::MAX_TRANSCRIPT_BYTES)
+        .inspect_err(|error| _ = conclude(Concluded::not_started(error)))?;
+    execution.goes_on = true;
+    execution.driver.set_update_snapshots(args.update_snapshots);
+    let is_heard = answer_steps(&mut execution)?;
+    if !is_heard || pty::caught_signal().is_some() {
+        execution.cut_short();
+    }
+    execution.wind_down();
+    let (concluded, fault) = execution.end();
+    let has_failed = concluded.run.reason.is_some();
+    conclude(concluded)?;
+    // After a signal, standard error may be as blocked as standard output.
+    if let Some(fault) = fault?.filter(|_| pty::caught_signal().is_none()) {
+        let _nowhere_to_say_so = writeln!(io::stderr(), "glasstty: {fault}");
+    }
+    Ok(exit_code(has_failed.into()))
+}
+
+/// Goes on until the input ends or a signal comes. Returns false if the client has stopped reading.
+fn answer_steps(execution: &mut Execution<'_>) -> anyhow::Result<bool> {
+    let (lines, mut out) = (read_lines(), Outlet::new(io::stdout()));
+    while pty::caught_signal().is_none() {
         let line = match lines.recv_timeout(TURN) {
             Ok(line) => line?,
             Err(RecvTimeoutError::Disconnected) => break,
             // The program must not block on its output, or wait for an answer, while the client thinks.
             Err(RecvTimeoutError::Timeout) => {
-                let _the_next_step_will_say_so = driver.read_for(TURN);
+                let _the_next_step_will_say_so = execution.driver.read_for(TURN);
                 continue;
             }
         };
-        let reason = perform(&mut driver, &line).err();
-        let exit = driver.peek_status()?;
-        // A later step may yet ask for an exit code, but none can ask for a crash.
-        let crash = exit
-            .filter(ExitStatus::is_crash)
-            .map(|status| format!("the program crashed ({status})"));
-        let reason = reason.or(crash);
-        has_failed |= reason.is_some();
+        let Outcome { error, value, observations, is_only_an_answer } = match read_step(&line) {
+            Ok(step) => execution.step(&step),
+            Err(problems) => execution.refuse(&problems),
+        };
         let answer = Answer {
-            passed: reason.is_none(),
-            reason,
-            observations: driver.take_observations(),
-            exit: exit.map(captures::exit_json),
-            screen: ScreenJson::new(driver.last_screen(), None),
+            passed: error.is_none(),
+            check: is_only_an_answer.then_some(false),
+            reason: error.map(|error| error.without_screen()),
+            value,
+            observations,
+            exit: execution.driver.peek_status()?.map(captures::exit_json),
+            screen: ScreenJson::new(execution.driver.last_screen(), None),
         };
         let written = write_answer(&mut out, &answer);
-        is_heard = pty::caught_signal().is_some() || check_output(written)?;
+        if pty::caught_signal().is_none() && !check_output(written)? {
+            return Ok(false);
+        }
     }
-    let _the_exit_is_what_counts = driver.wind_down(true);
-    let fault = driver.end()?.fault;
-    // After a signal, standard error may be as blocked as standard output.
-    if let Some(fault) = fault.as_ref().filter(|_| pty::caught_signal().is_none()) {
-        complain(&anyhow::anyhow!("{fault}"));
-    }
-    Ok(exit_code((has_failed || fault.is_some() || !is_heard).into()))
+    Ok(true)
+}
+
+fn parse_variable(argument: &str) -> Result<(String, String), &'static str> {
+    let pair = argument.split_once('=').filter(|(name, _)| !name.is_empty());
+    pair.map(|(name, value)| (name.into(), value.into())).ok_or("it must be NAME=VALUE")
 }
 
 /// It is written piece by piece, since a screen full of long links makes a very long line.
@@ -111,15 +155,13 @@ fn write_answer(out: impl Write, answer: &Answer<'_>) -> io::Result<()> {
     out.flush()
 }
 
-fn perform(driver: &mut Driver, line: &[u8]) -> Result<(), String> {
+fn read_step(line: &[u8]) -> Result<Step, String> {
     if line.len() as u64 > MAX_BYTES {
         return Err("the line is longer than 1 MiB".into());
     }
     let rules = Rules { fixed_size: None, find_snapshot: &|name| Ok(name.into()) };
     let step = document::read_bytes("step", line, |node| Step::read(&node, &rules));
-    let result =
-        step.map_err(|invalid| invalid.to_string())?.perform(driver, &mut Check::default());
-    result.map_err(|error| error.without_screen())
+    step.map_err(|invalid| invalid.to_string())
 }
 
 /// The lines of standard input that are not blank. Of one that is too long, only the start is kept.

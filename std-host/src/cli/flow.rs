@@ -125,12 +125,14 @@ fn run_flows(args: &Args, runner: &Runner, out: &Path) -> Result<(String, u8), E
         }
     });
     write_junit(&all)?;
+    suite.write_index(&all)?;
     let code = all.iter().map(|ended| verdict_of(ended).1).max().unwrap_or(UNUSABLE);
     let text = match all.pop_if(|_| is_single) {
         Some(only) => only.run?.to_string(),
         None => summary(&all),
     };
-    Ok((format!("{text}\nEvidence: {}", visible(&out.display().to_string())), code))
+    let [report, out] = [&suite.first_page(), out].map(|path| visible(&path.display().to_string()));
+    Ok((format!("{text}\nReport: {report}\nEvidence: {out}"), code))
 }
 
 /// A word, and an exit code.

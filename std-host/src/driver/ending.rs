@@ -106,6 +106,15 @@ impl Driver {
         status.ok_or_else(|| self.gave_up("the program to exit", began))
     }
 
+    /// Runs a step that only asks. If the answer is no, it has not dealt with a bad ending either.
+    pub(crate) fn only_asking(
+        &mut self,
+        step: impl FnOnce(&mut Self) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let was_known = self.ending.is_known;
+        step(self).inspect_err(|_| self.ending.is_known = was_known)
+    }
+
     /// Judges a program that has ended by itself.
     pub(crate) fn ensure_ended_well(&mut self, status: ExitStatus) -> Result<(), Error> {
         self.ending.fault(status, false).map_or(Ok(()), |fault| Err(self.exited(fault)))

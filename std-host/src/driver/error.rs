@@ -13,9 +13,13 @@ use crate::text::visible;
 pub struct Error {
     kind: ErrorKind,
     cause: String,
-    /// How the screen differs from a snapshot.
-    diff: String,
+    /// Lines that say more than the cause, such as a diff.
+    detail: String,
     context: String,
+    /// The stored snapshot and the screen's, if they differ.
+    sides: Option<Box<[String; 2]>>,
+    /// Whether a later frame would not change the verdict.
+    is_for_good: bool,
 }
 
 /// The kind of an [`Error`].
@@ -43,8 +47,10 @@ impl Error {
         Self {
             kind,
             cause: visible(&cause.to_string()),
-            diff: String::new(),
+            detail: String::new(),
             context: String::new(),
+            sides: None,
+            is_for_good: false,
         }
     }
 
@@ -62,15 +68,41 @@ impl Error {
         self
     }
 
-    pub(super) fn with_diff(mut self, diff: &str) -> Self {
-        self.context = format!("{diff}\n{}", self.context);
-        self.diff = diff.to_owned();
+    pub(crate) fn with_detail(mut self, detail: &str) -> Self {
+        self.context = format!("{detail}\n{}", self.context).trim_start_matches('\n').into();
+        self.detail = detail.to_owned();
         self
+    }
+
+    pub(super) fn with_sides(self, stored: &str, snapshot: &str) -> Self {
+        Self { sides: Some([stored.into(), snapshot.into()].into()), ..self }
+    }
+
+    /// Marks a mismatch that is not to be tried again.
+    pub(super) fn for_good(self) -> Self {
+        Self { is_for_good: true, ..self }
+    }
+
+    pub(super) fn may_pass_later(&self) -> bool {
+        self.kind == ErrorKind::Mismatch && !self.is_for_good
+    }
+
+    /// Adds why the waiting for a mismatch to go has ended.
+    pub(super) fn ending_in(self, kind: ErrorKind, why: impl fmt::Display) -> Self {
+        Self { kind, cause: format!("{}; {why}", self.cause), ..self }
     }
 
     /// For a reader who gets the screen anyway.
     pub(crate) fn without_screen(&self) -> String {
-        format!("{}\n{}", self.cause, self.diff).trim_end().to_owned()
+        format!("{}\n{}", self.cause, self.detail).trim_end().to_owned()
+    }
+
+    pub(crate) fn detail(&self) -> &str {
+        &self.detail
+    }
+
+    pub(crate) fn sides(&self) -> Option<&[String; 2]> {
+        self.sides.as_deref()
     }
 
     /// Its kind.

@@ -62,7 +62,7 @@ impl Driver {
     /// Presses keys by name, in any case: `enter`, `tab`, `escape`, `backspace`, `delete`, `insert`,
     /// `space`, `up`, `down`, `left`, `right`, `home`, `end`, `pageup`, `pagedown`, `f1` to `f12`,
     /// `keypad0` to `keypad9`, and `keypad` with `enter`, `plus`, `minus`, `multiply`, `divide` or `decimal`.
-    /// `ctrl+`, `alt+` and `shift+` go before those, or before a character.
+    /// A single character, such as `q`, `Q` or `?`, is a key too. `ctrl+`, `alt+`, `shift+` and `super+` go before any of them.
     pub fn press(&mut self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Result<(), Error> {
         let keys: Result<Vec<_>, _> =
             names.into_iter().map(|name| keys::parse(name.as_ref())).collect();

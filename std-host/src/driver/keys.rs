@@ -26,8 +26,12 @@ const NAMES: [(&str, Key); 21] = [
     ("keypaddecimal", Key::Keypad('.')),
 ];
 
-const PREFIXES: [(&str, Modifiers); 3] =
-    [("ctrl+", Modifiers::CONTROL), ("alt+", Modifiers::ALT), ("shift+", Modifiers::SHIFT)];
+const PREFIXES: [(&str, Modifiers); 4] = [
+    ("ctrl+", Modifiers::CONTROL),
+    ("alt+", Modifiers::ALT),
+    ("shift+", Modifiers::SHIFT),
+    ("super+", Modifiers::SUPER),
+];
 
 fn held(modifiers: Modifiers) -> impl Iterator<Item = (&'static str, Modifiers)> {
     PREFIXES.into_iter().filter(move |&(_, modifier)| modifiers | modifier == modifiers)
@@ -69,8 +73,12 @@ pub(super) fn name_of(key: Key, modifiers: Modifiers) -> String {
     String::from_iter(held(modifiers).map(|(prefix, _)| prefix)) + &name
 }
 
-/// Case, spaces, `_` and `-` do not matter, unless one of the last two is the key itself.
+/// A single character is that very key. In any other name, case, spaces, `_` and `-` do not matter,
+/// unless one of the last two is the key itself.
 pub(crate) fn parse(name: &str) -> Result<(Key, Modifiers), String> {
+    if let Some(character) = name.parse::<char>().ok().filter(|character| !character.is_control()) {
+        return Ok((Key::Char(character), Modifiers::NONE));
+    }
     let mut plain = name.to_lowercase().replace([' ', '_', '-'], "");
     if name.ends_with("+-") || name.ends_with("+_") {
         plain.extend(name.chars().last());
@@ -93,7 +101,9 @@ pub(crate) fn parse(name: &str) -> Result<(Key, Modifiers), String> {
         Some(character) if character.is_ascii() && holds(Modifiers::CONTROL) => {
             Some(Key::Char(character))
         }
-        Some(character) if modifiers == Modifiers::ALT => Some(Key::Char(character)),
+        Some(character) if modifiers != Modifiers::NONE && !holds(Modifiers::CONTROL) => {
+            Some(Key::Char(character))
+        }
         Some(_) => None,
         None => {
             let function = (1..=12).find(|number| rest == format!("f{number}")).map(Key::Function);
@@ -103,6 +113,6 @@ pub(crate) fn parse(name: &str) -> Result<(Key, Modifiers), String> {
     };
     key.map(|key| (key, modifiers)).ok_or_else(|| {
         let names = NAMES.map(|(name, _)| name).join(", ");
-        format!("unknown key {name:?}; the keys are {names}, keypad0 to keypad9, f1 to f12, and ctrl+ with an ASCII character, also with alt+ or shift+; send other characters as text")
+        format!("unknown key {name:?}; the keys are {names}, keypad0 to keypad9, f1 to f12, and any single character; ctrl+ goes with an ASCII character, shift+ with a letter, and alt+ and super+ with any")
     })
 }

@@ -17,8 +17,10 @@
 //! ```
 
 mod assertions;
+mod effects;
 mod ending;
 mod error;
+mod history;
 mod input;
 pub(crate) mod keys;
 mod mouse;
@@ -26,6 +28,8 @@ mod page;
 mod query;
 mod reading;
 mod region;
+mod resize;
+mod retry;
 mod search;
 mod snapshots;
 mod stability;
@@ -38,18 +42,23 @@ pub use region::Region;
 pub use snapshots::SnapshotForm;
 
 pub(crate) use ending::Finished;
+pub(crate) use history::HISTORY_ROWS;
+pub(crate) use query::compile;
+pub(crate) use resize::SETTLE;
 pub(crate) use snapshots::SeenSnapshots;
 
 use std::fmt;
 use std::time::{Duration, Instant};
 
-use glasstty::screen::{Cell, LONGEST_UPDATE, Options, Screen, Size};
+use glasstty::screen::{Cell, LONGEST_UPDATE, Modifiers, Options, Screen};
 use glasstty::storage::CappedVec;
 
 use crate::pty::Command;
-use crate::run::{NO_RESPONSE, Program, ROWS_FOR_RESIZES, Recorder, after};
+use crate::run::{NO_RESPONSE, Program, Recorder, after};
+use effects::Effects;
 use ending::Ending;
 use input::Typing;
+use retry::Attempt;
 use stability::Stability;
 
 /// How long after its start a program that has drawn nothing is taken to be still starting.
@@ -76,9 +85,13 @@ pub struct Driver {
     /// How much longer the open synchronized update is waited for.
     update_patience: Duration,
     typing: Typing,
+    /// What is held down while the mouse is used.
+    mouse_modifiers: Modifiers,
+    attempt: Attempt,
+    effects: Effects,
     ending: Ending,
     /// Whether only [`end`](Self::end) judges the program's ending, since a later step may ask for it.
-    pub(crate) is_judged_last: bool,
+    is_judged_last: bool,
     /// The failure of a method that cannot return one. The next call, or the drop, reports it.
     held_error: Option<Error>,
     updates_snapshots: bool,
@@ -89,7 +102,7 @@ pub struct Driver {
 impl Driver {
     /// Starts the program. Each wait may take 15 seconds.
     pub fn spawn(command: &Command) -> Result<Self, Error> {
-        let meter = Meter::new(command.size, Options::XTERM.with_query_answers(), ROWS_FOR_RESIZES);
+        let meter = Meter::new(command.size, Options::XTERM.with_query_answers(), HISTORY_ROWS);
         let meter = meter.map_err(|error| Error::new(ErrorKind::Invalid, error))?;
         let mut program = Program::new(meter, Recorder::default());
         program.start(command.spawn()?);
@@ -107,6 +120,9 @@ impl Driver {
             step_end: None,
             update_patience: LONGEST_UPDATE,
             typing: Typing::default(),
+            mouse_modifiers: Modifiers::NONE,
+            attempt: Attempt::Only,
+            effects: Effects::new(),
             ending: Ending::default(),
             is_judged_last: true,
             held_error: None,
@@ -133,11 +149,16 @@ impl Driver {
     /// If the counts have measured nothing, the next call fails. That is so when the input since
     /// [`reset_metrics`](Self::reset_metrics) has brought no output, and under a Windows console that repaints it.
     pub fn meter(&mut self) -> &Meter {
-        let measured = self.catch_up_to_measure();
-        let measured =
-            measured.and_then(|()| self.ensure(!self.program.response.is_missing(), NO_RESPONSE));
+        let measured = self.measure().map(drop);
         self.hold_error(measured);
         &self.program.meter
+    }
+
+    /// Gives the meter, or fails at once if its counts have measured nothing.
+    pub(crate) fn measure(&mut self) -> Result<&Meter, Error> {
+        self.catch_up_to_measure()?;
+        self.ensure(!self.program.response.is_missing(), NO_RESPONSE).map_err(Error::for_good)?;
+        Ok(&self.program.meter)
     }
 
     /// Keeps the first error that a method cannot return, for the next call or the drop.
@@ -188,22 +209,34 @@ impl Driver {
     /// In the program's first 5 seconds, the time before it draws anything counts neither towards
     /// `settle` nor towards the timeout.
     pub fn wait_for_stable(&mut self, settle: Duration) -> Result<(), Error> {
-        self.typing.is_before_a_wait = true;
         self.wait_for_start()?;
+        let began = Instant::now();
+        match self.settle(settle, self.deadline())? {
+            Ok(()) => self.ensure_sound(),
+            Err(what) => Err(self.gave_up(what, began)),
+        }
+    }
+
+    /// Waits for a stable screen. If the deadline comes first, it names what it was waiting for.
+    fn settle(
+        &mut self,
+        settle: Duration,
+        deadline: Instant,
+    ) -> Result<Result<(), &'static str>, Error> {
+        self.typing.is_before_a_wait = true;
         // An update that is overdue is still a sign that the program has not finished.
         self.update_patience = LONGEST_UPDATE;
-        let (began, deadline) = (Instant::now(), self.deadline());
         let mut stability = None;
         loop {
             if !self.finish_frame(deadline)? {
-                return Err(self.gave_up("the end of a synchronized update", began));
+                return Ok(Err("the end of a synchronized update"));
             }
             let stability =
                 stability.get_or_insert_with(|| Stability::new(self.last_screen(), settle));
             if self.program.has_ended || stability.is_reached(self.last_screen()) {
-                return self.ensure_sound();
+                return Ok(Ok(()));
             } else if Instant::now() >= deadline {
-                return Err(self.gave_up("a stable screen", began));
+                return Ok(Err("a stable screen"));
             }
             self.pump(stability.next_look().map_or(deadline, |next| next.min(deadline)), deadline)?;
         }
@@ -226,17 +259,6 @@ impl Driver {
     /// What a reader of the test should know, such as that a key's modifier could not be sent.
     pub fn observations(&self) -> &[String] {
         &self.observations
-    }
-
-    /// Changes the size of the PTY and of the screen.
-    pub fn resize(&mut self, size: Size) -> Result<(), Error> {
-        // What is waiting was written for the old size.
-        self.read_waiting(self.deadline())?;
-        self.ensure_sound()?;
-        if size != self.last_screen().size() {
-            self.program.response.note_input(&[]);
-        }
-        self.program.resize(size).map_err(|error| self.failed(error))
     }
 
     /// Gives the waits from here on this much time together.

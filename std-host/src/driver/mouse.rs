@@ -2,7 +2,8 @@
 
 use glasstty::screen::{Modifiers, MouseButton, MouseEvent, MouseTracking, Position};
 
-use super::{Driver, Error, Query};
+use super::assertions::place;
+use super::{Driver, Error, ErrorKind, Query};
 
 /// An error lists no more places than this.
 const LISTED_MATCHES: usize = 20;
@@ -16,11 +17,51 @@ impl Driver {
 
     /// Clicks on the first cell of a text, which the screen must show just once.
     pub fn click_on(&mut self, button: MouseButton, query: impl Into<Query>) -> Result<(), Error> {
+        let at = self.locate(query)?;
+        self.click(button, at)
+    }
+
+    /// Moves the mouse there with no button down. The program must have asked for all motion (mode 1003).
+    pub fn hover(&mut self, at: Position) -> Result<(), Error> {
+        self.prepare_input()?;
+        self.ensure(
+            matches!(self.last_screen().modes().mouse, MouseTracking::Off | MouseTracking::Motion),
+            "the program has not asked for motion without a button (mode 1003)",
+        )?;
+        self.send_mouse(&[(MouseEvent::Move, at)])
+    }
+
+    /// Moves the mouse to the first cell of a text, which the screen must show just once.
+    pub fn hover_on(&mut self, query: impl Into<Query>) -> Result<(), Error> {
+        let at = self.locate(query)?;
+        self.hover(at)
+    }
+
+    /// Holds Ctrl, Alt or Shift down while `action` uses the mouse, as in
+    /// `app.holding(Modifiers::CONTROL, |app| app.click_on(MouseButton::Left, "Open"))`.
+    pub fn holding<T>(
+        &mut self,
+        modifiers: Modifiers,
+        action: impl FnOnce(&mut Self) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        if modifiers | Modifiers::SUPER == modifiers {
+            return Err(Error::new(ErrorKind::Invalid, "no report of the mouse can tell Super"));
+        }
+        let outer = self.mouse_modifiers;
+        self.mouse_modifiers = outer | modifiers;
+        let outcome = action(self);
+        self.mouse_modifiers = outer;
+        outcome
+    }
+
+    /// Catches up, and gives the first cell of a text, which the screen must show just once.
+    pub fn locate(&mut self, query: impl Into<Query>) -> Result<Position, Error> {
         let query = &query.into();
+        if query.finds_history {
+            return Err(Error::new(ErrorKind::Invalid, "the mouse cannot reach the history"));
+        }
         let found = self.find_shown(query)?;
-        let places = found
-            .iter()
-            .map(|found| format!("{}:{}", found.position.row + 1, found.position.column + 1));
+        let places = found.iter().map(|found| place(found.position));
         let more = (found.len() > LISTED_MATCHES).then(|| "and more".to_owned());
         let places = Vec::from_iter(places.take(LISTED_MATCHES).chain(more)).join(", ");
         self.ensure(!found.is_empty(), format_args!("{query} matches no cell"))?;
@@ -31,7 +72,7 @@ impl Driver {
                 found.len()
             ),
         )?;
-        self.click(button, found[0].position)
+        Ok(found[0].position)
     }
 
     /// Turns the wheel down by this many notches, or for a negative number up.
@@ -56,8 +97,8 @@ impl Driver {
     /// The first event must be one that the program has asked for.
     fn send_mouse(&mut self, events: &[(MouseEvent, Position)]) -> Result<(), Error> {
         let (size, modes) = (self.last_screen().size(), self.last_screen().modes());
-        let encode =
-            |event: MouseEvent, at: Position| modes.encode_mouse(event, at, Modifiers::NONE);
+        let held = self.mouse_modifiers;
+        let encode = |event: MouseEvent, at: Position| modes.encode_mouse(event, at, held);
         let mut bytes = Vec::new();
         for &(event, at) in events {
             self.ensure(
@@ -72,6 +113,11 @@ impl Driver {
             self.ensure(can_name, "the program's mouse encoding cannot name that place")?;
             bytes.extend_from_slice(&encode(event, at));
             self.ensure(!bytes.is_empty(), "the program has asked only for presses")?;
+        }
+        if held != Modifiers::NONE && modes.mouse == MouseTracking::Presses {
+            self.observe(
+                "A click was sent without its modifiers: mode 9 does not tell them.".into(),
+            );
         }
         self.send(&bytes)
     }

@@ -27,13 +27,15 @@ pub struct Query {
     pub(super) pattern: Option<Regex>,
     pub(super) region: Option<Region>,
     pub(super) finds_concealed: bool,
+    pub(super) finds_history: bool,
 }
 
 /// One place where the screen shows what a [`Query`] asks for.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Match {
-    /// Its first cell.
+    /// Its first cell. For a query [with the history](Query::including_history), the rows of that and of the
+    /// normal buffer count from the oldest that is kept.
     pub position: Position,
     /// Its text.
     pub text: String,
@@ -70,10 +72,22 @@ impl Query {
         Self { finds_concealed: true, ..self }
     }
 
+    /// Also finds text in the rows that have scrolled off, of which the last 10,000 are kept. Once some have
+    /// been dropped, or cleared by the program, an absence cannot be told and is an error.
+    ///
+    /// The alternate screen has no history: while it is shown, this adds the normal buffer and its history.
+    /// A query cannot have both this and a region.
+    #[must_use]
+    pub fn including_history(self) -> Self {
+        Self { finds_history: true, ..self }
+    }
+
     /// Refuses a text that no screen can show, since its absence would always pass.
     pub(crate) fn check(&self) -> Result<(), Error> {
         if self.text.is_empty() {
             Err(invalid("the text is empty"))
+        } else if self.finds_history && self.region.is_some() {
+            Err(invalid("a region is a part of the screen, so it cannot be used with the history"))
         } else if self.pattern.is_none() && !self.text.chars().all(can_be_shown) {
             Err(invalid(format_args!("{self} can never match: {NO_CONTROLS}")))
         } else {
@@ -84,7 +98,13 @@ impl Query {
 
 impl From<&str> for Query {
     fn from(text: &str) -> Self {
-        Self { text: composed(text).into(), pattern: None, region: None, finds_concealed: false }
+        Self {
+            text: composed(text).into(),
+            pattern: None,
+            region: None,
+            finds_concealed: false,
+            finds_history: false,
+        }
     }
 }
 
@@ -100,11 +120,12 @@ impl fmt::Display for Query {
             Some(_) => write!(f, "/{}/", self.text),
             None => write!(f, "{:?}", self.text),
         }?;
+        f.write_str(if self.finds_history { " (history included)" } else { "" })?;
         self.region.iter().try_for_each(|region| write!(f, " in {region}"))
     }
 }
 
-pub(super) fn compile(pattern: &str) -> Result<Regex, Error> {
+pub(crate) fn compile(pattern: &str) -> Result<Regex, Error> {
     let pattern = composed(pattern);
     let syntax = regex_syntax::parse(&pattern).map_err(|error| match error {
         regex_syntax::Error::Parse(error) => bad_syntax(error.kind(), error.span().start.column),

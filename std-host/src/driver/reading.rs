@@ -36,6 +36,9 @@ impl Driver {
 
     /// Catches up, but leaves the program's ending to be judged later.
     pub(super) fn read_to_frame(&mut self) -> Result<(), Error> {
+        if self.attempt.forget_frame() {
+            return Ok(());
+        }
         self.wait_for_effect()?;
         let (began, deadline) = (Instant::now(), self.deadline());
         self.read_waiting(deadline)?;
@@ -82,11 +85,20 @@ impl Driver {
         Ok(true)
     }
 
+    /// Pumps, and returns whether the screen needs another look. The end of the output makes a blank
+    /// screen final, so that is news too.
+    pub(super) fn has_news(&mut self, until: Instant, deadline: Instant) -> Result<bool, Error> {
+        let had_ended = self.program.has_ended;
+        Ok(self.pump(until, deadline)? || self.program.has_ended != had_ended)
+    }
+
     /// Puts more output on the screen. Returns false if none came by `until`, if none will, or if
     /// costly output has taken us well past the `deadline`.
     pub(super) fn pump(&mut self, until: Instant, deadline: Instant) -> Result<bool, Error> {
+        self.attempt.forget_frame();
         self.program.observer_deadline = deadline.max(self.deadline());
         let progress = self.program.advance(until, deadline).map_err(|error| self.failed(error))?;
+        self.effects.watch(&std::mem::take(&mut self.program.last_fed));
         // Each update gets its own second.
         if std::mem::take(&mut self.program.has_been_whole) {
             self.update_patience = LONGEST_UPDATE;

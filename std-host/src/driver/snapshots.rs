@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::fmt::{Display, Write as _};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
 use std::{fs, io, iter};
 
 use glasstty::screen::Style;
@@ -11,6 +12,7 @@ use regex::Regex;
 
 use super::page::{Page, Window, composed, trimmed};
 use super::query::compile;
+use super::retry::Attempt;
 use super::{Driver, Error, ErrorKind, Region, styles};
 use crate::files::decode;
 use crate::files::{Kind, at, check_overwrite};
@@ -23,6 +25,8 @@ const STYLES: &str = "--- styles";
 const MAX_FILE_BYTES: u64 = 128 << 20;
 /// An error shows no more of a diff than this.
 const DIFF_LINES: usize = 200;
+/// An assertion that may wait writes a new snapshot once that has stayed the same for this long.
+const NEW_SNAPSHOT_REST: Duration = Duration::from_secs(1);
 
 /// The screen that each snapshot file stands for in a run that updates them. The flows of a suite share it.
 pub(crate) type SeenSnapshots = Arc<Mutex<HashMap<PathBuf, String>>>;
@@ -152,18 +156,52 @@ impl Driver {
         let (file, snapshot) = (file.as_ref(), self.snapshot(form)?);
         let name = file.display();
         if self.updates_snapshots {
-            return self.update_snapshot(file, snapshot);
+            let snapshot = self.wait_to_update(file, form, snapshot)?;
+            return self.update_snapshot(file, snapshot).map_err(Error::for_good);
         } else if !file.exists() {
             let cause = format!("the snapshot {name} does not exist; --update-snapshots writes it");
-            return Err(self.error(ErrorKind::Mismatch, cause));
+            return Err(self.error(ErrorKind::Mismatch, cause).for_good());
         }
         let cause = format!("the screen differs from the snapshot {name}");
         self.ensure_same(&read(file)?, &snapshot, cause)
     }
 
     /// Lets [`assert_snapshot`](Self::assert_snapshot) write a file that is missing or differs, and pass.
+    ///
+    /// Inside [`eventually`](Self::eventually), a file that differs is written only once the timeout has
+    /// come, and a missing one once the snapshot has stayed the same for a second.
     pub fn set_update_snapshots(&mut self, updates: bool) {
         self.updates_snapshots = updates;
+    }
+
+    /// An assertion that may wait must not store a frame that it would have waited past.
+    fn wait_to_update(
+        &mut self,
+        file: &Path,
+        form: &SnapshotForm,
+        mut snapshot: String,
+    ) -> Result<String, Error> {
+        if self.attempt == Attempt::Only {
+            return Ok(snapshot);
+        }
+        let stored = {
+            let _no_flow_is_writing = self.seen_snapshots.lock();
+            file.exists().then(|| read(file)).transpose()?
+        };
+        let (deadline, mut since) = (self.deadline(), Instant::now());
+        while stored.as_ref() != Some(&snapshot) {
+            let until =
+                if stored.is_some() { deadline } else { deadline.min(since + NEW_SNAPSHOT_REST) };
+            if !(self.pump(until, deadline)? && self.finish_frame(deadline)?) {
+                break;
+            }
+            let next = form.take(self.last_screen())?;
+            if next != snapshot {
+                snapshot = next;
+                since = Instant::now();
+            }
+        }
+        Ok(snapshot)
     }
 
     fn update_snapshot(&mut self, file: &Path, snapshot: String) -> Result<(), Error> {
@@ -186,8 +224,9 @@ impl Driver {
     }
 
     fn ensure_same(&self, stored: &str, snapshot: &str, cause: impl Display) -> Result<(), Error> {
-        self.ensure(stored == snapshot, cause)
-            .map_err(|error| error.with_diff(&diff(stored, snapshot)))
+        self.ensure(stored == snapshot, cause).map_err(|error| {
+            error.with_detail(&diff(stored, snapshot)).with_sides(stored, snapshot)
+        })
     }
 }
 
@@ -203,9 +242,8 @@ fn write(file: &Path, snapshot: &str) -> io::Result<()> {
 }
 
 fn diff(stored: &str, snapshot: &str) -> String {
-    let diff = similar::TextDiff::configure()
-        .timeout(std::time::Duration::from_secs(1))
-        .diff_lines(stored, snapshot);
+    let diff =
+        similar::TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(stored, snapshot);
     let text = diff.unified_diff().header("snapshot", "screen").to_string();
     let more = text.lines().nth(DIFF_LINES).map(|_| "...".to_owned());
     Vec::from_iter(text.lines().take(DIFF_LINES).map(visible).chain(more)).join("\n")

@@ -1,42 +1,80 @@
 //! The evidence folder. Its files are private, and none is overwritten unless the user asks for that.
 
 use std::collections::BTreeSet;
+use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::file::Flow;
-use super::run::{Capture, Run};
+use super::Missing;
+use super::journal::Journal;
+use super::report::{Failure, REPORT, Report};
+use super::run::{Artifacts, Capture, Run};
 use crate::driver::Driver;
 use crate::files::{at, create_new, create_private};
-use crate::script::{Action, captures};
+use crate::script::captures;
+use crate::text::visible;
 
 const RESULT: &str = "result.json";
 pub(super) const TRANSCRIPT: &str = "raw-transcript.ansi";
 pub(super) const RECORDING: &str = "terminal-recording.cast";
 pub(super) const VIDEO: &str = "window-video.mp4";
 
-pub(super) struct Evidence(PathBuf);
+/// Call [`begin`](Self::begin) before the program starts, and [`conclude`](Self::conclude) last.
+pub(crate) struct Evidence {
+    folder: PathBuf,
+    plan: Plan,
+}
+
+/// What is known of a run before it starts.
+#[derive(Default)]
+pub(crate) struct Plan {
+    /// What its report is headed with.
+    pub(crate) name: String,
+    /// The names of its captures, each after the number of its step.
+    pub(crate) captures: Vec<String>,
+    pub(crate) has_window: bool,
+}
+
+/// A run that is over, with what its report needs.
+pub(crate) struct Concluded {
+    pub(crate) run: Run,
+    pub(super) journal: Journal,
+}
 
 /// A folder that a run may use, with the files of an earlier run that have to go first.
-pub(super) struct Checked {
-    folder: PathBuf,
+pub(crate) struct Checked {
+    evidence: Evidence,
     old_files: Vec<PathBuf>,
 }
 
+impl Concluded {
+    pub(crate) fn not_started(cause: impl Display) -> Self {
+        let mut run = Run::new();
+        run.fail(visible(&cause.to_string()));
+        Self { run, journal: Journal::default() }
+    }
+
+    pub(super) fn blocked(missing: Missing) -> Self {
+        let mut run = Run::new();
+        run.block(missing);
+        Self { run, journal: Journal::default() }
+    }
+}
+
 impl Checked {
-    pub(super) fn open(self) -> io::Result<Evidence> {
-        fs::create_dir_all(&self.folder).map_err(at(&self.folder))?;
+    pub(crate) fn open(self) -> io::Result<Evidence> {
+        fs::create_dir_all(&self.evidence.folder).map_err(at(&self.evidence.folder))?;
         self.old_files.iter().try_for_each(|file| fs::remove_file(file).map_err(at(file)))?;
-        Ok(Evidence(self.folder))
+        Ok(self.evidence)
     }
 }
 
 impl Evidence {
     /// It changes nothing, so that a suite can check all its folders first.
-    pub(super) fn check(folder: &Path, flow: &Flow, replaces: bool) -> io::Result<Checked> {
+    pub(crate) fn check(folder: &Path, plan: Plan, replaces: bool) -> io::Result<Checked> {
         let refuse =
             |cause: &str| Err(at(folder)(io::Error::new(io::ErrorKind::AlreadyExists, cause)));
         let is_there = |name: &String| folder.join(name).symlink_metadata().is_ok();
@@ -53,7 +91,7 @@ impl Evidence {
             // The result goes last, since it is what shows the others to be ours.
             old_files.extend(listed.into_iter().filter(is_there).chain([RESULT.into()]));
         }
-        let planned = planned(flow).artifacts;
+        let planned = planned(&plan).artifacts;
         let mut needed = files_of(&serde_json::to_value(planned)?).into_iter();
         if let Some(name) = needed.find(|name| is_there(name) && !old_files.contains(name)) {
             return refuse(&format!(
@@ -61,15 +99,44 @@ impl Evidence {
             ));
         }
         let old_files = old_files.iter().map(|name| folder.join(name)).collect();
-        Ok(Checked { folder: folder.to_owned(), old_files })
+        Ok(Checked { evidence: Self { folder: folder.to_owned(), plan }, old_files })
     }
 
     /// Writes the result that stays if this process is killed. It lists every file that may follow.
-    pub(super) fn begin(&self, flow: &Flow) -> io::Result<()> {
-        self.write(RESULT, &json_of(&planned(flow))?)
+    pub(crate) fn begin(&self) -> io::Result<()> {
+        self.write(RESULT, &json_of(&planned(&self.plan))?)
     }
 
-    pub(super) fn conclude(&self, run: &Run) -> io::Result<()> {
+    /// Adds captures that were not planned to that result.
+    pub(super) fn list_captures(&self, captures: &[Capture]) -> io::Result<()> {
+        let mut run = planned(&self.plan);
+        run.artifacts.captures.extend_from_slice(captures);
+        self.rewrite_result(&run)
+    }
+
+    /// Writes the report and the result. A report that cannot be written does not change the verdict.
+    pub(crate) fn conclude(&self, Concluded { mut run, journal }: Concluded) -> io::Result<Run> {
+        let report = Report { name: &self.plan.name, run: &run, journal: &journal }.to_string();
+        self.write_extra(REPORT, &report, &mut run, |artifacts| &mut artifacts.report);
+        run.failure_html = Failure(&run, &journal).to_string();
+        self.rewrite_result(&run).map(|()| run)
+    }
+
+    /// Writes a file that the verdict does not depend on, and lists it once it has been made.
+    fn write_extra(
+        &self,
+        name: &'static str,
+        content: &str,
+        run: &mut Run,
+        place: fn(&mut Artifacts) -> &mut Option<&'static str>,
+    ) {
+        let made = self.create(name).inspect(|_| *place(&mut run.artifacts) = Some(name));
+        if let Err(error) = made.and_then(|mut file| file.write_all(content.as_bytes())) {
+            run.observations.push(format!("{name} is incomplete: {error}"));
+        }
+    }
+
+    fn rewrite_result(&self, run: &Run) -> io::Result<()> {
         let file = self.path(RESULT);
         create_private(&file)
             .and_then(|mut opened| opened.write_all(&json_of(run)?))
@@ -77,7 +144,7 @@ impl Evidence {
     }
 
     pub(super) fn path(&self, name: &str) -> PathBuf {
-        self.0.join(name)
+        self.folder.join(name)
     }
 
     pub(super) fn create(&self, name: &str) -> io::Result<File> {
@@ -112,22 +179,24 @@ fn json_of(run: &Run) -> io::Result<Vec<u8>> {
 }
 
 /// A run that has not ended, with all the files that it may write.
-fn planned(flow: &Flow) -> Run {
-    let numbered = (1..).zip(&flow.steps).filter_map(|(number, step)| match &step.action {
-        Action::Capture(name) => Some(format!("{number}-{name}")),
-        _ => None,
-    });
+fn planned(plan: &Plan) -> Run {
     let capture = |name: String| {
-        let endings = captures::ENDINGS.into_iter().chain(flow.is_native.then_some("png"));
+        let endings = captures::ENDINGS.into_iter().chain(plan.has_window.then_some("png"));
         Capture { files: endings.map(|ending| format!("{name}.screen.{ending}")).collect(), name }
     };
     let mut run = Run::new();
     run.fail("the run has not ended".into());
-    run.artifacts.captures =
-        numbered.chain(["final".into(), "failure".into()]).map(capture).collect();
+    run.artifacts.captures = plan
+        .captures
+        .iter()
+        .cloned()
+        .chain(["final".into(), "failure".into()])
+        .map(capture)
+        .collect();
     run.artifacts.transcript = Some(TRANSCRIPT);
     run.artifacts.recording = Some(RECORDING);
-    run.artifacts.video = flow.is_native.then_some(VIDEO);
+    run.artifacts.video = plan.has_window.then_some(VIDEO);
+    run.artifacts.report = Some(REPORT);
     run
 }
 
@@ -143,7 +212,8 @@ fn listed_in(file: &Path) -> Option<Vec<String>> {
 fn files_of(artifacts: &Value) -> Vec<String> {
     let captures = artifacts["captures"].as_array().into_iter().flatten();
     let of_captures = captures.filter_map(|capture| capture["files"].as_array()).flatten();
-    let all = of_captures.chain(["transcript", "recording", "video"].map(|key| &artifacts[key]));
+    let all = of_captures
+        .chain(["transcript", "recording", "video", "report"].map(|key| &artifacts[key]));
     let is_plain =
         |name: &&str| *name != RESULT && Path::new(name).file_name() == Some(name.as_ref());
     let names = BTreeSet::from_iter(all.filter_map(Value::as_str).filter(is_plain));

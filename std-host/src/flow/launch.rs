@@ -3,7 +3,7 @@
 use std::env;
 use std::path::{self, Component, Path, PathBuf};
 
-use super::Runner;
+use super::{Runner, fixture};
 use crate::pty::Command;
 use crate::script::read_string;
 use crate::script::{Node, Object};
@@ -31,8 +31,12 @@ const SETTABLE: [&str; 7] = ["CI", "NO_COLOR", "FORCE_COLOR", "LANG", "LC_ALL", 
 const SETTABLE_PREFIXES: [&str; 2] = ["PI_UI_QA_", "GLASSTTY_"];
 
 /// The command, and its program's name if that is to be found in `PATH`.
-pub(super) fn read(target: &Object<'_>, runner: &Runner) -> Option<(Command, Option<String>)> {
-    let variables = target.optional("env").and_then(|node| read_env(&node, runner));
+pub(super) fn read(
+    target: &Object<'_>,
+    runner: &Runner,
+    has_fixture: bool,
+) -> Option<(Command, Option<String>)> {
+    let variables = target.optional("env").and_then(|node| read_env(&node, runner, has_fixture));
     let argv_node = target.required("argv")?;
     let argv = argv_node.list(1..=64, read_string);
     let mut place = match Place::new(&runner.root) {
@@ -52,8 +56,14 @@ pub(super) fn read(target: &Object<'_>, runner: &Runner) -> Option<(Command, Opt
         Some,
     )?;
     let installed = (program.components().count() == 1).then(|| argv[0].clone());
-    let mut command = Command::new(program);
-    command.args(&argv[1..]).current_dir(place.cwd).env_clear().env("PI_UI_QA", "1");
+    let mut words =
+        Vec::from_iter([program].into_iter().chain(argv[1..].iter().map(PathBuf::from)));
+    if has_fixture {
+        pin_paths(&argv, &mut words, &place.cwd)
+            .map_or_else(|cause| argv_node.reject(cause), Some)?;
+    }
+    let mut command = Command::new(&words[0]);
+    command.args(&words[1..]).current_dir(place.cwd).env_clear().env("PI_UI_QA", "1");
     let inherited =
         INHERITED.into_iter().filter_map(|name| Some((name.to_owned(), env::var_os(name)?)));
     let set = variables.into_iter().flatten().map(|(name, value)| (name, value.into()));
@@ -63,8 +73,36 @@ pub(super) fn read(target: &Object<'_>, runner: &Runner) -> Option<(Command, Opt
     Some((command, installed))
 }
 
-fn read_env(node: &Node<'_>, runner: &Runner) -> Option<Vec<(String, String)>> {
+/// A program that runs in a fixture's copy is still found from `cwd`, and so is an interpreter's script.
+fn pin_paths(argv: &[String], words: &mut [PathBuf], cwd: &Path) -> Result<(), String> {
+    let name = name_of(&argv[0]);
+    if words[0].components().count() > 1 {
+        words[0] = cwd.join(&words[0]);
+    }
+    let task = argv.get(1).map_or("", String::as_str);
+    let is_task = matches!(task, "run" | "start" | "test");
+    let runs_scripts = [&INTERPRETERS[..], &SHELLS, &["deno", "java"]].concat().contains(&&*name);
+    let skipped = if is_task && ["bun", "deno"].contains(&&*name) { 2 } else { 1 };
+    let script = (skipped..argv.len()).find(|&index| !argv[index].starts_with('-'));
+    match script.filter(|&index| runs_scripts && cwd.join(&argv[index]).is_file()) {
+        Some(index) => words[index] = cwd.join(&argv[index]),
+        None if is_task
+            && ["npm", "pnpm", "yarn", "bun", "cargo", "go", "dotnet"].contains(&&*name) =>
+        {
+            return Err(format!(
+                "`{name} {task}` would look for its project in the copy of the fixture; build the program first, and name its file"
+            ));
+        }
+        None => {}
+    }
+    Ok(())
+}
+
+fn read_env(node: &Node<'_>, runner: &Runner, has_fixture: bool) -> Option<Vec<(String, String)>> {
     let read = |(name, value): (&str, &Node<'_>)| {
+        if has_fixture && fixture::HOME.contains(&name) {
+            return value.reject("cannot be used with `fixture`, whose copy is the home folder");
+        }
         let has_prefix = SETTABLE_PREFIXES.iter().any(|prefix| name.starts_with(prefix));
         let is_allowed =
             has_prefix || runner.allowed_variables.iter().any(|allowed| allowed == name);
@@ -83,14 +121,14 @@ fn read_env(node: &Node<'_>, runner: &Runner) -> Option<Vec<(String, String)>> {
 
 /// A snapshot is beside its flow, and like a program inside the root. It need not exist.
 pub(super) fn find_snapshot(root: &Path, flow: &Path, name: &str) -> Result<PathBuf, String> {
-    let mut place = Place::new(root)?;
-    let folder = path::absolute(flow).ok().and_then(|flow| flow.parent()?.canonicalize().ok());
-    let outside =
-        || format!("`{name}` is outside the root {}, since the flow is", place.root.display());
-    place.cwd = folder.filter(|folder| folder.starts_with(&place.root)).ok_or_else(outside)?;
-    let file = place.follow(name)?;
+    let file = Place::beside(root, flow, name)?.follow(name)?;
     let is_other = file.exists() && !file.is_file();
     if is_other { Err(format!("`{name}` is not a file")) } else { Ok(file) }
+}
+
+/// A fixture is found as a snapshot is, but it must exist.
+pub(super) fn find_fixture(root: &Path, flow: &Path, name: &str) -> Result<PathBuf, String> {
+    Place::beside(root, flow, name)?.find(name, Path::is_dir, "a directory")
 }
 
 /// A program's name without its directory, its case and a Windows ending.
@@ -162,6 +200,16 @@ impl Place {
         let (root, given_root) =
             real.ok_or_else(|| format!("the root {} is not a directory", root.display()))?;
         Ok(Self { cwd: root.clone(), root, given_root })
+    }
+
+    /// The flow's own folder, in which `name` is to be looked for.
+    fn beside(root: &Path, flow: &Path, name: &str) -> Result<Self, String> {
+        let mut place = Self::new(root)?;
+        let folder = path::absolute(flow).ok().and_then(|flow| flow.parent()?.canonicalize().ok());
+        let outside =
+            || format!("`{name}` is outside the root {}, since the flow is", place.root.display());
+        place.cwd = folder.filter(|folder| folder.starts_with(&place.root)).ok_or_else(outside)?;
+        Ok(place)
     }
 
     fn find(

@@ -12,9 +12,13 @@
 mod evidence;
 mod execution;
 mod file;
+mod fixture;
+mod journal;
 mod junit;
 mod launch;
 mod missing;
+mod playing;
+mod report;
 mod run;
 mod suite;
 mod support;
@@ -23,6 +27,8 @@ mod window;
 
 pub use run::{Assertion, Run, Status};
 
+pub(crate) use evidence::{Concluded, Evidence, Plan};
+pub(crate) use execution::{Execution, Outcome};
 pub(crate) use missing::Missing;
 pub(crate) use suite::{Ended, FLOW_ENDING, Suite};
 pub(crate) use support::Support;
@@ -33,7 +39,6 @@ use std::time::Duration;
 
 use crate::driver::SeenSnapshots;
 use crate::script::InvalidFile;
-use evidence::Evidence;
 use file::Flow;
 
 /// The rules and limits that flows run under.
@@ -130,8 +135,8 @@ impl Runner {
     /// Checks the whole file, runs it, and writes the evidence into `out`.
     pub fn run(&self, file: impl AsRef<Path>, out: impl AsRef<Path>) -> Result<Run, Error> {
         let flow = Flow::read(file.as_ref(), self)?;
-        let evidence = Evidence::check(out.as_ref(), &flow, self.replaces)?.open()?;
-        Ok(execution::run(self, &flow, &evidence, &SeenSnapshots::default())?)
+        let evidence = Evidence::check(out.as_ref(), flow.plan(), self.replaces)?.open()?;
+        Ok(playing::play(self, &flow, &evidence, &SeenSnapshots::default())?)
     }
 
     /// Checks the whole file and the launch rules, and runs nothing.

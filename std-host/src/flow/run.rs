@@ -23,6 +23,8 @@ pub struct Run {
     pub remediation: Option<String>,
     /// One for each assertion and each wait for text that was reached.
     pub assertions: Vec<Assertion>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) values: Vec<Answered>,
     /// What else a reader should know, such as that the transcript is cut short.
     pub observations: Vec<String>,
     pub(super) artifacts: Artifacts,
@@ -32,6 +34,9 @@ pub struct Run {
     pub blink_cells: Option<u64>,
     #[serde(skip)]
     pub(crate) failure_screen: String,
+    /// The failure as the report shows it, for the index of a suite.
+    #[serde(skip)]
+    pub(super) failure_html: String,
 }
 
 /// The verdict on a flow.
@@ -60,6 +65,17 @@ pub struct Assertion {
     pub(super) actual: Value,
     /// Whether it held.
     pub passed: bool,
+    /// False for a step that only asked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) check: Option<bool>,
+}
+
+/// One step that asked for a value, such as `getCell`.
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct Answered {
+    pub(super) step: usize,
+    pub(super) action: &'static str,
+    pub(super) value: Value,
 }
 
 /// The names of the files in the evidence folder.
@@ -71,12 +87,26 @@ pub(super) struct Artifacts {
     pub(super) transcript_truncated: bool,
     pub(super) recording: Option<&'static str>,
     pub(super) video: Option<&'static str>,
+    pub(super) report: Option<&'static str>,
+    /// Unlike the others, this is the whole path of a folder elsewhere.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) fixture_copy: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize)]
 pub(super) struct Capture {
     pub(super) name: String,
     pub(super) files: Vec<String>,
+}
+
+impl Status {
+    pub(super) fn word(self) -> &'static str {
+        match self {
+            Self::Passed => "PASSED",
+            Self::Failed => "FAILED",
+            Self::Blocked => "BLOCKED",
+        }
+    }
 }
 
 impl Run {
@@ -86,11 +116,13 @@ impl Run {
             reason: None,
             remediation: None,
             assertions: Vec::new(),
+            values: Vec::new(),
             observations: Vec::new(),
             artifacts: Artifacts::default(),
             metrics: None,
             blink_cells: None,
             failure_screen: String::new(),
+            failure_html: String::new(),
         }
     }
 
@@ -111,11 +143,7 @@ impl Run {
 
 impl fmt::Display for Run {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self.status {
-            Status::Passed => "PASSED",
-            Status::Failed => "FAILED",
-            Status::Blocked => "BLOCKED",
-        })?;
+        f.write_str(self.status.word())?;
         self.reason
             .iter()
             .try_for_each(|reason| write!(f, ": {}", crate::text::visible(reason)))?;

@@ -21,7 +21,9 @@ pub(super) fn run(
     driver.limit = driver.program.started.checked_add(Duration::from_millis(scenario.timeout_ms));
     let mut summary = plan.not_started(None);
     for (number, step) in (1..).zip(&scenario.steps) {
-        if let Err(error) = step.perform(driver, &mut Check::default()) {
+        if let Err(error) = step.perform(driver, &mut Check::default())
+            && step.is_failed_by(&error, driver)
+        {
             summary.timed_out = error.kind() == ErrorKind::TimedOut && driver.is_out_of_time();
             summary.failed_step = Some(step.failure(number, &error));
             break;

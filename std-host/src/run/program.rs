@@ -42,6 +42,8 @@ pub(crate) struct Program {
     pub(crate) has_been_whole: bool,
     /// Whether the console [repaints the output](Session::is_repainted), so that no count of redraws is right.
     pub(crate) is_repainted: bool,
+    /// The output that the screen took last, until the owner takes it away.
+    pub(crate) last_fed: Vec<u8>,
     pub(crate) started: Instant,
     pub(crate) last_output: Instant,
     next_poll: Instant,
@@ -77,6 +79,7 @@ impl Program {
             has_ended: false,
             has_been_whole: false,
             is_repainted: false,
+            last_fed: Vec::new(),
             started: now,
             last_output: now,
             next_poll: now,
@@ -259,7 +262,9 @@ impl Program {
         if self.is_fed() {
             self.meter.end_read();
         }
-        self.emit(self.time_of_read(), Event::Output(&unfed)).map(|()| replies)
+        self.emit(self.time_of_read(), Event::Output(&unfed))?;
+        self.last_fed = unfed;
+        Ok(replies)
     }
 
     /// It is as exact as a recording keeps it, so that explaining the recording gives the same result.

@@ -1,17 +1,25 @@
 //! Puts a real terminal right after a program has been stopped.
 //!
 //! It remembers the modes, colours and styles that the program's output has switched on, and gives
-//! the sequences that switch just those off again.
+//! the sequences that switch just those off again. It also names them, for a test that a program has
+//! cleaned up after itself.
 
 use std::collections::BTreeMap;
 
 use glasstty::scanner::{Csi, Escape, Flow, Scanner, Sink, StringEnd, StringStart, Text};
+use glasstty::screen::{Color, Options, Screen, Size, Style};
+
+use crate::report::HeapScreen;
 
 /// The private modes that a terminal starts with: autowrap, auto-repeat and a visible cursor.
 const ON_AT_FIRST: [u16; 3] = [7, 8, 25];
 /// Resetting these would clear the screen or move the cursor.
 const NOT_UNDONE: [u16; 2] = [3, 1048];
 
+/// Readline sets this one, for the Meta key, and xterm starts with it set.
+const META_KEY: u16 = 1034;
+
+const DEFAULT_CURSOR: &str = "\x1b[0 q";
 const ALTERNATE_SCREEN: [u16; 3] = [47, 1047, 1049];
 /// Enough for an OSC that sets the whole palette.
 const MAX_OSC_BYTES: usize = 16 << 10;
@@ -51,9 +59,52 @@ impl Keyboard {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Setting {
     Mode(Option<u8>, u16),
-    Named(&'static str),
+    /// Its remedy, and what a person calls the change.
+    Named(&'static str, &'static str),
     /// The number of the OSC that sets it, and for a palette its index.
     Color(u16, Option<u8>),
+}
+
+impl Setting {
+    fn describe(&self) -> String {
+        match *self {
+            Self::Named(_, name) => name.into(),
+            Self::Color(4, Some(index)) => format!("colour {index} of the palette is changed"),
+            Self::Color(10, _) => "the foreground colour is changed".into(),
+            Self::Color(11, _) => "the background colour is changed".into(),
+            Self::Color(12, _) => "the cursor's colour is changed".into(),
+            Self::Color(number, _) => format!("a colour is changed (OSC {number})"),
+            Self::Mode(None, mode) => format!("ANSI mode {mode} is set"),
+            Self::Mode(_, mode) => {
+                let meaning = match mode {
+                    1 => "the cursor keys are in application mode",
+                    7 => "autowrap is off",
+                    12 => "the cursor blinks",
+                    25 => "the cursor is hidden",
+                    47 | 1047 | 1049 => "the alternate screen is shown",
+                    9 | 1000..=1003 => "the mouse is reported",
+                    1005 | 1006 | 1015 | 1016 => "the mouse's encoding is changed",
+                    1004 => "the focus is reported",
+                    2004 => "pastes are bracketed",
+                    _ => "a private mode is changed",
+                };
+                format!("{meaning} (mode {mode})")
+            }
+        }
+    }
+
+    /// Whether this is a colour that has been set back to the value that it had.
+    fn has_first_value(&self, screen: &HeapScreen) -> bool {
+        let value = |screen: &HeapScreen| match *self {
+            Self::Color(4, Some(index)) => screen.rgb(Color::Indexed(index)),
+            Self::Color(10, _) => Some(screen.colors(Style::default())[0]),
+            Self::Color(11, _) => Some(screen.colors(Style::default())[1]),
+            Self::Color(12, _) => Some(screen.cursor_color()),
+            _ => None,
+        };
+        let fresh = Screen::on_heap(Size::default(), Options::XTERM);
+        value(screen).is_some_and(|now| Some(now) == value(&fresh))
+    }
 }
 
 impl Undo {
@@ -81,6 +132,37 @@ impl Undo {
         }
         sequences.into_bytes()
     }
+
+    /// Names all that the output has left changed. `screen` has shown the same output.
+    pub(crate) fn left_changed(&self, screen: &HeapScreen) -> Vec<String> {
+        // There are many ways to undo a change, and the screen knows them all. So its dump says what is
+        // left, and the output itself counts only for what a screen may not keep.
+        let mut dumped = Self::new();
+        dumped.watch(screen.dump().to_string().as_bytes());
+        let is_beyond_screen = |setting: &&Setting| match **setting {
+            Setting::Mode(Some(_), mode) => mode != META_KEY && screen.private_mode(mode).is_none(),
+            Setting::Color(..) => true,
+            _ => false,
+        };
+        let kept = dumped.changes.remedies.keys().filter(|setting| !is_beyond_screen(setting));
+        // The screen takes `CSI 0 SP q` for a blinking block, as xterm does. Programs mean the user's own cursor.
+        let kept = kept.filter(|setting| {
+            !matches!(setting, Setting::Mode(_, 12) | Setting::Named(DEFAULT_CURSOR, _))
+                || self.changes.remedies.contains_key(setting)
+        });
+        let settings = kept.chain(self.changes.remedies.keys().filter(is_beyond_screen));
+        let settings = settings.filter(|setting| !setting.has_first_value(screen));
+        let [normal, alternate] = dumped.changes.keyboards.each_ref().map(Keyboard::remedy);
+        let others = [
+            (!normal.is_empty(), "kitty's keyboard flags are set"),
+            (!alternate.is_empty(), "kitty's keyboard flags are set for the alternate screen"),
+            (screen.modes().synchronized_output, "a synchronized update is open"),
+            (!self.scanner.is_idle(), "the output ends inside a sequence"),
+        ];
+        let others =
+            others.into_iter().filter(|(is_left, _)| *is_left).map(|(_, name)| name.into());
+        settings.map(Setting::describe).chain(others).collect()
+    }
 }
 
 impl Changes {
@@ -92,8 +174,8 @@ impl Changes {
         }
     }
 
-    fn note_named(&mut self, remedy: &'static str, is_changed: bool) {
-        self.note(Setting::Named(remedy), is_changed, remedy);
+    fn note_named(&mut self, name: &'static str, remedy: &'static str, is_changed: bool) {
+        self.note(Setting::Named(remedy, name), is_changed, remedy);
     }
 
     fn note_modes(&mut self, csi: Csi<'_>) {
@@ -141,7 +223,11 @@ impl Changes {
             }
             110..=119 => drop(self.remedies.remove(&Setting::Color(number - 100, None))),
             // A link is open if a URI follows its parameters.
-            8 => self.note_named("\x1b]8;;\x1b\\", fields.skip(1).any(|uri| !uri.is_empty())),
+            8 => self.note_named(
+                "a link is open",
+                "\x1b]8;;\x1b\\",
+                fields.skip(1).any(|uri| !uri.is_empty()),
+            ),
             _ => {}
         }
     }
@@ -157,7 +243,9 @@ impl Sink for Changes {
         match code {
             b'\n' => self.is_in_line = false,
             // SO and SI.
-            0x0E | 0x0F => self.note_named("\x0f", code == 0x0E),
+            0x0E | 0x0F => {
+                self.note_named("the second character set is in use", "\x0f", code == 0x0E)
+            }
             _ => {}
         }
         Flow::Continue
@@ -168,13 +256,19 @@ impl Sink for Changes {
         let keyboard = &mut self.keyboards[usize::from(self.is_alternate)];
         match (csi.private_marker(), csi.intermediates(), csi.final_byte(), csi.values()) {
             (None | Some(b'?'), [], b'h' | b'l', _) => self.note_modes(csi),
-            (None, [], b'm', _) => self.note_named("\x1b[m", is_any_set),
+            (None, [], b'm', _) => {
+                self.note_named("a colour or a style of text is on", "\x1b[m", is_any_set)
+            }
             // Setting the region homes the cursor, so that is saved and restored.
-            (None, [], b'r', _) => self.note_named("\x1b7\x1b[r\x1b8", is_any_set),
-            (None, [b' '], b'q', _) => self.note_named("\x1b[0 q", is_any_set),
+            (None, [], b'r', _) => {
+                self.note_named("a scroll region is set", "\x1b7\x1b[r\x1b8", is_any_set)
+            }
+            (None, [b' '], b'q', _) => {
+                self.note_named("the cursor's shape is changed", DEFAULT_CURSOR, is_any_set)
+            }
             // xterm's modifyOtherKeys, and kitty's keyboard protocol.
             (Some(b'>'), [], b'm', [4, level @ ..]) => {
-                self.note_named("\x1b[>4m", level > [0].as_slice())
+                self.note_named("modifyOtherKeys is on", "\x1b[>4m", level > [0].as_slice())
             }
             (Some(b'>'), [], b'u', _) => keyboard.pushes = keyboard.pushes.saturating_add(1),
             (Some(b'<'), [], b'u', count) => {
@@ -216,8 +310,12 @@ impl Sink for Changes {
 
     fn escape(&mut self, escape: Escape<'_>) -> Flow {
         match (escape.intermediates(), escape.final_byte()) {
-            ([], mode @ (b'=' | b'>')) => self.note_named("\x1b>", mode == b'='),
-            ([b'('], charset) => self.note_named("\x1b(B", charset != b'B'),
+            ([], mode @ (b'=' | b'>')) => {
+                self.note_named("the keypad is in application mode", "\x1b>", mode == b'=')
+            }
+            ([b'('], charset) => {
+                self.note_named("the character set is not ASCII", "\x1b(B", charset != b'B')
+            }
             ([], b'c') => {
                 // Not every terminal takes its colours back at a reset.
                 let mut remedies = std::mem::take(&mut self.remedies);

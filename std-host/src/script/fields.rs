@@ -2,10 +2,8 @@
 
 use glasstty::screen::{Key, Modifiers, Options, Position, Screen, Size};
 
-use super::Sought;
-use super::Thresholds;
-use super::{Node, Object};
-use crate::driver::{Region, SnapshotForm, keys};
+use super::{Action, Aim, Node, Object, Sought, Thresholds};
+use crate::driver::{Region, compile, keys};
 use crate::pty;
 use crate::run::LARGEST;
 
@@ -49,17 +47,55 @@ pub(super) fn read_thresholds(node: &Node<'_>) -> Option<Thresholds> {
 }
 
 pub(super) fn read_sought(step: &Object<'_>) -> Option<Sought> {
-    let is_pattern = step.optional("regex").and_then(|node| node.boolean()).unwrap_or(false);
+    let [is_pattern, has_history] = ["regex", "history"].map(|key| read_flag(step, key));
     let (region, node) = (step.optional("region").and_then(read_region), step.required("text")?);
     let text = read_string(node.clone())?;
-    let sought = Sought { text, is_pattern, region };
+    let sought = Sought { text, is_pattern, has_history, region };
     let checked = sought.query().and_then(|query| query.check());
     checked.map_or_else(|error| node.reject(error), |()| Some(sought))
 }
 
-pub(super) fn read_mask(node: Node<'_>) -> Option<String> {
+/// A field that is false unless it is given.
+pub(super) fn read_flag(step: &Object<'_>, key: &str) -> bool {
+    step.optional(key).and_then(|node| node.boolean()).unwrap_or(false)
+}
+
+/// A place, or a query.
+pub(super) fn read_aim(step: &Object<'_>) -> Option<Aim> {
+    let has_text = step.optional("text").is_some();
+    let (misplaced, rule) = match has_text {
+        true => (["row", "column"], "cannot be used with `text`"),
+        false => (["regex", "region"], "needs `text`"),
+    };
+    misplaced
+        .iter()
+        .filter_map(|key| step.optional(key))
+        .for_each(|node| _ = node.reject::<()>(rule));
+    if has_text { read_sought(step).map(Aim::On) } else { read_position(step).map(Aim::At) }
+}
+
+pub(super) fn read_modifiers(node: Node<'_>) -> Option<Modifiers> {
+    let names =
+        [("ctrl", Modifiers::CONTROL), ("alt", Modifiers::ALT), ("shift", Modifiers::SHIFT)];
+    let held = node.list(0..=names.len(), |node| node.choice(&names))?;
+    Some(held.into_iter().fold(Modifiers::NONE, |all, one| all | one))
+}
+
+/// Unlike a screen, a clipboard can be empty, and can hold tabs and other controls.
+pub(super) fn read_clipboard(step: &Object<'_>) -> Option<Action> {
+    let (is_pattern, node) = (read_flag(step, "regex"), step.required("text")?);
+    let text = match node.string()? {
+        _ if is_pattern => read_pattern(node)?,
+        text if text.is_empty() => text,
+        _ => read_string(node)?,
+    };
+    Some(Action::AssertClipboard { text, is_pattern })
+}
+
+/// A pattern that may match anything, or nothing.
+pub(super) fn read_pattern(node: Node<'_>) -> Option<String> {
     let pattern = read_string(node.clone())?;
-    SnapshotForm::new().masking(&pattern).map_or_else(|error| node.reject(error), |_| Some(pattern))
+    compile(&pattern).map_or_else(|error| node.reject(error), |_| Some(pattern))
 }
 
 pub(super) fn read_region(node: Node<'_>) -> Option<Region> {

@@ -56,6 +56,12 @@ impl<'a> Node<'a> {
         None
     }
 
+    /// The value on one line.
+    pub(super) fn compact(&self) -> String {
+        let value = serde_json::from_str::<serde_json::Value>(self.json);
+        value.map(|value| value.to_string()).unwrap_or_default()
+    }
+
     pub(crate) fn is_array(&self) -> bool {
         self.json.starts_with('[')
     }
@@ -218,7 +224,7 @@ impl<'a> Object<'a> {
 }
 
 /// How many slips of the keyboard lie between two words, whatever their case.
-fn distance(one: &str, other: &str) -> usize {
+pub(crate) fn distance(one: &str, other: &str) -> usize {
     strsim::osa_distance(&one.to_lowercase(), &other.to_lowercase())
 }
 

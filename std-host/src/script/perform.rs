@@ -1,24 +1,55 @@
 //! Carries out one step.
 
+use std::time::Duration;
+
 use glasstty::screen::Position;
 use serde_json::{Value, json};
 
-use super::{Action, Exit, Step, Stored};
-use crate::driver::{Driver, Error, Match, SnapshotForm};
+use super::style::Wanted;
+use super::{Action, Aim, Exit, Step, Stored};
+use crate::driver::{Driver, Error, ErrorKind, Query, SnapshotForm, styles};
 use crate::run::{NO_OUTPUT, NO_RESPONSE};
 
-/// What an assertion wanted, and what it found. Null where there is nothing to say.
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(15);
+
+/// What a step has come to, besides passing or failing. Null where there is nothing to say.
 #[derive(Default)]
 pub(crate) struct Check {
+    /// What an assertion wanted.
     pub(crate) expected: Value,
+    /// What it found.
     pub(crate) actual: Value,
+    /// What a step such as `getCell` was asked for.
+    pub(crate) value: Value,
 }
 
 impl Step {
     /// A capture only catches up here; its files are the caller's to write.
     pub(crate) fn perform(&self, driver: &mut Driver, check: &mut Check) -> Result<(), Error> {
-        driver.begin_step(self.timeout)?;
-        perform(driver, &self.action, check)
+        driver.begin_step(self.timeout.unwrap_or(DEFAULT_TIMEOUT))?;
+        let mut act = |driver: &mut Driver| {
+            driver.holding(self.modifiers, |driver| perform(driver, self, check))
+        };
+        if self.is_checked { act(driver) } else { driver.only_asking(act) }
+    }
+
+    /// Tries a positive assertion: once, or until the step's own timeout.
+    fn look<T>(
+        &self,
+        driver: &mut Driver,
+        mut assertion: impl FnMut(&mut Driver) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        if self.timeout.is_some() { driver.eventually(assertion) } else { assertion(driver) }
+    }
+
+    fn find(&self, driver: &mut Driver, aim: &Aim) -> Result<Position, Error> {
+        match aim {
+            Aim::At(at) => Ok(*at),
+            Aim::On(sought) => {
+                let query = &sought.query()?;
+                self.look(driver, |driver| driver.locate(query))
+            }
+        }
     }
 }
 
@@ -31,8 +62,8 @@ impl Stored {
     }
 }
 
-fn perform(driver: &mut Driver, action: &Action, check: &mut Check) -> Result<(), Error> {
-    match action {
+fn perform(driver: &mut Driver, step: &Step, check: &mut Check) -> Result<(), Error> {
+    match &step.action {
         Action::WaitForStable(settle) => driver.wait_for_stable(*settle),
         Action::WaitForText(sought, settle) => {
             check.expected = json!(sought.text);
@@ -50,49 +81,76 @@ fn perform(driver: &mut Driver, action: &Action, check: &mut Check) -> Result<()
         }
         Action::Paste(text) => driver.paste(text),
         Action::SendBytes(bytes) => driver.send_bytes(bytes),
-        Action::ClickAt(button, at) => driver.click(*button, *at),
-        Action::ClickOn(button, sought) => driver.click_on(*button, sought.query()?),
+        Action::Click(button, aim) => {
+            step.find(driver, aim).and_then(|at| driver.click(*button, at))
+        }
+        Action::Hover(aim) => step.find(driver, aim).and_then(|at| driver.hover(at)),
         Action::Scroll(notches, at) => driver.scroll(*notches, *at),
         Action::Drag(from, to) => driver.drag(*from, *to),
         Action::Focus(is_focused) => driver.focus(*is_focused),
         Action::Signal(name) => driver.signal(name),
         Action::ResetMetrics => driver.reset_metrics(),
-        Action::Resize(size, settle) => {
-            driver.resize(*size).and_then(|()| driver.wait_for_stable(*settle))
+        Action::Resize(size, settle) => driver.resize_and_settle(*size, *settle, step.timeout),
+        Action::Capture(_) | Action::GetScreen => driver.catch_up(),
+        Action::Fail(reason) => Err(driver.error(ErrorKind::Mismatch, reason)),
+        Action::GetCell(at) => {
+            let glyph = driver.cell(*at)?;
+            let text = Some(glyph.to_string()).filter(|text| !text.is_empty());
+            let text = ("text", text.as_deref().unwrap_or(" ").into());
+            check.value = [text].into_iter().chain(styles::fields(glyph.style())).collect();
+            Ok(())
         }
-        Action::Capture(_) => driver.catch_up(),
+        Action::GetMetrics => {
+            let meter = driver.measure()?;
+            check.value = json!({"metrics": meter.report(), "blinkCells": meter.blink_cells()});
+            Ok(())
+        }
         Action::AssertText(sought) => {
             check.expected = json!(sought.text);
-            driver.assert_shows(sought.query()?)
+            let query = &sought.query()?;
+            step.look(driver, |driver| driver.assert_shows(query))
         }
         Action::AssertNotText(sought) => {
             check.expected = json!(sought.text);
             driver.assert_lacks(sought.query()?)
         }
         Action::AssertTitle(sought) => {
-            let result = driver.assert_title(sought.query()?);
+            let query = &sought.query()?;
+            let result = step.look(driver, |driver| driver.assert_title(query));
             check.expected = json!(sought.text);
             check.actual = json!(driver.last_screen().title());
             result
         }
         Action::AssertMode(mode, is_set) => {
             check.expected = json!({"mode": mode, "set": is_set});
-            driver.assert_mode(*mode, *is_set)
+            step.look(driver, |driver| driver.assert_mode(*mode, *is_set))
         }
         Action::AssertSnapshot(stored) => {
             check.expected = json!(stored.name);
-            driver.assert_snapshot(&stored.file, &stored.form()?)
+            let form = &stored.form()?;
+            step.look(driver, |driver| driver.assert_snapshot(&stored.file, form))
         }
         Action::AssertCursor(wanted) => {
             let describe = |at: Position| json!({"row": at.row + 1, "column": at.column + 1});
             check.expected = describe(*wanted);
-            driver.catch_up()?;
-            let cursor = driver.last_screen().cursor();
-            check.actual = describe(cursor);
-            let [found, expected] =
-                [cursor, *wanted].map(|at| format!("{}:{}", at.row + 1, at.column + 1));
-            driver
-                .ensure(cursor == *wanted, format_args!("the cursor is at {found}, not {expected}"))
+            let result = step.look(driver, |driver| driver.assert_cursor(*wanted));
+            check.actual = describe(driver.last_screen().cursor());
+            result
+        }
+        Action::AssertClipboard { text, is_pattern } => {
+            check.expected = json!(text);
+            let result = step.look(driver, |driver| match is_pattern {
+                true => driver.assert_clipboard_matches(text),
+                false => driver.assert_clipboard(text),
+            });
+            check.actual = json!(driver.clipboard_start());
+            result
+        }
+        Action::AssertRestored => {
+            check.expected = json!("restored");
+            let result = driver.assert_terminal_restored();
+            check.actual = json!(driver.left_changed());
+            result
         }
         Action::AssertRunning => {
             check.expected = json!("running");
@@ -110,21 +168,7 @@ fn perform(driver: &mut Driver, action: &Action, check: &mut Check) -> Result<()
             let query = sought.query()?;
             let query = &if asks_for_concealed { query.including_concealed() } else { query };
             check.expected = wanted.0.clone().into();
-            let first_misfit = |Match { styles, .. }| {
-                styles
-                    .into_iter()
-                    .map(|style| wanted.fields_of(style))
-                    .find(|fields| *fields != wanted.0)
-            };
-            let misfits: Option<Vec<_>> =
-                driver.find_shown(query)?.into_iter().map(first_misfit).collect();
-            let holds = misfits.is_none();
-            check.actual =
-                misfits.map_or(check.expected.clone(), |found| found.into_iter().next().into());
-            driver.ensure(
-                holds,
-                format_args!("{query} has the style {}, not {}", check.actual, check.expected),
-            )
+            step.look(driver, |driver| assert_style(driver, query, wanted, check))
         }
         Action::AssertMetrics(thresholds) => {
             check.expected = json!("within the thresholds");
@@ -142,6 +186,20 @@ fn perform(driver: &mut Driver, action: &Action, check: &mut Check) -> Result<()
             driver.ensure(violations.is_empty(), violations.join("; "))
         }
     }
+}
+
+fn assert_style(
+    driver: &mut Driver,
+    query: &Query,
+    wanted: &Wanted,
+    check: &mut Check,
+) -> Result<(), Error> {
+    let misfit = driver.misfit(query, |style| wanted.fields_of(style) == wanted.0)?;
+    check.actual = misfit.map_or(wanted.0.clone(), |style| wanted.fields_of(style)).into();
+    driver.ensure(
+        misfit.is_none(),
+        format_args!("{query} has the style {}, not {}", check.actual, check.expected),
+    )
 }
 
 fn assert_exited(driver: &mut Driver, exit: &Exit, check: &mut Check) -> Result<(), Error> {

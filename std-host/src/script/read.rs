@@ -3,32 +3,34 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use glasstty::screen::{MouseButton, Size};
+use glasstty::screen::{Modifiers, MouseButton, Size};
 
 use super::fields::*;
 use super::style::{self, Wanted};
 use super::{Action, Exit, Step, Stored};
 use super::{Node, Object};
+use crate::driver::SETTLE;
 
-const DEFAULT_SETTLE: Duration = Duration::from_millis(150);
-const DEFAULT_TIMEOUT_MS: u64 = 15_000;
 const MAX_STEPS: usize = 100;
 const MAX_MASKS: usize = 10;
-const SOUGHT: &[&str] = &["text", "regex", "region"];
+const SOUGHT: &[&str] = &["text", "regex", "region", "history"];
+/// The fields of every step.
+const COMMON: [&str; 3] = ["action", "timeoutMs", "check"];
 
-/// Each action with its fields, besides `action` and `timeoutMs`.
-const ACTIONS: [(&str, &[&str]); 26] = [
+/// Each action with its own fields.
+const ACTIONS: [(&str, &[&str]); 33] = [
     ("waitForStable", &["settleMs"]),
-    ("waitForText", &["text", "regex", "region", "settleMs"]),
+    ("waitForText", &["text", "regex", "region", "history", "settleMs"]),
     ("waitForNoText", SOUGHT),
     ("wait", &["ms"]),
     ("sendText", &["text"]),
     ("sendKeys", &["keys"]),
     ("sendBytes", &["hex"]),
     ("paste", &["text"]),
-    ("click", &["row", "column", "text", "regex", "region", "button"]),
-    ("scroll", &["direction", "row", "column", "count"]),
-    ("drag", &["from", "to"]),
+    ("click", &["row", "column", "text", "regex", "region", "button", "modifiers"]),
+    ("hover", &["row", "column", "text", "regex", "region", "modifiers"]),
+    ("scroll", &["direction", "row", "column", "count", "modifiers"]),
+    ("drag", &["from", "to", "modifiers"]),
     ("focus", &["focused"]),
     ("signal", &["name"]),
     ("resize", &["cols", "rows", "settleMs"]),
@@ -39,11 +41,17 @@ const ACTIONS: [(&str, &[&str]); 26] = [
     ("assertCursor", &["row", "column"]),
     ("assertMode", &["mode", "set"]),
     ("assertSnapshot", &["file", "styles", "mask", "region"]),
+    ("assertClipboard", &["text", "regex"]),
+    ("assertTerminalRestored", &[]),
     ("assertProcessRunning", &[]),
     ("assertProcessExited", &["exitCode", "signal"]),
     ("assertMetrics", &["thresholds"]),
     ("resetMetrics", &[]),
+    ("getScreen", &[]),
+    ("getCell", &["row", "column"]),
+    ("getMetrics", &[]),
     ("capture", &["name"]),
+    ("fail", &["reason"]),
 ];
 
 /// What the steps of one file may do.
@@ -58,7 +66,7 @@ impl Step {
     /// Every action, and every key that a step can have.
     pub(crate) fn words() -> impl Iterator<Item = &'static str> {
         let of_actions = ACTIONS.iter().flat_map(|(name, fields)| fields.iter().chain([name]));
-        of_actions.copied().chain(["action", "timeoutMs"])
+        of_actions.copied().chain(COMMON)
     }
 
     pub(crate) fn read_all(node: &Node<'_>, rules: &Rules<'_>) -> Option<Vec<Self>> {
@@ -69,11 +77,32 @@ impl Step {
         let step = node.open_object()?;
         let (name, fields) =
             step.required("action")?.choice(&ACTIONS.map(|action| (action.0, action)))?;
-        step.allow_only(&[&["action", "timeoutMs"], fields].concat());
+        step.allow_only(&[&COMMON, fields].concat());
         let timeout_ms = step.optional("timeoutMs").and_then(|node| node.integer(50..=30_000));
-        let timeout = Duration::from_millis(timeout_ms.unwrap_or(DEFAULT_TIMEOUT_MS));
-        Some(Self { name, timeout, action: read_action(name, node, &step, rules)? })
+        Some(Self {
+            name,
+            timeout: timeout_ms.map(Duration::from_millis),
+            is_checked: step.optional("check").and_then(|node| node.boolean()).unwrap_or(true),
+            modifiers: step
+                .optional("modifiers")
+                .and_then(read_modifiers)
+                .unwrap_or(Modifiers::NONE),
+            action: read_action(name, node, &step, rules)?,
+            fields: describe_fields(name, &step),
+        })
     }
+}
+
+/// What is typed is left out, since it may be a password, and a report is passed around.
+fn describe_fields(name: &str, step: &Object<'_>) -> String {
+    let describe = |(key, node): (&str, &Node<'_>)| match (name, key) {
+        (_, "action")
+        | ("sendText" | "paste", "text")
+        | ("sendBytes", "hex")
+        | ("fail", "reason") => None,
+        _ => Some(format!("{key}: {}", node.compact())),
+    };
+    Vec::from_iter(step.members().filter_map(describe)).join(", ")
 }
 
 fn read_action(
@@ -93,7 +122,7 @@ fn read_action(
     };
     let boolean = |key: &str| step.required(key)?.boolean();
     Some(match name {
-        "waitForStable" => Action::WaitForStable(settle.unwrap_or(DEFAULT_SETTLE)),
+        "waitForStable" => Action::WaitForStable(settle.unwrap_or(SETTLE)),
         "waitForText" => Action::WaitForText(read_sought(step)?, settle),
         "waitForNoText" => Action::WaitForNoText(read_sought(step)?),
         "wait" => Action::Wait(Duration::from_millis(step.required("ms")?.integer(1..=30_000)?)),
@@ -108,6 +137,7 @@ fn read_action(
             "must hold no control character but tabs and line breaks",
         )?),
         "click" => read_click(step)?,
+        "hover" => Action::Hover(read_aim(step)?),
         "scroll" => {
             let sign =
                 step.required("direction").and_then(|node| node.choice(&[("up", -1), ("down", 1)]));
@@ -130,7 +160,7 @@ fn read_action(
                 step.required("cols").and_then(read_columns),
                 step.required("rows").and_then(read_rows),
             );
-            Action::Resize(Size::new(rows?, columns?), settle.unwrap_or(DEFAULT_SETTLE))
+            Action::Resize(Size::new(rows?, columns?), settle.unwrap_or(SETTLE))
         }
         "assertText" => Action::AssertText(read_sought(step)?),
         "assertNotText" => Action::AssertNotText(read_sought(step)?),
@@ -145,12 +175,18 @@ fn read_action(
             Action::AssertMode(mode?, is_set?)
         }
         "assertSnapshot" => Action::AssertSnapshot(read_stored(step, rules)?.into()),
+        "assertClipboard" => read_clipboard(step)?,
+        "assertTerminalRestored" => Action::AssertRestored,
         "assertProcessRunning" => Action::AssertRunning,
         "assertProcessExited" => Action::AssertExited(read_exit(step)?),
         "assertMetrics" => {
             Action::AssertMetrics(read_thresholds(&step.required("thresholds")?)?.into())
         }
         "resetMetrics" => Action::ResetMetrics,
+        "getScreen" => Action::GetScreen,
+        "getCell" => Action::GetCell(read_position(step)?),
+        "getMetrics" => Action::GetMetrics,
+        "fail" => Action::Fail(read_string(step.required("reason")?)?),
         _ => Action::Capture(step.optional("name").map_or(Some("capture".into()), read_name)?),
     })
 }
@@ -172,26 +208,14 @@ fn read_click(step: &Object<'_>) -> Option<Action> {
     ];
     let button =
         step.optional("button").and_then(|node| node.choice(&buttons)).unwrap_or(MouseButton::Left);
-    let has_text = step.optional("text").is_some();
-    let (misplaced, rule) = match has_text {
-        true => (["row", "column"], "cannot be used with `text`"),
-        false => (["regex", "region"], "needs `text`"),
-    };
-    misplaced
-        .iter()
-        .filter_map(|key| step.optional(key))
-        .for_each(|node| _ = node.reject::<()>(rule));
-    Some(match has_text {
-        true => Action::ClickOn(button, read_sought(step)?),
-        false => Action::ClickAt(button, read_position(step)?),
-    })
+    Some(Action::Click(button, read_aim(step)?))
 }
 
 fn read_stored(step: &Object<'_>, rules: &Rules<'_>) -> Option<Stored> {
-    let has_styles = step.optional("styles").and_then(|node| node.boolean()).unwrap_or(false);
+    let has_styles = read_flag(step, "styles");
     let masks = step
         .optional("mask")
-        .and_then(|node| node.list(0..=MAX_MASKS, read_mask))
+        .and_then(|node| node.list(0..=MAX_MASKS, read_pattern))
         .unwrap_or_default();
     let region = step.optional("region").and_then(read_region);
     let node = step.required("file")?;

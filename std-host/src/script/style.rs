@@ -6,10 +6,11 @@ use serde_json::{Map, Value};
 use super::{Node, Object};
 use crate::driver::styles;
 
-pub(super) const KEYS: [&str; 13] = [
+pub(super) const KEYS: [&str; 14] = [
     "text",
     "regex",
     "region",
+    "history",
     "foreground",
     "background",
     "bold",
@@ -27,9 +28,9 @@ pub(crate) struct Wanted(pub(super) Map<String, Value>);
 
 impl Wanted {
     pub(super) fn read(node: &Node<'_>, step: &Object<'_>) -> Option<Self> {
-        let given = Vec::from_iter(step.members().filter(|(key, _)| KEYS[3..].contains(key)));
+        let given = Vec::from_iter(step.members().filter(|(key, _)| KEYS[4..].contains(key)));
         if given.is_empty() {
-            return node.reject(format_args!("needs one of {}", KEYS[3..].join(", ")));
+            return node.reject(format_args!("needs one of {}", KEYS[4..].join(", ")));
         }
         let read = |(key, node): (&str, &Node<'_>)| {
             let value =

@@ -1,16 +1,15 @@
 //! `glasstty drive`.
 
 use std::io::{BufRead, BufReader, Read, Write};
-use std::path::Path;
-use std::process::Command;
 
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value, json};
 use support::{is_running, wait_until};
 
 use crate::flow::{keys, wait_for};
+use crate::flow_reports::assert_in_order;
 use crate::lab::Lab;
-use crate::{GLASSTTY, REPOSITORY, Ran, glasstty, interrupt, wait};
+use crate::{Ran, glasstty, interrupt, wait};
 
 pub fn drive(script: &str, input: impl AsRef<[u8]>) -> (Ran, Vec<Value>) {
     let ran = glasstty(&["drive", "--rows=3", "--cols=20", "--", "sh", "-c", script], input);
@@ -97,17 +96,77 @@ fn sigterm_ends_it_while_the_client_is_not_reading() {
 }
 
 #[test]
-#[ignore = "needs vim and Debian's python3-pytest"]
-fn pytest_drives_vim() {
-    let path = format!("{}:/usr/bin:/bin", Path::new(GLASSTTY).parent().unwrap().display());
-    let mut pytest = Command::new("/usr/bin/python3");
-    pytest.args(["-B", "-m", "pytest", "-p", "no:cacheprovider", "examples/drive"]);
-    let output = pytest.env("PATH", path).current_dir(REPOSITORY).output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stdout));
+fn steps_ask_for_a_cell_and_the_metrics() {
+    let cell = |column: u32| json!({"action": "getCell", "row": 1, "column": column});
+    let steps = [wait_for("go"), cell(2), cell(20), json!({"action": "getMetrics"}), cell(21)];
+    let script = r"printf '\033[2J\033[1;31m世\033[mgo'; exec sleep 600";
+    let (ran, answers) = drive(script, lines(&steps));
+    let [wide, blank, counts] = [1, 2, 3].map(|index| &answers[index]["value"]);
+    assert_eq!(
+        [&wide["text"], &wide["foreground"], &wide["bold"]],
+        [&json!("世"), &json!("red"), &json!(true)]
+    );
+    assert_eq!([&blank["text"], &blank["bold"]], [&json!(" "), &json!(false)]);
+    assert_eq!([&counts["metrics"]["fullScreenClears"]["total"], &counts["blinkCells"]], [1, 0]);
+    assert!(ran.code == Some(1) && answers[4]["reason"].as_str().unwrap().contains("outside"));
 }
 
 #[test]
-fn the_manual_shows_the_pytest_file() {
-    let read = |name| std::fs::read_to_string(Path::new(REPOSITORY).join(name)).unwrap();
-    assert!(read("docs/flows.md").contains(&read("examples/drive/test_vim.py")));
+fn a_step_that_only_asks_excuses_nothing_but_its_own_answer() {
+    let alive = "echo go; exec sleep 600";
+    let outside = json!({"row": 9, "column": 1, "rows": 1, "columns": 1});
+    for (script, mut step, is_an_answer, code) in [
+        (alive, json!({"action": "assertText", "text": "stop"}), true, 0),
+        (alive, json!({"action": "waitForText", "text": "stop", "timeoutMs": 50}), true, 0),
+        (alive, json!({"action": "assertTxet"}), false, 1),
+        (alive, json!({"action": "assertText", "text": "go", "region": outside}), false, 1),
+        ("echo go; exit 3", wait_for("stop"), true, 1),
+        ("echo go; kill -SEGV $$", wait_for("stop"), false, 1),
+    ] {
+        step["check"] = false.into();
+        let (ran, answers) = drive(script, lines(&[wait_for("go"), step.clone()]));
+        assert_eq!(answers[1]["passed"], false);
+        assert_eq!((ran.code, answers[1]["check"] == false), (Some(code), is_an_answer), "{step}");
+    }
+}
+
+#[test]
+fn it_keeps_the_evidence_of_a_flow() {
+    let lab = Lab::new();
+    let run = |steps: &[Value], more: &[&str]| {
+        let script = "echo $CI go; read line; echo later; exec sleep 600";
+        let args =
+            [&["drive", "--out=out", "--env=CI=a=b"], more, &["--", "sh", "-c", script]].concat();
+        let mut child = lab.command(&args).spawn().unwrap();
+        let _it_may_have_refused = child.stdin.take().unwrap().write_all(lines(steps).as_bytes());
+        wait(child).code
+    };
+    let fail = json!({"action": "fail", "reason": "my own check"});
+    let capture = json!({"action": "capture", "name": "late"});
+    assert_eq!(
+        run(&[wait_for("a=b go"), fail, keys(&["enter"]), wait_for("later"), capture], &[]),
+        Some(1)
+    );
+    assert_eq!(lab.json("result.json")["reason"], "step 2 (fail) failed: my own check");
+    assert_eq!(lab.json("failure.screen.json")["text"], "a=b go");
+    for name in
+        ["5-late.screen.txt", "final.screen.txt", "raw-transcript.ansi", "terminal-recording.cast"]
+    {
+        assert!(lab.text(name).contains("later"), "{name}");
+    }
+    assert_in_order(
+        &lab.text("report.html"),
+        &["FAILED", "Step 2: fail", "my own check", "Step 1", "Step 5"],
+    );
+
+    assert_eq!(run(&[wait_for("go")], &[]), Some(2));
+    assert_eq!(run(&[wait_for("go")], &["--replace"]), Some(0));
+    assert_eq!(lab.json("result.json")["status"], "PASSED");
+    assert!(
+        !lab.path("out/5-late.screen.txt").exists() && !lab.path("out/failure.screen.txt").exists()
+    );
+}
+
+fn lines(steps: &[Value]) -> String {
+    steps.iter().map(|step| format!("{step}\n")).collect()
 }

@@ -75,7 +75,7 @@ fn the_readmes_flow_passes_and_leaves_private_evidence_that_is_never_overwritten
     let modes = fs::read_dir(lab.path("out"))
         .unwrap()
         .map(|file| file.unwrap().metadata().unwrap().permissions().mode() & 0o777);
-    assert_eq!(Vec::from_iter(modes), [0o600; 9]);
+    assert_eq!(Vec::from_iter(modes), [0o600; 10]);
 
     let again = run();
     assert!(again.code == Some(2) && again.stderr.contains("from an earlier run"));
@@ -119,7 +119,7 @@ fn each_step_has_a_passing_and_a_failing_side() {
         (
             busy,
             json!({"action": "resize", "cols": 30, "rows": 6, "settleMs": 400, "timeoutMs": 500}),
-            "stable",
+            "",
         ),
         (alive, json!({"action": "assertText", "text": "red plain"}), ""),
         (alive, json!({"action": "assertText", "text": "Red"}), "does not show \"Red\""),

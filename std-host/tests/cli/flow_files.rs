@@ -96,6 +96,17 @@ fn each_limit_has_a_passing_and_a_failing_side() {
         (json!({"action": "sendText", "text": "a\n"}), "no control character"),
         (json!({"action": "paste", "text": "\u{1b}[201~"}), "no control character"),
         (keys(&["up", "return"]), "keys[1]: unknown key"),
+        (keys(&["qq"]), "keys[0]: unknown key"),
+        (
+            json!({"action": "hover", "row": 1, "column": 1, "modifiers": ["super"]}),
+            "modifiers[0]: unknown value",
+        ),
+        (json!({"action": "click", "text": "x", "history": true}), "unknown key `history`"),
+        (
+            json!({"action": "assertText", "text": "x", "history": true, "region": {"row": 1, "column": 1, "rows": 1, "columns": 1}}),
+            "cannot be used with the history",
+        ),
+        (json!({"action": "assertClipboard", "text": "(", "regex": true}), "the pattern is wrong"),
         (json!({"action": "capture", "name": "../x"}), "name: must be"),
         (json!({"action": "waitForTxt"}), "did you mean `waitForText`?"),
         (json!({"action": "assertText", "text": "x", "settleMs": 50}), "unknown key `settleMs`"),

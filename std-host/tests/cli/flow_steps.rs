@@ -6,7 +6,7 @@ use crate::flow::{assert_passed, keys, wait_for};
 use crate::lab::Lab;
 
 /// Runs the steps once the script has printed `go`. They pass if `cause` is empty, and else the last fails for that.
-fn check(script: &str, steps: &[Value], cause: &str) -> Lab {
+pub fn check(script: &str, steps: &[Value], cause: &str) -> Lab {
     let lab = Lab::new();
     let ran = lab.script(script, [&[wait_for("go")], steps].concat().into(), &[]);
     if cause.is_empty() {
@@ -80,7 +80,7 @@ fn a_spinner_has_gone_only_when_it_stays_away() {
 }
 
 #[test]
-fn the_mouse_sends_what_the_program_has_asked_for() {
+fn the_mouse_and_the_keys_send_what_the_program_has_asked_for() {
     let click = |more: Value| {
         let mut step = json!({"action": "click"});
         step.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
@@ -88,6 +88,11 @@ fn the_mouse_sends_what_the_program_has_asked_for() {
     };
     let scroll = |direction: &str, count: u8| json!({"action": "scroll", "direction": direction, "row": 2, "column": 3, "count": count});
     let drag = |row: u16| json!({"action": "drag", "from": {"row": 1, "column": 2}, "to": {"row": row, "column": 4}});
+    let hover = json!({"action": "hover", "text": "界"});
+    let holding = |mut step: Value, modifiers: &[&str]| {
+        step["modifiers"] = modifiers.into();
+        step
+    };
     for (modes, step, sent) in [
         ("1000;1006", click(json!({"text": "界"})), "^[[<0;3;2M^[[<0;3;2m"),
         (
@@ -109,6 +114,17 @@ fn the_mouse_sends_what_the_program_has_asked_for() {
         ("1000;1006", scroll("down", 2), "^[[<65;3;2M^[[<65;3;2M"),
         ("1002;1006", drag(3), "^[[<0;2;1M^[[<32;4;3M^[[<0;4;3m"),
         ("1000;1006", drag(3), "^[[<0;2;1M^[[<0;4;3m"),
+        ("1000;1006", holding(click(json!({"text": "界"})), &["ctrl"]), "^[[<16;3;2M^[[<16;3;2m"),
+        ("1000;1006", holding(scroll("up", 1), &["alt", "shift"]), "^[[<76;3;2M"),
+        ("1002;1006", holding(drag(3), &["shift"]), "^[[<4;2;1M^[[<36;4;3M^[[<4;4;3m"),
+        ("1003;1006", hover.clone(), "^[[<35;3;2M"),
+        (
+            "1003;1006",
+            holding(json!({"action": "hover", "row": 4, "column": 5}), &["alt"]),
+            "^[[<43;5;4M",
+        ),
+        ("1", keys(&["q", "Q", "?", "-", "_", "+", " ", "é"]), "qQ?-_+ M-CM-)"),
+        (r"1h\033[>1u\033[?1", keys(&["super+s", "Ctrl+Super+Up"]), "^[[115;9u^[[1;13A"),
         ("1004", json!({"action": "focus", "focused": true}), "^[[I"),
         ("1004", json!({"action": "focus", "focused": false}), "^[[O"),
         ("1", json!({"action": "sendBytes", "hex": "1B5b 00ff"}), "^[[^@M-^?"),
@@ -123,6 +139,9 @@ fn the_mouse_sends_what_the_program_has_asked_for() {
         ("1", scroll("up", 1), "not asked for mouse"),
         ("9", scroll("up", 1), "only for presses"),
         ("9", drag(3), "only for presses"),
+        ("1", hover.clone(), "not asked for mouse"),
+        ("1002", hover, "not asked for motion"),
+        ("1003", json!({"action": "hover", "text": "OK"}), "2 times"),
         ("1002", drag(25), "outside the screen"),
     ] {
         check(&echo(modes), &[step], cause);
@@ -162,6 +181,16 @@ fn what_the_program_cannot_receive_is_observed() {
     assert!(notes[1].as_str().unwrap().starts_with("ctrl+shift+z was sent without shift"));
     assert!(notes[2].as_str().unwrap().contains("not asked for focus"), "{notes}");
     assert_eq!(observed(&format!(r"printf '\033[>1u'; {}", echo("1004"))), json!([]));
+}
+
+#[test]
+fn a_lost_super_and_a_lost_modifier_of_a_click_are_observed() {
+    let click = json!({"action": "click", "row": 1, "column": 1, "modifiers": ["ctrl"]});
+    let notes =
+        check(&echo("9"), &[keys(&["super+s"]), click], "").json("result.json")["observations"]
+            .clone();
+    assert!(notes[0].as_str().unwrap().starts_with("super+s was sent without super"), "{notes}");
+    assert!(notes[1].as_str().unwrap().contains("without its modifiers"), "{notes}");
 }
 
 #[test]

@@ -16,9 +16,15 @@ mod flow_endings;
 #[cfg(unix)]
 mod flow_files;
 #[cfg(unix)]
+mod flow_fixtures;
+#[cfg(unix)]
+mod flow_history;
+#[cfg(unix)]
 mod flow_outputs;
 #[cfg(unix)]
 mod flow_programs;
+#[cfg(unix)]
+mod flow_reports;
 #[cfg(unix)]
 mod flow_snapshots;
 #[cfg(unix)]
@@ -26,7 +32,11 @@ mod flow_steps;
 #[cfg(unix)]
 mod flow_suites;
 #[cfg(unix)]
+mod flow_terminal;
+#[cfg(unix)]
 mod flow_verdicts;
+#[cfg(unix)]
+mod flow_waits;
 #[cfg(unix)]
 mod formats;
 #[cfg(unix)]
