@@ -6,6 +6,8 @@ use core::fmt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+// As wide as a pointer, so that a `Result` which holds a sink is not written and copied byte by byte.
+#[repr(usize)]
 pub enum Error {
     /// The rows or the columns are not from 1 to [`Size::MAX`](crate::screen::Size::MAX).
     InvalidSize,

@@ -6,7 +6,7 @@ use core::ops::Range;
 use super::Cause;
 use super::memory::Memory;
 use crate::Error;
-use crate::scanner::Sink;
+use crate::scanner::{Scanner, Sink};
 use crate::screen::{Act, Eraser, Interpreter, Observer, Offsets, Size, View};
 use crate::terminal::Companion;
 
@@ -57,8 +57,13 @@ impl fmt::Debug for Watch<'_> {
 
 impl<K: Sink> Companion for (K, Watch<'_>) {
     #[inline]
-    fn join<'a>(&'a mut self, screen: Interpreter<'a>) -> Result<impl Sink + 'a, Error> {
-        Ok((screen.observed_by(&mut self.1)?, &mut self.0))
+    fn scan<'a>(
+        &'a mut self,
+        scanner: &mut Scanner,
+        input: &[u8],
+        (frames, screen): (impl Sink, Interpreter<'a>),
+    ) -> Result<usize, Error> {
+        Ok(scanner.feed(input, &mut (frames, screen.observed_by(&mut self.1)?, &mut self.0)))
     }
 }
 

@@ -14,15 +14,6 @@ pub(crate) struct Boundary {
     pub(crate) line: u64,
 }
 
-/// Where a row of a line starts. Unlike a layout, it holds while rows come and older ones go.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct LinePlace {
-    /// That of the record which has its first glyph.
-    pub(crate) rank: u64,
-    /// The columns of that record from there on.
-    left: u16,
-}
-
 impl<S: Storage> History<S> {
     pub(crate) fn start(&self) -> Boundary {
         Boundary { offset: 0, line: self.log.gone.line }
@@ -35,14 +26,6 @@ impl<S: Storage> History<S> {
     /// A number that orders boundaries, and stays the same when older rows go.
     pub(crate) fn rank(&self, boundary: Boundary) -> u64 {
         self.log.gone.bytes + boundary.offset as u64
-    }
-
-    /// The boundary that had this rank and this line before it, or the start if that is gone.
-    pub(crate) fn boundary(&self, rank: u64, line: u64) -> Boundary {
-        match rank.checked_sub(self.log.gone.bytes) {
-            Some(offset @ 1..) => Boundary { offset: offset as usize, line },
-            _ => self.start(),
-        }
     }
 
     /// The rank of the newest record. It and all that comes later may still change.
@@ -77,22 +60,6 @@ impl<S: Storage> History<S> {
             LineLayout { glyphs, offset, left: 0, column: 0, columns, goes_on, is_last: true };
         layout.enter(first);
         Some((layout, boundary.line + u64::from(!first.is(CONTINUES))))
-    }
-
-    /// Where the row starts that `layout` is at the start of.
-    pub(crate) fn place_of(&self, layout: &LineLayout<'_>) -> Option<LinePlace> {
-        let rank = self.log.gone.bytes + layout.record()?.start as u64;
-        Some(LinePlace { rank, left: layout.left })
-    }
-
-    /// Takes the layout of a line on to one of its rows, which starts at `offset` in the line.
-    pub(crate) fn resume(&self, layout: &mut LineLayout<'_>, place: LinePlace, offset: usize) {
-        let start = place.rank.saturating_sub(self.log.gone.bytes) as usize;
-        if let Some(record) = layout.records().at(start) {
-            layout.enter(record);
-            layout.offset = offset - usize::from(layout.left - place.left);
-            layout.skip_to(offset);
-        }
     }
 
     /// Every line, laid out for the screen that the last of them may go on in.
@@ -263,7 +230,7 @@ impl<'a> LineLayout<'a> {
         self.offset = self.offset.saturating_add(columns);
     }
 
-    fn enter(&mut self, record: Record) {
+    pub(super) fn enter(&mut self, record: Record) {
         let records = self.records();
         self.glyphs = records.glyphs(record);
         self.is_last = records.later_part(record).is_none();
@@ -273,12 +240,12 @@ impl<'a> LineLayout<'a> {
         } as u16;
     }
 
-    fn records(&self) -> Records<'a> {
+    pub(super) fn records(&self) -> Records<'a> {
         Records { ring: self.glyphs.ring, bytes: self.glyphs.bytes }
     }
 
     /// The record that it is in.
-    fn record(&self) -> Option<Record> {
+    pub(super) fn record(&self) -> Option<Record> {
         self.records().before(self.glyphs.end + TRAILER_BYTES)
     }
 }

@@ -19,6 +19,8 @@ mod glyphs;
 mod layout;
 mod lines;
 mod log;
+#[cfg(all(feature = "alloc", not(target_os = "none")))]
+mod place;
 mod record;
 mod reflow;
 mod ring;
@@ -27,7 +29,9 @@ mod text;
 pub use lines::InHistory;
 
 pub(crate) use glyphs::Packed;
-pub(crate) use layout::{Boundary, LineLayout, LinePlace};
+pub(crate) use layout::{Boundary, LineLayout};
+#[cfg(all(feature = "alloc", not(target_os = "none")))]
+pub(crate) use place::LinePlace;
 
 use core::fmt;
 use core::ops::Range;

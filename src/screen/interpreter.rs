@@ -8,7 +8,8 @@ use super::{Interpreter, Scrollback};
 
 impl<'a> Interpreter<'a> {
     /// `buffers` is long enough. It holds the normal buffer and then the alternate one.
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    /// It is always inlined, so that the interpreter is built where it stays.
+    #[inline(always)]
     pub(super) fn new(
         state: &'a mut State,
         mut pool: Pool<'a>,

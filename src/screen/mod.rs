@@ -101,8 +101,6 @@ pub struct Screen<S> {
 #[repr(C)]
 pub struct Interpreter<'a> {
     state: &'a mut State,
-    /// It comes second, where a `Result` keeps its error: the compiler writes that place in pieces, which
-    /// is slow to read back unless it is a constant.
     observation: Option<Observation<'a>>,
     grid: Grid<'a>,
     /// The buffer that is not shown. It has no rows if the two share one grid.
@@ -160,7 +158,8 @@ impl<S: Storage<Cell>> Screen<S> {
         &'a mut self,
         scrollback: &'a mut dyn Scrollback,
     ) -> Result<impl Sink + use<'a, S>, Error> {
-        self.interpreter(scrollback)
+        self.make_ready()?;
+        Ok(self.interpreter(scrollback))
     }
 
     /// The sink for one call to the scanner, with an observer that is told what the screen does.
@@ -170,7 +169,8 @@ impl<S: Storage<Cell>> Screen<S> {
         scrollback: &'a mut dyn Scrollback,
         observer: &'a mut dyn Observer,
     ) -> Result<impl Sink + use<'a, S>, Error> {
-        self.interpreter(scrollback)?.observed_by(observer)
+        self.make_ready()?;
+        self.interpreter(scrollback).observed_by(observer)
     }
 
     /// Changes the size, and reflows the normal buffer. After an error nothing has changed.
@@ -335,25 +335,31 @@ impl<S: Storage<Cell>> Screen<S> {
             .map(move |row| self.row_of(buffer, row))
     }
 
+    #[inline(never)]
     pub(crate) fn normal_buffer(&mut self) -> Result<NormalBuffer<'_>, Error> {
         self.reserve(self.state.size)?;
         let (state, pool, buffers) = self.parts();
         Ok(NormalBuffer::new(Interpreter::new(state, pool, buffers, None)))
     }
 
-    #[cfg_attr(not(target_os = "none"), inline(always))]
-    pub(crate) fn interpreter<'a>(
-        &'a mut self,
-        scrollback: &'a mut dyn Scrollback,
-    ) -> Result<Interpreter<'a>, Error> {
+    /// Makes sure that there is memory for the cells, and room for the replies to more input.
+    #[inline(always)]
+    pub(crate) fn make_ready(&mut self) -> Result<(), Error> {
         if !self.state.formatted {
             self.reserve(self.state.size)?;
         }
-        if self.state.waits_for_replies() {
-            return Err(Error::RepliesFull);
-        }
+        if self.state.waits_for_replies() { Err(Error::RepliesFull) } else { Ok(()) }
+    }
+
+    /// The screen has been [made ready](Self::make_ready). That is a call of its own, since a Cortex-M0
+    /// would copy an interpreter out of a `Result` byte by byte.
+    #[inline(always)]
+    pub(crate) fn interpreter<'a>(
+        &'a mut self,
+        scrollback: &'a mut dyn Scrollback,
+    ) -> Interpreter<'a> {
         let (state, pool, buffers) = self.parts();
-        Ok(Interpreter::new(state, pool, buffers, Some(scrollback)))
+        Interpreter::new(state, pool, buffers, Some(scrollback))
     }
 
     #[cold]

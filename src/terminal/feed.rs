@@ -11,15 +11,25 @@ use crate::storage::Storage;
 /// What shares a terminal's pass over the output: any [`Sink`], or a pair of a sink and the
 /// [`Watch`](crate::blinks::Watch) that counts blinks. No other crate can add to these.
 pub trait Companion {
-    /// One sink for the screen and for this.
+    /// Scans `input` for the protocol's sink, the screen and this, and gives how much was taken.
     #[doc(hidden)]
-    fn join<'a>(&'a mut self, screen: Interpreter<'a>) -> Result<impl Sink + 'a, Error>;
+    fn scan<'a>(
+        &'a mut self,
+        scanner: &mut Scanner,
+        input: &[u8],
+        sinks: (impl Sink, Interpreter<'a>),
+    ) -> Result<usize, Error>;
 }
 
 impl<K: Sink> Companion for K {
-    #[inline]
-    fn join<'a>(&'a mut self, screen: Interpreter<'a>) -> Result<impl Sink + 'a, Error> {
-        Ok((screen, self))
+    #[inline(always)]
+    fn scan<'a>(
+        &'a mut self,
+        scanner: &mut Scanner,
+        input: &[u8],
+        sinks: (impl Sink, Interpreter<'a>),
+    ) -> Result<usize, Error> {
+        Ok(scanner.feed(input, &mut (sinks, self)))
     }
 }
 
@@ -138,7 +148,8 @@ impl<C: Storage<Cell>, S: Storage, B: BlockPart> Terminal<C, S, B> {
             return Ok(input);
         }
         part.make_ready(screen)?;
-        let Some(mut flood) = screen.interpreter(document)?.begin_flood(input) else {
+        screen.make_ready()?;
+        let Some(mut flood) = screen.interpreter(document).begin_flood(input) else {
             return Ok(input);
         };
         for text in &mut flood {
@@ -159,5 +170,6 @@ fn scan<B: BlockPart>(
     companion: &mut impl Companion,
 ) -> Result<usize, Error> {
     part.make_ready(screen)?;
-    Ok(scanner.feed(input, &mut (part.sink(), companion.join(screen.interpreter(document)?)?)))
+    screen.make_ready()?;
+    companion.scan(scanner, input, (part.sink(), screen.interpreter(document)))
 }

@@ -176,6 +176,8 @@ impl<T: Storage, M: Storage, I: Storage, R: Storage> Blocks<T, M, I, R> {
 
     /// Moves the screen's answers behind the endpoint's replies, as far as they fit there. The screen
     /// pauses after each answer, so the two stay in the order of their causes.
+    /// It is always inlined, since mostly there are none, and it runs twice for each read.
+    #[inline(always)]
     fn take_answers(&mut self, screen: &mut Screen<impl Storage<Cell>>) {
         while !screen.replies().is_empty() && self.endpoint.queue_reply(screen.replies()) {
             screen.consume_replies(usize::MAX);

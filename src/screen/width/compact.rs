@@ -26,6 +26,12 @@ static TABLE: ([u16; RUNS.len()], [u16; PAGES + 1]) = {
 };
 
 pub(super) fn width(character: char) -> usize {
+    // Latin, Chinese and Hangul are spared the search.
+    match character {
+        ..'\u{300}' => return 1,
+        '\u{3400}'..'\u{A000}' | '\u{AC00}'..'\u{D7A0}' => return 2,
+        _ => {}
+    }
     let (entries, firsts) = &TABLE;
     let page = character as usize >> PAGE_BITS;
     let [first, end] = [firsts[page], firsts[page + 1]].map(usize::from);
