@@ -45,6 +45,8 @@ formats! {
     [S] crate::blinks::Blinks<S>, _ => ("Blinks");
     [] crate::blinks::Watch<'_>, _ => ("Watch");
     [] crate::blinks::Blink<'_>, blink => ("{} cells by {}", blink.cells(), blink.cause());
+    [] crate::blinks::Flash<'_>, flash => ("{} cells by {}", flash.cells(), flash.cause());
+    [] crate::blinks::BlankedRow<'_>, row => ("BlankedRow {{ index: {} }}", row.index());
     [S] history::History<S>, _ => ("History");
     [S] crate::events::Events<S>, _ => ("Events");
     [S] Decoder<S>, _ => ("Decoder");

@@ -1,4 +1,4 @@
-//! The counter of blinks, against a naive model and on the cases that the rule is made for.
+//! The counter of blinks and flashes, against a naive model and on the cases that the rules are made for.
 
 use std::time::Duration;
 
@@ -9,7 +9,7 @@ use glasstty::storage::CappedVec;
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::TestRunner;
-use support::models::blinks::{PIECES, Step, check};
+use support::models::blinks::{Found, PIECES, Step, check};
 
 /// The cause, the cells and the offset of each blink, in reads 50 ms apart.
 fn blinks_of(size: Size, reads: &[&str]) -> Vec<(Cause, u32, u64)> {
@@ -106,7 +106,7 @@ fn a_watch_refuses_a_screen_of_another_size() {
 fn a_blink_tells_what_each_place_was_without() {
     let (mut screen, mut seen) = (Screen::on_heap(Size::new(2, 9), Options::XTERM), Vec::new());
     let (mut blinks, output) =
-        (Blinks::new([0; 82]), "e\u{301}bc 1 x\r\x1b[Ke\u{301}bc 2".as_bytes());
+        (Blinks::new([0; 94]), "e\u{301}bc 1 x\r\x1b[Ke\u{301}bc 2".as_bytes());
     let receive = &mut |blink: &Blink| {
         seen.extend(blink.rows().map(|row| row.to_string()));
         seen.push(
@@ -118,28 +118,44 @@ fn a_blink_tells_what_each_place_was_without() {
     blinks.end_read(&screen, receive);
     assert_eq!(seen, ["e\u{301}bc 2", "", "ebc.1.x..."]);
 
-    let error = Blinks::new([0; 81]).watch(&screen, b"", &mut |_| {}).err();
+    let error = Blinks::new([0; 93]).watch(&screen, b"", &mut ()).err();
     assert_eq!(error, Some(glasstty::Error::StorageTooSmall));
 }
 
 #[test]
-fn a_naive_model_finds_the_same_blinks() {
-    let step = (0..16_u8, prop::collection::vec(select(PIECES), 0..12));
+fn a_naive_model_finds_the_same_blinks_and_flashes() {
+    // Chance alone would seldom make whole frames, in which text moves or goes.
+    let frame =
+        prop::collection::vec(select(&["", "abcd", "abcd", "xbcd"][..]), 0..4).prop_map(|lines| {
+            let lines = lines.into_iter().flat_map(|line| ["\r\n", line]).skip(1);
+            ["\x1b[?2026h", "\x1b[2J", "\x1b[H"]
+                .into_iter()
+                .chain(lines)
+                .chain(["\x1b[?2026l"])
+                .collect()
+        });
+    let step =
+        (0..16_u8, prop_oneof![3 => prop::collection::vec(select(PIECES), 0..12), 1 => frame]);
     let steps =
         prop::collection::vec(step.prop_map(|(action, pieces)| Step { action, pieces }), 1..16);
-    let causes = std::cell::RefCell::new(Vec::new());
-    let cases = std::env::var("PROPTEST_CASES").map_or(3000, |cases| cases.parse().unwrap());
+    let all = std::cell::RefCell::new(Found::default());
+    let cases = std::env::var("PROPTEST_CASES").map_or(2000, |cases| cases.parse().unwrap());
     let result = TestRunner::new(support::seeded(cases)).run(
         &(steps, 2..5_u16, 6..10_u16, prop::bool::weighted(0.8)),
         |(steps, rows, columns, honours_updates)| {
-            let found = check(&steps, Size::new(rows, columns), honours_updates);
-            causes.borrow_mut().extend(found.iter().map(|blink| blink.0 as u8));
+            let (found, all) =
+                (check(&steps, Size::new(rows, columns), honours_updates), &mut *all.borrow_mut());
+            all.blinks.extend(found.blinks);
+            all.flashes.extend(found.flashes);
+            all.layout_jumps += found.layout_jumps;
             Ok(())
         },
     );
     result.unwrap_or_else(|error| panic!("{}", error.to_string().replace(['\n', '\t'], "")));
     // The comparison says little unless each cause comes up.
-    let counts =
-        [0, 1, 2, 3, 4, 5].map(|cause| causes.borrow().iter().filter(|&&one| one == cause).count());
+    let Found { blinks, flashes, layout_jumps } = all.take();
+    let blinks = (0..6).map(|cause| blinks.iter().filter(|blink| blink.0 as u8 == cause).count());
+    let flashes = (0..7).map(|cause| flashes.iter().filter(|flash| flash.0 as u8 == cause).count());
+    let counts = Vec::from_iter(blinks.chain(flashes).chain([layout_jumps]));
     assert!(counts.iter().all(|&count| count >= 3), "{counts:?}");
 }

@@ -13,22 +13,28 @@ pub enum Cause {
     EraseLine,
     /// Spaces were written over it.
     Spaces,
-    /// DL or IL left its row empty.
+    /// DL or IL deleted it, and left its row empty.
     DeleteLines,
     /// A switch to the alternate screen, or back.
     BufferSwitch,
     /// A synchronized update ended without it.
     SplitUpdate,
+    /// A scroll left the whole screen blank. Only a flash has this cause.
+    Scroll,
 }
 
+/// In the place of a cause's number: a synchronized update has only moved the text to another row.
+pub(super) const MOVED: usize = Cause::ALL.len();
+
 impl Cause {
-    pub(super) const ALL: [Self; 6] = [
+    pub(super) const ALL: [Self; 7] = [
         Self::EraseDisplay,
         Self::EraseLine,
         Self::Spaces,
         Self::DeleteLines,
         Self::BufferSwitch,
         Self::SplitUpdate,
+        Self::Scroll,
     ];
 }
 
@@ -41,6 +47,7 @@ impl fmt::Display for Cause {
             Self::DeleteLines => "delete-lines",
             Self::BufferSwitch => "buffer-switch",
             Self::SplitUpdate => "split-update",
+            Self::Scroll => "scroll",
         })
     }
 }

@@ -4,18 +4,30 @@
 use core::ops::Range;
 use core::time::Duration;
 
+use super::flash::{OpenFlash, ROW_WORDS};
 use super::place::{Loss, Place, Places};
 use super::sets::{self, RowSet};
-use super::{Blink, Cause};
+use super::{Cause, Receiver};
 use crate::screen::{Offsets, Size};
 
 /// What the counter keeps outside its storage.
 #[derive(Clone, Debug)]
 pub(super) struct Ledger {
-    pub(super) cells: u64,
+    pub(super) blink_cells: u64,
+    /// The flashes that have been closed, and their cells.
+    pub(super) flashes: u64,
+    pub(super) flash_cells: u64,
+    pub(super) flash: Option<OpenFlash>,
     pub(super) now: Duration,
+    /// False while the output is one long read.
+    pub(super) has_times: bool,
+    /// When the first read after the last pause came.
+    pub(super) burst_began: Duration,
+    /// The time of the latest key or resize, until a flash has answered it.
+    pub(super) asked_at: Option<Duration>,
     /// When the open synchronized update began.
     pub(super) update_began: Option<Duration>,
+    pub(super) has_update_scrolled: bool,
     pub(super) offsets: Offsets,
     /// The number of the latest settling.
     pub(super) settling: u32,
@@ -31,9 +43,16 @@ pub(super) struct Ledger {
 
 impl Ledger {
     pub(super) const NEW: Self = Self {
-        cells: 0,
+        blink_cells: 0,
+        flashes: 0,
+        flash_cells: 0,
+        flash: None,
         now: Duration::ZERO,
+        has_times: false,
+        burst_began: Duration::ZERO,
+        asked_at: None,
         update_began: None,
+        has_update_scrolled: false,
         offsets: Offsets { input: 0, escape: 0 },
         settling: 0,
         remembering: RowSet(0),
@@ -63,9 +82,11 @@ pub(super) struct Memory<'a> {
     /// What each place showed when the screen last came to rest, and for each row how many places did.
     pub(super) rested: Table<'a, u32>,
     pub(super) rested_lens: &'a mut [u32],
+    /// What the rule for flashes knows about each row. These words come first in the storage.
+    pub(super) inks: &'a mut [[u32; ROW_WORDS]],
     /// An offset in the stream that no loss so far is beyond. With it, 32 bits do for a loss's offset.
     pub(super) horizon: u64,
-    receive: &'a mut dyn FnMut(&Blink<'_>),
+    pub(super) receive: &'a mut dyn Receiver,
 }
 
 /// An equal number of items for each row of the screen.
@@ -75,6 +96,11 @@ pub(super) struct Table<'a, T> {
 }
 
 impl<T> Table<'_, T> {
+    #[inline]
+    pub(super) fn get(&self, index: usize) -> &[T] {
+        &self.items[index * self.width..][..self.width]
+    }
+
     #[inline]
     pub(super) fn row(&mut self, index: usize) -> &mut [T] {
         &mut self.items[index * self.width..][..self.width]
@@ -86,10 +112,11 @@ impl<'a> Memory<'a> {
         ledger: &'a mut Ledger,
         words: &'a mut [u32],
         size: Size,
-        receive: &'a mut dyn FnMut(&Blink<'_>),
+        receive: &'a mut dyn Receiver,
     ) -> Self {
         let (height, columns) = (usize::from(size.rows), usize::from(size.columns));
         let width = sets::words_for(columns);
+        let (inks, words) = words.split_at_mut(height * ROW_WORDS);
         let (rested_lens, words) = words.split_at_mut(height);
         let (sets, words) = words.split_at_mut(height * width);
         let (settled, words) = words.split_at_mut(height * width);
@@ -103,6 +130,7 @@ impl<'a> Memory<'a> {
             places: Table { items: places.as_chunks_mut().0, width: columns },
             rested: Table { items: rested, width: columns },
             rested_lens,
+            inks: inks.as_chunks_mut().0,
             receive,
         }
     }
@@ -117,7 +145,7 @@ impl<'a> Memory<'a> {
         self.rested_lens.len()
     }
 
-    pub(super) fn report(&mut self, report: impl FnOnce(Places<'_>, &mut dyn FnMut(&Blink<'_>))) {
+    pub(super) fn report(&mut self, report: impl FnOnce(Places<'_>, &mut dyn Receiver)) {
         let (columns, height) = (self.columns, self.height());
         report(
             Places { sets: self.sets.items, places: self.places.items, columns, height },
@@ -163,7 +191,7 @@ impl<'a> Memory<'a> {
     /// A loss that happens now.
     #[inline]
     pub(super) fn loss(&self, cause: Cause, offset: u64) -> Loss {
-        Loss { cause, clock: self.ledger.clock(), offset: offset as u32 }
+        Loss { cause: cause as u8, clock: self.ledger.clock(), offset: offset as u32 }
     }
 
     /// `is_forgotten` is given the row and the column of each place that remembers.

@@ -4,7 +4,7 @@ use core::ops::Deref;
 use core::time::Duration;
 
 use super::cause::Cause;
-use crate::screen::{Cell, Row, marks};
+use crate::screen::{Cell, Content, Row, marks};
 
 /// Text that is away for longer has not blinked.
 pub(super) const LONGEST_BLINK: Duration = Duration::from_millis(500);
@@ -27,7 +27,8 @@ const HAS_BLINKED: u32 = 1 << 30;
 /// How and when places lose their characters.
 #[derive(Clone, Copy)]
 pub(super) struct Loss {
-    pub(super) cause: Cause,
+    /// The number of a [`Cause`], or [`MOVED`](super::cause::MOVED).
+    pub(super) cause: u8,
     pub(super) clock: u32,
     pub(super) offset: u32,
 }
@@ -102,7 +103,7 @@ impl<W: Deref<Target = [u32; 3]>> Place<W> {
 impl Place<&mut [u32; 3]> {
     #[inline]
     pub(super) fn lose(&mut self, identity: u32, Loss { cause, clock, offset }: Loss) {
-        *self.0 = [identity | (cause as u32) << CAUSE_SHIFT, clock, offset];
+        *self.0 = [identity | u32::from(cause) << CAUSE_SHIFT, clock, offset];
     }
 
     #[inline]
@@ -151,4 +152,10 @@ fn rare_identity(cells: &[Cell], pool: &[Cell], column: usize) -> u32 {
 pub(super) fn character(identity: u32) -> Option<char> {
     let character = char::from_u32(identity % (2 * HASHED)).unwrap_or(char::REPLACEMENT_CHARACTER);
     (identity & RIGHT_HALF == 0).then_some(character)
+}
+
+/// Whether a cell with this content has an identity other than the content's word.
+#[inline]
+pub(super) fn is_rare(content: Content) -> bool {
+    content.has_marks() | content.is_right_half()
 }

@@ -3,20 +3,19 @@
 //! 1. A place *loses* its character when it can be seen without it. It then remembers that character.
 //! 2. The places are *settled* before each loss, at either end of an update and after each read. One
 //!    that shows a character again then forgets its loss, and counts if it has blinked.
-//! 3. The screen *comes to rest* when the program has finished a picture: at a pause, and at either
-//!    end of an update. A row that has got other text since the last rest then forgets its losses.
+//! 3. When the screen [comes to rest](super::rest), a row that has got other text since the last rest
+//!    forgets its losses.
 //!
 //! The steps work on windows of 32 columns with a bit for each, because a CPU cannot predict branches
 //! on what a program draws. Wide characters and combining marks are rare, and take a slower way.
 
-use core::hint::select_unpredictable;
 use core::mem::{replace, take};
 use core::ops::Range;
 
 use super::blink::{Area, Blink, Tally};
-use super::cause::Cause;
+use super::cause::{Cause, MOVED};
 use super::memory::Memory;
-use super::place::{Loss, Place, identity, is_character, right_half_of};
+use super::place::{Loss, Place, identity, is_character, is_rare};
 use super::sets::{
     RowSet, WORD, bits_of, gather, has_three_adjacent, lowest, ones, toggle, window, windows,
 };
@@ -38,7 +37,8 @@ struct Overwritten<'a> {
 
 /// Losing.
 impl Memory<'_> {
-    /// These columns of a row are about to be blank. If they show anything, that is a loss.
+    /// These columns of a row are about to be blank. If they show anything, that is a loss. Returns how many
+    /// places have lost a character.
     #[inline]
     pub(super) fn lose(
         &mut self,
@@ -46,25 +46,25 @@ impl Memory<'_> {
         index: usize,
         columns: Range<usize>,
         loss: Loss,
-    ) {
+    ) -> u32 {
         let cells = rows.row_at(index).cells;
         let covered = cells.get(columns.start..columns.end.min(cells.len())).unwrap_or_default();
-        if let Some(blanks) = covered.iter().position(shows_character) {
-            self.lose_some(rows, index, columns.start + blanks..columns.end, loss, false);
-        }
+        covered.iter().position(Cell::shows_character).map_or(0, |blanks| {
+            self.lose_some(rows, index, columns.start + blanks..columns.end, loss, false)
+        })
     }
 
-    /// The first of the columns shows a character. With `is_text`, each column is covered by a space
+    /// Settles the places, and then does what [`lose`](Self::lose) does. With `is_text`, each column is covered by a space
     /// of its own, and so is lost one byte later in the stream than the one before.
     #[inline(never)]
-    fn lose_some(
+    pub(super) fn lose_some(
         &mut self,
         rows: &impl Shown,
         index: usize,
         columns: Range<usize>,
         loss: Loss,
         is_text: bool,
-    ) {
+    ) -> u32 {
         self.settle(rows);
         self.ledger.remembering.add(index);
         let (row, set, places) = (rows.row_at(index), self.sets.row(index), self.places.row(index));
@@ -72,7 +72,7 @@ impl Memory<'_> {
         let cuts = |column: usize| {
             usize::from(row.cells.get(column).is_some_and(|cell| cell.content().is_right_half()))
         };
-        let end = columns.end.min(row.cells.len());
+        let (end, mut count) = (columns.end.min(row.cells.len()), 0);
         for part in windows(columns.start - cuts(columns.start)..end + cuts(end)) {
             let (cells, places) = (&row.cells[part.clone()], &mut places[part.clone()]);
             let (lost, all) = shown_among(cells);
@@ -95,7 +95,9 @@ impl Memory<'_> {
                 }
             }
             toggle(set, part.start, lost);
+            count += lost.count_ones();
         }
+        count
     }
 
     /// ASCII is about to be written from this column on, within the row, and `loss` is that of a space
@@ -118,10 +120,10 @@ impl Memory<'_> {
             let (bytes, cells) = (&text[part.clone()], &cells[part]);
             let spaces = spaces_in(bytes);
             let losing = if has_three_adjacent(spaces) {
-                spaces & bits_of(cells.iter().map(shows_character))
+                spaces & bits_of(cells.iter().map(Cell::shows_character))
             } else {
                 ones(spaces)
-                    .fold(0, |bits, bit| bits | u32::from(shows_character(&cells[bit])) << bit)
+                    .fold(0, |bits, bit| bits | u32::from(cells[bit].shows_character()) << bit)
             };
             if losing == 0 {
                 at += WORD;
@@ -184,34 +186,11 @@ impl Memory<'_> {
         true
     }
 
-    /// These rows are about to move up, or down. A row that gets other text has only scrolled, but one
-    /// that is left without any has lost its own.
-    pub(super) fn lose_emptied_rows(
-        &mut self,
-        rows: &impl Shown,
-        moving: Range<usize>,
-        up: isize,
-        loss: Loss,
-    ) {
-        for index in moving.clone() {
-            let source = index.wrapping_add_signed(up);
-            if !moving.contains(&source) || !rows.row_at(source).cells.iter().any(shows_character) {
-                self.lose(rows, index, 0..self.columns, loss);
-            }
-        }
-    }
-
-    /// Loses every character, before a function that may blank any. [`keep_shown`](Self::keep_shown) follows it.
-    pub(super) fn lose_all(&mut self, rows: &impl Shown, loss: Loss) {
-        self.settle(rows);
-        (0..self.height()).for_each(|index| self.lose(rows, index, 0..self.columns, loss));
-    }
-
     /// Takes back the losses of one function wherever it has left a character after all.
     pub(super) fn keep_shown(&mut self, rows: &impl Shown, loss: Loss) {
         self.forget_where(|index, column, place| {
-            (place.offset(), place.cause()) == (loss.offset, loss.cause as usize)
-                && rows.row_at(index).cells.get(column).is_some_and(shows_character)
+            (place.offset(), place.cause()) == (loss.offset, loss.cause.into())
+                && rows.row_at(index).cells.get(column).is_some_and(Cell::shows_character)
         });
     }
 }
@@ -282,12 +261,16 @@ impl Memory<'_> {
         let (now, settling) = (self.ledger.now, self.ledger.settling);
         let found = Cause::ALL.into_iter().zip(tallies).filter(|(_, tally)| tally.cells > 0);
         for (cause, &tally) in found {
-            self.ledger.cells += u64::from(tally.cells);
+            self.ledger.blink_cells += u64::from(tally.cells);
+            self.ledger.flash.iter_mut().for_each(|flash| flash.has_blink = true);
             let offset = self.horizon.saturating_sub(tally.bytes_ago.into());
             let area = area.clone();
             self.report(|places, receive| {
-                receive(&Blink { cause, tally, now, offset, settling, area, places, rows });
+                receive.blink(&Blink { cause, tally, now, offset, settling, area, places, rows });
             });
+        }
+        if tallies[MOVED].cells > 0 {
+            self.receive.layout_jump();
         }
     }
 }
@@ -398,123 +381,15 @@ fn compare(row: &Row<'_>, start: usize, places: &[[u32; 3]], remembering: u32) -
     (shown, same)
 }
 
-/// Coming to rest.
-impl Memory<'_> {
-    pub(super) fn begin_update(&mut self, rows: &impl Shown) {
-        if self.can_be_seen() {
-            self.settle(rows);
-            self.rest(rows, None);
-            self.ledger.update_began = Some(self.ledger.now);
-        }
-    }
-
-    /// `offset` is the place in the stream that is blamed for what the update has left out.
-    pub(super) fn end_update(&mut self, rows: &impl Shown, offset: u64) {
-        if self.ledger.update_began.take().is_some() {
-            self.settle(rows);
-            self.rest(rows, Some(self.loss(Cause::SplitUpdate, offset)));
-        }
-    }
-
-    /// A row that has got other text since the last rest forgets its losses. With `loss`, the other
-    /// rows lose what they showed then and lack now.
-    #[inline(never)]
-    pub(super) fn rest(&mut self, rows: &impl Shown, loss: Option<Loss>) {
-        for index in RowSet(take(&mut self.ledger.unrested.0)).rows(self.height()) {
-            let (row, may_remember) = (rows.row_at(index), self.ledger.remembering.has(index));
-            let rested = self.rested.row(index);
-            let len = row.cells.len();
-            let end = len.max(replace(&mut self.rested_lens[index], len as u32) as usize);
-            let mut same = 0;
-            if may_remember || loss.is_some() {
-                same = same_len(&row, rested);
-                let shown = |column: usize| {
-                    row.cells.get(column).map_or(0, |cell| identity(&row, column, cell))
-                };
-                let is_other =
-                    |column| is_character(shown(column)) && shown(column) != rested[column];
-                let is_gone =
-                    |&column: &usize| is_character(rested[column]) && !is_character(shown(column));
-                if (same..len).any(is_other) {
-                    self.sets.row(index).fill(0);
-                } else if let Some(loss) = loss {
-                    for column in (same..end).filter(is_gone) {
-                        Place(&mut self.places.row(index)[column]).lose(rested[column], loss);
-                        toggle(self.sets.row(index), column, 1);
-                        self.ledger.remembering.add(index);
-                    }
-                }
-            }
-            copy_identities(&row, same, &mut rested[..end]);
-        }
-    }
-}
-
-/// How many places at the start of the row show what they did.
-#[inline]
-fn same_len(row: &Row<'_>, rested: &[u32]) -> usize {
-    /// This many cells are compared at once.
-    const BLOCK: usize = 8;
-    let is_same = |(cells, old): &(&[Cell; BLOCK], &[u32; BLOCK])| {
-        let (mut changes, mut all) = (0, Content::NONE);
-        for (cell, old) in cells.iter().zip(*old) {
-            changes |= cell.content().word() ^ old;
-            all = all.with_bits_of(cell.content());
-        }
-        changes == 0 && !all.has_marks()
-    };
-    let blocks = row.cells.as_chunks().0.iter().zip(rested.as_chunks().0);
-    let start = BLOCK * blocks.take_while(is_same).count();
-    let is_changed = |&column: &usize| identity(row, column, &row.cells[column]) != rested[column];
-    (start..row.cells.len()).find(is_changed).unwrap_or(row.cells.len())
-}
-
-/// Copies the row's identities from `start` on, with zeros after its cells.
-#[inline]
-fn copy_identities(row: &Row<'_>, start: usize, rested: &mut [u32]) {
-    let (stored, rest) = rested.split_at_mut(row.cells.len());
-    let (cells, stored, mut all) = (&row.cells[start..], &mut stored[start..], Content::NONE);
-    for (cell, word) in cells.iter().zip(&mut *stored) {
-        *word = cell.content().word();
-        all = all.with_bits_of(cell.content());
-    }
-    if is_rare(all) {
-        let mut left = cells.first().map_or(0, |cell| identity(row, start, cell));
-        for (at, (cell, word)) in cells.iter().zip(stored).enumerate() {
-            let content = cell.content();
-            left = match content.has_marks() {
-                true => identity(row, start + at, cell),
-                false => select_unpredictable(content.is_right_half(), right_half_of(left), *word),
-            };
-            *word = left;
-        }
-    }
-    // Filling nothing would still cost a call.
-    if !rest.is_empty() {
-        rest.fill(0);
-    }
-}
-
 /// A bit for each of up to 32 cells that shows a character, and the bits of all their contents together.
 #[cfg_attr(not(target_os = "none"), inline(always))]
 fn shown_among(cells: &[Cell]) -> (u32, Content) {
     let mut all = Content::NONE;
     let shown = bits_of(cells.iter().map(|cell| {
         all = all.with_bits_of(cell.content());
-        shows_character(cell)
+        cell.shows_character()
     }));
     (shown, all)
-}
-
-#[inline]
-fn shows_character(cell: &Cell) -> bool {
-    is_character(cell.content().word())
-}
-
-/// Whether a cell with this content has an identity other than the content's word.
-#[inline]
-fn is_rare(content: Content) -> bool {
-    content.has_marks() | content.is_right_half()
 }
 
 /// A bit for each space among up to 32 bytes of ASCII text.

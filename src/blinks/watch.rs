@@ -1,13 +1,15 @@
-//! The screen's observer, which applies the rule to what the screen does.
+//! The screen's observer, which applies the rules to what the screen does.
 
 use core::fmt;
 use core::ops::Range;
 
 use super::Cause;
+use super::ink::{Blanking, has_ink, has_ink_before, last_ink_within};
 use super::memory::Memory;
+use super::place::Loss;
 use crate::Error;
 use crate::scanner::{Scanner, Sink};
-use crate::screen::{Act, Eraser, Interpreter, Observer, Offsets, Size, View};
+use crate::screen::{Act, Cell, Eraser, Interpreter, Observer, Offsets, Shown, Size, View};
 use crate::terminal::Companion;
 
 /// The [`Observer`] that [`Blinks::watch`](super::Blinks::watch) gives. A terminal takes it in a pair
@@ -39,13 +41,21 @@ pub struct Watch<'a> {
     start: u64,
     /// The screen is between the begin and the end of a rewrite.
     is_rewriting: bool,
+    follows_history: bool,
 }
 
 impl<'a> Watch<'a> {
     pub(super) fn new(mut memory: Memory<'a>, input: &[u8]) -> Self {
         let (address, start) = (input.as_ptr().addr(), memory.ledger.offsets.input);
         memory.horizon += input.len() as u64;
-        Self { memory, input: address..address + input.len(), start, is_rewriting: false }
+        let follows_history = memory.receive.follows_history();
+        Self {
+            memory,
+            input: address..address + input.len(),
+            start,
+            is_rewriting: false,
+            follows_history,
+        }
     }
 }
 
@@ -90,25 +100,35 @@ impl Observer for Watch<'_> {
         match act {
             Act::Erase { row, columns, by } => {
                 if can_lose {
-                    memory.lose(screen, row, columns, memory.loss(cause(by), screen.offset));
+                    erase(memory, screen, row, columns, by);
                 }
                 memory.touch_settled(row);
             }
-            Act::ShiftLines { rows, up } if can_lose => {
-                let loss = memory.loss(Cause::DeleteLines, screen.offset);
-                memory.lose_emptied_rows(screen, rows, up, loss);
+            Act::ShiftLines { rows, columns, up } if can_lose => {
+                shift_lines(memory, screen, rows, columns, up)
             }
-            Act::ShiftLines { .. } => {}
+            Act::ShiftLines { .. } => memory.ledger.has_update_scrolled = true,
+            Act::Wrap => memory.receive.wrap(),
+            Act::EraseHistory => memory.receive.history_erased(screen.offset),
             Act::BeginRewrite(by) => {
                 self.is_rewriting = true;
                 if can_lose {
-                    memory.lose_all(screen, memory.loss(cause(by), screen.offset));
+                    // The function may blank any place, so all lose their characters for now.
+                    memory.settle(screen);
+                    memory.look(screen);
+                    let loss = memory.loss(cause(by), screen.offset);
+                    for index in 0..memory.height() {
+                        let characters = memory.lose(screen, index, 0..memory.columns, loss);
+                        memory.note_ink_before_rewrite(screen, index, characters);
+                    }
                 }
             }
             Act::EndRewrite(by) => {
                 self.is_rewriting = false;
                 if memory.can_be_seen() {
-                    memory.keep_shown(screen, memory.loss(cause(by), screen.offset));
+                    let loss = memory.loss(cause(by), screen.offset);
+                    memory.keep_shown(screen, loss);
+                    memory.blank_rewritten_rows(screen, loss);
                 }
                 memory.touch_rows(0..memory.height());
             }
@@ -117,12 +137,42 @@ impl Observer for Watch<'_> {
         }
     }
 
+    fn scroll(&mut self, screen: &View<'_>, rows: Range<usize>, up: isize, is_kept: bool) -> bool {
+        let memory = &mut self.memory;
+        if is_kept && self.follows_history {
+            let goes_on = rows.len() > 1 && screen.row_at(1).is_continuation();
+            memory.receive.row_to_history(&screen.row_at(0), goes_on, screen.offset);
+        }
+        if memory.can_be_seen() {
+            memory.look(screen);
+            if !screen.pen.erased().colors_blanks() {
+                let (all, loss) = (0..memory.height(), memory.loss(Cause::Scroll, screen.offset));
+                if memory.blank_if_emptied(screen, all, leaving(rows, up), loss) {
+                    memory.count_inked_rows(screen);
+                }
+            }
+        } else {
+            memory.ledger.has_update_scrolled = true;
+        }
+        self.follows_history || memory.has_waiting_rows()
+    }
+
+    fn draw_at_top(&mut self, offset: u64) {
+        self.memory.receive.draw_at_top(offset);
+    }
+
     fn wants_spaces(&self) -> bool {
         self.memory.can_be_seen()
     }
 
     fn overwrite(&mut self, screen: &View<'_>, row: usize, column: usize, text: &[u8]) -> usize {
         let loss = self.memory.loss(Cause::Spaces, self.offset_of(text));
+        if text[0] == b' '
+            && !screen.pen.colors_blanks()
+            && let Some(len) = blank_with_spaces(&mut self.memory, screen, row, column, text, loss)
+        {
+            return len;
+        }
         self.memory.overwrite(screen, row, column, text, loss)
     }
 
@@ -135,12 +185,120 @@ impl Observer for Watch<'_> {
     }
 }
 
+#[inline]
+fn erase(
+    memory: &mut Memory<'_>,
+    screen: &View<'_>,
+    index: usize,
+    columns: Range<usize>,
+    by: Eraser,
+) {
+    let (loss, is_spaces) = (memory.loss(cause(by), screen.offset), matches!(by, Eraser::Spaces));
+    let characters = memory.lose(screen, index, columns.clone(), loss);
+    let left = if is_spaces { screen.pen } else { screen.pen.erased() };
+    if !left.colors_blanks()
+        && let Some(last_column) = last_ink_within(screen.row_at(index).cells, columns)
+    {
+        let how = if is_spaces {
+            Blanking::Spaces { last_column }
+        } else {
+            Blanking::Erase { characters }
+        };
+        memory.settle(screen);
+        memory.blank(screen, index, how, loss);
+        memory.count_inked_rows(screen);
+    }
+}
+
+/// If the spaces at the start of `text` cover all the ink of the row, this blanks it and returns how many that takes.
+#[inline]
+fn blank_with_spaces(
+    memory: &mut Memory<'_>,
+    screen: &View<'_>,
+    index: usize,
+    start: usize,
+    text: &[u8],
+    loss: Loss,
+) -> Option<usize> {
+    let cells = screen.row_at(index).cells;
+    if has_ink_before(cells, start) {
+        return None;
+    }
+    let spaces = text.iter().take_while(|&&byte| byte == b' ').count();
+    let last_column = last_ink_within(cells, start..start + spaces)?;
+    memory.lose_some(screen, index, start..last_column + 1, loss, true);
+    memory.touch_settled(index);
+    memory.blank(screen, index, Blanking::Spaces { last_column }, loss.later(last_column - start));
+    memory.count_inked_rows(screen);
+    Some(last_column + 1 - start)
+}
+
+/// DL or IL is about to move these columns of these rows. Only the rows that it deletes lose anything, and
+/// only if they are left empty. A row that other text moves into has scrolled, and forgets that it was empty.
+fn shift_lines(
+    memory: &mut Memory<'_>,
+    screen: &View<'_>,
+    rows: Range<usize>,
+    columns: Range<usize>,
+    up: isize,
+) {
+    memory.settle(screen);
+    memory.look(screen);
+    let (loss, deleted) =
+        (memory.loss(Cause::DeleteLines, screen.offset), leaving(rows.clone(), up));
+    let incoming = |index: usize| match index.wrapping_add_signed(up) {
+        source if rows.contains(&source) => whole_characters(screen.row_at(source).cells, &columns),
+        _ => &[],
+    };
+    for index in rows.clone() {
+        if !deleted.contains(&index) && !memory.ledger.remembering.has(index) {
+            continue;
+        }
+        if incoming(index).iter().any(Cell::shows_character) {
+            memory.sets.row(index).fill(0);
+        } else if deleted.contains(&index) {
+            memory.lose(screen, index, columns.clone(), loss);
+        }
+    }
+    if columns.len() < memory.columns || screen.pen.erased().colors_blanks() {
+        return;
+    }
+    if !memory.blank_if_emptied(screen, rows.clone(), deleted.clone(), loss) {
+        for index in rows.clone() {
+            let is_emptied = deleted.contains(&index) && has_ink(screen.row_at(index).cells);
+            match (is_emptied || memory.is_waiting(index)).then(|| has_ink(incoming(index))) {
+                Some(true) => memory.withdraw(index),
+                Some(false) if is_emptied => {
+                    memory.blank(screen, index, Blanking::Erase { characters: 0 }, loss)
+                }
+                _ => {}
+            }
+        }
+    }
+    memory.count_inked_rows(screen);
+}
+
+/// The cells in these columns, without the half of a wide character at either edge.
+fn whole_characters<'a>(cells: &'a [Cell], columns: &Range<usize>) -> &'a [Cell] {
+    let cuts = |column: usize| {
+        usize::from(cells.get(column).is_some_and(|cell| cell.content().is_right_half()))
+    };
+    let end = columns.end.min(cells.len());
+    cells.get(columns.start + cuts(columns.start)..end - cuts(end)).unwrap_or_default()
+}
+
+/// Those of the rows that are pushed out when all of them move up by so many, or if that is negative, down.
+#[inline]
+fn leaving(rows: Range<usize>, up: isize) -> Range<usize> {
+    let count = up.unsigned_abs().min(rows.len());
+    if up > 0 { rows.start..rows.start + count } else { rows.end - count..rows.end }
+}
+
 fn cause(eraser: Eraser) -> Cause {
     match eraser {
         Eraser::Display => Cause::EraseDisplay,
         Eraser::Line => Cause::EraseLine,
         Eraser::Spaces => Cause::Spaces,
-        Eraser::ShiftLines => Cause::DeleteLines,
         Eraser::BufferSwitch => Cause::BufferSwitch,
     }
 }

@@ -88,6 +88,7 @@ impl Interpreter<'_> {
     /// Scrolls the region up. A row that leaves the top of the screen goes to the scrollback.
     #[cfg_attr(not(target_os = "none"), inline(never))]
     pub(super) fn scroll_one_row(&mut self) {
+        self.tell_scroll(1);
         if self.scrollback.is_some() {
             self.hand_over_top_row();
         }
@@ -112,6 +113,7 @@ impl Interpreter<'_> {
     pub(super) fn reverse_index(&mut self) {
         let (Cursor { row, column }, region) = (self.settle_cursor(), self.state.region.clone());
         if row == region.start {
+            self.tell_scroll(-1);
             self.scroll_down(region, 1);
         } else {
             self.go_to(row.saturating_sub(1), column);

@@ -195,7 +195,10 @@ impl Interpreter<'_> {
                 }
             }
             b'S' => (0..count.min(region.len())).for_each(|_| self.scroll_one_row()),
-            b'T' => self.scroll_down(region, count),
+            b'T' => {
+                self.tell_scroll(-(count as isize));
+                self.scroll_down(region, count);
+            }
             b'b' if after_text => self.repeat(count),
             b'g' if first == 0 => self.state.tab_stops.set(column, false),
             b'g' if first == 3 => self.state.tab_stops = TabStops([0; 64]),

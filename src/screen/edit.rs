@@ -81,23 +81,15 @@ impl Interpreter<'_> {
     /// IL, or DL. Outside the scroll region they do nothing.
     pub(super) fn shift_lines(&mut self, count: usize, insert: bool) {
         let (row, region) = (self.state.cursor.row, self.state.region.clone());
-        // Mode 69 makes them functions on a pane, even if that has the whole width.
-        let is_pane = self.state.modes.margins;
-        if is_pane {
-            self.tell(Act::BeginRewrite(Eraser::ShiftLines));
-        }
         if region.contains(&row) {
             let up = if insert { -(count as isize) } else { count as isize };
-            self.tell(Act::ShiftLines { rows: row..region.end, up });
+            self.tell(Act::ShiftLines { rows: row..region.end, columns: 0..self.grid.columns, up });
             if insert {
                 self.scroll_down(row..region.end, count);
             } else {
                 self.scroll_up(row..region.end, count);
             }
             self.state.cursor.column = 0;
-        }
-        if is_pane {
-            self.tell(Act::EndRewrite(Eraser::ShiftLines));
         }
     }
 
@@ -223,6 +215,7 @@ impl Interpreter<'_> {
     }
 
     fn drop_scrollback(&mut self) {
+        self.tell(Act::EraseHistory);
         if let Some(scrollback) = &mut self.scrollback {
             scrollback.drop_rows();
         }

@@ -18,8 +18,10 @@ impl<'a> Interpreter<'a> {
         let Offsets { input, escape } = observer.begin(self.state.size)?;
         self.observation = Some(Observation {
             wants_spaces: observer.wants_spaces(),
+            wants_scrolls: true,
             observer,
             offset: escape,
+            space_offset: None,
             written_row: NO_ROW,
             written_columns: 0..0,
             changed_rows: NO_ROWS,
@@ -43,6 +45,39 @@ impl<'a> Interpreter<'a> {
         }
     }
 
+    /// The scroll region is about to move up by so many rows, or if that is negative, down.
+    #[inline]
+    pub(super) fn tell_scroll(&mut self, up: isize) {
+        if self.observation.is_some() {
+            self.tell_observer_of_scroll(up);
+        }
+    }
+
+    #[inline(never)]
+    fn tell_observer_of_scroll(&mut self, up: isize) {
+        let Some(observation) = &mut self.observation else { return };
+        let (state, rows) = (&*self.state, self.state.region.clone());
+        let keeps_text = || self.grid.used(rows.end - 1).last().is_some_and(Cell::shows_character);
+        if !observation.wants_scrolls && up == 1 && rows.len() > 1 && keeps_text() {
+            return;
+        }
+        observation.tell_gathered();
+        let is_kept = up > 0 && rows.start == 0 && !state.in_alternate;
+        let view = View::new(&self.grid, &self.pool, observation.offset, state.pen);
+        observation.wants_scrolls = observation.observer.scroll(&view, rows, up, is_kept);
+    }
+
+    /// Tells the observer if this is the first place of the normal buffer, where a redraw of everything starts.
+    #[inline]
+    fn tell_if_at_top(&mut self, row: usize, column: usize) {
+        if row | column == 0
+            && !self.state.in_alternate
+            && let Some(observation) = &mut self.observation
+        {
+            observation.observer.draw_at_top(observation.offset);
+        }
+    }
+
     /// Tells that this cell is about to fill `len` columns from the cursor on.
     pub(super) fn tell_writing(&mut self, cell: Cell, len: usize) {
         let Cursor { row, column } = self.state.cursor;
@@ -55,9 +90,14 @@ impl<'a> Interpreter<'a> {
 
     #[inline(never)]
     fn tell_observer(&mut self, act: Act) {
+        if let Act::Erase { row, columns, .. } = &act {
+            self.tell_if_at_top(*row, columns.start);
+        }
         let Some(observation) = &mut self.observation else { return };
         observation.tell_gathered();
-        let view = View { grid: &self.grid, pool: &self.pool, offset: observation.offset };
+        observation.wants_scrolls = true;
+        let offset = observation.space_offset.unwrap_or(observation.offset);
+        let view = View::new(&self.grid, &self.pool, offset, self.state.pen);
         let is_update = matches!(act, Act::Update { .. });
         observation.observer.observe(&view, act);
         if is_update {
@@ -78,6 +118,7 @@ impl Sink for Observed<'_> {
     fn text(&mut self, text: Text<'_>) -> Flow {
         let screen = &mut self.screen;
         let (bytes, Cursor { row, column }) = (text.as_str().as_bytes(), screen.state.cursor);
+        screen.tell_if_at_top(row, column);
         if screen.stays_in_row(bytes.len()) && !screen.may_blank(bytes) {
             screen.note_written(row, column..column + bytes.len(), text.is_ascii());
             screen.print(text);
@@ -150,17 +191,20 @@ impl Interpreter<'_> {
             && state.cursor.column + bytes <= self.grid.columns
     }
 
-    /// Whether one of the text's spaces may cover a character and be wanted, if it stays in the cursor's row.
+    /// Whether one of the text's spaces may cover ink and be wanted, if it stays in the cursor's row.
     #[inline]
     fn may_blank(&self, text: &[u8]) -> bool {
         /// Longer text mostly has a space, and is not worth searching twice.
         const SHORT: usize = 12;
         let Cursor { row, column } = self.state.cursor;
-        let is_character = |cell: &Cell| cell.content().word() > b' '.into();
+        let loses_ink = |cell: &Cell| {
+            cell.shows_character()
+                || (cell.style().colors_blanks() && !self.state.pen.colors_blanks())
+        };
         match text {
             [byte] if *byte != b' ' => false,
             _ if !self.wants_spaces() => false,
-            [_] => self.grid.used(row).get(column).is_some_and(is_character),
+            [_] => self.grid.used(row).get(column).is_some_and(loses_ink),
             _ => {
                 column < self.grid.entry(row).used() && (text.len() > SHORT || text.contains(&b' '))
             }
@@ -207,7 +251,8 @@ impl Interpreter<'_> {
             self.note_written(row, column..column + text.len(), true);
         } else if let Some(observation) = &mut self.observation {
             observation.tell_gathered();
-            let view = View { grid: &self.grid, pool: &self.pool, offset: observation.offset };
+            observation.wants_scrolls = true;
+            let view = View::new(&self.grid, &self.pool, observation.offset, self.state.pen);
             text = &text[..observation.observer.overwrite(&view, row, column, text)];
         }
         self.print_plain_ascii(text);
@@ -247,10 +292,9 @@ impl Interpreter<'_> {
     /// An extension prints the space that `text` starts with, and tells the observer where that lands.
     fn print_diverted_space(&mut self, text: Text<'_>) -> usize {
         let Some(observation) = &mut self.observation else { return 1 };
-        let space = observation.observer.offset_of(text.as_str().as_bytes());
-        let escape = core::mem::replace(&mut observation.offset, space);
+        observation.space_offset = Some(observation.observer.offset_of(text.as_str().as_bytes()));
         self.print_in_any_mode(" ", true);
-        self.observation.iter_mut().for_each(|observation| observation.offset = escape);
+        self.observation.iter_mut().for_each(|observation| observation.space_offset = None);
         1
     }
 }

@@ -10,7 +10,7 @@
 use core::ops::Range;
 
 use super::grid::{Cell, Grid, RowEntry};
-use super::{Row, Size};
+use super::{Row, Size, Style};
 use crate::Error;
 
 /// What watches a screen at work, such as the [`Watch`](crate::blinks::Watch) of a counter of blinks. Give it to
@@ -32,7 +32,17 @@ pub trait Observer {
     #[doc(hidden)]
     fn observe(&mut self, screen: &View<'_>, act: Act);
 
-    /// Whether it has to see each space that covers a character. The screen asks at the start of a call
+    /// These rows are about to scroll up by so many, or if that is negative, down. With `is_kept`, the first
+    /// of them goes into the history. Returns whether the observer has to see the next scroll too. Otherwise the
+    /// screen may leave out scrolls that keep a character on it, until it has told of something else.
+    #[doc(hidden)]
+    fn scroll(&mut self, screen: &View<'_>, rows: Range<usize>, up: isize, is_kept: bool) -> bool;
+
+    /// The first place of the normal buffer is about to be written or erased. `offset` is that of the latest ESC.
+    #[doc(hidden)]
+    fn draw_at_top(&mut self, offset: u64);
+
+    /// Whether it has to see each space that covers ink. The screen asks at the start of a call
     /// and after each [`Act::Update`], and otherwise only tells it where text has been [written](Self::written).
     #[doc(hidden)]
     fn wants_spaces(&self) -> bool;
@@ -58,8 +68,12 @@ pub trait Observer {
 pub enum Act {
     /// These columns of a row become blank.
     Erase { row: usize, columns: Range<usize>, by: Eraser },
-    /// DL moves these rows up by so many, or if that is negative, IL moves them down.
-    ShiftLines { rows: Range<usize>, up: isize },
+    /// DL moves these columns of these rows up by so many, or if that is negative, IL moves them down.
+    ShiftLines { rows: Range<usize>, columns: Range<usize>, up: isize },
+    /// Text goes on in the next row, since it has reached the end of one.
+    Wrap,
+    /// ED 3 or a full reset erases the history.
+    EraseHistory,
     /// A function begins that may blank or replace any cell, such as a switch of buffers.
     BeginRewrite(Eraser),
     /// That function is done. The acts between the two were its parts.
@@ -77,8 +91,6 @@ pub enum Eraser {
     /// EL or ECH.
     Line,
     Spaces,
-    /// IL or DL.
-    ShiftLines,
     BufferSwitch,
 }
 
@@ -101,10 +113,19 @@ pub(crate) trait Shown {
 #[doc(hidden)]
 #[derive(Debug)]
 pub struct View<'a> {
-    pub(super) grid: &'a Grid<'a>,
-    pub(super) pool: &'a [Cell],
+    grid: &'a Grid<'a>,
+    pool: &'a [Cell],
     /// Where in the stream the cause of the act is: the ESC of its sequence, or its space.
     pub(crate) offset: u64,
+    /// The style of the text that is printed now. An erase leaves its background colour.
+    pub(crate) pen: Style,
+}
+
+impl<'a> View<'a> {
+    #[inline]
+    pub(super) fn new(grid: &'a Grid<'a>, pool: &'a [Cell], offset: u64, pen: Style) -> Self {
+        Self { grid, pool, offset, pen }
+    }
 }
 
 impl Shown for View<'_> {
@@ -137,8 +158,10 @@ impl Shown for Buffer<'_> {
 pub(super) struct Observation<'a> {
     pub(super) observer: &'a mut dyn Observer,
     pub(super) wants_spaces: bool,
-    /// The offset that goes into each [`View`].
+    pub(super) wants_scrolls: bool,
+    /// Where in the stream the latest ESC is, and the space that an extension is printing, if it is.
     pub(super) offset: u64,
+    pub(super) space_offset: Option<u64>,
     /// The row that text went into last, or [`NO_ROW`], and the columns that the text lies within.
     pub(super) written_row: usize,
     pub(super) written_columns: Range<usize>,

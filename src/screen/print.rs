@@ -3,6 +3,7 @@
 use super::Interpreter;
 use super::extension::Event;
 use super::grid::{Cell, Content, marks};
+use super::observer::Act;
 use super::state::Charset;
 use super::unicode::{is_line, join_three};
 use super::width::{line_drawing, width};
@@ -203,6 +204,7 @@ impl Interpreter<'_> {
             self.state.cursor.column = columns - 1;
             return width == 1;
         }
+        self.tell(Act::Wrap);
         if cursor.column < columns {
             let blank = Cell::new(Content::NONE, self.state.pen);
             self.note_change(cursor.row..cursor.row + 1);

@@ -52,6 +52,12 @@ impl Cell {
         self.0[0] | self.0[1] | self.0[2] == 0
     }
 
+    /// Whether it holds more than a space or nothing.
+    #[inline]
+    pub(crate) fn shows_character(&self) -> bool {
+        self.0[0] > b' '.into()
+    }
+
     /// For an extension, which keeps its state in the pool.
     pub(in crate::screen) fn words(&self) -> &[u32; 3] {
         &self.0

@@ -249,8 +249,14 @@ impl Style {
         Self(words)
     }
 
+    /// Whether a space in this style differs from the screen's background.
+    #[inline]
+    pub(crate) fn colors_blanks(self) -> bool {
+        self.0[1] & (COLOR | INVERSE) != 0
+    }
+
     /// What an erase leaves behind: the background colour alone.
-    pub(super) fn erased(self) -> Self {
+    pub(crate) fn erased(self) -> Self {
         Self([0, self.0[1] & COLOR])
     }
 }

@@ -19,6 +19,8 @@ use crate::script::Thresholds;
 const NO_TIMES: &str = "The input has no times and no keys, so text that was away for long, or that a key hid and \
     brought back, counts too.\nAn asciicast has them: glasstty explain --record FILE.cast -- COMMAND";
 const NO_SIZE: &str = "The input does not tell its size, so 24 rows by 80 columns were assumed: give --rows and --cols.";
+const ONLY_CELLS: &str =
+    "But that judges only the number of blink cells. There is flicker, and --check fails on it.";
 
 /// Say where a recording or a command flickers, why, and what to change
 #[derive(Debug, clap::Args)]
@@ -28,8 +30,9 @@ const NO_SIZE: &str = "The input does not tell its size, so 24 rows by 80 column
 Examples:
   glasstty explain session.cast --svg blinks.svg
   glasstty explain --record flicker.cast -- ./my-app
+  glasstty explain --check -- ./my-app --demo
 
-Exit code: 0; 1 if --max-blink-cells fails; 2 for a usage error, unreadable input or a command that cannot start."
+Exit code: 0; 1 if --check or --max-blink-cells fails; 2 for a usage error, unreadable input or a command that cannot start."
 )]
 pub(super) struct Args {
     #[command(flatten)]
@@ -39,13 +42,17 @@ pub(super) struct Args {
     #[arg(long)]
     json: bool,
 
-    /// Also draw where the screen blinks, the worst blink, and a timeline
+    /// Also draw where the screen flickers, the worst moment, the damaged history, and a timeline
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
 
     /// Judge as on a terminal without synchronized updates, and tell a command so
     #[arg(long)]
     ignore_sync: bool,
+
+    /// Fail on any finding, or if the output is missing, incomplete or of unknown size
+    #[arg(long)]
+    check: bool,
 
     /// Fail above this many blink cells, or if the output is missing, incomplete or of unknown size
     #[arg(long, value_name = "N")]
@@ -88,22 +95,21 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     } else {
         run_command(subject, options)?
     };
-    if args.max_blink_cells.is_some() {
-        let mut thresholds = Thresholds::default();
-        thresholds.limits.max_blink_cells = args.max_blink_cells;
+    let mut thresholds = Thresholds { require_no_flicker: args.check, ..Thresholds::default() };
+    thresholds.limits.max_blink_cells = args.max_blink_cells;
+    if thresholds.judges_flicker() {
         let breaches = thresholds.breaches(&meter.report(), has_size.then_some(&meter));
         outcome.judge(meter.has_had_output, breaches);
     }
-    let explainer = meter.explainer.as_ref().expect("the meter explains");
-    let report = Report { explanation: explainer.explanation(), has_times, has_size, outcome };
+    let report = Report { explanation: meter.explanation(), has_times, has_size, outcome };
     // The findings come first, so that a picture that cannot be written does not cost those of a session by hand.
     check_output(match args.json {
         true => writeln!(io::stdout(), "{}", serde_json::to_string(&report)?),
         false => write_text(&mut anstream::stdout(), &report, meter.has_had_output),
     })?;
     if let Some(path) = &args.svg {
-        let picture = explainer.picture(meter.screen());
-        std::fs::write(path, picture.to_string()).with_context(|| path.display().to_string())?;
+        std::fs::write(path, meter.picture().to_string())
+            .with_context(|| path.display().to_string())?;
     }
     Ok(report.outcome.exit_code())
 }
@@ -126,5 +132,10 @@ fn write_text(out: &mut impl Write, report: &Report, has_output: bool) -> io::Re
     } else {
         writeln!(out, "There was no output.")?;
     }
-    report.outcome.write(out)
+    report.outcome.write(out)?;
+    // The last line must not read as an all-clear while there are findings.
+    if report.outcome.has_passed() && !report.explanation.findings.is_empty() {
+        writeln!(out, "  {ONLY_CELLS}")?;
+    }
+    Ok(())
 }

@@ -156,7 +156,8 @@ impl Source {
         let cut = self.play_steps(|step| {
             match step {
                 Step::Read(time) => meter.begin_read(time),
-                Step::Key => meter.note_key(),
+                Step::Input(time, input) if meter.is_by_a_person(input) => meter.note_key(time),
+                Step::Input(..) => {}
                 Step::Event(Event::Resize(size)) => meter.resize(checked(size)?)?,
                 Step::Event(Event::Output(mut bytes)) => {
                     while !bytes.is_empty() {

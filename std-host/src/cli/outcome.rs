@@ -46,6 +46,11 @@ impl Outcome {
         self.judgement = Some(Judgement { verdict, reasons });
     }
 
+    /// Whether there is a verdict, and it is a pass.
+    pub(super) fn has_passed(&self) -> bool {
+        self.judgement.as_ref().is_some_and(|judgement| judgement.reasons.is_empty())
+    }
+
     pub(super) fn exit_code(&self) -> ExitCode {
         super::exit_code(
             self.judgement.iter().any(|judgement| !judgement.reasons.is_empty()).into(),

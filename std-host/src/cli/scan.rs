@@ -13,6 +13,7 @@ use super::input::Source;
 use super::outcome::Outcome;
 use super::subject::Subject;
 use super::{check_output, table};
+use crate::explain::{Diagnostics, Finding};
 use crate::recording::Event;
 use crate::run::Meter;
 use crate::script::Thresholds;
@@ -21,7 +22,7 @@ use crate::script::Thresholds;
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   glasstty scan session.cast
-  glasstty scan --max-full-screen-clears 0 -- ./my-app --demo
+  glasstty scan --require-no-flicker --max-full-screen-clears 0 -- ./my-app --demo
 
 Exit code: 0; 1 if a threshold fails; 2 for a usage error, unreadable input or a command that cannot start.")]
 pub(super) struct Args {
@@ -42,31 +43,45 @@ struct Scan<'a> {
     metrics: Report,
     #[serde(skip_serializing_if = "Option::is_none")]
     blink_cells: Option<u64>,
+    /// Only where a threshold on flicker fails.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    findings: Option<&'a [Finding]>,
     #[serde(flatten)]
     outcome: &'a Outcome,
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let (metrics, meter, mut outcome) = measure(&args.subject)?;
+    let (metrics, meter, mut outcome) = measure(&args.subject, args.thresholds.judges_flicker())?;
+    let mut breaches = args.thresholds.breaches(&metrics, meter.as_ref());
+    let explanation = breaches.last_mut().and_then(|breach| breach.explanation.take());
     if !args.thresholds.is_empty() {
-        outcome.judge(metrics.bytes > 0, args.thresholds.breaches(&metrics, meter.as_ref()));
+        outcome.judge(metrics.bytes > 0, breaches);
     }
     let blink_cells = meter.as_ref().map(Meter::blink_cells);
     check_output(if args.json {
-        let scan = Scan { metrics, blink_cells, outcome: &outcome };
+        let findings = explanation.as_ref().map(|explanation| &explanation.findings[..]);
+        let scan = Scan { metrics, blink_cells, findings, outcome: &outcome };
         writeln!(io::stdout(), "{}", serde_json::to_string(&scan)?)
     } else {
         let out = &mut anstream::stdout();
-        table::write(out, &metrics, blink_cells).and_then(|()| outcome.write(out))
+        table::write(out, &metrics, blink_cells)
+            .and_then(|()| {
+                explanation.iter().try_for_each(|found| write!(out, "\n{:#}", Diagnostics(found)))
+            })
+            .and_then(|()| outcome.write(out))
     })?;
     Ok(outcome.exit_code())
 }
 
 /// There is no meter for a recording of unknown size, since that gets no screen.
-fn measure(subject: &Subject) -> anyhow::Result<(Report, Option<Meter>, Outcome)> {
+fn measure(subject: &Subject, explains: bool) -> anyhow::Result<(Report, Option<Meter>, Outcome)> {
+    let new_meter = |size, options, history_rows| {
+        Meter::new(size, options, history_rows)
+            .map(|meter| if explains { meter } else { meter.only_counting() })
+    };
     let Some(source) = subject.open()? else {
         let size = subject.size.or(None).unwrap_or_default();
-        let meter = Meter::new(size, Options::XTERM.with_query_answers(), 0)?;
+        let meter = new_meter(size, Options::XTERM.with_query_answers(), 0)?;
         let (meter, outcome) = subject.run(meter, None)?;
         return Ok((meter.report(), Some(meter), outcome));
     };
@@ -74,7 +89,7 @@ fn measure(subject: &Subject) -> anyhow::Result<(Report, Option<Meter>, Outcome)
         let (metrics, cut) = measure_without_screen(source)?;
         return Ok((metrics, None, Outcome::new(None, cut)));
     };
-    let mut meter = Meter::new(size, Options::XTERM, source.rows_for_resizes())?;
+    let mut meter = new_meter(size, Options::XTERM, source.rows_for_resizes())?;
     let cut = source.measure(&mut meter)?;
     Ok((meter.report(), Some(meter), Outcome::new(None, cut)))
 }

@@ -31,8 +31,8 @@ impl clap::FromArgMatches for Thresholds {
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), Error> {
         for (key, field, _) in TABLE {
             match field {
-                Field::Maximum(field) => *field(&mut self.limits) = matches.get_one(key).copied(),
-                Field::Requirement(field) => *field(&mut self.limits) = matches.get_flag(key),
+                Field::Maximum(field) => *field(self) = matches.get_one(key).copied(),
+                Field::Requirement(field) => *field(self) = matches.get_flag(key),
             }
         }
         Ok(())

@@ -5,8 +5,8 @@ use std::fmt;
 use anstyle::{AnsiColor, Style};
 
 use super::Explanation;
-use super::advice::story;
-use super::findings::Finding;
+use super::advice::Fault;
+use super::finding::Finding;
 use super::notes::Note;
 
 const WIDTH: usize = 100;
@@ -34,39 +34,60 @@ impl fmt::Display for Diagnostics<'_> {
         let Explanation { blink_cells, findings, notes, .. } = self.0;
         findings.iter().try_for_each(|finding| write_finding(f, finding, &styles))?;
         notes.iter().try_for_each(|note| write_note(f, note, &styles))?;
-        match findings.len() {
-            0 => writeln!(f, "No text blinks."),
-            causes => writeln!(
-                f,
-                "{}, of {}.",
-                counted(*blink_cells, "blink cell"),
-                counted(causes as u64, "cause")
-            ),
+        if findings.is_empty() {
+            return writeln!(f, "No text blinks. No other flicker was found.");
         }
+        let harms_history = findings.iter().any(|finding| finding.history_rows.is_some());
+        let cells = (*blink_cells > 0).then(|| counted(*blink_cells, "blink cell"));
+        let history = harms_history.then(|| "a damaged history".to_owned());
+        let harm = Vec::from_iter(cells.into_iter().chain(history)).join(" and ");
+        writeln!(f, "{}: {harm}.", counted(findings.len() as u64, "finding"))
+    }
+}
+
+impl Finding {
+    /// Its kind and its cause, as in `blink[erase-line]`.
+    pub(crate) fn name(&self) -> String {
+        format!("{}[{}]", self.kind, self.cause)
+    }
+
+    /// Where it is, and how much of it there is.
+    pub(super) fn extent(&self) -> String {
+        let rows = counted(self.history_rows.unwrap_or(0), "row");
+        let times = match self.fault {
+            Fault::ClearedScrollback => {
+                return format!("{} of {rows} in all", counted(self.count, "erase"));
+            }
+            Fault::DuplicatedHistory => {
+                return format!("{rows} copied by {}", counted(self.count, "redraw"));
+            }
+            Fault::Flash(_) if self.count != 1 => format!("{} flashes", self.count),
+            _ => counted(self.count, self.kind),
+        };
+        let longest = match self.longest_ms {
+            Some(0) => ", each within a millisecond".into(),
+            Some(ms) => format!(", for up to {ms} ms"),
+            None => String::new(),
+        };
+        format!(
+            "{}: {times} of {} in all{longest}",
+            row_ranges(&self.rows),
+            counted(self.cells, "cell")
+        )
     }
 }
 
 fn write_finding(f: &mut fmt::Formatter<'_>, finding: &Finding, styles: &Styles) -> fmt::Result {
     let Styles { finding: red, margin, title, .. } = styles;
-    let Finding { cause, first, excerpt, .. } = finding;
-    writeln!(f, "{red}blink[{cause}]{red:#}{title}: {}{title:#}", story(*cause))?;
-    let longest = match finding.longest_ms {
-        Some(0) => ", each within a millisecond".into(),
-        Some(ms) => format!(", for up to {ms} ms"),
-        None => String::new(),
-    };
-    let (blinks, cells) = (counted(finding.blinks, "blink"), counted(finding.cells, "cell"));
-    writeln!(
-        f,
-        "    {margin}-->{margin:#} {}: {blinks} of {cells} in all{longest}",
-        row_ranges(&finding.rows)
-    )?;
+    let Finding { fault, first, excerpt, .. } = finding;
+    writeln!(f, "{red}{}{red:#}{title}: {}{title:#}", finding.name(), fault.story())?;
+    writeln!(f, "    {margin}-->{margin:#} {}", finding.extent())?;
     writeln!(f, "     {margin}|{margin:#}")?;
-    for (number, text, marks) in &excerpt.rows {
-        writeln!(
-            f,
-            "{margin}{number:>4} |{margin:#} {text}\n     {margin}|{margin:#} {red}{marks}{red:#}"
-        )?;
+    for (label, text, marks) in &excerpt.rows {
+        writeln!(f, "{margin}{label:>4} |{margin:#} {text}")?;
+        if !marks.is_empty() {
+            writeln!(f, "     {margin}|{margin:#} {red}{marks}{red:#}")?;
+        }
     }
     if excerpt.other_rows > 0 {
         writeln!(

@@ -1,35 +1,29 @@
-//! The screen at the end of one blink, kept for showing it.
+//! The screen at one blink or flash, kept for showing it.
 
-use std::time::Duration;
+use glasstty::blinks::{BlankedRow, Blink, Flash};
+use glasstty::scanner::Scanner;
+use glasstty::screen::{Color, Glyph, Options, Position, Row, Screen, Size};
 
-use glasstty::blinks::{Blink, Cause};
-use glasstty::screen::{Glyph, Position};
-use serde::Serialize;
+use super::tallies::Flicker;
+use crate::report::HeapScreen;
+use crate::report::svg::GlyphRow;
 
-const EXCERPT_ROWS: usize = 4;
+pub(super) const EXCERPT_ROWS: usize = 4;
 const EXCERPT_COLUMNS: u16 = 96;
 const SAMPLE_COLUMNS: u16 = 60;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Moment {
-    pub(super) cause: Cause,
-    pub(super) cells: u32,
-    pub(super) first: First,
-    pub(super) duration: Duration,
-    pub(super) score: u64,
+    pub(super) flicker: Flicker,
     pub(super) columns: u16,
+    /// The screen when it was over. The rows of a flash are as they were before it.
     pub(super) rows: Vec<Vec<Spot>>,
-}
-
-/// The first loss that ended in a blink.
-#[derive(Clone, Copy, Debug, Serialize)]
-pub(super) struct First {
-    pub(super) ms: Option<u64>,
-    pub(super) offset: u64,
+    /// For a flash, all rows when it was over.
+    pub(super) after: Option<Vec<GlyphRow>>,
 }
 
 /// A glyph of the screen, and what had become of its place.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Spot {
     pub(super) column: u16,
     pub(super) glyph: Glyph,
@@ -38,21 +32,75 @@ pub(super) struct Spot {
     pub(super) has_blinked: bool,
 }
 
-/// A few rows of a blink: each with its number from 1, its text, and a `^` under each blink cell.
+/// A few rows of a finding: each with a label such as its number, its text, and a `^` under each cell that was away.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Excerpt {
-    pub(super) rows: Vec<(usize, String, String)>,
+    pub(super) rows: Vec<(String, String, String)>,
     pub(super) other_rows: usize,
 }
 
-impl Moment {
-    /// A blink is the worse the more cells are away, and the longer. Even within one read they may
-    /// be away for a frame of the display.
-    pub(super) fn score(blink: &Blink<'_>) -> u64 {
-        u64::from(blink.cells()) * (blink.duration().as_millis() as u64 + 16)
+/// What a row showed before it was blanked: its glyphs, or else only its characters.
+#[derive(Clone, Debug)]
+pub(super) struct Blanked {
+    index: u16,
+    glyphs: GlyphRow,
+    characters: Vec<(u16, char)>,
+}
+
+impl Blanked {
+    pub(super) fn of(row: &BlankedRow<'_>) -> Self {
+        let (glyphs, characters) = match row.erased() {
+            Some(erased) => (used_glyphs(&erased), Vec::new()),
+            None => (Vec::new(), row.characters().collect()),
+        };
+        Self { index: row.index(), glyphs, characters }
     }
 
-    pub(super) fn of(blink: &Blink<'_>, first: First) -> Self {
+    fn glyphs(&self, plain: &mut PlainGlyphs) -> GlyphRow {
+        let mut glyphs = self.glyphs.clone();
+        for &(column, character) in &self.characters {
+            let end = glyphs.last().map_or(0, |(column, glyph)| column + glyph.width());
+            let gap = (end..column).map(|column| (column, ' '));
+            glyphs.extend(
+                gap.chain([(column, character)]).filter_map(|(at, one)| Some((at, plain.of(one)?))),
+            );
+        }
+        glyphs
+    }
+}
+
+/// Makes glyphs without a style, which only a screen can do.
+pub(super) struct PlainGlyphs(HeapScreen);
+
+impl PlainGlyphs {
+    pub(super) fn new() -> Self {
+        Self(Screen::on_heap(Size::new(1, 2), Options::FIRMWARE))
+    }
+
+    pub(super) fn of(&mut self, character: char) -> Option<Glyph> {
+        Scanner::new().feed(format!("\r{character}").as_bytes(), &mut self.0.sink(&mut ()).ok()?);
+        self.0.row(0)?.glyph(0)
+    }
+}
+
+/// The glyphs of a row, up to where it is known to be blank.
+pub(super) fn used_glyphs(row: &Row<'_>) -> GlyphRow {
+    let used = row.runs().last().map_or(0, |run| run.columns().end);
+    row.glyphs().take_while(|(column, _)| usize::from(*column) < used).collect()
+}
+
+/// With `is_away`, the inked glyphs are marked as having been lost.
+fn spots(glyphs: GlyphRow, is_away: bool) -> Vec<Spot> {
+    let spot = |(column, glyph): (u16, Glyph)| {
+        let (first, style) = (glyph.chars().next().unwrap_or(' '), glyph.style());
+        let is_inked = first != ' ' || style.background() != Color::Default || style.is_inverse();
+        Spot { column, glyph, lost: is_away.then_some(first), has_blinked: is_away && is_inked }
+    };
+    glyphs.into_iter().map(spot).collect()
+}
+
+impl Moment {
+    pub(super) fn of_blink(blink: &Blink<'_>, flicker: Flicker) -> Self {
         let (mut rows, mut columns): (Vec<Vec<Spot>>, u16) = (Vec::new(), 0);
         for row in blink.rows() {
             let used = row.runs().last().map_or(0, |run| run.columns().end);
@@ -72,8 +120,24 @@ impl Moment {
             let in_run = spots[start..].iter_mut().take_while(|spot| spot.column < run.end);
             in_run.for_each(|spot| spot.has_blinked = true);
         }
-        let (cause, cells, duration) = (blink.cause(), blink.cells(), blink.duration());
-        Self { cause, cells, first, duration, score: Self::score(blink), columns, rows }
+        Self { flicker, columns, rows, after: None }
+    }
+
+    /// A row of the flash that is not among the `blanked` ones, or of which nothing is known, is shown as it has come back.
+    pub(super) fn of_flash(flash: &Flash<'_>, flicker: Flicker, blanked: &[Blanked]) -> Self {
+        let after = Vec::from_iter(flash.rows().map(|row| used_glyphs(&row)));
+        let mut rows = Vec::from_iter(after.iter().map(|glyphs| spots(glyphs.clone(), false)));
+        let plain = &mut PlainGlyphs::new();
+        for index in flash.blanked_rows() {
+            let before =
+                blanked.iter().rfind(|row| row.index == index).map(|row| row.glyphs(plain));
+            let before = before.filter(|glyphs| !glyphs.is_empty());
+            rows[usize::from(index)] =
+                spots(before.unwrap_or_else(|| after[usize::from(index)].clone()), true);
+        }
+        let last = flash.rows().next().and_then(|row| row.glyphs().last());
+        let columns = last.map_or(1, |(column, glyph)| column + glyph.width());
+        Self { flicker, columns, rows, after: Some(after) }
     }
 
     /// The rows that have blink cells, with their indices.
@@ -101,10 +165,15 @@ impl Moment {
         rows.sort_by_key(|(index, _)| *index);
         let rows = rows.into_iter().map(|(index, spots)| {
             let (text, marks) = spelt(spots, EXCERPT_COLUMNS, false);
-            (index + 1, text, marks)
+            ((index + 1).to_string(), text, marks)
         });
         Excerpt { rows: rows.collect(), other_rows }
     }
+}
+
+/// The text of a row, as far as an excerpt has room for it.
+pub(super) fn text_of(glyphs: &GlyphRow) -> String {
+    spelt(&spots(glyphs.clone(), false), EXCERPT_COLUMNS, false).0
 }
 
 fn letters(spots: &[Spot]) -> usize {

@@ -1,4 +1,4 @@
-//! Habits of a program that do harm without a blink.
+//! Habits of a program that do harm, but are no finding.
 
 use std::mem::take;
 use std::time::Duration;
@@ -6,6 +6,8 @@ use std::time::Duration;
 use glasstty::scanner::{Csi, Escape, Flow, Sink, StringStart, Text};
 use glasstty::screen::{LONGEST_UPDATE, Size, iterm2_update};
 use serde::Serialize;
+
+use super::wrapping;
 
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Note {
@@ -24,10 +26,12 @@ enum Habit {
     CursorHop,
     CursorStyle,
     OpenUpdate,
+    LayoutJump,
+    WrappedRedraw,
 }
 
 /// For each habit: how often a sound program may do it, its name, what it means, and the advice.
-const NOTES: [(u64, &str, &str, &str); 6] = [
+const NOTES: [(u64, &str, &str, &str); 8] = [
     (
         1,
         "tall-frame",
@@ -64,10 +68,22 @@ const NOTES: [(u64, &str, &str, &str); 6] = [
         "a synchronized update is left open, which freezes the screen until the terminal gives up",
         r"Send \e[?2026l at the end of every frame, before the program waits or exits.",
     ),
+    (
+        1,
+        "layout-jump",
+        "text moves to another row and back between whole frames, because a line above it comes and goes",
+        "Keep the height of the layout steady: leave an empty line in the place of one that is not shown.",
+    ),
+    (
+        wrapping::ALLOWED,
+        "wrapped-redraw",
+        "a line is wider than the screen and wraps, so the redraw starts too low and leaves old rows behind",
+        "Cut each line that you redraw to the width of the terminal, or move up by the rows that the lines have taken, not by their number.",
+    ),
 ];
 
 #[derive(Debug)]
-pub(crate) struct Habits {
+pub(super) struct Habits {
     counts: [u64; NOTES.len()],
     rows: u64,
     now: Duration,
@@ -112,7 +128,7 @@ impl Habits {
     }
 
     /// Output between two commands of a user is no frame.
-    pub(crate) fn note_key(&mut self) {
+    pub(super) fn note_key(&mut self) {
         self.frame_lines = None;
     }
 
@@ -124,8 +140,11 @@ impl Habits {
         self.rows = size.rows.into();
     }
 
-    pub(super) fn notes(&self) -> Vec<Note> {
+    /// Two of the habits are counted elsewhere.
+    pub(super) fn notes(&self, layout_jumps: u64, wrapped_redraws: u64) -> Vec<Note> {
         let mut counts = self.counts;
+        counts[Habit::LayoutJump as usize] = layout_jumps;
+        counts[Habit::WrappedRedraw as usize] = wrapped_redraws;
         counts[Habit::OpenUpdate as usize] += u64::from(self.update_began.is_some());
         let notes = NOTES.into_iter().zip(counts).filter(|((allowed, ..), count)| count > allowed);
         notes.map(|((_, kind, story, advice), count)| Note { kind, count, advice, story }).collect()

@@ -1,17 +1,15 @@
-//! The findings as an SVG document: where the screen blinks, what that looks like, and when.
+//! The findings as an SVG document: where the screen flickers, what that looks like, and when.
 
 use std::fmt::{self, Write};
 use std::ops::Range;
 
-use glasstty::scanner::Scanner;
-use glasstty::screen::{Options, Screen, Size};
-
-use super::advice::story;
+use super::advice::Fault;
 use super::diagnostic::counted;
-use super::findings::Findings;
-use super::moment::{Moment, Spot};
-use crate::report::HeapScreen;
+use super::history::Damage;
+use super::moment::{Moment, PlainGlyphs, Spot};
+use super::tallies::{Flicker, Tallies};
 use crate::report::svg::{self, GlyphRow, HEIGHT, WIDTH};
+use crate::report::{HeapScreen, Timeline};
 
 const MARGIN: u32 = 16;
 const GAP: u32 = 12;
@@ -20,6 +18,7 @@ const NARROWEST: u32 = 720;
 const TIMELINE_HEIGHT: u32 = 56;
 /// Frames of up to so many rows stand above each other at their full size. Taller ones stand side by side.
 const STACKED_ROWS: usize = 5;
+const LABEL_WIDTH: u32 = 80;
 const FEWEST_COLUMNS: u16 = 30;
 const PAGE: &str = "#23262e";
 const INK: &str = "#e8eaf0";
@@ -27,8 +26,11 @@ const FAINT: &str = "#a9afbd";
 const HEAT: &str = "#ff4d3d";
 
 pub(crate) struct Picture<'a> {
-    pub(super) findings: &'a Findings,
-    /// It gives the colours, and is shown if nothing blinks.
+    pub(super) tallies: Tallies,
+    pub(super) damages: Vec<Damage>,
+    /// The rows that the history has lost or has got again.
+    pub(super) history_timeline: Timeline,
+    /// It gives the colours, and is shown if there is no finding.
     pub(super) screen: &'a HeapScreen,
     /// Where the timeline ends: in milliseconds, or without times in bytes.
     pub(super) end: u64,
@@ -36,25 +38,28 @@ pub(crate) struct Picture<'a> {
 
 impl fmt::Display for Picture<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let columns = self.findings.heat.first().map_or(0, Vec::len) as u32;
+        let heat = self.tallies.heat();
+        let columns = heat.first().map_or(0, Vec::len) as u32;
         let mut page = Page {
             body: String::new(),
             top: MARGIN,
             width: (columns * WIDTH).max(NARROWEST),
             screen: self.screen,
         };
-        match &self.findings.worst {
-            Some(worst) => {
-                self.heat_map(&mut page, worst)?;
-                frames(&mut page, worst)?;
-                self.timeline(&mut page)?;
-            }
-            None => {
-                page.heading("No text blinks", "the last screen")?;
-                let rows = Vec::from_iter(self.screen.rows().map(|row| row.glyphs().collect()));
-                let used = self.screen.to_string().lines().count().max(1);
-                page.top += page.frame([MARGIN, columns * WIDTH], columns, &rows[..used], "")?;
-            }
+        if let Some(worst) = self.tallies.worst() {
+            Self::heat_map(&mut page, &heat, worst)?;
+            frames(&mut page, worst)?;
+            self.timeline(&mut page, &self.tallies.timeline, "cell")?;
+        } else if self.damages.is_empty() {
+            page.heading("No text blinks, and no other flicker was found", "the last screen")?;
+            let rows = Vec::from_iter(self.screen.rows().map(|row| row.glyphs().collect()));
+            let used = self.screen.to_string().lines().count().max(1);
+            page.top += page.frame([MARGIN, columns * WIDTH], columns, &rows[..used], "")?;
+        }
+        if !self.damages.is_empty() {
+            page.top += if page.body.is_empty() { 0 } else { GAP };
+            self.damages.iter().try_for_each(|damage| history(&mut page, damage, columns))?;
+            self.timeline(&mut page, &self.history_timeline, "row")?;
         }
         let (width, height) = (page.width + 2 * MARGIN, page.top + MARGIN);
         svg::open(f, width, height)?;
@@ -64,12 +69,11 @@ impl fmt::Display for Picture<'_> {
 }
 
 impl Picture<'_> {
-    fn heat_map(&self, page: &mut Page<'_>, worst: &Moment) -> fmt::Result {
-        let heat = &self.findings.heat;
+    fn heat_map(page: &mut Page<'_>, heat: &[Vec<u32>], worst: &Moment) -> fmt::Result {
         let most = heat.iter().flatten().copied().max().unwrap_or(1);
         page.heading(
-            "Where it blinks",
-            &format!("the deepest red is {}", counted(most.into(), "blink")),
+            "Where it flickers",
+            &format!("the deepest red has been away {}", counted(most.into(), "time")),
         )?;
         let mut overlay = String::new();
         for (row, counts) in (0..).zip(heat) {
@@ -98,9 +102,10 @@ impl Picture<'_> {
         Ok(())
     }
 
-    fn timeline(&self, page: &mut Page<'_>) -> fmt::Result {
-        let (bars, step) = self.findings.timeline.until(self.end);
-        let amount = |amount: u64| match (self.findings.has_times, amount) {
+    /// `unit` is what the timeline counts.
+    fn timeline(&self, page: &mut Page<'_>, timeline: &Timeline, unit: &str) -> fmt::Result {
+        let (bars, step) = timeline.until(self.end);
+        let amount = |amount: u64| match (self.tallies.has_times, amount) {
             (true, 1000..) => format!("{:.1} s", amount as f64 / 1000.0),
             (true, _) => format!("{amount} ms"),
             (false, _) => counted(amount, "byte"),
@@ -108,7 +113,7 @@ impl Picture<'_> {
         let most = bars.iter().copied().max().unwrap_or(0).max(1);
         page.heading(
             "When",
-            &format!("the tallest bar is {} in {}", counted(most, "cell"), amount(step)),
+            &format!("the tallest bar is {} in {}", counted(most, unit), amount(step)),
         )?;
         let (pitch, bottom) =
             (f64::from(page.width) / bars.len() as f64, page.top + TIMELINE_HEIGHT);
@@ -145,29 +150,30 @@ impl Picture<'_> {
 }
 
 fn frames(page: &mut Page<'_>, worst: &Moment) -> fmt::Result {
-    page.heading("The worst blink", story(worst.cause))?;
+    let Flicker { fault, cells, first: start, duration } = worst.flicker;
+    page.heading(&format!("The worst {}", fault.kind()), &fault.story())?;
     let mut blinking = worst.blinking_rows().map(|(index, _)| index);
     let first = blinking.next().unwrap_or(0);
     let rows = first..blinking.next_back().unwrap_or(first) + 1;
-    let (start, away) = match (worst.first.ms, worst.duration.as_millis()) {
-        (None, _) => (format!("byte {}", worst.first.offset), String::new()),
+    let (start, away) = match (start.ms, duration.as_millis()) {
+        (None, _) => (format!("byte {}", start.offset), String::new()),
         (Some(ms), 0) => (format!("{:.3} s", ms as f64 / 1000.0), " for under 1 ms".into()),
         (Some(ms), away) => (format!("{:.3} s", ms as f64 / 1000.0), format!(" for {away} ms")),
     };
     let frames = [
         (format!("1. Before {start}"), before(worst, rows.clone())),
         (format!("2. Blank{away}"), glyphs(worst, rows.clone(), |spot| spot.lost.is_none())),
-        (
-            format!("3. After: {} back", counted(worst.cells.into(), "cell")),
-            glyphs(worst, rows.clone(), |_| true),
-        ),
+        match &worst.after {
+            Some(after) => ("3. After".into(), after[rows.clone()].to_vec()),
+            None => (
+                format!("3. After: {} back", counted(cells.into(), "cell")),
+                glyphs(worst, rows.clone(), |_| true),
+            ),
+        },
     ];
     // Empty columns at the right would only make the rest smaller.
-    let used = worst.rows[rows.clone()]
-        .iter()
-        .filter_map(|spots| spots.last())
-        .map(|spot| spot.column + 2)
-        .max();
+    let all_rows = frames.iter().flat_map(|(_, glyphs)| glyphs);
+    let used = all_rows.filter_map(|glyphs| glyphs.last()).map(|(column, _)| column + 2).max();
     let (columns, top) =
         (u32::from(used.unwrap_or(0).max(FEWEST_COLUMNS).min(worst.columns)), page.top);
     let third = (page.width - 2 * GAP) / 3;
@@ -185,6 +191,44 @@ fn frames(page: &mut Page<'_>, worst: &Moment) -> fmt::Result {
     Ok(())
 }
 
+/// Some rows of the history. Those that were erased or are copies are red.
+fn history(page: &mut Page<'_>, damage: &Damage, columns: u32) -> fmt::Result {
+    let Damage { finding, rows } = damage;
+    let is_erased = finding.fault == Fault::ClearedScrollback;
+    let (title, legend) = match is_erased {
+        true => ("The scrollback is erased", "Its first rows before the first erase"),
+        false => (
+            "The scrollback fills with copies",
+            "Its rows from the first copy on. The red ones were there already.",
+        ),
+    };
+    page.heading(title, &finding.extent())?;
+    if rows.is_empty() {
+        return Ok(());
+    }
+    page.label(MARGIN, "start", legend)?;
+    page.top += LINE;
+    let (width, mut overlay) = (columns * WIDTH, String::new());
+    for (top, _) in
+        (0..).step_by(HEIGHT as usize).zip(rows).filter(|(_, row)| is_erased || row.copies > 0)
+    {
+        writeln!(
+            overlay,
+            r#"<rect y="{top}" width="{width}" height="{HEIGHT}" fill="{HEAT}" opacity="0.35"/>"#
+        )?;
+    }
+    // The labels stand beside the rows, which shrink if they would leave no room for them.
+    let (top, shown_width) = (page.top, width.min(page.width - LABEL_WIDTH));
+    let glyphs = Vec::from_iter(rows.iter().map(|row| row.glyphs.clone()));
+    let height = page.frame([MARGIN, shown_width], columns, &glyphs, &overlay)?;
+    for (index, row) in (0..).zip(rows).filter(|(_, row)| row.copies > 0) {
+        page.top = (top + index * height / rows.len() as u32).saturating_sub(2);
+        page.label(MARGIN + shown_width + GAP / 2, "start", &format!("{} times", row.copies))?;
+    }
+    page.top = top + height + GAP;
+    Ok(())
+}
+
 fn glyphs(moment: &Moment, rows: Range<usize>, is_shown: impl Fn(&Spot) -> bool) -> Vec<GlyphRow> {
     let row = |spots: &Vec<Spot>| {
         spots
@@ -198,14 +242,10 @@ fn glyphs(moment: &Moment, rows: Range<usize>, is_shown: impl Fn(&Spot) -> bool)
 
 /// Only the characters are remembered, so one that has not come back is drawn without its style.
 fn before(moment: &Moment, rows: Range<usize>) -> Vec<GlyphRow> {
-    let mut scratch = Screen::on_heap(Size::new(1, 2), Options::FIRMWARE);
+    let mut plain = PlainGlyphs::new();
     let mut glyph_of =
         |spot: &Spot| match spot.lost.filter(|&lost| spot.glyph.chars().next() != Some(lost)) {
-            Some(lost) => {
-                Scanner::new()
-                    .feed(format!("\r{lost}").as_bytes(), &mut scratch.sink(&mut ()).ok()?);
-                scratch.row(0)?.glyph(0)
-            }
+            Some(lost) => plain.of(lost),
             None => Some(spot.glyph.clone()),
         };
     let row = |spots: &Vec<Spot>| {

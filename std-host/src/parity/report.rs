@@ -34,7 +34,7 @@ impl fmt::Display for Report<'_> {
             writeln!(f, "- **{name}: {}**", side.verdict)?;
             side.reasons.iter().try_for_each(|reason| writeln!(f, "  - {}", code(reason)))?;
         }
-        self.write_blinks(f)?;
+        self.write_flicker(f)?;
         self.write_metrics(f)?;
         self.write_screens(f)?;
         self.write_conditions(f)?;
@@ -48,10 +48,10 @@ impl Report<'_> {
         SIDES.into_iter().zip(self.comparison.sides())
     }
 
-    fn write_blinks(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "\n## Blinks")?;
+    fn write_flicker(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "\n## Flicker")?;
         if self.scenario.ignores_updates {
-            writeln!(f, "\nThey are counted as on a terminal without synchronized updates.")?;
+            writeln!(f, "\nIt is judged as on a terminal without synchronized updates.")?;
         }
         self.sides().try_for_each(|(name, side)| {
             writeln!(f, "\n### {name}\n")?;
@@ -59,7 +59,7 @@ impl Report<'_> {
                 return writeln!(f, "There was no output.");
             }
             let text = block(&Diagnostics(&side.explanation).to_string());
-            writeln!(f, "{text}\n\n![Where the {name} side blinks]({name}/blinks.svg)")
+            writeln!(f, "{text}\n\n![Where the {name} side flickers]({name}/blinks.svg)")
         })
     }
 

@@ -35,8 +35,7 @@ pub(super) fn run(
     options.ignores_updates = scenario.ignores_updates;
     let history_rows = if scenario.steps.is_empty() { 0 } else { ROWS_FOR_RESIZES };
     let meter = Meter::new(scenario.size, options, history_rows).map_err(io::Error::other)?;
-    let mut program =
-        Program::new(meter.explaining(), Recorder::new(scenario.size, files.map(Some)));
+    let mut program = Program::new(meter, Recorder::new(scenario.size, files.map(Some)));
     program.max_bytes = runner.max_output_bytes;
     let mut driver = Driver::for_steps(program);
 
@@ -66,7 +65,6 @@ pub(super) fn run(
     }
 
     let metrics = meter.report();
-    let explainer = meter.explainer.as_ref().expect("the meter explains");
     let breaches = if capture.spawned {
         scenario.thresholds.breaches(&metrics, Some(meter))
     } else {
@@ -85,7 +83,7 @@ pub(super) fn run(
         capture,
         metrics,
         blink_cells: meter.blink_cells(),
-        explanation: explainer.explanation(),
+        explanation: meter.explanation(),
         screen: meter.screen().to_string(),
         verdict: if reasons.is_empty() { Verdict::Pass } else { Verdict::Fail },
         reasons,
@@ -98,7 +96,7 @@ pub(super) fn run(
         String::from_iter(side.screen.lines().flat_map(|line| [line, "\n"])),
     )?;
     artifacts::write(&picture, Svg::new(meter.screen()))?;
-    artifacts::write(&blinks, explainer.picture(meter.screen()))?;
+    artifacts::write(&blinks, meter.picture())?;
     artifacts::write_json(&summary, &artifacts::side_summary(scenario, SIDES[index], &side))?;
     Ok(side)
 }

@@ -11,7 +11,6 @@ use serde::de::IgnoredAny;
 
 use super::cast_header::{Header, Stop, recorded_size};
 use super::json::{Fault, JsonAhead};
-use super::keystrokes::is_by_a_person;
 use super::lookahead::Lookahead;
 use super::unescape::{SHORT_ESCAPES, unescape_common};
 use super::{BUFFER_BYTES, CUT_LABEL, Error, Event, Step, Theme};
@@ -101,8 +100,8 @@ impl CastEvents {
                     return self.marked_cut.take().map_or(Ok(None), Err);
                 }
                 None => match self.read_head(source)? {
-                    Some(Kind::Output) if self.gives_all_steps => {
-                        self.open = Some(Kind::Output);
+                    Some(kind @ (Kind::Output | Kind::Resize)) if self.gives_all_steps => {
+                        self.open = Some(kind);
                         return Ok(Some(Step::Read(self.time)));
                     }
                     Some(kind) => kind,
@@ -116,8 +115,8 @@ impl CastEvents {
             }
             if kind == Kind::Output && self.piece.len > 0 {
                 return Ok(Some(Step::Event(Event::Output(self.piece.bytes()))));
-            } else if kind == Kind::Input && is_by_a_person(self.piece.bytes()) {
-                return Ok(Some(Step::Key));
+            } else if kind == Kind::Input {
+                return Ok(Some(Step::Input(self.time, self.piece.bytes())));
             } else if kind == Kind::Marker
                 && let Some(reason) = self.piece.bytes().strip_prefix(CUT_LABEL.as_bytes())
             {

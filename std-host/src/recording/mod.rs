@@ -95,10 +95,10 @@ pub enum Event<'a> {
 #[derive(Debug)]
 pub(crate) enum Step<'a> {
     Event(Event<'a>),
-    /// The output from here on came in one read, at this time.
+    /// The output from here on came in one read, at this time. A resize has one before it too.
     Read(Duration),
-    /// A person has typed, or used the mouse.
-    Key,
+    /// The program has been sent this at this time: keys, or the terminal's answers.
+    Input(Duration, &'a [u8]),
 }
 
 /// Why a recording cannot be read.

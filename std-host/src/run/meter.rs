@@ -1,9 +1,9 @@
-//! One pass over a program's output that gives its screen, its metrics and its blinks.
+//! One pass over a program's output that gives its screen, its metrics and its flicker.
 
 use std::time::Duration;
 
 use glasstty::Error;
-use glasstty::blinks::Blinks;
+use glasstty::blinks::{Blinks, Receiver};
 use glasstty::history::History;
 use glasstty::metrics::{Metrics, Report};
 use glasstty::protocol::{Buffers, ContentSupport, Endpoint, Limits, MAX_MESSAGE_BYTES};
@@ -12,7 +12,8 @@ use glasstty::screen::{Options, Screen, Size};
 use glasstty::storage::CappedVec;
 use glasstty::terminal::{HeapTerminal, Terminal};
 
-use crate::explain::{Explainer, Findings};
+use crate::explain::{Explainer, Explanation, Picture};
+use crate::recording::is_by_a_person;
 use crate::report::HeapScreen;
 
 /// The reason why no bytes at all fail any threshold.
@@ -27,20 +28,21 @@ const REPLY_BYTES: usize = 64 << 10;
 /// A few bytes can repaint the whole screen. This many bytes times cells take some 50 ms at worst.
 const MAX_WORK: usize = 1 << 23;
 
-/// A program's terminal, with the metrics and the blinks of its output, in bounded memory.
+/// A program's terminal, with the metrics and the flicker of its output, in bounded memory.
 #[derive(Debug)]
 pub struct Meter {
     pub(crate) terminal: HeapTerminal,
     metrics: Metrics<CappedVec>,
     blinks: Blinks<CappedVec<u32>>,
-    /// The blink cells when the counts were last reset.
-    old_blink_cells: u64,
+    /// The time of the latest read.
+    now: Duration,
     first_text: FirstText,
     /// Unlike the count of bytes, this outlasts a reset.
     pub(crate) has_had_output: bool,
     /// The most bytes that the scanner gets at a time.
     pub(crate) chunk_size: usize,
-    pub(crate) explainer: Option<Box<Explainer>>,
+    /// `None` if the flicker is only counted.
+    explainer: Option<Box<Explainer>>,
     skips_metrics: bool,
     /// False where a real terminal answers, or the user wants no answers.
     answers_queries: bool,
@@ -66,27 +68,27 @@ impl Meter {
         }
         terminal.feed(&[])?;
         Ok(Self {
+            explainer: Some(Explainer::new(terminal.screen()).into()),
             terminal,
             metrics: Metrics::new(CappedVec::new(Self::MARKER_BYTES)),
             blinks: Blinks::new(CappedVec::new(usize::MAX)),
-            old_blink_cells: 0,
+            now: Duration::ZERO,
             first_text: FirstText::default(),
             has_had_output: false,
             chunk_size: usize::MAX,
-            explainer: None,
             skips_metrics: false,
             answers_queries: options.answers_queries,
         })
     }
 
-    /// Also finds out where and why the output blinks.
-    pub(crate) fn explaining(self) -> Self {
-        Self { explainer: Some(Explainer::new(self.screen()).into()), ..self }
+    /// Saves the time that it takes to explain the flicker, and to follow the history.
+    pub(crate) fn only_counting(self) -> Self {
+        Self { explainer: None, ..self }
     }
 
-    /// Explains the blinks, and saves the time that the metrics would take.
+    /// Explains the flicker, and saves the time that the metrics would take.
     pub(crate) fn only_explaining(self) -> Self {
-        Self { skips_metrics: true, ..self.explaining() }
+        Self { skips_metrics: true, ..self }
     }
 
     /// The terminal, with its history.
@@ -99,9 +101,23 @@ impl Meter {
         self.metrics.report()
     }
 
-    /// The [blink cells](glasstty::blinks) so far.
+    /// The [blink cells](glasstty::blinks) so far, with the cells of flashes.
     pub fn blink_cells(&self) -> u64 {
-        self.blinks.cells() - self.old_blink_cells
+        self.blinks.cells()
+    }
+
+    /// The findings and the notes so far. The meter must not be [only counting](Self::only_counting).
+    pub(crate) fn explanation(&self) -> Explanation {
+        self.explainer().explanation(&self.blinks, self.screen())
+    }
+
+    /// The [explanation](Self::explanation) as a picture, which displays as an SVG document.
+    pub(crate) fn picture(&self) -> Picture<'_> {
+        self.explainer().picture(&self.blinks, self.screen())
+    }
+
+    fn explainer(&self) -> &Explainer {
+        self.explainer.as_ref().expect("the meter explains")
     }
 
     pub(crate) fn screen(&self) -> &HeapScreen {
@@ -121,9 +137,22 @@ impl Meter {
     /// The output from here on came in one read, this long after the start.
     pub(crate) fn begin_read(&mut self, time: Duration) {
         self.end_read();
-        self.explainer.iter_mut().for_each(|explainer| explainer.begin_read(time));
-        let findings = self.explainer.as_mut().map(|explainer| &mut explainer.findings);
-        self.blinks.begin_read(time, self.terminal.screen(), &mut Findings::receiver(findings));
+        self.now = time;
+        let is_in_update = self.blinks.is_in_update();
+        self.explainer.iter_mut().for_each(|explainer| explainer.begin_read(time, is_in_update));
+        self.with_receiver(|blinks, screen, receive| blinks.begin_read(time, screen, receive));
+    }
+
+    /// Calls the counter with what is to be shown its findings.
+    fn with_receiver(
+        &mut self,
+        call: impl FnOnce(&mut Blinks<CappedVec<u32>>, &HeapScreen, &mut dyn Receiver),
+    ) {
+        let screen = self.terminal.screen();
+        match &mut self.explainer {
+            Some(explainer) => call(&mut self.blinks, screen, &mut explainer.parts().1),
+            None => call(&mut self.blinks, screen, &mut ()),
+        }
     }
 
     /// Takes the start of `output`, adds the terminal's replies to `replies`, and returns how much it took.
@@ -142,12 +171,12 @@ impl Meter {
         let counters = &mut (&mut self.metrics, &mut self.first_text);
         let len = match self.explainer.as_deref_mut() {
             None => {
-                let receive = &mut Findings::receiver(None);
+                let receive = &mut ();
                 let blinks = self.blinks.watch(self.terminal.screen(), output, receive)?;
                 self.terminal.feed_with(output, &mut (counters, blinks))?
             }
-            Some(Explainer { findings, habits, .. }) => {
-                let receive = &mut Findings::receiver(Some(findings));
+            Some(explainer) => {
+                let (habits, receive) = &mut explainer.parts();
                 let blinks = self.blinks.watch(self.terminal.screen(), output, receive)?;
                 match self.skips_metrics {
                     true => self.terminal.feed_with(output, &mut (habits, blinks))?,
@@ -167,33 +196,42 @@ impl Meter {
 
     /// All of the read has been fed. A second call does nothing.
     pub(crate) fn end_read(&mut self) {
-        let findings = self.explainer.as_mut().map(|explainer| &mut explainer.findings);
-        self.blinks.end_read(self.terminal.screen(), &mut Findings::receiver(findings));
+        self.with_receiver(|blinks, screen, receive| blinks.end_read(screen, receive));
         if let Some(explainer) = self.explainer.as_mut().filter(|_| !self.skips_metrics) {
             explainer.note_clears(self.metrics.report().full_screen_clears.total);
         }
     }
 
-    /// A person has typed, or used the mouse. Text that comes back after that has not blinked.
-    pub(crate) fn note_key(&mut self) {
-        self.end_read();
-        self.blinks.forget();
-        self.explainer.iter_mut().for_each(|explainer| explainer.habits.note_key());
+    /// Whether a person has sent any of this input. The rest is the terminal's own.
+    pub(crate) fn is_by_a_person(&self, input: &[u8]) -> bool {
+        is_by_a_person(input, self.screen().cursor())
     }
 
+    /// A person has typed or used the mouse, this long after the start. The page that follows is no flicker.
+    pub(crate) fn note_key(&mut self, time: Duration) {
+        self.end_read();
+        self.with_receiver(|blinks, screen, receive| blinks.note_input(time, screen, receive));
+        self.explainer.iter_mut().for_each(|explainer| explainer.note_input(time));
+    }
+
+    /// The window is resized at the time of the latest read, which may have been empty.
     pub(crate) fn resize(&mut self, size: Size) -> Result<(), Error> {
-        self.note_key();
-        self.terminal.resize(size)?;
-        self.explainer.iter_mut().for_each(|explainer| explainer.resize(size));
-        Ok(())
+        self.note_key(self.now);
+        self.explainer
+            .iter_mut()
+            .for_each(|explainer| explainer.begin_resize(self.terminal.screen()));
+        let resized = self.terminal.resize(size);
+        self.explainer
+            .iter_mut()
+            .for_each(|explainer| explainer.end_resize(self.terminal.screen()));
+        resized
     }
 
     /// Every count starts again from zero.
     pub(crate) fn reset_counts(&mut self) {
         self.end_read();
         self.metrics.reset_counts();
-        self.blinks.forget();
-        self.old_blink_cells = self.blinks.cells();
+        self.blinks.reset_counts(self.terminal.screen());
         let size = self.screen().size();
         self.explainer.iter_mut().for_each(|explainer| explainer.reset_counts(size));
     }

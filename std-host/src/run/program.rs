@@ -14,7 +14,6 @@ use super::meter::Meter;
 use super::recorder::Recorder;
 use super::response::Response;
 use crate::pty::{self, Error, ExitStatus, Output, Session};
-use crate::recording::is_by_a_person;
 
 /// How long past a deadline output is still measured. Only costly output needs that long.
 const OVERTIME: Duration = Duration::from_millis(250);
@@ -131,13 +130,14 @@ impl Program {
 
     /// Tells the meter and the recorder that input is about to be sent.
     pub(crate) fn note_key(&mut self) -> Result<(), Error> {
-        self.meter.note_key();
-        self.emit(self.started.elapsed(), Event::Key).map_err(Error::Io)
+        let time = self.time_of(Instant::now());
+        self.meter.note_key(time);
+        self.emit(time, Event::Key).map_err(Error::Io)
     }
 
     /// Sends input that may be a person's keys, or only a terminal's answers to queries.
     pub(super) fn send(&mut self, input: &[u8]) -> Result<(), Error> {
-        if !input.is_empty() && is_by_a_person(input) {
+        if !input.is_empty() && self.meter.is_by_a_person(input) {
             self.note_key()?;
             self.response.note_input(&[]);
         }
@@ -147,8 +147,10 @@ impl Program {
     /// Changes the size of the screen and of the PTY.
     pub(crate) fn resize(&mut self, size: Size) -> Result<(), Error> {
         let invalid = |error| Error::Io(io::Error::new(io::ErrorKind::InvalidInput, error));
+        let time = self.time_of(Instant::now());
+        self.meter.begin_read(time);
         self.meter.resize(size).map_err(invalid)?;
-        self.emit(self.started.elapsed(), Event::Resize(size)).map_err(Error::Io)?;
+        self.emit(time, Event::Resize(size)).map_err(Error::Io)?;
         self.session().resize(size)
     }
 
@@ -267,9 +269,13 @@ impl Program {
         Ok(replies)
     }
 
-    /// It is as exact as a recording keeps it, so that explaining the recording gives the same result.
     fn time_of_read(&self) -> Duration {
-        Duration::from_micros((self.last_output - self.started).as_micros() as u64)
+        self.time_of(self.last_output)
+    }
+
+    /// It is as exact as a recording keeps it, so that explaining the recording gives the same result.
+    fn time_of(&self, instant: Instant) -> Duration {
+        Duration::from_micros((instant - self.started).as_micros() as u64)
     }
 
     /// Once the program is being ended, it no longer matters whether the observer fails.

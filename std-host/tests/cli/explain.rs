@@ -7,28 +7,33 @@ use serde_json::{Value, json};
 use crate::{REPOSITORY, glasstty};
 
 /// A cast of 30 by 6, with these reads 50 ms apart.
-fn cast(reads: &[&str]) -> String {
+pub(crate) fn cast(reads: &[&str]) -> String {
     let event = |(index, read)| format!("{}\n", json!([f64::from(index) / 20.0, "o", read]));
     r#"{"version":2,"width":30,"height":6}"#.to_owned()
         + "\n"
         + &String::from_iter((0..).zip(reads).map(event))
 }
 
-fn explain(input: &str, flags: &[&str]) -> Value {
+pub(crate) fn explain(input: &str, flags: &[&str]) -> Value {
     glasstty(&[&["explain", "--json"], flags].concat(), input).json()
 }
 
-/// The causes of the findings, and then the kinds of the notes.
-fn names(report: &Value) -> Vec<&str> {
+/// The findings, as in `blink[spaces]`, and then the kinds of the notes.
+pub(crate) fn names(report: &Value) -> Vec<String> {
     let all = ["findings", "notes"].into_iter().flat_map(|key| report[key].as_array().unwrap());
-    all.map(|one| one["cause"].as_str().or(one["kind"].as_str()).unwrap()).collect()
+    let name = |one: &Value| {
+        let cause = one["cause"].as_str().map(|cause| format!("[{cause}]"));
+        format!("{}{}", one["kind"].as_str().unwrap(), cause.unwrap_or_default())
+    };
+    all.map(name).collect()
 }
 
-fn matches(found: &Value, wanted: &Value) -> bool {
+pub(crate) fn matches(found: &Value, wanted: &Value) -> bool {
     match wanted {
         Value::Object(wanted) => wanted.iter().all(|(key, wanted)| match key.as_str() {
             "$between" => (wanted[0].as_f64()..=wanted[1].as_f64()).contains(&found.as_f64()),
             "$first" => matches(&found[0], wanted),
+            "$any" => found.as_array().unwrap().iter().any(|found| matches(found, wanted)),
             _ => matches(&found[key], wanted),
         }),
         Value::Array(wanted) => found.as_array().is_some_and(|found| {
@@ -41,8 +46,10 @@ fn matches(found: &Value, wanted: &Value) -> bool {
 
 #[test]
 fn the_vectors_pass_in_chunks_of_any_size() {
-    let cases = fs::read_to_string(format!("{REPOSITORY}/tests/vectors/explain.jsonl")).unwrap();
-    assert_eq!(cases.lines().count(), 24);
+    let read =
+        |name| fs::read_to_string(format!("{REPOSITORY}/tests/vectors/{name}.jsonl")).unwrap();
+    let cases = read("explain") + &read("flicker");
+    assert_eq!(cases.lines().count(), 24 + 23);
     for case in cases.lines().map(|line| line.parse::<Value>().unwrap()) {
         let args = case["args"].as_array().unwrap().iter().map(|arg| arg.as_str().unwrap());
         let (args, input) = (
@@ -51,7 +58,7 @@ fn the_vectors_pass_in_chunks_of_any_size() {
         );
         let ran = glasstty(&args, input);
         assert!(matches(&ran.json(), &case["json"]), "{}: {}", case["name"], ran.stdout);
-        assert_eq!(json!([ran.code]), case["exit"]);
+        assert!(case["exit"].as_array().unwrap().contains(&json!(ran.code)), "{}", case["name"]);
         let as_text = Vec::from_iter(args.iter().copied().filter(|&arg| arg != "--json"));
         for (args, size) in [(&args, "1"), (&args, "7"), (&as_text, "3")] {
             let chunked = glasstty(&[args, &["--chunk-size", size][..]].concat(), input);
@@ -68,30 +75,34 @@ fn each_piece_of_advice_makes_its_finding_or_its_note_go() {
     // Each has a frame that is drawn again and again, and the frames that the advice leads to.
     for (name, faulty, fixes) in [
         (
-            "erase-display",
+            "blink[erase-display]",
             "\r\x1b[Jready".into(),
             vec!["\rready\x1b[K\x1b[J".into(), synchronized("\r\x1b[Jready")],
         ),
         (
-            "erase-line",
+            "blink[erase-line]",
             "\r\x1b[2Kready".into(),
             vec!["\rready\x1b[K".into(), synchronized("\r\x1b[2Kready")],
         ),
-        ("spaces", "\r       \rready".into(), vec!["\rready  ".into()]),
-        ("spaces", "\r     \rlog\r\nready".into(), vec![synchronized("\r     \rlog\r\nready")]),
+        ("blink[spaces]", "\r       \rready".into(), vec!["\rready  ".into()]),
         (
-            "delete-lines",
+            "blink[spaces] flash[spaces]",
+            "\r     \rlog\r\nready".into(),
+            vec![synchronized("\r     \rlog\r\nready")],
+        ),
+        (
+            "blink[delete-lines]",
             "\r\x1b[Mready".into(),
             vec!["\rready\x1b[K".into(), synchronized("\r\x1b[Mready")],
         ),
-        ("buffer-switch", "\x1b[?1049l\x1b[?1049h\rready".into(), vec!["\rready".into()]),
+        ("blink[buffer-switch]", "\x1b[?1049l\x1b[?1049h\rready".into(), vec!["\rready".into()]),
         (
-            "split-update",
+            "blink[split-update]",
             synchronized("\r\x1b[K") + &synchronized("ready"),
             vec![synchronized("\r\x1b[Kready")],
         ),
         (
-            "tall-frame",
+            "history[duplicated-history] tall-frame",
             format!("\x1b[?25l{}", redrawn(7)),
             vec![format!("\x1b[?25l{}", redrawn(5)), lines(7)],
         ),
@@ -106,7 +117,7 @@ fn each_piece_of_advice_makes_its_finding_or_its_note_go() {
         ("open-update", "\x1b[?2026h\rready".into(), vec![synchronized("\rready")]),
     ] {
         let report = |frame: &String| explain(&cast(&[frame.as_str(); 12]), &[]);
-        assert_eq!(names(&report(&faulty)), [name]);
+        assert_eq!(names(&report(&faulty)).join(" "), name);
         fixes.iter().for_each(|fix| assert_eq!(names(&report(fix)), [""; 0], "{fix:?}"));
     }
 }
@@ -123,13 +134,14 @@ fn the_text_reads_like_a_diagnostic() {
          \nBuild finished 1\r\e[2KBuild finished 2\e[3J
                              ^
      = help: Write over the old text and send \e[K after it, not before; or put the erase and all of
-             the redraw between \e[?2026h and \e[?2026l.
+             the redraw between \e[?2026h and \e[?2026l (Ink 6.8 synchronizes its updates like
+             that).
 
 note[cleared-scrollback]: the user's scrollback is erased, and a window that was scrolled back jumps
     --> 1 time
      = help: Leave out \e[3J and \ec.
 
-13 blink cells, of 1 cause.
+1 finding: 13 blink cells.
 ";
     assert_eq!(glasstty(&["explain"], &input).stdout, expected);
     let wanted = json!({"findings": [{"text": "Build finished", "first": {"ms": 50, "offset": 19}}], "hasTimes": true});
@@ -194,7 +206,11 @@ fn every_version_of_a_cast_gives_its_times_and_only_a_persons_input_counts_as_a_
             assert_eq!(explain(&input, &[])["findings"][0]["longestMs"], longest, "{input}");
         }
     }
-    for key in [r#""""#, r#""\u001b""#, r#""\u001b[A""#, r#""\u001b[1;1Rq""#] {
+    // A report of the focus is no key. Shift+F3 is one, since the cursor is not in the second column.
+    assert_eq!(explain(&v2(0.25, r#""\u001b[O\u001b[I""#), &[])["blinkCells"], 5);
+    let report = v2(0.25, r#""\u001b[1;2R""#).replace(erase, r#""\r\u001b[K\u001b[C\u001b[6n""#);
+    assert_eq!(explain(&report, &[])["blinkCells"], 5);
+    for key in [r#""\u001b[1;2R""#, r#""""#, r#""\u001b""#, r#""\u001b[A""#, r#""\u001b[1;1Rq""#] {
         assert_eq!(explain(&v2(0.25, key), &[])["blinkCells"], 0, "{key}");
     }
 }
@@ -232,7 +248,13 @@ fn the_picture_in_the_readme_is_that_of_its_command() {
         glasstty(&["explain", "--json", &recording, "--svg", picture.to_str().unwrap()], "").json();
     assert_eq!(
         names(&report),
-        ["erase-display", "erase-line", "tall-frame", "cleared-scrollback", "full-clears"]
+        [
+            "blink[erase-display]",
+            "blink[erase-line]",
+            "history[cleared-scrollback]",
+            "tall-frame",
+            "full-clears"
+        ]
     );
     let [drawn, shown] = [picture, format!("{REPOSITORY}/docs/blinks.svg").into()]
         .map(|path| fs::read_to_string(path).unwrap());

@@ -138,7 +138,7 @@ fn parity_judges_blink_cells_with_or_without_synchronized_updates() {
         assert_eq!(lab.json("s/base/summary.json")["findings"][0]["cause"], "erase-line");
         assert!(
             lab.text("s/report.md").contains("blink[erase-line]")
-                && lab.text("s/base/blinks.svg").contains("Where it blinks")
+                && lab.text("s/base/blinks.svg").contains("Where it flickers")
         );
     }
     let lab = Lab::new();

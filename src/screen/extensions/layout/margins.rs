@@ -8,7 +8,7 @@ use core::ops::Range;
 use crate::scanner::Csi;
 use crate::screen::Interpreter;
 use crate::screen::dispatch::parameter;
-use crate::screen::observer::{Act, Eraser};
+use crate::screen::observer::Act;
 use crate::screen::state::{Cursor, Margins, State};
 
 impl State {
@@ -140,12 +140,12 @@ impl Interpreter<'_> {
             }
             kind @ (b'S' | b'T') => self.scroll_pane(region, count, kind == b'S'),
             kind @ (b'L' | b'M') => {
-                self.tell(Act::BeginRewrite(Eraser::ShiftLines));
                 if region.contains(&row) && self.is_between_margins() {
+                    let up = if kind == b'M' { count as isize } else { -(count as isize) };
+                    self.tell(Act::ShiftLines { rows: row..region.end, columns: self.edges(), up });
                     self.scroll_pane(row..region.end, count, kind == b'M');
                     self.place(row, self.edges().start);
                 }
-                self.tell(Act::EndRewrite(Eraser::ShiftLines));
             }
             kind @ (b'@' | b'P') => {
                 if self.is_between_margins() {

@@ -6,6 +6,7 @@ pub mod chaos;
 pub mod content;
 pub mod document;
 pub mod dump;
+pub mod flashes;
 pub mod screen;
 pub mod session;
 pub mod shadow;
