@@ -92,8 +92,11 @@ impl fmt::Display for Index<'_> {
             .0
             .iter()
             .partition(|(_, run)| run.as_ref().is_ok_and(|run| run.status == Status::Passed));
-        let verdict = if others.is_empty() { Status::Passed } else { Status::Failed };
-        open(f, verdict.word(), &format!("{} of {} flows passed", passed.len(), self.0.len()))?;
+        let (verdict, count) = match others.len() {
+            0 => (Status::Passed, passed.len()),
+            count => (Status::Failed, count),
+        };
+        open(f, verdict.word(), &format!("{} of {} flows", count, self.0.len()))?;
         for (name, run) in others.into_iter().chain(passed) {
             let label = match run.as_ref().is_ok_and(|run| run.artifacts.report.is_some()) {
                 true => format!(r#"<a href="{}/{REPORT}">{}</a>"#, url_path(name), text(name)),

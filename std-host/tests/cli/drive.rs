@@ -170,3 +170,11 @@ fn it_keeps_the_evidence_of_a_flow() {
 fn lines(steps: &[Value]) -> String {
     steps.iter().map(|step| format!("{step}\n")).collect()
 }
+
+#[test]
+fn the_manual_shows_the_examples_that_ci_runs() {
+    let read = |name| std::fs::read_to_string(format!("{}/{name}", crate::REPOSITORY)).unwrap();
+    for example in ["examples/drive/test_vim.py", "examples/drive/vim.test.mjs"] {
+        assert!(read("docs/flows.md").contains(&read(example)), "{example}");
+    }
+}

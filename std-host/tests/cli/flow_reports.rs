@@ -108,7 +108,7 @@ fn an_index_starts_with_the_flows_that_failed_and_replaces_only_an_index() {
             ran.stdout
         );
         let parts = [
-            "1 of 2 flows passed",
+            "FAILED</b> 1 of 2 flows",
             "deep/b/report.html",
             "Step 2: assertText",
             ">go</text>",

@@ -51,7 +51,7 @@ fn the_example_suite_passes() {
     }
     let ran = lab.suite(&["suite", "--jobs=4"]);
     assert!(
-        ran.code == Some(0) && ran.stdout.contains("\n5 passed\n"),
+        ran.code == Some(0) && ran.stdout.contains("\n6 passed\n"),
         "{}{}",
         ran.stdout,
         ran.stderr

@@ -1,0 +1,1 @@
+export default { test: { include: ["verdicts.js"], testTimeout: 60_000 } };
