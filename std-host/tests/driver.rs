@@ -359,3 +359,22 @@ fn each_row_of_a_long_history_is_found_once_and_in_order() {
     let found = found.into_iter().map(|found| (found.position.row + 1, found.text));
     assert!(found.eq((1..=9000).map(|number| (number, number.to_string()))));
 }
+
+#[test]
+fn an_error_about_flicker_says_why() {
+    let mut app = sh(r"printf hello; sleep 0.05; printf '\r\033[Khello\ndone'; exec sleep 600");
+    app.wait_for("done").unwrap();
+    let mut limits = glasstty::metrics::Thresholds::new();
+    limits.max_blink_cells = Some(0);
+    for outcome in [app.eventually(Driver::assert_no_flicker), app.assert_metrics(&limits)] {
+        let error = outcome.unwrap_err();
+        assert!(
+            error.kind() == ErrorKind::Mismatch
+                && error.to_string().contains("blink[erase-line]: "),
+            "{error}"
+        );
+    }
+    app.reset_metrics().unwrap();
+    app.assert_no_flicker().unwrap();
+    app.assert_metrics(&limits).unwrap();
+}

@@ -214,6 +214,8 @@ export interface Answer {
   reason?: string;
   /** What `getCell` or `getMetrics` was asked for. */
   value?: unknown;
+  /** Why a threshold on flicker has failed, as in `glasstty explain --json`. */
+  findings?: Record<string, unknown>[];
   observations: string[];
   /** How the program has ended, if it has. */
   exit?: { code: number | null; signal: string | null };

@@ -60,6 +60,8 @@ class Answer:
     reason: str | None
     value: Any
     """What `getCell` or `getMetrics` was asked for."""
+    findings: list[dict[str, Any]]
+    """Why a threshold on flicker has failed, as in `glasstty explain --json`."""
     observations: list[str]
     exit: Exit | None
     screen: Screen
@@ -70,6 +72,7 @@ class Answer:
             passed=answer["passed"],
             reason=answer.get("reason"),
             value=answer.get("value"),
+            findings=answer.get("findings", []),
             observations=answer.get("observations", []),
             exit=answer.get("exit"),
             screen=Screen.from_json(answer["screen"]),

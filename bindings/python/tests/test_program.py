@@ -72,6 +72,14 @@ def test_a_positive_assertion_waits_and_a_failure_shows_the_screen():
         app.assert_text("later")
 
 
+def test_a_failure_for_flicker_has_the_findings():
+    with Program("sh", "-c", r"printf hello; sleep 0.05; printf '\r\033[Khello\ndone'") as app:
+        app.wait_for_text("done")
+        with pytest.raises(StepError, match=r"blink\[erase-line\]: ") as failure:
+            app.assert_metrics(require_no_flicker=True)
+        assert failure.value.answer.findings[0]["cause"] == "erase-line"
+
+
 def test_a_bad_ending_and_a_missing_program_are_raised():
     app = Program("sh", "-c", "echo last words; exit 3")
     app.assert_terminal_restored()

@@ -69,6 +69,8 @@ struct Answer<'a> {
     reason: Option<String>,
     #[serde(skip_serializing_if = "Value::is_null")]
     value: Value,
+    #[serde(skip_serializing_if = "Value::is_null")]
+    findings: Value,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     observations: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -121,15 +123,17 @@ fn answer_steps(execution: &mut Execution<'_>) -> anyhow::Result<bool> {
                 continue;
             }
         };
-        let Outcome { error, value, observations, is_only_an_answer } = match read_step(&line) {
-            Ok(step) => execution.step(&step),
-            Err(problems) => execution.refuse(&problems),
-        };
+        let Outcome { error, value, findings, observations, is_only_an_answer } =
+            match read_step(&line) {
+                Ok(step) => execution.step(&step),
+                Err(problems) => execution.refuse(&problems),
+            };
         let answer = Answer {
             passed: error.is_none(),
             check: is_only_an_answer.then_some(false),
             reason: error.map(|error| error.without_screen()),
             value,
+            findings,
             observations,
             exit: execution.driver.peek_status()?.map(captures::exit_json),
             screen: ScreenJson::new(execution.driver.last_screen(), None),

@@ -79,7 +79,7 @@ impl Error {
     }
 
     /// Marks a mismatch that is not to be tried again.
-    pub(super) fn for_good(self) -> Self {
+    pub(crate) fn for_good(self) -> Self {
         Self { is_for_good: true, ..self }
     }
 

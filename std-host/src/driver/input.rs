@@ -102,7 +102,8 @@ impl Driver {
     pub fn send_bytes(&mut self, bytes: &[u8]) -> Result<(), Error> {
         self.prepare_input()?;
         self.typing.is_escape = bytes.ends_with(b"\x1b");
-        self.send(bytes)
+        let is_by_a_person = !bytes.is_empty() && self.program.meter.is_by_a_person(bytes);
+        if is_by_a_person { self.send(bytes) } else { self.write(bytes) }
     }
 
     /// Gives the terminal the focus, or takes it away. If the program has not asked to be told, that is [observed](Self::observations).
@@ -112,7 +113,7 @@ impl Driver {
         if report.is_empty() {
             self.observe("The program has not asked for focus events, so none was sent.".into());
         }
-        self.send(&report)
+        self.write(&report)
     }
 
     /// Sends the program a signal by its name, such as `SIGUSR1`, once it has read its input. Its children get none.
@@ -127,8 +128,14 @@ impl Driver {
         Ok(self.program.session().signal(signal)?)
     }
 
-    /// Sends input that [`prepare_input`](Self::prepare_input) has made way for.
+    /// Sends a person's input, which excuses the redraw that follows.
     pub(super) fn send(&mut self, bytes: &[u8]) -> Result<(), Error> {
+        self.program.note_key()?;
+        self.write(bytes)
+    }
+
+    /// Writes input that [`prepare_input`](Self::prepare_input) has made way for.
+    fn write(&mut self, bytes: &[u8]) -> Result<(), Error> {
         let takes_lines = cfg!(unix) && !self.program.session().is_raw();
         let mut lines = bytes.split(|byte| b"\r\n".contains(byte));
         self.ensure(
@@ -195,8 +202,7 @@ impl Driver {
         self.typing.is_awaited |=
             !self.typing.was_sent || !self.program.session().has_unread_input();
         self.typing.was_sent = true;
-        self.ensure_running()?;
-        Ok(self.program.note_key()?)
+        self.ensure_running()
     }
 
     /// It reads the output that is waiting first.

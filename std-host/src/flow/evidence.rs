@@ -18,6 +18,7 @@ use crate::script::captures;
 use crate::text::visible;
 
 const RESULT: &str = "result.json";
+const BLINKS: &str = "blinks.svg";
 pub(super) const TRANSCRIPT: &str = "raw-transcript.ansi";
 pub(super) const RECORDING: &str = "terminal-recording.cast";
 pub(super) const VIDEO: &str = "window-video.mp4";
@@ -116,6 +117,10 @@ impl Evidence {
 
     /// Writes the report and the result. A report that cannot be written does not change the verdict.
     pub(crate) fn conclude(&self, Concluded { mut run, journal }: Concluded) -> io::Result<Run> {
+        if let Some(flicker) = &journal.flicker {
+            run.findings = flicker.findings.clone();
+            self.write_extra(BLINKS, &flicker.picture, &mut run, |artifacts| &mut artifacts.blinks);
+        }
         let report = Report { name: &self.plan.name, run: &run, journal: &journal }.to_string();
         self.write_extra(REPORT, &report, &mut run, |artifacts| &mut artifacts.report);
         run.failure_html = Failure(&run, &journal).to_string();
@@ -197,6 +202,7 @@ fn planned(plan: &Plan) -> Run {
     run.artifacts.recording = Some(RECORDING);
     run.artifacts.video = plan.has_window.then_some(VIDEO);
     run.artifacts.report = Some(REPORT);
+    run.artifacts.blinks = Some(BLINKS);
     run
 }
 
@@ -213,7 +219,7 @@ fn files_of(artifacts: &Value) -> Vec<String> {
     let captures = artifacts["captures"].as_array().into_iter().flatten();
     let of_captures = captures.filter_map(|capture| capture["files"].as_array()).flatten();
     let all = of_captures
-        .chain(["transcript", "recording", "video", "report"].map(|key| &artifacts[key]));
+        .chain(["transcript", "recording", "video", "report", "blinks"].map(|key| &artifacts[key]));
     let is_plain =
         |name: &&str| *name != RESULT && Path::new(name).file_name() == Some(name.as_ref());
     let names = BTreeSet::from_iter(all.filter_map(Value::as_str).filter(is_plain));

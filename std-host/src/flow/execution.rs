@@ -12,7 +12,7 @@ use super::window::Window;
 use crate::driver::{Driver, Error, ErrorKind, Finished, HISTORY_ROWS};
 use crate::pty::{self, Command, ExitStatus};
 use crate::run::{Meter, Program, Recorder};
-use crate::script::{Action, Check, Step};
+use crate::script::{Action, Check, Flicker, Step};
 use crate::text::visible;
 
 /// Call [`step`](Self::step) for each step, then [`wind_down`](Self::wind_down) and [`end`](Self::end).
@@ -34,6 +34,8 @@ pub(crate) struct Outcome {
     pub(crate) is_only_an_answer: bool,
     /// What the step was asked for, or null.
     pub(crate) value: Value,
+    /// Why a threshold on flicker has failed, or null.
+    pub(crate) findings: Value,
     pub(crate) observations: Vec<String>,
 }
 
@@ -80,7 +82,7 @@ impl<'a> Execution<'a> {
         self.steps += 1;
         let (number, mut check) = (self.steps, Check::default());
         let mut result = step.perform(&mut self.driver, &mut check);
-        let Check { expected, actual, value } = check;
+        let Check { expected, actual, value, flicker } = check;
         if self.evidence.is_some() {
             let (action, passed) = (step.name, result.is_ok());
             if !expected.is_null() {
@@ -116,7 +118,17 @@ impl<'a> Execution<'a> {
         if let Some(error) = failure {
             self.fail(step.failure(number, error), error);
         }
-        Outcome { error, is_only_an_answer, value, observations: self.take_observations() }
+        let findings = flicker.as_ref().map_or(Value::Null, |flicker| flicker.findings.clone());
+        if failure.is_some() && self.journal.flicker.is_none() {
+            self.journal.flicker = flicker;
+        }
+        Outcome {
+            error,
+            is_only_an_answer,
+            value,
+            findings,
+            observations: self.take_observations(),
+        }
     }
 
     /// Counts a step that could not be read as one that has failed.
@@ -130,6 +142,7 @@ impl<'a> Execution<'a> {
             error: Some(error),
             is_only_an_answer: false,
             value: Value::Null,
+            findings: Value::Null,
             observations: Vec::new(),
         }
     }
@@ -155,6 +168,7 @@ impl<'a> Execution<'a> {
         }
         self.take_observations();
         let meter = &self.driver.program.meter;
+        self.journal.flicker = self.journal.flicker.take().or_else(|| Flicker::of(meter));
         self.run.metrics = Some(meter.report());
         self.run.blink_cells = Some(meter.blink_cells());
     }

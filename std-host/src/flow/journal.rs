@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use crate::driver::{Driver, Error};
 use crate::report::Svg;
+use crate::script::Flicker;
 
 /// `drive` takes steps without end, so past either limit the oldest are dropped.
 const MAX_ENTRIES: usize = 1000;
@@ -19,6 +20,8 @@ pub(super) struct Journal {
     picture_bytes: usize,
     /// The first failure, which is never dropped.
     pub(super) failure: Option<Entry>,
+    /// What the first threshold on flicker has failed for, or else all that has been found by the end.
+    pub(super) flicker: Option<Flicker>,
 }
 
 /// A step, or the program's ending.
@@ -55,6 +58,14 @@ impl Entry {
 }
 
 impl Journal {
+    /// Whether the first failure is the one that the flicker has caused.
+    pub(super) fn has_failed_for_flicker(&self) -> bool {
+        let error = self.failure.as_ref().and_then(|entry| entry.error.as_ref());
+        error
+            .zip(self.flicker.as_ref())
+            .is_some_and(|(error, flicker)| error.detail() == flicker.text)
+    }
+
     pub(super) fn push(&mut self, entry: Entry) {
         if entry.has_failed && self.failure.is_none() {
             self.failure = Some(entry.clone());

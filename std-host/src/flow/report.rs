@@ -41,6 +41,12 @@ impl fmt::Display for Report<'_> {
             writeln!(f, "<h2>Observations</h2>")?;
             run.observations.iter().try_for_each(|note| writeln!(f, "<p>{}</p>", text(note)))?;
         }
+        if let Some(flicker) =
+            journal.flicker.as_ref().filter(|_| !journal.has_failed_for_flicker())
+        {
+            let (findings, picture) = (text(&flicker.text), &flicker.picture);
+            writeln!(f, "<h2>Flicker</h2><pre>\n{findings}</pre>{picture}")?;
+        }
         if !journal.entries.is_empty() {
             writeln!(f, "<h2>Each step, with the screen as it ended</h2>")?;
         }
@@ -76,6 +82,10 @@ impl fmt::Display for Failure<'_> {
                 writeln!(f, "<pre>\n{}</pre>", text(detail))?
             }
             _ => {}
+        }
+        if let Some(flicker) = journal.flicker.as_ref().filter(|_| journal.has_failed_for_flicker())
+        {
+            writeln!(f, "{}<h4>The screen</h4>", flicker.picture)?;
         }
         f.write_str(&entry.picture)?;
         let screen = text(&entry.text);

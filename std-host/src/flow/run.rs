@@ -32,6 +32,8 @@ pub struct Run {
     pub metrics: Option<Report>,
     /// Its [blink cells](glasstty::blinks).
     pub blink_cells: Option<u64>,
+    #[serde(skip_serializing_if = "Value::is_null")]
+    pub(super) findings: Value,
     #[serde(skip)]
     pub(crate) failure_screen: String,
     /// The failure as the report shows it, for the index of a suite.
@@ -88,6 +90,8 @@ pub(super) struct Artifacts {
     pub(super) recording: Option<&'static str>,
     pub(super) video: Option<&'static str>,
     pub(super) report: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) blinks: Option<&'static str>,
     /// Unlike the others, this is the whole path of a folder elsewhere.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) fixture_copy: Option<String>,
@@ -121,6 +125,7 @@ impl Run {
             artifacts: Artifacts::default(),
             metrics: None,
             blink_cells: None,
+            findings: Value::Null,
             failure_screen: String::new(),
             failure_html: String::new(),
         }

@@ -5,6 +5,7 @@
 pub(crate) mod captures;
 pub(crate) mod document;
 mod fields;
+mod metrics;
 mod node;
 mod perform;
 mod read;
@@ -14,6 +15,7 @@ pub(crate) mod thresholds;
 pub use document::InvalidFile;
 
 pub(crate) use fields::{read_columns, read_rows, read_string};
+pub(crate) use metrics::Flicker;
 pub(crate) use node::{Node, Object, distance};
 pub(crate) use perform::Check;
 pub(crate) use read::Rules;

@@ -6,9 +6,8 @@ use glasstty::screen::Position;
 use serde_json::{Value, json};
 
 use super::style::Wanted;
-use super::{Action, Aim, Exit, Step, Stored};
+use super::{Action, Aim, Exit, Flicker, Step, Stored};
 use crate::driver::{Driver, Error, ErrorKind, Query, SnapshotForm, styles};
-use crate::run::{NO_OUTPUT, NO_RESPONSE};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(15);
 
@@ -21,6 +20,8 @@ pub(crate) struct Check {
     pub(crate) actual: Value,
     /// What a step such as `getCell` was asked for.
     pub(crate) value: Value,
+    /// Why a threshold on flicker has failed.
+    pub(crate) flicker: Option<Flicker>,
 }
 
 impl Step {
@@ -172,18 +173,7 @@ fn perform(driver: &mut Driver, step: &Step, check: &mut Check) -> Result<(), Er
         }
         Action::AssertMetrics(thresholds) => {
             check.expected = json!("within the thresholds");
-            thresholds.note.into_iter().for_each(|note| driver.observe(note.into()));
-            driver.catch_up_to_measure()?;
-            let meter = &driver.program.meter;
-            let silence = match meter.has_had_output {
-                true => driver.program.response.is_missing().then_some(NO_RESPONSE),
-                false => Some(NO_OUTPUT),
-            };
-            let breaches = thresholds.breaches(&meter.report(), Some(meter));
-            let breaches = breaches.into_iter().map(|breach| breach.reason);
-            let violations = Vec::from_iter(silence.map(String::from).into_iter().chain(breaches));
-            check.actual = json!(violations);
-            driver.ensure(violations.is_empty(), violations.join("; "))
+            driver.judge(thresholds, check)
         }
     }
 }

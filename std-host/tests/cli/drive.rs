@@ -167,7 +167,7 @@ fn it_keeps_the_evidence_of_a_flow() {
     );
 }
 
-fn lines(steps: &[Value]) -> String {
+pub fn lines(steps: &[Value]) -> String {
     steps.iter().map(|step| format!("{step}\n")).collect()
 }
 

@@ -18,6 +18,8 @@ mod flow_files;
 #[cfg(unix)]
 mod flow_fixtures;
 #[cfg(unix)]
+mod flow_flicker;
+#[cfg(unix)]
 mod flow_history;
 #[cfg(unix)]
 mod flow_outputs;
