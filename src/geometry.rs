@@ -21,11 +21,6 @@ impl Size {
         Self { rows, columns }
     }
 
-    /// The cells that one buffer takes: one for each place, and one for each row.
-    pub(crate) const fn buffer_cells(self) -> usize {
-        self.rows as usize * (self.columns as usize + 1)
-    }
-
     pub(crate) const fn is_valid(self) -> bool {
         matches!((self.rows, self.columns), (1..=Self::MAX, 1..=Self::MAX))
     }

@@ -21,6 +21,8 @@ use glasstty::terminal::{BlockPart, Terminal, TextPosition};
 use serde_json::Value;
 
 const PATIENCE: Duration = Duration::from_secs(60);
+/// As in examples/firmware/memory/microbit.x.
+const STACK_BYTES: usize = 2816;
 const EXAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/firmware");
 
 #[derive(Clone, Copy)]
@@ -337,7 +339,7 @@ fn the_deepest_json_leaves_a_tenth_of_the_stack_unused() {
         board.metrics();
     }
     let stack: usize = board.last_logged("INFO  stack: ").parse().unwrap();
-    assert!((1500..3072 * 9 / 10).contains(&stack), "{stack}");
+    assert!((1500..STACK_BYTES * 9 / 10).contains(&stack), "{stack}");
 }
 
 #[test]
@@ -392,5 +394,43 @@ fn the_status_is_a_live_block_on_a_terminal_and_plain_lines_on_a_console() {
         let seconds = text.lines().map(|line| line.strip_prefix("Up for ")?.strip_suffix(" s"));
         let seconds = Vec::from_iter(seconds.map(|number| number.unwrap().parse::<u32>().unwrap()));
         assert!(seconds.len() == 3 && seconds.is_sorted_by(|one, next| one < next), "{text}");
+    }
+}
+
+#[test]
+#[ignore = "needs qemu-system-arm, defmt-print and the thumb targets"]
+fn a_console_of_80_by_24_runs_in_the_16_kib_of_a_microbit() {
+    let (model, image) = (Model { size: Size::new(24, 80), ..M0 }, M0.build("console"));
+    for recording in support::corpus() {
+        // The lines at the end scroll the recording's last rows into the history.
+        let input =
+            [&recording[..6000], b"\x18\x1b[?1049l\x1b[r\x1b[24H\n\n\n\x1b[6n\x07"].concat();
+        let mut cells = vec![Cell::BLANK; Options::FIRMWARE.cells(model.size)];
+        let screen = Screen::try_new(&mut cells[..], model.size, Options::FIRMWARE).unwrap();
+        let (mut host, mut replies) =
+            (Console::new(screen, History::new([0; 1 << 16], usize::MAX)), Vec::new());
+        let receive = |event: Event<'_>| {
+            if let Event::Reply(reply) = event {
+                replies.extend_from_slice(reply);
+            }
+        };
+        host.process(&input, receive).unwrap();
+
+        let mut board = Board::boot(model, &image, true);
+        assert_eq!(board.exchange(&input), replies);
+        while !board.lines.last().is_some_and(|line| line.starts_with("INFO  stack: ")) {
+            board.lines.push(board.log.recv_timeout(PATIENCE).unwrap());
+        }
+        assert_eq!(
+            board.rows(model),
+            Vec::from_iter(host.screen().rows().map(|row| row.to_string()))
+        );
+        // The board's history is small, so it has only the end of the host's.
+        let lines = board.lines.iter().filter_map(|line| line.strip_prefix("INFO  line: |"));
+        let kept = String::from_iter(lines);
+        let all = String::from_iter(host.history().lines().map(|line| format!("{line}|")));
+        assert!(!kept.is_empty() && all.ends_with(&kept), "{kept}\n{all}");
+        let stack: usize = board.last_logged("INFO  stack: ").parse().unwrap();
+        assert!(stack < STACK_BYTES * 9 / 10, "{stack}");
     }
 }

@@ -1,7 +1,7 @@
 //! A number that stands for the text of a line, for telling whether a history holds it twice.
 
 use super::place::identity;
-use crate::screen::{Cell, Content, Row};
+use crate::screen::{Content, GridCell, Row};
 
 /// A hash of a line's text, whatever its styles and wherever it has wrapped. The default is that of a blank line.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -18,12 +18,12 @@ impl LineDigest {
     #[inline]
     pub fn add(&mut self, row: &Row<'_>, goes_on: bool) {
         let text_len =
-            || row.cells.iter().rposition(Cell::shows_character).map_or(0, |last| last + 1);
+            || row.cells.iter().rposition(GridCell::shows_character).map_or(0, |last| last + 1);
         let cells = if goes_on { row.cells } else { &row.cells[..text_len()] };
         let step = |digest: u64, word: u32| digest.wrapping_mul(BASE).wrapping_add(word.into());
         let (blocks, rest) = cells.as_chunks::<BLOCK>();
         let (mut digest, mut all) = (self.0, Content::NONE);
-        let mut add_cell = |digest: u64, cell: &Cell| {
+        let mut add_cell = |digest: u64, cell: &GridCell| {
             all = all.with_bits_of(cell.content());
             step(digest, cell.content().word())
         };
@@ -35,7 +35,7 @@ impl LineDigest {
         digest = rest.iter().fold(digest, add_cell);
         if all.has_marks() {
             // The word of such a cell says where its marks are kept, and not what they are.
-            let word = |(column, cell): (usize, &Cell)| match cell.content().has_marks() {
+            let word = |(column, cell): (usize, &GridCell)| match cell.content().has_marks() {
                 true => identity(row, column, cell),
                 false => cell.content().word(),
             };

@@ -17,7 +17,7 @@ use super::flash::{
 use super::memory::Memory;
 use super::place::{Loss, Place, is_character};
 use super::sets::{RowSet, WORD, ones};
-use crate::screen::{Cell, Shown};
+use crate::screen::{GridCell, Row, Shown};
 
 /// A flash that begins this soon after a key or a resize is the page that the user has asked for.
 const LONGEST_ANSWER: Duration = Duration::from_secs(1);
@@ -50,7 +50,7 @@ impl Memory<'_> {
         // However the spaces are cut into pieces, the last of them covers only the last ink.
         let first_ink = match how {
             Blanking::Spaces { last_column } => Some(last_column),
-            _ => self.is_waiting(index).then(|| first_ink(rows.row_at(index).cells)).flatten(),
+            _ => self.is_waiting(index).then(|| first_ink(&rows.row_at(index))).flatten(),
         };
         self.look_at(index, first_ink);
         if !self.join_flash(rows, index) {
@@ -116,7 +116,7 @@ impl Memory<'_> {
             && flash.blanked >= FEWEST_ROWS
         {
             let had_ink = |(index, words): &(usize, _)| {
-                RowInk(*words).phase() == Phase::Blank || has_ink(rows.row_at(*index).cells)
+                RowInk(*words).phase() == Phase::Blank || has_ink(&rows.row_at(*index))
             };
             flash.inked = Some(self.inks.iter().enumerate().filter(had_ink).count() as u32);
         }
@@ -128,7 +128,8 @@ impl Memory<'_> {
         if characters >= FEWEST_CELLS {
             return characters;
         }
-        let now = rows.row_at(index).cells.iter().filter(|cell| is_inked(cell)).count() as u32;
+        let row = rows.row_at(index);
+        let now = row.cells.iter().filter(|cell| is_inked(&row, cell)).count() as u32;
         now.max(self.earlier_ink(index, self.loss(Cause::Spaces, self.horizon)).0)
     }
 
@@ -166,7 +167,7 @@ impl Memory<'_> {
         leaving: Range<usize>,
         loss: Loss,
     ) -> bool {
-        let is_inked = |index: usize| has_ink(rows.row_at(index).cells);
+        let is_inked = |index: usize| has_ink(&rows.row_at(index));
         let mut staying = (leaving.end..area.end).chain((area.start..leaving.start).rev());
         if !leaving.clone().any(is_inked) || staying.any(is_inked) {
             return false;
@@ -188,7 +189,7 @@ impl Memory<'_> {
         index: usize,
         characters: u32,
     ) {
-        let is_inked = characters > 0 || has_ink(rows.row_at(index).cells);
+        let is_inked = characters > 0 || has_ink(&rows.row_at(index));
         self.inks[index][SCRATCH] =
             if is_inked { self.ink_taken(rows, index, characters) } else { 0 };
     }
@@ -196,7 +197,7 @@ impl Memory<'_> {
     pub(super) fn blank_rewritten_rows(&mut self, rows: &impl Shown, loss: Loss) {
         for index in 0..self.height() {
             let cells = self.inks[index][SCRATCH];
-            if cells > 0 && !has_ink(rows.row_at(index).cells) {
+            if cells > 0 && !has_ink(&rows.row_at(index)) {
                 self.blank(rows, index, Blanking::Other { cells }, loss);
             }
         }
@@ -229,7 +230,7 @@ impl Memory<'_> {
         let mut left = RowSet(0);
         for index in flash.waiting_rows.rows(self.height()) {
             if self.is_waiting(index) {
-                match first_ink(rows.row_at(index).cells) {
+                match first_ink(&rows.row_at(index)) {
                     None => left.add(index),
                     ink => self.look_at(index, ink),
                 }
@@ -289,41 +290,47 @@ impl Memory<'_> {
     }
 }
 
+/// `cell` is one of the row's.
 #[inline]
-fn is_inked(cell: &Cell) -> bool {
-    cell.shows_character() || cell.style().colors_blanks()
+fn is_inked(row: &Row<'_>, cell: &GridCell) -> bool {
+    cell.shows_character() || cell.style().get(row.pool).colors_blanks()
 }
 
 #[inline]
-fn first_ink(cells: &[Cell]) -> Option<usize> {
-    cells.iter().position(is_inked)
+fn first_ink(row: &Row<'_>) -> Option<usize> {
+    row.cells.iter().position(|cell| is_inked(row, cell))
 }
 
 #[inline]
-pub(super) fn has_ink(cells: &[Cell]) -> bool {
-    cells.last().is_some_and(is_inked) || cells.iter().any(is_inked)
+pub(super) fn has_ink(row: &Row<'_>) -> bool {
+    let is_inked = |cell| is_inked(row, cell);
+    row.cells.last().is_some_and(is_inked) || row.cells.iter().any(is_inked)
 }
 
 /// The inked cells of a row, as far as it matters for a flash.
 #[inline]
-pub(super) fn few_inked(cells: &[Cell]) -> u32 {
-    cells.iter().filter(|cell| is_inked(cell)).take(FEWEST_CELLS as usize).count() as u32
+pub(super) fn few_inked(row: &Row<'_>) -> u32 {
+    row.cells.iter().filter(|cell| is_inked(row, cell)).take(FEWEST_CELLS as usize).count() as u32
 }
 
 /// Whether a row has ink before a column. A wide character that the column cuts does not count, since it goes whole.
 #[inline]
-pub(super) fn has_ink_before(cells: &[Cell], column: usize) -> bool {
-    let Some(cell) = cells.get(column) else { return has_ink(cells) };
-    cells[..column - usize::from(cell.content().is_right_half())].iter().rev().any(is_inked)
+pub(super) fn has_ink_before(row: &Row<'_>, column: usize) -> bool {
+    let Some(cell) = row.cells.get(column) else { return has_ink(row) };
+    row.cells[..column - usize::from(cell.content().is_right_half())]
+        .iter()
+        .rev()
+        .any(|cell| is_inked(row, cell))
 }
 
 /// If clearing these columns takes all the ink of a row that has some, the column in which it takes the last.
 #[inline]
-pub(super) fn last_ink_within(cells: &[Cell], columns: Range<usize>) -> Option<usize> {
-    if columns.start >= cells.len() || columns.is_empty() || has_ink_before(cells, columns.start) {
+pub(super) fn last_ink_within(row: &Row<'_>, columns: Range<usize>) -> Option<usize> {
+    let cells = row.cells;
+    if columns.start >= cells.len() || columns.is_empty() || has_ink_before(row, columns.start) {
         return None;
     }
-    let last = cells.iter().rposition(is_inked)?;
+    let last = cells.iter().rposition(|cell| is_inked(row, cell))?;
     let last = (last - usize::from(cells[last].content().is_right_half())).max(columns.start);
     (last < columns.end).then_some(last)
 }

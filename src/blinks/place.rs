@@ -4,7 +4,7 @@ use core::ops::Deref;
 use core::time::Duration;
 
 use super::cause::Cause;
-use crate::screen::{Cell, Content, Row, marks};
+use crate::screen::{Cell, Content, GridCell, Row, marks};
 
 /// Text that is away for longer has not blinked.
 pub(super) const LONGEST_BLINK: Duration = Duration::from_millis(500);
@@ -115,7 +115,7 @@ impl Place<&mut [u32; 3]> {
 
 /// The identity of `cell`, which is in this column of the row.
 #[inline]
-pub(super) fn identity(row: &Row<'_>, column: usize, cell: &Cell) -> u32 {
+pub(super) fn identity(row: &Row<'_>, column: usize, cell: &GridCell) -> u32 {
     let content = cell.content();
     if content.has_marks() | content.is_right_half() {
         rare_identity(row.cells, row.pool, column)
@@ -137,7 +137,7 @@ pub(super) fn is_character(identity: u32) -> bool {
 }
 
 #[inline(never)]
-fn rare_identity(cells: &[Cell], pool: &[Cell], column: usize) -> u32 {
+fn rare_identity(cells: &[GridCell], pool: &[Cell], column: usize) -> u32 {
     let is_right_half = cells[column].content().is_right_half();
     let cell = cells[column.saturating_sub(is_right_half.into())];
     let mix = |hash: u32, character: char| (hash ^ u32::from(character)).wrapping_mul(0x0100_0193);

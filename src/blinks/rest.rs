@@ -10,7 +10,7 @@ use super::ink::{Blanking, few_inked, has_ink};
 use super::memory::Memory;
 use super::place::{Loss, Place, identity, is_character, is_rare, right_half_of};
 use super::sets::{RowSet, toggle, window};
-use crate::screen::{Cell, Content, Row, Shown};
+use crate::screen::{Content, GridCell, Row, Shown};
 
 /// Text that an update has taken from a row is looked for this many rows above and below it.
 const LONGEST_JUMP: usize = 8;
@@ -45,7 +45,7 @@ impl Memory<'_> {
             let (rested, set) = (self.rested.row(index), self.sets.row(index));
             let same = same_len(&row, rested);
             let is_same = same == row.cells.len() && same == old_len;
-            if !is_same || few_inked(row.cells) != self.inks[index][RESTED_INK] {
+            if !is_same || few_inked(&row) != self.inks[index][RESTED_INK] {
                 self.ledger.unrested.add(index);
             }
             // A row that has new text loses nothing, so it does not matter where its old text is.
@@ -78,13 +78,13 @@ impl Memory<'_> {
     /// rows lose what they showed then and lack now.
     #[inline(never)]
     pub(super) fn rest(&mut self, rows: &impl Shown, loss: Option<Loss>) {
-        let is_blank = |index: usize| !has_ink(rows.row_at(index).cells);
+        let is_blank = |index: usize| !has_ink(&rows.row_at(index));
         // Scrolling blanks no row, unless it blanks them all.
         let may_blank = loss.is_some()
             && (!self.ledger.has_update_scrolled || (0..self.height()).all(is_blank));
         for index in RowSet(take(&mut self.ledger.unrested.0)).rows(self.height()) {
             let (row, mut same) = (rows.row_at(index), 0);
-            let (len, inked) = (row.cells.len(), few_inked(row.cells));
+            let (len, inked) = (row.cells.len(), few_inked(&row));
             if self.ledger.remembering.has(index) || loss.is_some() {
                 let rested = self.rested.row(index);
                 same = same_len(&row, rested);
@@ -142,7 +142,7 @@ fn is_gone(row: &Row<'_>, rested: &[u32], column: usize) -> bool {
 fn same_len(row: &Row<'_>, rested: &[u32]) -> usize {
     /// This many cells are compared at once.
     const BLOCK: usize = 8;
-    let is_same = |(cells, old): &(&[Cell; BLOCK], &[u32; BLOCK])| {
+    let is_same = |(cells, old): &(&[GridCell; BLOCK], &[u32; BLOCK])| {
         let (mut changes, mut all) = (0, Content::NONE);
         for (cell, old) in cells.iter().zip(*old) {
             changes |= cell.content().word() ^ old;

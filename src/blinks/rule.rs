@@ -19,7 +19,7 @@ use super::place::{Loss, Place, identity, is_character, is_rare};
 use super::sets::{
     RowSet, WORD, bits_of, gather, has_three_adjacent, lowest, ones, toggle, window, windows,
 };
-use crate::screen::{Cell, Content, Row, Shown};
+use crate::screen::{Content, GridCell, Row, Shown};
 
 /// Fewer equal characters side by side come back by chance.
 const SHORTEST_RUN: usize = 3;
@@ -29,7 +29,7 @@ struct Overwritten<'a> {
     row: usize,
     start: usize,
     bytes: &'a [u8],
-    cells: &'a [Cell],
+    cells: &'a [GridCell],
     /// A bit for each space, and for each space that covers a character.
     spaces: u32,
     losing: u32,
@@ -49,7 +49,7 @@ impl Memory<'_> {
     ) -> u32 {
         let cells = rows.row_at(index).cells;
         let covered = cells.get(columns.start..columns.end.min(cells.len())).unwrap_or_default();
-        covered.iter().position(Cell::shows_character).map_or(0, |blanks| {
+        covered.iter().position(GridCell::shows_character).map_or(0, |blanks| {
             self.lose_some(rows, index, columns.start + blanks..columns.end, loss, false)
         })
     }
@@ -120,7 +120,7 @@ impl Memory<'_> {
             let (bytes, cells) = (&text[part.clone()], &cells[part]);
             let spaces = spaces_in(bytes);
             let losing = if has_three_adjacent(spaces) {
-                spaces & bits_of(cells.iter().map(Cell::shows_character))
+                spaces & bits_of(cells.iter().map(GridCell::shows_character))
             } else {
                 ones(spaces)
                     .fold(0, |bits, bit| bits | u32::from(cells[bit].shows_character()) << bit)
@@ -190,7 +190,7 @@ impl Memory<'_> {
     pub(super) fn keep_shown(&mut self, rows: &impl Shown, loss: Loss) {
         self.forget_where(|index, column, place| {
             (place.offset(), place.cause()) == (loss.offset, loss.cause.into())
-                && rows.row_at(index).cells.get(column).is_some_and(Cell::shows_character)
+                && rows.row_at(index).cells.get(column).is_some_and(GridCell::shows_character)
         });
     }
 }
@@ -383,7 +383,7 @@ fn compare(row: &Row<'_>, start: usize, places: &[[u32; 3]], remembering: u32) -
 
 /// A bit for each of up to 32 cells that shows a character, and the bits of all their contents together.
 #[cfg_attr(not(target_os = "none"), inline(always))]
-fn shown_among(cells: &[Cell]) -> (u32, Content) {
+fn shown_among(cells: &[GridCell]) -> (u32, Content) {
     let mut all = Content::NONE;
     let shown = bits_of(cells.iter().map(|cell| {
         all = all.with_bits_of(cell.content());

@@ -9,7 +9,9 @@ use super::memory::Memory;
 use super::place::Loss;
 use crate::Error;
 use crate::scanner::{Scanner, Sink};
-use crate::screen::{Act, Cell, Eraser, Interpreter, Observer, Offsets, Shown, Size, View};
+use crate::screen::{
+    Act, Eraser, GridCell, Interpreter, Observer, Offsets, Row, Shown, Size, View,
+};
 use crate::terminal::Companion;
 
 /// The [`Observer`] that [`Blinks::watch`](super::Blinks::watch) gives. A terminal takes it in a pair
@@ -197,7 +199,7 @@ fn erase(
     let characters = memory.lose(screen, index, columns.clone(), loss);
     let left = if is_spaces { screen.pen } else { screen.pen.erased() };
     if !left.colors_blanks()
-        && let Some(last_column) = last_ink_within(screen.row_at(index).cells, columns)
+        && let Some(last_column) = last_ink_within(&screen.row_at(index), columns)
     {
         let how = if is_spaces {
             Blanking::Spaces { last_column }
@@ -220,12 +222,12 @@ fn blank_with_spaces(
     text: &[u8],
     loss: Loss,
 ) -> Option<usize> {
-    let cells = screen.row_at(index).cells;
-    if has_ink_before(cells, start) {
+    let row = screen.row_at(index);
+    if has_ink_before(&row, start) {
         return None;
     }
     let spaces = text.iter().take_while(|&&byte| byte == b' ').count();
-    let last_column = last_ink_within(cells, start..start + spaces)?;
+    let last_column = last_ink_within(&row, start..start + spaces)?;
     memory.lose_some(screen, index, start..last_column + 1, loss, true);
     memory.touch_settled(index);
     memory.blank(screen, index, Blanking::Spaces { last_column }, loss.later(last_column - start));
@@ -254,7 +256,7 @@ fn shift_lines(
         if !deleted.contains(&index) && !memory.ledger.remembering.has(index) {
             continue;
         }
-        if incoming(index).iter().any(Cell::shows_character) {
+        if incoming(index).iter().any(GridCell::shows_character) {
             memory.sets.row(index).fill(0);
         } else if deleted.contains(&index) {
             memory.lose(screen, index, columns.clone(), loss);
@@ -265,8 +267,10 @@ fn shift_lines(
     }
     if !memory.blank_if_emptied(screen, rows.clone(), deleted.clone(), loss) {
         for index in rows.clone() {
-            let is_emptied = deleted.contains(&index) && has_ink(screen.row_at(index).cells);
-            match (is_emptied || memory.is_waiting(index)).then(|| has_ink(incoming(index))) {
+            let is_emptied = deleted.contains(&index) && has_ink(&screen.row_at(index));
+            match (is_emptied || memory.is_waiting(index))
+                .then(|| has_ink(&Row { cells: incoming(index), ..screen.row_at(index) }))
+            {
                 Some(true) => memory.withdraw(index),
                 Some(false) if is_emptied => {
                     memory.blank(screen, index, Blanking::Erase { characters: 0 }, loss)
@@ -279,7 +283,7 @@ fn shift_lines(
 }
 
 /// The cells in these columns, without the half of a wide character at either edge.
-fn whole_characters<'a>(cells: &'a [Cell], columns: &Range<usize>) -> &'a [Cell] {
+fn whole_characters<'a>(cells: &'a [GridCell], columns: &Range<usize>) -> &'a [GridCell] {
     let cuts = |column: usize| {
         usize::from(cells.get(column).is_some_and(|cell| cell.content().is_right_half()))
     };

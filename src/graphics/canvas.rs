@@ -172,11 +172,11 @@ impl Slot<'_> {
         let first = drop.max(self.rows.start as i32) as u32;
         let rows = first..drop.wrapping_add_unsigned(height).max(0) as u32;
         let top = (top + first).wrapping_sub(drop as u32) as usize;
-        let mut x = self.columns.start;
-        // A strip also ends where a byte of the image does.
-        while let skipped = (left + x) % 8
-            && let Some(strip) = self.strip(x..width.min(x + 8 - skipped), rows.clone())
-        {
+        let (mut x, end) = (self.columns.start, width.min(self.columns.end));
+        while x < end {
+            // A strip also ends where a byte of the image does.
+            let skipped = (left + x) % 8;
+            let Some(strip) = self.strip(x..end.min(x + 8 - skipped), rows.clone()) else { return };
             let (turn, mask) = (8 + strip.offset - skipped, strip.mask());
             let bytes = image.get(top * pitch + (left + x) as usize / 8..).unwrap_or_default();
             stamp_strip(strip.words, bytes, pitch, turn, mask);

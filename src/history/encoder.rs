@@ -3,7 +3,7 @@
 use core::hint::select_unpredictable;
 
 use super::glyphs::{FULL_STYLE, FULL_STYLE_BYTES, JOINS, LONG, STYLE, STYLE_BYTES, WIDE};
-use crate::screen::{Cell, Content, Extras, Row, Style, extras, marks};
+use crate::screen::{Cell, Content, Extras, GridCell, Row, StoredStyle, Style, extras, marks};
 
 /// A wide character with all its marks.
 const LONGEST_GLYPH: usize = 10 * 3 + 1;
@@ -37,14 +37,14 @@ impl Encode for &[u8] {
 #[derive(Clone, Copy)]
 pub(super) struct Encoder<'a> {
     /// Those that are still to come.
-    cells: &'a [Cell],
+    cells: &'a [GridCell],
     pool: &'a [Cell],
-    style: Style,
+    style: StoredStyle,
 }
 
 impl<'a> Encoder<'a> {
     pub(super) fn new(row: &Row<'a>) -> Self {
-        Self { cells: row.cells, pool: row.pool, style: Style::PLAIN }
+        Self { cells: row.cells, pool: row.pool, style: StoredStyle::PLAIN }
     }
 }
 
@@ -62,8 +62,10 @@ impl Encode for Encoder<'_> {
         {
             if cell.style() != style {
                 style = cell.style();
-                len +=
-                    put_style(&mut chunk[len..][..FULL_STYLE_BYTES], extras::resolve(pool, style));
+                len += put_style(
+                    &mut chunk[len..][..FULL_STYLE_BYTES],
+                    extras::resolve(pool, style.get(pool)),
+                );
             }
             if cell.content().has_marks() {
                 let mut flags = u32::from(cell.content().is_wide()) * WIDE;
@@ -78,7 +80,8 @@ impl Encode for Encoder<'_> {
                 continue;
             }
             // A run in one style. Most are ASCII, which has a loop of its own.
-            let is_ascii = |cell: &Cell| cell.content().ascii().is_some() && cell.style() == style;
+            let is_ascii =
+                |cell: &GridCell| cell.content().ascii().is_some() && cell.style() == style;
             if !crate::BARE_METAL && cell.content().ascii().is_some() {
                 let run = copy_ascii_blocks(cells, style, &mut chunk[len..]);
                 len += run;
@@ -129,18 +132,19 @@ fn put_style(bytes: &mut [u8], (style, extras): (Style, Extras)) -> usize {
 /// cells that is. Within a block there is no branch. It is always inlined, as the encoder's inner
 /// loop.
 #[inline(always)]
-fn copy_ascii_blocks(cells: &[Cell], style: Style, bytes: &mut [u8]) -> usize {
+fn copy_ascii_blocks(cells: &[GridCell], style: StoredStyle, bytes: &mut [u8]) -> usize {
     const BLOCK: usize = 8;
     let mut len = 0;
     for (cells, bytes) in cells.as_chunks::<BLOCK>().0.iter().zip(bytes.as_chunks_mut::<BLOCK>().0)
     {
-        let Some(ascii) = Cell::read_ascii(cells, style) else { return len };
+        let Some(ascii) = GridCell::read_ascii(cells, style) else { return len };
         *bytes = ascii;
         len += BLOCK;
     }
     // The last block overlaps the one before, which spares a loop whose length the CPU cannot foresee.
     if let (Some(last), Some(bytes)) = (cells.last_chunk(), bytes.get_mut(..cells.len()))
-        && let (Some(ascii), Some(bytes)) = (Cell::read_ascii(last, style), bytes.last_chunk_mut())
+        && let (Some(ascii), Some(bytes)) =
+            (GridCell::read_ascii(last, style), bytes.last_chunk_mut())
     {
         *bytes = ascii;
         return cells.len();

@@ -3,12 +3,12 @@
 use core::mem::swap;
 use core::ops::Range;
 
-use super::Interpreter;
 use super::Modes;
 use super::extension::Event;
-use super::grid::{Cell, Content};
+use super::grid::{Content, GridCell, StyleRole};
 use super::observer::{Act, Eraser};
 use super::state::{Cursor, Saved, TabStops};
+use super::{Interpreter, Style};
 use crate::scanner::Flow;
 
 impl Interpreter<'_> {
@@ -69,7 +69,7 @@ impl Interpreter<'_> {
     pub(super) fn has_nothing_to_erase(&self) -> bool {
         let Cursor { row, column } = self.state.cursor;
         (self.grid.entry(row).used().max(1)..self.grid.columns).contains(&column)
-            && self.blank().is_blank()
+            && self.state.pen.erased() == Style::PLAIN
             && !self.wraps(row)
     }
 
@@ -115,7 +115,7 @@ impl Interpreter<'_> {
         self.note_change(0..self.grid.height());
         let mut style = self.state.pen;
         style.set_protected(false);
-        let cell = Cell::new(Content::from(b'E'), style);
+        let cell = GridCell::new(Content::from(b'E'), self.store(StyleRole::Text, style));
         for row in 0..self.grid.height() {
             self.grid.clear(row, cell);
         }
@@ -158,7 +158,7 @@ impl Interpreter<'_> {
             if alternate {
                 self.move_rows_to_history();
             }
-            (0..height).for_each(|row| self.grid.clear(row, Cell::BLANK));
+            (0..height).for_each(|row| self.grid.clear(row, GridCell::BLANK));
             if !alternate {
                 self.bring_rows_back();
             }
@@ -203,7 +203,8 @@ impl Interpreter<'_> {
 
     pub(super) fn erase(&mut self, row: usize, columns: Range<usize>, by: Eraser) {
         self.tell(Act::Erase { row, columns: columns.clone(), by });
-        self.grid.erase(row, columns, self.blank());
+        let blank = self.blank();
+        self.grid.erase(row, columns, blank);
     }
 
     #[cfg_attr(not(target_os = "none"), inline)]

@@ -2,9 +2,9 @@
 
 use core::ops::Range;
 
-use super::grid::{Cell, Content, Grid, Pool, RowWriter};
+use super::grid::{Cell, Content, Grid, GridCell, Pool, RowWriter, StoredStyle, StyleRole};
 use super::state::State;
-use super::{Interpreter, Scrollback};
+use super::{Interpreter, Scrollback, Style};
 
 impl<'a> Interpreter<'a> {
     /// `buffers` is long enough. It holds the normal buffer and then the alternate one.
@@ -20,7 +20,7 @@ impl<'a> Interpreter<'a> {
             state.format(&mut pool, buffers);
         }
         let (rows, columns) = (usize::from(state.size.rows), usize::from(state.size.columns));
-        let buffer_cells = state.size.buffer_cells();
+        let buffer_cells = Grid::storage_for(state.size);
         let (mut shown, rest) = buffers.split_at_mut(buffer_cells);
         let mut hidden = &mut rest[..if state.options.alternate_buffer { buffer_cells } else { 0 }];
         if state.shows_second_grid() {
@@ -35,8 +35,21 @@ impl<'a> Interpreter<'a> {
     }
 
     /// A cell as an erase leaves it.
-    pub(super) fn blank(&self) -> Cell {
-        Cell::new(Content::NONE, self.state.pen.erased())
+    #[cfg_attr(not(target_os = "none"), inline)]
+    pub(super) fn blank(&mut self) -> GridCell {
+        GridCell::new(Content::NONE, self.store(StyleRole::Erasing, self.state.pen.erased()))
+    }
+
+    /// The pen, for the cells that are about to be written.
+    #[cfg_attr(not(target_os = "none"), inline)]
+    pub(super) fn pen(&mut self) -> StoredStyle {
+        self.store(StyleRole::Text, self.state.pen)
+    }
+
+    /// The result holds until the next call for the same role, and for as long as a cell has it.
+    #[cfg_attr(not(target_os = "none"), inline)]
+    pub(super) fn store(&mut self, role: StyleRole, style: Style) -> StoredStyle {
+        self.state.ledger.styles.store(&mut self.pool, [&self.grid, &self.hidden], role, style)
     }
 
     #[cfg_attr(not(target_os = "none"), inline)]

@@ -62,7 +62,7 @@ pub use style::{Color, Link, Style, Underline};
 pub use update::{LONGEST_UPDATE, iterm2_update};
 
 pub(crate) use glyph::{Extras, MAX_PLAIN_MARKS};
-pub(crate) use grid::{Content, RowKind, RowWriter, extras, marks};
+pub(crate) use grid::{Content, GridCell, RowKind, RowWriter, StoredStyle, extras, marks};
 pub(crate) use normal::NormalBuffer;
 pub(crate) use observer::{Act, Eraser, Offsets, Shown, View};
 #[cfg(feature = "embedded-graphics")]
@@ -403,7 +403,7 @@ impl<S: Storage<Cell>> Screen<S> {
     }
 
     fn buffer_start(&self, buffer: usize) -> usize {
-        let after_pool = buffer * self.state.size.buffer_cells();
+        let after_pool = buffer * Grid::storage_for(self.state.size);
         #[cfg(feature = "alloc")]
         if self.heap.is_some() {
             return after_pool;
@@ -417,7 +417,7 @@ impl<S: Storage<Cell>> Screen<S> {
         let mut view = if self.state.formatted {
             let (pool, buffer) = (self.pool(), &self.storage.slice()[self.buffer_start(buffer)..]);
             let (table, cells) = buffer.split_at(self.state.size.rows.into());
-            Row::new(RowEntry(&table[row]), cells, pool, columns.into())
+            Row::new(RowEntry(&table[row]), bytemuck::must_cast_slice(cells), pool, columns.into())
         } else {
             Row::blank(columns.into())
         };

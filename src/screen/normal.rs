@@ -3,7 +3,7 @@
 
 use super::Interpreter;
 use super::Row;
-use super::grid::{Cell, RowWriter};
+use super::grid::{GridCell, RowWriter};
 use super::state::Cursor;
 
 pub(crate) struct NormalBuffer<'a>(Interpreter<'a>);
@@ -68,7 +68,7 @@ impl<'a> NormalBuffer<'a> {
         let height = self.height();
         if count > 0 {
             self.0.grid.rotate_up(at..height, height - at - count);
-            (at..at + count).for_each(|row| self.0.grid.clear(row, Cell::BLANK));
+            (at..at + count).for_each(|row| self.0.grid.clear(row, GridCell::BLANK));
             self.moved(at, -(count as isize), |row| (row + count).min(height - 1));
         }
     }
@@ -78,7 +78,7 @@ impl<'a> NormalBuffer<'a> {
         let height = self.height();
         if count > 0 {
             self.0.grid.rotate_up(at..height, count);
-            (height - count..height).for_each(|row| self.0.grid.clear(row, Cell::BLANK));
+            (height - count..height).for_each(|row| self.0.grid.clear(row, GridCell::BLANK));
             self.moved(at, count as isize, |row| row.saturating_sub(count).max(at));
         }
     }

@@ -4,7 +4,7 @@
 use core::ops::Range;
 
 use super::Interpreter;
-use super::grid::Cell;
+use super::grid::GridCell;
 use super::observer::{Act, Eraser, NO_ROW, NO_ROWS, Observation, Observer, Offsets, View};
 use super::state::Cursor;
 use crate::Error;
@@ -57,7 +57,8 @@ impl<'a> Interpreter<'a> {
     fn tell_observer_of_scroll(&mut self, up: isize) {
         let Some(observation) = &mut self.observation else { return };
         let (state, rows) = (&*self.state, self.state.region.clone());
-        let keeps_text = || self.grid.used(rows.end - 1).last().is_some_and(Cell::shows_character);
+        let keeps_text =
+            || self.grid.used(rows.end - 1).last().is_some_and(GridCell::shows_character);
         if !observation.wants_scrolls && up == 1 && rows.len() > 1 && keeps_text() {
             return;
         }
@@ -79,7 +80,7 @@ impl<'a> Interpreter<'a> {
     }
 
     /// Tells that this cell is about to fill `len` columns from the cursor on.
-    pub(super) fn tell_writing(&mut self, cell: Cell, len: usize) {
+    pub(super) fn tell_writing(&mut self, cell: GridCell, len: usize) {
         let Cursor { row, column } = self.state.cursor;
         if cell.content() == b' '.into() && !self.state.modes.insert {
             self.tell(Act::Erase { row, columns: column..column + len, by: Eraser::Spaces });
@@ -197,9 +198,9 @@ impl Interpreter<'_> {
         /// Longer text mostly has a space, and is not worth searching twice.
         const SHORT: usize = 12;
         let Cursor { row, column } = self.state.cursor;
-        let loses_ink = |cell: &Cell| {
+        let loses_ink = |cell: &GridCell| {
             cell.shows_character()
-                || (cell.style().colors_blanks() && !self.state.pen.colors_blanks())
+                || (cell.style().get(&self.pool).colors_blanks() && !self.state.pen.colors_blanks())
         };
         match text {
             [byte] if *byte != b' ' => false,

@@ -148,7 +148,12 @@ impl Shown for Buffer<'_> {
     #[inline]
     fn row_at(&self, index: usize) -> Row<'_> {
         match self.table.get(index) {
-            Some(entry) => Row::new(RowEntry(entry), self.cells, self.pool, self.columns),
+            Some(entry) => Row::new(
+                RowEntry(entry),
+                bytemuck::must_cast_slice(self.cells),
+                self.pool,
+                self.columns,
+            ),
             None => Row::blank(self.columns),
         }
     }

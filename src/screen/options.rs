@@ -2,6 +2,7 @@
 
 use super::extension::{Dispatcher, Extension, Group};
 use super::grid::marks::MAX_ENTRIES;
+use super::grid::{Grid, StyleTable};
 use crate::geometry::Size;
 use crate::util::Code;
 
@@ -13,7 +14,7 @@ use crate::util::Code;
 ///
 /// let mut options = Options::FIRMWARE;
 /// options.marks = 0;
-/// assert_eq!(options.cells(Size::new(12, 40)), 12 * 41);
+/// assert!(options.cells(Size::new(12, 40)) < Options::FIRMWARE.cells(Size::new(12, 40)));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -23,7 +24,8 @@ pub struct Options {
     /// scrollback while it is shown, as far as they fit there.
     pub alternate_buffer: bool,
     /// The combining marks that the screen can hold at one time. Further ones are dropped, unless
-    /// the screen is [on the heap](super::Screen::on_heap).
+    /// the screen is [on the heap](super::Screen::on_heap). Where this is 512 or fewer, equal marks on
+    /// equal characters count as one. It may be [`MARKS_FOR_SIZE`](Self::MARKS_FOR_SIZE).
     pub marks: u32,
     /// Whether the screen pauses after each answer and each frame: see [`with_query_answers`](Self::with_query_answers).
     pub answers_queries: bool,
@@ -41,10 +43,14 @@ pub struct Options {
 }
 
 impl Options {
-    /// For a microcontroller: one grid for both buffers, and 32 marks.
+    /// As [`marks`](Self::marks): enough for a screen of ordinary Thai or Hindi, in the size that the
+    /// screen is made with. That is 141 at 80 by 24, and never fewer than 32.
+    pub const MARKS_FOR_SIZE: u32 = u32::MAX;
+
+    /// For a microcontroller: one grid for both buffers, and [marks for its size](Self::MARKS_FOR_SIZE).
     pub const FIRMWARE: Self = Self {
         alternate_buffer: false,
-        marks: 32,
+        marks: Self::MARKS_FOR_SIZE,
         answers_queries: false,
         ignores_updates: false,
         foreground: [0xE5; 3],
@@ -72,24 +78,39 @@ impl Options {
         Self { ignores_updates: true, ..self }
     }
 
-    /// The storage that a screen of this size needs, in cells of 12 bytes.
+    /// The storage that a screen of this size needs, in units of 12 bytes. On bare metal it is less
+    /// than half as much, since a place on the screen takes 4 bytes there.
     pub const fn cells(&self, size: Size) -> usize {
-        self.grid_cells(size).saturating_add(self.pool_cells())
+        self.grid_cells(size).saturating_add(self.for_size(size).pool_cells())
+    }
+
+    /// These options with a definite number of marks.
+    pub(super) const fn for_size(self, size: Size) -> Self {
+        // The more text there is, the more of its syllables are repeats.
+        let marks = match size.rows as u32 * size.columns as u32 {
+            _ if self.marks != Self::MARKS_FOR_SIZE => self.marks,
+            ..64 => 32,
+            places @ ..296 => 16 + places / 4,
+            places => 81 + places / 32,
+        };
+        Self { marks, ..self }
     }
 
     /// The part of that which the buffers take.
     pub(super) const fn grid_cells(&self, size: Size) -> usize {
-        let one = size.buffer_cells();
+        let one = Grid::storage_for(size);
         // A checked multiplication is a long call on a Cortex-M0.
         if self.alternate_buffer { one.saturating_add(one) } else { one }
     }
 
-    /// The marks, and after them the state of each extension.
+    /// The styles and the marks, and after them the state of each extension.
     pub(super) const fn pool_cells(&self) -> usize {
-        self.mark_cells() + self.extension_cells
+        self.marks_end() + self.extension_cells
     }
 
-    pub(super) const fn mark_cells(&self) -> usize {
-        (if self.marks < MAX_ENTRIES { self.marks } else { MAX_ENTRIES }) as usize
+    /// Where in the pool the marks end.
+    pub(super) const fn marks_end(&self) -> usize {
+        StyleTable::CELLS
+            + (if self.marks < MAX_ENTRIES { self.marks } else { MAX_ENTRIES }) as usize
     }
 }

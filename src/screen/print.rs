@@ -2,7 +2,7 @@
 
 use super::Interpreter;
 use super::extension::Event;
-use super::grid::{Cell, Content, marks};
+use super::grid::{Content, GridCell, marks};
 use super::observer::Act;
 use super::state::Charset;
 use super::unicode::{is_line, join_three};
@@ -51,10 +51,10 @@ impl Interpreter<'_> {
     /// `content` is all of `text`. Here and in the next, the screen [prints plainly](super::state::State::prints_plainly).
     #[inline(always)]
     fn print_narrow(&mut self, content: Content, text: &str) {
-        let (cursor, pen) = (self.state.cursor, self.state.pen);
+        let (cursor, pen) = (self.state.cursor, self.pen());
         match self.grid.overwrite_simply(cursor.row, cursor.column, 1) {
             Some([cell]) => {
-                *cell = Cell::new(content, pen);
+                *cell = GridCell::new(content, pen);
                 self.state.cursor.column = cursor.column + 1;
             }
             _ => self.print_in_any_mode(text, text.len() == 1),
@@ -63,11 +63,11 @@ impl Interpreter<'_> {
 
     #[inline(never)]
     pub(super) fn print_plain_ascii(&mut self, text: &[u8]) {
-        let (cursor, pen) = (self.state.cursor, self.state.pen);
+        let (cursor, pen) = (self.state.cursor, self.pen());
         match self.grid.overwrite_simply(cursor.row, cursor.column, text.len()) {
             Some(cells) => {
                 self.state.cursor.column = cursor.column + text.len();
-                Cell::write_ascii(cells, text, pen);
+                GridCell::write_ascii(cells, text, pen);
             }
             None => self.print_ascii(text),
         }
@@ -95,7 +95,7 @@ impl Interpreter<'_> {
                 *target = if index & shift == 0 {
                     cell
                 } else {
-                    Cell::new(Content::RIGHT_HALF, cell.style())
+                    GridCell::new(Content::RIGHT_HALF, cell.style())
                 };
             }
             count -= fitting;
@@ -104,12 +104,12 @@ impl Interpreter<'_> {
 
     #[cfg_attr(not(target_os = "none"), inline(never))]
     pub(super) fn print_ascii(&mut self, mut text: &[u8]) {
-        let pen = self.state.pen;
+        let pen = self.pen();
         while !text.is_empty() {
             self.make_room(1);
             let (run, rest) = text.split_at(text.len().min(self.room()));
             text = rest;
-            Cell::write_ascii(self.advance(run.len()), run, pen);
+            GridCell::write_ascii(self.advance(run.len()), run, pen);
         }
     }
 
@@ -147,10 +147,10 @@ impl Interpreter<'_> {
     }
 
     fn flush(&mut self, batch: &[Content]) {
-        let pen = self.state.pen;
         if !batch.is_empty() {
+            let pen = self.pen();
             for (cell, &content) in self.advance(batch.len()).iter_mut().zip(batch) {
-                *cell = Cell::new(content, pen);
+                *cell = GridCell::new(content, pen);
             }
         }
     }
@@ -173,8 +173,8 @@ impl Interpreter<'_> {
         let base = if cell.content().is_none() { b' '.into() } else { cell.content() };
         let content = self.state.ledger.add(&mut self.pool, [&self.grid, &self.hidden], base, mark);
         let columns = column..column + 1 + usize::from(cell.content().is_wide());
-        let cells = self.grid.overwrite(row, columns, Cell::BLANK);
-        cells[0] = Cell::new(content, cell.style());
+        let cells = self.grid.overwrite(row, columns, GridCell::BLANK);
+        cells[0] = GridCell::new(content, cell.style());
     }
 
     /// Where the character before this column of the cursor's row starts.
@@ -206,7 +206,7 @@ impl Interpreter<'_> {
         }
         self.tell(Act::Wrap);
         if cursor.column < columns {
-            let blank = Cell::new(Content::NONE, self.state.pen);
+            let blank = GridCell::new(Content::NONE, self.pen());
             self.note_change(cursor.row..cursor.row + 1);
             self.grid.overwrite(cursor.row, cursor.column..columns, blank).fill(blank);
         }
@@ -218,14 +218,14 @@ impl Interpreter<'_> {
 
     /// Moves the cursor over `len` cells, which fit, and gives them to be written.
     #[cfg_attr(not(target_os = "none"), inline(always))]
-    pub(super) fn advance(&mut self, len: usize) -> &mut [Cell] {
+    pub(super) fn advance(&mut self, len: usize) -> &mut [GridCell] {
         let cursor = self.state.cursor;
         // Mostly text goes after the row's last cell in use, where it cuts and shifts nothing.
         if BARE_METAL && self.grid.entry(cursor.row).used() == cursor.column {
             self.state.cursor.column += len;
             return self.grid.append(cursor.row, len);
         }
-        let blank = Cell::new(Content::NONE, self.state.pen);
+        let blank = GridCell::new(Content::NONE, self.pen());
         if self.state.modes.insert {
             self.grid.insert(cursor.row, cursor.column, len, blank);
         }

@@ -8,7 +8,7 @@ use core::ops::Range;
 
 use super::Interpreter;
 use super::damage::Moves;
-use super::grid::{Cell, Grid, Pool, RowKind};
+use super::grid::{Cell, Grid, GridCell, Pool, RowKind};
 use super::state::{Cursor, State};
 use super::{Row, Scrollback, Size};
 use crate::storage::move_within;
@@ -28,7 +28,7 @@ pub(super) fn resize(
     let streams = Interpreter::new(state, pool.reborrow(), buffers, Some(scrollback)).pack(size);
     move_streams(buffers, &streams, old_size, size);
     let count = 1 + usize::from(state.options.alternate_buffer);
-    for (memory, stream) in buffers.chunks_mut(size.buffer_cells()).zip(&streams).take(count) {
+    for (memory, stream) in buffers.chunks_mut(Grid::storage_for(size)).zip(&streams).take(count) {
         stream.unpack(&mut Grid::new(memory, size.rows.into(), size.columns.into()));
     }
     state.size = size;
@@ -102,20 +102,20 @@ impl Interpreter<'_> {
 
 /// Moves each stream to the end of its buffer's new place.
 fn move_streams(buffers: &mut [Cell], [first, second]: &[Stream; 2], old: Size, new: Size) {
+    // All is counted in a grid's cells, of which a unit of storage may hold several.
+    let cells: &mut [GridCell] = bytemuck::must_cast_slice_mut(buffers);
+    let scale = size_of::<Cell>() / size_of::<GridCell>();
+    let [table, old, new] =
+        [old.rows.into(), Grid::storage_for(old), Grid::storage_for(new)].map(|len| len * scale);
     let (first_len, second_len) = (first.cells.len(), second.cells.len());
-    let table = usize::from(old.rows);
     // First together at the start, so that neither is in the other's way.
-    move_within(buffers, table + first.cells.start..table + first.cells.end, 0);
+    move_within(cells, table + first.cells.start..table + first.cells.end, 0);
     if second_len > 0 {
-        let start = old.buffer_cells() + table + second.cells.start;
-        move_within(buffers, start..start + second_len, first_len);
-        move_within(
-            buffers,
-            first_len..first_len + second_len,
-            2 * new.buffer_cells() - second_len,
-        );
+        let start = old + table + second.cells.start;
+        move_within(cells, start..start + second_len, first_len);
+        move_within(cells, first_len..first_len + second_len, 2 * new - second_len);
     }
-    move_within(buffers, 0..first_len, new.buffer_cells() - first_len);
+    move_within(cells, 0..first_len, new - first_len);
 }
 
 #[derive(Debug, Default)]
@@ -173,7 +173,7 @@ impl Stream {
             if index < leaving {
                 kept.start = range.end;
                 let cells = &mut grid.cells[range];
-                let kind = take_kind(&mut cells[0]);
+                let kind = cells[0].take_row_kind();
                 let row = Row { cells, pool, kind, ..Row::blank(columns - gap) };
                 scrollback.push(&row, core::mem::take(&mut gap) > 0);
             }
@@ -198,10 +198,10 @@ impl Stream {
         let (mut start, mut gap) = (grid.cells.len() - self.cells.len(), self.gap);
         for row in 0..grid.height() {
             let Some(len) = first_row_len(&grid.cells[start..]) else { break };
-            let kind = take_kind(&mut grid.cells[start]);
+            let kind = grid.cells[start].take_row_kind();
             let place = row * grid.columns;
             move_within(grid.cells, start..start + len, place + gap);
-            grid.cells[place..place + gap].fill(Cell::BLANK);
+            grid.cells[place..place + gap].fill(GridCell::BLANK);
             // An empty row has one blank cell in the stream, only to carry its flags.
             let is_empty = gap + len == 1 && grid.cells[place].is_blank();
             grid.place_row(row, gap + len - usize::from(is_empty), kind);
@@ -250,8 +250,11 @@ impl Packer {
             let (used, goes_on) = (old.cells.len(), next.is_some());
             let mut taken = 0;
             while taken < if goes_on { line_len } else { used } {
-                let mut cell =
-                    if taken < used { grid.cells[row * grid.columns + taken] } else { Cell::BLANK };
+                let mut cell = if taken < used {
+                    grid.cells[row * grid.columns + taken]
+                } else {
+                    GridCell::BLANK
+                };
                 if columns == 1 {
                     cell.set_content(cell.content().narrowed());
                 }
@@ -283,7 +286,7 @@ impl Packer {
                 packer.place_cursor(index, cursor.column - taken, columns - usize::from(!may_pend));
             }
             if packer.new_row.is_some() && !goes_on {
-                packer.put(grid.cells, Cell::BLANK);
+                packer.put(grid.cells, GridCell::BLANK);
             }
         }
         // The saved cursor may be in a row that a shorter screen has lost.
@@ -300,12 +303,12 @@ impl Packer {
         self.column = 0;
     }
 
-    fn put(&mut self, cells: &mut [Cell], mut cell: Cell) {
+    fn put(&mut self, cells: &mut [GridCell], mut cell: GridCell) {
         if !cell.content().is_none() || self.new_row.is_some_and(|kind| kind.is_watched) {
             self.rows_in_use = self.rows;
         }
         if let Some(kind) = self.new_row.take() {
-            cell.set_content(cell.content().starting_row(kind));
+            cell.start_row(kind);
         }
         cells[self.len] = cell;
         self.len += 1;
@@ -318,13 +321,6 @@ impl Packer {
     }
 }
 
-fn first_row_len(stream: &[Cell]) -> Option<usize> {
-    Some(1 + stream.get(1..)?.iter().take_while(|cell| !cell.content().starts_row()).count())
-}
-
-/// Clears a stream's flags in a row's first cell, and returns what they say.
-fn take_kind(cell: &mut Cell) -> RowKind {
-    let (content, kind) = cell.content().split_row_start();
-    cell.set_content(content);
-    kind
+fn first_row_len(stream: &[GridCell]) -> Option<usize> {
+    Some(1 + stream.get(1..)?.iter().take_while(|cell| !cell.starts_row()).count())
 }

@@ -4,7 +4,7 @@
 //! scrollback. The screen may have another size by the time they come back.
 
 use super::Interpreter;
-use super::grid::Cell;
+use super::grid::GridCell;
 use super::state::{Cursor, WaitingRows};
 
 impl WaitingRows {
@@ -70,7 +70,7 @@ impl Interpreter<'_> {
             top = top.checked_sub(1).unwrap_or(height - 1);
             if let (true, Some(scrollback)) = (is_full, &mut self.scrollback) {
                 scrollback.displace(height - 1..height);
-                self.grid.clear(top, Cell::BLANK);
+                self.grid.clear(top, GridCell::BLANK);
             }
             self.pull_from_scrollback(top, false);
             for cursor in &mut cursors {

@@ -4,7 +4,7 @@ use core::ops::Range;
 
 use super::damage::Moves;
 use super::extension::Group;
-use super::grid::{Cell, Grid, RowEntry, marks};
+use super::grid::{Cell, Grid, RowEntry, StyleTable, marks};
 use super::strings::{Replies, Strings};
 use super::{Interpreter, Modes, Options, Size, Style};
 
@@ -186,6 +186,7 @@ pub(super) struct State {
 
 impl State {
     pub(super) const fn new(size: Size, options: Options) -> Self {
+        let options = options.for_size(size);
         Self {
             cursor: Saved::INITIAL.cursor,
             pen: Style::PLAIN,
@@ -208,7 +209,7 @@ impl State {
             tab_stops: TabStops::every_eighth(size.columns),
             normal_cursor: Saved::INITIAL.cursor,
             waiting: WaitingRows::NONE,
-            ledger: marks::Ledger::new(options.mark_cells()),
+            ledger: marks::Ledger::new(options.marks_end()),
             options,
             replies: Replies::new(),
             strings: Strings::new(),
@@ -224,8 +225,9 @@ impl State {
         let scratch =
             self.options.extensions[Group::Styles as usize].map_or(0, |last| last.scratch);
         let end = pool.len() - scratch;
-        pool[self.options.mark_cells()..end].fill(Cell::BLANK);
-        for buffer in buffers.chunks_mut(self.size.buffer_cells()) {
+        StyleTable::format(pool);
+        pool[self.options.marks_end()..end].fill(Cell::BLANK);
+        for buffer in buffers.chunks_mut(Grid::storage_for(self.size)) {
             Grid::new(buffer, self.size.rows.into(), self.size.columns.into()).format();
         }
         // The rows were blank before, too. If they have yet to be drawn, the moves say so.

@@ -2,18 +2,17 @@
 //! `print_any` is its plain twin, which bare metal and the rare modes use.
 
 use super::Interpreter;
-use super::Style;
-use super::grid::{Cell, Content};
+use super::grid::{Content, GridCell, StoredStyle};
 use super::width::{common_width, width};
 
 impl Interpreter<'_> {
     /// The screen has two columns or more, and is neither inserting nor drawing lines.
     #[inline(never)]
     pub(super) fn print_unicode(&mut self, mut text: &str) {
-        let pen = self.state.pen;
+        let pen = self.pen();
         loop {
             let (cursor, mut rest) = (self.state.cursor, text.as_bytes());
-            let blank = Cell::new(Content::NONE, pen);
+            let blank = GridCell::new(Content::NONE, pen);
             self.state.cursor.column +=
                 self.grid.write_from(cursor.row, cursor.column, blank, |cells| {
                     fill(cells, &mut rest, pen)
@@ -35,7 +34,7 @@ impl Interpreter<'_> {
 ///
 /// Characters of one kind tend to follow each other, so the common kinds have short loops of their own.
 #[inline(always)]
-fn fill(cells: &mut [Cell], text: &mut &[u8], pen: Style) -> usize {
+fn fill(cells: &mut [GridCell], text: &mut &[u8], pen: StoredStyle) -> usize {
     let (room, mut cells) = (cells.len(), cells);
     loop {
         while let Some((bytes, rest)) = text.split_first_chunk::<6>()
@@ -81,7 +80,7 @@ fn fill(cells: &mut [Cell], text: &mut &[u8], pen: Style) -> usize {
         };
         cells = match (width, cells) {
             (1, [cell, after @ ..]) => {
-                *cell = Cell::new(Content::of_code(code, false), pen);
+                *cell = GridCell::new(Content::of_code(code, false), pen);
                 after
             }
             (2, [left, right, after @ ..]) => {
@@ -96,17 +95,17 @@ fn fill(cells: &mut [Cell], text: &mut &[u8], pen: Style) -> usize {
 
 /// Writes the ASCII that `text` starts with, as far as it fits, and counts it.
 #[inline(always)]
-fn take_ascii(cells: &mut [Cell], text: &[u8], pen: Style) -> usize {
+fn take_ascii(cells: &mut [GridCell], text: &[u8], pen: StoredStyle) -> usize {
     let (room, mut count) = (cells.len().min(text.len()), 0);
     let (cells, text) = (&mut cells[..room], &text[..room]);
     while let Some(bytes) = text[count..].first_chunk::<8>()
         && u64::from_ne_bytes(*bytes) & 0x8080_8080_8080_8080 == 0
     {
-        Cell::write_ascii(&mut cells[count..], bytes, pen);
+        GridCell::write_ascii(&mut cells[count..], bytes, pen);
         count += 8;
     }
     while let Some(&byte @ ..0x80) = text.get(count) {
-        cells[count] = Cell::new(byte.into(), pen);
+        cells[count] = GridCell::new(byte.into(), pen);
         count += 1;
     }
     count
@@ -114,13 +113,13 @@ fn take_ascii(cells: &mut [Cell], text: &[u8], pen: Style) -> usize {
 
 /// Writes the [lines and blocks](is_line) that `text` starts with, as far as they fit, and counts them.
 #[inline(always)]
-fn take_lines(cells: &mut [Cell], text: &[u8], pen: Style) -> usize {
+fn take_lines(cells: &mut [GridCell], text: &[u8], pen: StoredStyle) -> usize {
     let mut count = 0;
     for (cell, bytes) in cells.iter_mut().zip(text.as_chunks().0) {
         if !is_line(bytes) {
             break;
         }
-        *cell = Cell::new(Content::of_code(join_three(bytes), false), pen);
+        *cell = GridCell::new(Content::of_code(join_three(bytes), false), pen);
         count += 1;
     }
     count
@@ -147,8 +146,8 @@ fn starts_ideograph(lead: u8) -> bool {
 }
 
 #[inline]
-fn wide(code: u32, pen: Style) -> [Cell; 2] {
-    [Content::of_code(code, true), Content::RIGHT_HALF].map(|content| Cell::new(content, pen))
+fn wide(code: u32, pen: StoredStyle) -> [GridCell; 2] {
+    [Content::of_code(code, true), Content::RIGHT_HALF].map(|content| GridCell::new(content, pen))
 }
 
 /// The code of a valid character of three bytes.

@@ -3,7 +3,6 @@
 use core::fmt;
 
 use super::{BlockPart, Terminal};
-use crate::scanner::Scanner;
 use crate::screen::Cell;
 use crate::storage::Storage;
 
@@ -31,7 +30,7 @@ impl<C: Storage<Cell>, S: Storage, B: BlockPart> fmt::Write for Terminal<C, S, B
     }
 
     fn write_fmt(&mut self, text: fmt::Arguments<'_>) -> fmt::Result {
-        let programs = core::mem::replace(&mut self.scanner, Scanner::new());
+        let programs = core::mem::take(&mut self.scanner);
         let result = fmt::write(&mut Lines(self), text);
         self.scanner = programs;
         result

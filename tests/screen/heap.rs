@@ -38,6 +38,7 @@ fn a_large_screen_keeps_every_mark() {
 }
 
 #[test]
+#[cfg_attr(glasstty_portable, ignore = "small cells keep only 62 styles at once")]
 fn each_cell_of_a_large_screen_keeps_its_own_link() {
     let target = |number: usize| format!("https://example.com/a/rather/long/path/to/file/{number}");
     let text =

@@ -4,6 +4,7 @@ mod behaviour;
 mod clusters;
 mod damage;
 mod dump;
+mod firmware;
 mod generator;
 mod heap;
 mod input;

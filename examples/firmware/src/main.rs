@@ -10,6 +10,7 @@
 mod board;
 mod report;
 mod sizes;
+mod stack;
 mod uart;
 
 use defmt_semihosting as _;

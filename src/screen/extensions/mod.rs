@@ -53,7 +53,7 @@ impl Options {
     fn placed_extensions(
         &self,
     ) -> impl Iterator<Item = (&'static Extension, Range<usize>)> + use<> {
-        let mut end = self.mark_cells();
+        let mut end = self.marks_end();
         self.extensions.into_iter().flatten().map(move |extension| {
             end += extension.cells;
             (extension, end - extension.cells..end)

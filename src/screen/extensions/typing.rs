@@ -2,7 +2,7 @@
 
 use crate::screen::Interpreter;
 use crate::screen::glyph::MAX_PLAIN_MARKS;
-use crate::screen::grid::{Cell, Content};
+use crate::screen::grid::{Content, GridCell};
 use crate::screen::width::width;
 
 impl Interpreter<'_> {
@@ -13,8 +13,13 @@ impl Interpreter<'_> {
                     self.add_mark_at(column, character, MAX_PLAIN_MARKS);
                 }
             }
-            width => self.type_cell(Cell::new(Content::new(character, width == 2), self.state.pen)),
+            width => self.type_content(Content::new(character, width == 2)),
         }
+    }
+
+    pub(in crate::screen) fn type_content(&mut self, content: Content) {
+        let pen = self.pen();
+        self.type_cell(GridCell::new(content, pen));
     }
 
     /// Where the character before the cursor starts.
@@ -23,7 +28,7 @@ impl Interpreter<'_> {
     }
 
     /// The cell in this column of the cursor's row.
-    pub(in crate::screen) fn cell_at(&self, column: usize) -> Cell {
+    pub(in crate::screen) fn cell_at(&self, column: usize) -> GridCell {
         self.grid.used(self.state.cursor.row).get(column).copied().unwrap_or_default()
     }
 
@@ -37,7 +42,7 @@ impl Interpreter<'_> {
         (0..count).for_each(|_| self.type_cell(cell));
     }
 
-    pub(in crate::screen) fn type_cell(&mut self, cell: Cell) {
+    pub(in crate::screen) fn type_cell(&mut self, cell: GridCell) {
         let width = 1 + usize::from(cell.content().is_wide());
         let cells = if self.state.has_margins() {
             self.advance_in_margins(cell, width)
@@ -48,7 +53,7 @@ impl Interpreter<'_> {
             })
         };
         if let Some(cells) = cells {
-            cells.fill(Cell::new(Content::RIGHT_HALF, cell.style()));
+            cells.fill(GridCell::new(Content::RIGHT_HALF, cell.style()));
             cells[0] = cell;
         }
     }
@@ -66,7 +71,7 @@ impl Interpreter<'_> {
         self.state.margins.is_wrap_pending = is_at_margin;
     }
 
-    fn advance_in_margins(&mut self, cell: Cell, width: usize) -> Option<&mut [Cell]> {
+    fn advance_in_margins(&mut self, cell: GridCell, width: usize) -> Option<&mut [GridCell]> {
         if self.state.next_column() + width > self.row_end() {
             if self.state.modes.autowrap {
                 self.index();
@@ -83,6 +88,7 @@ impl Interpreter<'_> {
             self.shift_row(cursor.row, cursor.column, width, true);
         }
         self.stop_at(cursor.column + width);
-        Some(self.grid.overwrite(cursor.row, cursor.column..cursor.column + width, self.blank()))
+        let blank = self.blank();
+        Some(self.grid.overwrite(cursor.row, cursor.column..cursor.column + width, blank))
     }
 }

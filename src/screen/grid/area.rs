@@ -2,8 +2,7 @@
 
 use core::ops::Range;
 
-use super::{Cell, Grid};
-use crate::screen::Style;
+use super::{Grid, GridCell};
 use crate::storage::move_within;
 
 impl Grid<'_> {
@@ -14,7 +13,7 @@ impl Grid<'_> {
         row: usize,
         columns: Range<usize>,
         [to_row, to_column]: [usize; 2],
-        blank: Cell,
+        blank: GridCell,
     ) {
         if columns.is_empty() {
             return;
@@ -27,7 +26,7 @@ impl Grid<'_> {
         move_within(self.cells, from..from + stored, to + target.start);
 
         let cells = &mut self.cells[to..];
-        cells[target.start + stored..target.end].fill(Cell::BLANK);
+        cells[target.start + stored..target.end].fill(GridCell::BLANK);
         cells[changed.start..target.start].fill(blank);
         cells[target.end..changed.end].fill(blank);
         if cells[target.start].content().is_right_half() {
@@ -38,16 +37,16 @@ impl Grid<'_> {
         }
     }
 
-    pub(in crate::screen) fn restyle(
+    /// Brings these columns into use, with the whole of a wide character that they cut, and returns where
+    /// they are among the grid's cells. The caller may change their styles.
+    pub(in crate::screen) fn open_for_restyling(
         &mut self,
         row: usize,
         columns: Range<usize>,
-        change: impl Fn(Style) -> Style,
-    ) {
-        let columns = self.whole_characters(row, columns);
-        for cell in &mut self.widen(row, columns.clone())[columns] {
-            *cell = Cell::new(cell.content(), change(cell.style()));
-        }
+    ) -> Range<usize> {
+        let (columns, start) = (self.whole_characters(row, columns), self.entry(row).start());
+        self.widen(row, columns.clone());
+        start + columns.start..start + columns.end
     }
 
     /// These columns, and the other halves of the wide characters that they cut.

@@ -1,13 +1,12 @@
 //! The text of some cells, read without making glyphs.
 
-use super::cell::{Cell, Content};
-use super::marks;
-use crate::screen::{Glyph, Style};
+use super::{Cell, Content, GridCell, StoredStyle, marks};
+use crate::screen::Glyph;
 
 /// Gives each character with its marks, and a space for an empty cell.
 #[derive(Clone, Copy)]
 pub(in crate::screen) struct CellChars<'a> {
-    cells: &'a [Cell],
+    cells: &'a [GridCell],
     pool: &'a [Cell],
     /// How many characters of the first cell have been given.
     given: u8,
@@ -17,7 +16,7 @@ pub(in crate::screen) struct CellChars<'a> {
 impl<'a> CellChars<'a> {
     /// `all` is the union of their contents' bits.
     #[inline]
-    pub(in crate::screen) fn new(cells: &'a [Cell], pool: &'a [Cell], all: Content) -> Self {
+    pub(in crate::screen) fn new(cells: &'a [GridCell], pool: &'a [Cell], all: Content) -> Self {
         Self { cells, pool, given: 0, are_simple: all.is_simple() }
     }
 
@@ -57,7 +56,7 @@ impl Iterator for CellChars<'_> {
 
     #[inline(always)]
     fn fold<B, F: FnMut(B, char) -> B>(mut self, mut sum: B, mut step: F) -> B {
-        let simple = |cell: &Cell| cell.content().simple_char();
+        let simple = |cell: &GridCell| cell.content().simple_char();
         match self.cells {
             [cell] if self.are_simple => step(sum, simple(cell)),
             cells if self.are_simple => cells.iter().map(simple).fold(sum, step),
@@ -73,5 +72,5 @@ impl Iterator for CellChars<'_> {
 
 #[cold]
 fn marked_char(pool: &[Cell], content: Content, index: u8) -> Option<char> {
-    marks::glyph(pool, Cell::new(content, Style::PLAIN)).chars().nth(index.into())
+    marks::glyph(pool, GridCell::new(content, StoredStyle::PLAIN)).chars().nth(index.into())
 }

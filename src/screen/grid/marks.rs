@@ -3,15 +3,21 @@
 //! An entry is one mark and what it was added to: a character or another entry. Entries never
 //! change, so cells can be copied and overwritten without a thought for them. When the pool is
 //! full, a sweep of the grids finds the entries that no cell leads to.
+//!
+//! In a small pool, equal entries are stored once. A screen of Thai has 500 marks, but only 140 different entries.
 
 use super::cell::{Cell, Content, VALUE};
 use super::extras::{self, ExtrasTable};
-use super::{Grid, Pool};
+use super::{Grid, GridCell, Pool, StyleTable};
 use crate::screen::Style;
 use crate::screen::glyph::{Glyph, MAX_MARKS};
 
 /// The entries that a cell's content can name.
-pub(in crate::screen) const MAX_ENTRIES: u32 = VALUE;
+pub(in crate::screen) const MAX_ENTRIES: u32 = VALUE - FIRST;
+/// The index of the first in the pool.
+const FIRST: u32 = StyleTable::CELLS as u32;
+/// A pool of up to this many is searched for an equal entry. A larger one has room to spare, and would take long.
+const MOST_TO_SEARCH: u32 = 512;
 /// The link of an entry that a sweep has found a cell for.
 const REACHED: u32 = u32::MAX;
 
@@ -25,7 +31,7 @@ impl MarkEntry {
     }
 
     fn added_to(self) -> Content {
-        self.0.content()
+        Content(self.0.0[0])
     }
 
     fn mark(self) -> u32 {
@@ -42,18 +48,26 @@ impl MarkEntry {
 pub(in crate::screen) struct Ledger {
     /// The first free entry plus one.
     free: u32,
+    /// The indices after the last entry that has ever been used, and after the last of all.
     touched: u32,
-    /// How many entries there are, at the start of the pool.
-    capacity: u32,
+    end: u32,
     /// The marks still to be asked for before another sweep is worth its cost.
     patience: u32,
     /// It is there from the first style with extras on.
     pub(in crate::screen) extras: Option<ExtrasTable>,
+    pub(in crate::screen) styles: StyleTable,
 }
 
 impl Ledger {
-    pub(in crate::screen) const fn new(capacity: usize) -> Self {
-        Self { free: 0, touched: 0, capacity: capacity as u32, patience: 0, extras: None }
+    pub(in crate::screen) const fn new(end: usize) -> Self {
+        Self {
+            free: 0,
+            touched: FIRST,
+            end: end as u32,
+            patience: 0,
+            extras: None,
+            styles: StyleTable::NEW,
+        }
     }
 
     /// `content` with one more mark, or as it is if there is no room for that.
@@ -66,13 +80,22 @@ impl Ledger {
     ) -> Content {
         let entry = MarkEntry::new(content, mark).0;
         self.patience = self.patience.saturating_sub(1);
-        if self.free == 0 && self.touched == self.capacity && self.patience == 0 {
+        if self.end <= FIRST + MOST_TO_SEARCH {
+            let is_equal = |&index: &u32| {
+                let [added_to, mark, _] = pool[index as usize].0;
+                mark == entry.0[1] && added_to == entry.0[0]
+            };
+            if let Some(index) = (FIRST..self.touched).find(is_equal) {
+                return content.with_marks_at(index);
+            }
+        }
+        if self.free == 0 && self.touched == self.end && self.patience == 0 {
             self.sweep(pool, grids, content);
         }
         let index = if let Some(index) = self.free.checked_sub(1) {
             self.free = *MarkEntry::link(&mut pool[index as usize]);
             index
-        } else if self.touched < self.capacity {
+        } else if self.touched < self.end {
             self.touched += 1;
             self.touched - 1
         } else {
@@ -88,7 +111,7 @@ impl Ledger {
             while content.has_marks() {
                 let entry = &mut pool[content.code() as usize];
                 // Entries that have spilled are collected by the pool itself.
-                if content.code() < self.capacity {
+                if content.code() < self.end {
                     *MarkEntry::link(entry) = REACHED;
                 }
                 content = MarkEntry(*entry).added_to();
@@ -102,11 +125,12 @@ impl Ledger {
                 looked_at += 1;
             }
         }
-        let pool = &mut pool[..self.capacity as usize];
+        let pool = &mut pool[FIRST as usize..self.end as usize];
         let mut freed = 0;
-        for (link, number) in pool.iter_mut().map(MarkEntry::link).zip(1..) {
-            if core::mem::take(link) != REACHED {
-                *link = core::mem::replace(&mut self.free, number);
+        for (entry, number) in pool.iter_mut().zip(FIRST + 1..) {
+            if core::mem::take(MarkEntry::link(entry)) != REACHED {
+                // Without its mark, no search finds it.
+                *entry = Cell([0, 0, core::mem::replace(&mut self.free, number)]);
                 freed += 1;
             }
         }
@@ -118,8 +142,8 @@ impl Ledger {
 
 /// What a cell shows.
 #[inline(always)]
-pub(crate) fn glyph(pool: &[Cell], cell: Cell) -> Glyph {
-    let (content, style) = (cell.content(), cell.style());
+pub(crate) fn glyph(pool: &[Cell], cell: GridCell) -> Glyph {
+    let (content, style) = (cell.content(), cell.style().get(pool));
     let mut glyph = Glyph::new(content.code(), style, content.is_wide());
     if content.has_marks() | style.extras_index().is_some() {
         glyph.copy_from(&pooled_glyph(pool, content, style));
@@ -131,7 +155,7 @@ pub(crate) fn glyph(pool: &[Cell], cell: Cell) -> Glyph {
 #[inline]
 pub(in crate::screen) fn glyphs<'a>(
     pool: &'a [Cell],
-    cells: &'a [Cell],
+    cells: &'a [GridCell],
 ) -> impl Iterator<Item = Glyph> + Clone + use<'a> {
     cells.iter().filter(|cell| !cell.content().is_right_half()).map(move |cell| glyph(pool, *cell))
 }
@@ -167,12 +191,14 @@ pub(in crate::screen) fn collect(
 ) {
     let mut is_reached = alloc::vec![false; heap.cells.len()];
     let mut looked_at = heap.cells.len();
-    let pens = pens.map(|pen| Cell::new(Content::NONE, pen));
-    for cell in grids.into_iter().flat_map(Grid::cells_in_use).chain(&pens) {
+    pens.iter().filter_map(|pen| pen.extras_index()).for_each(|index| is_reached[index] = true);
+    for cell in grids.into_iter().flat_map(Grid::cells_in_use) {
         let added_to = entries(&heap.cells, cell.content()).map(MarkEntry::added_to);
         let marked = added_to.chain([cell.content()]).filter(|content| content.has_marks());
         let indices = marked.map(|content| content.code() as usize);
-        indices.chain(cell.style().extras_index()).for_each(|index| is_reached[index] = true);
+        indices
+            .chain(cell.style().get(&heap.cells).extras_index())
+            .for_each(|index| is_reached[index] = true);
         looked_at += 1;
     }
     heap.keep_only(&is_reached, looked_at);

@@ -3,6 +3,9 @@
 //! A table says where each row's cells are, so scrolling moves no cell. It also says how many of
 //! them are in use: the others count as blank whatever they hold, so clearing a row writes no cell.
 //! Every change keeps the two halves of a wide character together.
+//!
+//! A [`GridCell`] has one of two forms, which is chosen when the crate is compiled: `large_cell`, or on
+//! bare metal `small_cell`. Nothing outside those files knows which.
 
 mod area;
 mod cell;
@@ -11,17 +14,26 @@ mod entry;
 pub(crate) mod extras;
 #[cfg(feature = "alloc")]
 mod heap;
+#[cfg(not(all(any(target_os = "none", glasstty_portable), not(glasstty_large_cells))))]
+mod large_cell;
 pub(crate) mod marks;
 mod pool;
 mod ring;
+#[cfg(all(any(target_os = "none", glasstty_portable), not(glasstty_large_cells)))]
+mod small_cell;
+#[cfg(all(any(target_os = "none", glasstty_portable), not(glasstty_large_cells)))]
+mod style_table;
 mod verify;
 mod writer;
 
 pub use cell::Cell;
 pub use writer::RowWriter;
 
+pub(super) use cell::StyleRole;
 pub(crate) use cell::{Content, RowKind};
 pub(super) use chars::CellChars;
+pub(super) use chosen::StyleTable;
+pub(crate) use chosen::{GridCell, StoredStyle};
 pub(super) use entry::RowEntry;
 #[cfg(feature = "alloc")]
 pub(super) use heap::HeapPool;
@@ -30,22 +42,45 @@ pub(super) use pool::Pool;
 use core::ops::Range;
 
 use crate::BARE_METAL;
+use crate::geometry::Size;
 use crate::storage::move_within;
+#[cfg(not(all(any(target_os = "none", glasstty_portable), not(glasstty_large_cells))))]
+use large_cell as chosen;
 use ring::RowRing;
+#[cfg(all(any(target_os = "none", glasstty_portable), not(glasstty_large_cells)))]
+use small_cell as chosen;
+
+impl GridCell {
+    /// Whether it holds more than a space or nothing.
+    #[inline]
+    pub(crate) fn shows_character(&self) -> bool {
+        self.content().word() > b' '.into()
+    }
+}
 
 #[derive(Debug)]
 pub(super) struct Grid<'a> {
     table: &'a mut [Cell],
-    pub(super) cells: &'a mut [Cell],
+    pub(super) cells: &'a mut [GridCell],
     pub(super) columns: usize,
     ring: RowRing,
 }
 
 impl<'a> Grid<'a> {
+    /// The storage that one takes: an entry for each row, and the cells.
+    pub(super) const fn storage_for(size: Size) -> usize {
+        size.rows as usize + GridCell::storage_for(size.rows as usize * size.columns as usize)
+    }
+
     /// `memory` holds the table and then the cells, or nothing for a buffer that does not exist.
     pub(super) fn new(memory: &'a mut [Cell], rows: usize, columns: usize) -> Self {
         let (table, cells) = memory.split_at_mut_checked(rows).unwrap_or_default();
-        Self { table, cells, columns, ring: RowRing::default() }
+        Self {
+            table,
+            cells: bytemuck::must_cast_slice_mut(cells),
+            columns,
+            ring: RowRing::default(),
+        }
     }
 
     /// Makes a blank grid of whatever the memory held.
@@ -89,13 +124,13 @@ impl<'a> Grid<'a> {
         RowEntry(&mut self.table[self.ring.index(row)])
     }
 
-    pub(super) fn used(&self, row: usize) -> &[Cell] {
+    pub(super) fn used(&self, row: usize) -> &[GridCell] {
         let entry = self.entry(row);
         &self.cells[entry.start()..][..entry.used()]
     }
 
     /// The cells in use of all rows.
-    pub(super) fn cells_in_use(&self) -> impl Iterator<Item = &Cell> {
+    pub(super) fn cells_in_use(&self) -> impl Iterator<Item = &GridCell> {
         (0..self.height()).flat_map(|row| self.used(row))
     }
 
@@ -114,8 +149,8 @@ impl<'a> Grid<'a> {
         &mut self,
         row: usize,
         columns: Range<usize>,
-        blank: Cell,
-    ) -> &mut [Cell] {
+        blank: GridCell,
+    ) -> &mut [GridCell] {
         let mut entry = RowEntry(&mut self.table[self.ring.index(row)]);
         let (cells, used) = (&mut self.cells[entry.start()..], entry.used());
         let mut changed = columns.clone();
@@ -144,7 +179,7 @@ impl<'a> Grid<'a> {
         row: usize,
         start: usize,
         len: usize,
-    ) -> Option<&mut [Cell]> {
+    ) -> Option<&mut [GridCell]> {
         let mut entry = RowEntry(self.table.get_mut(self.ring.index(row))?);
         let (used, end) = (entry.used(), start + len);
         let (after, cells) =
@@ -160,7 +195,7 @@ impl<'a> Grid<'a> {
     }
 
     /// The `len` cells after those in use, for the caller to write every one of.
-    pub(super) fn append(&mut self, row: usize, len: usize) -> &mut [Cell] {
+    pub(super) fn append(&mut self, row: usize, len: usize) -> &mut [GridCell] {
         let mut entry = RowEntry(&mut self.table[self.ring.index(row)]);
         let used = entry.used();
         entry.set_used(used + len);
@@ -175,12 +210,12 @@ impl<'a> Grid<'a> {
         &mut self,
         row: usize,
         start: usize,
-        blank: Cell,
-        write: impl FnOnce(&mut [Cell]) -> usize,
+        blank: GridCell,
+        write: impl FnOnce(&mut [GridCell]) -> usize,
     ) -> usize {
         let mut entry = RowEntry(&mut self.table[self.ring.index(row)]);
         let (cells, used) = (&mut self.cells[entry.start()..][..self.columns], entry.used());
-        let cuts_wide = |cells: &[Cell], column: usize| {
+        let cuts_wide = |cells: &[GridCell], column: usize| {
             column < used && cells[column].content().is_right_half()
         };
         let cuts_first = cuts_wide(cells, start);
@@ -203,7 +238,7 @@ impl<'a> Grid<'a> {
         len
     }
 
-    pub(super) fn erase(&mut self, row: usize, columns: Range<usize>, blank: Cell) {
+    pub(super) fn erase(&mut self, row: usize, columns: Range<usize>, blank: GridCell) {
         let mut entry = RowEntry(&mut self.table[self.ring.index(row)]);
         let used = entry.used();
         if !blank.is_blank() || columns.end < used {
@@ -222,7 +257,7 @@ impl<'a> Grid<'a> {
 
     /// Erases a whole row, which then continues nothing.
     #[inline(always)]
-    pub(super) fn clear(&mut self, row: usize, blank: Cell) {
+    pub(super) fn clear(&mut self, row: usize, blank: GridCell) {
         if blank.is_blank() {
             return self.entry_mut(row).clear();
         }
@@ -230,13 +265,13 @@ impl<'a> Grid<'a> {
     }
 
     #[inline(never)]
-    fn fill_row(&mut self, row: usize, blank: Cell) {
+    fn fill_row(&mut self, row: usize, blank: GridCell) {
         self.erase(row, 0..self.columns, blank);
         self.set_continues(row, false);
     }
 
     /// Shifts the rest of the row to the right. What passes the edge is lost.
-    pub(super) fn insert(&mut self, row: usize, column: usize, count: usize, blank: Cell) {
+    pub(super) fn insert(&mut self, row: usize, column: usize, count: usize, blank: GridCell) {
         let count = count.min(self.columns - column);
         let end = self.columns.min(self.used(row).len() + count);
         if column + count < end {
@@ -253,7 +288,7 @@ impl<'a> Grid<'a> {
     }
 
     /// Shifts the rest of the row to the left.
-    pub(super) fn delete(&mut self, row: usize, column: usize, count: usize, blank: Cell) {
+    pub(super) fn delete(&mut self, row: usize, column: usize, count: usize, blank: GridCell) {
         let (columns, count) = (self.columns, count.min(self.columns - column));
         self.overwrite(row, column..column + count, blank);
         let used = self.used(row).len();
@@ -262,18 +297,18 @@ impl<'a> Grid<'a> {
         self.erase(row, columns - count..columns, blank);
     }
 
-    fn split_wide(&mut self, row: usize, column: usize, blank: Cell) {
+    fn split_wide(&mut self, row: usize, column: usize, blank: GridCell) {
         if self.used(row).get(column).is_some_and(|cell| cell.content().is_right_half()) {
             self.erase(row, column..column + 1, blank);
         }
     }
 
     /// The row's cells up to the end of those that are to change, all of them now in use.
-    fn widen(&mut self, row: usize, changed: Range<usize>) -> &mut [Cell] {
+    fn widen(&mut self, row: usize, changed: Range<usize>) -> &mut [GridCell] {
         let len = changed.end;
         let mut entry = RowEntry(&mut self.table[self.ring.index(row)]);
         let cells = &mut self.cells[entry.start()..][..len];
-        cells.get_mut(entry.used()..).unwrap_or_default().fill(Cell::BLANK);
+        cells.get_mut(entry.used()..).unwrap_or_default().fill(GridCell::BLANK);
         entry.set_used(entry.used().max(len));
         entry.note_write(changed);
         cells
@@ -283,8 +318,8 @@ impl<'a> Grid<'a> {
 /// Written this way, it becomes `memset`. An iterator would make the compiler divide to find the length.
 #[cfg_attr(not(target_os = "none"), inline(never))]
 #[expect(clippy::needless_range_loop, reason = "a Cortex-M0 cannot divide")]
-fn blank_out(cells: &mut [Cell]) {
+fn blank_out(cells: &mut [GridCell]) {
     for index in 0..cells.len() {
-        cells[index].0.fill(0);
+        bytemuck::must_cast_slice_mut::<_, u32>(core::slice::from_mut(&mut cells[index])).fill(0);
     }
 }

@@ -7,7 +7,7 @@
 use core::mem::replace;
 use core::ops::Range;
 
-use super::{Cell, Grid, RowEntry};
+use super::{Cell, Grid, GridCell, RowEntry};
 use crate::BARE_METAL;
 
 #[derive(Debug, Default)]
@@ -53,7 +53,7 @@ impl RowRing {
 impl Grid<'_> {
     /// Moves these rows up by one, and clears the one that comes in at the bottom.
     #[inline(always)]
-    pub(in crate::screen) fn roll_up_by_one(&mut self, rows: Range<usize>, blank: Cell) {
+    pub(in crate::screen) fn roll_up_by_one(&mut self, rows: Range<usize>, blank: GridCell) {
         if !(self.ring.is_of(&rows) && blank.is_blank()) {
             return self.roll_up_anew(rows, blank);
         }
@@ -64,7 +64,7 @@ impl Grid<'_> {
     }
 
     #[cfg_attr(not(target_os = "none"), inline(never))]
-    fn roll_up_anew(&mut self, rows: Range<usize>, blank: Cell) {
+    fn roll_up_anew(&mut self, rows: Range<usize>, blank: GridCell) {
         self.rotate_up(rows.clone(), 1);
         self.clear(rows.end - 1, blank);
     }

@@ -16,16 +16,11 @@ impl Grid<'_> {
                 "rows share cells"
             );
             let mut follows_wide = false;
-            for content in cells.iter().map(|cell| cell.content()) {
+            for &cell in cells {
+                let content = cell.content();
                 assert_eq!(content.is_right_half(), follows_wide, "half a character in row {row}");
-                assert!(!content.starts_row(), "a resize has left its flags");
-                assert!(
-                    !content.has_marks()
-                        || marks::glyph(pool, Cell::new(content, Default::default()))
-                            .chars()
-                            .count()
-                            > 1
-                );
+                assert!(!cell.starts_row(), "a resize has left its flags");
+                assert!(!content.has_marks() || marks::glyph(pool, cell).chars().count() > 1);
                 follows_wide = content.is_wide();
             }
             assert!(!follows_wide, "half a character ends row {row}");

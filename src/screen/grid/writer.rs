@@ -1,7 +1,7 @@
 //! Puts a whole row onto a grid, past the cursor and the modes: one that comes back from the
 //! scrollback, or that another part of a terminal has laid out.
 
-use super::{Cell, Content, Grid, Pool, RowKind, marks};
+use super::{Content, Grid, GridCell, Pool, RowKind, StyleRole, marks};
 use crate::screen::Glyph;
 use crate::screen::glyph::Extras;
 
@@ -27,7 +27,7 @@ impl RowWriter<'_, '_> {
 
     pub(crate) fn begin(&mut self) {
         if !self.fills_gap {
-            self.grid.clear(self.row.into(), Cell::BLANK);
+            self.grid.clear(self.row.into(), GridCell::BLANK);
         }
     }
 
@@ -51,8 +51,10 @@ impl RowWriter<'_, '_> {
                     glyph.extras,
                 );
             }
-            let cells = self.grid.overwrite(self.row.into(), start..end, Cell::BLANK);
-            cells.fill(Cell::new(Content::RIGHT_HALF, style));
+            let grids = [&*self.grid, self.hidden];
+            let style = self.ledger.styles.store(&mut self.pool, grids, StyleRole::Text, style);
+            let cells = self.grid.overwrite(self.row.into(), start..end, GridCell::BLANK);
+            cells.fill(GridCell::new(Content::RIGHT_HALF, style));
             cells[0].set_content(content);
         }
         self.column = end as u16;

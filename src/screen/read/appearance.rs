@@ -44,7 +44,8 @@ impl Glyph {
 /// The rectangle of a block that fills its cell from one side.
 pub(crate) fn block(character: char, width: u32, height: u32) -> Option<[u32; 4]> {
     let eighths = |of: u32, from: char| {
-        of.saturating_mul(u32::from(character).abs_diff(from.into())).div_ceil(8)
+        let count = u32::from(character).abs_diff(from.into());
+        of / 8 * count + (of % 8 * count).div_ceil(8)
     };
     match character {
         '▀' => Some([0, 0, width, height / 2]),

@@ -8,7 +8,7 @@ use super::run::{Run, RunCutter, Runs};
 use super::trimmed::Trimmed;
 use crate::screen::Style;
 use crate::screen::glyph::Glyph;
-use crate::screen::grid::{Cell, Grid, RowEntry, RowKind, marks};
+use crate::screen::grid::{Cell, Grid, GridCell, RowEntry, RowKind, marks};
 
 /// One row of text. It displays as that text, without the spaces at its end.
 ///
@@ -17,7 +17,7 @@ use crate::screen::grid::{Cell, Grid, RowEntry, RowKind, marks};
 #[derive(Clone, Copy)]
 pub struct Row<'a, O = ()> {
     /// The cells after these are blank. A row that is not on the screen has none.
-    pub(crate) cells: &'a [Cell],
+    pub(crate) cells: &'a [GridCell],
     pub(crate) pool: &'a [Cell],
     pub(crate) columns: usize,
     pub(crate) kind: RowKind,
@@ -115,7 +115,7 @@ impl<'a> Row<'a> {
     #[inline]
     pub(in crate::screen) fn new(
         entry: RowEntry<&Cell>,
-        cells: &'a [Cell],
+        cells: &'a [GridCell],
         pool: &'a [Cell],
         columns: usize,
     ) -> Self {

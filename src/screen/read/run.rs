@@ -5,7 +5,7 @@ use core::ops::Range;
 
 use super::origin::{Origin, RowLayout, Stored, StoredText};
 use crate::screen::glyph::{Extras, Glyph};
-use crate::screen::grid::{Cell, CellChars, extras};
+use crate::screen::grid::{Cell, CellChars, GridCell, extras};
 use crate::screen::{Color, Link, Style};
 use crate::util::Either;
 
@@ -116,7 +116,7 @@ fn char_of_next(glyphs: &mut impl RowLayout, index: usize) -> Option<(char, bool
 pub(super) struct Runs<'a, O: Origin> {
     /// That of the first of the cells.
     pub(super) column: usize,
-    pub(super) cells: &'a [Cell],
+    pub(super) cells: &'a [GridCell],
     pub(super) pool: &'a [Cell],
     pub(super) laid_out: Option<RunCutter<O::Glyphs>>,
 }
@@ -137,12 +137,12 @@ impl<'a, O: Origin> Iterator for Runs<'a, O> {
             };
             return Some(Run { style, extras, columns, text });
         };
-        let (len, all) = Cell::run_in(self.cells, first.style());
+        let (len, all) = GridCell::run_in(self.cells, first.style());
         let (cells, rest) = self.cells.split_at(len);
         let columns = self.column..self.column + len;
         self.cells = rest;
         self.column += len;
-        let (style, extras) = extras::resolve(self.pool, first.style());
+        let (style, extras) = extras::resolve(self.pool, first.style().get(self.pool));
         Some(Run {
             style,
             extras,

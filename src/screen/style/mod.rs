@@ -38,7 +38,10 @@ impl Color {
             }
             Self::Indexed(index @ 232..) => [8 + 10 * (index - 232); 3],
             Self::Indexed(index) => {
-                [36, 6, 1].map(|step| CUBE[usize::from((index - 16) / step % 6)])
+                // Each product and shift is a division by 6, which a Cortex-M0 lacks.
+                let all = usize::from(index - 16);
+                let (pair, red) = ((all * 171) >> 10, (all * 57) >> 11);
+                [CUBE[red], CUBE[pair - 6 * red], CUBE[all - 6 * pair]]
             }
         })
     }
@@ -258,6 +261,35 @@ impl Style {
     /// What an erase leaves behind: the background colour alone.
     pub(crate) fn erased(self) -> Self {
         Self([0, self.0[1] & COLOR])
+    }
+}
+
+/// What the table of styles needs to choose a stand-in.
+#[cfg(all(any(target_os = "none", glasstty_portable), not(glasstty_large_cells)))]
+impl Style {
+    /// No pen has this.
+    pub(super) const IMPOSSIBLE: Self = Self([u32::MAX; 2]);
+    pub(super) const HIDDEN: Self = Self([0, HIDDEN]);
+
+    /// The ink and the paper as `0xRRGGBB`, in xterm's palette and for light text on black.
+    #[inline]
+    pub(super) fn rough_colors(self) -> [u32; 2] {
+        let (ink, paper) =
+            (Self::rough_color(self.0[0], 0xE5_E5E5), Self::rough_color(self.0[1], 0));
+        if self.is_inverse() { [paper, ink] } else { [ink, paper] }
+    }
+
+    pub(super) fn has_attributes_of(self, other: Self) -> bool {
+        ((self.0[0] ^ other.0[0]) | (self.0[1] ^ other.0[1])) & !COLOR == 0
+    }
+
+    #[inline(never)]
+    fn rough_color(word: u32, default: u32) -> u32 {
+        if word & RGB != 0 {
+            return word & (INDEXED - 1);
+        }
+        let rgb = Color::from_word(word).to_rgb();
+        rgb.map_or(default, |[red, green, blue]| u32::from_be_bytes([0, red, green, blue]))
     }
 }
 

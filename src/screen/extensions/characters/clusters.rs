@@ -8,7 +8,7 @@ use unicode_width::UnicodeWidthStr;
 use crate::BARE_METAL;
 use crate::screen::Interpreter;
 use crate::screen::glyph::MAX_MARKS;
-use crate::screen::grid::{Cell, Content, marks};
+use crate::screen::grid::{Content, marks};
 use crate::screen::width::{common_width, is_spacing, width};
 
 /// The text of a cell, and room for one more character.
@@ -41,7 +41,7 @@ impl Interpreter<'_> {
         // A mark starts none, and an invisible control takes no marks.
         let joins = |pair: [char; 2]| ends_joined(&Cluster::from_iter(pair));
         if width(character) == 0 && !joins(['a', character]) && joins([character, '\u{301}']) {
-            self.type_cell(Cell::new(Content::new(character, false), self.state.pen));
+            self.type_content(Content::new(character, false));
         } else {
             self.type_character(character);
         }
@@ -70,13 +70,15 @@ impl Interpreter<'_> {
         if !was_wide && !self.state.modes.autowrap && column + 2 > self.row_end() {
             return;
         }
+        // Storing a style may free those that no cell has, so it is done while this cell is still there.
+        let (blank, _) = (self.blank(), self.pen());
         let old_width = 1 + usize::from(was_wide);
         self.state.cursor.column = column;
         self.state.margins.is_wrap_pending = false;
         if self.state.modes.insert && self.is_between_margins() {
             self.shift_row(row, column, old_width, false);
         } else {
-            self.grid.erase(row, column..column + old_width, self.blank());
+            self.grid.erase(row, column..column + old_width, blank);
         }
         cell.set_content(if was_wide {
             cell.content().narrowed()

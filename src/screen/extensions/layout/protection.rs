@@ -49,7 +49,7 @@ impl Interpreter<'_> {
             || !rows
                 .clone()
                 .flat_map(|row| self.grid.used(row))
-                .any(|cell| cell.style().is_protected())
+                .any(|cell| cell.style().get(&self.pool).is_protected())
         {
             return None;
         }
@@ -72,7 +72,10 @@ impl Interpreter<'_> {
     ) {
         while start < end {
             let is_protected = |column: &usize| {
-                self.grid.used(row).get(*column).is_some_and(|cell| cell.style().is_protected())
+                self.grid
+                    .used(row)
+                    .get(*column)
+                    .is_some_and(|cell| cell.style().get(&self.pool).is_protected())
             };
             let stop = (start..end).find(is_protected).unwrap_or(end);
             if start < stop {

@@ -6,7 +6,7 @@ use crate::scanner::Csi;
 use crate::screen::Interpreter;
 use crate::screen::Style;
 use crate::screen::dispatch::parameter;
-use crate::screen::grid::{Cell, Content};
+use crate::screen::grid::{Content, GridCell, StyleRole};
 use crate::screen::observer::Eraser;
 use crate::screen::state::Protection;
 use crate::screen::width::width;
@@ -50,7 +50,7 @@ impl Interpreter<'_> {
             return;
         };
         let (cell, blank) =
-            (Cell::new(Content::new(character, false), self.state.pen), self.blank());
+            (GridCell::new(Content::new(character, false), self.pen()), self.blank());
         rows.for_each(|row| self.grid.overwrite(row, columns.clone(), blank).fill(cell));
     }
 
@@ -80,7 +80,11 @@ impl Interpreter<'_> {
             let start =
                 if is_cut(area.rows.start) { area.columns.start } else { whole.columns.start };
             let end = if is_cut(area.rows.end - 1) { area.columns.end } else { whole.columns.end };
-            self.grid.restyle(row, start..end, change);
+            for index in self.grid.open_for_restyling(row, start..end) {
+                let cell = self.grid.cells[index];
+                let style = self.store(StyleRole::Text, change(cell.style().get(&self.pool)));
+                self.grid.cells[index] = GridCell::new(cell.content(), style);
+            }
         }
     }
 

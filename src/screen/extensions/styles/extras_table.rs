@@ -58,13 +58,17 @@ pub(super) fn attach(
 fn sweep(pool: &mut [Cell], start: usize, grids: [&Grid<'_>; 2]) {
     let (len, pens) = (pool[start].words()[0], *pool[start + 1].words());
     let mut looked_at = len;
-    let cells = grids.into_iter().flat_map(Grid::cells_in_use);
-    let in_cells = cells.inspect(|_| looked_at += 1).filter_map(|cell| cell.style().extras_index());
     // Entries that have spilled are collected by the pool itself.
     let own = start + HEADER_CELLS..start + HEADER_CELLS + len as usize;
-    let in_use = in_cells.chain(pens.map(|index| index as usize));
-    for index in in_use.filter(|index| own.contains(index)) {
-        pool[index].words_mut()[0] |= REACHED;
+    let reach = |pool: &mut [Cell], index: Option<usize>| {
+        if let Some(index) = index.filter(|index| own.contains(index)) {
+            pool[index].words_mut()[0] |= REACHED;
+        }
+    };
+    pens.iter().for_each(|&index| reach(pool, Some(index as usize)));
+    for cell in grids.into_iter().flat_map(Grid::cells_in_use) {
+        reach(pool, cell.style().get(pool).extras_index());
+        looked_at += 1;
     }
     let mut freed = 0;
     for [first, ..] in pool[own].iter_mut().map(Cell::words_mut) {

@@ -25,7 +25,7 @@ impl Interpreter<'_> {
         let ring = Links::new(&heap.cells[place]);
         let Some(next) = ring.has_advanced_since(heap.links_copied_at) else { return };
         let cells = [&self.grid, &self.hidden].into_iter().flat_map(Grid::cells_in_use);
-        let styles = cells.map(|cell| cell.style()).chain(pens);
+        let styles = cells.map(|cell| cell.style().get(&heap.cells)).chain(pens);
         let shown = BTreeSet::from_iter(
             styles.filter_map(|style| resolve(&heap.cells, style).1.link()).map(|link| link.0),
         );
