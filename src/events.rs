@@ -31,8 +31,8 @@ pub enum Event<'a> {
     Reply(&'a [u8]),
     /// BEL.
     Bell,
-    /// OSC 0 or 2. A program can also bring an earlier title back, which only the
-    /// [screen](crate::screen::Screen::title) knows.
+    /// OSC 0 or 2. [`Terminal::process`](crate::terminal::Terminal::process) also sends it when a
+    /// program brings an earlier title back, which the sink [`Events`] cannot know.
     Title(&'a str),
     /// OSC 52 writes to the clipboard. A request to read it is an [`Other`](Self::Other).
     #[non_exhaustive]

@@ -3,7 +3,7 @@
 use super::History;
 use super::glyphs::{Glyphs, Packed};
 use super::record::{CONTINUES, Record, Records, TRAILER_BYTES};
-use crate::screen::{Cell, Glyph, Row, RowLayout, Screen, Stored};
+use crate::screen::{Cell, Glyph, Row, RowLayout, Screen, ShellMark, Stored};
 use crate::storage::Storage;
 
 /// A place between two lines. It holds until the history changes.
@@ -157,6 +157,12 @@ impl<'a> LineLayout<'a> {
             offset = next.end;
         }
         Boundary { offset, line }
+    }
+
+    /// The line's mark, if this is its start.
+    pub(crate) fn shell_mark(&self) -> ShellMark {
+        let first = if self.offset == 0 { self.record() } else { None };
+        first.map_or(ShellMark::NONE, Record::shell_mark)
     }
 
     /// After the last row: whether the line went on in one more, whose text has been erased.

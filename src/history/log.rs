@@ -1,7 +1,9 @@
 //! Adds records to the ring, and drops the oldest to make room.
 
 use super::encoder::{CHUNK_BYTES, Encode, Encoder};
-use super::record::{CONTINUES, ENDS_BLANK, HEADER_BYTES, PARTIAL, Record, Records, TRAILER_BYTES};
+use super::record::{
+    CONTINUES, ENDS_BLANK, HEADER_BYTES, MARK_SHIFT, PARTIAL, Record, Records, TRAILER_BYTES,
+};
 use super::ring::Ring;
 use crate::BARE_METAL;
 use crate::screen::Row;
@@ -113,7 +115,9 @@ impl Log {
     /// A row that is larger than the whole storage leaves the history empty.
     #[inline]
     pub(super) fn push(&mut self, storage: &mut impl Storage, row: &Row<'_>, partial: bool) {
-        let flags = (u32::from(row.is_continuation()) * CONTINUES) | (u32::from(partial) * PARTIAL);
+        let flags = (u32::from(row.is_continuation()) * CONTINUES)
+            | (u32::from(partial) * PARTIAL)
+            | row.kind.shell_mark.bits() << MARK_SHIFT;
         let record = Record::of_row(row.columns, row.text_len(), flags);
         self.add(storage, record, Encoder::new(row), || row.starts_wide());
     }

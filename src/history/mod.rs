@@ -65,6 +65,7 @@ impl<S: Storage> History<S> {
     pub fn dump_with<'a>(&'a self, screen: &'a Screen<impl Storage<Cell>>) -> impl fmt::Display {
         screen.dump_after(move |painter| {
             for mut line in self.lines_above(screen) {
+                painter.shell_mark = line.shell_mark();
                 painter.laid_out_row(line, false)?;
                 while line.next_row() {
                     painter.laid_out_row(line, true)?;
@@ -80,6 +81,11 @@ impl<S: Storage> History<S> {
     /// Drops the rows before a [rank](Self::rank).
     pub(crate) fn drop_before(&mut self, rank: u64) {
         while self.log.gone.bytes < rank && self.log.drop_oldest(self.storage.slice()).is_some() {}
+    }
+
+    /// Drops all but this many of the newest rows.
+    pub(crate) fn keep_newest(&mut self, rows: usize) {
+        while self.log.rows > rows && self.log.drop_oldest(self.storage.slice()).is_some() {}
     }
 
     /// Counts a row that starts a line, if the history keeps no rows, and returns whether it did.

@@ -3,7 +3,7 @@
 
 use super::glyphs::Glyphs;
 use super::ring::Ring;
-use crate::screen::Glyph;
+use crate::screen::{Glyph, ShellMark};
 
 /// A word with the length and the columns of text, and one with the row's columns and the flags.
 pub(super) const HEADER_BYTES: usize = 8;
@@ -19,8 +19,10 @@ pub(super) const PARTIAL: u32 = 1 << 14;
 pub(super) const OPEN: u32 = 1 << 15;
 /// The last column is empty, as when a wide character did not fit there.
 pub(super) const ENDS_BLANK: u32 = 1 << 16;
+/// Where the line's [`ShellMark`] is, in its first record.
+pub(super) const MARK_SHIFT: u32 = 17;
 /// The bits from here up hold one more than the record's [indent](Record::indent), or zero.
-const INDENT_SHIFT: u32 = 17;
+const INDENT_SHIFT: u32 = 19;
 
 /// The bytes of a history, for reading.
 #[derive(Clone, Copy)]
@@ -63,6 +65,10 @@ impl Record {
 
     pub(super) fn is(self, flag: u32) -> bool {
         self.info & flag != 0
+    }
+
+    pub(super) fn shell_mark(self) -> ShellMark {
+        ShellMark::from_bits(self.info >> MARK_SHIFT)
     }
 
     /// The columns that belong to the line. `next_starts_wide` is there if the line goes on.

@@ -7,7 +7,7 @@
 use super::log::{Log, Survey};
 use super::record::{CONTINUES, OPEN, PARTIAL, Record, Records, TRAILER_BYTES};
 use crate::BARE_METAL;
-use crate::screen::{Glyph, RowKind, RowWriter};
+use crate::screen::{Glyph, RowKind, RowWriter, ShellMark};
 
 /// Where a row starts within the records.
 #[derive(Clone, Copy, Debug)]
@@ -43,7 +43,8 @@ impl Log {
         let records = self.records(bytes);
         writer.begin();
         records.walk(start, &mut |_, glyph, _| writer.put(glyph));
-        writer.finish(RowKind { continues: start.continues, is_watched: false });
+        let shell_mark = if start.continues { ShellMark::NONE } else { start.record.shell_mark() };
+        writer.finish(RowKind { continues: start.continues, is_watched: false, shell_mark });
         let removed =
             core::iter::successors(Some(start.record), |record| records.at(record.end)).count();
         // What stays of the line is noted as going on, unless it is a row of this width anyway.

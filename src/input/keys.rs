@@ -2,8 +2,7 @@
 
 use core::ops::BitOr;
 
-use super::EncodedInput;
-use super::Modes;
+use super::{ALTERNATE_KEYS, EncodedInput, Modes};
 
 /// A key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,7 +59,8 @@ impl Modifiers {
     pub const SHIFT: Self = Self(1);
     pub const ALT: Self = Self(2);
     pub const CONTROL: Self = Self(4);
-    /// The Windows or Command key.
+    /// The Windows or Command key. As in xterm, a character ignores it unless the program has asked for a
+    /// keyboard protocol, so take the desktop's shortcuts out first.
     pub const SUPER: Self = Self(8);
 
     pub(crate) fn has(self, other: Self) -> bool {
@@ -101,7 +101,59 @@ impl Modes {
         modifiers: Modifiers,
         action: KeyAction,
     ) -> EncodedInput {
-        match self.key_encoder.0.and_then(|encode| encode(self, key, modifiers, action)) {
+        self.encode_any_key(key, None, modifiers, action)
+    }
+
+    /// The bytes for a key, for a host that also knows where on the keyboard it is. `base` is what that
+    /// key types on the base layout, the US one, without Shift. Shortcuts then work in any script.
+    ///
+    /// ```
+    /// # use glasstty::screen::{Cell, Key, KeyAction, Modifiers, Options, Screen, Size};
+    /// # let modes = Screen::new([Cell::BLANK; 64], Size::new(2, 10), Options::FIRMWARE).modes();
+    /// let press = |held| modes.encode_key_with_base(Key::Char('ф'), 'a', held, KeyAction::Press);
+    /// assert_eq!(&*press(Modifiers::CONTROL), b"\x01");
+    /// assert_eq!(&*press(Modifiers::NONE), "ф".as_bytes());
+    /// ```
+    pub fn encode_key_with_base(
+        &self,
+        mut key: Key,
+        base: char,
+        modifiers: Modifiers,
+        action: KeyAction,
+    ) -> EncodedInput {
+        let base = Some(base.to_ascii_lowercase()).filter(char::is_ascii_graphic);
+        let is_shortcut = match key {
+            // A Latin layout has its shortcuts on its own letters, wherever those are.
+            Key::Char(..='\x7f') => false,
+            // Alt can go with its accented letters too, but those have no control characters.
+            Key::Char(..='\u{24f}') => modifiers.has(Modifiers::CONTROL),
+            Key::Char(_) => modifiers.has(Modifiers::CONTROL | Modifiers::ALT | Modifiers::SUPER),
+            _ => false,
+        };
+        if let Some(base) = base
+            && is_shortcut
+            && self.key_flags & ALTERNATE_KEYS == 0
+        {
+            let is_shifted = modifiers.has(Modifiers::SHIFT);
+            key = Key::Char(if is_shifted { base.to_ascii_uppercase() } else { base });
+        }
+        self.encode_any_key(key, base, modifiers, action)
+    }
+
+    /// The flags of the kitty keyboard protocol that are in force, or 0 if it is off.
+    pub fn kitty_flags(&self) -> u8 {
+        self.key_flags
+    }
+
+    #[inline]
+    fn encode_any_key(
+        &self,
+        key: Key,
+        base: Option<char>,
+        modifiers: Modifiers,
+        action: KeyAction,
+    ) -> EncodedInput {
+        match self.key_encoder.0.and_then(|encode| encode(self, key, base, modifiers, action)) {
             Some(encoded) => encoded,
             None if action == KeyAction::Release => EncodedInput::default(),
             None => self.encode_plain_key(key, modifiers),

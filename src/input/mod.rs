@@ -11,14 +11,19 @@ pub use modes::{CursorShape, Modes, MouseTracking};
 pub use mouse::{MouseButton, MouseEvent};
 
 pub(crate) use keys::control_character;
+pub(crate) use mouse::ROWS_PER_NOTCH;
 
 use core::ops::Deref;
 
 use crate::util::decimal;
 
 /// The encodings that [`Extension::KEYS`](crate::screen::Extension::KEYS) adds. It gives `None` for a key
-/// that is sent as ever.
-pub(crate) type KeyEncoder = fn(&Modes, Key, Modifiers, KeyAction) -> Option<EncodedInput>;
+/// that is sent as ever. The character is the key's own on the base layout.
+pub(crate) type KeyEncoder =
+    fn(&Modes, Key, Option<char>, Modifiers, KeyAction) -> Option<EncodedInput>;
+
+/// The kitty protocol's flag with which a program asks for the shifted key and the base layout's.
+pub(crate) const ALTERNATE_KEYS: u8 = 4;
 
 /// A few bytes to send to the program. It derefs to them, and may be empty.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -82,6 +82,11 @@ pub struct Modes {
     /// Modes 1015 and 1016. At most one of these and `sgr_mouse` is on.
     pub(crate) decimal_mouse: bool,
     pub(crate) pixel_mouse: bool,
+    /// Mode 1007: on the alternate buffer, the wheel sends arrows.
+    pub(crate) alternate_scroll: bool,
+    /// Modes 2031 and 2048: the program is told of each new theme, and of each new size.
+    pub(crate) reports_theme: bool,
+    pub(crate) reports_size: bool,
     /// The flags of the kitty keyboard protocol.
     pub(crate) key_flags: u8,
     /// The level of xterm's modifyOtherKeys.
@@ -116,6 +121,9 @@ impl Modes {
         backarrow: false,
         decimal_mouse: false,
         pixel_mouse: false,
+        alternate_scroll: false,
+        reports_theme: false,
+        reports_size: false,
         key_flags: 0,
         other_keys: 0,
         cell_size: [9, 18],

@@ -1,7 +1,10 @@
 //! The mouse, as xterm reports it.
 
-use super::{EncodedInput, Modes, Modifiers, MouseTracking};
+use super::{EncodedInput, Key, Modes, Modifiers, MouseTracking};
 use crate::geometry::Position;
+
+/// How far a notch of the wheel moves, as on most desktops.
+pub(crate) const ROWS_PER_NOTCH: usize = 3;
 
 /// A mouse button.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,6 +61,26 @@ impl Modes {
     ) -> EncodedInput {
         let [width, height] = if self.pixel_mouse { [1; 2] } else { self.cell_size };
         self.report_mouse(event, [x / width, y / height].map(u32::from), modifiers)
+    }
+
+    /// What a notch of the wheel sends, or `None` if the program has no use for the wheel.
+    pub(crate) fn encode_wheel(
+        &self,
+        is_up: bool,
+        at: Position,
+        modifiers: Modifiers,
+        is_alternate: bool,
+    ) -> Option<EncodedInput> {
+        if !matches!(self.mouse, MouseTracking::Off | MouseTracking::Presses) {
+            let event = if is_up { MouseEvent::ScrollUp } else { MouseEvent::ScrollDown };
+            return Some(self.encode_mouse(event, at, modifiers));
+        }
+        (is_alternate && self.alternate_scroll).then(|| {
+            let arrow = self.encode_key(if is_up { Key::Up } else { Key::Down }, Modifiers::NONE);
+            let mut arrows = EncodedInput::default();
+            (0..ROWS_PER_NOTCH).for_each(|_| arrows.push(&arrow));
+            arrows
+        })
     }
 
     fn report_mouse(

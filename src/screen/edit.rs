@@ -8,7 +8,7 @@ use super::extension::Event;
 use super::grid::{Content, GridCell, StyleRole};
 use super::observer::{Act, Eraser};
 use super::state::{Cursor, Saved, TabStops};
-use super::{Interpreter, Style};
+use super::{Interpreter, ShellMark, Style};
 use crate::scanner::Flow;
 
 impl Interpreter<'_> {
@@ -29,7 +29,7 @@ impl Interpreter<'_> {
         }
         for row in whole_rows {
             self.erase(row, 0..columns, Eraser::Display);
-            self.grid.set_continues(row, false);
+            self.grid.entry_mut(row).start_line(ShellMark::NONE);
         }
     }
 

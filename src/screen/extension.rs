@@ -92,6 +92,12 @@ pub(super) enum Event<'a> {
     SoftReset,
     /// A soft reset follows.
     FullReset,
+    /// The host is about to change the number of columns.
+    Reflow,
+    /// The host has changed the size, in cells or in pixels.
+    NewSize,
+    /// The host has changed its theme.
+    NewTheme,
     StringStart(StringStart<'a>),
     StringData(&'a [u8]),
     StringEnd(StringEnd),

@@ -62,7 +62,9 @@ pub use style::{Color, Link, Style, Underline};
 pub use update::{LONGEST_UPDATE, iterm2_update};
 
 pub(crate) use glyph::{Extras, MAX_PLAIN_MARKS};
-pub(crate) use grid::{Content, GridCell, RowKind, RowWriter, StoredStyle, extras, marks};
+pub(crate) use grid::{
+    Content, GridCell, RowKind, RowWriter, ShellMark, StoredStyle, extras, marks,
+};
 pub(crate) use normal::NormalBuffer;
 pub(crate) use observer::{Act, Eraser, Offsets, Shown, View};
 #[cfg(feature = "embedded-graphics")]
@@ -228,7 +230,22 @@ impl<S: Storage<Cell>> Screen<S> {
 
     /// Sets the size of a cell in pixels. Zero counts as 1.
     pub fn set_cell_size(&mut self, width: u16, height: u16) {
-        self.state.modes.cell_size = [width.max(1), height.max(1)];
+        let size = [width.max(1), height.max(1)];
+        if core::mem::replace(&mut self.state.modes.cell_size, size) != size {
+            self.tell_extensions(&extension::Event::NewSize);
+        }
+    }
+
+    /// What a notch of the wheel at a cell sends to the program: a report if it has asked for the mouse, or
+    /// else three arrows if it has set mode 1007 and shows the alternate buffer. Otherwise it is `None`.
+    /// [`Terminal::turn_wheel`](crate::terminal::Terminal::turn_wheel) then scrolls the viewport.
+    pub fn encode_wheel(
+        &self,
+        is_up: bool,
+        at: Position,
+        modifiers: Modifiers,
+    ) -> Option<EncodedInput> {
+        self.state.modes.encode_wheel(is_up, at, modifiers, self.is_alternate())
     }
 
     /// The first 128 bytes of the title, without any control characters.
@@ -302,6 +319,33 @@ impl<S: Storage<Cell>> Screen<S> {
     /// From now on no answer is dropped, as if the options had [asked for that](Options::with_query_answers).
     pub(crate) const fn expect_replies_to_be_sent(&mut self) {
         self.state.options.answers_queries = true;
+    }
+
+    /// Does what RIS does, whatever replies are waiting.
+    pub(crate) fn reset(&mut self, scrollback: &mut dyn Scrollback) -> Result<(), Error> {
+        self.reserve(self.state.size)?;
+        let (state, pool, buffers) = self.parts();
+        state.after_text = false;
+        Interpreter::new(state, pool, buffers, Some(scrollback)).reset();
+        Ok(())
+    }
+
+    /// A screen that has had no input has no program to tell.
+    fn tell_extensions(&mut self, event: &extension::Event<'_>) {
+        if self.state.formatted {
+            let (state, pool, buffers) = self.parts();
+            Interpreter::new(state, pool, buffers, None).offer(event);
+        }
+    }
+
+    /// The title, if the program has brought it back from its stack since this was last asked.
+    pub(crate) fn take_restored_title(&mut self) -> Option<&str> {
+        core::mem::take(&mut self.state.strings.is_title_restored).then(|| self.title())
+    }
+
+    /// The cursor's column, or while a wrap is pending the one after it.
+    pub(crate) fn next_column(&self) -> u16 {
+        self.state.next_column() as u16
     }
 
     pub(crate) fn height(&self) -> u16 {
@@ -443,6 +487,15 @@ impl Screen<crate::storage::CappedVec<Cell>> {
             heap: Some(grid::HeapPool::new()),
             storage: crate::storage::CappedVec::new(most),
         }
+    }
+
+    /// This screen with its storage inside another type, for a host that has one type for screens on the
+    /// heap and screens in fixed memory. That type must pass each call of [`Storage`] on.
+    pub fn wrap_storage<S: Storage<Cell>>(
+        self,
+        wrap: impl FnOnce(crate::storage::CappedVec<Cell>) -> S,
+    ) -> Screen<S> {
+        Screen { state: self.state, heap: self.heap, storage: wrap(self.storage) }
     }
 }
 

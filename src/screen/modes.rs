@@ -40,7 +40,7 @@ impl Interpreter<'_> {
                 if number == 69 {
                     self.state.modes.margins = on;
                 }
-                self.offer(&Event::Mode(number, on));
+                return self.offer(&Event::Mode(number, on)).unwrap_or(Flow::Continue);
             }
         }
         Flow::Continue

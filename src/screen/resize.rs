@@ -8,6 +8,7 @@ use core::ops::Range;
 
 use super::Interpreter;
 use super::damage::Moves;
+use super::extension::Event;
 use super::grid::{Cell, Grid, GridCell, Pool, RowKind};
 use super::state::{Cursor, State};
 use super::{Row, Scrollback, Size};
@@ -42,6 +43,9 @@ pub(super) fn resize(
 impl Interpreter<'_> {
     /// The streams of the grids, in the order of memory.
     fn pack(mut self, size: Size) -> [Stream; 2] {
+        if size.columns != self.state.size.columns {
+            self.offer(&Event::Reflow);
+        }
         let state = &mut *self.state;
         if !state.in_alternate {
             state.normal_cursor = Cursor::default();
@@ -97,6 +101,7 @@ impl Interpreter<'_> {
         if !are_waiting {
             place(true, second, 0);
         }
+        self.offer(&Event::NewSize);
     }
 }
 
@@ -265,7 +270,7 @@ impl Packer {
                     if !reflows || taken >= line_len {
                         break;
                     }
-                    packer.begin_row(RowKind { continues: true, is_watched: false });
+                    packer.begin_row(RowKind { continues: true, ..RowKind::default() });
                 }
                 for (index, cursor) in cursors.iter().enumerate() {
                     if *cursor == (Cursor { row, column: taken }) {

@@ -20,6 +20,8 @@ pub(super) struct Replies {
 #[derive(Clone, Debug)]
 pub(super) struct Strings {
     pub(super) title: heapless::Vec<u8, TITLE_BYTES, u8>,
+    /// The title has come back from the stack, and the host has not been told yet.
+    pub(super) is_title_restored: bool,
     /// The start of the open string.
     pub(super) start: heapless::Vec<u8, { TITLE_BYTES + 2 }, u8>,
     pub(super) in_osc: bool,
@@ -42,6 +44,7 @@ impl Strings {
     pub(super) const fn new() -> Self {
         Self {
             title: heapless::Vec::new(),
+            is_title_restored: false,
             start: heapless::Vec::new(),
             in_osc: false,
             open: OpenString::Unwanted,

@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use super::view::{ItemOrRow, RowStart};
+use super::view::{ItemLayout, ItemOrRow, RowStart};
 use super::{BlockPart, Terminal};
 use crate::screen::Cell;
 use crate::storage::Storage;
@@ -16,6 +16,9 @@ impl<C: Storage<Cell>, S: Storage, B: BlockPart> Terminal<C, S, B> {
             let mut place = view.first_row_of(ItemOrRow::Item(view.first_boundary()));
             let mut continues = false;
             while let RowStart::Above(item) = &place {
+                if let ItemLayout::Line(line) = &item.layout {
+                    painter.shell_mark = line.shell_mark();
+                }
                 painter.laid_out_row(item.layout, continues)?;
                 continues = view.step(&mut place);
             }

@@ -65,6 +65,9 @@ impl<C: Storage<Cell>, S: Storage, B: BlockPart> Terminal<C, S, B> {
                 });
                 scan(scanner, screen, document, part, input, events)?
             };
+            if let Some(title) = self.take_restored_title() {
+                receive(Event::Title(title));
+            }
             B::settle(self)?;
             input = &input[consumed..];
         }
@@ -93,7 +96,7 @@ impl<C: Storage<Cell>, S: Storage, B: BlockPart> Terminal<C, S, B> {
     ///
     /// It returns how much it has taken. It stops when that sink pauses, and after each Message of the
     /// protocol, so call it again with the rest. A screen that [answers queries](crate::screen::Options::with_query_answers)
-    /// also stops after each reply and at the end of each synchronized update.
+    /// also stops after each reply, after a restored title, and at the end of each synchronized update.
     pub fn feed_with(
         &mut self,
         input: &[u8],
@@ -120,6 +123,12 @@ impl<C: Storage<Cell>, S: Storage, B: BlockPart> Terminal<C, S, B> {
             [] => self.screen.consume_replies(len),
             _ => self.part.consume_replies(len),
         }
+    }
+
+    /// The title, if the program has brought it back from its stack since this was last asked. For a host
+    /// with an [`Events`](crate::events::Events) sink of its own: ask after each [`feed_with`](Self::feed_with).
+    pub fn take_restored_title(&mut self) -> Option<&str> {
+        self.screen.take_restored_title()
     }
 
     /// Ends a synchronized update that the program has left open, as [`Screen::abandon_update`] does.

@@ -36,6 +36,7 @@ mod log;
 #[cfg(feature = "embedded-graphics")]
 mod painted;
 mod position;
+mod prompts;
 mod scrollbar;
 mod search;
 mod selection;
@@ -62,10 +63,10 @@ use crate::Error;
 use crate::events::{Events, OscBuffer};
 use crate::history::History;
 use crate::scanner::{Scanner, Sink};
-use crate::screen::{Cell, Screen, Size};
+use crate::screen::{Cell, Rows, Screen, Size};
 use crate::storage::Storage;
 use document::Document;
-use selection::Selection;
+use selection::{Selection, SelectionParts};
 
 /// A terminal. `C` stores its cells and `S` its history, and `B` is [`Blocks`] or `()`.
 ///
@@ -75,6 +76,7 @@ use selection::Selection;
 pub struct Terminal<C, S, B: BlockPart = Blocks<S>> {
     scanner: Scanner,
     selection: Option<Selection>,
+    selection_parts: SelectionParts<Self>,
     pub(crate) view_changes: ViewChanges,
     document: Document<S, B::Text>,
     part: B,
@@ -117,6 +119,10 @@ pub trait BlockPart: Sized {
 
     #[doc(hidden)]
     fn finish(&mut self) {}
+
+    /// Notes a reset by the host, for the next `settle`.
+    #[doc(hidden)]
+    fn note_reset(&mut self) {}
 }
 
 impl BlockPart for () {
@@ -152,12 +158,46 @@ impl<C: Storage<Cell>, S: Storage, B: BlockPart> Terminal<C, S, B> {
     }
 
     /// Changes the size, and lays out the text anew. After an error nothing has changed.
+    ///
+    /// The program may have asked to be told, and then waits for that. So send the replies afterwards:
+    /// [`process`](Self::process) hands them over even if it gets no input.
     pub fn resize(&mut self, size: Size) -> Result<(), Error> {
+        let is_reflowed = size.columns != self.screen.size().columns;
         self.view_changes.is_edited = true;
-        self.document.resize(&mut self.screen, size)
+        self.document.resize(&mut self.screen, size)?;
+        self.selection.take_if(|selection| is_reflowed && selection.is_rectangle());
+        Ok(())
     }
 
-    /// Sets the host's colours, as [`Screen::set_theme`] does.
+    /// Drops the text above the screen, as `CSI 3 J` does, and also while the alternate buffer is shown.
+    /// The output may be in the middle of a sequence.
+    pub fn clear_history(&mut self) -> Result<(), Error> {
+        self.view_changes.is_edited = true;
+        match self.screen.normal_buffer()?.waiting_rows() {
+            // These are the screen's own rows, which come back after the alternate buffer.
+            Some(&mut rows @ 1..) => {
+                self.document.history.keep_newest(rows);
+                self.document.evict_blocks();
+                self.document.anchor = None;
+            }
+            _ => self.document.drop_rows(),
+        }
+        B::settle(self)
+    }
+
+    /// Does a full reset, as RIS does: the screen, the history and the selection are cleared, the modes are
+    /// reset, and every Context is invalidated. The size, the theme and the title stay.
+    ///
+    /// If the output is in the middle of a sequence or a character, that is still read to its end.
+    pub fn reset(&mut self) -> Result<(), Error> {
+        self.screen.reset(&mut self.document)?;
+        self.view_changes.is_edited = true;
+        self.selection = None;
+        self.part.note_reset();
+        B::settle(self)
+    }
+
+    /// Sets the host's colours, as [`Screen::set_theme`] does. Send the replies afterwards, as after a [`resize`](Self::resize).
     pub fn set_theme(
         &mut self,
         foreground: [u8; 3],
@@ -168,13 +208,15 @@ impl<C: Storage<Cell>, S: Storage, B: BlockPart> Terminal<C, S, B> {
         self.screen.set_theme(foreground, background, palette)
     }
 
-    /// Sets the size of a cell in pixels, which programs can ask for.
+    /// Sets the size of a cell in pixels, which programs can ask for. Send the replies afterwards, as after a
+    /// [`resize`](Self::resize).
     pub fn set_cell_size(&mut self, width: u16, height: u16) {
         self.screen.set_cell_size(width, height);
     }
 
     /// Call it after drawing. From then on, rows tell what has [changed](crate::screen::Row::has_changed) since.
     pub fn forget_changes(&mut self) {
+        self.note_selection_drawn();
         self.view_changes = ViewChanges::NONE;
         self.view_changes.was_scrolled_back = self.is_scrolled_back();
         self.screen.forget_changes();
@@ -195,6 +237,7 @@ impl<C: Storage<Cell>, S: Storage, B: BlockPart> Terminal<C, S, B> {
         Self {
             scanner: Scanner::new(),
             selection: None,
+            selection_parts: SelectionParts::NONE,
             view_changes: ViewChanges::NONE,
             document,
             part,

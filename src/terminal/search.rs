@@ -7,7 +7,7 @@ use super::position::TextPosition;
 use super::view::View;
 use super::walk::{Found, PieceText, Text};
 use super::{BlockPart, Terminal};
-use crate::screen::Cell;
+use crate::screen::{Cell, Position};
 use crate::storage::Storage;
 
 const MAX_CHARS: usize = u8::MAX as usize;
@@ -194,6 +194,45 @@ impl<C: Storage<Cell>, S: Storage, B: BlockPart> Terminal<C, S, B> {
             from = found.as_ref().map(|found| found.end);
             found
         })
+    }
+
+    /// The [cells](Self::cells_of) of each match that the viewport shows, for highlighting them all. It
+    /// reads only the lines that are in view.
+    pub fn matches_in_view(&self, search: &Search) -> impl Iterator<Item = Range<Position>> {
+        let (view, shown) = (self.shown_view(), self.text_in_view());
+        let (mut from, to) = (shown.start.at(0), shown.end.at(usize::MAX));
+        let found = core::iter::from_fn(move || {
+            let found = view.search(search, view.find(from), to, ControlFlow::Break(()))?;
+            from = found.end;
+            Some(found)
+        });
+        found
+            .take_while(move |found| found.start <= shown.end)
+            .filter(move |found| found.end > shown.start)
+            .filter_map(|found| self.cells_of(found))
+    }
+
+    /// Selects the match after the selection, or else after the viewport's start, and scrolls to it. After
+    /// the last match it goes on with the first. Returns whether there is any.
+    pub fn select_next_match(&mut self, search: &Search) -> bool {
+        let from = self.selection().map_or_else(|| self.text_in_view().start, |range| range.end);
+        let found = self.find_next(search, from);
+        self.show_range(found.or_else(|| self.find_next(search, TextPosition::START)))
+    }
+
+    /// Selects the match before the selection, or else before the viewport's end, and scrolls to it. After
+    /// the first match it goes on with the last. Returns whether there is any.
+    pub fn select_previous_match(&mut self, search: &Search) -> bool {
+        let from = self.selection().map_or_else(|| self.text_in_view().end, |range| range.start);
+        let found = self.find_previous(search, from);
+        self.show_range(found.or_else(|| self.find_previous(search, TextPosition::END)))
+    }
+
+    fn show_range(&mut self, range: Option<Range<TextPosition>>) -> bool {
+        let Some(range) = range else { return false };
+        self.scroll_to(range.start);
+        self.select_range(range);
+        true
     }
 
     /// The last match that ends at `from` or before it. For the one before that, search from its start.

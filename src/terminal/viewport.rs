@@ -5,7 +5,8 @@ use super::position::{Anchor, TextPosition};
 use super::view::{ItemOrRow, RowStart, ScreenRow, View};
 use super::viewport_row::{InViewport, Kind};
 use super::{BlockPart, Terminal};
-use crate::screen::{Cell, Position, Row, Rows};
+use crate::input::ROWS_PER_NOTCH;
+use crate::screen::{Cell, Modifiers, Position, Row, Rows, Scroll};
 use crate::storage::Storage;
 use crate::storage::pool::Slot;
 
@@ -13,39 +14,117 @@ impl<C: Storage<Cell>, S: Storage, B: BlockPart> Terminal<C, S, B> {
     /// The rows to show, as many as the screen has. They are the screen's own, unless the viewport has
     /// been [scrolled back](Self::scroll) and the normal buffer is shown.
     ///
-    /// While the viewport is scrolled back, and in the first frame after that, any change counts as a
-    /// change of all its rows.
+    /// Each row says whether it has [changed](Row::has_changed) since [`forget_changes`](Self::forget_changes):
+    /// by output, by scrolling, or because more or less of it is selected. While the viewport is scrolled
+    /// back, and in the first frame after that, any output counts as a change of all its rows.
     pub fn viewport(&self) -> impl Iterator<Item = Row<'_, InViewport<'_>>> {
-        let (view, columns) = (self.shown_view(), self.screen.size().columns);
-        let (mut place, mut blank_rows) = self.top(&view);
+        let view = self.shown_view();
+        let (place, blank_rows) = self.top(&view);
+        let all_changed = self.view_changes.all_changed(self.is_scrolled_back());
+        let changed = if all_changed == Some(true) { 0..u16::MAX } else { self.reselected_rows() };
+        self.rows_at(view, place, blank_rows, 0..self.screen.height(), move |index, row| {
+            if changed.contains(&index) {
+                row.is_undrawn = true;
+                row.changed_columns = [0, row.columns as u16];
+            } else if all_changed.is_some() {
+                row.is_undrawn = false;
+                row.changed_columns = [0; 2];
+            }
+        })
+    }
+
+    /// What has scrolled in the viewport since the changes were last forgotten. To bring a picture of it up
+    /// to date, move its rows by each of these, and then draw every row's [`changed_columns`](Row::changed_columns).
+    pub fn scrolls(&self) -> impl Iterator<Item = Scroll> + use<C, S, B> {
+        let shows_screen = self.view_changes.all_changed(self.is_scrolled_back()).is_none();
+        self.screen.scrolls().filter(move |_| shows_screen)
+    }
+
+    /// The rows from this one to the screen's last, wherever the viewport is. They are numbered as by the
+    /// [`scrollbar`](Self::scrollbar), so 0 is the oldest row of the history.
+    pub fn rows_from(&self, first: usize) -> impl Iterator<Item = Row<'_, InViewport<'_>>> {
+        let view = self.shown_view();
+        let mut place = RowStart::Screen(0);
+        if !self.screen.is_alternate() {
+            place = view.first_row_of(ItemOrRow::Item(view.first_boundary()));
+        }
+        let passed = view.forward(&mut place, first);
+        if let RowStart::Screen(row) = &mut place {
+            *row = first - passed;
+        }
+        self.rows_to_end(view, place)
+    }
+
+    /// Where in the text the next character goes. Beyond the text of its row, that is the text's end.
+    pub fn cursor_position(&self) -> TextPosition {
+        let place = RowStart::Screen(self.screen.cursor().row.into());
+        let row = self.rows_to_end(self.shown_view(), place).next();
+        row.and_then(|row| row.position_at(self.screen.next_column())).unwrap_or(TextPosition::END)
+    }
+
+    /// The cell of the viewport to draw the cursor in. `None` while it is hidden or scrolled out of view.
+    pub fn cursor_cell(&self) -> Option<Position> {
+        let cursor = Some(self.screen.cursor()).filter(|_| self.screen.modes().cursor_visible)?;
+        let row = self.shown_rows().position(|row| row.screen_row() == Some(cursor.row))?;
+        Some(Position::new(row as u16, cursor.column))
+    }
+
+    /// From the start of the viewport's first row to the end of its last.
+    pub(super) fn text_in_view(&self) -> core::ops::Range<TextPosition> {
+        let mut rows = self.shown_rows().filter(|row| row.start().is_some()).peekable();
+        let start = rows.peek().and_then(Row::start).unwrap_or(TextPosition::START);
+        start..rows.last().and_then(|row| row.position_at(u16::MAX)).unwrap_or(start)
+    }
+
+    /// The viewport's rows, without the work of finding out which have changed.
+    pub(super) fn shown_rows(&self) -> impl Iterator<Item = Row<'_, InViewport<'_>>> {
+        let view = self.shown_view();
+        let (place, blank_rows) = self.top(&view);
+        self.rows_at(view, place, blank_rows, 0..self.screen.height(), |_, _| {})
+    }
+
+    pub(super) fn rows_to_end<'a>(
+        &self,
+        view: View<'a, C, S, B::Text>,
+        place: RowStart<'a>,
+    ) -> impl Iterator<Item = Row<'a, InViewport<'a>>> {
+        let rows = self.rows_at(view, place, 0, core::iter::repeat(0), |_, _| {});
+        rows.take_while(|row| row.start().is_some())
+    }
+
+    /// A row for each of `numbers`: first the blank ones, and then those from `place` on.
+    #[inline]
+    fn rows_at<'a>(
+        &self,
+        view: View<'a, C, S, B::Text>,
+        mut place: RowStart<'a>,
+        mut blank_rows: usize,
+        numbers: impl Iterator<Item = u16>,
+        note_changes: impl Fn(u16, &mut Row<'a>),
+    ) -> impl Iterator<Item = Row<'a, InViewport<'a>>> {
+        let columns = self.screen.size().columns;
         let first_shown = if let RowStart::Screen(row) = place { row } else { 0 };
         let mut screen_rows = (0..).zip(view.screen_rows()).skip(first_shown);
-        let all_changed = self.view_changes.all_changed(self.is_scrolled_back());
-        (0..self.screen.height()).map(move |_| {
+        numbers.map(move |number| {
             let mut origin = InViewport { kind: Kind::Blank, start: None, wraps: false };
             let mut row = Row::blank(columns.into());
             if let Some(left) = blank_rows.checked_sub(1) {
                 blank_rows = left;
-            } else {
-                if let RowStart::Above(item) = &place {
-                    row.kind.continues = view.continues(item);
-                    origin.kind = Kind::Above(item.layout);
-                    origin.start = Some(item.position());
-                    origin.wraps = view.step(&mut place);
-                } else if let Some((index, shown)) = screen_rows.next() {
-                    let ScreenRow { row: cells, start, text, len, wraps, .. } = shown;
-                    row = cells;
-                    origin = InViewport {
-                        kind: Kind::Screen { index, text, len },
-                        start: Some(start),
-                        wraps,
-                    };
-                }
+            } else if let RowStart::Above(item) = &place {
+                row.kind.continues = view.continues(item);
+                origin.kind = Kind::Above(item.layout);
+                origin.start = Some(item.position());
+                origin.wraps = view.step(&mut place);
+            } else if let Some((index, shown)) = screen_rows.next() {
+                let ScreenRow { row: cells, start, text, len, wraps, .. } = shown;
+                row = cells;
+                origin = InViewport {
+                    kind: Kind::Screen { index, text, len },
+                    start: Some(start),
+                    wraps,
+                };
             }
-            if let Some(has_changed) = all_changed {
-                row.is_undrawn = has_changed;
-                row.changed_columns = [0, if has_changed { columns } else { 0 }];
-            }
+            note_changes(number, &mut row);
             row.with_origin(origin)
         })
     }
@@ -111,12 +190,32 @@ impl<C: Storage<Cell>, S: Storage, B: BlockPart> Terminal<C, S, B> {
         }
     }
 
+    /// Turns the wheel over a cell, down or for a negative number up, and gives the bytes for the program.
+    ///
+    /// If the program has [asked for the wheel](crate::screen::Screen::encode_wheel), it gets reports or arrows.
+    /// Otherwise, and always with Shift, each notch scrolls the viewport by three rows, and there are no bytes.
+    #[must_use = "these bytes are for the program"]
+    pub fn turn_wheel(
+        &mut self,
+        notches: i16,
+        at: Position,
+        modifiers: Modifiers,
+    ) -> impl Iterator<Item = u8> + use<C, S, B> {
+        let notch = self.screen.encode_wheel(notches < 0, at, modifiers);
+        let notch = notch.filter(|_| !modifiers.has(Modifiers::SHIFT)).unwrap_or_else(|| {
+            self.scroll(isize::from(notches) * ROWS_PER_NOTCH as isize);
+            Default::default()
+        });
+        let indices = 0..notch.len();
+        (0..notches.unsigned_abs()).flat_map(move |_| indices.clone()).map(move |at| notch[at])
+    }
+
     /// Brings a position to the middle of the viewport, or as near as the text allows, unless it is in
     /// view already.
     pub fn scroll_to(&mut self, position: TextPosition) {
         let (position, _) = self.view().find(position);
         let starts = self
-            .viewport()
+            .shown_rows()
             .filter_map(|row| Some((row.start()?, row.position_at(u16::MAX)?, row.wraps())));
         let shown = starts.reduce(|(start, ..), (_, end, wraps)| (start, end, wraps));
         let is_in_view = shown.is_some_and(|(start, end, wraps)| {
@@ -133,7 +232,7 @@ impl<C: Storage<Cell>, S: Storage, B: BlockPart> Terminal<C, S, B> {
     ///
     /// Each call finds the viewport anew. For many cells, ask each [row](Row::position_at).
     pub fn position_at(&self, at: Position) -> Option<TextPosition> {
-        self.viewport().nth(at.row.into())?.position_at(at.column)
+        self.shown_rows().nth(at.row.into())?.position_at(at.column)
     }
 
     /// Before an Operation: the screen's row that holds the anchor, if one does.

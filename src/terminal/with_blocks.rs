@@ -218,4 +218,8 @@ impl<T: Storage, M: Storage, I: Storage, R: Storage> BlockPart for Blocks<T, M, 
     fn finish(&mut self) {
         self.endpoint.finish();
     }
+
+    fn note_reset(&mut self) {
+        self.inbox.has_reset = true;
+    }
 }

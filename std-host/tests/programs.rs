@@ -89,6 +89,26 @@ fn the_pane_example_is_a_usable_terminal() {
     app.wait_for("│120 ").unwrap();
     app.assert_lacks("130").unwrap();
 
+    app.scroll(-1, Position::new(2, 5)).unwrap();
+    app.wait_for("│117 ").unwrap();
+
+    app.press(["alt+/", "1", "0", "enter"]).unwrap();
+    app.wait_for("search: 10").unwrap();
+    app.wait_until("every match in yellow", |screen| {
+        let paper = |row| screen.row(row).unwrap().glyph(2).unwrap().style().background();
+        (1..5).all(|row| paper(row) == Color::Indexed(3))
+    })
+    .unwrap();
+    app.press(["tab"]).unwrap();
+    run(
+        &mut app,
+        r"printf ']133;A%s
+' marked; seq 201 220",
+        "│220 ",
+    );
+    app.press(["shift+up"]).unwrap();
+    app.wait_for("│marked ").unwrap();
+
     app.resize(Size::new(7, 30)).unwrap();
     app.wait_for("bells: 1┐\n").unwrap();
     run(&mut app, "stty size", "│5 28 ");

@@ -163,3 +163,36 @@ fn a_key_set_leaves_out_what_its_terminal_cannot_tell() {
         assert_eq!(sent, expected, "{key:?}");
     }
 }
+
+#[test]
+fn shortcuts_work_on_a_layout_of_another_script() {
+    let (shift, alt, control) = (Modifiers::SHIFT, Modifiers::ALT, Modifiers::CONTROL);
+    for (after, typed, base, modifiers, bytes) in [
+        ("", 'с', 'c', control, "\x03"),
+        ("", 'с', 'c', NONE, "с"),
+        ("", 'И', 'b', alt | shift, "\x1bB"),
+        ("", 'х', '[', control, "\x1b"),
+        // On AZERTY the key with the A is where the Q is.
+        ("", 'a', 'q', control, "\x01"),
+        ("", 'ü', '[', alt, "\x1bü"),
+        ("", 'ü', '[', control, "\x1b"),
+        ("\x1b[>4;2m", 'с', 'c', control, "\x1b[27;5;99~"),
+        ("\x1b[>1u", 'с', 'c', control, "\x1b[99;5u"),
+        ("\x1b[>5u", 'с', 'c', control, "\x1b[1089::99;5u"),
+        ("\x1b[>5u", 'С', 'c', control | shift, "\x1b[1089:1057:99;6u"),
+        ("\x1b[>5u", 'c', 'c', control, "\x1b[99;5u"),
+    ] {
+        let encoded =
+            modes(after).encode_key_with_base(Key::Char(typed), base, modifiers, KeyAction::Press);
+        assert_eq!(&*encoded, bytes.as_bytes(), "{after:?} {typed}");
+    }
+}
+
+#[test]
+fn a_soft_reset_clears_the_kitty_flags_of_both_buffers() {
+    let pushed = "\x1b[>1u\x1b[>3u\x1b[?1049h\x1b[>5u";
+    assert_eq!(modes(pushed).kitty_flags(), 5);
+    for after in ["", "\x1b[?1049l", "\x1b[?1049l\x1b[<u"] {
+        assert_eq!(modes(&format!("{pushed}\x1b[!p{after}")).kitty_flags(), 0);
+    }
+}

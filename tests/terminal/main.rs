@@ -2,8 +2,10 @@
 
 mod chaos;
 mod client;
+mod host;
 mod long_history;
 mod model;
+mod prompts;
 mod restarts;
 mod rules;
 mod selection;

@@ -11,7 +11,7 @@ use core::fmt::{self, Write};
 use crate::screen::extension::Group;
 use crate::screen::extensions::keys::flag_stack;
 use crate::screen::extensions::state::palette::{FOREGROUND, SLOTS, set_color};
-use crate::screen::extensions::state::{SAVABLE_MODES, saved_mode, titles};
+use crate::screen::extensions::state::{SAVABLE_MODES, prompts, saved_mode, titles};
 use crate::screen::extensions::words::Words;
 use crate::screen::glyph::Extras;
 use crate::screen::state::{Charset, Charsets, Cursor, Protection, Saved};
@@ -44,6 +44,7 @@ impl<S: Storage<Cell>> Screen<S> {
         history: &dyn Fn(&mut RowPainter<'_>) -> fmt::Result,
     ) -> fmt::Result {
         let state = &self.state;
+        painter.redraws_prompt = prompts::is_redrawn(self.state_words());
         self.dump_saved_modes(painter.out)?;
         // A terminal without a second buffer of our kind clears this again, and no harm is done.
         if !state.in_alternate && self.has_hidden_alternate() {
@@ -67,6 +68,7 @@ impl<S: Storage<Cell>> Screen<S> {
         // Only a soft reset makes protected cells unprotected again.
         if painter.has_protected && state.protection == Protection::Off {
             painter.out.write_str("\x1b[!p")?;
+            self.dump_key_flags_again(painter.out)?;
         }
         self.dump_saved_cursor(painter, state.in_alternate, "\x1b7")?;
         self.dump_tab_stops(painter.out)?;
@@ -97,6 +99,7 @@ impl<S: Storage<Cell>> Screen<S> {
         if state.options.alternate_buffer || is_alternate == state.in_alternate {
             let buffer = usize::from(is_alternate && state.options.alternate_buffer);
             for row in (0..height).map(|row| self.row_of(buffer, row)) {
+                painter.shell_mark = row.kind.shell_mark;
                 painter.row(&mut row.stored_glyphs(), row.is_continuation())?;
             }
         } else if !is_alternate {
@@ -104,11 +107,29 @@ impl<S: Storage<Cell>> Screen<S> {
             (state.waiting.rows..height)
                 .try_for_each(|_| painter.row(&mut core::iter::empty(), false))?;
         }
+        self.dump_key_flags(painter.out, is_alternate)
+    }
+
+    /// A soft reset has cleared the flags of both buffers. Where they share a grid, a visit to the
+    /// normal buffer would erase the alternate one, so the normal buffer's flags are then left out.
+    fn dump_key_flags_again(&self, out: &mut dyn Write) -> fmt::Result {
+        let (is_alternate, Cursor { row, column }) =
+            (self.state.in_alternate, self.state.normal_cursor);
+        if !self.key_flags(!is_alternate).eq([0]) && !self.state.rows_wait_in_history() {
+            write_mode(out, 47, !is_alternate)?;
+            self.dump_key_flags(out, !is_alternate)?;
+            write!(out, "\x1b[{};{}H", row + 1, column + 1)?;
+            write_mode(out, 47, is_alternate)?;
+        }
+        self.dump_key_flags(out, is_alternate)
+    }
+
+    fn dump_key_flags(&self, out: &mut dyn Write, is_alternate: bool) -> fmt::Result {
         self.key_flags(is_alternate).enumerate().try_for_each(|(index, flags)| {
             match (index, flags) {
                 (0, 0) => Ok(()),
-                (0, _) => write!(painter.out, "\x1b[={flags}u"),
-                _ => write!(painter.out, "\x1b[>{flags}u"),
+                (0, _) => write!(out, "\x1b[={flags}u"),
+                _ => write!(out, "\x1b[>{flags}u"),
             }
         })
     }

@@ -6,7 +6,9 @@ use crate::screen::extensions::characters::clusters::{Cluster, ends_joined, is_w
 use crate::screen::glyph::Extras;
 use crate::screen::style::Sgr;
 use crate::screen::width::width;
-use crate::screen::{Color, Glyph, Link, MAX_PLAIN_MARKS, RowLayout, Size, StoredText, Style};
+use crate::screen::{
+    Color, Glyph, Link, MAX_PLAIN_MARKS, RowLayout, ShellMark, Size, StoredText, Style,
+};
 
 /// Writes the parameters and the URI of a link.
 pub(super) type LinkWriter<'a> = &'a dyn Fn(Link, &mut dyn Write) -> Option<fmt::Result>;
@@ -22,6 +24,9 @@ pub(crate) struct RowPainter<'a> {
     /// Whether protection is that of SPA, and whether any has been written.
     pub(super) uses_spa: bool,
     pub(super) has_protected: bool,
+    /// The mark of the next row, and whether the shell would draw its last prompt again after a resize.
+    pub(crate) shell_mark: ShellMark,
+    pub(super) redraws_prompt: bool,
     above: Above,
 }
 
@@ -54,6 +59,8 @@ impl<'a> RowPainter<'a> {
             extras: Extras::NONE,
             uses_spa: false,
             has_protected: false,
+            shell_mark: ShellMark::NONE,
+            redraws_prompt: false,
             above: Above::Nothing,
         }
     }
@@ -71,6 +78,7 @@ impl<'a> RowPainter<'a> {
     ) -> fmt::Result {
         let mut glyphs = glyphs.peekable();
         self.begin_row(glyphs.peek().filter(|first| !first.is_empty()), continues)?;
+        self.write_shell_mark()?;
         self.above = Above::Empty(Style::PLAIN, Extras::NONE);
         self.glyphs(&mut glyphs, &mut Progress::default())
     }
@@ -79,6 +87,7 @@ impl<'a> RowPainter<'a> {
     pub(crate) fn laid_out_row(&mut self, mut row: impl RowLayout, continues: bool) -> fmt::Result {
         let first = continues.then(|| { row }.next()).flatten();
         self.begin_row(first.as_ref().filter(|first| !first.is_empty()), continues)?;
+        self.write_shell_mark()?;
         self.above = Above::Empty(Style::PLAIN, Extras::NONE);
         let (progress, buffer) = (&mut Progress::default(), &mut [0; 128]);
         while let Some(mut stored) = row.take_stored() {
@@ -149,6 +158,15 @@ impl<'a> RowPainter<'a> {
 
     fn go_to_next_glyph(&mut self, &mut Progress { column, cursor }: &mut Progress) -> fmt::Result {
         if cursor == column { Ok(()) } else { write!(self.out, "\x1b[{}G", column + 1) }
+    }
+
+    fn write_shell_mark(&mut self) -> fmt::Result {
+        match core::mem::take(&mut self.shell_mark) {
+            ShellMark::PROMPT if self.redraws_prompt => self.out.write_str("\x1b]133;A\x1b\\"),
+            ShellMark::PROMPT => self.out.write_str("\x1b]133;A;redraw=0\x1b\\"),
+            ShellMark::OUTPUT => self.out.write_str("\x1b]133;C\x1b\\"),
+            _ => Ok(()),
+        }
     }
 
     /// Only a wrap can make a row go on from the one above, so one is brought about.

@@ -57,10 +57,13 @@ fn switch(modes: &mut Modes, number: u16) -> Option<(Group, &mut bool)> {
         45 => (Group::Layout, &mut modes.reverse_wrap),
         67 => (Group::Keys, &mut modes.backarrow),
         69 => (Group::Layout, &mut modes.margins),
+        1007 => (Group::Keys, &mut modes.alternate_scroll),
         1015 => (Group::Keys, &mut modes.decimal_mouse),
         1016 => (Group::Keys, &mut modes.pixel_mouse),
         1045 => (Group::Layout, &mut modes.reverse_wrap_anywhere),
         2027 => (Group::Characters, &mut modes.clusters),
+        2031 => (Group::Replies, &mut modes.reports_theme),
+        2048 => (Group::Replies, &mut modes.reports_size),
         _ => return None,
     })
 }

@@ -8,7 +8,7 @@ use crate::screen::Interpreter;
 use crate::screen::dispatch::parameter;
 use crate::screen::extension::{Event, Extension, Group};
 use crate::screen::grid::extras::resolve;
-use crate::screen::state::Protection;
+use crate::screen::state::{Protection, State};
 use crate::screen::strings::OpenString;
 use crate::screen::style::Sgr;
 
@@ -18,7 +18,7 @@ const ALWAYS_RESET: u32 = 4;
 
 impl Extension {
     /// Answers to DECID, DECRQSS and DEC's status requests, sizes in pixels, and which modes are
-    /// fixed. It takes no storage.
+    /// fixed; reports of the colour scheme and of resizes. It takes no storage.
     pub const REPLIES: Self =
         Self { group: Group::Replies, cells: 0, table: 0, scratch: 0, handle };
 }
@@ -28,6 +28,13 @@ fn handle(screen: &mut Interpreter<'_>, event: &Event<'_>, _: Range<usize>) -> O
         // DECID.
         Event::Control(0x9A) => Some(identify(screen)),
         Event::Csi(csi) => control_sequence(screen, csi),
+        Event::Mode(2048, true) | Event::NewSize if screen.state.modes.reports_size => {
+            Some(report_size(screen.state))
+        }
+        Event::NewTheme if screen.state.modes.reports_theme => {
+            withdraw(screen.state, b"\x1b[?997;", b'n');
+            Some(report_scheme(screen))
+        }
         Event::StringStart(StringStart::Dcs(header))
             if (header.intermediates(), header.final_byte()) == (b"$", b'q') =>
         {
@@ -50,6 +57,34 @@ fn identify(screen: &mut Interpreter<'_>) -> Flow {
     screen.state.reply(if is_vt420 { b"\x1b[?64;6;21;22;28c" } else { b"\x1b[?62;22c" })
 }
 
+fn report_size(state: &mut State) -> Flow {
+    let [rows, columns] = [state.size.rows, state.size.columns].map(u32::from);
+    let [width, height] = state.modes.cell_size.map(u32::from);
+    let mut report = heapless::String::<40, u8>::new();
+    let _always_fits =
+        write!(report, "\x1b[48;{rows};{columns};{};{}t", rows * height, columns * width);
+    withdraw(state, b"\x1b[48;", b't');
+    state.reply(report.as_bytes())
+}
+
+/// Whether the host's background is dark (1) or light (2), by its luma as in ITU-R BT.601.
+fn report_scheme(screen: &mut Interpreter<'_>) -> Flow {
+    let [red, green, blue] = screen.state.options.background.map(u32::from);
+    let is_light = 299 * red + 587 * green + 114 * blue >= 128_000;
+    screen.answer(b"\x1b[?997;#n", &[1 + u32::from(is_light)])
+}
+
+/// Takes back a report that has not been sent yet. However often the host changes something, the newest
+/// report then fits in the queue.
+fn withdraw(state: &mut State, start: &[u8], final_byte: u8) {
+    let queue = &mut state.replies.queue;
+    if let Some(at) = queue.windows(start.len()).position(|bytes| bytes == start)
+        && let Some(last) = queue[at..].iter().position(|&byte| byte == final_byte)
+    {
+        queue.drain(at..=at + last);
+    }
+}
+
 fn control_sequence(screen: &mut Interpreter<'_>, csi: Csi<'_>) -> Option<Flow> {
     let ([width, height], size) = (screen.state.modes.cell_size.map(u32::from), screen.state.size);
     let first = parameter(csi, 0);
@@ -65,6 +100,7 @@ fn control_sequence(screen: &mut Interpreter<'_>, csi: Csi<'_>) -> Option<Flow> 
             (Some(b'?'), [], b'n', 6) if screen.state.options.has(Group::Layout) => {
                 (b"\x1b[?#;#;1R", screen.state.reported_position())
             }
+            (Some(b'?'), [], b'n', 996) => return Some(report_scheme(screen)),
             (Some(b'?'), [], b'n', _) => (status(first)?, [0; 2]),
             (None, b"$", b'p', _) => (b"\x1b[#;#$y", [first.into(), fixed_ansi_mode(first)?]),
             (Some(b'?'), b"$", b'p', _) => {

@@ -62,6 +62,30 @@ pub(crate) struct RowKind {
     pub(crate) continues: bool,
     /// Whoever put it there wants to know when output writes to it, which ends this.
     pub(crate) is_watched: bool,
+    /// Only a row that starts a line has one.
+    pub(crate) shell_mark: ShellMark,
+}
+
+/// What a shell has said that a line starts, with OSC 133. It takes two bits.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct ShellMark(u8);
+
+impl ShellMark {
+    pub(crate) const NONE: Self = Self(0);
+    pub(crate) const PROMPT: Self = Self(1);
+    pub(crate) const OUTPUT: Self = Self(2);
+    pub(crate) const MASK: u32 = 3;
+
+    /// The mark in the lowest bits of a word.
+    #[inline]
+    pub(crate) fn from_bits(word: u32) -> Self {
+        Self((word & Self::MASK) as u8)
+    }
+
+    #[inline]
+    pub(crate) fn bits(self) -> u32 {
+        self.0.into()
+    }
 }
 
 impl Content {

@@ -2,24 +2,26 @@
 
 use core::ops::{Deref, Range};
 
-use super::cell::{Cell, RowKind};
+use super::cell::{Cell, RowKind, ShellMark};
 
 /// The three words of an entry.
 const START: usize = 0;
 const USED: usize = 1;
 const FLAGS: usize = 2;
 
-/// The row continues the one above, which wrapped.
-const CONTINUES: u32 = 1;
+/// The lowest bits hold a [`ShellMark`]. The next says that the row continues the one above, which wrapped.
+const CONTINUES: u32 = 4;
+/// What a write leaves as it is.
+const OF_LINE: u32 = ShellMark::MASK | CONTINUES;
 /// It has changed since it was last drawn.
-const UNDRAWN: u32 = 2;
+const UNDRAWN: u32 = 8;
 /// It is not [watched](RowKind::is_watched). This way round, a write only has flags to set.
-const UNWATCHED: u32 = 4;
+const UNWATCHED: u32 = 16;
 const WRITTEN: u32 = UNDRAWN | UNWATCHED;
 /// The columns written since the row was last drawn: where they end, and how far before
 /// `LAST_COLUMN` they start. Both only grow, and both are zero while there are none.
-const END_SHIFT: u32 = 3;
-const START_SHIFT: u32 = 16;
+const END_SHIFT: u32 = 5;
+const START_SHIFT: u32 = 18;
 const LAST_COLUMN: u32 = (1 << 13) - 1;
 const CHANGED_END: u32 = LAST_COLUMN << END_SHIFT;
 const CHANGED_START: u32 = LAST_COLUMN << START_SHIFT;
@@ -42,7 +44,11 @@ impl<C: Deref<Target = Cell>> RowEntry<C> {
 
     #[inline]
     pub(in crate::screen) fn kind(&self) -> RowKind {
-        RowKind { continues: self.has(CONTINUES), is_watched: !self.has(UNWATCHED) }
+        RowKind {
+            continues: self.has(CONTINUES),
+            is_watched: !self.has(UNWATCHED),
+            shell_mark: ShellMark::from_bits(self.0.0[FLAGS]),
+        }
     }
 
     #[inline]
@@ -77,18 +83,27 @@ impl RowEntry<&mut Cell> {
     }
 
     /// The whole row counts as changed.
-    pub(super) fn set_kind(&mut self, RowKind { continues, is_watched }: RowKind) {
+    pub(super) fn set_kind(&mut self, RowKind { continues, is_watched, shell_mark }: RowKind) {
         self.0.0[FLAGS] = CHANGED_START
             | CHANGED_END
             | UNDRAWN
             | (u32::from(!is_watched) * UNWATCHED)
-            | u32::from(continues);
+            | (u32::from(continues) * CONTINUES)
+            | shell_mark.bits();
     }
 
     #[inline]
     pub(super) fn set_continues(&mut self, continues: bool) {
         if self.has(CONTINUES) != continues {
-            self.0.0[FLAGS] = self.0.0[FLAGS] ^ CONTINUES | UNDRAWN;
+            self.0.0[FLAGS] = (self.0.0[FLAGS] ^ CONTINUES) & !ShellMark::MASK | UNDRAWN;
+        }
+    }
+
+    /// Makes it the first row of a line that has this mark.
+    #[inline]
+    pub(in crate::screen) fn start_line(&mut self, mark: ShellMark) {
+        if self.0.0[FLAGS] & OF_LINE != mark.bits() {
+            self.0.0[FLAGS] = self.0.0[FLAGS] & !OF_LINE | mark.bits() | UNDRAWN;
         }
     }
 
@@ -98,17 +113,17 @@ impl RowEntry<&mut Cell> {
         let start =
             (flags & CHANGED_START).max((LAST_COLUMN - columns.start as u32) << START_SHIFT);
         let end = (flags & CHANGED_END).max((columns.end as u32) << END_SHIFT);
-        self.0.0[FLAGS] = start | end | (flags & CONTINUES) | WRITTEN;
+        self.0.0[FLAGS] = start | end | (flags & OF_LINE) | WRITTEN;
     }
 
-    /// Makes the row blank. It then continues nothing.
+    /// Makes the row blank. It then continues nothing, and has no mark.
     #[inline]
-    pub(super) fn clear(&mut self) {
+    pub(in crate::screen) fn clear(&mut self) {
         if self.used() > 0 {
             self.note_write(0..self.used());
             self.set_used(0);
         }
-        self.set_continues(false);
+        self.start_line(ShellMark::NONE);
     }
 
     pub(in crate::screen) fn note_drawn(&mut self) {

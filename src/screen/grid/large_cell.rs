@@ -3,12 +3,12 @@
 //! | Bits | First word | Second word | Third word |
 //! |---|---|---|---|
 //! | From 0 | 24: its [`Content`] | 24: foreground | 24: background |
-//! | Then | 3: a row's flags during a resize | 2: kind of colour, or an index of extras | 2: kind of colour |
+//! | Then | 5: a row's flags during a resize | 2: kind of colour, or an index of extras | 2: kind of colour |
 //! | Then | | 3: bold to italic; 3: underline | 4: blink to strikethrough; 1: protected |
 
 use bytemuck::{Pod, Zeroable};
 
-use super::cell::{Cell, Content, RowKind, StyleRole};
+use super::cell::{Cell, Content, RowKind, ShellMark, StyleRole};
 use super::{Grid, Pool};
 use crate::screen::Style;
 use crate::simd;
@@ -17,6 +17,7 @@ use crate::simd;
 const STARTS_ROW: u32 = 1 << 24;
 const ROW_CONTINUES: u32 = 1 << 25;
 const ROW_IS_WATCHED: u32 = 1 << 26;
+const ROW_MARK_SHIFT: u32 = 27;
 
 /// A place on the screen.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
@@ -182,7 +183,10 @@ impl GridCell {
     /// [`take_row_kind`](Self::take_row_kind) has undone this.
     pub(in crate::screen) fn start_row(&mut self, kind: RowKind) {
         let [continues, is_watched] = [kind.continues, kind.is_watched].map(u32::from);
-        self.0[0] |= STARTS_ROW | (continues * ROW_CONTINUES) | (is_watched * ROW_IS_WATCHED);
+        self.0[0] |= STARTS_ROW
+            | (continues * ROW_CONTINUES)
+            | (is_watched * ROW_IS_WATCHED)
+            | kind.shell_mark.bits() << ROW_MARK_SHIFT;
     }
 
     pub(in crate::screen) fn starts_row(self) -> bool {
@@ -192,7 +196,11 @@ impl GridCell {
     pub(in crate::screen) fn take_row_kind(&mut self) -> RowKind {
         let flags = self.0[0];
         self.0[0] &= STARTS_ROW - 1;
-        RowKind { continues: flags & ROW_CONTINUES != 0, is_watched: flags & ROW_IS_WATCHED != 0 }
+        RowKind {
+            continues: flags & ROW_CONTINUES != 0,
+            is_watched: flags & ROW_IS_WATCHED != 0,
+            shell_mark: ShellMark::from_bits(flags >> ROW_MARK_SHIFT),
+        }
     }
 }
 

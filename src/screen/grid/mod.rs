@@ -30,7 +30,7 @@ pub use cell::Cell;
 pub use writer::RowWriter;
 
 pub(super) use cell::StyleRole;
-pub(crate) use cell::{Content, RowKind};
+pub(crate) use cell::{Content, RowKind, ShellMark};
 pub(super) use chars::CellChars;
 pub(super) use chosen::StyleTable;
 pub(crate) use chosen::{GridCell, StoredStyle};
@@ -267,7 +267,7 @@ impl<'a> Grid<'a> {
     #[inline(never)]
     fn fill_row(&mut self, row: usize, blank: GridCell) {
         self.erase(row, 0..self.columns, blank);
-        self.set_continues(row, false);
+        self.entry_mut(row).start_line(ShellMark::NONE);
     }
 
     /// Shifts the rest of the row to the right. What passes the edge is lost.

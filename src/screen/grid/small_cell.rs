@@ -8,7 +8,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::cell::{Content, RowKind};
+use super::cell::{Content, RowKind, ShellMark};
 pub(crate) use super::style_table::StoredStyle;
 pub(in crate::screen) use super::style_table::StyleTable;
 
@@ -16,13 +16,14 @@ const CONTENT: u32 = (1 << 24) - 1;
 const STYLE_SHIFT: u32 = 26;
 pub(super) const STYLES: usize = 1 << (u32::BITS - STYLE_SHIFT);
 
-/// A resize packs all rows into one stream of cells. The first cell of each row has these flags.
-const ROW_CONTINUES: u32 = 1 << 24;
-const ROW_IS_WATCHED: u32 = 1 << 25;
-/// No bit is left to mark that cell. But it is never a right half, so it is marked as one that has more content.
-const STARTS_ROW: u32 = Content::RIGHT_HALF.0;
-/// This stands in for the content if there is none. It is above all characters.
-const NO_CONTENT: u32 = char::MAX as u32 + 1;
+/// A resize packs all rows into one stream of cells. In the first cell of each row these bits are not zero:
+/// the row starts a line, or continues one, or with both bits starts one that has a shell's mark.
+const ROW_KIND: u32 = STARTS_LINE | CONTINUES;
+const STARTS_LINE: u32 = 1 << 24;
+const CONTINUES: u32 = 1 << 25;
+/// That cell is never a right half, so this bit is free. It says that the row is watched, or that its mark
+/// is that of output. The mark of a watched row counts for nothing.
+const ROW_FLAG: u32 = Content::RIGHT_HALF.0;
 
 /// A place on the screen.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
@@ -85,19 +86,25 @@ impl GridCell {
     /// Makes it the first cell of a row in a resize's stream. Its content must not be read until
     /// [`take_row_kind`](Self::take_row_kind) has undone this.
     pub(in crate::screen) fn start_row(&mut self, kind: RowKind) {
-        self.0 |= STARTS_ROW
-            | (u32::from(self.content().is_none()) * NO_CONTENT)
-            | (u32::from(kind.continues) * ROW_CONTINUES)
-            | (u32::from(kind.is_watched) * ROW_IS_WATCHED);
+        let (bits, flag) = match kind.shell_mark {
+            _ if kind.continues => (CONTINUES, kind.is_watched),
+            mark if mark == ShellMark::NONE || kind.is_watched => (STARTS_LINE, kind.is_watched),
+            mark => (ROW_KIND, mark == ShellMark::OUTPUT),
+        };
+        self.0 |= bits | (u32::from(flag) * ROW_FLAG);
     }
 
     pub(in crate::screen) fn starts_row(self) -> bool {
-        self.0 & CONTENT > STARTS_ROW
+        self.0 & ROW_KIND != 0
     }
 
     pub(in crate::screen) fn take_row_kind(&mut self) -> RowKind {
-        let (flags, content) = (self.0, self.0 & (STARTS_ROW - 1));
-        self.set_content(if content == NO_CONTENT { Content::NONE } else { Content(content) });
-        RowKind { continues: flags & ROW_CONTINUES != 0, is_watched: flags & ROW_IS_WATCHED != 0 }
+        let (bits, flag) = (self.0 & ROW_KIND, self.0 & ROW_FLAG != 0);
+        self.0 &= !(ROW_KIND | ROW_FLAG);
+        let shell_mark = if flag { ShellMark::OUTPUT } else { ShellMark::PROMPT };
+        match bits {
+            ROW_KIND => RowKind { shell_mark, ..RowKind::default() },
+            _ => RowKind { continues: bits == CONTINUES, is_watched: flag, ..RowKind::default() },
+        }
     }
 }

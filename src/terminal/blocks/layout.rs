@@ -159,7 +159,7 @@ impl<'a> Layout<'a> {
         // An erase is noticed only on a row that has a cell.
         writer.put(&self.next().unwrap_or_else(|| Glyph::blank(Style::PLAIN)));
         self.by_ref().for_each(|glyph| writer.put(&glyph));
-        writer.finish(RowKind { continues, is_watched: true });
+        writer.finish(RowKind { continues, is_watched: true, ..RowKind::default() });
         self.next_row();
     }
 

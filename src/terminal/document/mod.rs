@@ -135,7 +135,13 @@ impl<S: Storage, T: Storage> Document<S, T> {
     /// Keeps an ordinary row. The Blocks before any row that this pushes out go with it.
     pub(super) fn push_ordinary(&mut self, row: &Row<'_>, partial: bool) {
         let continues = row.is_continuation() && self.block_above().is_none();
-        self.history.push(&row.with_kind(RowKind { continues, is_watched: false }), partial);
+        self.history.push(&row.with_kind(RowKind { continues, ..row.kind }), partial);
+        self.evict_blocks();
+    }
+
+    /// Removes the Blocks that lie before the history's oldest row.
+    #[inline]
+    pub(super) fn evict_blocks(&mut self) {
         let oldest = self.history.rank(self.history.start());
         while self.blocks.first != self.first_shown && self.blocks.rank(self.blocks.first) < oldest
         {

@@ -95,7 +95,7 @@ impl<S: Storage, T: Storage> Document<S, T> {
 
 fn write_placeholder(writer: &mut RowWriter<'_, '_>) {
     writer.begin();
-    writer.finish(RowKind { continues: false, is_watched: true });
+    writer.finish(RowKind { is_watched: true, ..RowKind::default() });
 }
 
 /// The document as a scrollback in which every Block is one row.

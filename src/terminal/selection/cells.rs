@@ -57,11 +57,29 @@ impl Inside {
 }
 
 impl<C: Storage<Cell>, S: Storage, B: BlockPart> Terminal<C, S, B> {
+    /// The cells of the viewport that show a range of text, such as a match: those that the result
+    /// [contains](Range::contains), since cells compare in reading order. `None` if there are none.
+    pub fn cells_of(&self, range: Range<TextPosition>) -> Option<Range<Position>> {
+        let is_alternate = range.start.is_on_alternate() || range.end.is_on_alternate();
+        let is_shown = is_alternate == self.screen.is_alternate();
+        let cells = is_shown.then(|| self.cells_between(self.edges_of(range)));
+        cells.filter(|cells| !cells.is_empty())
+    }
+
+    /// The ends of a range as they are now, in order.
+    pub(super) fn edges_of(&self, range: Range<TextPosition>) -> [Edge; 2] {
+        let view = self.shown_view();
+        let [start, end] = [range.start, range.end].map(|end| {
+            Edge::at(if end == TextPosition::END { view.end_of_text() } else { view.find(end).0 })
+        });
+        [start.min(end), start.max(end)]
+    }
+
     /// The left edge of a cell of the viewport. A cell outside the document stands for the
     /// document's nearer end.
     pub(super) fn edge_at(&self, at: Position) -> Option<Edge> {
         let mut edge = None;
-        for (index, row) in (0..).zip(self.viewport()).filter(|(_, row)| row.start().is_some()) {
+        for (index, row) in (0..).zip(self.shown_rows()).filter(|(_, row)| row.start().is_some()) {
             if index >= at.row {
                 return row.edge_at(if index == at.row { at.column } else { 0 });
             }
@@ -74,7 +92,7 @@ impl<C: Storage<Cell>, S: Storage, B: BlockPart> Terminal<C, S, B> {
         let end =
             if end.inside.rest_of_tab().is_some() { end } else { Edge::at(end.outward_end()) };
         let mut cells = Position::new(0, 0)..Position::new(0, 0);
-        for (index, row) in (0..).zip(self.viewport()) {
+        for (index, row) in (0..).zip(self.shown_rows()) {
             let cell = |edge| {
                 row.column_of(edge)
                     .map_or(Position::new(index + 1, 0), |column| Position::new(index, column))

@@ -4,9 +4,13 @@
 //! to be watched like that, so the selection keeps a hash of its ordinary text, and is checked when read.
 
 mod cells;
+mod rectangle;
+mod shown;
 mod units;
 
 pub use units::SelectionUnit;
+
+pub(super) use shown::SelectionParts;
 
 use core::fmt::{self, Write};
 use core::ops::{ControlFlow, Range};
@@ -29,12 +33,23 @@ pub(super) struct Selection {
     unit: SelectionUnit,
     /// Whether the user began at its end.
     is_reversed: bool,
+    /// For a rectangle, the column where the user began, and that of the free corner. Its edges then
+    /// reach from the start of its first row to the end of the line of its last.
+    corners: Option<[u16; 2]>,
+    /// The offset at which a rectangle's last row starts.
+    last_row: usize,
     /// Where the screen began when the selection was made, and hashes of the text before and after that.
     /// Text above the screen can change only by coming back to it, so the first is checked only if the
     /// history's [count of that](crate::history::History::pops) has moved on.
     split: (u64, usize),
     hashes: [Hash; 2],
     pops: u32,
+}
+
+impl Selection {
+    pub(super) fn is_rectangle(&self) -> bool {
+        self.corners.is_some()
+    }
 }
 
 impl<C: Storage<Cell>, S: Storage, B: BlockPart> Terminal<C, S, B> {
@@ -50,6 +65,9 @@ impl<C: Storage<Cell>, S: Storage, B: BlockPart> Terminal<C, S, B> {
     /// Moves the selection's free end to a cell of the viewport, as dragging does. The viewport may have
     /// been scrolled since it began.
     pub fn extend_selection(&mut self, to: Position) {
+        if let Some(code) = self.rectangle_code() {
+            return (code.extend)(self, to);
+        }
         let view = self.shown_view();
         let Some(Selection { unit, is_reversed, .. }) = self.selection else { return };
         let Some((edges, _)) = self.selected_edges(&view) else { return };
@@ -64,17 +82,13 @@ impl<C: Storage<Cell>, S: Storage, B: BlockPart> Terminal<C, S, B> {
 
     /// Selects the text between two positions of the buffer that is shown, such as a match.
     pub fn select_range(&mut self, range: Range<TextPosition>) {
-        let view = self.shown_view();
-        let end_of_text = view.end_of_text();
-        let [start, end] = [range.start, range.end].map(|end| {
-            Edge::at(if end == TextPosition::END { end_of_text } else { view.find(end).0 })
-        });
-        self.set_selection(Some([start.min(end), start.max(end)]), SelectionUnit::Character, false);
+        self.set_selection(Some(self.edges_of(range)), SelectionUnit::Character, false);
     }
 
     /// Selects nothing.
     pub fn clear_selection(&mut self) {
         self.selection = None;
+        self.selection_parts.is_touched = true;
     }
 
     /// The selected text's positions. An end inside a wide character or a tab has moved outward.
@@ -82,8 +96,9 @@ impl<C: Storage<Cell>, S: Storage, B: BlockPart> Terminal<C, S, B> {
     /// A selection stays with its text through scrolling, resizes and Extends. There is none if it is
     /// empty; after an Update of a Block that it touches; when any of its text has been replaced,
     /// overwritten or evicted; after ordinary output has overwritten any Block; and while the other buffer is shown.
+    /// A [rectangle](Self::select_rectangle) is no range, so it gives `None` too.
     pub fn selection(&self) -> Option<Range<TextPosition>> {
-        let ([start, end], _) = self.selected_edges(&self.shown_view()).filter(is_not_empty)?;
+        let ([start, end], _) = self.selected_range(&self.shown_view())?;
         Some(start.position..end.outward_end())
     }
 
@@ -91,13 +106,14 @@ impl<C: Storage<Cell>, S: Storage, B: BlockPart> Terminal<C, S, B> {
     pub fn selected_text(&self) -> Option<impl fmt::Display> {
         let view = self.shown_view();
         let (edges, from) = self.selected_edges(&view).filter(is_not_empty)?;
-        Some(SelectedText { view, edges, from })
+        let is_empty = self.selection?.corners.is_some_and(|[first, second]| first == second);
+        (!is_empty).then_some(SelectedText { terminal: self, edges, from })
     }
 
-    /// The cells of the viewport to show as selected: those that this range
-    /// [contains](Range::contains), since positions are in reading order. `None` if there are none.
+    /// The [cells](Self::cells_of) of the [`selection`](Self::selection). To draw rectangles too, use
+    /// [`selected_columns`](Self::selected_columns).
     pub fn selected_cells(&self) -> Option<Range<Position>> {
-        let (edges, _) = self.selected_edges(&self.shown_view()).filter(is_not_empty)?;
+        let (edges, _) = self.selected_range(&self.shown_view())?;
         Some(self.cells_between(edges)).filter(|cells| !cells.is_empty())
     }
 
@@ -131,10 +147,19 @@ impl<C: Storage<Cell>, S: Storage, B: BlockPart> Terminal<C, S, B> {
             insides: edges.map(|edge| edge.inside),
             unit,
             is_reversed,
+            corners: None,
+            last_row: 0,
             split,
             hashes: parts_to_hash(edges, split).map(|part| view.hash_ordinary_text(part)),
             pops: self.document.history.pops(),
         });
+        self.note_selecting();
+    }
+
+    /// The edges of a selection that is neither empty nor a rectangle.
+    fn selected_range(&self, view: &View<'_, C, S, B::Text>) -> Option<([Edge; 2], Found)> {
+        self.selection.as_ref().filter(|selection| !selection.is_rectangle())?;
+        self.selected_edges(view).filter(is_not_empty)
     }
 
     /// The edges as they are now, and what holds the first, unless the selected text has changed.
@@ -202,14 +227,18 @@ impl<C: Storage<Cell>, S: Storage, T: Storage> View<'_, C, S, T> {
     }
 }
 
-struct SelectedText<'a, C, S, T> {
-    view: View<'a, C, S, T>,
+struct SelectedText<'a, C, S, B: BlockPart> {
+    terminal: &'a Terminal<C, S, B>,
     edges: [Edge; 2],
     from: Found,
 }
 
-impl<C: Storage<Cell>, S: Storage, T: Storage> fmt::Display for SelectedText<'_, C, S, T> {
+impl<C: Storage<Cell>, S: Storage, B: BlockPart> fmt::Display for SelectedText<'_, C, S, B> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(code) = self.terminal.rectangle_code() {
+            return (code.write)(self.terminal, f);
+        }
+        let view = self.terminal.shown_view();
         let ([start, end], (mut from, holder)) = (self.edges, self.from);
         let spaces = |f: &mut fmt::Formatter<'_>, columns: Range<u8>| {
             columns.into_iter().try_for_each(|_| f.write_char(' '))
@@ -222,11 +251,10 @@ impl<C: Storage<Cell>, S: Storage, T: Storage> fmt::Display for SelectedText<'_,
             from = start.outward_end();
         }
         match end.inside.rest_of_tab() {
-            Some(tab) => self
-                .view
-                .copy((from, holder), end.position, f)
-                .and_then(|()| spaces(f, 0..tab.start)),
-            None => self.view.copy((from, holder), end.outward_end(), f),
+            Some(tab) => {
+                view.copy((from, holder), end.position, f).and_then(|()| spaces(f, 0..tab.start))
+            }
+            None => view.copy((from, holder), end.outward_end(), f),
         }
     }
 }

@@ -29,8 +29,8 @@ use crate::terminal::walk::Text;
 pub enum SelectionUnit {
     /// From one edge of a cell to another.
     Character,
-    /// A run of white space; one of ``()[]{}<>'"`,;|│``; or a run of anything else, so that a path or a
-    /// URL is one word.
+    /// A run of white space; one of ``()[]{}<>'"`,;|``, a typographic quote, a mark of Chinese or Japanese
+    /// punctuation, or a piece of a box; or a run of anything else, so that a path or a URL is one word.
     Word,
     /// A line with all the rows that it wraps onto, without its line break.
     Line,
@@ -47,8 +47,27 @@ impl Class {
     fn of(character: char, unit: SelectionUnit) -> Self {
         match character {
             _ if unit == SelectionUnit::Line => Self::Other,
-            '(' | ')' | '[' | ']' | '{' | '}' | '<' | '>' | '\'' | '"' | '`' | ',' | ';' | '|'
-            | '│' => Self::Separator,
+            '(' | ')' | '[' | ']' | '{' | '}' | '<' | '>' | '\'' | '"' | '`' | ',' | ';' | '|' => {
+                Self::Separator
+            }
+            '«' | '»' | '‘'..='‟' | '…' | '‹' | '›' | '─'..='╿' => Self::Separator,
+            // The marks of CJK text, which has no spaces, and their vertical, small, wide and narrow forms.
+            '、' | '。' | '〈'..='】' | '〔'..='〛' | '〝'..='〟' | '・' => {
+                Self::Separator
+            }
+            '︐'..='︙' | '︵'..='﹈' | '﹐'..='﹞' => Self::Separator,
+            '！'
+            | '＂'
+            | '＇'..='）'
+            | '，'
+            | '．'
+            | '：'..='＜'
+            | '＞'
+            | '？'
+            | '［'
+            | '］'
+            | '｛'..='｝'
+            | '｟'..='･' => Self::Separator,
             _ if character.is_whitespace() => Self::Space,
             _ => Self::Other,
         }

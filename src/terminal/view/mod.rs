@@ -303,7 +303,7 @@ impl<'a, C: Storage<Cell>, S: Storage, T: Storage> View<'a, C, S, T> {
         ItemBoundary { in_history: history.end(), next_block }
     }
 
-    fn boundary_before(&self, between: ItemBoundary) -> Option<ItemBoundary> {
+    pub(crate) fn boundary_before(&self, between: ItemBoundary) -> Option<ItemBoundary> {
         let Document { history, blocks, .. } = self.document;
         let previous = blocks.previous(between.next_block).get();
         match previous.filter(|&block| blocks.rank(block) >= history.rank(between.in_history)) {

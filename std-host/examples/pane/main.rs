@@ -1,8 +1,14 @@
 //! A shell in a pane of a ratatui program: `cargo run --example pane [PROGRAM [ARGUMENT...]]`.
 //!
-//! The wheel, Shift+PageUp and Shift+PageDown scroll back. Dragging selects and copies text, by words
-//! after a double click and by lines after a triple click. The border shows the title, and counts
-//! the bells. The pane closes when its program exits.
+//! | To | Use |
+//! |---|---|
+//! | Scroll back | The wheel, Shift+PageUp and Shift+PageDown |
+//! | Select and copy | Dragging: by words after a double click, by lines after a triple click, a rectangle with Alt |
+//! | Search | Alt+/ and the text; then Enter or Up, and Down; Escape ends it |
+//! | Jump between prompts, if the shell marks them | Shift+Up and Shift+Down |
+//! | Copy the last command's output | Alt+O |
+//!
+//! The border shows the title, and counts the bells. The pane closes when its program exits.
 
 mod input;
 mod picture;
@@ -22,7 +28,7 @@ use ratatui::layout::{Margin, Rect};
 use ratatui::text::Line;
 use ratatui::widgets::Block;
 
-use input::Clicks;
+use input::Input;
 use picture::Picture;
 
 const HISTORY_ROWS: usize = 10_000;
@@ -57,7 +63,7 @@ fn run(command: &mut Command, outer: &mut DefaultTerminal) -> Result<()> {
         session: command.size(size).spawn()?,
         terminal: Terminal::on_heap(size, HISTORY_ROWS),
         bells: 0,
-        clicks: Clicks::default(),
+        input: Input::default(),
         picture: Picture::default(),
     };
     while let Some(mut has_news) = pane.take_output()? {
@@ -77,7 +83,7 @@ struct Pane {
     session: Session,
     terminal: HeapTerminal,
     bells: u32,
-    clicks: Clicks,
+    input: Input,
     picture: Picture,
 }
 
@@ -87,38 +93,45 @@ impl Pane {
         let (end, mut has_output) = (Instant::now() + FRAME, false);
         loop {
             let output = match self.session.read(Some(end))? {
-                Output::Bytes(bytes) => bytes,
+                Output::Bytes(bytes) => bytes.to_vec(),
                 Output::TimedOut => return Ok(Some(has_output)),
                 _ => return Ok(None),
             };
-            let mut replies = Vec::new();
-            self.terminal.process(output, |event| match event {
-                Event::Reply(bytes) => replies.extend_from_slice(bytes),
-                Event::Bell => self.bells += 1,
-                _ => {}
-            })?;
-            // A program that asks and never reads the answers is no reason to close the pane.
-            let _may_be_full = self.session.write(&replies);
+            self.process(&output)?;
             has_output = true;
         }
+    }
+
+    fn process(&mut self, output: &[u8]) -> Result<()> {
+        Ok(self.terminal.process(output, |event| match event {
+            // A program that asks and never reads the answers is no reason to close the pane.
+            Event::Reply(bytes) => _ = self.session.write(bytes),
+            Event::Bell => self.bells += 1,
+            _ => {}
+        })?)
     }
 
     fn take_input(&mut self, event: event::Event, area: Rect) -> Result<()> {
         if size_of(area) != self.terminal.screen().size() {
             self.terminal.resize(size_of(area))?;
             self.session.resize(size_of(area))?;
+            // The program may have asked for a report of each new size.
+            self.process(&[])?;
         }
-        Ok(self.session.write(&input::handle(event, area, &mut self.terminal, &mut self.clicks))?)
+        Ok(self.session.write(&self.input.handle(event, area, &mut self.terminal))?)
     }
 
     fn draw(&mut self, outer: &mut DefaultTerminal) -> Result<()> {
-        self.picture.update(&mut self.terminal);
+        self.picture.update(&mut self.terminal, self.input.search().as_ref());
         let (screen, modes) = (self.terminal.screen(), self.terminal.screen().modes());
         let mut border = Block::bordered().title(screen.title());
         if self.bells > 0 {
             border = border.title(Line::from(format!("bells: {}", self.bells)).right_aligned());
         }
-        if self.picture.is_scrolled() {
+        if let Some(query) = &self.input.query {
+            border = border.title_bottom(format!("search: {query}"));
+        }
+        if self.terminal.is_scrolled_back() {
             let bar = self.terminal.scrollbar();
             border = border.title_bottom(format!("row {} of {}", bar.offset + 1, bar.len));
         }
@@ -126,8 +139,7 @@ impl Pane {
             let area = inside(frame.area());
             frame.render_widget(border, frame.area());
             frame.render_widget(&self.picture, area);
-            if modes.cursor_visible && !self.picture.is_scrolled() {
-                let cursor = screen.cursor();
+            if let Some(cursor) = self.terminal.cursor_cell() {
                 frame.set_cursor_position((area.x + cursor.column, area.y + cursor.row));
             }
         })?;

@@ -1,87 +1,47 @@
-//! The pane's cells as ratatui wants them, kept up to date from the screen's damage.
+//! The pane's cells as ratatui wants them, kept up to date from the viewport's damage.
 
 use std::ops::Range;
 
-use glasstty::screen::{Cell, Origin, Position, Run, Screen};
+use glasstty::screen::{Cell, Position, Screen};
 use glasstty::storage::CappedVec;
-use glasstty::terminal::HeapTerminal;
-use ratatui::buffer::{self, Buffer};
+use glasstty::terminal::{HeapTerminal, Search};
+use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::{Color, Modifier, Style};
 use ratatui::widgets::Widget;
 
 #[derive(Debug, Default)]
 pub struct Picture {
-    rows: Vec<Vec<buffer::Cell>>,
-    /// It shows some of the history, of which the screen's damage says nothing.
-    is_scrolled: bool,
-    selected: Range<Position>,
+    cells: Buffer,
+    matches: Vec<Range<Position>>,
 }
 
 impl Picture {
-    pub fn is_scrolled(&self) -> bool {
-        self.is_scrolled
-    }
-
-    pub fn update(&mut self, terminal: &mut HeapTerminal) {
-        let screen = terminal.screen();
-        let (height, width) = (usize::from(screen.size().rows), usize::from(screen.size().columns));
-        let was_scrolled = self.is_scrolled;
-        self.is_scrolled = terminal.anchor().is_some() && !screen.is_alternate();
-        self.selected = terminal.selected_cells().unwrap_or_default();
-        self.rows.resize(height, Vec::new());
-        self.rows.iter_mut().for_each(|row| row.resize(width, buffer::Cell::EMPTY));
-
-        if was_scrolled || self.is_scrolled {
-            for (cells, row) in self.rows.iter_mut().zip(terminal.viewport()) {
-                paint(cells, 0..width, row.runs(), screen);
-            }
-        } else {
-            for scroll in screen.scrolls() {
-                let rows = &mut self.rows[scroll.rows.start.into()..scroll.rows.end.into()];
-                rows.rotate_left(isize::from(scroll.count).rem_euclid(rows.len() as isize) as usize);
-            }
-            for (cells, row) in self.rows.iter_mut().zip(screen.rows()) {
-                let changed = row.changed_columns();
-                let columns = changed.start.into()..changed.end.into();
-                paint(cells, columns, row.runs_in(changed), screen);
+    pub fn update(&mut self, terminal: &mut HeapTerminal, search: Option<&Search>) {
+        let (screen, size) = (terminal.screen(), terminal.screen().size());
+        self.cells.resize(Rect::new(0, 0, size.columns, size.rows));
+        let rows = terminal.viewport().zip(terminal.selected_columns());
+        for (y, (row, selected)) in (0..).zip(rows).filter(|(_, (row, _))| row.has_changed()) {
+            (0..size.columns).for_each(|x| self.cells[(x, y)].reset());
+            for (x, glyph) in row.glyphs() {
+                let cell = self.cells[(x, y)].set_symbol(&glyph.to_string());
+                cell.set_style(style(glyph.style(), screen));
+                cell.modifier.set(Modifier::REVERSED, selected.contains(&x));
             }
         }
+        self.matches = search.iter().flat_map(|search| terminal.matches_in_view(search)).collect();
         terminal.forget_changes();
     }
 }
 
 impl Widget for &Picture {
     fn render(self, area: Rect, buffer: &mut Buffer) {
-        for (row, cells) in area.rows().zip(&self.rows) {
-            for (place, cell) in row.positions().zip(cells) {
-                buffer[place] = cell.clone();
-                if self.selected.contains(&Position::new(place.y - area.y, place.x - area.x)) {
-                    buffer[place].modifier |= Modifier::REVERSED;
-                }
+        for place in area.positions() {
+            let at = Position::new(place.y - area.y, place.x - area.x);
+            buffer[place] = self.cells.cell((at.column, at.row)).cloned().unwrap_or_default();
+            if self.matches.iter().any(|cells| cells.contains(&at)) {
+                buffer[place].set_fg(Color::Black).set_bg(Color::Yellow);
             }
-        }
-    }
-}
-
-fn paint<'a, O: Origin>(
-    cells: &mut [buffer::Cell],
-    columns: Range<usize>,
-    runs: impl Iterator<Item = Run<'a, O>>,
-    screen: &Screen<CappedVec<Cell>>,
-) {
-    // The runs leave out the empty cells at a row's end.
-    let mut blank = buffer::Cell::EMPTY;
-    blank.set_style(style(Default::default(), screen));
-    cells[columns].fill(blank);
-    for run in runs {
-        let mut blank = buffer::Cell::EMPTY;
-        blank.set_style(style(run.style(), screen));
-        cells[run.columns()].fill(blank);
-        let mut column = run.columns().start;
-        for glyph in run.glyphs() {
-            cells[column].set_symbol(&glyph.to_string());
-            column += usize::from(glyph.width());
         }
     }
 }

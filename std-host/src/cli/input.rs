@@ -158,7 +158,7 @@ impl Source {
                 Step::Read(time) => meter.begin_read(time),
                 Step::Input(time, input) if meter.is_by_a_person(input) => meter.note_key(time),
                 Step::Input(..) => {}
-                Step::Event(Event::Resize(size)) => meter.resize(checked(size)?)?,
+                Step::Event(Event::Resize(size)) => _ = meter.resize(checked(size)?)?,
                 Step::Event(Event::Output(mut bytes)) => {
                     while !bytes.is_empty() {
                         bytes = &bytes[meter.feed_some(bytes, &mut Vec::new())?..];

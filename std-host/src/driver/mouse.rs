@@ -75,11 +75,24 @@ impl Driver {
         Ok(found[0].position)
     }
 
-    /// Turns the wheel down by this many notches, or for a negative number up.
+    /// Turns the wheel down by this many notches, or for a negative number up. A program that has asked for
+    /// arrows in place of the mouse (mode 1007) gets those.
     pub fn scroll(&mut self, notches: i32, at: Position) -> Result<(), Error> {
         let event = if notches < 0 { MouseEvent::ScrollUp } else { MouseEvent::ScrollDown };
-        (0..notches.unsigned_abs())
-            .try_for_each(|_| self.prepare_input().and_then(|()| self.send_mouse(&[(event, at)])))
+        (0..notches.unsigned_abs()).try_for_each(|_| {
+            self.prepare_input()?;
+            let screen = self.last_screen();
+            let size = screen.size();
+            let arrows = screen.encode_wheel(notches < 0, at, Modifiers::NONE).filter(|_| {
+                screen.modes().mouse == MouseTracking::Off
+                    && at.row < size.rows
+                    && at.column < size.columns
+            });
+            match arrows {
+                Some(arrows) => self.send(&arrows),
+                None => self.send_mouse(&[(event, at)]),
+            }
+        })
     }
 
     /// Presses the left button, moves, and releases it. The move is reported only if the program has asked for that.

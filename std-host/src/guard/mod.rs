@@ -121,8 +121,9 @@ impl Guard {
                     input.forward(&mut session)?;
                     if let Some(size) = own_size().filter(|&size| size != command.size) {
                         command.size = size;
-                        responder.iter_mut().for_each(|responder| responder.resize(size));
+                        let report = responder.as_mut().map(|responder| responder.resize(size));
                         session.resize(size)?;
+                        session.write_unless_full(&report.unwrap_or_default())?;
                     }
                     filter.tick(if session.is_raw() { self.rules } else { Rules::EXACT })
                 }

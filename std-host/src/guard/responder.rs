@@ -35,8 +35,12 @@ impl Responder {
         Self { scanner: Scanner::new(), screen, offsets: Offsets::default() }
     }
 
-    pub(super) fn resize(&mut self, size: Size) {
+    /// Returns the report of the new size, if the command has asked for those.
+    pub(super) fn resize(&mut self, size: Size) -> Vec<u8> {
         let _any_valid_size_fits = self.screen.resize(fitted(size), &mut ());
+        let report = self.screen.replies().to_vec();
+        self.screen.consume_replies(usize::MAX);
+        report
     }
 
     pub(super) fn answer(&mut self, mut output: &[u8]) -> Answered {

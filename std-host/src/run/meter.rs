@@ -185,13 +185,17 @@ impl Meter {
             }
         };
         self.explainer.iter_mut().for_each(|explainer| explainer.remember(&output[..len]));
+        self.take_replies(replies);
+        Ok(len)
+    }
+
+    fn take_replies(&mut self, replies: &mut Vec<u8>) {
         while let reply @ [_, ..] = self.terminal.replies() {
             if self.answers_queries {
                 replies.extend_from_slice(reply);
             }
             self.terminal.consume_replies(usize::MAX);
         }
-        Ok(len)
     }
 
     /// All of the read has been fed. A second call does nothing.
@@ -215,7 +219,8 @@ impl Meter {
     }
 
     /// The window is resized at the time of the latest read, which may have been empty.
-    pub(crate) fn resize(&mut self, size: Size) -> Result<(), Error> {
+    /// Returns the report of the new size, if the program has asked for those.
+    pub(crate) fn resize(&mut self, size: Size) -> Result<Vec<u8>, Error> {
         self.note_key(self.now);
         self.explainer
             .iter_mut()
@@ -224,7 +229,9 @@ impl Meter {
         self.explainer
             .iter_mut()
             .for_each(|explainer| explainer.end_resize(self.terminal.screen()));
-        resized
+        let mut report = Vec::new();
+        self.take_replies(&mut report);
+        resized.map(|()| report)
     }
 
     /// Every count starts again from zero.

@@ -149,9 +149,10 @@ impl Program {
         let invalid = |error| Error::Io(io::Error::new(io::ErrorKind::InvalidInput, error));
         let time = self.time_of(Instant::now());
         self.meter.begin_read(time);
-        self.meter.resize(size).map_err(invalid)?;
+        let report = self.meter.resize(size).map_err(invalid)?;
         self.emit(time, Event::Resize(size)).map_err(Error::Io)?;
-        self.session().resize(size)
+        self.session().resize(size)?;
+        self.session().write_unless_full(&report)
     }
 
     /// Ends the process group, and takes its last output.

@@ -22,6 +22,8 @@ mod flow_flicker;
 #[cfg(unix)]
 mod flow_history;
 #[cfg(unix)]
+mod flow_modes;
+#[cfg(unix)]
 mod flow_outputs;
 #[cfg(unix)]
 mod flow_programs;

@@ -1,12 +1,11 @@
 //! Keys as the kitty keyboard protocol sends them.
 
-use crate::input::EncodedInput;
+use crate::input::{ALTERNATE_KEYS, EncodedInput};
 use crate::screen::{Key, KeyAction, Modifiers};
 
 /// The flags.
 const DISAMBIGUATE: u8 = 1;
 const ACTIONS: u8 = 2;
-const ALTERNATES: u8 = 4;
 const ALL_KEYS: u8 = 8;
 const TEXT: u8 = 16;
 
@@ -20,6 +19,7 @@ const KEYPAD_KEYS: &str = "0123456789./*-+\r=,";
 pub(super) fn encode(
     flags: u8,
     key: Key,
+    base: Option<char>,
     mut modifiers: Modifiers,
     action: KeyAction,
 ) -> Option<EncodedInput> {
@@ -51,7 +51,8 @@ pub(super) fn encode(
         return Some(EncodedInput::format(character.encode_utf8(&mut [0; 4]).as_bytes(), &[]));
     }
 
-    let (text, shifted) = (text.filter(|_| has(TEXT)), shifted.filter(|_| has(ALTERNATES)));
+    let (text, shifted) = (text.filter(|_| has(TEXT)), shifted.filter(|_| has(ALTERNATE_KEYS)));
+    let base = base.map(u32::from).filter(|&base| base != number && matches!(key, Key::Char(_)));
     let has_modifiers = modifiers != Modifiers::NONE || action != KeyAction::Press;
     let mut encoded = EncodedInput::format(b"\x1b[", &[]);
     let mut add = |pattern: &[u8], number: Option<u32>| {
@@ -61,6 +62,7 @@ pub(super) fn encode(
     };
     add(b"#", (number != 1 || has_modifiers || final_byte == b'u').then_some(number));
     add(b":#", shifted.map(u32::from));
+    add(if shifted.is_some() { b":#" } else { b"::#" }, base.filter(|_| has(ALTERNATE_KEYS)));
     add(b";#", has_modifiers.then_some(u32::from(modifiers.0) + 1));
     add(b":#", (action != KeyAction::Press).then_some(action as u32));
     add(if has_modifiers { b";#" } else { b";;#" }, text.map(u32::from));

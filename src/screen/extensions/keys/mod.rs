@@ -20,7 +20,7 @@ const STACK_LEN: usize = 8;
 const DEPTH: usize = 1;
 
 impl Extension {
-    /// The kitty keyboard protocol, modifyOtherKeys, DECBKM, and the mouse modes 1015 and 1016.
+    /// The kitty keyboard protocol, modifyOtherKeys, DECBKM, and the mouse modes 1007, 1015 and 1016.
     /// It takes 24 bytes of storage.
     pub const KEYS: Self = Self { group: Group::Keys, cells: 2, table: 0, scratch: 0, handle };
 }
@@ -45,8 +45,11 @@ fn handle(screen: &mut Interpreter<'_>, event: &Event<'_>, place: Range<usize>) 
             modes.decimal_mouse = number == 1015;
             modes.pixel_mouse = number == 1016;
         }
-        Event::SoftReset => modes.other_keys = 0,
-        Event::FullReset => screen.pool[place.clone()].fill(Cell::BLANK),
+        // As in kitty, this empties the stacks of both buffers.
+        Event::SoftReset => {
+            modes.other_keys = 0;
+            screen.pool[place.clone()].fill(Cell::BLANK);
+        }
         Event::BufferSwitch => {}
         _ => return None,
     }
@@ -110,11 +113,12 @@ fn control_sequence(
 fn encode(
     modes: &Modes,
     key: Key,
+    base: Option<char>,
     modifiers: Modifiers,
     action: KeyAction,
 ) -> Option<EncodedInput> {
     if modes.key_flags != 0 {
-        return kitty::encode(modes.key_flags, key, modifiers, action);
+        return kitty::encode(modes.key_flags, key, base, modifiers, action);
     }
     let character = match key {
         _ if action == KeyAction::Release || modifiers == Modifiers::NONE => return None,

@@ -1,6 +1,7 @@
-//! The state extension: the cursor's style, reverse video, saved modes, the title stack and the palette.
+//! The state extension: the cursor's style, reverse video, saved modes, the title stack, the palette and prompts.
 
 pub(in crate::screen) mod palette;
+pub(in crate::screen) mod prompts;
 
 use core::ops::Range;
 
@@ -14,23 +15,25 @@ use crate::screen::strings::TITLE_BYTES;
 use crate::screen::{Cell, CursorShape, Modes};
 
 /// The private modes that XTSAVE can keep. Each has a bit, by its place here.
-pub(in crate::screen) const SAVABLE_MODES: [u16; 26] = [
+pub(in crate::screen) const SAVABLE_MODES: [u16; 29] = [
     1, 5, 6, 7, 9, 12, 25, 45, 47, 66, 67, 69, 1000, 1002, 1003, 1004, 1006, 1015, 1016, 1045,
-    1047, 1049, 2004, 2026, 2027, 40,
+    1047, 1049, 2004, 2026, 2027, 40, 1007, 2031, 2048,
 ];
 /// As many as xterm keeps.
 const MAX_TITLES: usize = 10;
 const TITLE_WORDS: usize = 1 + TITLE_BYTES / 4;
 
-/// The words after those of the palette: which modes have been saved and how, and the titles, oldest first.
+/// The words after those of the palette: which modes have been saved and how, what is known of
+/// the shell's prompt, and the titles, oldest first.
 const SAVED_MODES: usize = palette::WORDS;
 const SAVED_VALUES: usize = SAVED_MODES + 1;
-const TITLE_COUNT: usize = SAVED_MODES + 2;
-const TITLES: usize = SAVED_MODES + 3;
+const PROMPT: usize = SAVED_MODES + 2;
+const TITLE_COUNT: usize = PROMPT + prompts::WORDS;
+const TITLES: usize = TITLE_COUNT + 1;
 
 impl Extension {
-    /// The cursor's shape and blinking, reverse video, XTSAVE and XTRESTORE, the title stack, and
-    /// colours that programs can set and ask for. It takes 4.5 KiB of storage.
+    /// The cursor's shape and blinking, reverse video, XTSAVE and XTRESTORE, the title stack,
+    /// colours that programs can set and ask for, and a shell's prompt marks. It takes 4.5 KiB of storage.
     pub const STATE: Self = Self {
         group: Group::State,
         cells: cells_for_words(TITLES + MAX_TITLES * TITLE_WORDS),
@@ -67,8 +70,22 @@ fn handle(screen: &mut Interpreter<'_>, event: &Event<'_>, place: Range<usize>) 
             screen.state.moves = Moves::redraw(0..screen.grid.height());
             None
         }
-        Event::FullReset if screen.state.modes.reverse_video => {
-            handle(screen, &Event::Mode(5, false), place)
+        Event::FullReset => {
+            prompts::forget(Words(&mut screen.pool[place.clone()]));
+            screen
+                .state
+                .modes
+                .reverse_video
+                .then(|| handle(screen, &Event::Mode(5, false), place))?
+        }
+        Event::OscStart(prompts::OSC) | Event::OscData(prompts::OSC, _) => Some(Flow::Continue),
+        Event::OscEnd(prompts::OSC, end) if end.is_complete() => {
+            prompts::mark(screen, place);
+            Some(Flow::Continue)
+        }
+        Event::Reflow => {
+            prompts::blank(screen, place);
+            None
         }
         Event::SoftReset => {
             screen.state.modes.cursor_shape = CursorShape::Block;
@@ -124,6 +141,11 @@ fn control_sequence(
         (None, [], b't') if first == 23 && names_title => {
             screen.state.strings.title = titles(Words(words.0)).next_back()?;
             words.set(TITLE_COUNT, words.get(TITLE_COUNT) - 1);
+            screen.state.strings.is_title_restored = true;
+            // The pause keeps the host's event in its place among the others.
+            if screen.state.options.answers_queries {
+                return Some(Flow::Pause);
+            }
         }
         _ => return None,
     }

@@ -83,6 +83,14 @@ impl<S: Storage<Cell>> Screen<S> {
         palette: &[[u8; 3]],
     ) -> Result<(), Error> {
         self.normal_buffer()?;
+        let theme = |screen: &Self| {
+            let Options { foreground, background, .. } = screen.state.options;
+            let words = screen.state_words();
+            let palette: [u32; THEME_COLORS] =
+                core::array::from_fn(|index| words.get(THEME + index));
+            (foreground, background, palette)
+        };
+        let old_theme = theme(self);
         self.state.options.foreground = foreground;
         self.state.options.background = background;
         let place = self.state.options.place_of(Group::State).unwrap_or_default();
@@ -92,6 +100,10 @@ impl<S: Storage<Cell>> Screen<S> {
             words.set(THEME + index, palette.get(index).map_or(0, |&color| word_of(color)))
         });
         self.state.moves = Moves::redraw(0..self.state.size.rows.into());
+        // A program that is told may answer by drawing anew, so it is told only of a real change.
+        if theme(self) != old_theme {
+            self.tell_extensions(&Event::NewTheme);
+        }
         Ok(())
     }
 

@@ -1,12 +1,14 @@
 //! Any ordinary output among the Operations: the rows stay whole, a painter keeps up, and neither the
 //! reads nor the index of rows matter.
 
+use std::iter::successors;
+
 use embedded_graphics::mono_font::ascii::FONT_4X6;
 use glasstty::screen::{Options, Position, Size};
 use glasstty::terminal::{Anchor, Search, SelectionUnit, TextPosition};
 
 use super::content::Content;
-use super::shadow::{Shadow, check_runs};
+use super::shadow::{Shadow, ViewportShadow, check_runs};
 use crate::rigs::easel::{Easel, Kit};
 use crate::rigs::terminal::Rig;
 
@@ -60,6 +62,8 @@ pub const ORDINARY: &[&str] = &[
     "\x1bV",
     "\x1b]8;;x:\x07\x1b[4:3m",
     "\x1b]4;1;?;2;?;3;?;4;?\x07",
+    "\x1b]133;A\x07",
+    "\x1b]133;C\x07",
 ];
 pub const TEXT: &[&str] = &[
     "A", "BCDEFG", "界", "\u{301}", "\n", "\r", "\t", "\u{9b}", " ", "1", "\n~", "\n=", "\n>",
@@ -81,7 +85,7 @@ pub fn check(steps: &[Step], options: Options, history_rows: usize, block_bytes:
     let [whole, bytewise] = [usize::MAX, 1].map(|read_size| {
         let rig = Rig::with(Size::new(4, 6), options, history_rows, block_bytes);
         let mut rig = Rig { read_size, ..rig.with_index(read_size > 1) };
-        let mut shadow = Shadow::default();
+        let (mut shadow, mut viewport_shadow) = (Shadow::default(), ViewportShadow::default());
         let kit = Kit::ALL[(steps.len() + usize::from(read_size == 1)) % Kit::ALL.len()];
         let mut easel = Easel::new(Size::new(4, 6), &FONT_4X6, kit);
         let observe = |Step { action, a, b, ordinary, text }: &Step| {
@@ -94,6 +98,10 @@ pub fn check(steps: &[Step], options: Options, history_rows: usize, block_bytes:
                 7 => result = rig.edit_content(block, None, &content(&format!("A{text}"))),
                 8 => result = rig.edit_content(block, Some((*b).into()), &content("")),
                 9 => rig.terminal.resize(Size::new(a + 1, b + 1)).unwrap(),
+                10 if text.len() == 1 => _ = rig.terminal.scroll_to_previous_prompt(),
+                10 if text.len() == 2 => _ = rig.terminal.scroll_to_next_prompt(),
+                10 if text.len() == 3 => rig.terminal.clear_history().unwrap(),
+                11 if text.len() > 7 => rig.terminal.select_rectangle(Position::new(*a, *b)),
                 10 => rig.terminal.scroll(*a as isize - *b as isize),
                 11 => {
                     let unit = [SelectionUnit::Character, SelectionUnit::Word, SelectionUnit::Line];
@@ -121,6 +129,7 @@ pub fn check(steps: &[Step], options: Options, history_rows: usize, block_bytes:
                 return None;
             } else if b % 2 == 0 {
                 shadow.update(rig.terminal.screen());
+                viewport_shadow.update(&rig.terminal);
                 easel.selection = rig.terminal.selected_cells();
                 easel.check(&mut rig.terminal);
                 rig.terminal.forget_changes();
@@ -139,7 +148,25 @@ pub fn check(steps: &[Step], options: Options, history_rows: usize, block_bytes:
                 .anchor()
                 .map(|anchor| rig.terminal.text(TextPosition::START, anchor.position).to_string());
             let selected = rig.terminal.selected_text().map(|text| text.to_string());
+            let (terminal, start) = (&rig.terminal, TextPosition::START);
+            let prompts = successors(terminal.next_prompt(start), |&at| terminal.next_prompt(at));
+            let last = terminal.previous_prompt(TextPosition::END);
+            let mut backwards =
+                Vec::from_iter(successors(last, |&at| terminal.previous_prompt(at)));
+            backwards.reverse();
+            assert_eq!(Vec::from_iter(prompts), backwards);
+            let output = terminal.last_command_output();
+            let output = output.map(|range| terminal.text(range.start, range.end).to_string());
+            let rows = Vec::from_iter(terminal.rows_from(0).map(|row| row.to_string()));
+            assert_eq!(rows.len(), terminal.scrollbar().len);
+            assert!(
+                terminal
+                    .rows_from(*b as usize)
+                    .map(|row| row.to_string())
+                    .eq(rows.iter().skip(*b as usize).cloned())
+            );
             Some((
+                (backwards.len(), output, rows),
                 result,
                 rig.terminal.scrollbar(),
                 rig.text(),

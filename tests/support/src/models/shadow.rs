@@ -2,6 +2,7 @@
 
 use glasstty::screen::{Cell, Color, Glyph, Link, Origin, Run, Screen, Style};
 use glasstty::storage::Storage;
+use glasstty::terminal::HeapTerminal;
 
 /// A column: the text that starts in it and its style, or `None` if it has never been drawn.
 type Look = (Style, Color, Option<Link>);
@@ -39,6 +40,37 @@ impl Shadow {
             draw(pixels, row.runs_in(changed));
             assert_eq!(*pixels, of_glyphs(row.glyphs().map(|(_, glyph)| glyph)), "{row:?}");
             check_runs(row.runs(), row.glyphs().map(|(_, glyph)| glyph));
+        }
+    }
+}
+
+/// Two pictures of a viewport, in which each column also says whether it is selected. The first draws whole
+/// rows, and the second moves rows and draws only columns.
+#[derive(Clone, Default)]
+pub struct ViewportShadow([Vec<Vec<(Pixel, bool)>>; 2]);
+
+impl ViewportShadow {
+    /// Draws the damage, and checks that both pictures are then that of the viewport.
+    pub fn update(&mut self, terminal: &HeapTerminal) {
+        let size = terminal.screen().size();
+        for picture in &mut self.0 {
+            picture.resize(size.rows.into(), Vec::new());
+            picture.iter_mut().for_each(|row| row.resize(size.columns.into(), (None, false)));
+        }
+        for scroll in terminal.scrolls() {
+            let rows = &mut self.0[1][scroll.rows.start.into()..scroll.rows.end.into()];
+            rows.rotate_left(isize::from(scroll.count).rem_euclid(rows.len() as isize) as usize);
+        }
+        let rows = terminal.viewport().zip(terminal.selected_columns());
+        for (index, (row, selected)) in rows.enumerate() {
+            let pixels = of_glyphs(row.glyphs().map(|(_, glyph)| glyph)).into_iter();
+            let expected = Vec::from_iter(pixels.zip((0..).map(|at| selected.contains(&at))));
+            let whole = 0..if row.has_changed() { size.columns } else { 0 };
+            for (picture, columns) in self.0.iter_mut().zip([whole, row.changed_columns()]) {
+                let columns = usize::from(columns.start)..usize::from(columns.end);
+                picture[index][columns.clone()].clone_from_slice(&expected[columns]);
+                assert_eq!(picture[index], expected, "{row:?}");
+            }
         }
     }
 }
