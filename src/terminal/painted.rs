@@ -24,7 +24,7 @@ impl<C: Storage<Cell>, S: Storage, B: BlockPart> Terminal<C, S, B> {
             match &place {
                 _ if number < blank_rows as i32 => {}
                 RowStart::Above(item) => {
-                    glyphs = Some(item.layout.clone());
+                    glyphs = Some(item.layout);
                     view.step(&mut place);
                 }
                 &RowStart::Screen(row) => {
