@@ -18,7 +18,7 @@ fn stored_in(format: &str, name: &str) -> PathBuf {
 }
 
 fn json(path: &Path) -> Value {
-    fs::read_to_string(path).unwrap().parse().unwrap()
+    text(path).parse().unwrap()
 }
 
 /// Blink cells have replaced the count `flickerCells`, so it and its reasons and notes are not compared.
@@ -62,6 +62,54 @@ fn assert_keeps(new: &Value, old: &Value, place: &str) {
     }
 }
 
+fn text(path: &Path) -> String {
+    fs::read_to_string(path).unwrap()
+}
+
+/// The header, and the output and resizes in their order, however the output was cut into reads.
+/// The second value is the number of inputs.
+fn cast_content(path: &Path) -> (Vec<(String, String)>, usize) {
+    let text = text(path);
+    let (header, events) = text.split_once('\n').unwrap();
+    let mut content = vec![("header".to_owned(), header.to_owned())];
+    let mut inputs = 0;
+    for event in events.lines() {
+        let (_, code, data): (f64, String, String) = serde_json::from_str(event).unwrap();
+        match content.last_mut().unwrap() {
+            _ if code == "i" => inputs += 1,
+            (last, output) if code == "o" && last == "o" => output.push_str(&data),
+            _ => content.push((code, data)),
+        }
+    }
+    (content, inputs)
+}
+
+/// Each line of the stored report is there in its order, but for times, paths and the wording
+/// that named the measure of flicker.
+fn assert_report_keeps(new: &str, old: &str) {
+    let reworded = ["flicker", "No text blinks", "## Blinks", "They are counted", " side blinks"];
+    let varies = [&reworded[..], &[" ms\n", "Generated", "glasstty emit"]].concat();
+    let mut new_lines = new.lines();
+    for line in old.split_inclusive('\n').filter(|line| !varies.iter().any(|it| line.contains(it)))
+    {
+        let is_kept = new_lines.any(|new| new == line.trim_end());
+        assert!(is_kept, "{line:?} is gone from:\n{new}");
+    }
+}
+
+/// The part of a picture that depends neither on times nor on the wording of its heading.
+fn picture_content(path: &Path) -> Vec<String> {
+    let pattern = match path.file_name().unwrap().to_str().unwrap() {
+        "timeline.svg" => r#"bold">\w+<|▼ \d+ clears"#,
+        "blinks.svg" => r"(?s)<svg x=.*?</svg>",
+        _ => r"(?s).+",
+    };
+    let (text, pattern) = (text(path), regex::Regex::new(pattern).unwrap());
+    let parts = Vec::from_iter(pattern.find_iter(&text).map(|part| part.as_str().to_owned()));
+    assert!(!parts.is_empty(), "{path:?}");
+    parts
+}
+
 /// Returns how many files there are.
 fn assert_folder_keeps(new: &Path, old: &Path) -> usize {
     let compare = |name| {
@@ -75,7 +123,16 @@ fn assert_folder_keeps(new: &Path, old: &Path) -> usize {
             Some("txt" | "ansi") => {
                 assert_eq!(fs::read(&new).unwrap(), fs::read(&old).unwrap(), "{old:?}")
             }
-            _ => assert!(new.is_file(), "{new:?}"),
+            Some("cast") => {
+                let ((fresh, fresh_inputs), (kept, inputs)) =
+                    (cast_content(&new), cast_content(&old));
+                assert_eq!(fresh, kept, "{old:?}");
+                // The first format did not record the moments of input.
+                assert!(inputs == 0 || fresh_inputs == inputs, "{old:?}");
+            }
+            Some("md") => assert_report_keeps(&text(&new), &text(&old)),
+            Some("svg") => assert_eq!(picture_content(&new), picture_content(&old), "{old:?}"),
+            Some(other) => panic!("nothing compares files that end in .{other}"),
         }
         1
     };
