@@ -69,7 +69,7 @@ impl Encode for Encoder<'_> {
             }
             if cell.content().has_marks() {
                 let mut flags = u32::from(cell.content().is_wide()) * WIDE;
-                for character in marks::glyph(pool, *cell).chars() {
+                for character in (0..).map_while(|at| marks::char_at(pool, cell.content(), at)) {
                     len += put(
                         chunk,
                         len,

@@ -208,6 +208,16 @@ pub struct Packed<'a> {
     is_ascii: bool,
 }
 
+impl<'a> Packed<'a> {
+    /// Printable ASCII from elsewhere as glyphs in the default style, unless it is empty.
+    #[inline]
+    pub(crate) fn plain(ascii: &'a [u8], ends_run: bool) -> Option<Stored<Self>> {
+        let (text, columns) = (Self { bytes: ascii, is_ascii: true }, ascii.len());
+        let stored = Stored { style: Style::PLAIN, extras: Extras::NONE, columns, ends_run, text };
+        (columns > 0).then_some(stored)
+    }
+}
+
 impl Iterator for Packed<'_> {
     type Item = char;
 

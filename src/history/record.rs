@@ -3,7 +3,7 @@
 
 use super::glyphs::Glyphs;
 use super::ring::Ring;
-use crate::screen::{Glyph, ShellMark};
+use crate::screen::ShellMark;
 
 /// A word with the length and the columns of text, and one with the row's columns and the flags.
 pub(super) const HEADER_BYTES: usize = 8;
@@ -122,20 +122,6 @@ impl<'a> Records<'a> {
     /// The glyphs that the record stores. Blanks at the row's end may be missing.
     pub(super) fn glyphs(self, record: Record) -> Glyphs<'a> {
         Glyphs::new(self.ring, self.bytes, record.start + HEADER_BYTES..record.end - TRAILER_BYTES)
-    }
-
-    /// Its glyphs in this many columns, with blanks for those that it does not store.
-    pub(super) fn glyphs_within(
-        self,
-        record: Record,
-        columns: usize,
-    ) -> impl Iterator<Item = Glyph> + Clone + use<'a> {
-        let (mut glyphs, mut column) = (self.glyphs(record), 0);
-        core::iter::from_fn(move || {
-            let glyph = (column < columns).then(|| glyphs.next_or_blank())?;
-            column += usize::from(glyph.width());
-            Some(glyph)
-        })
     }
 
     /// The record before this one in its line.

@@ -140,8 +140,18 @@ impl Log {
         while let Some(record) = next {
             self.write_header(bytes, record.with_indent(filled));
             let records = self.records(bytes);
-            for glyph in records.glyphs_within(record, records.stored_line_len(record)) {
-                starts_row(&glyph, &mut filled, columns);
+            let (mut glyphs, mut left) = (records.glyphs(record), records.stored_line_len(record));
+            while left > 0 {
+                let narrow = glyphs.take_ascii(left.min(columns)).len();
+                if narrow > 0 {
+                    filled += narrow;
+                    filled -= if filled > columns { columns } else { 0 };
+                    left -= narrow;
+                } else {
+                    let glyph = glyphs.next_or_blank();
+                    starts_row(&glyph, &mut filled, columns);
+                    left = left.saturating_sub(glyph.width().into());
+                }
             }
             next = records.at(record.end);
         }

@@ -1,6 +1,6 @@
 //! The text of some cells, read without making glyphs.
 
-use super::{Cell, Content, GridCell, StoredStyle, marks};
+use super::{Cell, Content, GridCell, marks};
 use crate::screen::Glyph;
 
 /// Gives each character with its marks, and a space for an empty cell.
@@ -61,16 +61,38 @@ impl Iterator for CellChars<'_> {
             [cell] if self.are_simple => step(sum, simple(cell)),
             cells if self.are_simple => cells.iter().map(simple).fold(sum, step),
             _ => {
-                for character in &mut self {
+                let mut batch = [' '; 32];
+                loop {
+                    if !crate::BARE_METAL && self.given == 0 {
+                        let (len, rest) = unmarked_chars(self.cells, &mut batch);
+                        self.cells = rest;
+                        sum = batch[..len].iter().copied().fold(sum, &mut step);
+                    }
+                    let Some(character) = self.next() else { return sum };
                     sum = step(sum, character);
                 }
-                sum
             }
         }
     }
 }
 
-#[cold]
+/// Fills `batch` from the cells before the first that has marks. Returns the number of characters, and the
+/// cells that are left. No branch tells narrow from wide, since mixed scripts would mispredict it.
+#[inline(never)]
+fn unmarked_chars<'a>(mut cells: &'a [GridCell], batch: &mut [char]) -> (usize, &'a [GridCell]) {
+    let mut len = 0;
+    while let (Some(slot), [cell, rest @ ..]) = (batch.get_mut(len), cells)
+        && !cell.content().has_marks()
+    {
+        *slot = char::from_u32(cell.content().code().max(b' '.into())).unwrap_or(' ');
+        len += usize::from(!cell.content().is_right_half());
+        cells = rest;
+    }
+    (len, cells)
+}
+
+/// It is not inlined, so that each user of the characters holds only the common cases.
+#[inline(never)]
 fn marked_char(pool: &[Cell], content: Content, index: u8) -> Option<char> {
-    marks::glyph(pool, GridCell::new(content, StoredStyle::PLAIN)).chars().nth(index.into())
+    marks::char_at(pool, content, index.into())
 }

@@ -176,6 +176,14 @@ fn pooled_glyph(pool: &[Cell], content: Content, style: Style) -> Glyph {
     glyph
 }
 
+/// One of the characters of a content that has marks: first its base, and then the marks in their order.
+#[inline]
+pub(crate) fn char_at(pool: &[Cell], content: Content, index: usize) -> Option<char> {
+    let later_marks = count(pool, content).checked_sub(index.max(1))?;
+    let entry = entries(pool, content).nth(later_marks)?;
+    char::from_u32(if index == 0 { entry.added_to().code() } else { entry.mark() })
+}
+
 /// How many marks a cell's content has.
 pub(in crate::screen) fn count(pool: &[Cell], content: Content) -> usize {
     entries(pool, content).count()

@@ -25,7 +25,7 @@ pub struct Run<'a, O: Origin = ()> {
 enum Text<'a, G: RowLayout> {
     Cells(CellChars<'a>),
     Stored(G::Text),
-    /// This many glyphs.
+    /// The glyphs in this many columns.
     LaidOut(G, usize),
 }
 
@@ -63,7 +63,13 @@ impl<'a, O: Origin> Run<'a, O> {
             Text::Stored(mut text) => Either::Right(Either::Left(core::iter::from_fn(move || {
                 Some(text.next_glyph()?.with_look(style, extras))
             }))),
-            Text::LaidOut(glyphs, count) => Either::Right(Either::Right(glyphs.take(count))),
+            Text::LaidOut(mut glyphs, mut left) => {
+                Either::Right(Either::Right(core::iter::from_fn(move || {
+                    let glyph = (left > 0).then(|| glyphs.next())??;
+                    left = left.saturating_sub(glyph.width().into());
+                    Some(glyph)
+                })))
+            }
         }
     }
 
@@ -73,17 +79,17 @@ impl<'a, O: Origin> Run<'a, O> {
         match self.text {
             Text::Cells(chars) => Either::Left(chars),
             Text::Stored(chars) => Either::Right(Either::Left(chars)),
-            Text::LaidOut(glyphs, count) => {
-                Either::Right(Either::Right(LaidOutChars { glyphs, count, given: 0 }))
+            Text::LaidOut(glyphs, columns) => {
+                Either::Right(Either::Right(LaidOutChars { glyphs, columns, given: 0 }))
             }
         }
     }
 }
 
-/// The characters of some glyphs.
+/// The characters of the glyphs in some columns.
 struct LaidOutChars<G> {
     glyphs: G,
-    count: usize,
+    columns: usize,
     /// How many characters of the first glyph have been given.
     given: usize,
 }
@@ -95,21 +101,46 @@ impl<G: RowLayout> Iterator for LaidOutChars<G> {
     /// which share this memory, in registers.
     #[inline]
     fn next(&mut self) -> Option<char> {
-        let (count, mut ahead) = (self.count.checked_sub(1)?, self.glyphs);
-        let (character, is_last) = char_of_next(&mut ahead, self.given)?;
+        let mut ahead = (self.columns > 0).then_some(self.glyphs)?;
+        let (character, width) = char_of_next(&mut ahead, self.given)?;
         self.given += 1;
-        if is_last {
-            *self = Self { glyphs: ahead, count, given: 0 };
+        if width > 0 {
+            *self = Self { glyphs: ahead, columns: self.columns.saturating_sub(width), given: 0 };
         }
         Some(character)
     }
+
+    #[inline]
+    fn fold<B, F: FnMut(B, char) -> B>(mut self, mut sum: B, mut step: F) -> B {
+        loop {
+            let mut ahead = self.glyphs;
+            if self.given == 0
+                && let Some(stored) = take_within(&mut ahead, self.columns)
+            {
+                self = Self { glyphs: ahead, columns: self.columns - stored.columns, given: 0 };
+                sum = stored.text.fold(sum, &mut step);
+            } else if let Some(character) = self.next() {
+                sum = step(sum, character);
+            } else {
+                return sum;
+            }
+        }
+    }
 }
 
-/// One of the characters of the next glyph, and whether it is the last.
+/// One of the characters of the next glyph. If it is the last, the glyph's width comes with it, and else zero.
 #[inline(never)]
-fn char_of_next(glyphs: &mut impl RowLayout, index: usize) -> Option<(char, bool)> {
-    let mut characters = glyphs.next()?.shown_chars().skip(index);
-    Some((characters.next()?, characters.next().is_none()))
+fn char_of_next(glyphs: &mut impl RowLayout, index: usize) -> Option<(char, usize)> {
+    let glyph = glyphs.next()?;
+    let mut characters = glyph.shown_chars().skip(index);
+    Some((characters.next()?, if characters.next().is_none() { glyph.width().into() } else { 0 }))
+}
+
+/// The next stored glyphs, if they fit in these columns. Otherwise `glyphs` is of no more use.
+#[cfg_attr(not(target_os = "none"), inline(never))]
+fn take_within<G: RowLayout>(glyphs: &mut G, columns: usize) -> Option<Stored<G::Text>> {
+    let can_fit = !crate::BARE_METAL && columns > 0;
+    can_fit.then(|| glyphs.take_stored())?.filter(|stored| stored.columns <= columns)
 }
 
 /// The runs of a row. It has cells or is laid out, but not both.
@@ -132,7 +163,7 @@ impl<'a, O: Origin> Iterator for Runs<'a, O> {
             let Run { style, extras, columns, text } = self.laid_out.as_mut()?.next::<O>()?;
             let text = match text {
                 Text::Stored(text) => Text::Stored(text),
-                Text::LaidOut(glyphs, count) => Text::LaidOut(glyphs, count),
+                Text::LaidOut(glyphs, columns) => Text::LaidOut(glyphs, columns),
                 Text::Cells(_) => return None,
             };
             return Some(Run { style, extras, columns, text });
@@ -189,17 +220,23 @@ impl<G: RowLayout> RunCutter<G> {
             if self.column <= self.wanted.start {
                 continue;
             }
-            let (style, extras, mut count) = (glyph.style(), glyph.extras, 1);
-            let mut ahead = self.glyphs;
-            while self.column < self.wanted.end
-                && let Some(next) = ahead.next()
-                && (next.style(), next.extras) == (style, extras)
-            {
-                self.column += usize::from(next.width());
+            let (style, extras) = (glyph.style(), glyph.extras);
+            while let left @ 1.. = self.wanted.end.saturating_sub(self.column) {
+                let mut ahead = self.glyphs;
+                let next = take_within(&mut ahead, left)
+                    .map(|stored| (stored.style, stored.extras, stored.columns))
+                    .or_else(|| {
+                        ahead = self.glyphs;
+                        ahead.next().map(|next| (next.style(), next.extras, next.width().into()))
+                    });
+                let Some((.., columns)) = next.filter(|next| (next.0, next.1) == (style, extras))
+                else {
+                    break;
+                };
+                self.column += columns;
                 self.glyphs = ahead;
-                count += 1;
             }
-            let text = Text::LaidOut(first, count);
+            let text = Text::LaidOut(first, self.column - start);
             return Some(Run { style, extras, columns: start..self.column, text });
         }
     }

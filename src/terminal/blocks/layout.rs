@@ -166,10 +166,26 @@ impl<'a> Layout<'a> {
     /// Steps over the rest of the row as plain text would have it.
     #[inline]
     pub(crate) fn skip_what_fits(&mut self) {
-        if self.pen.queued.is_empty() {
-            self.pen.column += self.reader.skip_ascii(self.pen.room().into()) as u16;
+        loop {
+            if self.pen.queued.is_empty() {
+                self.pen.column += self.reader.skip_ascii(self.pen.room().into()) as u16;
+            }
+            if self.next_plain().is_none() {
+                return;
+            }
         }
-        while self.next_plain().is_some() {}
+    }
+
+    /// Takes the next glyphs of a plain Block at once, as far as they are ASCII and lie together in memory.
+    /// It also says whether they end the row. Bare metal leaves all to `next`, which takes the least flash.
+    pub(crate) fn take_ascii(&mut self) -> (&'a [u8], bool) {
+        if crate::BARE_METAL || self.reader.styled.is_some() || !self.pen.queued.is_empty() {
+            return (&[], false);
+        }
+        let ascii = self.reader.take_ascii_glyphs(self.pen.room().into());
+        self.pen.column += ascii.len() as u16;
+        let is_at_break = matches!(self.reader.peek_byte(), None | Some(b'\n' | b'\r'));
+        (ascii, is_at_break || self.pen.room() == 0)
     }
 
     /// The next glyph of the text, without regard to styles and words.

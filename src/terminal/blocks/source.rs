@@ -1,6 +1,7 @@
 //! A Block's text as it was sent: a list of chunks, so that it grows without moving anything.
 
 use crate::protocol::{Markup, Stretch};
+use crate::simd;
 use crate::storage::pool::{Pool, SLOT_BYTES, Slot, SlotBytes};
 
 /// The words of a chunk. The first chunk's `PREVIOUS` leads to the last chunk.
@@ -163,17 +164,23 @@ impl<'a, C: Copy> Reader<'a, C> {
         self.back_over(|_| true);
     }
 
-    /// Takes up to `most` printable ASCII characters, and says how many. It leaves the last, which
-    /// a mark may follow.
+    /// Takes up to `most` [whole glyphs](Self::take_ascii_glyphs) of ASCII, and says how many.
     pub(crate) fn skip_ascii(&mut self, most: usize) -> usize {
         let start = self.offset;
-        while self.offset - start < most && matches!(self.peek_byte(), Some(b' '..0x7F)) {
-            self.index += 1;
-            self.offset += 1;
-        }
-        let has_moved = self.offset > start;
-        self.back_over(|_| has_moved);
+        while !self.take_ascii_glyphs(most - (self.offset - start)).is_empty() {}
         self.offset - start
+    }
+
+    /// Does what [`take_ascii`](Self::take_ascii) does, but leaves a character that a mark may follow.
+    #[inline]
+    pub(crate) fn take_ascii_glyphs(&mut self, most: usize) -> &'a [u8] {
+        match self.take_ascii(most) {
+            [before @ .., _] if self.peek_byte().is_some_and(|byte| !byte.is_ascii()) => {
+                self.back_over(|_| true);
+                before
+            }
+            ascii => ascii,
+        }
     }
 
     /// Takes up to `most` printable ASCII characters, as far as they lie together in memory.
@@ -181,12 +188,11 @@ impl<'a, C: Copy> Reader<'a, C> {
         if self.peek_byte().is_none() {
             return &[];
         }
-        let rest = &self.slots[self.chunk.index()][LINK_BYTES + self.index..];
-        let len = rest
-            .iter()
-            .take(most.min(self.len - self.offset))
-            .take_while(|byte| matches!(byte, b' '..0x7F))
-            .count();
+        let start = self.chunk.index() * size_of::<SlotBytes>() + LINK_BYTES + self.index;
+        let rest = &self.slots.as_flattened()[start..];
+        // Looking past the chunk lets a vector search run at its full width.
+        let len = simd::ascii_len(&rest[..rest.len().min(size_of::<SlotBytes>())]);
+        let len = len.min(most).min(CHUNK_BYTES - self.index).min(self.len - self.offset);
         self.index += len;
         self.offset += len;
         &rest[..len]

@@ -70,6 +70,7 @@ pub enum ItemLayout<'a> {
 /// The code that lays Blocks out. Rows reach it through this table, so that a console does not link it.
 pub(crate) struct BlockCode {
     next_glyph: fn(&mut Layout<'_>) -> Option<Glyph>,
+    take_ascii: for<'a> fn(&mut Layout<'a>) -> (&'a [u8], bool),
     next_row: fn(&mut Layout<'_>) -> bool,
 }
 
@@ -115,8 +116,11 @@ impl Item<'_> {
 
 impl<'a> ItemLayout<'a> {
     pub(crate) fn block(layout: Layout<'a>) -> Self {
-        const CODE: BlockCode =
-            BlockCode { next_glyph: |layout| layout.next(), next_row: |layout| layout.next_row() };
+        const CODE: BlockCode = BlockCode {
+            next_glyph: |layout| layout.next(),
+            take_ascii: |layout| layout.take_ascii(),
+            next_row: |layout| layout.next_row(),
+        };
         Self::Block(layout, &CODE)
     }
 
@@ -144,7 +148,14 @@ impl<'a> RowLayout for ItemLayout<'a> {
 
     #[inline]
     fn take_stored(&mut self) -> Option<Stored<Packed<'a>>> {
-        if let Self::Line(layout) = self { layout.take_stored() } else { None }
+        match self {
+            _ if crate::BARE_METAL => None,
+            Self::Line(layout) => layout.take_stored(),
+            Self::Block(layout, code) => {
+                let (ascii, ends_run) = (code.take_ascii)(layout);
+                Packed::plain(ascii, ends_run)
+            }
+        }
     }
 }
 
