@@ -99,34 +99,41 @@ impl<C: Storage<Cell>, S: Storage, B: BlockPart> Terminal<C, S, B> {
         view: View<'a, C, S, B::Text>,
         mut place: RowStart<'a>,
         mut blank_rows: usize,
-        numbers: impl Iterator<Item = u16>,
+        mut numbers: impl Iterator<Item = u16>,
         note_changes: impl Fn(u16, &mut Row<'a>),
     ) -> impl Iterator<Item = Row<'a, InViewport<'a>>> {
         let columns = self.screen.size().columns;
         let first_shown = if let RowStart::Screen(row) = place { row } else { 0 };
-        let mut screen_rows = (0..).zip(view.screen_rows()).skip(first_shown);
-        numbers.map(move |number| {
-            let mut origin = InViewport { kind: Kind::Blank, start: None, wraps: false };
-            let mut row = Row::blank(columns.into());
-            if let Some(left) = blank_rows.checked_sub(1) {
-                blank_rows = left;
-            } else if let RowStart::Above(item) = &place {
-                row.kind.continues = view.continues(item);
-                origin.kind = Kind::Above(item.layout);
-                origin.start = Some(item.position());
-                origin.wraps = view.step(&mut place);
-            } else if let Some((index, shown)) = screen_rows.next() {
-                let ScreenRow { row: cells, start, text, len, wraps, .. } = shown;
-                row = cells;
-                origin = InViewport {
-                    kind: Kind::Screen { index, text, len },
-                    start: Some(start),
-                    wraps,
-                };
-            }
-            note_changes(number, &mut row);
-            row.with_origin(origin)
-        })
+        let (mut screen_rows, mut index) = (view.screen_rows(), first_shown as u16);
+        skip(&mut screen_rows, first_shown);
+        // Inlined into the host's loop, a row is built where it is used. It is too large to copy cheaply.
+        core::iter::from_fn(
+            #[cfg_attr(not(target_os = "none"), inline(always))]
+            move || {
+                let number = numbers.next()?;
+                let mut origin = InViewport { kind: Kind::Blank, start: None, wraps: false };
+                let mut row = Row::blank(columns.into());
+                if let Some(left) = blank_rows.checked_sub(1) {
+                    blank_rows = left;
+                } else if let RowStart::Above(item) = &place {
+                    row.kind.continues = view.continues(item);
+                    origin.kind = Kind::Above(item.layout);
+                    origin.start = Some(item.position());
+                    origin.wraps = view.step(&mut place);
+                } else if let Some(shown) = screen_rows.next() {
+                    let ScreenRow { row: cells, start, text, len, wraps, .. } = shown;
+                    row = cells;
+                    origin = InViewport {
+                        kind: Kind::Screen { index, text, len },
+                        start: Some(start),
+                        wraps,
+                    };
+                    index += 1;
+                }
+                note_changes(number, &mut row);
+                Some(row.with_origin(origin))
+            },
+        )
     }
 
     /// The anchor, or `None` while the viewport follows the tail.
@@ -287,4 +294,10 @@ impl<C: Storage<Cell>, S: Storage, B: BlockPart> Terminal<C, S, B> {
         let blank_rows = view.back(&mut place, row.into());
         (place, blank_rows)
     }
+}
+
+/// It is not inlined, so that the loop over a viewport holds only one copy of the step to the next row.
+#[inline(never)]
+fn skip(rows: &mut impl Iterator, count: usize) {
+    rows.take(count).for_each(drop);
 }

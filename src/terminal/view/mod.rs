@@ -106,6 +106,17 @@ impl<'a> ShownBlock<'a> {
         let layout = blocks.layout(block, blocks.row_starts(block).first, columns);
         Some(Self { block, place: blocks.place(block), layout })
     }
+
+    /// Goes down a row, and after the Block's last to the next Block.
+    #[inline(never)]
+    fn step<T: Storage>(shown: &mut Option<Self>, blocks: &'a BlockList<T>, columns: usize) {
+        let Some(Self { block, place, layout }) = shown else { return };
+        layout.next_row();
+        place.rows -= 1;
+        if place.rows == 0 {
+            *shown = Self::new(blocks, blocks.next(*block), columns);
+        }
+    }
 }
 
 impl Item<'_> {
@@ -230,56 +241,54 @@ impl<'a, C: Storage<Cell>, S: Storage, T: Storage> View<'a, C, S, T> {
         let mut goes_on_at = self.goes_on.map(|starts_wide| history.continuation(starts_wide));
         let mut shown = ShownBlock::new(blocks, first_shown, columns);
         let mut next = rows.next();
-        core::iter::from_fn(move || {
-            let row = core::mem::replace(&mut next, rows.next())?;
-            let mut is_before_block = false;
-            let wraps = next.is_some_and(|next| next.is_continuation());
-            if let Some(ShownBlock { block, place, layout }) =
-                shown.as_mut().filter(|_| Self::HAS_BLOCKS)
-            {
-                if place.rows_above == 0 {
-                    let start = TextPosition {
-                        line,
-                        serial: blocks.serial(*block),
-                        offset: layout.offset(),
-                    };
-                    let text = Some(layout.reader);
-                    let found = ScreenRow {
-                        row,
-                        start,
-                        block: *block,
-                        text,
-                        starts_line: false,
-                        len: 0,
-                        wraps,
-                    };
-                    layout.next_row();
-                    goes_on_at = None;
-                    place.rows -= 1;
-                    if place.rows == 0 {
-                        shown = ShownBlock::new(blocks, blocks.next(*block), columns);
+        core::iter::from_fn(
+            #[cfg_attr(not(target_os = "none"), inline(always))]
+            move || {
+                let row = core::mem::replace(&mut next, rows.next())?;
+                let mut is_before_block = false;
+                let wraps = next.is_some_and(|next| next.is_continuation());
+                if let Some(ShownBlock { block, place, layout }) =
+                    shown.as_mut().filter(|_| Self::HAS_BLOCKS)
+                {
+                    if place.rows_above == 0 {
+                        let start = TextPosition {
+                            line,
+                            serial: blocks.serial(*block),
+                            offset: layout.offset(),
+                        };
+                        let (block, text) = (*block, Some(layout.reader));
+                        goes_on_at = None;
+                        ShownBlock::step(&mut shown, blocks, columns);
+                        return Some(ScreenRow {
+                            row,
+                            start,
+                            block,
+                            text,
+                            starts_line: false,
+                            len: 0,
+                            wraps,
+                        });
                     }
-                    return Some(found);
+                    place.rows_above -= 1;
+                    is_before_block = place.rows_above == 0;
                 }
-                place.rows_above -= 1;
-                is_before_block = place.rows_above == 0;
-            }
-            let next = next.filter(|next| next.is_continuation() && !is_before_block);
-            let len =
-                next.map_or_else(|| row.text_len(), |next| row.wrapped_len(next.starts_wide()));
-            let (starts_line, offset) = (goes_on_at.is_none(), goes_on_at.unwrap_or(0));
-            line += u64::from(starts_line);
-            goes_on_at = next.map(|_| offset.saturating_add(len));
-            Some(ScreenRow {
-                row,
-                start: TextPosition { line, serial: 0, offset },
-                block: Slot::NONE,
-                text: None,
-                starts_line,
-                len,
-                wraps,
-            })
-        })
+                let next = next.filter(|next| next.is_continuation() && !is_before_block);
+                let len =
+                    next.map_or_else(|| row.text_len(), |next| row.wrapped_len(next.starts_wide()));
+                let (starts_line, offset) = (goes_on_at.is_none(), goes_on_at.unwrap_or(0));
+                line += u64::from(starts_line);
+                goes_on_at = next.map(|_| offset.saturating_add(len));
+                Some(ScreenRow {
+                    row,
+                    start: TextPosition { line, serial: 0, offset },
+                    block: Slot::NONE,
+                    text: None,
+                    starts_line,
+                    len,
+                    wraps,
+                })
+            },
+        )
     }
 
     /// The position after the last text or Block on the screen, or the screen's start if it is
