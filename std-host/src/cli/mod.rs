@@ -17,6 +17,7 @@ mod subject;
 mod table;
 mod threshold_flags;
 
+use std::ffi::OsString;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
@@ -46,9 +47,9 @@ enum Cli {
 /// The code for usage errors and unreadable input, as clap's own.
 const UNUSABLE: u8 = 2;
 
-/// Runs the command that this process was started with.
-pub fn main() -> ExitCode {
-    let result = match parse_arguments() {
+/// Runs the command. The first argument is its own name.
+pub fn main(arguments: &[OsString]) -> ExitCode {
+    let result = match parse(arguments) {
         Cli::Explain(args) => explain::run(&args),
         Cli::Scan(args) => scan::run(&args),
         Cli::Screen(args) => screen::run(&args),
@@ -69,13 +70,13 @@ pub fn main() -> ExitCode {
 }
 
 /// clap quotes arguments as they are, so its message is made from a copy with the controls spelt out.
-fn parse_arguments() -> Cli {
-    Cli::try_parse().unwrap_or_else(|error| {
+fn parse(arguments: &[OsString]) -> Cli {
+    Cli::try_parse_from(arguments).unwrap_or_else(|error| {
         if error.get(ContextKind::InvalidArg).is_some_and(|flag| flag.to_string() == "--max-flicker-cells") {
             let message = "--max-flicker-cells is gone, since its count missed real flicker; use --max-blink-cells\n";
             clap::Error::raw(error.kind(), message).exit();
         }
-        let spelt_out = std::env::args_os().map(|argument| visible(&argument.to_string_lossy()));
+        let spelt_out = arguments.iter().map(|argument| visible(&argument.to_string_lossy()));
         Cli::try_parse_from(spelt_out).err().unwrap_or(error).exit()
     })
 }

@@ -2,6 +2,7 @@
 
 mod cast;
 mod events;
+mod explain;
 mod files;
 mod message;
 mod metrics;
@@ -10,6 +11,7 @@ mod steps;
 
 pub use cast::cast;
 pub use events::events;
+pub use explain::explain;
 pub use files::{flow, scenario};
 pub use message::message;
 pub use metrics::metrics;

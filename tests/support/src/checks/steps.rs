@@ -6,14 +6,17 @@ use crate::models::{blinks, c_interface, chaos, document, dump, screen, session}
 use crate::rigs::screen::{Step, TIGHT, Terminal};
 
 /// The first `N` bytes of each step, with zeros for those that it lacks, and the rest.
-fn steps<const N: usize>(data: &[u8], most: usize) -> impl Iterator<Item = ([u8; N], &[u8])> {
+pub(super) fn steps<const N: usize>(
+    data: &[u8],
+    most: usize,
+) -> impl Iterator<Item = ([u8; N], &[u8])> {
     data.split(|&byte| byte == b'|').take(most).map(|step| {
         let head = std::array::from_fn(|index| step.get(index).copied().unwrap_or(0));
         (head, step.get(N..).unwrap_or_default())
     })
 }
 
-fn spell(choices: &[u8], pieces: &[&str], most: usize) -> String {
+pub(super) fn spell(choices: &[u8], pieces: &[&str], most: usize) -> String {
     choices.iter().take(most).map(|&choice| pieces[usize::from(choice) % pieces.len()]).collect()
 }
 
@@ -71,14 +74,23 @@ pub fn screen(data: &[u8]) {
     screen::run(copy, &[Step::Write(String::new())]);
 }
 
-/// A screen that was restored from a dump, against the original. The first bar is where they part.
+/// A screen that was restored from a dump, against the original. Each byte 0xFE ends some output
+/// and two bytes that choose a new size. After the last, the first bar is where the screens part.
 pub fn dump(data: &[u8]) {
     let Some((&[rows, columns, preset], stream)) = data.split_first_chunk() else { return };
     let mut options = if preset < 192 { Options::XTERM } else { crate::rigs::screen::PLAIN };
     options.alternate_buffer = preset < 224;
-    let size = Size::new(1 + u16::from(rows % 8), 1 + u16::from(columns % 24));
+    let size =
+        |rows: u8, columns: u8| Size::new(1 + u16::from(rows % 8), 1 + u16::from(columns % 24));
+    let mut terminal = Terminal::with(size(rows, columns), options, 1 << 24);
+    let mut pieces = stream.split(|&byte| byte == 0xFE);
+    let stream = pieces.next_back().unwrap_or_default();
+    for (output, &[rows, columns]) in pieces.filter_map(<[u8]>::split_last_chunk) {
+        let size = size(rows, columns);
+        terminal.feed(output).resize(size.rows, size.columns);
+    }
     let cut = stream.iter().take_while(|&&byte| byte != b'|').count();
-    dump::check(Terminal::with(size, options, 1 << 24), stream, cut);
+    dump::check(terminal, stream, cut);
 }
 
 /// The terminal's invariants under any bytes, Operations, scrolling and resizes.

@@ -3,6 +3,8 @@
 
 use std::iter::successors;
 
+use std::time::Duration;
+
 use embedded_graphics::mono_font::ascii::FONT_4X6;
 use glasstty::screen::{Options, Position, Size};
 use glasstty::terminal::{Anchor, Search, SelectionUnit, TextPosition};
@@ -60,6 +62,8 @@ pub const ORDINARY: &[&str] = &[
     "\x1b[1;2;3;4$z",
     "\x1b[1;1;2;2;7$r",
     "\x1bV",
+    "\x1b[?2026h",
+    "\x1b[?2026l",
     "\x1b]8;;x:\x07\x1b[4:3m",
     "\x1b]4;1;?;2;?;3;?;4;?\x07",
     "\x1b]133;A\x07",
@@ -131,6 +135,7 @@ pub fn check(steps: &[Step], options: Options, history_rows: usize, block_bytes:
                 shadow.update(rig.terminal.screen());
                 viewport_shadow.update(&rig.terminal);
                 easel.selection = rig.terminal.selected_cells();
+                easel.now += Duration::from_millis(300 * u64::from(*a));
                 easel.check(&mut rig.terminal);
                 rig.terminal.forget_changes();
             }
