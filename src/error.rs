@@ -17,6 +17,8 @@ pub enum Error {
     RepliesFull,
     /// The terminal's input has been ended.
     Finished,
+    /// The output of a [`Mirror`](crate::screen::Mirror) has refused a write.
+    OutputFailed,
 }
 
 impl fmt::Display for Error {
@@ -26,6 +28,7 @@ impl fmt::Display for Error {
             Self::StorageTooSmall => "the storage is too small for the screen's size",
             Self::RepliesFull => "the replies must be sent first",
             Self::Finished => "the terminal's input has ended",
+            Self::OutputFailed => "the output has refused a write",
         })
     }
 }

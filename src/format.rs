@@ -50,6 +50,8 @@ formats! {
     [S] history::History<S>, _ => ("History");
     [S] crate::events::Events<S>, _ => ("Events");
     [S] Decoder<S>, _ => ("Decoder");
+    [M] crate::screen::Mirror<M>, _ => ("Mirror");
+    [F: FnMut(&crate::screen::Row<'_>)] crate::screen::Relay<F>, _ => ("Relay");
     [S] Store<S>, _ => ("Store");
 }
 

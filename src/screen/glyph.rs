@@ -27,6 +27,8 @@ const CODE_BITS: u32 = 21;
 const _: () = assert!(MAX_MARKS == 3 * (u64::BITS / CODE_BITS) as usize);
 
 impl Glyph {
+    pub(super) const EMPTY: Self =
+        Self { codes: [0; 3], tenth: 0, style: Style::PLAIN, extras: Extras::NONE, wide: false };
     pub(crate) const MAX_CHARS: usize = 1 + MAX_MARKS;
 
     /// `code` is that of a character, or zero for none.
@@ -101,6 +103,11 @@ impl Glyph {
     #[cfg(feature = "embedded-graphics")]
     pub(crate) fn first_code(&self) -> u32 {
         self.codes[0] as u32 & ((1 << CODE_BITS) - 1)
+    }
+
+    /// Whether an erase can leave it: it has no character, and no style but a background colour.
+    pub(super) fn is_erased(&self) -> bool {
+        self.is_empty() && self.style == self.style.erased() && self.extras == Extras::NONE
     }
 
     /// Its character, if it has one and no mark.

@@ -9,6 +9,10 @@ impl Hash {
     /// nothing.
     pub(crate) const EMPTY: Self = Self([1; 2]);
 
+    pub(crate) fn to_number(self) -> u64 {
+        u64::from(self.0[0]) << 32 | u64::from(self.0[1])
+    }
+
     pub(crate) fn mix(&mut self, word: u32) {
         let [first, second] = &mut self.0;
         *first = (*first ^ word).wrapping_mul(0x9E37_79B1).rotate_left(13);

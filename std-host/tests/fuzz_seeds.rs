@@ -23,4 +23,4 @@ macro_rules! targets {
     )*};
 }
 
-targets!(scanner metrics json message frames session screen terminal document scenario flow cast recording events dump blinks explain c_interface);
+targets!(scanner metrics json message frames session screen terminal document scenario flow cast recording events dump mirror blinks explain c_interface);

@@ -10,6 +10,7 @@ mod heap;
 mod input;
 mod invariants;
 mod links;
+mod mirror;
 mod no_loss;
 mod queries;
 mod real_xterm;

@@ -52,10 +52,7 @@ impl<S: Storage<Cell>> Screen<S> {
             return write!(painter.out, "{shift}{last}");
         }
         painter.glyph(&glyph, true)?;
-        if glyph.is_empty()
-            && state.options.has(Group::Layout)
-            && (glyph.style(), glyph.extras) == (glyph.style().erased(), Extras::NONE)
-        {
+        if glyph.is_erased() && state.options.has(Group::Layout) {
             write!(painter.out, "\x1b[{row};{start};{row};{start}$z")?;
         }
         self.dump_pen(painter)
@@ -161,6 +158,5 @@ fn bring_about_wrap(
     write!(painter.out, "\x1b[{};{}H", row + 1, start + 1)?;
     painter.set_pen(glyph.style(), glyph.extras)?;
     painter.glyph(&glyph, true)?;
-    let is_erased = (glyph.style(), glyph.extras) == (glyph.style().erased(), Extras::NONE);
-    Ok((glyph.is_empty() && is_erased).then_some(glyph.style()))
+    Ok(glyph.is_erased().then_some(glyph.style()))
 }

@@ -5,6 +5,7 @@
 
 mod cursor;
 mod row_painter;
+mod settings;
 
 use core::fmt::{self, Write};
 
@@ -15,9 +16,10 @@ use crate::screen::extensions::state::{SAVABLE_MODES, prompts, saved_mode, title
 use crate::screen::extensions::words::Words;
 use crate::screen::glyph::Extras;
 use crate::screen::state::{Charset, Charsets, Cursor, Protection, Saved};
-use crate::screen::{Cell, Link, Modes, Screen, Style};
+use crate::screen::{Cell, Link, Screen, Style, UPDATE_MODE};
 use crate::storage::Storage;
-use row_painter::RowPainter;
+pub(super) use row_painter::{LinkWriter, RowPainter};
+pub(super) use settings::Settings;
 
 impl<S: Storage<Cell>> Screen<S> {
     /// The screen as ANSI that rebuilds it in a fresh terminal of the same size: both buffers, the
@@ -36,6 +38,11 @@ impl<S: Storage<Cell>> Screen<S> {
         history: impl Fn(&mut RowPainter<'_>) -> fmt::Result,
     ) -> impl fmt::Display {
         Dump { screen: self, history }
+    }
+
+    /// Writes the parameters and the URI of a link, unless they are gone.
+    pub(super) fn write_link(&self, link: Link, out: &mut dyn Write) -> Option<fmt::Result> {
+        Some(write!(out, "{}", self.link_text(link, true)?))
     }
 
     fn dump_to(
@@ -202,32 +209,13 @@ impl<S: Storage<Cell>> Screen<S> {
 
     /// All but those that would change how the cursor's own cell is printed.
     fn dump_modes(&self, out: &mut dyn Write) -> fmt::Result {
-        let (state, modes) = (&self.state, self.state.modes);
-        for number in SAVABLE_MODES
-            .into_iter()
-            .filter(|number| !matches!(number, 7 | 47 | 66 | 69 | 1047 | 1049 | 2027))
-        {
-            if let Some(is_set) =
-                state.private_mode(number).filter(|&is_set| is_set != is_initially_set(number))
-            {
-                write_mode(out, number, is_set)?;
-            }
+        let (state, mut reader) = (&self.state, Settings::INITIAL);
+        reader.change(Settings::of(self).for_dump(), out)?;
+        if state.modes.synchronized_output {
+            write_mode(out, UPDATE_MODE, true)?;
         }
-        let switches = [
-            (modes.application_keypad, "\x1b="),
-            (modes.newline, "\x1b[20h"),
-            (modes.margins, "\x1b[?69h"),
-            (state.restyles_rectangles, "\x1b[2*x"),
-        ];
-        switches
-            .iter()
-            .filter(|(is_on, _)| *is_on)
-            .try_for_each(|(_, sequence)| out.write_str(sequence))?;
-        if modes.cursor_style() != Modes::INITIAL.cursor_style() {
-            write!(out, "\x1b[{} q", modes.cursor_style())?;
-        }
-        if modes.other_keys != 0 {
-            write!(out, "\x1b[>4;{}m", modes.other_keys)?;
+        if state.restyles_rectangles {
+            out.write_str("\x1b[2*x")?;
         }
         if state.region.len() < self.height().into() {
             write!(out, "\x1b[{};{}r", state.region.start + 1, state.region.end)?;
@@ -246,9 +234,7 @@ struct Dump<'a, S, H> {
 
 impl<S: Storage<Cell>, H: Fn(&mut RowPainter<'_>) -> fmt::Result> fmt::Display for Dump<'_, S, H> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let write_link = |link: Link, out: &mut dyn Write| {
-            Some(write!(out, "{}", self.screen.link_text(link, true)?))
-        };
+        let write_link = |link: Link, out: &mut dyn Write| self.screen.write_link(link, out);
         self.screen.dump_to(&mut RowPainter::new(f, &write_link, self.screen.size()), &self.history)
     }
 }

@@ -11,11 +11,11 @@ use crate::screen::{
 };
 
 /// Writes the parameters and the URI of a link.
-pub(super) type LinkWriter<'a> = &'a dyn Fn(Link, &mut dyn Write) -> Option<fmt::Result>;
+pub(in crate::screen) type LinkWriter<'a> = &'a dyn Fn(Link, &mut dyn Write) -> Option<fmt::Result>;
 
 /// The terminal that reads this has autowrap on, and no margins, shifts or clusters.
 pub(crate) struct RowPainter<'a> {
-    pub(super) out: &'a mut dyn Write,
+    pub(in crate::screen) out: &'a mut dyn Write,
     write_link: LinkWriter<'a>,
     size: Size,
     /// The reader's pen.
@@ -50,7 +50,11 @@ struct Progress {
 }
 
 impl<'a> RowPainter<'a> {
-    pub(super) fn new(out: &'a mut dyn Write, write_link: LinkWriter<'a>, size: Size) -> Self {
+    pub(in crate::screen) fn new(
+        out: &'a mut dyn Write,
+        write_link: LinkWriter<'a>,
+        size: Size,
+    ) -> Self {
         Self {
             out,
             write_link,
@@ -126,8 +130,7 @@ impl<'a> RowPainter<'a> {
         let mut glyphs = glyphs.peekable();
         while let Some(glyph) = glyphs.next() {
             let (mut column, style) = (progress.column + glyph.width(), glyph.style());
-            let is_erased =
-                glyph.is_empty() && style == style.erased() && glyph.extras == Extras::NONE;
+            let is_erased = glyph.is_erased();
             while is_erased && glyphs.next_if_eq(&glyph).is_some() {
                 column += 1;
             }
@@ -208,7 +211,11 @@ impl<'a> RowPainter<'a> {
     }
 
     /// Prints a glyph in the current pen, and returns whether every terminal knows its width.
-    pub(super) fn glyph(&mut self, glyph: &Glyph, is_last: bool) -> Result<bool, fmt::Error> {
+    pub(in crate::screen) fn glyph(
+        &mut self,
+        glyph: &Glyph,
+        is_last: bool,
+    ) -> Result<bool, fmt::Error> {
         if let Some(character) = glyph.lone_char().filter(char::is_ascii) {
             return self.out.write_char(character).map(|()| true);
         }
@@ -261,7 +268,7 @@ impl<'a> RowPainter<'a> {
             && widths.all(|width| width == 0)
     }
 
-    pub(super) fn set_pen(&mut self, style: Style, extras: Extras) -> fmt::Result {
+    pub(in crate::screen) fn set_pen(&mut self, style: Style, extras: Extras) -> fmt::Result {
         if style.is_protected() != self.style.is_protected() {
             self.protect(style.is_protected())?;
         }

@@ -10,6 +10,8 @@ mod styles;
 mod typing;
 pub(super) mod words;
 
+pub(super) use styles::link_in_ring;
+
 use core::ops::Range;
 
 use super::Interpreter;

@@ -15,7 +15,7 @@ use crate::util::Either;
 #[derive(Clone)]
 pub struct Run<'a, O: Origin = ()> {
     style: Style,
-    extras: Extras,
+    pub(in crate::screen) extras: Extras,
     columns: Range<usize>,
     text: Text<'a, O::Glyphs>,
 }

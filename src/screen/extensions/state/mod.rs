@@ -45,8 +45,8 @@ impl Extension {
 
 impl Modes {
     /// The number that DECSCUSR has for the cursor.
-    pub(in crate::screen) fn cursor_style(&self) -> u8 {
-        2 * (self.cursor_shape as u8 + 1) - u8::from(self.cursor_blinks)
+    pub(in crate::screen) const fn cursor_style(&self) -> u8 {
+        2 * (self.cursor_shape as u8 + 1) - self.cursor_blinks as u8
     }
 }
 

@@ -16,7 +16,7 @@ use crate::screen::glyph::Extras;
 use crate::screen::grid::Cell;
 use crate::screen::grid::extras::{ExtrasTable, resolve};
 use crate::screen::style::extended_color;
-use crate::screen::{Link, Screen, Style};
+use crate::screen::{Link, Options, Screen, Style};
 use crate::storage::Storage;
 use extras_table::HEADER_CELLS;
 use links::Links;
@@ -63,13 +63,25 @@ impl<S: Storage<Cell>> Screen<S> {
         link: Link,
         with_parameters: bool,
     ) -> Option<impl fmt::Display> {
-        let (extension, place) = self.state.options.find(Group::Styles)?;
-        let cells = self.pool().get(place.start + HEADER_CELLS + extension.table..place.end)?;
+        let cells = self.pool().get(self.state.options.link_ring()?)?;
         let in_ring = Links::new(cells).text(link, with_parameters);
         #[cfg(feature = "alloc")]
         let in_ring = shown_links::or_copy(in_ring, self.heap.as_ref(), link, with_parameters);
         in_ring
     }
+}
+
+impl Options {
+    /// Where in the pool the links are.
+    pub(in crate::screen) fn link_ring(&self) -> Option<Range<usize>> {
+        let (extension, place) = self.find(Group::Styles)?;
+        Some(place.start + HEADER_CELLS + extension.table..place.end)
+    }
+}
+
+/// The parameters and the URI of a link, if the ring still has them.
+pub(in crate::screen) fn link_in_ring(ring: &[Cell], link: Link) -> Option<impl fmt::Display> {
+    Links::new(ring).text(link, true)
 }
 
 fn handle(screen: &mut Interpreter<'_>, event: &Event<'_>, place: Range<usize>) -> Option<Flow> {

@@ -16,7 +16,7 @@ pub use files::{flow, scenario};
 pub use message::message;
 pub use metrics::metrics;
 pub use recording::recording;
-pub use steps::{blinks, c_interface, document, dump, screen, session, terminal};
+pub use steps::{blinks, c_interface, document, dump, mirror, screen, session, terminal};
 
 use crate::oracles;
 

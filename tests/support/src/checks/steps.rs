@@ -2,7 +2,7 @@
 
 use glasstty::screen::{Options, Size};
 
-use crate::models::{blinks, c_interface, chaos, document, dump, screen, session};
+use crate::models::{blinks, c_interface, chaos, document, dump, mirror, screen, session};
 use crate::rigs::screen::{Step, TIGHT, Terminal};
 
 /// The first `N` bytes of each step, with zeros for those that it lacks, and the rest.
@@ -91,6 +91,21 @@ pub fn dump(data: &[u8]) {
     }
     let cut = stream.iter().take_while(|&&byte| byte != b'|').count();
     dump::check(terminal, stream, cut);
+}
+
+/// A terminal that gets only a mirror's diffs, against the original. A frame ends with each step.
+pub fn mirror(data: &[u8]) {
+    let Some((&[rows, columns, preset], data)) = data.split_first_chunk() else { return };
+    let size = |rows: u8, columns: u8| (1 + u16::from(rows % 8), 1 + u16::from(columns % 24));
+    let step = |(_, step): ([u8; 0], &[u8])| match *step {
+        [b'R', rows, columns] => {
+            let (rows, columns) = size(rows, columns);
+            Step::Resize(rows, columns)
+        }
+        _ => Step::Bytes(step.into()),
+    };
+    let steps = Vec::from_iter(steps(data, 60).map(step));
+    mirror::check(size(rows, columns), preset, &steps, u64::MAX);
 }
 
 /// The terminal's invariants under any bytes, Operations, scrolling and resizes.

@@ -7,6 +7,7 @@ pub mod content;
 pub mod document;
 pub mod dump;
 pub mod flashes;
+pub mod mirror;
 pub mod screen;
 pub mod session;
 pub mod shadow;
