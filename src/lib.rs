@@ -77,6 +77,7 @@ pub mod console {
 #[doc = include_str!("../docs/scanner-and-metrics.md")]
 #[doc = include_str!("../docs/screen.md")]
 #[doc = include_str!("../docs/full-screen.md")]
+#[doc = include_str!("../docs/smooth.md")]
 #[cfg_attr(feature = "alloc", doc = include_str!("../docs/xterm.md"))]
 #[cfg_attr(
     all(feature = "embedded-io-async", feature = "embedded-graphics"),

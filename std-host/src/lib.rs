@@ -23,6 +23,8 @@ pub mod recording;
 pub mod report;
 mod run;
 mod script;
+#[cfg(unix)]
+mod smooth;
 mod text;
 
 pub use script::InvalidFile;

@@ -14,7 +14,7 @@ use super::{check_output, complain, exit_code};
 
 /// As `env` and `timeout` have them.
 const STOPPED: u8 = 125;
-const CANNOT_RUN: u8 = 127;
+pub(super) const CANNOT_RUN: u8 = 127;
 /// What a shell reports when SIGPIPE ends a command.
 const OUTPUT_CLOSED: u8 = 141;
 
@@ -59,11 +59,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     Ok(exit_code(match ending {
         // The output may be blocked, so nothing more is said. The signal gives the code.
         _ if pty::caught_signal().is_some() => 0,
-        Ok(Ending::Exited(status)) => {
-            // Windows has larger codes, whose low byte may be 0.
-            let code = status.code().unwrap_or(128 + status.signal().unwrap_or(0));
-            u8::try_from(code).unwrap_or(u8::MAX)
-        }
+        Ok(Ending::Exited(status)) => code_of(status),
         Ok(_) => {
             let words = Vec::from_iter(args.command.iter().map(|word| word.to_string_lossy()));
             let message = detect::message(words.iter().map(|word| &**word));
@@ -81,4 +77,11 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         }
         Err(error) => return Err(error.into()),
     }))
+}
+
+/// The code that a shell would report.
+pub(super) fn code_of(status: pty::ExitStatus) -> u8 {
+    // Windows has larger codes, whose low byte may be 0.
+    let code = status.code().unwrap_or(128 + status.signal().unwrap_or(0));
+    u8::try_from(code).unwrap_or(u8::MAX)
 }

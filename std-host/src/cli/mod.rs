@@ -13,6 +13,7 @@ mod outcome;
 mod parity;
 mod scan;
 mod screen;
+mod smooth;
 mod subject;
 mod table;
 mod threshold_flags;
@@ -31,6 +32,7 @@ use clap::error::ContextKind;
 #[command(name = "glasstty", version)]
 enum Cli {
     Explain(explain::Args),
+    Smooth(smooth::Args),
     Scan(Box<scan::Args>),
     Screen(screen::Args),
     Parity(parity::Args),
@@ -51,6 +53,7 @@ const UNUSABLE: u8 = 2;
 pub fn main(arguments: &[OsString]) -> ExitCode {
     let result = match parse(arguments) {
         Cli::Explain(args) => explain::run(&args),
+        Cli::Smooth(args) => smooth::run(&args),
         Cli::Scan(args) => scan::run(&args),
         Cli::Screen(args) => screen::run(&args),
         Cli::Parity(args) => parity::run(&args),

@@ -171,12 +171,29 @@ impl Command {
         if self.inherits_stdin {
             let process = self.to_process()?;
             return Session::start(self.name(), self.size, self.echoes, |pair| {
-                platform::spawn_with_our_stdin(&*pair.master, process)
+                platform::spawn_keeping(&*pair.master, process, [true, false])
             });
         }
         Session::start(self.name(), self.size, self.echoes, |pair| {
             pair.slave.spawn_command(builder)
         })
+    }
+
+    /// Starts the program in a terminal that stands in for ours. It gets that terminal's settings, our whole
+    /// environment, and those of our streams that are redirected. A key then ends a [read](Session::read) early.
+    #[cfg(unix)]
+    pub(crate) fn spawn_on_our_terminal(&self) -> Result<Session, Error> {
+        use std::io::{self, IsTerminal};
+
+        interrupts::keep_exit_statuses().map_err(Error::Io)?;
+        let process = self.with_our_streams()?;
+        let redirected = [!io::stdin().is_terminal(), !io::stderr().is_terminal()];
+        let mut session = Session::start(self.name(), self.size, true, |pair| {
+            platform::copy_our_settings(&*pair.master)?;
+            platform::spawn_keeping(&*pair.master, process, redirected)
+        })?;
+        session.channel.wakes_for_keys = true;
+        Ok(session)
     }
 
     /// Starts the program with pipes in place of a terminal, as the leader of a new process group.
@@ -201,7 +218,7 @@ impl Command {
     }
 
     /// With this process's streams and its whole environment.
-    fn with_our_streams(&self) -> Result<process::Command, Error> {
+    pub(super) fn with_our_streams(&self) -> Result<process::Command, Error> {
         let (program, directory) = self.locate()?;
         let mut command = process::Command::new(program);
         command.args(&self.args).current_dir(directory).envs(self.env.iter().cloned());
@@ -212,7 +229,7 @@ impl Command {
         self.program.to_string_lossy().into_owned()
     }
 
-    fn cannot_run(&self, reason: String) -> Error {
+    pub(super) fn cannot_run(&self, reason: String) -> Error {
         Error::Spawn { program: self.name(), reason }
     }
 

@@ -184,6 +184,6 @@ pub(super) fn is_ready(source: impl AsFd, events: i16, wait: Duration) -> io::Re
 }
 
 /// A job in the background is stopped if it reads its terminal or changes the settings.
-fn is_in_background() -> bool {
+pub(crate) fn is_in_background() -> bool {
     termios::tcgetpgrp(io::stdin()).is_ok_and(|group| group != rustix::process::getpgrp())
 }

@@ -41,6 +41,8 @@ mod conpty;
 #[cfg_attr(windows, path = "console_windows.rs")]
 pub(crate) mod console;
 mod interrupts;
+#[cfg(unix)]
+pub(crate) mod job;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod platform;

@@ -34,7 +34,7 @@ pub struct Session {
     master: Option<Box<dyn MasterPty + Send>>,
     /// The program's end, while we hold it open. Meanwhile the output has no end.
     slave: Option<Box<dyn SlavePty + Send>>,
-    channel: Channel,
+    pub(super) channel: Channel,
     process: Process,
     input: VecDeque<u8>,
     closes_input: bool,
@@ -167,6 +167,8 @@ impl Session {
             }
             if received.len() > 0 {
                 return Ok(received.output(&self.buffer));
+            } else if self.channel.has_keys() && !self.stopped {
+                return Ok(Output::TimedOut);
             } else if received == Received::Closed && self.drain.is_none() {
                 // An exit normally follows within microseconds.
                 thread::sleep(pause.min(wait));
@@ -208,6 +210,12 @@ impl Session {
 
     pub(crate) fn signal(&mut self, signal: super::Signal) -> Result<(), Error> {
         self.process.signal(signal).map_err(Error::Io)
+    }
+
+    /// Whether a signal has stopped the program since the last call.
+    #[cfg(unix)]
+    pub(crate) fn is_stopped(&self) -> bool {
+        self.process.is_stopped()
     }
 
     /// Whether the output is the console's rendering of the program's screen, in place of what the

@@ -32,6 +32,9 @@ pub(super) struct Channel {
     outputs: [Option<OwnedFd>; 2],
     /// The output that is read first. They take turns, so that neither starves the other.
     turn: usize,
+    /// Whether a key on our own standard input ends a wait, and whether one has ended the last.
+    pub(super) wakes_for_keys: bool,
+    has_keys: bool,
 }
 
 impl Channel {
@@ -51,7 +54,7 @@ impl Channel {
         for descriptor in outputs.iter().chain([&input]).flatten() {
             rustix::io::ioctl_fionbio(descriptor, true)?;
         }
-        Ok(Self { input, outputs, turn: 0 })
+        Ok(Self { input, outputs, turn: 0, wakes_for_keys: false, has_keys: false })
     }
 
     /// Sends as much of `input` as is taken now.
@@ -87,7 +90,13 @@ impl Channel {
         if events.is_empty() {
             return Ok(Received::Closed);
         }
-        match poll(&mut events, Some(&wait.try_into().map_err(io::Error::other)?)) {
+        // No more keys are wanted while some wait to be sent.
+        let keyboard = (self.wakes_for_keys && input.is_empty()).then(io::stdin);
+        events.extend(keyboard.iter().map(|keyboard| PollFd::new(keyboard, PollFlags::IN)));
+        let polled = poll(&mut events, Some(&wait.try_into().map_err(io::Error::other)?));
+        let is_ready = |event: &PollFd<'_>| event.revents().contains(PollFlags::IN);
+        self.has_keys = keyboard.is_some() && events.last().is_some_and(is_ready);
+        match polled {
             Ok(_) | Err(Errno::INTR) => self.send(input)?,
             Err(error) => return Err(error.into()),
         }
@@ -106,6 +115,10 @@ impl Channel {
         }
         let is_open = self.outputs.iter().any(Option::is_some);
         Ok(if is_open { Received::Nothing } else { Received::Closed })
+    }
+
+    pub(super) fn has_keys(&self) -> bool {
+        self.has_keys
     }
 
     /// A PTY passes the program's output on.
@@ -150,16 +163,34 @@ pub(crate) fn make_private(file: &File) -> io::Result<()> {
     Ok(())
 }
 
-/// Starts a program in a terminal as portable-pty does, but on our standard input, which that cannot.
+/// The program's end of a terminal.
+fn open_slave(master: &dyn MasterPty) -> anyhow::Result<OwnedFd> {
+    let name = master.tty_name().ok_or_else(|| anyhow::anyhow!("its terminal has no name"))?;
+    Ok(rustix::fs::open(name, OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC, Mode::empty())?)
+}
+
+/// Gives a terminal the settings of the one on our standard output, such as its erase key.
+pub(super) fn copy_our_settings(master: &dyn MasterPty) -> anyhow::Result<()> {
+    let settings = termios::tcgetattr(io::stdout())?;
+    Ok(termios::tcsetattr(open_slave(master)?, OptionalActions::Now, &settings)?)
+}
+
+/// Starts a program in a terminal as portable-pty does. Unlike that, it can leave the program our
+/// standard input and our standard error.
 #[expect(unsafe_code, reason = "only a child can make a terminal its own, between fork and exec")]
-pub(super) fn spawn_with_our_stdin(
+pub(super) fn spawn_keeping(
     master: &dyn MasterPty,
     mut command: Command,
+    [keeps_stdin, keeps_stderr]: [bool; 2],
 ) -> anyhow::Result<Box<dyn portable_pty::Child + Send + Sync>> {
-    let name = master.tty_name().ok_or_else(|| anyhow::anyhow!("its terminal has no name"))?;
-    let flags = OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC;
-    let terminal = rustix::fs::open(name, flags, Mode::empty())?;
-    command.stdout(terminal.try_clone()?).stderr(terminal.try_clone()?);
+    let terminal = open_slave(master)?;
+    command.stdout(terminal.try_clone()?);
+    if !keeps_stdin {
+        command.stdin(terminal.try_clone()?);
+    }
+    if !keeps_stderr {
+        command.stderr(terminal.try_clone()?);
+    }
     // SAFETY: The closure only makes two system calls. It neither allocates nor takes a lock.
     unsafe {
         command.pre_exec(move || {
@@ -210,6 +241,14 @@ impl Process {
             self.status = Some(ExitStatus { code: status.exit_status(), signal });
         }
         Ok(self.status)
+    }
+
+    pub(super) fn is_stopped(&self) -> bool {
+        let news = process::waitid(
+            WaitId::Pid(self.pid()),
+            WaitIdOptions::STOPPED | WaitIdOptions::NOHANG,
+        );
+        news.is_ok_and(|status| status.is_some_and(|status| status.stopped()))
     }
 
     pub(super) fn reap(&mut self) -> io::Result<Option<ExitStatus>> {

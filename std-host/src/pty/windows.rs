@@ -90,6 +90,10 @@ impl Channel {
         self.startup.as_ref().is_some_and(Startup::repaints)
     }
 
+    pub(super) fn has_keys(&self) -> bool {
+        false
+    }
+
     /// ConPTY does not show the program's input mode.
     pub(super) fn is_raw(&self) -> bool {
         false

@@ -20,6 +20,8 @@ pub(crate) struct LocalTerminal {
     keyboard: Keyboard,
     follows_size: bool,
     denies_updates: bool,
+    /// Whether what follows the program is to start on a line of its own.
+    pub(crate) ends_line: bool,
     _raw_mode: RawMode,
 }
 
@@ -33,28 +35,38 @@ impl LocalTerminal {
             false => Outlet::new(File::options().write(true).open("/dev/tty").ok()?),
         };
         let (undo, keyboard) = (Undo::new(), Keyboard::new());
-        Some(Self { out, undo, keyboard, follows_size, denies_updates, _raw_mode })
+        Some(Self { out, undo, keyboard, follows_size, denies_updates, ends_line: true, _raw_mode })
     }
 
     pub(crate) fn size(&self) -> Option<Size> {
         console::input_size()
             .map(|size| Size::new(size.rows.min(LARGEST), size.columns.min(LARGEST)))
     }
+
+    pub(crate) fn show(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.undo.watch(bytes);
+        self.out.write_all(bytes)
+    }
+
+    /// Adds what comes within `wait` to `typed`, and returns whether the terminal is still there.
+    pub(crate) fn read(&mut self, typed: &mut Vec<u8>, wait: Duration) -> io::Result<bool> {
+        let mut buffer = [0; 4096];
+        let len = self.keyboard.read(&mut buffer, wait)?;
+        typed.extend_from_slice(&buffer[..len.unwrap_or(0)]);
+        Ok(len != Some(0))
+    }
 }
 
 impl Observer for LocalTerminal {
     fn observe(&mut self, event: Event<'_>, _: Instant) -> io::Result<()> {
         if let Event::Output(bytes) = event {
-            self.undo.watch(bytes);
-            let _the_findings_do_not_depend_on_it = self.out.write_all(bytes);
+            let _the_findings_do_not_depend_on_it = self.show(bytes);
         }
         Ok(())
     }
 
     fn poll(&mut self, typed: &mut Vec<u8>) -> io::Result<Option<Size>> {
-        let mut buffer = [0; 4096];
-        let len = self.keyboard.read(&mut buffer, Duration::ZERO)?.unwrap_or(0);
-        typed.extend_from_slice(&buffer[..len]);
+        self.read(typed, Duration::ZERO)?;
         if self.denies_updates {
             deny_updates(typed);
         }
@@ -64,7 +76,9 @@ impl Observer for LocalTerminal {
 
 impl Drop for LocalTerminal {
     fn drop(&mut self) {
-        let _terminal_may_be_gone = self.out.write_all(&self.undo.sequences());
+        let sequences = self.undo.sequences();
+        let without_line_end = sequences.strip_suffix(b"\r\n").filter(|_| !self.ends_line);
+        let _terminal_may_be_gone = self.out.write_all(without_line_end.unwrap_or(&sequences));
     }
 }
 

@@ -63,6 +63,12 @@ mod scenarios;
 mod screen;
 #[cfg(unix)]
 mod signals;
+#[cfg(unix)]
+mod smooth;
+#[cfg(unix)]
+mod smooth_in_tmux;
+#[cfg(unix)]
+mod user_terminal;
 
 use std::io::Write;
 use std::process::{Child, Command, Stdio};
