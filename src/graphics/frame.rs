@@ -108,7 +108,9 @@ pub(super) fn draw<D: DrawTarget, M: Storage<u32>>(
             shift = best_shift(screen, changes, before.view.screen_top | view.screen_top == 0);
         }
         if !is_known || shift != 0 {
-            top = if is_known { (top + shift).rem_euclid(height) } else { 0 };
+            top = if is_known { top + shift } else { 0 };
+            // The shift is less than the height, so this needs no division.
+            top += height * (i32::from(top < 0) - i32::from(top >= height));
             panel.set_top(top as u16, fonts.layout.cell.height)?;
         }
     }

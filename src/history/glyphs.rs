@@ -44,6 +44,13 @@ impl<'a> Glyphs<'a> {
         Self { ring, bytes, at, end, style: Style::PLAIN, extras: Extras::NONE }
     }
 
+    /// Goes on to where a copy of it has read. Assigning the whole copy would link `memmove`, which takes
+    /// 1.3 KB of a Cortex-M0's flash.
+    #[inline]
+    pub(super) fn catch_up_with(&mut self, ahead: &Self) {
+        (self.at, self.style, self.extras) = (ahead.at, ahead.style, ahead.extras);
+    }
+
     pub(super) fn is_done(&self) -> bool {
         self.at == self.end
     }

@@ -270,7 +270,7 @@ impl Iterator for LineLayout<'_> {
             return None;
         }
         self.column += glyph.width();
-        self.glyphs = ahead;
+        self.glyphs.catch_up_with(&ahead);
         self.advance(text_width.into());
         Some(glyph)
     }

@@ -20,6 +20,8 @@ impl<'a> Interpreter<'a> {
             wants_spaces: observer.wants_spaces(),
             wants_scrolls: true,
             observer,
+            tell: |screen, act| screen.tell_observer(act),
+            tell_scroll: |screen, up| screen.tell_observer_of_scroll(up),
             offset: escape,
             space_offset: None,
             written_row: NO_ROW,
@@ -29,11 +31,11 @@ impl<'a> Interpreter<'a> {
         Ok(Observed { screen: self, input })
     }
 
-    #[inline]
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline)]
     pub(super) fn tell(&mut self, act: Act) {
-        // Bare metal saves flash by leaving the test to the call.
-        if crate::BARE_METAL || self.observation.is_some() {
-            self.tell_observer(act);
+        if let Some(Observation { tell, .. }) = self.observation {
+            tell(self, act);
         }
     }
 
@@ -48,12 +50,11 @@ impl<'a> Interpreter<'a> {
     /// The scroll region is about to move up by so many rows, or if that is negative, down.
     #[inline]
     pub(super) fn tell_scroll(&mut self, up: isize) {
-        if self.observation.is_some() {
-            self.tell_observer_of_scroll(up);
+        if let Some(Observation { tell_scroll, .. }) = self.observation {
+            tell_scroll(self, up);
         }
     }
 
-    #[inline(never)]
     fn tell_observer_of_scroll(&mut self, up: isize) {
         let Some(observation) = &mut self.observation else { return };
         let (state, rows) = (&*self.state, self.state.region.clone());
@@ -89,7 +90,6 @@ impl<'a> Interpreter<'a> {
         }
     }
 
-    #[inline(never)]
     fn tell_observer(&mut self, act: Act) {
         if let Act::Erase { row, columns, .. } = &act {
             self.tell_if_at_top(*row, columns.start);

@@ -10,7 +10,7 @@
 use core::ops::Range;
 
 use super::grid::{Cell, Grid, RowEntry};
-use super::{Row, Size, Style};
+use super::{Interpreter, Row, Size, Style};
 use crate::Error;
 
 /// What watches a screen at work, such as the [`Watch`](crate::blinks::Watch) of a counter of blinks. Give it to
@@ -162,6 +162,9 @@ impl Shown for Buffer<'_> {
 /// An observer for the length of a call, with what it has yet to be told.
 pub(super) struct Observation<'a> {
     pub(super) observer: &'a mut dyn Observer,
+    /// The screen reaches its code for observers through these, so that firmware without one does not link it.
+    pub(super) tell: fn(&mut Interpreter<'_>, Act),
+    pub(super) tell_scroll: fn(&mut Interpreter<'_>, isize),
     pub(super) wants_spaces: bool,
     pub(super) wants_scrolls: bool,
     /// Where in the stream the latest ESC is, and the space that an extension is printing, if it is.

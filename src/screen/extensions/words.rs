@@ -2,6 +2,8 @@
 
 use core::ops::{Deref, DerefMut};
 
+use bytemuck::{must_cast_slice, must_cast_slice_mut};
+
 use crate::screen::Cell;
 
 pub(in crate::screen) const CELL_BYTES: usize = size_of::<Cell>();
@@ -16,7 +18,7 @@ pub(in crate::screen) struct Words<C>(pub(in crate::screen) C);
 
 impl<C: Deref<Target = [Cell]>> Words<C> {
     pub(in crate::screen) fn get(&self, index: usize) -> u32 {
-        self.0.get(index / 3).map_or(0, |cell| cell.words()[index % 3])
+        must_cast_slice(&self.0).get(index).copied().unwrap_or(0)
     }
 
     /// Byte `index`, counted from the start of word `start`.
@@ -35,8 +37,8 @@ impl<C: Deref<Target = [Cell]>> Words<C> {
 
 impl<C: DerefMut<Target = [Cell]>> Words<C> {
     pub(in crate::screen) fn set(&mut self, index: usize, word: u32) {
-        if let Some(cell) = self.0.get_mut(index / 3) {
-            cell.words_mut()[index % 3] = word;
+        if let Some(place) = must_cast_slice_mut(&mut self.0).get_mut(index) {
+            *place = word;
         }
     }
 
