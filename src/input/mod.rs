@@ -45,7 +45,7 @@ impl EncodedInput {
         for byte in pattern {
             match (byte, numbers.as_slice()) {
                 (b'#', [number, ..]) => {
-                    encoded.push(decimal::format((*number).into(), &mut [0; 10]).as_bytes());
+                    encoded.push(decimal::format_bytes((*number).into(), &mut [0; 10]));
                     numbers.next();
                 }
                 _ => encoded.push(&[*byte]),

@@ -72,7 +72,7 @@ impl Scanner {
                     }
                     let ascii = before.get(..simd::ascii_len(before))?;
                     let text = match before.get(ascii.len()) {
-                        Some(0x80..) => run(before),
+                        Some(0x80..) => printable_start(before),
                         _ => Text {
                             // SAFETY: the bytes are ASCII.
                             text: unsafe { str::from_utf8_unchecked(ascii) },
@@ -197,7 +197,7 @@ fn plain_numbers(input: &[u8], values: &mut [u16; MAX_VALUES]) -> (usize, usize)
 
 /// The whole, valid and printable characters that `input` starts with. There may be none.
 #[inline(never)]
-fn run(input: &[u8]) -> Text<'_> {
+pub(crate) fn printable_start(input: &[u8]) -> Text<'_> {
     let (mut rest, mut trailing_bytes) = (input, 0);
     while let [lead, after @ ..] = rest {
         let is_trailing = |byte: &u8| (*byte as i8) < -0x40;

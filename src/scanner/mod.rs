@@ -38,6 +38,8 @@ mod split_character;
 pub use event::{Csi, Discard, Escape, Param, Params, StringEnd, StringStart, Text};
 pub use sink::{Flow, Sink};
 
+pub(crate) use compact::printable_start;
+
 use crate::simd;
 use machine::{Machine, State, Step, is_parameter};
 use split_character::SplitCharacter;

@@ -4,7 +4,7 @@ use super::Interpreter;
 use super::extension::Event;
 use super::state::State;
 use crate::input::EncodedInput;
-use crate::scanner::{Csi, Flow};
+use crate::scanner::{Csi, Flow, printable_start};
 
 const VERSION: &str = concat!("\x1bP>|glasstty ", env!("CARGO_PKG_VERSION"), "\x1b\\");
 
@@ -60,20 +60,17 @@ impl Interpreter<'_> {
         let State { strings, replies, .. } = &mut *self.state;
         let colors = match &strings.start[..] {
             [b'0' | b'2', b';', title @ ..] => {
-                let valid =
-                    str::from_utf8(title).map_or_else(|error| error.valid_up_to(), str::len);
                 strings.title.clear();
-                let mut rest = &title[..valid];
-                while let [byte, after @ ..] = rest {
-                    rest = match (byte, after) {
-                        (..b' ' | 0x7F, rest) | (0xC2, [..0xA0, rest @ ..]) => rest,
-                        _ => {
-                            let _always_fits = strings.title.push(*byte);
-                            after
-                        }
+                // Controls are left out, and the title ends where it stops being UTF-8.
+                let mut rest = title;
+                loop {
+                    let text = printable_start(rest).as_str().as_bytes();
+                    let _always_fits = strings.title.extend_from_slice(text);
+                    rest = match rest.get(text.len()..) {
+                        Some([..b' ' | 0x7F, after @ ..] | [0xC2, 0x80..0xA0, after @ ..]) => after,
+                        _ => return Flow::Continue,
                     };
                 }
-                return Flow::Continue;
             }
             b"10;?" => 0..1,
             b"10;?;?" => 0..2,

@@ -23,7 +23,12 @@ pub(crate) fn push_digit(number: u64, digit: u8) -> Option<u64> {
 }
 
 /// Writes `number` at the end of `room`, and returns the digits.
-pub(crate) fn format(mut number: u64, room: &mut [u8]) -> &str {
+pub(crate) fn format(number: u64, room: &mut [u8]) -> &str {
+    str::from_utf8(format_bytes(number, room)).unwrap_or_default()
+}
+
+/// [`format()`] for a caller that needs no `str`, and so need not link the check of UTF-8.
+pub(crate) fn format_bytes(mut number: u64, room: &mut [u8]) -> &[u8] {
     let mut start = room.len();
     for digit in room.iter_mut().rev() {
         let (quotient, remainder) = divide_by_ten(number);
@@ -34,7 +39,7 @@ pub(crate) fn format(mut number: u64, room: &mut [u8]) -> &str {
             break;
         }
     }
-    str::from_utf8(&room[start..]).unwrap_or_default()
+    &room[start..]
 }
 
 fn divide_by_ten(mut number: u64) -> (u64, u8) {

@@ -47,6 +47,10 @@ fn the_title_is_text_of_a_bounded_length() {
         terminal.feed(format!("\x1b]2;{}\x07", "世".repeat(100))).screen.title(),
         "世".repeat(42)
     );
+    // Leaving a control out must not join two bytes into a character.
+    for title in [&b"ab\xFFc"[..], b"ab\xC2\x7F\x9Bc", b"ab\xC2c", b"ab\xED\xA0\x80c"] {
+        assert_eq!(terminal.feed([b"\x1b]2;", title, b"\x07"].concat()).screen.title(), "ab");
+    }
 }
 
 #[test]

@@ -126,7 +126,7 @@ fn margins(terminal: &Terminal, setting: char) -> [u16; 2] {
     [first, last].map(|number| number.parse::<u16>().unwrap() - 1)
 }
 
-/// Whether this step would meet one of the differences that docs/screen.md lists.
+/// Whether this step would meet one of the differences that docs/xterm.md lists.
 fn meets_difference(before: &Terminal, step: &str) -> bool {
     let is_text = !step.starts_with(char::is_control)
         || step.starts_with("\x1bN")

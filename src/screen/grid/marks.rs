@@ -120,9 +120,10 @@ impl Ledger {
         reach(held);
         let mut looked_at = 1_u32;
         for grid in grids {
-            for cell in grid.cells_in_use() {
-                reach(cell.content());
-                looked_at += 1;
+            // `cells_in_use` takes more flash.
+            for cells in (0..grid.height()).map(|row| grid.used(row)) {
+                cells.iter().for_each(|cell| reach(cell.content()));
+                looked_at += cells.len() as u32;
             }
         }
         let pool = &mut pool[FIRST as usize..self.end as usize];
