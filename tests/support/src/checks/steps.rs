@@ -80,8 +80,11 @@ pub fn dump(data: &[u8]) {
     let Some((&[rows, columns, preset], stream)) = data.split_first_chunk() else { return };
     let mut options = if preset < 192 { Options::XTERM } else { crate::rigs::screen::PLAIN };
     options.alternate_buffer = preset < 224;
-    let size =
-        |rows: u8, columns: u8| Size::new(1 + u16::from(rows % 8), 1 + u16::from(columns % 24));
+    // A wide character that was printed in a single column stays narrow, which no dump can spell.
+    let narrowest = 1 + u16::from(stream.contains(&0xFE));
+    let size = |rows: u8, columns: u8| {
+        Size::new(1 + u16::from(rows % 8), narrowest + u16::from(columns % 24))
+    };
     let mut terminal = Terminal::with(size(rows, columns), options, 1 << 24);
     let mut pieces = stream.split(|&byte| byte == 0xFE);
     let stream = pieces.next_back().unwrap_or_default();
