@@ -25,3 +25,8 @@ set_target_properties(glasstty::glasstty PROPERTIES
   IMPORTED_LOCATION "${library}"
   INTERFACE_INCLUDE_DIRECTORIES "${CMAKE_CURRENT_SOURCE_DIR}/include"
   INTERFACE_LINK_OPTIONS "LINKER:$<IF:$<PLATFORM_ID:Darwin>,-dead_strip,--gc-sections>")
+
+# Before glibc 2.34, Rust's standard library needs these.
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  set_property(TARGET glasstty::glasstty PROPERTY INTERFACE_LINK_LIBRARIES pthread dl)
+endif()

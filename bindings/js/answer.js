@@ -1,9 +1,25 @@
 // Reads what the module's last call has to say: numbers and strings, in the order in which it wrote them.
 
-/** @import { Color, Run, TerminalEvent } from "./index.js" */
+/** @import { Cell, Color, Modes, Run, TerminalEvent } from "./index.js" */
 
 // A text may start with U+FEFF, which is then no byte order mark.
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+
+/** In the order of their bits. */
+const SWITCHES = [
+  "applicationCursorKeys",
+  "applicationKeypad",
+  "bracketedPaste",
+  "focusEvents",
+  "synchronizedOutput",
+  "sgrMouse",
+  "autowrap",
+  "origin",
+  "insert",
+  "newline",
+  "cursorBlinks",
+  "reverseVideo",
+];
 
 /** It looks into the module's memory, so read it before the next call. */
 export class Answer {
@@ -52,9 +68,48 @@ export class Answer {
     return /** @type {TerminalEvent} */ ({ type, ...this.#fields(type) });
   }
 
-  /** @returns {Run} */
-  run() {
-    const [column, width, foreground, background, ink, paper, bits] = Array.from({ length: 7 }, () => this.number());
+  /**
+   * Reads items until the answer ends.
+   * @template T
+   * @param {(answer: Answer) => T} read
+   * @returns {T[]}
+   */
+  all(read) {
+    const items = [];
+    while (this.hasMore) items.push(read(this));
+    return items;
+  }
+
+  /** @returns {Cell} */
+  cell() {
+    return { row: this.number(), column: this.number() };
+  }
+
+  /** @returns {`#${string}`} */
+  rgb() {
+    return hex(this.number());
+  }
+
+  /** @returns {Modes} */
+  modes() {
+    const [mouse, kittyFlags, bits] = [this.text(), this.number(), this.number()];
+    const switches = Object.fromEntries(SWITCHES.map((name, bit) => [name, (bits & (1 << bit)) > 0]));
+    return /** @type {Modes} */ ({ mouse, kittyFlags, ...switches });
+  }
+
+  /** @returns {Run[]} */
+  runs() {
+    const runs = [];
+    for (let column = this.number(); column > 0; column = this.number()) runs.push(this.#run(column));
+    return runs;
+  }
+
+  /**
+   * @param {number} column
+   * @returns {Run}
+   */
+  #run(column) {
+    const [width, foreground, background, ink, paper, bits] = Array.from({ length: 6 }, () => this.number());
     return {
       text: this.text(),
       column,

@@ -4,10 +4,13 @@
 /** @import { Exports } from "./module.js" */
 
 import { Answer } from "./answer.js";
+import { bytesIn, cellOf, choice, integer, MAX_NUMBER, refuseUnknown, rgbOf, sizeOf } from "./checks.js";
+import { browserPlatform, modifierBits, readKey } from "./keys.js";
 import { load } from "./module.js";
 
-const MAX_SIZE = 4096;
-const MAX_NUMBER = 2 ** 31 - 1;
+const UNITS = ["character", "word", "line", "rectangle"];
+const MOUSE_ACTIONS = ["press", "release", "drag", "move"];
+const THEME_COLORS = 16;
 /** Output goes in by pieces, so that the module's memory does not grow with it. */
 const PIECE_BYTES = 65536;
 
@@ -21,25 +24,41 @@ export class Terminal {
   #wasm;
   /** @type {number} */
   #address;
+  /** @type {Api.Keyboard} */
+  #keyboard;
   #hasEnded = false;
 
   /**
    * @param {Exports} wasm
    * @param {number} address
+   * @param {Api.Keyboard} keyboard
    */
-  constructor(wasm, address) {
+  constructor(wasm, address, keyboard) {
     if (!address) throw new TypeError("glasstty: use `await Terminal.create({ rows, cols })`");
     this.#wasm = wasm;
     this.#address = address;
+    this.#keyboard = keyboard;
     forgotten.register(this, wasm.dispose.bind(null, address), this);
   }
 
   /** @type {typeof Api.Terminal.create} */
-  static async create({ rows, cols, historyRows = 1000, heuristics = false }) {
-    checkSize({ rows, cols });
-    checkInteger("historyRows", historyRows, 0, MAX_NUMBER);
-    const wasm = await load();
-    return new Terminal(wasm, checkMemory(wasm.create(rows, cols, historyRows, Boolean(heuristics))));
+  static async create({
+    rows,
+    cols,
+    historyRows = 1000,
+    heuristics = false,
+    wasm: source,
+    platform = browserPlatform(),
+    macOptionIsMeta = false,
+    ...rest
+  }) {
+    refuseUnknown(rest);
+    const size = sizeOf({ rows, cols });
+    integer("historyRows", historyRows, 0, MAX_NUMBER);
+    if (platform !== undefined) choice("platform", platform, ["mac", "windows", "other"]);
+    const wasm = await load(source);
+    const address = checkMemory(wasm.create(...size, historyRows, Boolean(heuristics)));
+    return new Terminal(wasm, address, { platform, macOptionIsMeta });
   }
 
   /** @type {Api.Terminal["write"]} */
@@ -69,9 +88,57 @@ export class Terminal {
   }
 
   /** @type {Api.Terminal["resize"]} */
-  resize({ rows, cols }) {
-    checkSize({ rows, cols });
+  resize(size) {
+    const [rows, cols] = sizeOf(size);
     checkMemory(this.#wasm.resize(this.#host, rows, cols));
+    return this.#replies();
+  }
+
+  /** @type {Api.Terminal["setTheme"]} */
+  setTheme({ foreground, background, palette = [], ...rest }) {
+    refuseUnknown(rest);
+    integer("the palette's length", palette.length, 0, THEME_COLORS);
+    this.#give(Uint8Array.from([foreground, background, ...palette].flatMap(rgbOf)));
+    checkMemory(this.#wasm.set_theme(this.#host));
+    return this.#replies();
+  }
+
+  /** @type {Api.Terminal["setCellSize"]} */
+  setCellSize({ width, height }) {
+    this.#wasm.set_cell_size(this.#host, integer("width", width, 1, 65535), integer("height", height, 1, 65535));
+    return this.#replies();
+  }
+
+  /** @type {Api.Terminal["reset"]} */
+  reset() {
+    checkMemory(this.#wasm.reset(this.#host));
+  }
+
+  /** @type {Api.Terminal["clearHistory"]} */
+  clearHistory() {
+    checkMemory(this.#wasm.clear_history(this.#host));
+  }
+
+  /** @type {Api.Terminal["abandonUpdate"]} */
+  abandonUpdate() {
+    this.#wasm.abandon_update(this.#host);
+  }
+
+  /** @type {Api.Terminal["dump"]} */
+  dump() {
+    this.#wasm.dump(this.#host);
+    return this.#answer().text();
+  }
+
+  /** @type {Api.Terminal["isIdle"]} */
+  isIdle() {
+    return this.#wasm.is_idle(this.#host) > 0;
+  }
+
+  /** @type {Api.Terminal["modes"]} */
+  modes() {
+    this.#wasm.modes(this.#host);
+    return this.#answer().modes();
   }
 
   /** @type {Api.Terminal["state"]} */
@@ -81,7 +148,7 @@ export class Terminal {
     return {
       rows: answer.number(),
       cols: answer.number(),
-      cursor: { row: answer.number(), column: answer.number() },
+      cursor: answer.cell(),
       bufferType: answer.number() ? "alternate" : "normal",
       cursorVisible: answer.number() > 0,
       cursorShape: /** @type {Api.State["cursorShape"]} */ (answer.text()),
@@ -99,35 +166,136 @@ export class Terminal {
     return this.#lines(true);
   }
 
+  /** @type {Api.Terminal["row"]} */
+  row(index) {
+    integer("the index", index, -MAX_NUMBER, MAX_NUMBER);
+    this.#wasm.row(this.#host, index < 0 ? MAX_NUMBER : index);
+    const answer = this.#answer();
+    return answer.hasMore ? { text: answer.text(), isWrapped: answer.number() > 0, runs: answer.runs() } : undefined;
+  }
+
   /** @type {Api.Terminal["styledRows"]} */
   styledRows() {
-    /** @type {Api.Run[][]} */
-    const rows = Array.from({ length: this.state().rows }, () => []);
-    this.#wasm.runs(this.#host);
-    for (const answer = this.#answer(); answer.hasMore; ) rows[answer.number()].push(answer.run());
-    return rows;
+    this.#wasm.viewport(this.#host);
+    return this.#answer().all((answer) => answer.runs());
+  }
+
+  /** @type {Api.Terminal["takeChangedRows"]} */
+  takeChangedRows() {
+    this.#wasm.take_changed_rows(this.#host);
+    return this.#answer().all((answer) => {
+      const [{ row, column }, width] = [answer.cell(), answer.number()];
+      return { row, selected: width > 0 ? { column, width } : null, runs: answer.runs() };
+    });
+  }
+
+  /** @type {Api.Terminal["cursor"]} */
+  cursor() {
+    this.#wasm.cursor(this.#host);
+    const answer = this.#answer();
+    return answer.hasMore ? { ...answer.cell(), color: answer.rgb() } : null;
   }
 
   /** @type {Api.Terminal["scroll"]} */
   scroll(rows) {
     const bounded = Math.max(-MAX_NUMBER, Math.min(rows, MAX_NUMBER));
-    checkInteger("rows", bounded, -MAX_NUMBER, MAX_NUMBER);
-    this.#wasm.scroll(this.#host, bounded);
+    this.#wasm.scroll(this.#host, integer("rows", bounded, -MAX_NUMBER, MAX_NUMBER));
+  }
+
+  /** @type {Api.Terminal["scrollbar"]} */
+  scrollbar() {
+    this.#wasm.scrollbar(this.#host);
+    const answer = this.#answer();
+    return { length: answer.number(), offset: answer.number() };
+  }
+
+  /** @type {Api.Terminal["scrollToPrompt"]} */
+  scrollToPrompt(direction) {
+    const isPrevious = choice("the direction", direction, ["next", "previous"]) > 0;
+    return this.#wasm.scroll_to_prompt(this.#host, isPrevious) > 0;
+  }
+
+  /** @type {Api.Terminal["select"]} */
+  select(cell, unit = "character") {
+    const at = cellOf(cell);
+    this.#wasm.select(this.#host, ...at, choice("the unit", unit, UNITS));
+  }
+
+  /** @type {Api.Terminal["extendSelection"]} */
+  extendSelection(cell) {
+    const to = cellOf(cell);
+    this.#wasm.extend_selection(this.#host, ...to);
+  }
+
+  /** @type {Api.Terminal["clearSelection"]} */
+  clearSelection() {
+    this.#wasm.clear_selection(this.#host);
+  }
+
+  /** @type {Api.Terminal["selectedText"]} */
+  selectedText() {
+    this.#wasm.selected_text(this.#host);
+    return this.#answer().text();
+  }
+
+  /** @type {Api.Terminal["selectOutput"]} */
+  selectOutput(cell) {
+    const at = cellOf(cell ?? { row: 1, column: 1 });
+    return this.#wasm.select_output(this.#host, !cell, ...at) > 0;
+  }
+
+  /** @type {Api.Terminal["selectMatch"]} */
+  selectMatch(text, { ignoreCase = false, backwards = false, ...rest } = {}) {
+    refuseUnknown(rest);
+    this.#give(textOf("the text to search for", text));
+    const isFound = this.#wasm.select_match(this.#host, Boolean(ignoreCase), Boolean(backwards)) > 0;
+    this.#searchAnswer();
+    return isFound;
+  }
+
+  /** @type {Api.Terminal["matchesInView"]} */
+  matchesInView(text, { ignoreCase = false, ...rest } = {}) {
+    refuseUnknown(rest);
+    this.#give(textOf("the text to search for", text));
+    this.#wasm.matches_in_view(this.#host, Boolean(ignoreCase));
+    return this.#searchAnswer().all((answer) => ({ start: answer.cell(), end: answer.cell() }));
   }
 
   /** @type {Api.Terminal["encodeKey"]} */
   encodeKey(press) {
-    const { key, shiftKey, altKey, ctrlKey, metaKey } = typeof press === "string" ? { key: press } : press;
-    this.#give(bytesOf(key));
-    this.#wasm.encode_key(this.#host, Boolean(shiftKey), Boolean(altKey), Boolean(ctrlKey), Boolean(metaKey));
-    const answer = this.#answer();
-    return answer.hasMore ? answer.bytes() : null;
+    const event = typeof press === "string" ? { key: press } : press;
+    const read = readKey(event, this.#keyboard, this.modes().kittyFlags > 0);
+    if (!read) return null;
+    this.#give(encoder.encode(read.key));
+    this.#wasm.encode_key(this.#host, read.base, read.held, read.action);
+    return this.#input();
+  }
+
+  /** @type {Api.Terminal["encodeMouse"]} */
+  encodeMouse(event) {
+    const [action, at, held] = [choice("the action", event.action, MOUSE_ACTIONS), cellOf(event), modifierBits(event)];
+    const button = integer("button", event.button ?? 0, 0, MAX_NUMBER);
+    if (button > 2) return null;
+    this.#wasm.encode_mouse(this.#host, action, button, ...at, held);
+    return this.#input();
+  }
+
+  /** @type {Api.Terminal["turnWheel"]} */
+  turnWheel(notches, event) {
+    const [at, held] = [cellOf(event), modifierBits(event)];
+    this.#wasm.turn_wheel(this.#host, integer("notches", notches, -32767, 32767), ...at, held);
+    return this.#input();
+  }
+
+  /** @type {Api.Terminal["encodeFocus"]} */
+  encodeFocus(hasFocus) {
+    this.#wasm.encode_focus(this.#host, Boolean(hasFocus));
+    return this.#input();
   }
 
   /** @type {Api.Terminal["encodePaste"]} */
   encodePaste(text) {
-    if (typeof text !== "string") throw new TypeError("glasstty: a paste must be a string");
-    this.#give(encoder.encode(text));
+    this.#give(textOf("a paste", text));
     this.#wasm.encode_paste(this.#host);
     return this.#answer().bytes();
   }
@@ -170,6 +338,26 @@ export class Terminal {
     return new Answer(this.#wasm.memory, this.#wasm.answer(this.#host));
   }
 
+  /** @returns {Uint8Array | null} */
+  #input() {
+    const bytes = this.#answer().bytes();
+    return bytes.length > 0 ? bytes : null;
+  }
+
+  /** @returns {Api.Replies} */
+  #replies() {
+    this.#wasm.replies(this.#host);
+    return { replies: this.#answer().bytes() };
+  }
+
+  /** @returns {Answer} */
+  #searchAnswer() {
+    const answer = this.#answer();
+    const error = answer.text();
+    if (error) throw new RangeError(`glasstty: ${error}`);
+    return answer;
+  }
+
   /**
    * @param {boolean} hasHistory
    * @returns {string[]}
@@ -182,15 +370,23 @@ export class Terminal {
 }
 
 /**
- * It does not use `instanceof`, which fails on values from a test runner's own realm.
  * @param {string | Uint8Array | ArrayBuffer} data
  * @returns {Uint8Array}
  */
 function bytesOf(data) {
-  if (typeof data === "string") return encoder.encode(data);
-  if (ArrayBuffer.isView(data)) return new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
-  if (data?.[Symbol.toStringTag] === "ArrayBuffer") return new Uint8Array(data);
-  throw new TypeError("glasstty: expected a string, a Uint8Array or an ArrayBuffer");
+  const bytes = typeof data === "string" ? encoder.encode(data) : bytesIn(data);
+  if (!bytes) throw new TypeError("glasstty: expected a string, a Uint8Array or an ArrayBuffer");
+  return bytes;
+}
+
+/**
+ * @param {string} name
+ * @param {string} text
+ * @returns {Uint8Array}
+ */
+function textOf(name, text) {
+  if (typeof text !== "string") throw new TypeError(`glasstty: ${name} must be a string`);
+  return encoder.encode(text);
 }
 
 /**
@@ -205,24 +401,6 @@ function joined(pieces) {
     offset += piece.length;
   }
   return all;
-}
-
-/** @param {Api.Size} size */
-function checkSize({ rows, cols }) {
-  checkInteger("rows", rows, 1, MAX_SIZE);
-  checkInteger("cols", cols, 1, MAX_SIZE);
-}
-
-/**
- * @param {string} name
- * @param {number} value
- * @param {number} least
- * @param {number} most
- */
-function checkInteger(name, value, least, most) {
-  if (!Number.isInteger(value) || value < least || value > most) {
-    throw new RangeError(`glasstty: ${name} must be an integer from ${least} to ${most}, and is ${value}`);
-  }
 }
 
 /**

@@ -32,6 +32,7 @@ pub use script::InvalidFile;
 /// Compiles and runs the examples in the manual.
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/flows.md")]
+#[doc = include_str!("../../docs/hosting.md")]
 #[doc = include_str!("../../docs/styled-text.md")]
 #[doc = include_str!("../../docs/terminal.md")]
 struct Manual;

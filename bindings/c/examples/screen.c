@@ -7,7 +7,7 @@
 
 #include "glasstty.h"
 
-enum { ROWS = 24, COLUMNS = 80, MARKER_BYTES = 4096 };
+enum { ROWS = 24, COLUMNS = 80, HISTORY_ROWS = 1000, MARKER_BYTES = 4096 };
 
 static void check(glasstty_status status) {
     if (status != GLASSTTY_STATUS_OK) {
@@ -43,18 +43,15 @@ static void feed(glasstty_terminal *terminal, const uint8_t *bytes, size_t len, 
 }
 
 int main(void) {
-    const glasstty_config config = glasstty_host_config(ROWS, COLUMNS);
-    size_t terminal_size;
-    check(glasstty_terminal_size(&config, &terminal_size));
     const size_t metrics_size = glasstty_metrics_size() + MARKER_BYTES;
-    void *memory[] = {malloc(terminal_size), malloc(metrics_size), malloc(glasstty_detector_size())};
+    void *memory[] = {malloc(metrics_size), malloc(glasstty_detector_size())};
 
     glasstty_terminal *terminal;
     glasstty_metrics *metrics;
     glasstty_detector *detector;
-    check(glasstty_terminal_init(memory[0], terminal_size, &config, &terminal));
-    check(glasstty_metrics_init(memory[1], metrics_size, &metrics));
-    check(glasstty_detector_init(memory[2], glasstty_detector_size(), GLASSTTY_RULES_EXACT, &detector));
+    check(glasstty_terminal_new(ROWS, COLUMNS, HISTORY_ROWS, &terminal));
+    check(glasstty_metrics_init(memory[0], metrics_size, &metrics));
+    check(glasstty_detector_init(memory[1], glasstty_detector_size(), GLASSTTY_RULES_EXACT, &detector));
 
     unsigned bells = 0;
     uint8_t bytes[4096];
@@ -73,6 +70,12 @@ int main(void) {
     fprintf(stderr, "%" PRIu64 " bytes, %" PRIu64 " clears, %u bells, %s\n", report.bytes,
             report.full_screen_clears, bells, finding.evidence ? "full-screen" : "line by line");
 
+    /* This builds the index of the history's rows, which is freed with the terminal. */
+    size_t rows, offset;
+    check(glasstty_terminal_scrollbar(terminal, &rows, &offset));
+    fprintf(stderr, "%zu rows of history\n", offset);
+
+    check(glasstty_terminal_free(terminal));
     for (size_t index = 0; index < sizeof memory / sizeof *memory; index++) {
         free(memory[index]);
     }

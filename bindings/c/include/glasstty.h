@@ -1,10 +1,10 @@
-/* glasstty: a terminal, flicker metrics and a detector of full-screen programs, in memory that you supply.
+/* glasstty: a terminal, flicker metrics and a detector of full-screen programs, on the heap or in your memory.
  * The manual is docs/c.md. cbindgen makes this file from api/src; do not edit it.
  *
  * Every pointer must be null or valid for what its function says, and no two may overlap. Null or
  * misaligned ones are refused, except that a buffer of length 0 may be null. A handle is for one thread at a
- * time, and its memory must stay in place and untouched while it is used. There is nothing to destroy.
- * A callback must return, and neither throw nor longjmp. */
+ * time, and its memory must stay in place and untouched while it is used. Only a terminal from
+ * glasstty_terminal_new has to be freed. A callback must return, and neither throw nor longjmp. */
 
 #ifndef GLASSTTY_H
 #define GLASSTTY_H
@@ -12,6 +12,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+
+// In a host's configuration, as `history_bytes`, `block_bytes`, `message_bytes` or `event_bytes`: as many as suit the size and `history_rows`.
+#define GLASSTTY_IN_PROPORTION (size_t)-1
 
 // The rules of a detector: only the alternate screen counts.
 #define GLASSTTY_RULES_EXACT 0
@@ -42,6 +45,18 @@
 
 // Struck through.
 #define GLASSTTY_STRUCK_THROUGH 128
+
+// Part of a hyperlink, which `glasstty_terminal_link_at` gives.
+#define GLASSTTY_LINKED 256
+
+// The kinds of a `glasstty_color`: the default one.
+#define GLASSTTY_COLOR_DEFAULT 0
+
+// `value` is an index into the palette.
+#define GLASSTTY_COLOR_INDEXED 1
+
+// `value` is 0xRRGGBB.
+#define GLASSTTY_COLOR_RGB 2
 
 // The values of `cursor_shape`.
 #define GLASSTTY_CURSOR_BLOCK 0
@@ -112,6 +127,21 @@
 // F1. Add 1 for F2, and so on up to F12.
 #define GLASSTTY_KEY_F1 2097409
 
+// The keypad's Enter.
+#define GLASSTTY_KEY_KEYPAD_ENTER 2097166
+
+// Another key of the keypad. Add its character: a digit, or one of `.,+-=`, the asterisk and the slash.
+#define GLASSTTY_KEY_KEYPAD 2097664
+
+// What happens to a key: it goes down.
+#define GLASSTTY_ACTION_PRESS 0
+
+// It is held, and repeats.
+#define GLASSTTY_ACTION_REPEAT 1
+
+// It comes up.
+#define GLASSTTY_ACTION_RELEASE 2
+
 // What the mouse does: a button goes down. Add 1 for the middle button, and 2 for the right one.
 #define GLASSTTY_MOUSE_PRESS 0
 
@@ -129,6 +159,15 @@
 
 // The wheel turns down.
 #define GLASSTTY_MOUSE_SCROLL_DOWN 14
+
+// The colours of the palette that a theme can set.
+#define GLASSTTY_THEME_COLORS 16
+
+// The bits of a search's `flags`: text matches in any case.
+#define GLASSTTY_SEARCH_ANY_CASE 1
+
+// The search goes towards older text.
+#define GLASSTTY_SEARCH_BACKWARDS 2
 
 // What a selection grows by: from one cell's left edge to another's.
 #define GLASSTTY_SELECT_CHARACTERS 0
@@ -261,7 +300,7 @@ typedef struct glasstty_config {
   uint16_t max_rows;
   // The greatest width to leave room for. It counts as `columns` at least.
   uint16_t max_columns;
-  // How many of the protocol's Blocks can be mutable at one time.
+  // How many of the protocol's Blocks can be mutable at one time. A host has as many Contexts, and 16 at least.
   uint16_t mutable_blocks;
   // If not 0, the alternate screen has cells of its own. Otherwise the normal rows wait in the history.
   uint8_t alternate_buffer;
@@ -293,6 +332,16 @@ typedef struct glasstty_cell {
   uint16_t column;
 } glasstty_cell;
 
+// Where and how to draw the cursor.
+typedef struct glasstty_cursor {
+  // False while it is hidden or scrolled out of view.
+  bool is_shown;
+  // Its cell in the viewport, if it is shown.
+  struct glasstty_cell cell;
+  // As 0xRRGGBB.
+  uint32_t color;
+} glasstty_cursor;
+
 // How the screen stands.
 typedef struct glasstty_state {
   // The height.
@@ -313,6 +362,8 @@ typedef struct glasstty_state {
   bool is_updating;
   // Whether the program has asked for the mouse.
   bool wants_mouse;
+  // Whether the output so far ends between two sequences and two characters. Only then can more of it follow a dump.
+  bool is_idle;
 } glasstty_state;
 
 // What has happened to a row of the viewport since the changes were last forgotten.
@@ -335,6 +386,14 @@ typedef struct glasstty_scroll {
   int16_t count;
 } glasstty_scroll;
 
+// A colour as the program has named it.
+typedef struct glasstty_color {
+  // One of `GLASSTTY_COLOR_*`.
+  uint32_t kind;
+  // See the kind.
+  uint32_t value;
+} glasstty_color;
+
 // Neighbouring cells of one style. It holds `glyphs` characters of equal width, or else one character with its marks.
 typedef struct glasstty_run {
   // Its first cell in the viewport.
@@ -353,6 +412,14 @@ typedef struct glasstty_run {
   uint32_t background;
   // `GLASSTTY_BOLD` and the like.
   uint32_t attributes;
+  // The text's colour before the theme, inverse and faint are applied.
+  struct glasstty_color named_foreground;
+  // The colour behind it before those are applied.
+  struct glasstty_color named_background;
+  // The underline's colour. The default is that of the text.
+  struct glasstty_color underline_color;
+  // The underline's shape: 0 for none, and then single, double, curly, dotted and dashed.
+  uint32_t underline;
 } glasstty_run;
 
 // It gets the `context` that you have passed. It may read the terminal, but not change it.
@@ -421,6 +488,40 @@ typedef struct glasstty_report {
   bool are_duplicates_exact;
 } glasstty_report;
 
+// The modes that the program has set. `glasstty_state` has those that drawing needs.
+typedef struct glasstty_modes {
+  // The mouse's mode: 9 for presses, 1000 for clicks, 1002 for drags, 1003 for any motion, or 0.
+  uint16_t mouse;
+  // The flags of the kitty keyboard protocol, or 0 if it is off.
+  uint8_t kitty_flags;
+  // Mode 1.
+  bool application_cursor_keys;
+  // Mode 66.
+  bool application_keypad;
+  // Mode 2004.
+  bool bracketed_paste;
+  // Mode 1004.
+  bool focus_events;
+  // Mode 1006.
+  bool sgr_mouse;
+  // Mode 7.
+  bool autowrap;
+  // Mode 6.
+  bool origin;
+  // ANSI mode 4.
+  bool insert;
+  // ANSI mode 20.
+  bool newline;
+  // Mode 12.
+  bool cursor_blinks;
+  // Mode 5.
+  bool reverse_video;
+} glasstty_modes;
+
+// It gets the `context` that you have passed, a match's first cell in the viewport, and the one after its last in
+// reading order. It may read the terminal, but not change it.
+typedef void (*glasstty_match_callback)(void *context, struct glasstty_cell start, struct glasstty_cell end);
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -428,7 +529,8 @@ extern "C" {
 // For a microcontroller: the screen without xterm's extensions, plain Blocks, and no room to grow.
 struct glasstty_config glasstty_firmware_config(uint16_t rows, uint16_t columns);
 
-// For a host: all of xterm, styled Blocks, 10,000 rows of history, and room for 200 rows by 400 columns.
+// For a host that supplies the memory: all of xterm, styled Blocks, 10,000 rows of history, and room for 200 rows
+// by 400 columns. Its buffers are `GLASSTTY_IN_PROPORTION`.
 struct glasstty_config glasstty_host_config(uint16_t rows, uint16_t columns);
 
 // The bytes of memory that a detector needs.
@@ -444,10 +546,13 @@ glasstty_status glasstty_detector_feed(struct glasstty_detector *detector, const
 // ordinary output can look like a pager's prompt.
 glasstty_status glasstty_detector_finding(const struct glasstty_detector *detector, struct glasstty_finding *finding);
 
+// Stores where and how to draw the cursor.
+glasstty_status glasstty_terminal_cursor(const struct glasstty_terminal *terminal, struct glasstty_cursor *cursor);
+
 // Stores how the screen stands.
 glasstty_status glasstty_terminal_state(const struct glasstty_terminal *terminal, struct glasstty_state *state);
 
-// Stores what has happened to a row. The cursor and the selection are no part of that.
+// Stores what output, scrolling and selecting have done to a row. The cursor is no part of that.
 glasstty_status glasstty_terminal_damage(const struct glasstty_terminal *terminal,
                                          uint16_t row,
                                          struct glasstty_damage *damage);
@@ -478,9 +583,50 @@ glasstty_status glasstty_terminal_feed_with_events(struct glasstty_terminal *ter
 // array of `uint64_t` on the usual targets.
 size_t glasstty_alignment(void);
 
+// Makes a blank terminal on the heap, and stores its handle. It has all of xterm and styled Blocks, grows with
+// its size and its history, and keeps an index with which a long history stays fast. Bare metal lacks this function.
+glasstty_status glasstty_terminal_new(uint16_t rows,
+                                      uint16_t columns,
+                                      size_t history_rows,
+                                      struct glasstty_terminal **terminal);
+
+// Frees a terminal from `glasstty_terminal_new`, and refuses any other. Null is no error. Bare metal lacks this function.
+glasstty_status glasstty_terminal_free(struct glasstty_terminal *terminal);
+
 // Writes the bytes for a key into `buffer`, and stores their number. Some keys have none.
 glasstty_status glasstty_terminal_encode_key(const struct glasstty_terminal *terminal,
                                              uint32_t key,
+                                             uint32_t modifiers,
+                                             uint8_t *buffer,
+                                             size_t capacity,
+                                             size_t *len);
+
+// Writes the bytes for a key as `glasstty_terminal_encode_key` does, for a host that knows more about it. `base` is
+// what the key types on the US layout without Shift, or 0; with it, Ctrl-C works on a Cyrillic layout. `action`
+// is one of `GLASSTTY_ACTION_*`.
+glasstty_status glasstty_terminal_encode_key_with_base(const struct glasstty_terminal *terminal,
+                                                       uint32_t key,
+                                                       uint32_t base,
+                                                       uint32_t modifiers,
+                                                       uint32_t action,
+                                                       uint8_t *buffer,
+                                                       size_t capacity,
+                                                       size_t *len);
+
+// Writes the bytes for gaining or losing the focus into `buffer`, and stores their number. There are none
+// unless the program has asked for them.
+glasstty_status glasstty_terminal_encode_focus(const struct glasstty_terminal *terminal,
+                                               bool has_focus,
+                                               uint8_t *buffer,
+                                               size_t capacity,
+                                               size_t *len);
+
+// Turns the wheel over a cell, down or for a negative number up. If the program has asked for the wheel, this writes
+// its bytes into `buffer`, at most `GLASSTTY_MAX_INPUT_BYTES` for each notch. Otherwise, and always with Shift, it
+// scrolls the viewport. It stores the number of bytes.
+glasstty_status glasstty_terminal_turn_wheel(struct glasstty_terminal *terminal,
+                                             int16_t notches,
+                                             struct glasstty_cell at,
                                              uint32_t modifiers,
                                              uint8_t *buffer,
                                              size_t capacity,
@@ -520,20 +666,73 @@ glasstty_status glasstty_metrics_finish(struct glasstty_metrics *metrics);
 // Stores the counts so far.
 glasstty_status glasstty_metrics_report(const struct glasstty_metrics *metrics, struct glasstty_report *report);
 
+// Stores the modes that the program has set.
+glasstty_status glasstty_terminal_modes(const struct glasstty_terminal *terminal, struct glasstty_modes *modes);
+
+// Sets the default colours and the first `count` of the palette, each as 0xRRGGBB. `count` is at most
+// `GLASSTTY_THEME_COLORS`, and the firmware's preset has no palette to set. Read the replies afterwards: the
+// program may have asked to be told.
+glasstty_status glasstty_terminal_set_theme(struct glasstty_terminal *terminal,
+                                            uint32_t foreground,
+                                            uint32_t background,
+                                            const uint32_t *palette,
+                                            size_t count);
+
+// Sets the size of a cell in pixels, which programs can ask for. Read the replies afterwards.
+glasstty_status glasstty_terminal_set_cell_size(struct glasstty_terminal *terminal, uint16_t width, uint16_t height);
+
+// Selects the next match from the selection or else from the viewport, scrolls to it, and stores whether there
+// is any. At the end of the text it starts again at the other. `text` is 1 to 255 characters of UTF-8, on one line.
+glasstty_status glasstty_terminal_select_match(struct glasstty_terminal *terminal,
+                                               const char *text,
+                                               size_t text_len,
+                                               uint32_t flags,
+                                               bool *is_found);
+
+// Calls `callback` for each match that the viewport shows, in reading order, so that you can highlight them.
+glasstty_status glasstty_terminal_matches_in_view(const struct glasstty_terminal *terminal,
+                                                  const char *text,
+                                                  size_t text_len,
+                                                  uint32_t flags,
+                                                  glasstty_match_callback callback,
+                                                  void *context);
+
+// Scrolls to the previous or the next prompt that the shell has marked with OSC 133, and stores whether the
+// viewport has moved.
+glasstty_status glasstty_terminal_scroll_to_prompt(struct glasstty_terminal *terminal,
+                                                   bool is_previous,
+                                                   bool *has_moved);
+
+// Selects the output of the command at a cell of the viewport, or if `at` is null, of the last command that has
+// had any. It stores whether there is such output.
+glasstty_status glasstty_terminal_select_output(struct glasstty_terminal *terminal,
+                                                const struct glasstty_cell *at,
+                                                bool *is_found);
+
 // Begins a selection at a cell of the viewport. `unit` is one of `GLASSTTY_SELECT_*`.
 glasstty_status glasstty_terminal_select(struct glasstty_terminal *terminal, struct glasstty_cell at, uint32_t unit);
 
-// Moves its free end to a cell of the viewport.
+// Begins a rectangular selection at the left edge of a cell of the viewport.
+glasstty_status glasstty_terminal_select_rectangle(struct glasstty_terminal *terminal, struct glasstty_cell at);
+
+// Moves the selection's free end to a cell of the viewport.
 glasstty_status glasstty_terminal_extend_selection(struct glasstty_terminal *terminal, struct glasstty_cell to);
 
 // Selects nothing.
 glasstty_status glasstty_terminal_clear_selection(struct glasstty_terminal *terminal);
 
 // Stores the first selected cell of the viewport, and the one after the last in reading order. They are
-// equal if there are none.
+// equal if there are none, or if the selection is a rectangle.
 glasstty_status glasstty_terminal_selected_cells(const struct glasstty_terminal *terminal,
                                                  struct glasstty_cell *start,
                                                  struct glasstty_cell *end);
+
+// Stores the first selected column of a row of the viewport, and the one after the last, for a selection of any
+// shape. They are equal if there are none.
+glasstty_status glasstty_terminal_selected_columns(const struct glasstty_terminal *terminal,
+                                                   uint16_t row,
+                                                   uint16_t *start,
+                                                   uint16_t *end);
 
 // A `glasstty_status` in English, as a static string.
 const char *glasstty_status_text(uint32_t status);
@@ -561,7 +760,7 @@ glasstty_status glasstty_terminal_read_replies(struct glasstty_terminal *termina
                                                size_t capacity,
                                                size_t *len);
 
-// Changes the size, and wraps the text anew.
+// Changes the size, and wraps the text anew. Read the replies afterwards: the program may have asked to be told.
 glasstty_status glasstty_terminal_resize(struct glasstty_terminal *terminal, uint16_t rows, uint16_t columns);
 
 // Moves the viewport down, or for a negative number up into the history. `INT32_MAX` brings it back to
@@ -569,8 +768,18 @@ glasstty_status glasstty_terminal_resize(struct glasstty_terminal *terminal, uin
 glasstty_status glasstty_terminal_scroll(struct glasstty_terminal *terminal, int32_t rows);
 
 // Stores the rows of the history and the screen together, and how many of them are above the viewport.
-// This takes a pass over the history.
+// Unless the terminal is on the heap, this may take a pass over the history.
 glasstty_status glasstty_terminal_scrollbar(const struct glasstty_terminal *terminal, size_t *len, size_t *offset);
+
+// Drops the text above the screen. The output may be in the middle of a sequence.
+glasstty_status glasstty_terminal_clear_history(struct glasstty_terminal *terminal);
+
+// Clears the screen, the history and the selection, and resets the modes. The size, the theme and the title stay.
+// The output may be in the middle of a sequence.
+glasstty_status glasstty_terminal_reset(struct glasstty_terminal *terminal);
+
+// Ends a synchronized update that the program has left open.
+glasstty_status glasstty_terminal_abandon_update(struct glasstty_terminal *terminal);
 
 // Writes the screen's rows into `buffer`: UTF-8 with an LF between two rows, and a NUL. It stores the
 // length without the NUL, also if the buffer is too small, which then holds an empty string.
@@ -598,6 +807,21 @@ glasstty_status glasstty_terminal_title(const struct glasstty_terminal *terminal
                                         char *buffer,
                                         size_t capacity,
                                         size_t *len);
+
+// Writes the output that brings a blank terminal of the same size to this one's state, history included. The
+// buffer is filled as by `glasstty_terminal_screen_text`.
+glasstty_status glasstty_terminal_dump(const struct glasstty_terminal *terminal,
+                                       char *buffer,
+                                       size_t capacity,
+                                       size_t *len);
+
+// Writes the URI of the hyperlink at a cell of the viewport, which is empty if there is none. It comes from the
+// program, so show it to the user before you open it. The buffer is filled as by `glasstty_terminal_screen_text`.
+glasstty_status glasstty_terminal_link_at(const struct glasstty_terminal *terminal,
+                                          struct glasstty_cell at,
+                                          char *buffer,
+                                          size_t capacity,
+                                          size_t *len);
 
 #ifdef __cplusplus
 }  // extern "C"

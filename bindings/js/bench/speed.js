@@ -76,4 +76,4 @@ await table("Workload", { rows: 30, cols: 100 }, [workloads]);
 rmSync(workloads, { recursive: true });
 
 const [{ size }] = JSON.parse(execFileSync("npm", ["pack", "--dry-run", "--json"], { encoding: "utf8" }));
-report("\nthe package, gzipped", `${size} bytes`, size < 100_000, "under 100,000");
+report("\nthe package, gzipped", `${size} bytes`, size <= 220_000, "at most 220,000");

@@ -142,11 +142,28 @@ test("after dispose every method throws, and other terminals go on", async () =>
   other.write("kept");
   terminal.dispose();
   terminal.dispose();
-  const given = { write: "", resize: { rows: 1, cols: 1 }, scroll: 0, encodeKey: "a", encodePaste: "" };
+  const cell = { row: 1, column: 1 };
+  const given = {
+    write: [""],
+    resize: [{ rows: 1, cols: 1 }],
+    setTheme: [{ foreground: "#000000", background: "#000000" }],
+    setCellSize: [{ width: 1, height: 1 }],
+    row: [0],
+    scroll: [0],
+    scrollToPrompt: ["next"],
+    select: [cell],
+    extendSelection: [cell],
+    selectMatch: ["a"],
+    matchesInView: ["a"],
+    encodeKey: ["a"],
+    encodePaste: [""],
+    encodeMouse: [{ action: "move", ...cell }],
+    turnWheel: [1, cell],
+  };
   const names = Object.getOwnPropertyNames(Terminal.prototype).filter(
     (name) => !["constructor", "dispose"].includes(name),
   );
-  for (const name of names) assert.throws(() => terminal[name](given[name]), /disposed/, name);
+  for (const name of names) assert.throws(() => terminal[name](...(given[name] ?? [])), /disposed/, name);
   assert.deepEqual(other.lines(), ["kept"]);
 });
 

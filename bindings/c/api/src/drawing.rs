@@ -2,7 +2,7 @@
 
 use core::ffi::{c_char, c_void};
 
-use glasstty::screen::{CursorShape, MouseTracking, Position, Style};
+use glasstty::screen::{self, CursorShape, MouseTracking, Position, Style};
 use glasstty::terminal::InViewport;
 
 use crate::config::Core;
@@ -27,6 +27,15 @@ pub const GLASSTTY_INVERSE: u32 = 32;
 pub const GLASSTTY_HIDDEN: u32 = 64;
 /// Struck through.
 pub const GLASSTTY_STRUCK_THROUGH: u32 = 128;
+/// Part of a hyperlink, which `glasstty_terminal_link_at` gives.
+pub const GLASSTTY_LINKED: u32 = 256;
+
+/// The kinds of a `glasstty_color`: the default one.
+pub const GLASSTTY_COLOR_DEFAULT: u32 = 0;
+/// `value` is an index into the palette.
+pub const GLASSTTY_COLOR_INDEXED: u32 = 1;
+/// `value` is 0xRRGGBB.
+pub const GLASSTTY_COLOR_RGB: u32 = 2;
 
 /// The values of `cursor_shape`.
 pub const GLASSTTY_CURSOR_BLOCK: u8 = 0;
@@ -46,6 +55,28 @@ pub struct Cell {
     pub row: u16,
     /// From the left.
     pub column: u16,
+}
+
+/// A colour as the program has named it.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Color {
+    /// One of `GLASSTTY_COLOR_*`.
+    pub kind: u32,
+    /// See the kind.
+    pub value: u32,
+}
+
+/// Where and how to draw the cursor.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Cursor {
+    /// False while it is hidden or scrolled out of view.
+    pub is_shown: bool,
+    /// Its cell in the viewport, if it is shown.
+    pub cell: Cell,
+    /// As 0xRRGGBB.
+    pub color: u32,
 }
 
 /// How the screen stands.
@@ -70,6 +101,8 @@ pub struct State {
     pub is_updating: bool,
     /// Whether the program has asked for the mouse.
     pub wants_mouse: bool,
+    /// Whether the output so far ends between two sequences and two characters. Only then can more of it follow a dump.
+    pub is_idle: bool,
 }
 
 /// What has happened to a row of the viewport since the changes were last forgotten.
@@ -116,6 +149,14 @@ pub struct Run {
     pub background: u32,
     /// `GLASSTTY_BOLD` and the like.
     pub attributes: u32,
+    /// The text's colour before the theme, inverse and faint are applied.
+    pub named_foreground: Color,
+    /// The colour behind it before those are applied.
+    pub named_background: Color,
+    /// The underline's colour. The default is that of the text.
+    pub underline_color: Color,
+    /// The underline's shape: 0 for none, and then single, double, curly, dotted and dashed.
+    pub underline: u32,
 }
 
 /// It gets the `context` that you have passed. It may read the terminal, but not change it.
@@ -125,6 +166,45 @@ impl From<Position> for Cell {
     fn from(position: Position) -> Self {
         Self { row: position.row, column: position.column }
     }
+}
+
+impl From<Cell> for Position {
+    fn from(cell: Cell) -> Self {
+        Self::new(cell.row, cell.column)
+    }
+}
+
+impl From<screen::Color> for Color {
+    fn from(color: screen::Color) -> Self {
+        match color {
+            screen::Color::Indexed(index) => {
+                Self { kind: GLASSTTY_COLOR_INDEXED, value: index.into() }
+            }
+            screen::Color::Rgb(red, green, blue) => {
+                Self { kind: GLASSTTY_COLOR_RGB, value: packed([red, green, blue]) }
+            }
+            _ => Self { kind: GLASSTTY_COLOR_DEFAULT, value: 0 },
+        }
+    }
+}
+
+/// Stores where and how to draw the cursor.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn glasstty_terminal_cursor(
+    terminal: *const Terminal,
+    cursor: *mut Cursor,
+) -> Status {
+    status(|| {
+        // SAFETY: the header's rules make both pointers null or valid.
+        let (terminal, cursor) = unsafe { (Terminal::borrow(terminal)?, out(cursor)?) };
+        let cell = terminal.core.cursor_cell();
+        cursor.write(Cursor {
+            is_shown: cell.is_some(),
+            cell: cell.unwrap_or_default().into(),
+            color: packed(terminal.core.screen().cursor_color()),
+        });
+        Ok(())
+    })
 }
 
 /// Stores how the screen stands.
@@ -151,12 +231,13 @@ pub unsafe extern "C" fn glasstty_terminal_state(
             is_scrolled_back: terminal.core.is_scrolled_back() && !screen.is_alternate(),
             is_updating: modes.synchronized_output,
             wants_mouse: modes.mouse != MouseTracking::Off,
+            is_idle: terminal.core.is_idle(),
         });
         Ok(())
     })
 }
 
-/// Stores what has happened to a row. The cursor and the selection are no part of that.
+/// Stores what output, scrolling and selecting have done to a row. The cursor is no part of that.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn glasstty_terminal_damage(
     terminal: *const Terminal,
@@ -186,8 +267,7 @@ pub unsafe extern "C" fn glasstty_terminal_scrolled(
     status(|| {
         // SAFETY: the header's rules make both pointers null or valid.
         let (terminal, scroll) = unsafe { (Terminal::borrow(terminal)?, out(scroll)?) };
-        let moved =
-            terminal.core.screen().scrolls().next().filter(|_| !terminal.core.is_scrolled_back());
+        let moved = terminal.core.scrolls().next();
         scroll.write(moved.map_or(Scroll::default(), |moved| Scroll {
             start: moved.rows.start,
             end: moved.rows.end,
@@ -258,16 +338,15 @@ fn cut_into_runs(
             && let Some((_, next)) = glyphs.next_if(|(_, next)| {
                 (next.style(), next.width(), next.chars().nth(1))
                     == (first.style(), first.width(), None)
+                    && (next.link(), next.underline_color())
+                        == (first.link(), first.underline_color())
             })
         {
             has_room = push(next.chars().next().unwrap_or(' '));
             count += 1;
         }
         text[len] = 0;
-        let [foreground, background] = core
-            .screen()
-            .colors(first.style())
-            .map(|[red, green, blue]| u32::from_be_bytes([0, red, green, blue]));
+        let [foreground, background] = core.screen().colors(first.style()).map(packed);
         show(&Run {
             start: Cell { row, column },
             columns: count * first.width(),
@@ -276,9 +355,17 @@ fn cut_into_runs(
             text_len: len,
             foreground,
             background,
-            attributes: attributes(first.style()),
+            attributes: attributes(first.style()) | first.link().map_or(0, |_| GLASSTTY_LINKED),
+            named_foreground: first.style().foreground().into(),
+            named_background: first.style().background().into(),
+            underline_color: first.underline_color().into(),
+            underline: first.style().underline().map_or(0, |shape| shape as u32),
         });
     }
+}
+
+fn packed([red, green, blue]: [u8; 3]) -> u32 {
+    u32::from_be_bytes([0, red, green, blue])
 }
 
 fn attributes(style: Style) -> u32 {

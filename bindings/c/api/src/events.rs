@@ -80,17 +80,25 @@ pub unsafe extern "C" fn glasstty_terminal_feed_with_events(
             unsafe { (Terminal::borrow_mut(terminal)?, input(bytes, len)?, out(consumed)?) };
         let callback = callback.ok_or(Status::NullPointer)?;
         let Terminal { core, events } = &mut *terminal;
-        let mut sink = events.sink(|event| {
+        let tell = |event: events::Event<'_>| {
             if let Some(event) = convert(event) {
                 // SAFETY: the caller has given this function for this context.
                 unsafe { callback(context, &event) };
             }
             Flow::Continue
-        });
-        let mut taken = core.feed_with(bytes, &mut sink)?;
+        };
+        let mut sink = events.sink(tell);
+        let mut step = |bytes: &[u8]| {
+            let taken = core.feed_with(bytes, &mut sink);
+            if let Some(title) = core.take_restored_title() {
+                let _never_pauses = tell(events::Event::Title(title));
+            }
+            taken
+        };
+        let mut taken = step(bytes)?;
         // Once some of the input is taken, replies that fill their buffer are no error.
         while let Some(rest @ [_, ..]) = bytes.get(taken..)
-            && let Ok(more) = core.feed_with(rest, &mut sink)
+            && let Ok(more) = step(rest)
         {
             taken += more;
         }

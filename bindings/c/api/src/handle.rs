@@ -1,5 +1,7 @@
-//! A value in the caller's memory, with its buffers behind it.
+//! A value in the caller's memory, with its buffers behind it, or else on the heap.
 
+#[cfg(not(target_os = "none"))]
+use alloc::boxed::Box;
 use core::cell::{Ref, RefCell, RefMut};
 use core::ffi::c_void;
 use core::{mem, slice};
@@ -21,6 +23,8 @@ pub extern "C" fn glasstty_alignment() -> usize {
 struct Handle<T> {
     /// Its address, mixed with the type's salt.
     tag: usize,
+    #[cfg(not(target_os = "none"))]
+    is_on_heap: bool,
     value: RefCell<T>,
 }
 
@@ -52,9 +56,36 @@ pub(crate) trait Opaque: Sized + 'static {
             let buffers: *mut u8 = handle.add(1).cast();
             buffers.write_bytes(0, buffer_bytes);
             let value = build(Buffers(slice::from_raw_parts_mut(buffers, buffer_bytes)))?;
-            handle.write(Handle { tag: handle.addr() ^ Self::SALT, value: RefCell::new(value) });
+            handle.write(Handle {
+                tag: handle.addr() ^ Self::SALT,
+                #[cfg(not(target_os = "none"))]
+                is_on_heap: false,
+                value: RefCell::new(value),
+            });
         }
         result.write(handle.cast());
+        Ok(())
+    }
+
+    #[cfg(not(target_os = "none"))]
+    fn into_heap(self) -> *mut Self {
+        let mut handle = Box::new(Handle { tag: 0, is_on_heap: true, value: RefCell::new(self) });
+        handle.tag = (&raw const *handle).addr() ^ Self::SALT;
+        Box::into_raw(handle).cast()
+    }
+
+    #[cfg(not(target_os = "none"))]
+    unsafe fn free(pointer: *mut Self) -> Result {
+        let handle: *mut Handle<Self> = pointer.cast();
+        // SAFETY: the borrow shows that this is a handle, and that no call is using it. Only `into_heap`
+        // sets the flag, so it is a box.
+        unsafe {
+            Self::borrow_mut(pointer)?;
+            if !(*handle).is_on_heap {
+                return Err(Status::InvalidHandle);
+            }
+            drop(Box::from_raw(handle));
+        }
         Ok(())
     }
 
@@ -72,7 +103,7 @@ pub(crate) trait Opaque: Sized + 'static {
 unsafe fn cell<'a, T: Opaque>(pointer: *const T) -> Result<&'a RefCell<T>> {
     let handle: *const Handle<T> = pointer.cast();
     check(handle)?;
-    // SAFETY: every type of handle starts with a tag, and only `create` writes this one, with a `T` behind it.
+    // SAFETY: every type of handle starts with a tag, and only `create` and `into_heap` write this one, with a `T` behind it.
     unsafe {
         if handle.cast::<usize>().read() == handle.addr() ^ T::SALT {
             Ok(&(*handle).value)

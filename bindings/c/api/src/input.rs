@@ -2,7 +2,7 @@
 
 use core::ffi::c_char;
 
-use glasstty::screen::{Key, Modifiers, MouseButton, MouseEvent, Position};
+use glasstty::screen::{Key, KeyAction, Modifiers, MouseButton, MouseEvent};
 
 use crate::handle::Opaque;
 use crate::pointers::{Output, input};
@@ -51,6 +51,17 @@ pub const GLASSTTY_KEY_PAGE_UP: u32 = 0x20_000C;
 pub const GLASSTTY_KEY_PAGE_DOWN: u32 = 0x20_000D;
 /// F1. Add 1 for F2, and so on up to F12.
 pub const GLASSTTY_KEY_F1: u32 = 0x20_0101;
+/// The keypad's Enter.
+pub const GLASSTTY_KEY_KEYPAD_ENTER: u32 = 0x20_000E;
+/// Another key of the keypad. Add its character: a digit, or one of `.,+-=`, the asterisk and the slash.
+pub const GLASSTTY_KEY_KEYPAD: u32 = 0x20_0200;
+
+/// What happens to a key: it goes down.
+pub const GLASSTTY_ACTION_PRESS: u32 = 0;
+/// It is held, and repeats.
+pub const GLASSTTY_ACTION_REPEAT: u32 = 1;
+/// It comes up.
+pub const GLASSTTY_ACTION_RELEASE: u32 = 2;
 
 /// What the mouse does: a button goes down. Add 1 for the middle button, and 2 for the right one.
 pub const GLASSTTY_MOUSE_PRESS: u32 = 0;
@@ -86,6 +97,84 @@ pub unsafe extern "C" fn glasstty_terminal_encode_key(
     })
 }
 
+/// Writes the bytes for a key as `glasstty_terminal_encode_key` does, for a host that knows more about it. `base` is
+/// what the key types on the US layout without Shift, or 0; with it, Ctrl-C works on a Cyrillic layout. `action`
+/// is one of `GLASSTTY_ACTION_*`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn glasstty_terminal_encode_key_with_base(
+    terminal: *const Terminal,
+    key: u32,
+    base: u32,
+    modifiers: u32,
+    action: u32,
+    buffer: *mut u8,
+    capacity: usize,
+    len: *mut usize,
+) -> Status {
+    status(|| {
+        // SAFETY: the header's rules make each pointer null or valid.
+        let (terminal, mut output) =
+            unsafe { (Terminal::borrow(terminal)?, Output::new(buffer, capacity, len)?) };
+        let action = match action {
+            GLASSTTY_ACTION_PRESS => KeyAction::Press,
+            GLASSTTY_ACTION_REPEAT => KeyAction::Repeat,
+            GLASSTTY_ACTION_RELEASE => KeyAction::Release,
+            _ => return Err(Status::InvalidArgument),
+        };
+        let base = char::from_u32(base).ok_or(Status::InvalidArgument)?;
+        let modes = terminal.core.screen().modes();
+        output.push(&modes.encode_key_with_base(
+            key_of(key)?,
+            base,
+            modifiers_of(modifiers)?,
+            action,
+        ));
+        output.finish()
+    })
+}
+
+/// Writes the bytes for gaining or losing the focus into `buffer`, and stores their number. There are none
+/// unless the program has asked for them.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn glasstty_terminal_encode_focus(
+    terminal: *const Terminal,
+    has_focus: bool,
+    buffer: *mut u8,
+    capacity: usize,
+    len: *mut usize,
+) -> Status {
+    status(|| {
+        // SAFETY: the header's rules make each pointer null or valid.
+        let (terminal, mut output) =
+            unsafe { (Terminal::borrow(terminal)?, Output::new(buffer, capacity, len)?) };
+        output.push(&terminal.core.screen().modes().encode_focus(has_focus));
+        output.finish()
+    })
+}
+
+/// Turns the wheel over a cell, down or for a negative number up. If the program has asked for the wheel, this writes
+/// its bytes into `buffer`, at most `GLASSTTY_MAX_INPUT_BYTES` for each notch. Otherwise, and always with Shift, it
+/// scrolls the viewport. It stores the number of bytes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn glasstty_terminal_turn_wheel(
+    terminal: *mut Terminal,
+    notches: i16,
+    at: crate::Cell,
+    modifiers: u32,
+    buffer: *mut u8,
+    capacity: usize,
+    len: *mut usize,
+) -> Status {
+    status(|| {
+        // SAFETY: the header's rules make each pointer null or valid.
+        let (mut terminal, mut output) =
+            unsafe { (Terminal::borrow_mut(terminal)?, Output::new(buffer, capacity, len)?) };
+        let bytes = terminal.core.turn_wheel(notches, at.into(), modifiers_of(modifiers)?);
+        bytes.for_each(|byte| output.push(&[byte]));
+        output.finish()
+    })
+}
+
 /// Writes the bytes for one of `GLASSTTY_MOUSE_*` at a cell into `buffer`, and stores their number.
 /// There are none unless the program has asked for the mouse.
 #[unsafe(no_mangle)]
@@ -102,10 +191,9 @@ pub unsafe extern "C" fn glasstty_terminal_encode_mouse(
         // SAFETY: the header's rules make each pointer null or valid.
         let (terminal, mut output) =
             unsafe { (Terminal::borrow(terminal)?, Output::new(buffer, capacity, len)?) };
-        let at = Position::new(at.row, at.column);
         output.push(&terminal.core.screen().modes().encode_mouse(
             mouse_event_of(action)?,
-            at,
+            at.into(),
             modifiers_of(modifiers)?,
         ));
         output.finish()
@@ -154,6 +242,10 @@ fn key_of(code: u32) -> Result<Key> {
         GLASSTTY_KEY_DELETE => Key::Delete,
         GLASSTTY_KEY_PAGE_UP => Key::PageUp,
         GLASSTTY_KEY_PAGE_DOWN => Key::PageDown,
+        GLASSTTY_KEY_KEYPAD_ENTER => Key::KeypadEnter,
+        _ if code & !0xFF == GLASSTTY_KEY_KEYPAD && matches!(code as u8, b'*'..=b'9' | b'=') => {
+            Key::Keypad((code as u8).into())
+        }
         _ if (GLASSTTY_KEY_F1..GLASSTTY_KEY_F1 + 12).contains(&code) => {
             Key::Function((code - GLASSTTY_KEY_F1) as u8 + 1)
         }

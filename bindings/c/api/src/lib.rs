@@ -6,14 +6,22 @@
 #![allow(clippy::missing_safety_doc, reason = "the header states the rules for all of them")]
 #![allow(clippy::exhaustive_enums, clippy::exhaustive_structs, reason = "C has no other kind")]
 
+#[cfg(not(target_os = "none"))]
+extern crate alloc;
+
+mod buffer;
 mod config;
 mod detector;
 mod drawing;
 mod events;
 mod handle;
+#[cfg(not(target_os = "none"))]
+mod heap;
 mod input;
 mod metrics;
+mod modes;
 mod pointers;
+mod search;
 mod selection;
 mod status;
 mod terminal;
@@ -24,8 +32,12 @@ pub use detector::*;
 pub use drawing::*;
 pub use events::*;
 pub use handle::glasstty_alignment;
+#[cfg(not(target_os = "none"))]
+pub use heap::*;
 pub use input::*;
 pub use metrics::*;
+pub use modes::*;
+pub use search::*;
 pub use selection::*;
 pub use status::*;
 pub use terminal::*;

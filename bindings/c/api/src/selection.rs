@@ -1,6 +1,5 @@
 //! The text that the user has selected.
 
-use glasstty::screen::Position;
 use glasstty::terminal::SelectionUnit;
 
 use crate::drawing::Cell;
@@ -32,12 +31,25 @@ pub unsafe extern "C" fn glasstty_terminal_select(
             GLASSTTY_SELECT_LINES => SelectionUnit::Line,
             _ => return Err(Status::InvalidArgument),
         };
-        terminal.core.select(Position::new(at.row, at.column), unit);
+        terminal.core.select(at.into(), unit);
         Ok(())
     })
 }
 
-/// Moves its free end to a cell of the viewport.
+/// Begins a rectangular selection at the left edge of a cell of the viewport.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn glasstty_terminal_select_rectangle(
+    terminal: *mut Terminal,
+    at: Cell,
+) -> Status {
+    status(|| {
+        // SAFETY: the header's rules make the pointer null or valid.
+        unsafe { Terminal::borrow_mut(terminal) }
+            .map(|mut terminal| terminal.core.select_rectangle(at.into()))
+    })
+}
+
+/// Moves the selection's free end to a cell of the viewport.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn glasstty_terminal_extend_selection(
     terminal: *mut Terminal,
@@ -46,7 +58,7 @@ pub unsafe extern "C" fn glasstty_terminal_extend_selection(
     status(|| {
         // SAFETY: the header's rules make the pointer null or valid.
         unsafe { Terminal::borrow_mut(terminal) }
-            .map(|mut terminal| terminal.core.extend_selection(Position::new(to.row, to.column)))
+            .map(|mut terminal| terminal.core.extend_selection(to.into()))
     })
 }
 
@@ -61,7 +73,7 @@ pub unsafe extern "C" fn glasstty_terminal_clear_selection(terminal: *mut Termin
 }
 
 /// Stores the first selected cell of the viewport, and the one after the last in reading order. They are
-/// equal if there are none.
+/// equal if there are none, or if the selection is a rectangle.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn glasstty_terminal_selected_cells(
     terminal: *const Terminal,
@@ -75,6 +87,27 @@ pub unsafe extern "C" fn glasstty_terminal_selected_cells(
         let cells = terminal.core.selected_cells().unwrap_or_default();
         start.write(cells.start.into());
         end.write(cells.end.into());
+        Ok(())
+    })
+}
+
+/// Stores the first selected column of a row of the viewport, and the one after the last, for a selection of any
+/// shape. They are equal if there are none.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn glasstty_terminal_selected_columns(
+    terminal: *const Terminal,
+    row: u16,
+    start: *mut u16,
+    end: *mut u16,
+) -> Status {
+    status(|| {
+        // SAFETY: the header's rules make each pointer null or valid.
+        let (terminal, start, end) =
+            unsafe { (Terminal::borrow(terminal)?, out(start)?, out(end)?) };
+        let columns =
+            terminal.core.selected_columns().nth(row.into()).ok_or(Status::InvalidArgument)?;
+        start.write(columns.start);
+        end.write(columns.end);
         Ok(())
     })
 }

@@ -7,6 +7,7 @@ use glasstty::history::History;
 use glasstty::protocol::{self, Endpoint};
 use glasstty::screen::{Cell, Screen, Size};
 
+use crate::buffer::Buffer;
 use crate::config::{Config, Core, Plan};
 use crate::handle::{Buffers, Opaque};
 use crate::pointers::{Output, input, out};
@@ -16,7 +17,7 @@ use crate::status::{Result, Status, status};
 #[derive(Debug)]
 pub struct Terminal {
     pub(crate) core: Core,
-    pub(crate) events: glasstty::events::Events<&'static mut [u8]>,
+    pub(crate) events: glasstty::events::Events<Buffer>,
 }
 
 impl Opaque for Terminal {
@@ -25,7 +26,7 @@ impl Opaque for Terminal {
 
 impl Terminal {
     fn new(
-        Plan { config, preset, options, cell_bytes, session_bytes, .. }: &Plan,
+        Plan { config, preset, options, limits, cell_bytes, session_bytes, .. }: &Plan,
         mut buffers: Buffers,
     ) -> Result<Self> {
         let cells: *mut Cell = buffers.take(*cell_bytes).as_mut_ptr().cast();
@@ -35,15 +36,16 @@ impl Terminal {
             (0..count).for_each(|index| cells.add(index).write(Cell::BLANK));
             slice::from_raw_parts_mut(cells, count)
         };
+        let mut take = |len| Buffer::Lent(buffers.take(len));
         let [message, session, replies] =
-            [config.message_bytes, *session_bytes, preset.reply_bytes].map(|len| buffers.take(len));
+            [config.message_bytes, *session_bytes, preset.reply_bytes].map(&mut take);
         let core = Core::with_blocks(
-            Screen::try_new(cells, Size::new(config.rows, config.columns), *options)?,
-            History::new(buffers.take(config.history_bytes), config.history_rows),
-            Endpoint::new(protocol::Buffers { message, session, replies }, preset.limits),
-            buffers.take(config.block_bytes),
+            Screen::try_new(Buffer::Lent(cells), Size::new(config.rows, config.columns), *options)?,
+            History::new(take(config.history_bytes), config.history_rows),
+            Endpoint::new(protocol::Buffers { message, session, replies }, *limits),
+            take(config.block_bytes),
         );
-        Ok(Self { core, events: glasstty::events::Events::new(buffers.take(config.event_bytes)) })
+        Ok(Self { core, events: glasstty::events::Events::new(take(config.event_bytes)) })
     }
 }
 
@@ -121,7 +123,7 @@ pub unsafe extern "C" fn glasstty_terminal_read_replies(
     })
 }
 
-/// Changes the size, and wraps the text anew.
+/// Changes the size, and wraps the text anew. Read the replies afterwards: the program may have asked to be told.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn glasstty_terminal_resize(
     terminal: *mut Terminal,
@@ -148,7 +150,7 @@ pub unsafe extern "C" fn glasstty_terminal_scroll(terminal: *mut Terminal, rows:
 }
 
 /// Stores the rows of the history and the screen together, and how many of them are above the viewport.
-/// This takes a pass over the history.
+/// Unless the terminal is on the heap, this may take a pass over the history.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn glasstty_terminal_scrollbar(
     terminal: *const Terminal,
@@ -163,5 +165,29 @@ pub unsafe extern "C" fn glasstty_terminal_scrollbar(
         len.write(scrollbar.len);
         offset.write(scrollbar.offset);
         Ok(())
+    })
+}
+
+/// Drops the text above the screen. The output may be in the middle of a sequence.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn glasstty_terminal_clear_history(terminal: *mut Terminal) -> Status {
+    // SAFETY: the header's rules make the pointer null or valid.
+    status(|| Ok(unsafe { Terminal::borrow_mut(terminal) }?.core.clear_history()?))
+}
+
+/// Clears the screen, the history and the selection, and resets the modes. The size, the theme and the title stay.
+/// The output may be in the middle of a sequence.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn glasstty_terminal_reset(terminal: *mut Terminal) -> Status {
+    // SAFETY: the header's rules make the pointer null or valid.
+    status(|| Ok(unsafe { Terminal::borrow_mut(terminal) }?.core.reset()?))
+}
+
+/// Ends a synchronized update that the program has left open.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn glasstty_terminal_abandon_update(terminal: *mut Terminal) -> Status {
+    status(|| {
+        // SAFETY: the header's rules make the pointer null or valid.
+        unsafe { Terminal::borrow_mut(terminal) }.map(|mut terminal| terminal.core.abandon_update())
     })
 }

@@ -5,6 +5,8 @@
     reason = "each pointer is to a local, or wrong on purpose"
 )]
 
+mod host;
+
 use std::ffi::{CStr, c_void};
 use std::ptr::{self, null, null_mut};
 
@@ -55,7 +57,7 @@ fn the_protocol_vectors_pass() {
     vectors.retain(|(case, _)| case["supported"] == true);
     assert_eq!(vectors.len(), 192);
     for ((case, input), read_size) in vectors.iter().zip(READ_SIZES.iter().cycle()) {
-        let mut terminal = host(24, 80);
+        let mut terminal = CTerminal::on_heap(24, 80, 10_000);
         let replies =
             Vec::from_iter(input.chunks(*read_size).flat_map(|read| terminal.feed(read, 100)));
         let listed = case["responses"]
@@ -289,7 +291,7 @@ proptest! {
 
     #[test]
     fn any_calls_agree_with_the_rust_interface(
-        steps in prop::collection::vec((0..16_u8, any::<u8>(), any::<u8>(), prop::collection::vec(select(ORDINARY), 0..6)), 1..50),
+        steps in prop::collection::vec((0..20_u8, any::<u8>(), any::<u8>(), prop::collection::vec(select(ORDINARY), 0..6)), 1..50),
         is_host: bool,
     ) {
         check(&Vec::from_iter(steps.into_iter().map(|(action, a, b, pieces)| Step { action, a, b, bytes: pieces.concat().into() })), is_host);

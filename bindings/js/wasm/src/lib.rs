@@ -8,19 +8,22 @@ extern crate alloc;
 mod answer;
 mod events;
 mod host;
-mod keys;
+mod input;
 mod rows;
+mod selection;
+mod state;
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
+use core::cell::RefCell;
 
 use glasstty::detect::{Detector, Rules};
-use glasstty::events::Events;
+use glasstty::events::{Event, Events};
 use glasstty::metrics::{Metrics, Report};
 use glasstty::scanner::Flow;
-use glasstty::screen::{CursorShape, Size};
+use glasstty::screen::Size;
 use glasstty::storage::CappedVec;
-use glasstty::terminal::{Terminal, TextPosition};
+use glasstty::terminal::{HeapTerminal, Terminal, TextPosition};
 
 use answer::Answer;
 use host::Host;
@@ -94,23 +97,66 @@ fn feed(
     Host { terminal, metrics, detector, events, replies, answer, .. }: &mut Host,
     input: Option<&[u8]>,
 ) -> bool {
+    let answer = RefCell::new(answer);
     let events = events.sink(|event| {
-        events::tell(event, answer);
+        events::tell(event, &mut answer.borrow_mut());
         Flow::Continue
     });
     let sink = &mut (metrics, detector, events);
     let Some(mut rest) = input else { return terminal.finish(sink).is_ok() };
     loop {
         let Ok(consumed) = terminal.feed_with(rest, &mut *sink) else { return false };
-        while let reply @ [_, ..] = terminal.replies() {
-            replies.extend_from_slice(reply);
-            terminal.consume_replies(usize::MAX);
+        if let Some(title) = terminal.take_restored_title() {
+            events::tell(Event::Title(title), &mut answer.borrow_mut());
         }
+        take_replies(terminal, replies);
         rest = &rest[consumed..];
         if rest.is_empty() {
             return true;
         }
     }
+}
+
+fn take_replies(terminal: &mut HeapTerminal, replies: &mut Vec<u8>) {
+    while let reply @ [_, ..] = terminal.replies() {
+        replies.extend_from_slice(reply);
+        terminal.consume_replies(usize::MAX);
+    }
+}
+
+/// Answers with the replies that a change by the host has led to.
+#[unsafe(no_mangle)]
+pub extern "C" fn replies(Host { terminal, replies, answer, .. }: &mut Host) {
+    take_replies(terminal, replies);
+    answer.clear();
+    answer.bytes(replies);
+    replies.clear();
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn reset(host: &mut Host) -> bool {
+    host.terminal.reset().is_ok()
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn clear_history(host: &mut Host) -> bool {
+    host.terminal.clear_history().is_ok()
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn abandon_update(host: &mut Host) {
+    host.terminal.abandon_update();
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn is_idle(host: &mut Host) -> bool {
+    host.terminal.is_idle()
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn dump(Host { terminal, answer, .. }: &mut Host) {
+    answer.clear();
+    answer.text(&terminal.dump());
 }
 
 #[unsafe(no_mangle)]
@@ -121,30 +167,6 @@ pub extern "C" fn resize(host: &mut Host, rows: u16, columns: u16) -> bool {
 #[unsafe(no_mangle)]
 pub extern "C" fn scroll(host: &mut Host, rows: isize) {
     host.terminal.scroll(rows);
-}
-
-#[unsafe(no_mangle)]
-pub extern "C" fn state(Host { terminal, answer, .. }: &mut Host) {
-    let (screen, modes) = (terminal.screen(), terminal.screen().modes());
-    let (Size { rows, columns, .. }, cursor) = (screen.size(), screen.cursor());
-    answer.clear();
-    answer.numbers(
-        [
-            rows,
-            columns,
-            cursor.row + 1,
-            cursor.column + 1,
-            screen.is_alternate().into(),
-            modes.cursor_visible.into(),
-        ]
-        .map(u32::from),
-    );
-    let shape = match modes.cursor_shape {
-        CursorShape::Underline => "underline",
-        CursorShape::Bar => "bar",
-        _ => "block",
-    };
-    answer.text(&shape).text(&screen.title());
 }
 
 #[unsafe(no_mangle)]

@@ -182,7 +182,7 @@ pub fn c_interface(data: &[u8]) {
     let step = |([action, a, b], rest): ([u8; 3], &[u8])| {
         let bytes =
             if action < 128 { spell(rest, chaos::ORDINARY, 8).into_bytes() } else { rest.into() };
-        c_interface::Step { action: action % 16, a, b, bytes }
+        c_interface::Step { action: action % 20, a, b, bytes }
     };
     c_interface::check(&Vec::from_iter(steps(data, 40).map(step)), preset >= 224);
 }

@@ -6,7 +6,7 @@ use glasstty::history::History;
 use glasstty::protocol::{Buffers, ContentSupport, Endpoint, Limits};
 use glasstty::screen::{self, Key, Modifiers, Options, Position, Screen, Size};
 use glasstty::storage::CappedVec;
-use glasstty::terminal::{SelectionUnit, TextPosition};
+use glasstty::terminal::{Search, SelectionUnit, TextPosition};
 use glasstty_c_api::*;
 
 use crate::rigs::c::{CTerminal, stored};
@@ -19,7 +19,7 @@ const LARGEST: Size = Size::new(6, 90);
 
 #[derive(Debug)]
 pub struct Step {
-    /// Below 16.
+    /// Below 20.
     pub action: u8,
     pub a: u8,
     pub b: u8,
@@ -50,8 +50,11 @@ pub fn check(steps: &[Step], is_host: bool) {
 }
 
 fn twin(config: &Config, is_host: bool) -> Twin {
+    // A host with four mutable Blocks has the least of each of these.
+    let mut host = Limits::HOST;
+    (host.open_contexts, host.replay_records, host.invalidated_contexts) = (16, 16, 16);
     let (options, limits, reply_bytes, support) = match is_host {
-        true => (Options::XTERM, Limits::HOST, 64 << 10, ContentSupport::ALL),
+        true => (Options::XTERM, host, 64 << 10, ContentSupport::ALL),
         false => (Options::FIRMWARE, Limits::FIRMWARE, 400, ContentSupport::NONE),
     };
     let [history, blocks, message, session, replies] = [
@@ -148,6 +151,41 @@ fn act(c: &mut CTerminal, twin: &mut Twin, Step { action, a, b, bytes }: &Step) 
             };
             return assert_eq!(status == Status::InvalidArgument, *a > 14 || a % 4 == 3 || *b > 15);
         }
+        16 => {
+            twin.select_rectangle(position);
+            (unsafe { glasstty_terminal_select_rectangle(handle, cell) }, Some(Vec::new()))
+        }
+        17 if b % 4 == 0 => {
+            twin.reset().unwrap();
+            (unsafe { glasstty_terminal_reset(handle) }, Some(Vec::new()))
+        }
+        17 => {
+            twin.clear_history().unwrap();
+            (unsafe { glasstty_terminal_clear_history(handle) }, Some(Vec::new()))
+        }
+        18 => {
+            let search = str::from_utf8(bytes).ok().and_then(|text| Search::new(text).ok());
+            let (expected, mut is_found) =
+                (search.map(|search| twin.select_next_match(&search)), false);
+            let status = unsafe {
+                glasstty_terminal_select_match(
+                    handle,
+                    bytes.as_ptr().cast(),
+                    bytes.len(),
+                    0,
+                    &mut is_found,
+                )
+            };
+            return assert_eq!((status == Status::Ok).then_some(is_found), expected);
+        }
+        19 => {
+            let notches = i16::from(a % 5) - 2;
+            let expected = twin.turn_wheel(notches, position, Modifiers::NONE).collect();
+            let status = unsafe {
+                glasstty_terminal_turn_wheel(handle, notches, cell, 0, room, capacity, &mut len)
+            };
+            (status, Some(expected))
+        }
         _ => {
             let expected = str::from_utf8(bytes)
                 .ok()
@@ -190,6 +228,7 @@ fn compare(c: &CTerminal, twin: &Twin) {
         texts.map(|function| c.text(function)),
         [screen.to_string(), all, selected, screen.title().into()]
     );
+    assert_eq!(c.text(glasstty_terminal_dump), twin.dump().to_string());
     assert_eq!(
         (Size::new(state.rows, state.columns), state.cursor),
         (screen.size(), screen.cursor().into())

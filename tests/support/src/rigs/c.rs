@@ -16,8 +16,16 @@ pub type OwnedEvent = (EventKind, Vec<u8>, String, Option<i32>);
 pub struct CTerminal {
     pub handle: *mut Terminal,
     pub events: Vec<OwnedEvent>,
-    /// No longer than the library asks for, and full of garbage to begin with.
-    _memory: Vec<u64>,
+    /// No longer than the library asks for, and full of garbage to begin with. A terminal on the heap has none.
+    memory: Vec<u64>,
+}
+
+impl Drop for CTerminal {
+    fn drop(&mut self) {
+        if self.memory.is_empty() {
+            assert_eq!(unsafe { glasstty_terminal_free(self.handle) }, Status::Ok);
+        }
+    }
 }
 
 /// The value that a function stores.
@@ -34,7 +42,13 @@ impl CTerminal {
         let handle = stored(|handle| unsafe {
             glasstty_terminal_init(memory.as_mut_ptr().cast(), size, config, handle)
         });
-        Self { handle, events: Vec::new(), _memory: memory }
+        Self { handle, events: Vec::new(), memory }
+    }
+
+    pub fn on_heap(rows: u16, columns: u16, history_rows: usize) -> Self {
+        let handle =
+            stored(|handle| unsafe { glasstty_terminal_new(rows, columns, history_rows, handle) });
+        Self { handle, events: Vec::new(), memory: Vec::new() }
     }
 
     /// Gives the replies, which it reads this many bytes at a time.
