@@ -106,7 +106,7 @@ fn a_watch_refuses_a_screen_of_another_size() {
 fn a_blink_tells_what_each_place_was_without() {
     let (mut screen, mut seen) = (Screen::on_heap(Size::new(2, 9), Options::XTERM), Vec::new());
     let (mut blinks, output) =
-        (Blinks::new([0; 94]), "e\u{301}bc 1 x\r\x1b[Ke\u{301}bc 2".as_bytes());
+        (Blinks::new([0; 100]), "e\u{301}bc 1 x\r\x1b[Ke\u{301}bc 2".as_bytes());
     let receive = &mut |blink: &Blink| {
         seen.extend(blink.rows().map(|row| row.to_string()));
         seen.push(
@@ -118,7 +118,7 @@ fn a_blink_tells_what_each_place_was_without() {
     blinks.end_read(&screen, receive);
     assert_eq!(seen, ["e\u{301}bc 2", "", "ebc.1.x..."]);
 
-    let error = Blinks::new([0; 93]).watch(&screen, b"", &mut ()).err();
+    let error = Blinks::new([0; 99]).watch(&screen, b"", &mut ()).err();
     assert_eq!(error, Some(glasstty::Error::StorageTooSmall));
 }
 

@@ -6,7 +6,7 @@ use core::time::Duration;
 
 use super::cause::Cause;
 use super::place::{Place, Places, character, identity};
-use super::sets::{RowSet, window, words_for};
+use super::sets::{RowSet, run_from, window, words_for};
 use crate::screen::{Position, Row, Shown};
 
 /// The blink cells of one cause in one settling.
@@ -18,21 +18,15 @@ pub(super) struct Tally {
     pub(super) bytes_ago: u32,
 }
 
-/// Where the blink cells of one settling are to be looked for.
-#[derive(Clone)]
-pub(super) struct Area {
-    pub(super) rows: RowSet,
-    pub(super) columns: Range<usize>,
-}
-
 /// Text that has come back all at once, after one cause took it away.
 pub struct Blink<'a> {
     pub(super) cause: Cause,
     pub(super) tally: Tally,
     pub(super) now: Duration,
     pub(super) offset: u64,
-    pub(super) settling: u32,
-    pub(super) area: Area,
+    /// Whether the settling has found blinks of no other cause.
+    pub(super) is_only_cause: bool,
+    pub(super) blinked_rows: RowSet,
     pub(super) places: Places<'a>,
     pub(super) rows: &'a dyn Shown,
 }
@@ -66,14 +60,25 @@ impl Blink<'_> {
     /// Its blink cells in reading order, as the row and the columns of those that are side by side.
     #[inline]
     pub fn runs(&self) -> impl Iterator<Item = (u16, Range<u16>)> {
-        let is_ours = |place: &[u32; 3]| Place(place).has_blinked_in(self.settling, self.cause);
-        self.area.rows.rows(self.places.height).flat_map(move |row| {
-            let places = &self.places.places[row * self.places.columns..][..self.area.columns.end];
-            let mut end = self.area.columns.start;
+        let Places { blinked, places, columns, height, .. } = self.places;
+        self.blinked_rows.rows(height).flat_map(move |row| {
+            let (set, mut end) = (&blinked[row * words_for(columns)..][..words_for(columns)], 0);
+            let is_ours = move |column: usize| {
+                Place(&places[row * columns + column]).cause() == self.cause as usize
+            };
             core::iter::from_fn(move || {
-                let start = end + places[end..].iter().position(is_ours)?;
-                end = start + places[start..].iter().take_while(|place| is_ours(place)).count();
-                Some((row as u16, start as u16..end as u16))
+                loop {
+                    let mut run = run_from(set, end)?;
+                    end = run.end;
+                    if !self.is_only_cause {
+                        let Some(start) = run.clone().find(|&column| is_ours(column)) else {
+                            continue;
+                        };
+                        end = (start..end).find(|&column| !is_ours(column)).unwrap_or(end);
+                        run = start..end;
+                    }
+                    return Some((row as u16, run.start as u16..run.end as u16));
+                }
             })
         })
     }

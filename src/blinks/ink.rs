@@ -15,8 +15,8 @@ use super::flash::{
     Phase, RESTED_INK, RowInk, SCRATCH,
 };
 use super::memory::Memory;
-use super::place::{Loss, Place, is_character};
-use super::sets::{RowSet, WORD, ones};
+use super::place::{LONGEST_BLINK, Loss, events, is_character};
+use super::sets::{RowSet, run_from};
 use crate::screen::{GridCell, Row, Shown};
 
 /// A flash that begins this soon after a key or a resize is the page that the user has asked for.
@@ -136,14 +136,14 @@ impl Memory<'_> {
     /// How much ink a row had that may have lost it bit by bit: at the last rest, or else the characters
     /// that it has lost in this burst. With that comes the offset of the first of those losses, or that of `last`.
     pub(super) fn earlier_ink(&mut self, index: usize, last: Loss) -> (u32, u32) {
-        let burst = self.ledger.now - self.ledger.burst_began;
-        let (mut lost, mut bytes_ago) = (0, 0);
-        let places = self.places.row(index);
-        for (start, &word) in (0..).step_by(WORD).zip(&*self.sets.row(index)) {
-            for place in ones(word).map(|bit| Place(&places[start + bit])) {
-                if !place.is_too_old(last.clock) && Duration::new(0, place.age(last.clock)) <= burst
-                {
-                    lost += 1;
+        // No loss is older than a blink may be.
+        let burst = (self.ledger.now - self.ledger.burst_began).min(LONGEST_BLINK).subsec_nanos();
+        let (mut lost, mut bytes_ago, mut end) = (0, 0, 0);
+        while let Some(run) = run_from(self.sets.get(index), end) {
+            end = run.end;
+            for (place, len) in events(&self.places.get(index)[run]) {
+                if place.age(last.clock) <= burst {
+                    lost += len;
                     bytes_ago = last.offset.wrapping_sub(place.offset()).max(bytes_ago);
                 }
             }

@@ -4,8 +4,9 @@
 use core::ops::Range;
 use core::time::Duration;
 
+use super::answer::Input;
 use super::flash::{OpenFlash, ROW_WORDS};
-use super::place::{Loss, Place, Places};
+use super::place::{LONGEST_BLINK, Loss, Place, Places};
 use super::sets::{self, RowSet};
 use super::{Cause, Receiver};
 use crate::screen::{Offsets, Size};
@@ -29,8 +30,11 @@ pub(super) struct Ledger {
     pub(super) update_began: Option<Duration>,
     pub(super) has_update_scrolled: bool,
     pub(super) offsets: Offsets,
-    /// The number of the latest settling.
-    pub(super) settling: u32,
+    /// The latest key or resize, while output may be the answer to it.
+    pub(super) input: Option<Input>,
+    /// The rows that have a [time of their oldest loss](Memory::oldest), and when one of those may get too old.
+    pub(super) aging: RowSet,
+    pub(super) sweep_at: Duration,
     /// The rows that may remember a loss.
     pub(super) remembering: RowSet,
     /// Those of them that have been touched since the last settling. For the row that text went
@@ -54,7 +58,9 @@ impl Ledger {
         update_began: None,
         has_update_scrolled: false,
         offsets: Offsets { input: 0, escape: 0 },
-        settling: 0,
+        input: None,
+        aging: RowSet(0),
+        sweep_at: Duration::ZERO,
         remembering: RowSet(0),
         unsettled: RowSet(0),
         span: (0, 0..0),
@@ -78,6 +84,10 @@ pub(super) struct Memory<'a> {
     pub(super) sets: Table<'a, u32>,
     /// During a settling, those of them that show a character again. Otherwise these sets are empty.
     pub(super) settled: Table<'a, u32>,
+    /// While its blinks are reported, those of them that have blinked. Otherwise these sets are empty too.
+    pub(super) blinked: Table<'a, u32>,
+    /// For each row, an odd reading of the clock that none of its losses is older than, or zero if it has none.
+    oldest: &'a mut [u32],
     pub(super) places: Table<'a, [u32; 3]>,
     /// What each place showed when the screen last came to rest, and for each row how many places did.
     pub(super) rested: Table<'a, u32>,
@@ -118,6 +128,8 @@ impl<'a> Memory<'a> {
         let width = sets::words_for(columns);
         let (inks, words) = words.split_at_mut(height * ROW_WORDS);
         let (rested_lens, words) = words.split_at_mut(height);
+        let (oldest, words) = words.split_at_mut(height);
+        let (blinked, words) = words.split_at_mut(height * width);
         let (sets, words) = words.split_at_mut(height * width);
         let (settled, words) = words.split_at_mut(height * width);
         let (rested, places) = words.split_at_mut(height * columns);
@@ -127,6 +139,8 @@ impl<'a> Memory<'a> {
             columns,
             sets: Table { items: sets, width },
             settled: Table { items: settled, width },
+            blinked: Table { items: blinked, width },
+            oldest,
             places: Table { items: places.as_chunks_mut().0, width: columns },
             rested: Table { items: rested, width: columns },
             rested_lens,
@@ -148,7 +162,13 @@ impl<'a> Memory<'a> {
     pub(super) fn report(&mut self, report: impl FnOnce(Places<'_>, &mut dyn Receiver)) {
         let (columns, height) = (self.columns, self.height());
         report(
-            Places { sets: self.sets.items, places: self.places.items, columns, height },
+            Places {
+                sets: self.sets.items,
+                blinked: self.blinked.items,
+                places: self.places.items,
+                columns,
+                height,
+            },
             self.receive,
         );
     }
@@ -194,6 +214,44 @@ impl<'a> Memory<'a> {
         Loss { cause: cause as u8, clock: self.ledger.clock(), offset: offset as u32 }
     }
 
+    /// Places of this row lose their characters now.
+    #[inline]
+    pub(super) fn remember(&mut self, row: usize) {
+        self.ledger.remembering.add(row);
+        if self.oldest[row] == 0 {
+            self.oldest[row] = self.ledger.clock().wrapping_sub(1) | 1;
+            self.ledger.aging.add(row);
+        }
+    }
+
+    /// Forgets the losses that have got too old, now that the clock has advanced by `gap`. So no other step has to ask for their age.
+    #[inline(never)]
+    pub(super) fn sweep(&mut self, gap: Duration) {
+        let (clock, limit) = (self.ledger.clock(), LONGEST_BLINK.subsec_nanos());
+        let mut longest = 0;
+        for index in RowSet(core::mem::take(&mut self.ledger.aging.0)).rows(self.height()) {
+            let mut age =
+                Some(clock.wrapping_sub(self.oldest[index])).filter(|_| self.oldest[index] != 0);
+            // The clock wraps after four seconds, so it cannot tell the age after a long gap.
+            if gap > LONGEST_BLINK {
+                self.sets.row(index).fill(0);
+                age = None;
+            } else if age.is_some_and(|age| age > limit) {
+                age = None;
+                self.forget_in_row(index, |_, place| {
+                    age = age.max(Some(place.age(clock)).filter(|&age| age <= limit));
+                    place.age(clock) > limit
+                });
+            }
+            self.oldest[index] = age.map_or(0, |age| clock.wrapping_sub(age).wrapping_sub(1) | 1);
+            if let Some(age) = age {
+                self.ledger.aging.add(index);
+                longest = longest.max(age);
+            }
+        }
+        self.ledger.sweep_at = self.ledger.now.saturating_add(Duration::new(0, limit - longest));
+    }
+
     /// `is_forgotten` is given the row and the column of each place that remembers.
     pub(super) fn forget_where(
         &mut self,
@@ -201,18 +259,25 @@ impl<'a> Memory<'a> {
     ) {
         let remembering = core::mem::replace(&mut self.ledger.remembering, RowSet(0));
         for index in remembering.rows(self.height()) {
-            let (set, places, mut left) = (self.sets.row(index), self.places.row(index), 0);
-            for (start, word) in (0..).step_by(sets::WORD).zip(set) {
-                for bit in sets::ones(*word) {
-                    *word ^=
-                        u32::from(is_forgotten(index, start + bit, Place(&places[start + bit])))
-                            << bit;
-                }
-                left |= *word;
-            }
-            if left != 0 {
+            if self.forget_in_row(index, |column, place| is_forgotten(index, column, place)) {
                 self.ledger.remembering.add(index);
             }
         }
+    }
+
+    /// Returns whether any place of the row still remembers a loss.
+    fn forget_in_row(
+        &mut self,
+        index: usize,
+        mut is_forgotten: impl FnMut(usize, Place<&[u32; 3]>) -> bool,
+    ) -> bool {
+        let (set, places, mut left) = (self.sets.row(index), self.places.row(index), 0);
+        for (start, word) in (0..).step_by(sets::WORD).zip(set) {
+            for bit in sets::ones(*word) {
+                *word ^= u32::from(is_forgotten(start + bit, Place(&places[start + bit]))) << bit;
+            }
+            left |= *word;
+        }
+        left != 0
     }
 }

@@ -29,7 +29,9 @@
 //! # Ok::<(), glasstty::Error>(())
 //! ```
 
+mod answer;
 mod blink;
+mod bulk;
 mod cause;
 mod digest;
 mod flash;
@@ -54,9 +56,9 @@ use core::time::Duration;
 use crate::Error;
 use crate::screen::{Cell, LONGEST_UPDATE, Screen, Size};
 use crate::storage::{Storage, grown};
+use answer::Input;
 use flash::{OpenFlash, ROW_WORDS, Verdict};
 use memory::{Ledger, Memory};
-use place::LONGEST_BLINK;
 
 /// After this long without output, a program has finished what it was drawing.
 const PAUSE: Duration = Duration::from_millis(10);
@@ -68,7 +70,7 @@ pub const FEWEST_FLASHES: u64 = 3;
 /// How many words [`Blinks`] needs for a screen of this size: four for each cell, and a few for each row.
 pub const fn memory_words(size: Size) -> usize {
     let columns = size.columns as usize;
-    (size.rows as usize).saturating_mul(4 * columns + 2 * sets::words_for(columns) + 1 + ROW_WORDS)
+    (size.rows as usize).saturating_mul(4 * columns + 3 * sets::words_for(columns) + 2 + ROW_WORDS)
 }
 
 /// Counts the blinks and the flashes of one screen, in storage of its own.
@@ -83,15 +85,13 @@ pub struct Blinks<S> {
     ledger: Ledger,
     /// The size that the storage is laid out for. It is `None` until the first output.
     size: Option<Size>,
-    /// When the losses that are too old were last forgotten.
-    swept_at: Duration,
     storage: S,
 }
 
 impl<S: Storage<u32>> Blinks<S> {
     /// `storage` needs [`memory_words`] words.
     pub const fn new(storage: S) -> Self {
-        Self { ledger: Ledger::NEW, size: None, swept_at: Duration::ZERO, storage }
+        Self { ledger: Ledger::NEW, size: None, storage }
     }
 
     /// The blink cells so far, and the cells of the flashes if there are [enough](FEWEST_FLASHES) of them.
@@ -127,11 +127,9 @@ impl<S: Storage<u32>> Blinks<S> {
         receive: &mut dyn Receiver,
     ) {
         let now = now.max(self.ledger.now);
-        let (gap, is_sweep_due) = (now - self.ledger.now, now - self.swept_at > LONGEST_BLINK);
-        if is_sweep_due {
-            self.swept_at = now;
-        }
+        let gap = now - self.ledger.now;
         self.ledger.has_times = true;
+        self.ledger.input.take_if(|input| !input.is_recent(now));
         let Some(mut memory) = self.size.and_then(|_| self.memory_of(screen, receive)) else {
             self.ledger.now = now;
             self.ledger.burst_began = now;
@@ -150,10 +148,8 @@ impl<S: Storage<u32>> Blinks<S> {
         if gap >= PAUSE {
             memory.ledger.burst_began = now;
         }
-        // A place keeps only four seconds of the clock, so none may get much older than a blink.
-        if is_sweep_due {
-            let clock = memory.ledger.clock();
-            memory.forget_where(|_, _, place| gap > LONGEST_BLINK || place.is_too_old(clock));
+        if now > memory.ledger.sweep_at {
+            memory.sweep(gap);
         }
     }
 
@@ -179,7 +175,7 @@ impl<S: Storage<u32>> Blinks<S> {
     }
 
     /// The user presses a key at `now`, or is about to resize the window. What has been lost or blanked is
-    /// forgotten, and a flash within the next second is excused, since the user has asked for both.
+    /// forgotten. The redraw that answers it is excused, and so is the first flash within the next second.
     pub fn note_input(
         &mut self,
         now: Duration,
@@ -188,6 +184,8 @@ impl<S: Storage<u32>> Blinks<S> {
     ) {
         self.forget(screen, receive);
         self.ledger.asked_at = Some(now);
+        self.ledger.input =
+            Some(Input { at: now, size: screen.size(), cursor_row: screen.cursor().row });
     }
 
     /// Starts counting again from zero, and forgets what has been lost or blanked.

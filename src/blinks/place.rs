@@ -3,15 +3,14 @@
 use core::ops::Deref;
 use core::time::Duration;
 
-use super::cause::Cause;
-use crate::screen::{Cell, Content, GridCell, Row, marks};
+use crate::screen::{Cell, GridCell, Row, marks};
 
 /// Text that is away for longer has not blinked.
 pub(super) const LONGEST_BLINK: Duration = Duration::from_millis(500);
 
 /// The words of a place. They mean something only while it remembers a loss.
 const LOST: usize = 0;
-/// The clock at the loss; after a blink, the number of the settling that found it.
+/// The clock at the loss.
 const TIME: usize = 1;
 /// The low bits of the loss's offset in the stream.
 const OFFSET: usize = 2;
@@ -20,14 +19,13 @@ const OFFSET: usize = 2;
 /// this bit, and a right half is the left one with a bit of its own.
 const HASHED: u32 = 1 << 21;
 const RIGHT_HALF: u32 = 1 << 23;
-const IDENTITY: u32 = (1 << 24) - 1;
+pub(super) const IDENTITY: u32 = (1 << 24) - 1;
 const CAUSE_SHIFT: u32 = 24;
-const HAS_BLINKED: u32 = 1 << 30;
 
 /// How and when places lose their characters.
 #[derive(Clone, Copy)]
 pub(super) struct Loss {
-    /// The number of a [`Cause`], or [`MOVED`](super::cause::MOVED).
+    /// The number of a [`Cause`](super::Cause), or [`MOVED`](super::cause::MOVED).
     pub(super) cause: u8,
     pub(super) clock: u32,
     pub(super) offset: u32,
@@ -48,6 +46,7 @@ pub(super) struct Place<W>(pub(super) W);
 #[derive(Clone, Copy)]
 pub(super) struct Places<'a> {
     pub(super) sets: &'a [u32],
+    pub(super) blinked: &'a [u32],
     pub(super) places: &'a [[u32; 3]],
     pub(super) columns: usize,
     pub(super) height: usize,
@@ -74,30 +73,6 @@ impl<W: Deref<Target = [u32; 3]>> Place<W> {
     pub(super) fn age(&self, clock: u32) -> u32 {
         clock.wrapping_sub(self.0[TIME])
     }
-
-    #[inline]
-    pub(super) fn is_too_old(&self, clock: u32) -> bool {
-        self.age(clock) > LONGEST_BLINK.subsec_nanos()
-    }
-
-    /// Whether showing this is a return of what it has lost.
-    #[inline]
-    pub(super) fn gets_back(&self, identity: u32, clock: u32) -> bool {
-        (self.lost() == identity) & !self.is_too_old(clock)
-    }
-
-    /// Whether one event has taken the characters of both.
-    #[inline]
-    pub(super) fn is_lost_with(&self, other: &Self) -> bool {
-        (self.offset(), self.cause(), self.0[TIME])
-            == (other.offset(), other.cause(), other.0[TIME])
-    }
-
-    #[inline]
-    pub(super) fn has_blinked_in(&self, settling: u32, cause: Cause) -> bool {
-        let flags = HAS_BLINKED | (cause as u32) << CAUSE_SHIFT;
-        (self.0[LOST] & !IDENTITY == flags) & (self.0[TIME] == settling)
-    }
 }
 
 impl Place<&mut [u32; 3]> {
@@ -105,12 +80,26 @@ impl Place<&mut [u32; 3]> {
     pub(super) fn lose(&mut self, identity: u32, Loss { cause, clock, offset }: Loss) {
         *self.0 = [identity | u32::from(cause) << CAUSE_SHIFT, clock, offset];
     }
+}
 
-    #[inline]
-    pub(super) fn mark_as_blinked(&mut self, settling: u32) {
-        self.0[LOST] |= HAS_BLINKED;
-        self.0[TIME] = settling;
-    }
+/// Groups places side by side that one event has taken the characters of. It gives the first of each group, and its size.
+#[inline]
+pub(super) fn events(mut places: &[[u32; 3]]) -> impl Iterator<Item = (Place<&[u32; 3]>, u32)> {
+    /// An erase takes many places, so this many are compared at once.
+    const BLOCK: usize = 8;
+    core::iter::from_fn(move || {
+        let (first, mut len) = (places.first()?, 0);
+        let difference = |other: &[u32; 3]| other[OFFSET] ^ first[OFFSET];
+        while !crate::BARE_METAL
+            && let Some(block) = places[len..].first_chunk::<BLOCK>()
+            && block.iter().fold(0, |any, other| any | difference(other)) == 0
+        {
+            len += BLOCK;
+        }
+        len += places[len..].iter().take_while(|other| difference(other) == 0).count();
+        places = &places[len..];
+        Some((Place(first), len as u32))
+    })
 }
 
 /// The identity of `cell`, which is in this column of the row.
@@ -152,10 +141,4 @@ fn rare_identity(cells: &[GridCell], pool: &[Cell], column: usize) -> u32 {
 pub(super) fn character(identity: u32) -> Option<char> {
     let character = char::from_u32(identity % (2 * HASHED)).unwrap_or(char::REPLACEMENT_CHARACTER);
     (identity & RIGHT_HALF == 0).then_some(character)
-}
-
-/// Whether a cell with this content has an identity other than the content's word.
-#[inline]
-pub(super) fn is_rare(content: Content) -> bool {
-    content.has_marks() | content.is_right_half()
 }

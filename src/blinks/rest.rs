@@ -4,13 +4,14 @@
 use core::hint::select_unpredictable;
 use core::mem::{replace, take};
 
+use super::bulk::{copy_words, surely_same_len};
 use super::cause::{Cause, MOVED};
 use super::flash::{RESTED_INK, SCRATCH};
 use super::ink::{Blanking, few_inked, has_ink};
 use super::memory::Memory;
-use super::place::{Loss, Place, identity, is_character, is_rare, right_half_of};
+use super::place::{Loss, Place, identity, is_character, right_half_of};
 use super::sets::{RowSet, toggle, window};
-use crate::screen::{Content, GridCell, Row, Shown};
+use crate::screen::{Row, Shown};
 
 /// Text that an update has taken from a row is looked for this many rows above and below it.
 const LONGEST_JUMP: usize = 8;
@@ -112,10 +113,14 @@ impl Memory<'_> {
     /// The places of a row from column `start` on lose what they showed at the last rest and lack now.
     fn lose_gone(&mut self, row: &Row<'_>, index: usize, start: usize, loss: Loss) {
         let (rested, end) = (self.rested.get(index), self.rested_lens[index] as usize);
+        let mut has_lost = false;
         for column in (start..end).filter(|&column| is_gone(row, rested, column)) {
             Place(&mut self.places.row(index)[column]).lose(rested[column], loss);
             toggle(self.sets.row(index), column, 1);
-            self.ledger.remembering.add(index);
+            has_lost = true;
+        }
+        if has_lost {
+            self.remember(index);
         }
     }
 }
@@ -140,18 +145,7 @@ fn is_gone(row: &Row<'_>, rested: &[u32], column: usize) -> bool {
 /// How many places at the start of the row show what they did.
 #[inline]
 fn same_len(row: &Row<'_>, rested: &[u32]) -> usize {
-    /// This many cells are compared at once.
-    const BLOCK: usize = 8;
-    let is_same = |(cells, old): &(&[GridCell; BLOCK], &[u32; BLOCK])| {
-        let (mut changes, mut all) = (0, Content::NONE);
-        for (cell, old) in cells.iter().zip(*old) {
-            changes |= cell.content().word() ^ old;
-            all = all.with_bits_of(cell.content());
-        }
-        changes == 0 && !all.has_marks()
-    };
-    let blocks = row.cells.as_chunks().0.iter().zip(rested.as_chunks().0);
-    let start = BLOCK * blocks.take_while(is_same).count();
+    let start = surely_same_len(row.cells, rested);
     let is_changed = |&column: &usize| identity(row, column, &row.cells[column]) != rested[column];
     (start..row.cells.len()).find(is_changed).unwrap_or(row.cells.len())
 }
@@ -160,12 +154,8 @@ fn same_len(row: &Row<'_>, rested: &[u32]) -> usize {
 #[inline]
 fn copy_identities(row: &Row<'_>, start: usize, rested: &mut [u32]) {
     let (stored, rest) = rested.split_at_mut(row.cells.len());
-    let (cells, stored, mut all) = (&row.cells[start..], &mut stored[start..], Content::NONE);
-    for (cell, word) in cells.iter().zip(&mut *stored) {
-        *word = cell.content().word();
-        all = all.with_bits_of(cell.content());
-    }
-    if is_rare(all) {
+    let (cells, stored) = (&row.cells[start..], &mut stored[start..]);
+    if copy_words(cells, stored) {
         let mut left = cells.first().map_or(0, |cell| identity(row, start, cell));
         for (at, (cell, word)) in cells.iter().zip(stored).enumerate() {
             let content = cell.content();

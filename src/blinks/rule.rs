@@ -12,13 +12,14 @@
 use core::mem::{replace, take};
 use core::ops::Range;
 
-use super::blink::{Area, Blink, Tally};
+use super::PAUSE;
+use super::answer::{Excuse, Input};
+use super::blink::{Blink, Tally};
+use super::bulk::{is_rare, shown_among, shown_and_same, spaces_in};
 use super::cause::{Cause, MOVED};
 use super::memory::Memory;
-use super::place::{Loss, Place, identity, is_character, is_rare};
-use super::sets::{
-    RowSet, WORD, bits_of, gather, has_three_adjacent, lowest, ones, toggle, window, windows,
-};
+use super::place::{Loss, Place, events, identity, is_character};
+use super::sets::{RowSet, WORD, has_three_adjacent, lowest, ones, toggle, window, windows};
 use crate::screen::{Content, GridCell, Row, Shown};
 
 /// Fewer equal characters side by side come back by chance.
@@ -66,7 +67,7 @@ impl Memory<'_> {
         is_text: bool,
     ) -> u32 {
         self.settle(rows);
-        self.ledger.remembering.add(index);
+        self.remember(index);
         let (row, set, places) = (rows.row_at(index), self.sets.row(index), self.places.row(index));
         // A wide character goes whole.
         let cuts = |column: usize| {
@@ -75,7 +76,7 @@ impl Memory<'_> {
         let (end, mut count) = (columns.end.min(row.cells.len()), 0);
         for part in windows(columns.start - cuts(columns.start)..end + cuts(end)) {
             let (cells, places) = (&row.cells[part.clone()], &mut places[part.clone()]);
-            let (lost, all) = shown_among(cells);
+            let (lost, has_rare) = shown_among(cells);
             // A blank place that remembers an earlier loss is left alone. The others may hold anything.
             let (mut kept, mut from) = (window(set, part.start) & lowest(part.len()), 0);
             while from < cells.len() {
@@ -86,7 +87,7 @@ impl Memory<'_> {
                 kept &= kept.wrapping_sub(1);
                 from = to + 1;
             }
-            if is_text | is_rare(all) {
+            if is_text | has_rare {
                 for bit in ones(lost) {
                     let column = part.start + bit;
                     let spaces = (column - cuts(column)).saturating_sub(columns.start);
@@ -120,7 +121,7 @@ impl Memory<'_> {
             let (bytes, cells) = (&text[part.clone()], &cells[part]);
             let spaces = spaces_in(bytes);
             let losing = if has_three_adjacent(spaces) {
-                spaces & bits_of(cells.iter().map(GridCell::shows_character))
+                spaces & shown_among(cells).0
             } else {
                 ones(spaces)
                     .fold(0, |bits, bit| bits | u32::from(cells[bit].shows_character()) << bit)
@@ -164,12 +165,12 @@ impl Memory<'_> {
         let &Overwritten { row, start, bytes, cells, spaces, losing } = text;
         let all =
             ones(losing).fold(Content::NONE, |all, bit| all.with_bits_of(cells[bit].content()));
-        if is_rare(all) | all.is_wide() {
+        if is_rare(all.word()) | all.is_wide() {
             return false;
         }
         let (set, places) = (self.sets.row(row), &mut self.places.row(row)[start..]);
         let covered = window(set, start) & !spaces & u32::MAX >> losing.leading_zeros();
-        let is_back = |bit: usize| Place(&places[bit]).gets_back(bytes[bit].into(), loss.clock);
+        let is_back = |bit: usize| Place(&places[bit]).lost() == u32::from(bytes[bit]);
         let back = ones(covered).fold(0, |back, bit| back | u32::from(is_back(bit)) << bit);
         if has_three_adjacent(back) {
             return false;
@@ -182,7 +183,7 @@ impl Memory<'_> {
             Place(&mut places[bit]).lose(cells[bit].content().word(), loss.later(bit));
         }
         toggle(set, start, covered | losing);
-        self.ledger.remembering.add(row);
+        self.remember(row);
         true
     }
 
@@ -217,9 +218,9 @@ impl Memory<'_> {
         let whole = RowSet(ledger.unsettled.0 & ledger.remembering.0);
         let (span_row, span) = take(&mut ledger.span);
         let has_span = !span.is_empty() && !whole.has(span_row);
-        ledger.settling = ledger.settling.wrapping_add(1);
         let mut settling = Settling {
-            number: ledger.settling,
+            input: ledger.input,
+            excuse: Excuse::None,
             clock: ledger.clock(),
             horizon: self.horizon as u32,
             found: None,
@@ -230,8 +231,8 @@ impl Memory<'_> {
         for index in whole.rows(self.height()) {
             settling.settle_row(self, &rows.row_at(index), index, 0..usize::MAX);
         }
-        if let Some((tallies, area)) = &settling.found {
-            self.announce(rows, tallies, area);
+        if let Some((tallies, blinked_rows)) = &settling.found {
+            self.announce(rows, tallies, *blinked_rows);
         }
         // The places forget only now, since a blink tells what each of them has been without.
         if has_span {
@@ -257,31 +258,43 @@ impl Memory<'_> {
     }
 
     #[inline(never)]
-    fn announce(&mut self, rows: &impl Shown, tallies: &[Tally], area: &Area) {
-        let (now, settling) = (self.ledger.now, self.ledger.settling);
+    fn announce(&mut self, rows: &impl Shown, tallies: &[Tally], blinked_rows: RowSet) {
+        let now = self.ledger.now;
+        let is_only_cause = tallies.iter().filter(|tally| tally.cells > 0).count() == 1;
         let found = Cause::ALL.into_iter().zip(tallies).filter(|(_, tally)| tally.cells > 0);
         for (cause, &tally) in found {
             self.ledger.blink_cells += u64::from(tally.cells);
             self.ledger.flash.iter_mut().for_each(|flash| flash.has_blink = true);
             let offset = self.horizon.saturating_sub(tally.bytes_ago.into());
-            let area = area.clone();
             self.report(|places, receive| {
-                receive.blink(&Blink { cause, tally, now, offset, settling, area, places, rows });
+                receive.blink(&Blink {
+                    cause,
+                    tally,
+                    now,
+                    offset,
+                    is_only_cause,
+                    blinked_rows,
+                    places,
+                    rows,
+                });
             });
         }
         if tallies[MOVED].cells > 0 {
             self.receive.layout_jump();
         }
+        blinked_rows.rows(self.height()).for_each(|index| self.blinked.row(index).fill(0));
     }
 }
 
 /// One pass over the places that may have got a character.
 struct Settling {
-    number: u32,
+    input: Option<Input>,
+    /// What that input excuses in the current row.
+    excuse: Excuse,
     clock: u32,
     horizon: u32,
-    /// There is a tally for each cause. Most settlings find nothing, and so need not clear them.
-    found: Option<([Tally; 8], Area)>,
+    /// A tally for each cause, and the rows that have blinked. Most settlings find nothing, and so need not clear them.
+    found: Option<([Tally; 8], RowSet)>,
 }
 
 impl Settling {
@@ -293,6 +306,9 @@ impl Settling {
         index: usize,
         columns: Range<usize>,
     ) {
+        if let Some(input) = &self.input {
+            self.excuse = input.excuse(memory.height(), index, row, memory.rested.get(index));
+        }
         // The places side by side that have got their characters back.
         let mut run = 0..0;
         for part in windows(columns.start..columns.end.min(row.cells.len())) {
@@ -301,10 +317,8 @@ impl Settling {
                 continue;
             }
             let places = &memory.places.row(index)[part.clone()];
-            let (shown, same) = compare(row, part.start, places, remembering);
+            let (shown, back) = compare(row, part.start, places, remembering);
             toggle(memory.settled.row(index), part.start, shown);
-            let is_late = |bit: usize| Place(&places[bit]).is_too_old(self.clock);
-            let back = ones(same).fold(same, |back, bit| back ^ u32::from(is_late(bit)) << bit);
             // The bits where a run starts, and those where one ends.
             for (first, last) in ones(back & !(back << 1)).zip(ones(back & !(back >> 1))) {
                 if part.start + first != run.end {
@@ -323,31 +337,34 @@ impl Settling {
         }
         // What comes back is not other text, so it must not make the row forget at the next rest.
         memory.rested_lens[index] = memory.rested_lens[index].max(run.end as u32);
-        let places = &mut memory.places.row(index)[run.clone()];
+        let places = &memory.places.get(index)[run.clone()];
         for (words, rested) in places.iter().zip(&mut memory.rested.row(index)[run.clone()]) {
             *rested = Place(words).lost();
         }
-        if run.len() >= SHORTEST_RUN {
-            self.count(index, places, run);
+        let is_brief = |words| Place(words).age(self.clock) < PAUSE.subsec_nanos();
+        let is_excused = || match self.excuse {
+            Excuse::None => false,
+            Excuse::Brief => places.iter().all(is_brief),
+            Excuse::All => true,
+        };
+        if run.len() >= SHORTEST_RUN && !is_excused() {
+            self.count(index, places);
+            windows(run)
+                .for_each(|part| toggle(memory.blinked.row(index), part.start, lowest(part.len())));
         }
     }
 
-    /// These places, which are in the columns of `run`, have blinked.
+    /// These places of a row have blinked.
     #[inline(never)]
-    fn count(&mut self, index: usize, places: &mut [[u32; 3]], run: Range<usize>) {
-        let (tallies, area) = self.found.get_or_insert_with(|| {
-            ([Tally::default(); 8], Area { rows: RowSet(0), columns: run.clone() })
-        });
-        area.rows.add(index);
-        area.columns = area.columns.start.min(run.start)..area.columns.end.max(run.end);
-        for same in places.chunk_by(|one, other| Place(one).is_lost_with(&Place(other))) {
-            let place = Place(&same[0]);
+    fn count(&mut self, index: usize, places: &[[u32; 3]]) {
+        let (tallies, rows) = self.found.get_or_insert_with(|| ([Tally::default(); 8], RowSet(0)));
+        rows.add(index);
+        for (place, len) in events(places) {
             let tally = &mut tallies[place.cause()];
-            tally.cells += same.len() as u32;
+            tally.cells += len;
             tally.longest_nanos = tally.longest_nanos.max(place.age(self.clock));
             tally.bytes_ago = tally.bytes_ago.max(self.horizon.wrapping_sub(place.offset()));
         }
-        places.iter_mut().for_each(|words| Place(words).mark_as_blinked(self.number));
     }
 }
 
@@ -357,20 +374,10 @@ impl Settling {
 fn compare(row: &Row<'_>, start: usize, places: &[[u32; 3]], remembering: u32) -> (u32, u32) {
     let cells = &row.cells[start..][..places.len()];
     // Where many remember, it is quicker to look at all places than to pick those out.
-    if has_three_adjacent(remembering) {
-        let (shown, all) = shown_among(cells);
-        if shown & remembering == 0 {
-            return (0, 0);
-        }
-        if !is_rare(all) {
-            let same = bits_of(
-                cells
-                    .iter()
-                    .zip(places)
-                    .map(|(cell, words)| Place(words).lost() == cell.content().word()),
-            );
-            return (shown & remembering, same & remembering);
-        }
+    if has_three_adjacent(remembering)
+        && let Some((shown, same)) = shown_and_same(cells, places)
+    {
+        return (shown & remembering, same & remembering);
     }
     let (mut shown, mut same) = (0, 0);
     for bit in ones(remembering) {
@@ -379,29 +386,4 @@ fn compare(row: &Row<'_>, start: usize, places: &[[u32; 3]], remembering: u32) -
         same |= u32::from(Place(&places[bit]).lost() == identity) << bit;
     }
     (shown, same)
-}
-
-/// A bit for each of up to 32 cells that shows a character, and the bits of all their contents together.
-#[cfg_attr(not(target_os = "none"), inline(always))]
-fn shown_among(cells: &[GridCell]) -> (u32, Content) {
-    let mut all = Content::NONE;
-    let shown = bits_of(cells.iter().map(|cell| {
-        all = all.with_bits_of(cell.content());
-        cell.shows_character()
-    }));
-    (shown, all)
-}
-
-/// A bit for each space among up to 32 bytes of ASCII text.
-#[inline]
-fn spaces_in(bytes: &[u8]) -> u32 {
-    let (words, rest) = bytes.as_chunks::<8>();
-    let mut spaces =
-        rest.iter().rev().fold(0, |spaces, &byte| spaces << 1 | u32::from(byte == b' '));
-    for word in words.iter().rev() {
-        // Of printable ASCII only a space stays below 128 when 95 is added.
-        let is_space = !(u64::from_le_bytes(*word) + 0x5F5F_5F5F_5F5F_5F5F) & 0x8080_8080_8080_8080;
-        spaces = spaces << 8 | gather(is_space >> 7);
-    }
-    spaces
 }

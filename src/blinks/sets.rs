@@ -68,6 +68,21 @@ pub(super) fn toggle(set: &mut [u32], start: usize, bits: u32) {
     set[start / WORD + 1] ^= (pair >> WORD) as u32;
 }
 
+/// The first columns of the set that are side by side, from `start` on.
+#[inline]
+pub(super) fn run_from(set: &[u32], mut start: usize) -> Option<Range<usize>> {
+    let columns = (set.len() - 1) * WORD;
+    while start < columns && window(set, start) == 0 {
+        start += WORD;
+    }
+    start += (start < columns).then(|| window(set, start).trailing_zeros() as usize)?;
+    let mut end = start;
+    while end < columns && window(set, end) & 1 != 0 {
+        end += window(set, end).trailing_ones() as usize;
+    }
+    Some(start..end)
+}
+
 /// A word with its lowest bits set, from 1 of them to all.
 #[inline]
 pub(super) fn lowest(count: usize) -> u32 {
@@ -87,24 +102,6 @@ pub(super) fn windows(mut columns: Range<usize>) -> impl Iterator<Item = Range<u
 #[inline]
 pub(super) fn has_three_adjacent(bits: u32) -> bool {
     bits & bits >> 1 & bits >> 2 != 0
-}
-
-/// A bit for each of up to 32 answers. A loop that only stores bytes is one that the compiler vectorizes.
-#[cfg_attr(not(target_os = "none"), inline(always))]
-pub(super) fn bits_of(answers: impl Iterator<Item = bool>) -> u32 {
-    if crate::BARE_METAL {
-        return answers.enumerate().fold(0, |bits, (at, answer)| bits | u32::from(answer) << at);
-    }
-    let mut bytes = [0; WORD];
-    bytes.iter_mut().zip(answers).for_each(|(byte, answer)| *byte = answer.into());
-    let words = bytes.as_chunks().0.iter().rev();
-    words.fold(0, |bits, word| bits << 8 | gather(u64::from_le_bytes(*word)))
-}
-
-/// Makes eight bits of eight bytes that are each 0 or 1.
-#[inline]
-pub(super) fn gather(bytes: u64) -> u32 {
-    (bytes.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u32
 }
 
 /// The numbers of the bits that are set, from the lowest.

@@ -15,6 +15,7 @@ mod lanes;
     not(glasstty_portable)
 ))]
 mod neon;
+mod quad;
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2", not(glasstty_portable)))]
 mod sse2;
 #[cfg(all(
@@ -31,6 +32,7 @@ mod wasm;
 #[allow(dead_code, reason = "where there are vectors, only the tests use this plain twin")]
 mod words;
 
+pub(crate) use quad::Quad;
 // The names of `vector` hide those of `words`, where it exists.
 #[cfg(all(
     any(
@@ -55,6 +57,18 @@ pub(crate) trait Triple {
     fn words_mut(&mut self) -> &mut [u32; 3];
 }
 
+impl Triple for [u32; 3] {
+    #[inline]
+    fn words(&self) -> &Self {
+        self
+    }
+
+    #[inline]
+    fn words_mut(&mut self) -> &mut Self {
+        self
+    }
+}
+
 #[inline]
 fn ends_ascii(byte: u8) -> bool {
     !(b' '..DEL).contains(&byte)
@@ -73,16 +87,6 @@ fn count_chars_bytewise(bytes: &[u8], len: usize) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    impl Triple for [u32; 3] {
-        fn words(&self) -> &Self {
-            self
-        }
-
-        fn words_mut(&mut self) -> &mut Self {
-            self
-        }
-    }
 
     #[test]
     fn each_kernel_agrees_with_its_plain_twin_on_any_byte_at_any_place() {

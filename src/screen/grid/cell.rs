@@ -91,6 +91,8 @@ impl ShellMark {
 impl Content {
     pub(crate) const NONE: Self = Self(0);
     pub(crate) const RIGHT_HALF: Self = Self(RIGHT_HALF);
+    /// The bits of a [word](Self::word) that say that it does not tell the character by itself.
+    pub(crate) const MARKED_OR_RIGHT_HALF: u32 = MARKED | RIGHT_HALF;
 
     #[inline]
     pub(crate) fn new(character: char, is_wide: bool) -> Self {

@@ -79,6 +79,12 @@ impl GridCell {
         Content(self.0[0])
     }
 
+    /// The words of four cells' contents.
+    #[inline]
+    pub(crate) fn contents(cells: &[Self; 4]) -> simd::Quad {
+        simd::Quad::firsts(cells)
+    }
+
     #[inline]
     pub(crate) fn set_content(&mut self, Content(content): Content) {
         self.0[0] = content;

@@ -48,6 +48,12 @@ impl GridCell {
         Content(self.0 & CONTENT)
     }
 
+    /// The words of four cells' contents.
+    #[inline]
+    pub(crate) fn contents(cells: &[Self; 4]) -> simd::Quad {
+        simd::Quad::new(cells.map(|cell| cell.content().word()))
+    }
+
     #[inline]
     pub(crate) fn set_content(&mut self, content: Content) {
         *self = Self::new(content, self.style());

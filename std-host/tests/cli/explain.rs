@@ -123,6 +123,82 @@ fn each_piece_of_advice_makes_its_finding_or_its_note_go() {
 }
 
 #[test]
+fn the_advice_also_cures_flashes_a_damaged_history_and_a_restless_layout() {
+    // In a frame, `#` is its number, `@` is a line that only every other frame has, and `<` and `>` enclose an update.
+    // No word is long enough to blink.
+    let overwritten = "\x1b[H# a1\x1b[K\r\n# b2\x1b[K\r\n# c3\x1b[K\x1b[J";
+    let (tall, wide) = ("a\r\nb\r\nc\r\nd\r\ne\r\nf\r\ng\r\n# of 12", "ab ".repeat(12));
+    let printed_once = "<\r\x1b[Kline #\r\n# of 12>";
+    for (name, faulty, fixes) in [
+        (
+            "flash[erase-display]",
+            "\r\x1b[J# of 12",
+            &["\r# of 12\x1b[K\x1b[J", "<\r\x1b[J# of 12>"][..],
+        ),
+        ("flash[erase-line]", "\r\x1b[K# of 12", &["\r# of 12\x1b[K", "<\r\x1b[K# of 12>"]),
+        ("flash[spaces]", "\r         \r# of 12", &["\r# of 12  "]),
+        ("flash[delete-lines]", "\r\x1b[M# of 12", &["\r# of 12\x1b[K", "<\r\x1b[M# of 12>"]),
+        ("flash[buffer-switch]", "\x1b[?1049l\x1b[?1049h\r# of 12", &["\r# of 12"]),
+        (
+            "flash[split-update]",
+            &format!("<\x1b[H\x1b[1J\x1b[J><{overwritten}>"),
+            &[&format!("<\x1b[H\x1b[1J\x1b[J{overwritten}>")],
+        ),
+        ("flash[scroll]", &format!("\x1b[6S{overwritten}"), &[overwritten]),
+        ("history[cleared-scrollback]", &format!("<\x1b[2J\x1b[3J\x1b[H{tall}>"), &[printed_once]),
+        ("history[duplicated-history]", &format!("<\x1b[2J\x1b[H{tall}>"), &[printed_once]),
+        (
+            "layout-jump",
+            "<\x1b[H\x1b[1J\x1b[J@the prompt>",
+            &["<\x1b[H\x1b[1J\x1b[J@\x1b[2Hthe prompt>"],
+        ),
+        (
+            "wrapped-redraw",
+            &format!("<\x1b[A\r# {wide}\x1b[K\r\n>"),
+            &[
+                &format!("<\x1b[A\r# {}\x1b[K\r\n>", &wide[..24]),
+                &format!("<\x1b[2A\r# {wide}\x1b[K\r\n>"),
+            ],
+        ),
+    ] {
+        let names_of = |frame: &str| {
+            let frames = (10..22).map(|number| {
+                format!("\x1b[?25l{frame}")
+                    .replace('#', &number.to_string())
+                    .replace('@', ["", "ok\r\n"][number % 2])
+                    .replace('<', "\x1b[?2026h")
+                    .replace('>', "\x1b[?2026l")
+            });
+            let frames = Vec::from_iter(frames);
+            names(&explain(&cast(&Vec::from_iter(frames.iter().map(String::as_str))), &[]))
+        };
+        assert_eq!(names_of(faulty).first().map(String::as_str), Some(name));
+        fixes.iter().for_each(|fix| assert_eq!(names_of(fix), [""; 0], "{fix:?}"));
+    }
+}
+
+#[test]
+fn a_key_excuses_only_the_rows_that_it_changes_and_a_resize_excuses_all() {
+    let (key, resize) = (r#""i", "x""#, r#""r", "29x6""#);
+    let (title, status, prompt) = ("\x1b[1H\x1b[2Ktitle", "\x1b[2H\x1b[2Kline 2", "\r\x1b[K(END)");
+    for (input, answer, cells) in [
+        (key, &[(1.01, status)][..], 0),
+        (key, &[(1.01, prompt)], 0),
+        (key, &[(1.01, title)], 5),
+        (key, &[(1.3, status)], 4),
+        (key, &[(1.01, "\x1b[2H\x1b[2K"), (1.05, "line 2")], 4),
+        (resize, &[(1.01, "\x1b[H\x1b[2K"), (1.05, "title")], 0),
+        (resize, &[(1.3, title)], 5),
+    ] {
+        let answer = answer.iter().map(|(time, read)| format!("{}\n", json!([time, "o", read])));
+        let recording = cast(&["title\r\nline 1\r\n(END)"])
+            + &format!("[1, {input}]\n")
+            + &String::from_iter(answer);
+        assert_eq!(explain(&recording, &[])["blinkCells"], cells, "{recording}");
+    }
+}
+
+#[test]
 fn the_text_reads_like_a_diagnostic() {
     let input = cast(&["\r\nBuild finished 1", "\r\x1b[2K", "Build finished 2\x1b[3J"]);
     let expected = r"blink[erase-line]: a line is erased, and the same text is drawn again
@@ -276,4 +352,21 @@ fn an_endless_stream_takes_no_more_memory() {
     drop(stdin);
     assert!(late < early + 500_000, "{early} bytes, and then {late}");
     assert_eq!(crate::wait(child).json()["findings"][0]["blinks"], 14 * 50_000 - 1);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn an_endless_history_takes_no_more_memory() {
+    use std::io::Write;
+
+    let mut child = crate::command(&["explain", "--json", "--rows=3"]).spawn().unwrap();
+    let mut stdin = child.stdin.take().unwrap();
+    let [early, late] = [0..30_000, 30_000..150_000].map(|frames| {
+        let frame = |number| format!("\x1b[Htitle \r\n{number:06}\r\n\r\n\r\nend");
+        stdin.write_all(String::from_iter(frames.map(frame)).as_bytes()).unwrap();
+        support::peak_bytes(child.id()).unwrap()
+    });
+    drop(stdin);
+    assert!(late < early + 500_000, "{early} bytes, and then {late}");
+    assert!(names(&crate::wait(child).json()).contains(&"history[duplicated-history]".into()));
 }

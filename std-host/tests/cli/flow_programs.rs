@@ -50,10 +50,11 @@ fn program_less_scrolls_with_the_arrow_keys() {
         keys(&["up"]),
         wait_for("line 3."),
         gone("line 2."),
+        {"action": "assertMetrics", "thresholds": {"requireNoFlicker": true}},
         send("q"),
         exited(),
     ]);
-    run(&lab, &["less", "lines"], steps);
+    run(&lab, &["less", "-M", "lines"], steps);
 }
 
 #[test]

@@ -174,6 +174,8 @@ struct Model {
     is_after_space: bool,
     now: Duration,
     burst_began: Duration,
+    /// The time of a recent key, the row of the cursor then, and whether it was a resize.
+    input: Option<(Duration, u16, bool)>,
     offset: u64,
     last_escape: u64,
     update_began: Option<Duration>,
@@ -195,6 +197,7 @@ impl Model {
             is_after_space: false,
             now: start(has_times),
             burst_began: start(has_times),
+            input: None,
             offset: 0,
             last_escape: 0,
             update_began: None,
@@ -210,6 +213,7 @@ impl Model {
     fn step(&mut self, Step { action, pieces }: &Step) {
         if *action >= 14 {
             self.losses.clear();
+            self.input = Some((self.now, self.screen.cursor().row, *action == 15));
             self.flashes.note_input(self.now);
         }
         if *action == 15 {
@@ -229,6 +233,7 @@ impl Model {
     }
 
     fn wait(&mut self, delay: Duration) {
+        self.input.take_if(|(at, ..)| self.now + delay - *at > Duration::from_millis(250));
         let is_pause = delay >= Duration::from_millis(10);
         match self.update_began {
             Some(began) if self.now + delay - began > Duration::from_secs(1) => self.end_update(),
@@ -559,6 +564,19 @@ impl Model {
         self.rested_ink = ink(&self.screen);
     }
 
+    /// For how long text in this row may have been away because of a key or a resize.
+    fn excused_time(&self, row: u16, picture: &Picture) -> Duration {
+        let [old, new] =
+            [&self.rested, picture].map(|picture| picture.range((row, 0)..(row + 1, 0)));
+        match self.input {
+            Some((.., true)) => Duration::MAX,
+            Some((_, cursor_row, _)) if row == cursor_row || !old.eq(new) => {
+                Duration::from_millis(10)
+            }
+            _ => Duration::ZERO,
+        }
+    }
+
     fn settle(&mut self, picture: &Picture) {
         let (settled, left): (BTreeMap<_, _>, _) = std::mem::take(&mut self.losses)
             .into_iter()
@@ -566,9 +584,15 @@ impl Model {
         self.losses = left;
         let same =
             Vec::from_iter(settled.iter().filter(|(place, loss)| picture[place] == loss.text));
+        let excused =
+            Vec::from_iter((0..self.screen.size().rows).map(|row| self.excused_time(row, picture)));
         self.rested.extend(same.iter().map(|(place, loss)| (**place, loss.text.clone())));
         let runs = same.chunk_by(|(left, _), (right, _)| (left.0, left.1 + 1) == **right);
-        let mut cells = Vec::from_iter(runs.filter(|run| run.len() >= 3).flatten());
+        let is_excused =
+            |((row, _), loss): &(&Place, &Loss)| self.now - loss.time < excused[usize::from(*row)];
+        let mut cells = Vec::from_iter(
+            runs.filter(|run| run.len() >= 3 && !run.iter().all(is_excused)).flatten(),
+        );
         cells.sort_by_key(|(_, loss)| loss.cause.map(|cause| cause as u8));
         for blink in cells.chunk_by(|(_, one), (_, other)| one.cause == other.cause) {
             let start = blink.iter().map(|(_, loss)| loss.time).min().unwrap();
