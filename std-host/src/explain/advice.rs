@@ -35,7 +35,7 @@ impl Fault {
             Self::Blink(Cause::SplitUpdate) => "one synchronized update removes text, and a later one draws it again".into(),
             Self::Blink(Cause::Spaces) => "text is overwritten with spaces, and then drawn again".into(),
             Self::Blink(cause) => format!("{}, and the same text is drawn again", removal(cause)),
-            Self::Flash(cause) => format!("{}, and rows are blank until they are drawn again", removal(cause)),
+            Self::Flash(cause) => format!("{}, and rows are blank for a moment", removal(cause)),
             Self::ClearedScrollback => "the user's scrollback is erased again and again, and a window that was scrolled back jumps".into(),
             Self::DuplicatedHistory => "a redraw prints lines that are in the scrollback already, which fills with copies".into(),
         }

@@ -95,7 +95,9 @@ impl Picture<'_> {
                 || worst.rows.get(row).is_some_and(|spots| !spots.is_empty())
         };
         let used = (0..heat.len()).rfind(|&row| is_used(row)).map_or(1, |last| last + 1);
-        let mut rows = glyphs(worst, 0..used.min(worst.rows.len()), |_| true);
+        // The rows of a flash are from before it and the others from after it, so together they were never a screen.
+        let mut rows =
+            worst.after.clone().unwrap_or_else(|| glyphs(worst, 0..worst.rows.len(), |_| true));
         rows.resize(used, Vec::new());
         let columns = heat[0].len() as u32;
         page.top += page.frame([MARGIN, columns * WIDTH], columns, &rows, &overlay)? + GAP;

@@ -211,8 +211,8 @@ impl Tallies {
 }
 
 impl Tally {
-    /// Whether `flicker` is larger than what this finding shows, and whether it is worse than the `worst`. Each look
-    /// at the screen takes a while, so it must be so by an eighth.
+    /// Whether `flicker` is larger than what this finding shows, and whether it is worse than the `worst`. Copying
+    /// the screen takes a while, so a later flicker replaces an earlier one only if it is an eighth larger.
     fn is_worse(&self, worst: &Option<Moment>, flicker: Flicker) -> [bool; 2] {
         let is_more = |score: u64, best: u64| score > best + best / 8;
         [
