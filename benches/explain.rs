@@ -1,11 +1,14 @@
 //! What finding blinks costs: the counter beside the bare screen, and `glasstty explain` beside `glasstty screen`.
 
 use std::hint::black_box;
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use benchmarks::screens::{Contender, Ours, Reads};
-use benchmarks::{Corpus, READ, Recording, at_least, is_wanted, mean, megabytes_per_second, race};
+use benchmarks::{
+    Corpus, READ, Recording, at_least, at_most, is_wanted, mean, megabytes_per_second, race,
+};
 use glasstty::blinks::{Blink, Blinks};
 use glasstty::screen::Size;
 use glasstty::storage::CappedVec;
@@ -19,6 +22,9 @@ fn main() {
     }
     if is_wanted("workloads") {
         compare(&benchmarks::workloads());
+    }
+    if is_wanted("worst") {
+        compare_worst_inputs();
     }
 }
 
@@ -40,16 +46,7 @@ fn compare(Corpus { name, size, files }: &Corpus) {
 
         let bytes = bytes.repeat(FILE_BYTES.div_ceil(bytes.len()));
         std::fs::write(&file, &bytes).unwrap();
-        let run = |name: &str| {
-            let mut command = Command::new(env!("CARGO_BIN_EXE_glasstty-under-benchmark"));
-            command.args([
-                name,
-                &format!("--rows={}", size.rows),
-                &format!("--cols={}", size.columns),
-            ]);
-            assert!(command.arg(file.path()).stdout(Stdio::null()).status().unwrap().success());
-        };
-        let [screen, explain] = race([&mut || run("screen"), &mut || run("explain")])
+        let [screen, explain] = race_commands(file.path(), *size)
             .map(|seconds| megabytes_per_second(bytes.len(), seconds));
 
         let [of_counter, of_command] = [counting / bare, explain / screen];
@@ -62,6 +59,39 @@ fn compare(Corpus { name, size, files }: &Corpus) {
     println!();
     at_least("the counter, geometric mean", mean(&ratios[0]), 0.55);
     at_least("the command, geometric mean", mean(&ratios[1]), 0.5);
+}
+
+/// A few bytes can make a whole screen blink, so these inputs are measured by the cells that they fill, erase, hide or show.
+fn compare_worst_inputs() {
+    const SIZE: Size = Size::new(40, 120);
+    const CELLS: usize = 40 * 120;
+    const REPEATS: usize = 10_000;
+    println!("\nThe worst inputs of `glasstty explain` (ns for each cell touched)\n");
+    println!("| Input | `glasstty screen` | `glasstty explain` | Ratio |\n|---|--:|--:|--:|");
+    let (file, mut worst) = (tempfile::NamedTempFile::new().unwrap(), [0.0_f64; 2]);
+    for (name, unit, cells) in [
+        ("A whole screen that blinks", "\x1b#8\x1b[2J", 2 * CELLS),
+        ("Switches between full screens", "\x1b#8\x1b[?47h\x1b[?47l", 3 * CELLS),
+        ("Screens of repeated spaces", "\x1b#8 \x1b[4700b", CELLS + 4701),
+    ] {
+        std::fs::write(&file, unit.repeat(REPEATS)).unwrap();
+        let [screen, explain] = race_commands(file.path(), SIZE)
+            .map(|seconds| seconds * 1e9 / (cells * REPEATS) as f64);
+        println!("| {name} | {screen:.2} | {explain:.2} | {:.1} |", explain / screen);
+        worst = [worst[0].max(screen), worst[1].max(explain)];
+    }
+    println!();
+    at_most("the worst of `explain` over the worst of `screen`", worst[1] / worst[0], 5.0);
+}
+
+/// The seconds that `glasstty screen` and `glasstty explain` take for a file.
+fn race_commands(file: &Path, size: Size) -> [f64; 2] {
+    let run = |name: &str| {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_glasstty-under-benchmark"));
+        command.args([name, &format!("--rows={}", size.rows), &format!("--cols={}", size.columns)]);
+        assert!(command.arg(file).stdout(Stdio::null()).status().unwrap().success());
+    };
+    race([&mut || run("screen"), &mut || run("explain")])
 }
 
 /// The reads are 20 ms apart, so that the screen comes to rest after each. That is the costly case.
