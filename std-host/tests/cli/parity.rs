@@ -457,6 +457,6 @@ fn thresholds_tell_the_two_forms_of_an_ink_app_apart() {
     let ran = wait(lab.parity(&["--scenario", &file, "--root", REPOSITORY]).spawn().unwrap());
     assert!(ran.stdout.contains("base-fails-fixed-passes"), "{}", ran.stderr);
     let base = lab.json("ink-log/base/summary.json");
-    assert_reasons(&base, &["fullScreenClears=", "scrollbackClears=", "blinkCells="]);
+    assert_reasons(&base, &["requireNoFlicker: found history[cleared-scrollback]"]);
     assert_eq!(base["metrics"]["events"]["markersPresent"], false);
 }
