@@ -9,15 +9,20 @@ use core::time::Duration;
 use super::place::{identity, is_character};
 use crate::screen::{Row, Size};
 
-/// For this long after a key or a resize, output may be the answer to it.
-const LONGEST_ECHO: Duration = Duration::from_millis(250);
+/// A program has this long to begin its answer to a key or a resize.
+pub(super) const LONGEST_WAIT: Duration = Duration::from_secs(1);
+/// The answer is the output of this long, since it may come in several bursts.
+const LONGEST_ANSWER: Duration = Duration::from_millis(250);
 
 /// The latest key or resize, and the screen just before it.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Input {
-    pub(super) at: Duration,
-    pub(super) size: Size,
-    pub(super) cursor_row: u16,
+    at: Duration,
+    /// The length of the output before it.
+    offset: u64,
+    answered_at: Duration,
+    size: Size,
+    cursor_row: u16,
 }
 
 /// Which of a row's text may come back without being a blink.
@@ -30,9 +35,16 @@ pub(super) enum Excuse {
 }
 
 impl Input {
-    #[inline]
-    pub(super) fn is_recent(&self, now: Duration) -> bool {
-        now.saturating_sub(self.at) <= LONGEST_ECHO
+    pub(super) fn new(at: Duration, offset: u64, size: Size, cursor_row: u16) -> Self {
+        Self { at, offset, answered_at: at, size, cursor_row }
+    }
+
+    /// A read comes at `now`, after so many bytes. Returns whether the answer is over.
+    pub(super) fn begin_read(&mut self, now: Duration, offset: u64) -> bool {
+        if offset == self.offset && now.saturating_sub(self.at) <= LONGEST_WAIT {
+            self.answered_at = now;
+        }
+        now.saturating_sub(self.answered_at) > LONGEST_ANSWER
     }
 
     /// What this excuses in a row of a screen that has `height` rows now. The row showed `rested` at the last rest.

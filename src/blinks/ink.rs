@@ -9,6 +9,7 @@ use core::ops::Range;
 use core::time::Duration;
 
 use super::PAUSE;
+use super::answer::LONGEST_WAIT;
 use super::cause::Cause;
 use super::flash::{
     BlankedRow, FEWEST_CELLS, FEWEST_ROWS, Flash, LONGEST_FLASH, LONGEST_ROW_FLASH, OpenFlash,
@@ -18,9 +19,6 @@ use super::memory::Memory;
 use super::place::{LONGEST_BLINK, Loss, events, is_character};
 use super::sets::{RowSet, run_from};
 use crate::screen::{GridCell, Row, Shown};
-
-/// A flash that begins this soon after a key or a resize is the page that the user has asked for.
-const LONGEST_ANSWER: Duration = Duration::from_secs(1);
 
 /// How a row is blanked.
 #[derive(Clone, Copy)]
@@ -93,7 +91,7 @@ impl Memory<'_> {
             self.close_flash(rows);
         }
         let is_asked_for =
-            self.ledger.asked_at.is_some_and(|at| now.saturating_sub(at) <= LONGEST_ANSWER);
+            self.ledger.asked_at.is_some_and(|at| now.saturating_sub(at) <= LONGEST_WAIT);
         self.ledger.flash = Some(OpenFlash {
             began: now,
             rows: RowSet(0),

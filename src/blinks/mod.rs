@@ -129,7 +129,7 @@ impl<S: Storage<u32>> Blinks<S> {
         let now = now.max(self.ledger.now);
         let gap = now - self.ledger.now;
         self.ledger.has_times = true;
-        self.ledger.input.take_if(|input| !input.is_recent(now));
+        self.ledger.input.take_if(|input| input.begin_read(now, self.ledger.offsets.input));
         let Some(mut memory) = self.size.and_then(|_| self.memory_of(screen, receive)) else {
             self.ledger.now = now;
             self.ledger.burst_began = now;
@@ -185,7 +185,7 @@ impl<S: Storage<u32>> Blinks<S> {
         self.forget(screen, receive);
         self.ledger.asked_at = Some(now);
         self.ledger.input =
-            Some(Input { at: now, size: screen.size(), cursor_row: screen.cursor().row });
+            Some(Input::new(now, self.ledger.offsets.input, screen.size(), screen.cursor().row));
     }
 
     /// Starts counting again from zero, and forgets what has been lost or blanked.

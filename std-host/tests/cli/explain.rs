@@ -185,10 +185,12 @@ fn a_key_excuses_only_the_rows_that_it_changes_and_a_resize_excuses_all() {
         (key, &[(1.01, status)][..], 0),
         (key, &[(1.01, prompt)], 0),
         (key, &[(1.01, title)], 5),
-        (key, &[(1.3, status)], 4),
+        (key, &[(1.01, prompt), (1.3, status)], 4),
         (key, &[(1.01, "\x1b[2H\x1b[2K"), (1.05, "line 2")], 4),
         (resize, &[(1.01, "\x1b[H\x1b[2K"), (1.05, "title")], 0),
-        (resize, &[(1.3, title)], 5),
+        (resize, &[(1.6, title)], 0),
+        (resize, &[(1.01, title), (1.3, title)], 5),
+        (resize, &[(2.1, title)], 5),
     ] {
         let answer = answer.iter().map(|(time, read)| format!("{}\n", json!([time, "o", read])));
         let recording = cast(&["title\r\nline 1\r\n(END)"])

@@ -30,7 +30,7 @@ fn a_person_types_and_resizes_and_the_recording_keeps_that_but_not_the_keys() {
     let lab = Lab::new();
     // The blink comes too late to be the answer to the resize.
     let script = format!(
-        "{DIALOG}; k=$(head -c 1); until [ \"$(stty size)\" = '20 105' ]; do sleep 0.02; done; sleep 0.5; printf '\\r\\n'; {BLINKS}"
+        "{DIALOG}; k=$(head -c 1); until [ \"$(stty size)\" = '20 105' ]; do sleep 0.02; done; sleep 1.2; printf '\\r\\n'; {BLINKS}"
     );
     let mut person = by_hand(&lab, "--json --record r.cast > report", &script);
     for text in ["ready", "open", "done"] {

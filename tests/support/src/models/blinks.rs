@@ -174,8 +174,10 @@ struct Model {
     is_after_space: bool,
     now: Duration,
     burst_began: Duration,
-    /// The time of a recent key, the row of the cursor then, and whether it was a resize.
+    /// When the answer to a recent key began, the row of the cursor before it, and whether it was a resize.
     input: Option<(Duration, u16, bool)>,
+    /// The time of that key, until there is output.
+    unanswered_at: Option<Duration>,
     offset: u64,
     last_escape: u64,
     update_began: Option<Duration>,
@@ -198,6 +200,7 @@ impl Model {
             now: start(has_times),
             burst_began: start(has_times),
             input: None,
+            unanswered_at: None,
             offset: 0,
             last_escape: 0,
             update_began: None,
@@ -214,6 +217,7 @@ impl Model {
         if *action >= 14 {
             self.losses.clear();
             self.input = Some((self.now, self.screen.cursor().row, *action == 15));
+            self.unanswered_at = Some(self.now);
             self.flashes.note_input(self.now);
         }
         if *action == 15 {
@@ -233,6 +237,11 @@ impl Model {
     }
 
     fn wait(&mut self, delay: Duration) {
+        if let (Some(input), Some(at)) = (&mut self.input, self.unanswered_at)
+            && self.now + delay - at <= Duration::from_secs(1)
+        {
+            input.0 = self.now + delay;
+        }
         self.input.take_if(|(at, ..)| self.now + delay - *at > Duration::from_millis(250));
         let is_pause = delay >= Duration::from_millis(10);
         match self.update_began {
@@ -249,6 +258,7 @@ impl Model {
     }
 
     fn piece(&mut self, piece: &str) {
+        self.unanswered_at = None;
         let (text, sequence) = piece.split_at(piece.find('\x1b').unwrap_or(piece.len()));
         for character in text.chars() {
             self.event(&character.to_string(), self.offset);
