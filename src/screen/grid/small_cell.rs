@@ -11,6 +11,7 @@ use bytemuck::{Pod, Zeroable};
 use super::cell::{Content, RowKind, ShellMark};
 pub(crate) use super::style_table::StoredStyle;
 pub(in crate::screen) use super::style_table::StyleTable;
+use crate::simd::Quad;
 
 const CONTENT: u32 = (1 << 24) - 1;
 const STYLE_SHIFT: u32 = 26;
@@ -50,8 +51,8 @@ impl GridCell {
 
     /// The words of four cells' contents.
     #[inline]
-    pub(crate) fn contents(cells: &[Self; 4]) -> simd::Quad {
-        simd::Quad::new(cells.map(|cell| cell.content().word()))
+    pub(crate) fn contents(cells: &[Self; 4]) -> Quad {
+        Quad::new(cells.map(|cell| cell.content().word()))
     }
 
     #[inline]

@@ -81,7 +81,7 @@ impl Explainer {
     /// The sink for the scanner and the receiver for the counter, which work in the same pass.
     pub(crate) fn parts(&mut self) -> (impl Sink, impl Receiver) {
         let Self { tallies, history, layout_jumps, habits, frames, wraps, .. } = self;
-        let wraps = &*Cell::from_mut(wraps);
+        let wraps = Cell::from_mut(wraps);
         (
             (habits, FramesSink { frames, wraps }),
             Collector { tallies, history, layout_jumps, wraps },
