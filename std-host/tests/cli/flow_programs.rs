@@ -194,7 +194,7 @@ fn program_ink_takes_no_text_and_enter_for_a_paste() {
         import { Text, render, useInput } from "ink";
         render(React.createElement(() => {
           const [[typed, sent], setState] = useState(["", ""]);
-          useInput((input, key) => setState(key.return ? ["", typed] : [typed + input, sent]));
+          useInput((input, key) => setState(([typed, sent]) => key.return ? ["", typed] : [typed + input, sent]));
           return React.createElement(Text, null, `> ${typed}\nsent [${sent}]`);
         }));"#;
     for _ in 0..10 {
