@@ -22,7 +22,7 @@ use serde_json::Value;
 
 const PATIENCE: Duration = Duration::from_secs(60);
 /// As in examples/firmware/memory/microbit.x.
-const STACK_BYTES: usize = 2816;
+const STACK_BYTES: usize = 2752;
 const EXAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/firmware");
 
 #[derive(Clone, Copy)]
