@@ -20,6 +20,20 @@ impl<'a> CellChars<'a> {
         Self { cells, pool, given: 0, are_simple: all.is_simple() }
     }
 
+    /// The text, if it is all ASCII and fits in `buffer`.
+    #[inline]
+    pub(in crate::screen) fn to_ascii(self, buffer: &mut [u8]) -> Option<&[u8]> {
+        let (text, style) = (buffer.get_mut(..self.cells.len())?, self.cells.first()?.style());
+        let ((blocks, rest), (cell_blocks, cells)) = (text.as_chunks_mut(), self.cells.as_chunks());
+        for (block, cells) in blocks.iter_mut().zip(cell_blocks) {
+            *block = GridCell::read_ascii(cells, style)?.map(|byte| byte.max(b' '));
+        }
+        for (byte, cell) in rest.iter_mut().zip(cells) {
+            *byte = cell.content().ascii()?.max(b' ');
+        }
+        Some(text)
+    }
+
     #[inline]
     pub(in crate::screen) fn glyphs(&self) -> impl Iterator<Item = Glyph> + Clone + use<'a> {
         marks::glyphs(self.pool, self.cells)

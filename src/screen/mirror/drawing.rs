@@ -4,17 +4,17 @@ use core::fmt;
 use core::ops::Range;
 
 use super::Reader;
-use super::frame::{BREAK, EITHER, Frame, Rows, Span, WRAP, spans};
+use super::frame::{BREAK, EITHER, Frame, RUN_BYTES, Rows, Span, WRAP, mix_run, spans};
 use crate::screen::dump::{LinkWriter, RowPainter, Settings};
+use crate::screen::grid::Content;
 use crate::screen::width::width;
-use crate::screen::{Color, Extras, Glyph, Row, Run, Style};
+use crate::screen::{Color, Extras, Glyph, Row, Style};
+use crate::util::hash::Hash;
 
 /// What stands for the reader's own text. Unicode sets this code aside, so no text has it.
 pub(super) const PLACEHOLDER: char = '\u{10FFFF}';
 /// The cursor's column after a character whose width terminals do not agree on.
 const SOME_COLUMN: usize = usize::MAX;
-/// The longest run that is written in one piece. A power of two, so that `%` is cheap.
-const RUN_BYTES: usize = 256;
 
 /// The style of a row's placeholders. Each row has its own, so that scrolls can be found.
 pub(super) fn placeholder_style(row: usize) -> Style {
@@ -63,14 +63,15 @@ impl Drawing<'_> {
         self.reset_pen()
     }
 
-    /// Draws a row, which has this `place` in the memory and this `index` in the tall frame.
+    /// Draws a row, which has this `place` in the memory and this `index` in the tall frame. Returns its
+    /// [hash](super::frame::row_hash), if that has come as a by-product.
     pub(super) fn row(
         &mut self,
         frame: &mut Frame<'_>,
         place: usize,
         index: usize,
         row: &Row<'_>,
-    ) -> fmt::Result {
+    ) -> Result<Option<u64>, fmt::Error> {
         let (continues, joint) = (row.is_continuation(), frame.joints.get(place).copied());
         let mut spoilt_columns = 0;
         if index == 0 {
@@ -90,8 +91,10 @@ impl Drawing<'_> {
         }
         if joint.is_some() {
             frame.joints[place] = if continues { WRAP } else { BREAK };
-        } else if spoilt_columns <= 1 && self.print_text(index, row)? {
-            return Ok(());
+        } else if spoilt_columns <= 1
+            && let Some(hash) = self.print_text(index, row)?
+        {
+            return Ok(Some(hash));
         }
         let cells = frame.cells(place);
         for span in spans(row, self.write_link) {
@@ -107,41 +110,41 @@ impl Drawing<'_> {
                 self.reader.above = glyph;
             }
         }
-        Ok(())
+        Ok(None)
     }
 
     /// The quick way for a flood: prints a row that was never on the reader's screen, a run at a time.
-    /// It does nothing and returns false unless the row ends in text, and has only characters of their own widths.
-    fn print_text(&mut self, index: usize, row: &Row<'_>) -> Result<bool, fmt::Error> {
+    /// It returns the row's hash. It does nothing unless the row ends in text, and has only characters of their own widths.
+    fn print_text(&mut self, index: usize, row: &Row<'_>) -> Result<Option<u64>, fmt::Error> {
         let has_own_width = |glyph: Glyph| {
             let character = glyph.lone_char().filter(|&character| character != PLACEHOLDER);
-            character.is_some_and(|character| width(character) == glyph.width().into())
+            glyph.is_empty()
+                || character.is_some_and(|character| width(character) == glyph.width().into())
         };
         let len = row.cells.len();
+        let all =
+            row.cells.iter().fold(Content::NONE, |all, cell| all.with_bits_of(cell.content()));
+        let is_ascii = all.ascii().is_some();
         if len == 0
             || len != row.text_len()
-            || !row.runs().all(|run| is_ascii(&run) || run.glyphs().all(has_own_width))
+            || !(is_ascii || row.stored_glyphs().all(has_own_width))
         {
-            return Ok(false);
+            return Ok(None);
         }
         self.prepare(index, 0)?;
-        let buffer = &mut [0; RUN_BYTES];
+        let (mut hash, buffer) = (Hash::EMPTY, &mut [0; RUN_BYTES]);
         for run in row.runs() {
             self.painter.set_pen(run.style(), run.extras)?;
-            if run.columns().len() <= RUN_BYTES && is_ascii(&run) {
-                run.chars().fold(0, |index, character| {
-                    buffer[index % RUN_BYTES] = character as u8;
-                    index + 1
-                });
-                let text = &buffer[..run.columns().len()];
-                self.painter.out.write_str(str::from_utf8(text).unwrap_or_default())?;
-            } else {
-                write!(self.painter.out, "{run}")?;
+            let ascii = run.to_ascii(buffer);
+            mix_run(&mut hash, &run, ascii, self.write_link);
+            match ascii.map(str::from_utf8) {
+                Some(Ok(text)) => self.painter.out.write_str(text)?,
+                _ => write!(self.painter.out, "{run}")?,
             }
         }
         self.reader.above = last_glyph(row);
         self.reader.cursor = Some((index, len));
-        Ok(true)
+        Ok(Some(hash.to_number()))
     }
 
     /// Shows the alternate buffer, which is then blank, or the normal one.
@@ -310,8 +313,4 @@ impl Drawing<'_> {
 fn last_glyph(row: &Row<'_>) -> Glyph {
     let last = row.columns as u16 - 1;
     row.glyph(last).or_else(|| row.glyph(last - 1)).unwrap_or(Glyph::EMPTY)
-}
-
-fn is_ascii(run: &Run<'_>) -> bool {
-    run.chars().fold(0, |bits, character| bits | u32::from(character)) < 0x80
 }

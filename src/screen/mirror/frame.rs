@@ -4,12 +4,15 @@ use core::fmt::{self, Write};
 use core::ops::Range;
 
 use crate::screen::dump::LinkWriter;
-use crate::screen::{Color, Extras, Glyph, Link, Row, Size, Style};
+use crate::screen::{Color, Extras, Glyph, Link, Row, Run, Size, Style};
 use crate::storage::move_within;
 use crate::util::hash::Hash;
 
 /// The words for each cell, and for each row.
 pub(super) const WORDS: usize = 3;
+
+/// The longest run of ASCII that is read in one piece.
+pub(super) const RUN_BYTES: usize = 256;
 
 /// What a cell shows: its style and its character, or a hash of a glyph that has more than those.
 pub(super) type Look = [u32; WORDS];
@@ -88,21 +91,36 @@ fn link_hash(link: Option<Link>, write_link: LinkWriter<'_>) -> Hash {
 
 /// A hash of what a row shows. It is the same however many blank cells the row stores at its end.
 pub(super) fn row_hash(row: &Row<'_>, write_link: LinkWriter<'_>) -> u64 {
-    const ODD: u64 = 0x9E37_79B9_7F4A_7C15;
     let last = (0..row.cells.len() as u16).rfind(|&column| row.glyph(column) != Some(Glyph::EMPTY));
-    let mut hash = Hash::EMPTY;
+    let (mut hash, buffer) = (Hash::EMPTY, &mut [0; RUN_BYTES]);
     for run in row.runs_in(0..last.map_or(0, |last| last + 1)) {
-        // This takes half the time of mixing each character.
-        let text = run.chars().fold(1_u64, |text, character| {
-            (text.rotate_left(5) ^ u64::from(character)).wrapping_mul(ODD)
-        });
-        let [foreground, background] = run.style().to_words();
-        let extras = run.extras.underline ^ short(link_hash(run.link(), write_link).to_number());
-        for word in [text as u32, (text >> 32) as u32 ^ extras, foreground, background] {
-            hash.mix(word);
-        }
+        mix_run(&mut hash, &run, run.to_ascii(buffer), write_link);
     }
     hash.to_number()
+}
+
+/// Adds a run to a row's hash. `ascii` is its text, if that is ASCII of at most [`RUN_BYTES`].
+pub(super) fn mix_run(
+    hash: &mut Hash,
+    run: &Run<'_>,
+    ascii: Option<&[u8]>,
+    write_link: LinkWriter<'_>,
+) {
+    // This takes half the time of `Hash::mix`.
+    let add =
+        |text: u64, word: u64| (text.rotate_left(29) ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    let text = match ascii.map(<[u8]>::as_chunks) {
+        Some((words, rest)) => {
+            let last = rest.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
+            add(words.iter().copied().map(u64::from_le_bytes).fold(1, add), last)
+        }
+        None => run.chars().map(u64::from).fold(2, add),
+    };
+    let [foreground, background] = run.style().to_words();
+    let extras = run.extras.underline ^ short(link_hash(run.link(), write_link).to_number());
+    for word in [text as u32, (text >> 32) as u32 ^ extras, foreground, background] {
+        hash.mix(word);
+    }
 }
 
 fn look_of(glyph: &Glyph, mut hash: Hash) -> Look {

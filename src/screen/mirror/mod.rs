@@ -141,10 +141,12 @@ impl<M: Storage<u32>> Mirror<M> {
         let (memory, index) = (self.memory.slice_mut(), self.reader.departed);
         let mut drawing = self.reader.drawing(out, &write_link);
         drawing.switch_buffer(memory, false)?;
-        drawing.row(&mut drawing.reader.frame(memory), index, index, row)?;
+        let hash = drawing.row(&mut drawing.reader.frame(memory), index, index, row)?;
         drawing.reset_pen()?;
         self.reader.departed += 1;
-        Ok(frame::row_hash(row, &write_link) ^ u64::from(row.is_continuation()))
+        let hash = hash.unwrap_or_else(|| frame::row_hash(row, &write_link));
+        debug_assert_eq!(hash, frame::row_hash(row, &write_link));
+        Ok(hash ^ u64::from(row.is_continuation()))
     }
 
     /// Whether the next diff would take ink away and put nothing in its place, as happens in the middle

@@ -86,6 +86,14 @@ impl<'a, O: Origin> Run<'a, O> {
     }
 }
 
+impl Run<'_> {
+    /// Its text, if that is all ASCII and fits in `buffer`.
+    #[inline]
+    pub(in crate::screen) fn to_ascii<'b>(&self, buffer: &'b mut [u8]) -> Option<&'b [u8]> {
+        if let Text::Cells(cells) = self.text { cells.to_ascii(buffer) } else { None }
+    }
+}
+
 /// The characters of the glyphs in some columns.
 struct LaidOutChars<G> {
     glyphs: G,
