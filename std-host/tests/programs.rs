@@ -100,12 +100,7 @@ fn the_pane_example_is_a_usable_terminal() {
     })
     .unwrap();
     app.press(["tab"]).unwrap();
-    run(
-        &mut app,
-        r"printf ']133;A%s
-' marked; seq 201 220",
-        "│220 ",
-    );
+    run(&mut app, r"printf '\033]133;A\a%s\n' marked; seq 201 220", "│220 ");
     app.press(["shift+up"]).unwrap();
     app.wait_for("│marked ").unwrap();
 
