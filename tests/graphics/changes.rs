@@ -7,7 +7,7 @@ use glasstty::screen::{Position, Size};
 use glasstty::terminal::SelectionUnit;
 use support::rigs::easel::Kit;
 
-use crate::Device;
+use crate::graphics::Device;
 
 #[test]
 fn typing_a_spinner_and_the_cursor_take_only_their_cells() {

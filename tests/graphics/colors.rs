@@ -8,7 +8,7 @@ use embedded_graphics::pixelcolor::{BinaryColor, Gray2, Rgb565, Rgb888};
 use embedded_graphics::prelude::*;
 use glasstty::graphics::{Painter, Panel};
 
-use crate::{Device, sketch};
+use crate::graphics::{Device, sketch};
 
 /// The upper and the lower half of the first cell.
 fn halves<C: PixelColor + From<Rgb888>>(output: &str) -> [C; 2] {

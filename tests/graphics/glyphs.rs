@@ -16,7 +16,7 @@ use glasstty::screen::Size;
 use support::framebuffer::Framebuffer;
 use support::rigs::easel::Kit;
 
-use crate::{Device, sketch};
+use crate::graphics::{Device, sketch};
 
 const NOISE: [[u8; 31]; 100] = [*b"Any bytes will do for a glyph.\xFF"; 100];
 /// Two glyphs of 99 by 120 pixels, each too large for the painter to hold at once.

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::Device;
+use crate::graphics::Device;
 
 /// The cells drawn at a time, and the deadline after it, in milliseconds.
 fn at(device: &mut Device, millis: u64, output: &str) -> (usize, Option<u128>) {

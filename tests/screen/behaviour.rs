@@ -5,7 +5,7 @@ use glasstty::scanner::Scanner;
 use glasstty::screen::{Cell, Color, Options, Screen, Size};
 use serde_json::json;
 
-use crate::Terminal;
+use crate::screen::Terminal;
 
 #[test]
 fn every_vector_gives_its_screen_in_any_reads() {

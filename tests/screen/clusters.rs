@@ -4,7 +4,7 @@ use glasstty::screen::Glyph;
 use proptest::prelude::*;
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::Terminal;
+use crate::screen::Terminal;
 
 const ON: &str = "\x1b[?2027h";
 /// One or more of each class of UAX 29 that is not a control.

@@ -1,6 +1,6 @@
 //! That the damage is small. That it is enough is checked with the invariants.
 
-use crate::Terminal;
+use crate::screen::Terminal;
 
 #[test]
 fn only_what_was_written_or_uncovered_is_to_be_drawn() {

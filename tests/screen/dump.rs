@@ -6,7 +6,7 @@ use support::models::dump::{check, restored};
 use support::rigs::screen::Step;
 use support::rigs::terminal::Rig;
 
-use crate::{Terminal, generator};
+use crate::screen::{Terminal, generator};
 
 fn stream(steps: &[Step]) -> Vec<u8> {
     let text =

@@ -2,7 +2,7 @@
 
 use glasstty::screen::{Cell, Color, Extension, Options, Screen, Size, Style};
 
-use crate::Terminal;
+use crate::screen::Terminal;
 
 const SIZE: Size = Size::new(24, 80);
 const HAS_SMALL_CELLS: bool = cfg!(all(glasstty_portable, not(glasstty_large_cells)));

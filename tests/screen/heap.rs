@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use support::models::screen::picture;
 use support::rigs::screen::TIGHT;
 
-use crate::{Terminal, generator};
+use crate::screen::{Terminal, generator};
 
 fn glyphs(terminal: &Terminal) -> impl Iterator<Item = Glyph> {
     terminal.screen.rows().flat_map(|row| row.glyphs()).map(|(_, glyph)| glyph)

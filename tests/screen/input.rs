@@ -2,7 +2,7 @@
 
 use glasstty::screen::{Key, KeyAction, Modes, Modifiers, MouseButton, MouseEvent, Position};
 
-use crate::Terminal;
+use crate::screen::Terminal;
 
 const NONE: Modifiers = Modifiers::NONE;
 

@@ -3,8 +3,8 @@
 use glasstty::screen::{Extension, Options, Size};
 use proptest::prelude::*;
 
-use crate::Terminal;
-use crate::generator;
+use crate::screen::Terminal;
+use crate::screen::generator;
 use support::models::screen::{check_reads, picture, run};
 use support::rigs::screen::Step;
 

@@ -3,7 +3,7 @@
 use glasstty::screen::{Color, Extension, Glyph, Options, Size, Underline};
 use proptest::prelude::*;
 
-use crate::{Terminal, generator};
+use crate::screen::{Terminal, generator};
 
 type Look = (char, Option<String>, Option<Underline>, Color, Color);
 

@@ -5,7 +5,7 @@ use glasstty::screen::{Mirror, Options, Position, Size};
 use proptest::prelude::*;
 use support::models::mirror::{Pair, check};
 
-use crate::{Terminal, generator};
+use crate::screen::{Terminal, generator};
 
 fn pair(rows: u16, columns: u16, first_frame: &str) -> Pair {
     let mut pair = Pair::new(Size::new(rows, columns), Options::XTERM, usize::MAX, true);

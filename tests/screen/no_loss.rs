@@ -3,7 +3,7 @@
 use glasstty::screen::{Options, Size};
 use proptest::prelude::*;
 
-use crate::{Terminal, generator};
+use crate::screen::{Terminal, generator};
 
 /// A terminal with a grid for each buffer, or with one for both.
 fn terminal(rows: u16, columns: u16, alternate_buffer: bool) -> Terminal {

@@ -3,7 +3,7 @@
 use glasstty::scanner::Scanner;
 use glasstty::screen::{Extension, Options, Screen, Size};
 
-use crate::Terminal;
+use crate::screen::Terminal;
 
 #[test]
 fn each_query_gets_its_answer() {

@@ -10,7 +10,7 @@ use proptest::test_runner::TestRunner;
 use support::XServer;
 use tempfile::TempDir;
 
-use crate::Terminal;
+use crate::screen::Terminal;
 
 /// RIS keeps the alternate buffer and the saved cursors.
 const RESET: &str = "\x1bc\x1b[?1049h\x1b7\x1b[?1049l\x1bc";

@@ -2,7 +2,7 @@
 
 use glasstty::screen::{Color, CursorShape, Style};
 
-use crate::Terminal;
+use crate::screen::Terminal;
 
 fn replies(input: &str) -> String {
     String::from_utf8(Terminal::xterm(2, 9).feed(input).replies.clone()).unwrap()

@@ -8,7 +8,7 @@ use glasstty::screen::{
     Color, Key, KeySet, Modifiers, MouseButton, MouseEvent, Options, Position, Screen, Size,
 };
 
-use crate::Terminal;
+use crate::screen::Terminal;
 
 /// The printer, memory lock, and Meta as the eighth bit: docs/xterm.md lists them.
 const NOT_WANTED: [&str; 7] = ["mc0", "mc4", "mc5", "meml", "memu", "smm", "rmm"];

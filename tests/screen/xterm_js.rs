@@ -12,8 +12,8 @@ use proptest::strategy::{Strategy, ValueTree};
 use proptest::test_runner::TestRunner;
 use serde::{Deserialize, Serialize};
 
-use crate::Terminal;
-use crate::generator;
+use crate::screen::Terminal;
+use crate::screen::generator;
 use support::rigs::screen::Step;
 
 #[derive(Debug, Serialize)]

@@ -13,7 +13,7 @@ use glasstty::terminal::Terminal;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
-use crate::frames;
+use crate::terminal::frames;
 
 const SECOND: Duration = Duration::from_secs(1);
 

@@ -6,7 +6,7 @@ use glasstty::events::Event;
 use glasstty::screen::{Modifiers, Options, Position, Size};
 use glasstty::terminal::{Search, SelectionUnit, TextPosition};
 
-use crate::Rig;
+use crate::terminal::Rig;
 
 fn showing(rows: u16, columns: u16, text: &str) -> Rig {
     let mut rig = Rig::new(rows, columns);

@@ -3,7 +3,7 @@
 use glasstty::screen::{Position, Size};
 use glasstty::terminal::{HeapTerminal, Terminal, TextPosition};
 
-use crate::Rig;
+use crate::terminal::Rig;
 
 /// `<A>` stands for the mark `A`, and so on.
 fn marked(text: &str) -> String {

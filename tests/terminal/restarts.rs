@@ -11,7 +11,7 @@ use glasstty::screen::{Options, Screen, Size};
 use glasstty::storage::CappedVec;
 use glasstty::terminal::Terminal;
 
-use crate::{Rig, frames};
+use crate::terminal::{Rig, frames};
 
 fn firmware() -> Rig {
     let limits = Limits::FIRMWARE;

@@ -5,7 +5,7 @@ use glasstty::scanner::Scanner;
 use glasstty::screen::{Options, Position, Screen, Size, Style};
 use glasstty::terminal::{Anchor, Terminal};
 
-use crate::{Rig, frames};
+use crate::terminal::{Rig, frames};
 
 #[test]
 fn a_half_typed_prompt_moves_with_the_text_above_it() {

@@ -212,7 +212,7 @@ impl Model {
 
 pub fn check(steps: Vec<Step>, options: Options, history_rows: usize, block_bytes: usize) {
     let mut rig = Rig::with(Size::new(4, 7), options, history_rows, block_bytes)
-        .with_index(steps.len() % 4 > 0);
+        .with_index(!steps.len().is_multiple_of(4));
     let mut model = Model {
         items: Vec::new(),
         last_id: 0,

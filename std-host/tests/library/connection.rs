@@ -20,7 +20,8 @@ fn shown(test: &str, prompt: Option<&str>, application: impl FnOnce(Connection))
         std::process::exit(0);
     }
     let mut command = Command::new(std::env::current_exe().unwrap());
-    command.args(["--nocapture", "--exact", test]).env("AS_APPLICATION", "1");
+    let name = format!("connection::{test}");
+    command.args(["--nocapture", "--exact", &name]).env("AS_APPLICATION", "1");
     let mut app = Driver::spawn(command.size(Size::new(20, 60))).unwrap();
     app.set_timeout(Duration::from_secs(60));
     if let Some(prompt) = prompt {
