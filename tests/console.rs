@@ -167,6 +167,7 @@ proptest! {
                 prop_assert!(part.eq(expected.map(|(_, glyph)| glyph).filter(|glyph| glyph.chars().next().is_some())));
             }
             if b % 3 != 0 {
+                easel.wait_out_update(&mut console);
                 easel.check(&mut console);
                 drawn = console.viewport().map(|row| Vec::from_iter(row.glyphs())).collect();
             }

@@ -15,7 +15,7 @@ use crate::storage::Storage;
 ///
 /// ```
 /// # use glasstty::{console::Console, history::History, screen::*};
-/// # let screen = Screen::new([Cell::BLANK; 64], Size::new(3, 12), Options::FIRMWARE);
+/// # let screen = Screen::new([Cell::BLANK; 96], Size::new(3, 12), Options::FIRMWARE);
 /// # let mut console = Console::new(screen, History::new([0; 256], 100));
 /// use core::fmt::Write;
 ///

@@ -127,8 +127,8 @@ fn assert_folder_keeps(new: &Path, old: &Path) -> usize {
                 let ((fresh, fresh_inputs), (kept, inputs)) =
                     (cast_content(&new), cast_content(&old));
                 assert_eq!(fresh, kept, "{old:?}");
-                // The first format did not record the moments of input.
-                assert!(inputs == 0 || fresh_inputs == inputs, "{old:?}");
+                // The first format did not record the moments of input, and a report of the focus is no longer one.
+                assert!(inputs == 0 || (1..=inputs).contains(&fresh_inputs), "{old:?}");
             }
             Some("md") => assert_report_keeps(&text(&new), &text(&old)),
             Some("svg") => assert_eq!(picture_content(&new), picture_content(&old), "{old:?}"),

@@ -4,7 +4,7 @@
 use std::iter::successors;
 
 use embedded_graphics::mono_font::ascii::FONT_4X6;
-use glasstty::screen::{LONGEST_UPDATE, Options, Position, Size};
+use glasstty::screen::{Options, Position, Size};
 use glasstty::terminal::{Anchor, Search, SelectionUnit, TextPosition};
 
 use super::content::Content;
@@ -133,10 +133,7 @@ pub fn check(steps: &[Step], options: Options, history_rows: usize, block_bytes:
                 shadow.update(rig.terminal.screen());
                 viewport_shadow.update(&rig.terminal);
                 easel.selection = rig.terminal.selected_cells();
-                if rig.terminal.screen().modes().synchronized_output {
-                    assert_eq!(easel.draw(&mut rig.terminal), 0);
-                    easel.now += LONGEST_UPDATE;
-                }
+                easel.wait_out_update(&mut rig.terminal);
                 easel.check(&mut rig.terminal);
                 rig.terminal.forget_changes();
             }

@@ -75,7 +75,15 @@ impl Easel {
         (usize::MAX - self.panel.display().budget).div_ceil(cell as usize)
     }
 
-    /// The same, and asserts that the picture is that of a full repaint.
+    /// If a synchronized update is open, nothing may be drawn until it has lasted too long. That time then passes.
+    pub fn wait_out_update(&mut self, source: &mut impl Source) {
+        if source.screen().modes().synchronized_output {
+            assert_eq!(self.draw(source), 0);
+            self.now += glasstty::screen::LONGEST_UPDATE;
+        }
+    }
+
+    /// Draws, and asserts that the picture is that of a full repaint.
     pub fn check(&mut self, source: &mut impl Source) -> usize {
         let cells = self.draw(source);
         let mut fresh = Self {
