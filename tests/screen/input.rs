@@ -167,6 +167,8 @@ fn a_key_set_leaves_out_what_its_terminal_cannot_tell() {
 #[test]
 fn shortcuts_work_on_a_layout_of_another_script() {
     let (shift, alt, control) = (Modifiers::SHIFT, Modifiers::ALT, Modifiers::CONTROL);
+    // Bare metal knows only ASCII's capitals, so it cannot name the key without Shift.
+    let capital = if cfg!(glasstty_portable) { "\x1b[1057::99;6u" } else { "\x1b[1089:1057:99;6u" };
     for (after, typed, base, modifiers, bytes) in [
         ("", 'с', 'c', control, "\x03"),
         ("", 'с', 'c', NONE, "с"),
@@ -179,7 +181,7 @@ fn shortcuts_work_on_a_layout_of_another_script() {
         ("\x1b[>4;2m", 'с', 'c', control, "\x1b[27;5;99~"),
         ("\x1b[>1u", 'с', 'c', control, "\x1b[99;5u"),
         ("\x1b[>5u", 'с', 'c', control, "\x1b[1089::99;5u"),
-        ("\x1b[>5u", 'С', 'c', control | shift, "\x1b[1089:1057:99;6u"),
+        ("\x1b[>5u", 'С', 'c', control | shift, capital),
         ("\x1b[>5u", 'c', 'c', control, "\x1b[99;5u"),
     ] {
         let encoded =
