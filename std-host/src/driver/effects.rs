@@ -74,8 +74,7 @@ impl Driver {
     pub fn assert_terminal_restored(&mut self) -> Result<(), Error> {
         let _is_judged_later = self.wait_for_status()?;
         let changes = self.left_changed();
-        let cause =
-            format_args!("the program has left the terminal changed: {}", changes.join("; "));
+        let cause = format!("the program has left the terminal changed: {}", changes.join("; "));
         self.ensure(changes.is_empty(), cause).map_err(Error::for_good)
     }
 

@@ -93,7 +93,7 @@ impl Driver {
     /// Fails if that cannot be told.
     pub(super) fn is_absent(&self, query: &Query) -> Result<bool, Error> {
         self.is_shown(query)?.map(|is_shown| !is_shown).ok_or_else(|| {
-            let cause = format_args!("the absence of {query} cannot be told: {DROPPED}");
+            let cause = format!("the absence of {query} cannot be told: {DROPPED}");
             self.error(ErrorKind::Mismatch, cause).for_good()
         })
     }

@@ -206,7 +206,7 @@ impl<'a> Execution<'a> {
     /// Where steps go on, a later one may yet ask for an exit code. But none can ask for a crash.
     fn crash(&mut self) -> Option<Error> {
         let status = self.driver.peek_status().ok()?.filter(ExitStatus::is_crash)?;
-        let cause = format_args!("the program crashed ({status})");
+        let cause = format!("the program crashed ({status})");
         self.goes_on.then(|| self.driver.error(ErrorKind::Exited, cause))
     }
 
