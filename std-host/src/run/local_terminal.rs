@@ -13,6 +13,9 @@ use super::outlet::Outlet;
 use super::undo::Undo;
 use crate::pty::console::{self, Keyboard, RawMode};
 
+/// Output of this size is part of a flood, and the caller may prepare more while the terminal takes it.
+const FLOOD_BYTES: usize = 64 << 10;
+
 /// The terminal on standard input, in raw mode. Dropping it switches off whatever the program has left on.
 pub(crate) struct LocalTerminal {
     out: Outlet,
@@ -45,7 +48,11 @@ impl LocalTerminal {
 
     pub(crate) fn show(&mut self, bytes: &[u8]) -> io::Result<()> {
         self.undo.watch(bytes);
-        self.out.write_all(bytes)
+        if bytes.len() < FLOOD_BYTES {
+            self.out.write_all(bytes)
+        } else {
+            self.out.begin_write(bytes)
+        }
     }
 
     /// Adds what comes within `wait` to `typed`, and returns whether the terminal is still there.
@@ -78,7 +85,8 @@ impl Drop for LocalTerminal {
     fn drop(&mut self) {
         let sequences = self.undo.sequences();
         let without_line_end = sequences.strip_suffix(b"\r\n").filter(|_| !self.ends_line);
-        let _terminal_may_be_gone = self.out.write_all(without_line_end.unwrap_or(&sequences));
+        let written = self.out.write_all(without_line_end.unwrap_or(&sequences));
+        let _terminal_may_be_gone = written.and_then(|()| self.out.flush());
     }
 }
 

@@ -19,6 +19,8 @@ const RETRY_INTERVAL: Duration = Duration::from_millis(1);
 pub(crate) struct Outlet {
     pieces: Sender<Vec<u8>>,
     results: Receiver<io::Result<()>>,
+    /// Whether the result of the last piece has yet to be taken.
+    is_writing: bool,
     waited_since_signal: Duration,
 }
 
@@ -29,17 +31,32 @@ impl Outlet {
         thread::spawn(move || {
             to_write.iter().try_for_each(|piece| written.send(write_whole(&mut out, &piece)))
         });
-        Self { pieces, results, waited_since_signal: Duration::ZERO }
+        Self { pieces, results, is_writing: false, waited_since_signal: Duration::ZERO }
+    }
+
+    /// Waits for what came before, but not for these bytes. The next call does that, and gives their error.
+    pub(crate) fn begin_write(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.flush()?;
+        self.pieces.send(bytes.to_vec()).map_err(io::Error::other)?;
+        self.is_writing = true;
+        Ok(())
     }
 }
 
 impl Write for Outlet {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.begin_write(bytes)?;
+        self.flush().map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        if !std::mem::take(&mut self.is_writing) {
+            return Ok(());
+        }
         let (began, mut interrupt_keys) = (Instant::now(), None);
-        self.pieces.send(bytes.to_vec()).map_err(io::Error::other)?;
         while self.waited_since_signal < PATIENCE {
             match self.results.recv_timeout(TICK) {
-                Ok(result) => return result.map(|()| bytes.len()),
+                Ok(result) => return result,
                 Err(RecvTimeoutError::Timeout) if pty::caught_signal().is_some() => {
                     self.waited_since_signal += TICK
                 }
@@ -52,11 +69,6 @@ impl Write for Outlet {
             }
         }
         Err(io::Error::other("interrupted while the output was blocked"))
-    }
-
-    /// Every write has been flushed.
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
     }
 }
 
