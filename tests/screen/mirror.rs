@@ -57,7 +57,7 @@ fn rows_that_are_redrawn_elsewhere_are_scrolled() {
     let mut pair = pair(5, 20, "\x1b[?25ltitle\r\none\r\ntwo\r\nthree\r\nstatus");
     let frame = pair.feed("\x1b[H\x1b[Jtitle\r\ntwo\r\nthree\r\nfour\r\nstatus").send();
     assert!(
-        frame.starts_with("\x1b[2;4r\x1b[2H\x1b[1M\x1b[r") && frame.contains("four"),
+        frame.starts_with("\x1b[3A\r\x1b[1M\x1b[2B\r\x1b[1L") && frame.contains("four"),
         "{frame:?}"
     );
     assert!(!["title", "two", "three", "status"].iter().any(|kept| frame.contains(kept)));
@@ -91,6 +91,18 @@ fn a_diff_overwrites_no_line_of_a_reader_that_has_been_resized_meanwhile() {
         pair.copy.feed(frame).resize(12, 20);
         assert_eq!(pair.copy.text(), "first\nsecond\na\n\nb\nc", "{rows} by {columns}");
     }
+}
+
+#[test]
+fn a_scroll_deletes_the_right_line_of_a_reader_that_has_been_resized_meanwhile() {
+    let first = "a long first line\r\none\r\ntwo\r\nsix\r\nend";
+    let (mut pair, mut frame) = (pair(8, 20, first), String::new());
+    pair.copy.resize(8, 10);
+    pair.original.feed("\x1b[2H\x1b[Jtwo\r\nsix\r\nten\r\nend");
+    pair.mirror.write_diff(&pair.original.screen, &mut frame).unwrap();
+    assert!(frame.contains("\x1b[1M"), "{frame:?}");
+    pair.copy.feed(frame).resize(8, 20);
+    assert_eq!(pair.copy.text(), "a long first line\ntwo\nsix\nten\nend");
 }
 
 #[test]

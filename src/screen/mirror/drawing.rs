@@ -46,8 +46,9 @@ impl Drawing<'_> {
             if let Some((region, count)) = frame.scroll_for(row)
                 && region.start >= drawn
             {
+                // Rows that are not drawn yet may have wraps, which a line feed would undo.
+                self.reader.last_wrap = departed + height;
                 // The rows that have left the screen must first leave the reader's.
-                self.reader.cursor = None;
                 let unreached = self.reader.scrolled + height..departed + height;
                 unreached.into_iter().try_for_each(|index| self.line_feed(index))?;
                 self.scroll(frame, region, count)?;
@@ -266,10 +267,21 @@ impl Drawing<'_> {
 
     fn scroll(&mut self, frame: &mut Frame<'_>, rows: Range<usize>, count: isize) -> fmt::Result {
         self.set(self.reader.settings.for_drawing().hiding_cursor())?;
-        let (top, end, distance) = (rows.start + 1, rows.end, count.unsigned_abs());
-        let letter = if count > 0 { 'M' } else { 'L' };
-        write!(self.painter.out, "\x1b[{top};{end}r\x1b[{top}H\x1b[{distance}{letter}\x1b[r")?;
-        self.reader.cursor = None;
+        let (end, distance) = (rows.end, count.unsigned_abs());
+        if self.reader.is_alternate {
+            let (top, letter) = (rows.start + 1, if count > 0 { 'M' } else { 'L' });
+            write!(self.painter.out, "\x1b[{top};{end}r\x1b[{top}H\x1b[{distance}{letter}\x1b[r")?;
+            self.reader.cursor = None;
+        } else {
+            // A region has absolute rows, which hold other text if the reader has been resized meanwhile.
+            let (top, bottom) = (rows.start, end - distance);
+            let (gone, new) = if count > 0 { (top, bottom) } else { (bottom, top) };
+            self.reset_pen()?;
+            for (row, letter) in [(gone, 'M'), (new, 'L')] {
+                self.move_to(self.reader.departed + row, 0)?;
+                write!(self.painter.out, "\x1b[{distance}{letter}")?;
+            }
+        }
         frame.scroll(rows.clone(), count);
         // Some terminals note a wrap in the upper row and some in the lower, so they differ where rows part.
         let inner = if count > 0 { end - distance } else { rows.start + distance };
