@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use serde_json::json;
 
-use super::steps::{spell, steps};
+use super::steps::{small_size, spell, steps};
 use crate::models::blinks::PIECES;
 
 /// Around the times that the rules for blinks and flashes name, in seconds.
@@ -14,15 +14,14 @@ const DELAYS: [f64; 8] = [0.0, 0.001, 0.011, 0.09, 0.11, 0.501, 1.001, 1.6];
 /// It must judge every such recording, and neither its verdict nor its picture may depend on the reads.
 pub fn explain(data: &[u8]) {
     let Some((&[rows, columns, flags], data)) = data.split_first_chunk() else { return };
-    let size = |rows: u8, columns: u8| (1 + rows % 8, 1 + columns % 24);
-    let (height, width) = size(rows, columns);
+    let (height, width) = small_size(rows, columns);
     let mut cast = format!("{}\n", json!({"version": 2, "width": width, "height": height}));
     let mut time = 0.0;
     for ([action], rest) in steps(data, 60) {
         time += DELAYS[usize::from(action % 8)];
         let (code, text) = match (action / 8 % 8, rest) {
             (0, &[rows, columns, ..]) => {
-                let (rows, columns) = size(rows, columns);
+                let (rows, columns) = small_size(rows, columns);
                 ("r", format!("{columns}x{rows}"))
             }
             (1, _) => ("i", "k".into()),

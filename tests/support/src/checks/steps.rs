@@ -20,6 +20,23 @@ pub(super) fn spell(choices: &[u8], pieces: &[&str], most: usize) -> String {
     choices.iter().take(most).map(|&choice| pieces[usize::from(choice) % pieces.len()]).collect()
 }
 
+/// The rows and columns of a screen that is small enough for output to fill it.
+pub(super) fn small_size(rows: u8, columns: u8) -> (u16, u16) {
+    (1 + u16::from(rows % 8), 1 + u16::from(columns % 24))
+}
+
+/// A step of `R` and two bytes is a resize, and any other is output.
+fn bytes_and_resizes(data: &[u8]) -> Vec<Step> {
+    let step = |(_, step): ([u8; 0], &[u8])| match *step {
+        [b'R', rows, columns] => {
+            let (rows, columns) = small_size(rows, columns);
+            Step::Resize(rows, columns)
+        }
+        _ => Step::Bytes(step.into()),
+    };
+    steps(data, 60).map(step).collect()
+}
+
 /// Operations against a naive session. Half of the cases have tiny storage.
 pub fn session(data: &[u8]) {
     let Some((&[blocks, store], data)) = data.split_first_chunk() else { return };
@@ -52,23 +69,15 @@ pub fn session(data: &[u8]) {
 /// The screen's invariants under any bytes and resizes, with little room for marks, links and history.
 pub fn screen(data: &[u8]) {
     let Some((&[rows, columns, marks, history], data)) = data.split_first_chunk() else { return };
-    let size = |rows: u8, columns: u8| (1 + u16::from(rows % 8), 1 + u16::from(columns % 24));
-    let step = |(_, step): ([u8; 0], &[u8])| match *step {
-        [b'R', rows, columns] => {
-            let (rows, columns) = size(rows, columns);
-            Step::Resize(rows, columns)
-        }
-        _ => Step::Bytes(step.into()),
-    };
     let mut options = if marks < 224 {
         crate::rigs::screen::PLAIN.with_extensions(TIGHT)
     } else {
         crate::rigs::screen::PLAIN
     };
     (options.alternate_buffer, options.marks) = (marks % 2 == 0, u32::from(marks / 2 % 16));
-    let (rows, columns) = size(rows, columns);
+    let (rows, columns) = small_size(rows, columns);
     let terminal = Terminal::with(Size::new(rows, columns), options, usize::from(history) * 8);
-    let steps = Vec::from_iter(steps(data, 60).map(step));
+    let steps = bytes_and_resizes(data);
     screen::check_reads(&terminal, &steps);
     let copy = dump::restored(&screen::run(terminal, &steps));
     screen::run(copy, &[Step::Write(String::new())]);
@@ -99,16 +108,7 @@ pub fn dump(data: &[u8]) {
 /// A terminal that gets only a mirror's diffs, against the original. A frame ends with each step.
 pub fn mirror(data: &[u8]) {
     let Some((&[rows, columns, preset], data)) = data.split_first_chunk() else { return };
-    let size = |rows: u8, columns: u8| (1 + u16::from(rows % 8), 1 + u16::from(columns % 24));
-    let step = |(_, step): ([u8; 0], &[u8])| match *step {
-        [b'R', rows, columns] => {
-            let (rows, columns) = size(rows, columns);
-            Step::Resize(rows, columns)
-        }
-        _ => Step::Bytes(step.into()),
-    };
-    let steps = Vec::from_iter(steps(data, 60).map(step));
-    mirror::check(size(rows, columns), preset, &steps, u64::MAX);
+    mirror::check(small_size(rows, columns), preset, &bytes_and_resizes(data), u64::MAX);
 }
 
 /// The terminal's invariants under any bytes, Operations, scrolling and resizes.
