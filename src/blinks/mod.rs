@@ -8,6 +8,9 @@
 //! A *flash* is a row that is blank for a moment, or most of the screen that is blank for up to 1.5 s, whatever
 //! is drawn there next. The manual's page on `glasstty explain` has both rules in full.
 //!
+//! Counting is slowest where text is written over text, since each character that a space covers must be
+//! remembered.
+//!
 //! ```
 //! use core::time::Duration;
 //! use glasstty::blinks::{Blink, Blinks, Cause, memory_words};

@@ -78,6 +78,7 @@ impl<'a> Painter<'a> {
     }
 
     /// Draws bold text in this font. Without one, bold is the regular font with thicker strokes.
+    /// In cells under 8 pixels wide, `m`, `w`, `M`, `N` and `W` have no room for those, and stay as they are.
     #[must_use]
     pub const fn with_bold_font(mut self, font: &'a MonoFont<'a>) -> Self {
         self.fonts.set_bold(font);

@@ -1,4 +1,7 @@
 //! Steps from line to line, and lays a line out in rows of any width.
+//!
+//! The history keeps lines, and lays them out only where somebody reads them. A resize therefore
+//! does not rewrite it.
 
 use super::History;
 use super::glyphs::{Glyphs, Packed};

@@ -2,6 +2,10 @@
 //!
 //! A fast path that meets anything unusual gives up without a trace, and the state machine reads
 //! the same bytes again.
+//!
+//! The search for the end of a run also shows whether the run is ASCII, which then needs no
+//! validation. A whole sequence is parsed in local variables. On output that is dense with
+//! sequences, most of the remaining time goes to mispredicted branches.
 
 use super::common::{self, Window, digits};
 use super::machine::{MAX_VALUES, State};

@@ -276,6 +276,9 @@ impl<S: Storage, R: Storage<BlockRecord>> Client<S, R> {
     }
 
     /// Takes all of the terminal's input, and shows `receive` what it amounts to.
+    ///
+    /// Keys come out unchanged. A lone Escape is held for 50 ms in case a frame follows, and an
+    /// unfinished frame for 1 s.
     pub fn feed(&mut self, input: &[u8], now: Duration, mut receive: impl FnMut(ClientEvent<'_>)) {
         if matches!(self.state.support, Support::Asked { deadline, .. } if deadline <= now) {
             self.state.support = Support::No;

@@ -45,7 +45,8 @@ impl core::error::Error for EndpointError {}
 ///
 /// In a loop: give its [`sink`](Self::sink) to the scanner, send its [`replies`](Self::replies),
 /// and say how much was sent with [`consume_replies`](Self::consume_replies). The sink pauses the
-/// scanner when the replies must be sent first. Finishing the scanner closes the open Contexts.
+/// scanner when the replies must be sent first. Finishing the scanner reports an unfinished Message
+/// and closes the open Contexts; after that the endpoint refuses input.
 ///
 /// ```
 /// use glasstty::protocol::{Buffers, Endpoint, Limits, Message};
@@ -152,7 +153,8 @@ impl<M: Storage, S: Storage, R: Storage> Endpoint<M, S, R> {
 
     /// Gives up an open Context for good, because ordinary output has destroyed its rendering.
     ///
-    /// Nothing is sent and nothing is sealed. Returns whether the Context was open.
+    /// Nothing is sent and nothing is sealed. The Context's slot and ids are freed, and later Operations
+    /// and closes get `context_not_open`. Returns whether the Context was open.
     pub fn invalidate(
         &mut self,
         context: ContextId,
@@ -162,7 +164,8 @@ impl<M: Storage, S: Storage, R: Storage> Endpoint<M, S, R> {
         Ok(self.state.session.invalidate(self.buffers.session.slice_mut(), context, adapter))
     }
 
-    /// Stops for good. Nothing is sealed or rolled back, and the state stays readable.
+    /// Stops for good, as an error from [`Adapter::accept`] does: every later call that takes input fails.
+    /// Nothing is sealed or rolled back, and the state stays readable.
     pub fn abort(&mut self) {
         self.state.ended = Some(EndpointError::Stopped);
     }

@@ -152,7 +152,8 @@ impl<'a> Layout<'a> {
     }
 
     /// Puts the row onto the screen, and goes to the next. The row is marked as *watched*: the
-    /// screen clears that mark when ordinary output changes the row.
+    /// screen clears that mark when ordinary output changes the row. Every write sets the row's flags
+    /// anyway, so finding an overwritten Block costs ordinary output nothing.
     pub(crate) fn draw_row(&mut self, writer: &mut RowWriter<'_, '_>) {
         let continues = self.continues();
         writer.begin();

@@ -2,7 +2,8 @@
 //!
 //! The index is a list of *marks*, each of which notes the number of a row and where its text is. It is
 //! only a cache. Output adds nothing to it: whoever asks for a row first brings it up to date, by counting
-//! the rows that have come or changed since. A resize empties it.
+//! the rows that have come or changed since. A resize empties it. Any code that changes text above the
+//! screen, or takes it back onto the screen, must tell the index to forget that part.
 
 use alloc::collections::VecDeque;
 use alloc::vec::Vec;
