@@ -68,7 +68,16 @@ impl Driver {
     }
 
     /// Waits for the exit, and fails if the program has left the terminal changed. The error names each
-    /// change: to a mode, the keyboard's protocol, the cursor, a colour or the line discipline.
+    /// difference from a fresh terminal:
+    ///
+    /// - modes, such as the alternate screen, the mouse, bracketed paste and the keypad;
+    /// - the scroll region, and the cursor's visibility and shape;
+    /// - kitty's keyboard flags, on either screen, and modifyOtherKeys;
+    /// - the palette and the other colours, and a style or a character set that is still on;
+    /// - an open link, synchronized update or sequence;
+    /// - raw mode, except on Windows, which does not show it.
+    ///
+    /// The title and the cursor's position may change.
     ///
     /// It does not ask how the program has ended, so a bad ending still fails the test.
     pub fn assert_terminal_restored(&mut self) -> Result<(), Error> {

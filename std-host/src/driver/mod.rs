@@ -132,7 +132,8 @@ impl Driver {
         }
     }
 
-    /// Sets how long each wait may take from now on.
+    /// Sets how long each wait may take from now on. The error of a wait that fails shows the screen,
+    /// and any query that was left unanswered.
     pub fn set_timeout(&mut self, timeout: Duration) {
         self.timeout = timeout;
     }
@@ -204,7 +205,7 @@ impl Driver {
     }
 
     /// Waits until the screen and the cursor have not changed for `settle`. Repainting the same
-    /// picture is no change.
+    /// picture is no change, if the picture is whole for two thirds of that time.
     ///
     /// In the program's first 5 seconds, the time before it draws anything counts neither towards
     /// `settle` nor towards the timeout.

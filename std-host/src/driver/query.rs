@@ -20,6 +20,9 @@ const NO_CONTROLS: &str =
 ///
 /// A text that no screen can show is refused where it is used: an empty one, or one with a tab or
 /// any other control character but the line feed. Concealed text (SGR 8) reads as blanks.
+///
+/// While the screen shows no other text, a text of blanks alone matches only blanks whose style can be
+/// seen, such as a coloured background.
 #[derive(Clone, Debug)]
 pub struct Query {
     /// As it was given, but composed.
