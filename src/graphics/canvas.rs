@@ -233,3 +233,15 @@ fn stamp_strip(words: &mut [u32], bytes: &[u8], pitch: usize, turn: u32, mask: u
         index += pitch;
     }
 }
+
+/// Divides by subtraction, for quotients that count a cell's pixels or a font's glyphs. A Cortex-M0 has
+/// no instruction for division, and the routine takes 400 bytes. The divisor is not zero.
+#[inline(never)]
+pub(super) fn small_quotient(mut dividend: u32, divisor: u32) -> u32 {
+    let mut quotient = 0;
+    while let Some(rest) = dividend.checked_sub(divisor) {
+        dividend = rest;
+        quotient += 1;
+    }
+    quotient
+}

@@ -3,7 +3,7 @@
 use embedded_graphics::mono_font::MonoFont;
 use embedded_graphics::prelude::{OriginDimensions, Size};
 
-use super::canvas::{CellLayout, Slot, Stroke};
+use super::canvas::{CellLayout, Slot, Stroke, small_quotient};
 use super::look::Look;
 use super::{image, shapes, symbols};
 
@@ -129,7 +129,7 @@ impl<'a> Face<'a> {
         self.missing = index(char::MAX);
         self.space = is_in_order.then_some(space);
         let width = self.font.character_size.width.max(1);
-        self.glyphs_per_row = (self.font.image.size().width / width).max(1);
+        self.glyphs_per_row = small_quotient(self.font.image.size().width, width).max(1);
     }
 
     /// Where the font's image has the character: left, top, width and height.

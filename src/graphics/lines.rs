@@ -1,6 +1,6 @@
 //! Box-drawing lines, which must meet those of the next cell whatever the font.
 
-use super::canvas::{Slot, Stroke};
+use super::canvas::{Slot, Stroke, small_quotient};
 
 /// The characters that have an arm from the middle to the left, right, top and bottom edge: for
 /// each edge those with a light, a heavy and a double one.
@@ -49,9 +49,11 @@ pub(super) fn draw(character: char, width: u32, height: u32, slot: &mut Slot<'_>
         _ => 0,
     };
     for dash in 1..=dashes {
-        let [left, top, across, down] = match figure.weight(0) {
-            NONE => [0, (height * dash / dashes).saturating_sub(1), width, 1],
-            _ => [(width * dash / dashes).saturating_sub(1), 0, 1, height],
+        let is_upright = figure.weight(0) == NONE;
+        let end = small_quotient(figure.size[usize::from(is_upright)] * dash, dashes);
+        let [left, top, across, down] = match is_upright {
+            true => [0, end.saturating_sub(1), width, 1],
+            false => [end.saturating_sub(1), 0, 1, height],
         };
         slot.paint(left, top, across, down, Stroke::Clear);
     }
@@ -65,12 +67,13 @@ pub(super) fn draw(character: char, width: u32, height: u32, slot: &mut Slot<'_>
 fn draw_diagonals(character: char, width: u32, height: u32, slot: &mut Slot<'_>) {
     let steps = width.max(height);
     for step in 0..steps {
-        let along = |length: u32| (2 * step + 1) * length / (2 * steps);
+        let along = |length: u32| small_quotient((2 * step + 1) * length, 2 * steps);
+        let (x, y) = (along(width), along(height));
         if character != '╱' {
-            slot.fill(along(width), along(height), 1, 1);
+            slot.fill(x, y, 1, 1);
         }
         if character != '╲' {
-            slot.fill(width - 1 - along(width), along(height), 1, 1);
+            slot.fill(width - 1 - x, y, 1, 1);
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Small pictures of the symbols that programs commonly print, for fonts that lack them.
 
-use super::canvas::Slot;
+use super::canvas::{Slot, small_quotient};
 
 const WIDTH: u32 = 5;
 const HEIGHT: u32 = 7;
@@ -94,12 +94,13 @@ pub(super) fn draw(character: char, width: u32, height: u32, slot: &mut Slot<'_>
         return false;
     };
     // Whole multiples keep the strokes even. A smaller cell gets a squeezed picture.
-    let scale = (width / WIDTH).min(height / HEIGHT).max(1);
+    let scale = small_quotient(width, WIDTH).min(small_quotient(height, HEIGHT)).max(1);
     let (across, down) = ((WIDTH * scale).min(width), (HEIGHT * scale).min(height));
     let (left, top) = ((width - across) / 2, (height - down) / 2);
     for (x, column) in (0..).zip(columns) {
+        let x = left + small_quotient(x * across, WIDTH);
         for y in (0..HEIGHT).filter(|y| column >> y & 1 != 0) {
-            slot.fill(left + x * across / WIDTH, top + y * down / HEIGHT, scale, scale);
+            slot.fill(x, top + small_quotient(y * down, HEIGHT), scale, scale);
         }
     }
     true

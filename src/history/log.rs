@@ -6,7 +6,7 @@ use super::record::{
 };
 use super::ring::Ring;
 use crate::BARE_METAL;
-use crate::screen::Row;
+use crate::screen::{Row, RowKind, RowWriter, ShellMark};
 use crate::storage::Storage;
 
 /// The history without its storage, so that flash holds its code once.
@@ -26,7 +26,12 @@ pub(super) struct Log {
     even_columns: u16,
     /// The columns of the newest line before its newest record, if they are known.
     pub(super) newest_offset: Option<usize>,
+    /// What [`pop`](Self::pop) calls once the screen has been resized. It is a pointer, so that firmware
+    /// which never resizes links no reflow: that is 3 KB.
+    pub(super) reflow: Option<Pop>,
 }
+
+type Pop = fn(&mut Log, &mut [u8], &mut RowWriter<'_, '_>) -> Option<()>;
 
 /// What has left at the old end.
 #[derive(Clone, Debug)]
@@ -77,6 +82,7 @@ impl Log {
             even_from: 0,
             even_columns: 0,
             newest_offset: None,
+            reflow: None,
         }
     }
 
@@ -232,6 +238,38 @@ impl Log {
                 return Some(());
             }
         }
+    }
+
+    /// Moves the newest row into `writer`. Until a resize, each record is one row of the screen.
+    pub(super) fn pop(&mut self, bytes: &mut [u8], writer: &mut RowWriter<'_, '_>) -> Option<()> {
+        if let Some(reflow) = self.reflow {
+            return reflow(self, bytes, writer);
+        }
+        let records = self.records(bytes);
+        let newest = records.before(self.ring.len)?;
+        let continues = newest.is(CONTINUES);
+        writer.begin();
+        records.glyphs(newest).for_each(|glyph| writer.put(&glyph));
+        let shell_mark = if continues { ShellMark::NONE } else { newest.shell_mark() };
+        writer.finish(RowKind { continues, is_watched: false, shell_mark });
+        self.cut_at(bytes, newest, records.earlier_part(newest));
+        self.last_line -= u64::from(!continues);
+        self.rows -= 1;
+        Some(())
+    }
+
+    /// Ends the ring before `first`. `kept` is the last record of the newest line that will stay.
+    pub(super) fn cut_at(&mut self, bytes: &[u8], first: Record, kept: Option<Record>) {
+        if !BARE_METAL {
+            let records = self.records(bytes);
+            let later = core::iter::successors(kept, |&record| records.later_part(record));
+            let before_newest = later.filter(|record| record.end < self.ring.len);
+            let len: usize = before_newest.map(|record| records.stored_line_len(record)).sum();
+            self.newest_offset =
+                kept.and(self.newest_offset).map(|offset| offset.saturating_sub(len));
+        }
+        self.pops = self.pops.wrapping_add(1);
+        self.ring.len = first.start;
     }
 
     /// Writes a record's header and trailer, and ends the ring after it.

@@ -121,6 +121,16 @@ impl<S: Storage> History<S> {
         self.log.pops
     }
 
+    /// For an owner that calls [`note_resize`](Self::note_resize), in the place of [`Rows::pop`].
+    pub(crate) fn pop_row(&mut self, writer: &mut RowWriter<'_, '_>) -> bool {
+        self.log.pop(self.storage.slice_mut(), writer).is_some()
+    }
+
+    /// From now on, a row may have to come back at another width than it left with.
+    pub(crate) fn note_resize(&mut self) {
+        self.log.reflow = Some(Log::pop_reflowed);
+    }
+
     pub(crate) fn keep_at_least(&mut self, rows: usize) {
         self.log.max_rows = self.log.max_rows.max(rows);
     }
@@ -146,7 +156,7 @@ impl<S: Storage> Rows for History<S> {
     }
 
     fn pop(&mut self, writer: &mut RowWriter<'_, '_>) -> bool {
-        self.log.pop(self.storage.slice_mut(), writer).is_some()
+        self.log.pop_reflowed(self.storage.slice_mut(), writer).is_some()
     }
 
     /// A history holds nothing that is on the screen.

@@ -6,7 +6,6 @@
 
 use super::log::{Log, Survey};
 use super::record::{CONTINUES, OPEN, PARTIAL, Record, Records, TRAILER_BYTES};
-use crate::BARE_METAL;
 use crate::screen::{Glyph, RowKind, RowWriter, ShellMark};
 
 /// Where a row starts within the records.
@@ -34,7 +33,12 @@ impl Log {
         Some(self.last_row(bytes, columns)?.1)
     }
 
-    pub(super) fn pop(&mut self, bytes: &mut [u8], writer: &mut RowWriter<'_, '_>) -> Option<()> {
+    /// Gives back the newest row at the writer's width, whatever widths its line was stored at.
+    pub(super) fn pop_reflowed(
+        &mut self,
+        bytes: &mut [u8],
+        writer: &mut RowWriter<'_, '_>,
+    ) -> Option<()> {
         let columns = writer.columns();
         let (start, _) = self.last_row(bytes, columns)?;
         if !writer.fills_gap && self.stops_short(bytes, start, columns) {
@@ -55,22 +59,11 @@ impl Log {
             let before = before.filter(|before| !before.is_row_of(columns));
             before.map(|before| before.opened(records.stored_line_len(before)))
         };
-        if !BARE_METAL {
-            let kept = if start.column > 0 {
-                Some(start.record)
-            } else {
-                records.earlier_part(start.record)
-            };
-            let later = core::iter::successors(kept, |&record| records.later_part(record));
-            let before_newest = later.filter(|record| record.end < self.ring.len);
-            let len: usize = before_newest.map(|record| records.stored_line_len(record)).sum();
-            self.newest_offset =
-                kept.and(self.newest_offset).map(|offset| offset.saturating_sub(len));
-        }
-        self.pops = self.pops.wrapping_add(1);
+        let kept =
+            if start.column > 0 { Some(start.record) } else { records.earlier_part(start.record) };
+        self.cut_at(bytes, start.record, kept);
         self.last_line -= u64::from(!start.continues);
         self.rows -= removed - usize::from(start.column > 0);
-        self.ring.len = start.record.start;
         if let Some(record) = stays {
             self.make_newest(bytes, record);
             self.even_from = self.end_rank();

@@ -6,6 +6,8 @@ use super::state::{Cursor, Saved};
 
 impl Interpreter<'_> {
     /// Goes to the nearest place that the cursor may be in, which also cancels a pending wrap.
+    /// It has 15 callers, so bare metal keeps one copy.
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(super) fn go_to(&mut self, row: usize, column: usize) {
         let state = &mut *self.state;
         let rows = if state.modes.origin { state.region.clone() } else { 0..self.grid.height() };

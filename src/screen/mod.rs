@@ -302,7 +302,7 @@ impl<S: Storage<Cell>> Screen<S> {
 
     /// What the last unanswered query asked for, in words for people.
     pub fn last_unanswered_query(&self) -> Option<&'static str> {
-        self.state.replies.last_unanswered
+        self.state.replies.last_unanswered.map(strings::Unanswered::description)
     }
 
     /// For each row: which one it was when the changes were last forgotten, and its changed columns.

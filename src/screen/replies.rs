@@ -3,6 +3,7 @@
 use super::Interpreter;
 use super::extension::Event;
 use super::state::State;
+use super::strings::Unanswered;
 use crate::input::EncodedInput;
 use crate::scanner::{Csi, Flow, printable_start};
 
@@ -36,12 +37,12 @@ impl Interpreter<'_> {
                 let pattern: &[u8] = if marker.is_some() { b"\x1b[?#;#$y" } else { b"\x1b[#;#$y" };
                 return self.answer(pattern, &[first.into(), status]);
             }
-            (Some(b'='), [], b'c', _) => "DA3 (CSI = c)",
-            (None | Some(b'?'), [], b'n', _) => "a status (CSI n)",
-            (Some(b'?'), [], b'u', _) => "kitty keyboard flags (CSI ? u)",
-            (Some(b'?'), [], b'm', _) => "key modifier options (CSI ? m)",
-            (Some(b'?'), [], b'S', _) => "graphics attributes (CSI ? S)",
-            (None, [], b't', 11 | 13..=16 | 19..=21) => "a window report (CSI t)",
+            (Some(b'='), [], b'c', _) => Unanswered::TertiaryAttributes,
+            (None | Some(b'?'), [], b'n', _) => Unanswered::Status,
+            (Some(b'?'), [], b'u', _) => Unanswered::KeyboardFlags,
+            (Some(b'?'), [], b'm', _) => Unanswered::KeyModifiers,
+            (Some(b'?'), [], b'S', _) => Unanswered::GraphicsAttributes,
+            (None, [], b't', 11 | 13..=16 | 19..=21) => Unanswered::WindowReport,
             _ => return Flow::Continue,
         };
         self.state.replies.leave_unanswered(unanswered)
@@ -49,8 +50,8 @@ impl Interpreter<'_> {
 
     pub(super) fn device_control(&mut self, header: Csi<'_>) -> Flow {
         match (header.intermediates(), header.final_byte()) {
-            ([b'$'], b'q') => self.state.replies.leave_unanswered("a setting (DECRQSS)"),
-            ([b'+'], b'q') => self.state.replies.leave_unanswered("a capability (XTGETTCAP)"),
+            ([b'$'], b'q') => self.state.replies.leave_unanswered(Unanswered::Setting),
+            ([b'+'], b'q') => self.state.replies.leave_unanswered(Unanswered::Capability),
             _ => Flow::Continue,
         }
     }
@@ -76,10 +77,10 @@ impl Interpreter<'_> {
             b"10;?;?" => 0..2,
             b"11;?" => 1..2,
             [b'5', b'2', b';', .., b'?'] => {
-                return replies.leave_unanswered("the clipboard (OSC 52)");
+                return replies.leave_unanswered(Unanswered::Clipboard);
             }
             [b'4', b';', .., b'?'] | [b'1', b'0'..=b'9', b';', .., b'?'] => {
-                return replies.leave_unanswered("a colour (OSC 4, or 12 to 19)");
+                return replies.leave_unanswered(Unanswered::Color);
             }
             _ => return Flow::Continue,
         };
@@ -119,9 +120,10 @@ impl State {
             .map(|index| index as u32 + 1)
     }
 
+    #[cold]
     pub(super) fn reply(&mut self, answer: &[u8]) -> Flow {
         if self.replies.queue.extend_from_slice(answer).is_err() {
-            self.replies.leave_unanswered("a query that came while the replies were full");
+            self.replies.leave_unanswered(Unanswered::WhileFull);
         }
         if self.options.answers_queries { Flow::Pause } else { Flow::Continue }
     }

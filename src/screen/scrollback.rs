@@ -28,8 +28,10 @@ pub trait Rows {
     fn pop(&mut self, writer: &mut RowWriter<'_, '_>) -> bool;
 
     /// In a resize: notes that the newest line goes on in the screen's first row, and returns the
-    /// column where it would stop on a screen this wide.
-    fn continue_line(&mut self, next_starts_wide: bool, columns: usize) -> usize;
+    /// column where it would stop on a screen this wide. It is 0 for one that reflows nothing.
+    fn continue_line(&mut self, _next_starts_wide: bool, _columns: usize) -> usize {
+        0
+    }
 
     /// The program has cleared the scrollback.
     fn drop_rows(&mut self);
@@ -53,10 +55,6 @@ impl Rows for () {
 
     fn pop(&mut self, _: &mut RowWriter<'_, '_>) -> bool {
         false
-    }
-
-    fn continue_line(&mut self, _: bool, _: usize) -> usize {
-        0
     }
 
     fn drop_rows(&mut self) {}

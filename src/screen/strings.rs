@@ -13,7 +13,43 @@ const LONGEST_ANSWER: usize = 2 * "\x1b]10;rgb:0000/0000/0000\x1b\\".len();
 pub(super) struct Replies {
     pub(super) queue: heapless::Vec<u8, { 2 * LONGEST_ANSWER }, u8>,
     pub(super) unanswered: u64,
-    pub(super) last_unanswered: Option<&'static str>,
+    pub(super) last_unanswered: Option<Unanswered>,
+}
+
+/// A kind of query that got no answer. It is not kept as its words, which firmware seldom reads.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Unanswered {
+    TertiaryAttributes,
+    Status,
+    KeyboardFlags,
+    KeyModifiers,
+    GraphicsAttributes,
+    WindowReport,
+    Setting,
+    Capability,
+    Clipboard,
+    Color,
+    MissingColor,
+    WhileFull,
+}
+
+impl Unanswered {
+    pub(super) fn description(self) -> &'static str {
+        match self {
+            Self::TertiaryAttributes => "DA3 (CSI = c)",
+            Self::Status => "a status (CSI n)",
+            Self::KeyboardFlags => "kitty keyboard flags (CSI ? u)",
+            Self::KeyModifiers => "key modifier options (CSI ? m)",
+            Self::GraphicsAttributes => "graphics attributes (CSI ? S)",
+            Self::WindowReport => "a window report (CSI t)",
+            Self::Setting => "a setting (DECRQSS)",
+            Self::Capability => "a capability (XTGETTCAP)",
+            Self::Clipboard => "the clipboard (OSC 52)",
+            Self::Color => "a colour (OSC 4, or 12 to 19)",
+            Self::MissingColor => "a colour that the palette does not have",
+            Self::WhileFull => "a query that came while the replies were full",
+        }
+    }
 }
 
 /// What the screen keeps of control strings.
@@ -62,7 +98,7 @@ impl Replies {
         self.queue.len() > LONGEST_ANSWER
     }
 
-    pub(super) fn leave_unanswered(&mut self, query: &'static str) -> Flow {
+    pub(super) fn leave_unanswered(&mut self, query: Unanswered) -> Flow {
         self.unanswered += 1;
         self.last_unanswered = Some(query);
         Flow::Continue

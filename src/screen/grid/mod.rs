@@ -256,7 +256,7 @@ impl<'a> Grid<'a> {
     }
 
     /// Erases a whole row, which then continues nothing.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn clear(&mut self, row: usize, blank: GridCell) {
         if blank.is_blank() {
             return self.entry_mut(row).clear();

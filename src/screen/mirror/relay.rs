@@ -28,10 +28,6 @@ impl<F: FnMut(&Row<'_>)> Rows for Relay<F> {
         false
     }
 
-    fn continue_line(&mut self, _: bool, _: usize) -> usize {
-        0
-    }
-
     fn drop_rows(&mut self) {}
 
     fn displace(&mut self, _: Range<usize>) {}

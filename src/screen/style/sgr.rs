@@ -60,7 +60,7 @@ impl Style {
             [code @ (38 | 48), 2, red, green, blue] => {
                 paint(&mut self.0[word(code)], rgb([red, green, blue]));
             }
-            [38, 2, red, green, blue, 48, 2, back_red, back_green, back_blue] => {
+            [38, 2, red, green, blue, 48, 2, back_red, back_green, back_blue] if !BARE_METAL => {
                 paint(&mut self.0[0], rgb([red, green, blue]));
                 paint(&mut self.0[1], rgb([back_red, back_green, back_blue]));
             }

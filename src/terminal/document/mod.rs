@@ -151,7 +151,7 @@ impl<S: Storage, T: Storage> Document<S, T> {
 
     /// Gives the history's newest row back to the screen, and returns whether it did.
     pub(super) fn pop_ordinary(&mut self, writer: &mut RowWriter<'_, '_>) -> bool {
-        let is_popped = self.history.pop(writer);
+        let is_popped = self.history.pop_row(writer);
         if self.index.exists() {
             self.index.forget_lines_from(self.history.newest_rank());
         }
@@ -275,10 +275,6 @@ impl<S: Storage, T: Storage> Rows for Document<S, T> {
             self.add_rows_above(self.first_shown, 1);
         }
         self.pop_ordinary(writer)
-    }
-
-    fn continue_line(&mut self, next_starts_wide: bool, columns: usize) -> usize {
-        self.history.continue_line(next_starts_wide, columns)
     }
 
     /// With nothing left to look back at, the viewport follows the tail again.

@@ -19,11 +19,13 @@ impl<S: Storage, T: Storage> Document<S, T> {
         size: Size,
     ) -> Result<(), Error> {
         screen.reserve(size)?;
-        if size != screen.size() {
-            self.index.clear();
+        if size == screen.size() {
+            return Ok(());
         }
-        if self.blocks.is_empty() || size == screen.size() {
-            return screen.resize(size, self);
+        self.index.clear();
+        self.history.note_resize();
+        if self.blocks.is_empty() {
+            return screen.resize(size, &mut Collapsed(self));
         }
         let was_full = {
             let buffer = &mut screen.normal_buffer()?;
@@ -98,7 +100,7 @@ fn write_placeholder(writer: &mut RowWriter<'_, '_>) {
     writer.finish(RowKind { is_watched: true, ..RowKind::default() });
 }
 
-/// The document as a scrollback in which every Block is one row.
+/// The document as a scrollback during a resize, when every Block is one row.
 struct Collapsed<'a, S, T>(&'a mut Document<S, T>);
 
 impl<S: Storage, T: Storage> Scrollback for Collapsed<'_, S, T> {}
@@ -123,7 +125,7 @@ impl<S: Storage, T: Storage> Rows for Collapsed<'_, S, T> {
     }
 
     fn continue_line(&mut self, next_starts_wide: bool, columns: usize) -> usize {
-        self.0.continue_line(next_starts_wide, columns)
+        self.0.history.continue_line(next_starts_wide, columns)
     }
 
     fn pop(&mut self, writer: &mut RowWriter<'_, '_>) -> bool {

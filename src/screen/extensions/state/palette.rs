@@ -13,6 +13,7 @@ use crate::screen::damage::Moves;
 use crate::screen::extension::{Event, Group};
 use crate::screen::extensions::words::Words;
 use crate::screen::state::State;
+use crate::screen::strings::Unanswered;
 use crate::screen::{Cell, Color, Options, Screen, Style};
 use crate::storage::Storage;
 
@@ -234,7 +235,7 @@ fn request(state: &mut State, words: &mut Words<&mut [Cell]>, slot: u32, word: u
         words.set(REQUESTS + 2 * count + 1, word);
         words.set(REQUEST_COUNT, count as u32 + 1);
     } else if word == QUERY {
-        state.replies.leave_unanswered("a colour that the palette does not have");
+        state.replies.leave_unanswered(Unanswered::MissingColor);
     }
 }
 
