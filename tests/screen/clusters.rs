@@ -73,6 +73,14 @@ fn a_cluster_that_grows_in_the_last_column_wraps_whole() {
 }
 
 #[test]
+fn without_autowrap_the_last_column_takes_only_marks_into_its_cluster() {
+    for (text, last) in [("❤\u{FE0F}", "❤\u{FE0F}"), ("\u{600}1", "1"), ("🇫🇷", "🇷")] {
+        let mut terminal = Terminal::xterm(1, 2);
+        assert_eq!(cells(terminal.feed(ON).feed("\x1b[?7la").feed(text)), ["a", last]);
+    }
+}
+
+#[test]
 fn an_endless_cluster_keeps_its_first_ten_characters() {
     let mut terminal = Terminal::xterm(1, 9);
     terminal.feed(ON).feed(format!("e{}x", "\u{301}".repeat(10_000)));

@@ -55,9 +55,18 @@ impl Interpreter<'_> {
         if text.push(character).is_err() || !ends_joined(&text) {
             return false;
         }
+        let changes_width = old.is_wide() != (is_wide(&text) && self.grid.columns > 1);
+        let lacks_room = changes_width
+            && !old.is_wide()
+            && !self.state.modes.autowrap
+            && column + 2 > self.row_end();
+        // Two characters with widths of their own would make a narrow cell that no output could draw again.
+        if lacks_room && width(character) > 0 {
+            return false;
+        }
         self.add_mark_at(column, character, MAX_MARKS);
         let has_joined = self.cell_at(column).content() != old;
-        if has_joined && old.is_wide() != (is_wide(&text) && self.grid.columns > 1) {
+        if has_joined && changes_width && !lacks_room {
             self.change_width(column);
         }
         has_joined
@@ -67,9 +76,6 @@ impl Interpreter<'_> {
     fn change_width(&mut self, column: usize) {
         let (mut cell, row) = (self.cell_at(column), self.state.cursor.row);
         let was_wide = cell.content().is_wide();
-        if !was_wide && !self.state.modes.autowrap && column + 2 > self.row_end() {
-            return;
-        }
         // Storing a style may free those that no cell has, so it is done while this cell is still there.
         let (blank, _) = (self.blank(), self.pen());
         let old_width = 1 + usize::from(was_wide);
