@@ -27,6 +27,7 @@ const INLINE_FLAGS: [&str; 8] =
     ["-c", "-e", "--eval", "-p", "--print", "-command", "--command", "/c"];
 const INHERITED: [&str; 9] =
     ["PATH", "HOME", "TMPDIR", "TEMP", "TMP", "SystemRoot", "WINDIR", "USERPROFILE", "ComSpec"];
+const MISSING: &str = "does not exist";
 const SETTABLE: [&str; 7] = ["CI", "NO_COLOR", "FORCE_COLOR", "LANG", "LC_ALL", "TERM", "TZ"];
 const SETTABLE_PREFIXES: [&str; 2] = ["PI_UI_QA_", "GLASSTTY_"];
 
@@ -48,13 +49,15 @@ pub(super) fn read(
         place.cwd = directory.map_or_else(|cause| node.reject(cause), Some)?;
     }
     let argv = argv?;
-    let program = admit(&argv, &place, runner).map_or_else(
-        |cause| {
-            argv_node
-                .reject(format_args!("{cause}; to admit it, pass --allow {}", name_of(&argv[0])))
-        },
-        Some,
-    )?;
+    let program = match admit(&argv, &place, runner) {
+        Ok(program) => program,
+        // Admitting a file that is not there would not help.
+        Err(cause) if cause.ends_with(MISSING) => return argv_node.reject(cause),
+        Err(cause) => {
+            let name = name_of(&argv[0]);
+            return argv_node.reject(format_args!("{cause}; to admit it, pass --allow {name}"));
+        }
+    };
     let installed = (program.components().count() == 1).then(|| argv[0].clone());
     let mut words =
         Vec::from_iter([program].into_iter().chain(argv[1..].iter().map(PathBuf::from)));
@@ -219,7 +222,7 @@ impl Place {
         what: &str,
     ) -> Result<PathBuf, String> {
         match self.follow(path)? {
-            found if !found.exists() => Err(format!("`{path}` does not exist")),
+            found if !found.exists() => Err(format!("`{path}` {MISSING}")),
             found if is_wanted(&found) => Ok(found),
             _ => Err(format!("`{path}` is not {what}")),
         }

@@ -226,7 +226,7 @@ fn each_launch_rule_has_a_passing_and_a_failing_side() {
         ("java -jar link", "symlink"),
         ("./main.js", "not an executable"),
         ("./sub", "not an executable"),
-        ("./missing", "does not exist"),
+        ("./missing", "does not exist\n"),
         ("deno run sub", "not a script"),
     ];
     let cases = (shells.split(' ').map(|argv| (argv, "is a shell")))
