@@ -40,16 +40,16 @@ pub(super) fn read(
     let variables = target.optional("env").and_then(|node| read_env(&node, runner, has_fixture));
     let argv_node = target.required("argv")?;
     let argv = argv_node.list(1..=64, read_string);
-    let mut place = match Place::new(&runner.root) {
-        Ok(place) => place,
+    let mut folders = match Folders::new(&runner.root) {
+        Ok(folders) => folders,
         Err(cause) => return argv_node.reject(cause),
     };
     if let Some(node) = target.optional("cwd") {
-        let directory = place.find(&read_string(node.clone())?, Path::is_dir, "a directory");
-        place.cwd = directory.map_or_else(|cause| node.reject(cause), Some)?;
+        let directory = folders.find(&read_string(node.clone())?, Path::is_dir, "a directory");
+        folders.cwd = directory.map_or_else(|cause| node.reject(cause), Some)?;
     }
     let argv = argv?;
-    let program = match admit(&argv, &place, runner) {
+    let program = match admit(&argv, &folders, runner) {
         Ok(program) => program,
         // Admitting a file that is not there would not help.
         Err(cause) if cause.ends_with(MISSING) => return argv_node.reject(cause),
@@ -62,11 +62,11 @@ pub(super) fn read(
     let mut words =
         Vec::from_iter([program].into_iter().chain(argv[1..].iter().map(PathBuf::from)));
     if has_fixture {
-        pin_paths(&argv, &mut words, &place.cwd)
+        pin_paths(&argv, &mut words, &folders.cwd)
             .map_or_else(|cause| argv_node.reject(cause), Some)?;
     }
     let mut command = Command::new(&words[0]);
-    command.args(&words[1..]).current_dir(place.cwd).env_clear().env("PI_UI_QA", "1");
+    command.args(&words[1..]).current_dir(folders.cwd).env_clear().env("PI_UI_QA", "1");
     let inherited =
         INHERITED.into_iter().filter_map(|name| Some((name.to_owned(), env::var_os(name)?)));
     let set = variables.into_iter().flatten().map(|(name, value)| (name, value.into()));
@@ -124,14 +124,14 @@ fn read_env(node: &Node<'_>, runner: &Runner, has_fixture: bool) -> Option<Vec<(
 
 /// A snapshot is beside its flow, and like a program inside the root. It need not exist.
 pub(super) fn find_snapshot(root: &Path, flow: &Path, name: &str) -> Result<PathBuf, String> {
-    let file = Place::beside(root, flow, name)?.follow(name)?;
+    let file = Folders::beside(root, flow, name)?.follow(name)?;
     let is_other = file.exists() && !file.is_file();
     if is_other { Err(format!("`{name}` is not a file")) } else { Ok(file) }
 }
 
 /// A fixture is found as a snapshot is, but it must exist.
 pub(super) fn find_fixture(root: &Path, flow: &Path, name: &str) -> Result<PathBuf, String> {
-    Place::beside(root, flow, name)?.find(name, Path::is_dir, "a directory")
+    Folders::beside(root, flow, name)?.find(name, Path::is_dir, "a directory")
 }
 
 /// A program's name without its directory, its case and a Windows ending.
@@ -141,7 +141,7 @@ fn name_of(program: &str) -> String {
 }
 
 /// The program to run, or the rule that forbids it.
-fn admit(argv: &[String], place: &Place, runner: &Runner) -> Result<PathBuf, String> {
+fn admit(argv: &[String], folders: &Folders, runner: &Runner) -> Result<PathBuf, String> {
     let (program, name) = (argv[0].as_str(), name_of(&argv[0]));
     let args = Vec::from_iter(argv[1..].iter().map(String::as_str));
     let as_named =
@@ -156,11 +156,11 @@ fn admit(argv: &[String], place: &Place, runner: &Runner) -> Result<PathBuf, Str
         return Err(format!("`{program} {}` runs inline code", args[0]));
     }
     let is_executable = |path: &Path| path.is_file() && which::which(path).is_ok();
-    let own_program = place.find(program, is_executable, "an executable file");
+    let own_program = folders.find(program, is_executable, "an executable file");
     if program.contains(['/', '\\']) {
         return own_program;
     }
-    let script = |path: &str| place.find(path, Path::is_file, "a script file").map(drop);
+    let script = |path: &str| folders.find(path, Path::is_file, "a script file").map(drop);
     let is_task = |task: &str| {
         !task.starts_with('-')
             && task.bytes().all(|byte| byte.is_ascii_alphanumeric() || b":_-".contains(&byte))
@@ -189,14 +189,14 @@ fn admit(argv: &[String], place: &Place, runner: &Runner) -> Result<PathBuf, Str
 }
 
 /// The project's folder, and the folder in it that the program runs in.
-struct Place {
+struct Folders {
     root: PathBuf,
     /// The root as it was given, which may itself lead through a symlink.
     given_root: PathBuf,
     cwd: PathBuf,
 }
 
-impl Place {
+impl Folders {
     fn new(root: &Path) -> Result<Self, String> {
         let real =
             root.canonicalize().ok().filter(|root| root.is_dir()).zip(path::absolute(root).ok());
@@ -207,12 +207,14 @@ impl Place {
 
     /// The flow's own folder, in which `name` is to be looked for.
     fn beside(root: &Path, flow: &Path, name: &str) -> Result<Self, String> {
-        let mut place = Self::new(root)?;
+        let mut folders = Self::new(root)?;
         let folder = path::absolute(flow).ok().and_then(|flow| flow.parent()?.canonicalize().ok());
-        let outside =
-            || format!("`{name}` is outside the root {}, since the flow is", place.root.display());
-        place.cwd = folder.filter(|folder| folder.starts_with(&place.root)).ok_or_else(outside)?;
-        Ok(place)
+        let outside = || {
+            format!("`{name}` is outside the root {}, since the flow is", folders.root.display())
+        };
+        folders.cwd =
+            folder.filter(|folder| folder.starts_with(&folders.root)).ok_or_else(outside)?;
+        Ok(folders)
     }
 
     fn find(

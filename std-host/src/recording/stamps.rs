@@ -12,12 +12,12 @@ const MAX_FIELD_BYTES: usize = 256;
 
 #[derive(Default)]
 pub(super) struct Stamps {
-    place: Place,
+    progress: Progress,
 }
 
 /// The first read of a live stream is given at once, even if it is only an ESC.
 #[derive(Default, PartialEq)]
-enum Place {
+enum Progress {
     #[default]
     AtStart,
     AfterFirstEscape,
@@ -30,11 +30,11 @@ impl Stamps {
         &mut self,
         source: &'a mut Lookahead<impl Read>,
     ) -> io::Result<&'a [u8]> {
-        let place = std::mem::replace(&mut self.place, Place::Further);
-        if place == Place::AtStart && source.peek(1)? == &START[..1] {
-            self.place = Place::AfterFirstEscape;
+        let progress = std::mem::replace(&mut self.progress, Progress::Further);
+        if progress == Progress::AtStart && source.peek(1)? == &START[..1] {
+            self.progress = Progress::AfterFirstEscape;
             return source.fill_buf();
-        } else if place == Place::AfterFirstEscape
+        } else if progress == Progress::AfterFirstEscape
             && let Some(len) = stamp_len(source, &START[1..])?
         {
             // The ESC is out, so the stamp's last byte is given as one that makes it harmless.
