@@ -13,6 +13,14 @@ const HISTORY: &str = "screen --history --rows 40 --cols 120 input";
 const EXPLAIN: &str = "explain --json --rows 40 --cols 120 input";
 const ENDPOINT: &str = "endpoint --json input";
 const PARITY: &str = "parity --scenario input --out out";
+/// `smooth` needs a terminal, so `drive` gives it one. `$0` is the command itself.
+const SMOOTH: &str = r#"drive -- "$0" smooth -- cat input << END
+{"action": "assertProcessExited", "timeoutMs": 30000}
+END"#;
+const CLIPBOARD: &str = r#"drive -- cat input << END
+{"action": "assertProcessExited"}
+{"action": "assertClipboard", "text": "a"}
+END"#;
 
 pub struct Case {
     pub name: &'static str,
@@ -28,7 +36,7 @@ pub struct Case {
 pub fn all() -> Vec<Case> {
     [streams(), screens(), large_screens(), blinks(), messages(), blocks()]
         .into_iter()
-        .chain([styled_blocks(), files(), programs()])
+        .chain([styled_blocks(), files(), programs(), smoothing()])
         .flatten()
         .collect()
 }
@@ -68,6 +76,11 @@ pub fn scrambled(n: usize) -> u128 {
 fn cast(rows: usize, columns: usize, output: &str, events: &str) -> Vec<u8> {
     let header = json!({"version": 2, "width": columns, "height": rows});
     format!("{header}\n{}\n{events}", json!([0, "o", output])).into()
+}
+
+/// Lines that all differ.
+fn log(lines: usize) -> String {
+    each(lines, |n| format!("line {n} of a log\r\n"))
 }
 
 fn resizes(count: usize) -> String {
@@ -360,6 +373,21 @@ fn files() -> Vec<Case> {
             let commands = json!({"base": vec!["-a"; n * 20_000], "fixed": ["true", "-a"]});
             scenario(json!({"compareParams": vec!["-a"; 256], "commands": commands}))
         }),
+        refused("A cast's header past 1 MiB", SCAN, "longer than 1 MiB", |n| {
+            let header = json!({"version": 2, "width": 9, "height": 9});
+            fill(
+                &format!(r#"{},"title":""#, header.to_string().trim_end_matches('}')),
+                "a",
+                2 * n,
+                "\"}\n",
+            )
+        }),
+        Case {
+            code: 1,
+            ..case("A step past 1 MiB", "drive -- sleep 60 < input", "longer than 1 MiB", |n| {
+                fill(r#"{"action": "waitForText", "text": ""#, "a", 2 * n, "\"}\n")
+            })
+        },
         refused("A flow of too many steps", "flow input --out out", "at most 100", |n| {
             let steps = vec![json!({"action": "capture"}); n * 4000];
             json!({"target": {"command": {"argv": ["glasstty", "emit"]}}, "steps": steps})
@@ -383,6 +411,12 @@ fn blinks() -> Vec<Case> {
             some("\x1b#8\x1b[?47h\x1b[?47l", n)
         }),
         case("Screens of repeated spaces", EXPLAIN, "spaces", |n| some("\x1b#8 \x1b[4700b", n)),
+        case("A blink of more output than is quoted", EXPLAIN, "erase-line", |n| {
+            fill("the same line\r\x1b[K", "\x1b[m", n, "the same line")
+        }),
+        case("Reprints of more lines than are remembered", EXPLAIN, "cleared-scrollback", |n| {
+            format!("\x1b[2J\x1b[3J\x1b[H{}", log(n * 20_000)).repeat(3).into()
+        }),
     ]
 }
 
@@ -423,9 +457,29 @@ fn programs() -> Vec<Case> {
                     .into()
             })
         },
+        Case {
+            code: 1,
+            ..case("A write to the clipboard past 16 MiB", CLIPBOARD, "16 MiB", |n| {
+                fill("\x1b]52;c;", "AAAA", 24 * n, "\x07")
+            })
+        },
         case("A flow past its transcript", "flow input --out out", "keep only the first", |n| {
             let argv = json!(["glasstty", "emit", "--frames", (n * 2000).to_string()]);
             json!({"target": {"command": {"argv": argv}}, "steps": [{"action": "assertProcessExited"}]}).to_string().into()
+        }),
+    ]
+}
+
+fn smoothing() -> Vec<Case> {
+    vec![
+        case("A reprint past what `smooth` holds back", SMOOTH, r#""end"]"#, |n| {
+            format!("{}\x1b[2J\x1b[3J\x1b[H{}end", log(100), log(n * 400_000)).into()
+        }),
+        case("One update past a frame of `smooth`", SMOOTH, r#""end"]"#, |n| {
+            format!("\x1b[?2026h{}end", log(n * 20_000)).into()
+        }),
+        case("An OSC past what `smooth` passes on", SMOOTH, r#""end"]"#, |n| {
+            fill("\x1b]52;c;", "AAAA", 17 * n, "\x07end")
         }),
     ]
 }

@@ -97,7 +97,7 @@ fn measure(case: &Case, times: usize) -> (f64, Ran) {
 
 fn run(caps: &str, program: &Path, args: &str, folder: &Path) -> Ran {
     let script =
-        format!(r#"{caps}; rm -rf out; env time -q -o peak -f %M "$0" {args} > output 2>&1"#);
+        format!(r#"{caps}; rm -rf out; env time -q -o peak -f %M "$0" > output 2>&1 {args}"#);
     let mut shell = Command::new("sh");
     shell.args(["-c", &script]).arg(program).current_dir(folder).stdin(Stdio::null());
     let began = Instant::now();
