@@ -22,8 +22,8 @@ pub(in crate::screen) struct HeapPool {
     /// How many entries there may be before the next collection.
     limit: usize,
     /// The parameters and the URI of each link that was on the screen when the ring of links was
-    /// about to go round, by its number.
-    pub(in crate::screen) links: BTreeMap<u32, String>,
+    /// about to go round, in the order of their numbers.
+    pub(in crate::screen) links: Vec<(u32, String)>,
     /// The number of the next link at that time.
     pub(in crate::screen) links_copied_at: u32,
 }
@@ -35,7 +35,7 @@ impl HeapPool {
             spilled: BTreeMap::new(),
             free: Vec::new(),
             limit: FEWEST_TO_COLLECT,
-            links: BTreeMap::new(),
+            links: Vec::new(),
             links_copied_at: 0,
         }
     }

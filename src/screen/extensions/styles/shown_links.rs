@@ -3,10 +3,11 @@
 //! The ring of links overwrites its oldest. So several times in each of its rounds, the links that
 //! the screen shows are copied out of it.
 
-use alloc::collections::{BTreeMap, BTreeSet};
-use alloc::string::ToString;
-use core::fmt;
+use alloc::collections::BinaryHeap;
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
 use core::ops::Range;
+use core::{fmt, mem};
 
 use super::links::Links;
 use crate::screen::Interpreter;
@@ -26,18 +27,23 @@ impl Interpreter<'_> {
         let Some(next) = ring.has_advanced_since(heap.links_copied_at) else { return };
         let cells = [&self.grid, &self.hidden].into_iter().flat_map(Grid::cells_in_use);
         let styles = cells.map(|cell| cell.style().get(&heap.cells)).chain(pens);
-        let shown = BTreeSet::from_iter(
+        let mut shown = Vec::from_iter(
             styles.filter_map(|style| resolve(&heap.cells, style).1.link()).map(|link| link.0),
         );
-        let (mut copies, mut bytes) = (BTreeMap::new(), 0);
+        // Neighbours mostly share a link, which leaves little to sort. A heapsort takes the least code.
+        shown.dedup();
+        shown = BinaryHeap::from(shown).into_sorted_vec();
+        shown.dedup();
+        let (mut copies, mut bytes) = (Vec::new(), 0);
         for number in shown {
             let from_ring = || ring.text(Link(number), true).map(|text| text.to_string());
-            if let Some(text) = heap.links.remove(&number).or_else(from_ring) {
+            let copied = index_of(&heap.links, number).map(|at| mem::take(&mut heap.links[at].1));
+            if let Some(text) = copied.or_else(from_ring) {
                 bytes += text.len();
                 if bytes > MAX_BYTES {
                     break;
                 }
-                copies.insert(number, text);
+                copies.push((number, text));
             }
         }
         heap.links = copies;
@@ -53,9 +59,14 @@ pub(super) fn or_copy(
     with_parameters: bool,
 ) -> Option<impl fmt::Display> {
     in_ring.map(LinkText::InRing).or_else(|| {
-        let text = heap?.links.get(&link.0)?;
+        let copies = &heap?.links;
+        let (_, text) = copies.get(index_of(copies, link.0)?)?;
         Some(LinkText::Copied(if with_parameters { text } else { text.split_once(';')?.1 }))
     })
+}
+
+fn index_of(copies: &[(u32, String)], number: u32) -> Option<usize> {
+    copies.binary_search_by_key(&number, |copy| copy.0).ok()
 }
 
 enum LinkText<'a, T> {
