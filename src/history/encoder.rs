@@ -153,14 +153,14 @@ fn copy_ascii_blocks(cells: &[GridCell], style: StoredStyle, bytes: &mut [u8]) -
 }
 
 /// Writes content without marks, and returns its size: nothing for the right half of a character.
-#[inline]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 fn put_content(chunk: &mut [u8], at: usize, content: Content) -> usize {
     put(chunk, at, content.code() | (u32::from(content.is_wide()) * WIDE))
         * usize::from(!content.is_right_half())
 }
 
 /// Writes a code with its flags, and returns its size.
-#[inline]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 fn put(chunk: &mut [u8], at: usize, content: u32) -> usize {
     let is_ascii = content < 0x80;
     let word = select_unpredictable(is_ascii, content << 24, (content | LONG) << 8);

@@ -78,7 +78,9 @@ impl Ring {
     #[inline]
     pub(super) fn two_words(&self, bytes: &[u8], offset: usize) -> [u32; 2] {
         match self.memory_from(bytes, offset).as_chunks().0 {
-            [first, second, ..] if !crate::BARE_METAL => [*first, *second].map(u32::from_le_bytes),
+            [first, second, ..] if !crate::BARE_METAL => {
+                [u32::from_le_bytes(*first), u32::from_le_bytes(*second)]
+            }
             _ => [offset, offset + 4].map(|offset| self.word(bytes, offset)),
         }
     }

@@ -53,6 +53,9 @@ const DEL: u8 = 0x7F;
 /// Up to this length, a read is over before the fast paths have paid for their start.
 const SHORT_READ: usize = 16;
 
+/// In WebAssembly the call from JavaScript outweighs that start, so the module does without a second loop.
+const HAS_SHORT_READS: bool = !cfg!(target_family = "wasm");
+
 /// Turns bytes into events for a [`Sink`].
 ///
 /// Call [`feed`](Self::feed) with each read, then [`finish`](Self::finish) once.
@@ -77,7 +80,7 @@ impl Scanner {
     pub fn feed<S: Sink + ?Sized>(&mut self, input: &[u8], sink: &mut S) -> usize {
         let rest = if self.take_lone_byte(input, sink) {
             &[]
-        } else if crate::BARE_METAL || input.len() <= SHORT_READ {
+        } else if crate::BARE_METAL || (HAS_SHORT_READS && input.len() <= SHORT_READ) {
             self.feed_compact(input, sink)
         } else {
             self.feed_fast(input, sink)

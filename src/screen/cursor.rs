@@ -27,7 +27,8 @@ impl Interpreter<'_> {
 
     /// CUP, whose numbers count from 1 and may be omitted.
     pub(super) fn address(&mut self, row: u16, column: u16) {
-        let [row, column] = [row, column].map(|number| usize::from(number.saturating_sub(1)));
+        let index = |number: u16| usize::from(number.saturating_sub(1));
+        let (row, column) = (index(row), index(column));
         self.go_to(self.origin_row() + row, column);
     }
 

@@ -147,7 +147,7 @@ fn starts_ideograph(lead: u8) -> bool {
 
 #[inline]
 fn wide(code: u32, pen: StoredStyle) -> [GridCell; 2] {
-    [Content::of_code(code, true), Content::RIGHT_HALF].map(|content| GridCell::new(content, pen))
+    [GridCell::new(Content::of_code(code, true), pen), GridCell::new(Content::RIGHT_HALF, pen)]
 }
 
 /// The code of a valid character of three bytes.

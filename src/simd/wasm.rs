@@ -2,8 +2,6 @@
 
 use core::arch::wasm32::*;
 
-pub(crate) use super::words::gather;
-
 use super::lanes::{Block, OFFSETS, assert_plain_words};
 use super::{C1_LEAD, DEL, Triple};
 
@@ -58,6 +56,29 @@ pub(crate) fn spread<T: Triple>(triples: &mut [T; 4], bytes: &[u8; 4], [second, 
         v128_store(out.add(1), u32x4_shuffle::<4, 5, 2, 4>(words, tail));
         v128_store(out.add(2), u32x4_shuffle::<5, 3, 4, 5>(words, tail));
     }
+}
+
+/// Six loads for eight triples.
+#[inline(always)]
+pub(crate) fn gather<T: Triple>(triples: &[T; 8], [second, third]: [u32; 2]) -> Option<[u8; 8]> {
+    assert_plain_words(triples);
+    // SAFETY: the triples are 24 words, which is six vectors. The read needs no alignment.
+    let [a, b, c, d, e, f] = unsafe { triples.as_ptr().cast::<[v128; 6]>().read_unaligned() };
+    // Where the tails agree, only the first words are left, each in a lane of its own.
+    let strip = |low, high, tails, allowed| {
+        let (low, high) = (v128_xor(low, tails), v128_xor(high, tails));
+        (low, high, v128_andnot(v128_or(low, high), allowed))
+    };
+    let (a, d, strays_a) = strip(a, d, u32x4(0, second, third, 0), u32x4(0x7F, 0, 0, 0x7F));
+    let (b, e, strays_b) = strip(b, e, u32x4(second, third, 0, second), u32x4(0, 0, 0x7F, 0));
+    let (c, f, strays_c) = strip(c, f, u32x4(third, 0, second, third), u32x4(0, 0x7F, 0, 0));
+    let any_of = |a, b, c| v128_or(v128_or(a, b), c);
+    let bytes = u8x16_shuffle::<0, 12, 8, 4, 16, 28, 24, 20, 0, 0, 0, 0, 0, 0, 0, 0>(
+        any_of(a, b, c),
+        any_of(d, e, f),
+    );
+    let has_strays = v128_any_true(any_of(strays_a, strays_b, strays_c));
+    (!has_strays).then_some(u64x2_extract_lane::<0>(bytes).to_le_bytes())
 }
 
 #[inline]

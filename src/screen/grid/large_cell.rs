@@ -180,7 +180,7 @@ impl GridCell {
     }
 
     /// Their bytes, if they all hold ASCII or nothing, in this style.
-    #[inline]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) fn read_ascii(cells: &[Self; 8], style: StoredStyle) -> Option<[u8; 8]> {
         simd::gather(cells, style.0.to_words())
     }

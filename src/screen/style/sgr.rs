@@ -71,7 +71,7 @@ impl Style {
 
     #[inline]
     fn change(&mut self, Change { kept, set }: &Change) {
-        self.0 = [0, 1].map(|word| self.0[word] & kept[word] | set[word]);
+        self.0 = [self.0[0] & kept[0] | set[0], self.0[1] & kept[1] | set[1]];
     }
 
     #[inline(never)]
@@ -141,7 +141,7 @@ const fn apply_alone([foreground, background]: &mut [u32; 2], code: u32) {
 
 #[inline]
 fn rgb([red, green, blue]: [u16; 3]) -> u32 {
-    RGB | u32::from_be_bytes([0, red, green, blue].map(|level| level as u8))
+    RGB | u32::from_be_bytes([0, red as u8, green as u8, blue as u8])
 }
 
 /// The colour after 38, 48 or 58, and how many values it takes. Missing ones count as zero.
