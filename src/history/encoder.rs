@@ -153,6 +153,7 @@ fn copy_ascii_blocks(cells: &[GridCell], style: StoredStyle, bytes: &mut [u8]) -
 }
 
 /// Writes content without marks, and returns its size: nothing for the right half of a character.
+#[cfg_attr(target_os = "none", inline)]
 #[cfg_attr(not(target_os = "none"), inline(always))]
 fn put_content(chunk: &mut [u8], at: usize, content: Content) -> usize {
     put(chunk, at, content.code() | (u32::from(content.is_wide()) * WIDE))
@@ -160,6 +161,7 @@ fn put_content(chunk: &mut [u8], at: usize, content: Content) -> usize {
 }
 
 /// Writes a code with its flags, and returns its size.
+#[cfg_attr(target_os = "none", inline)]
 #[cfg_attr(not(target_os = "none"), inline(always))]
 fn put(chunk: &mut [u8], at: usize, content: u32) -> usize {
     let is_ascii = content < 0x80;

@@ -48,6 +48,24 @@ test("replies and events come in order, also from a write of many pieces", async
   ]);
 });
 
+// The module has vector code of its own for this, which Rust's tests do not run.
+test("a row keeps its runs in the history, wherever one cell differs from the others", async () => {
+  const letters = [..."abcdefghijklmnopqrs"];
+  for (const odd of ["x", "é", "Ā", "x\u0301", "\x1b[31mx", "\x1b[41mx", "\x1b[1mx", "\x1b[9mx"]) {
+    for (const pen of ["\x1b[m", "\x1b[0;32;44m"]) {
+      const terminal = await Terminal.create({ rows: 1, cols: 20 });
+      for (let at = 0; at < letters.length; at++) {
+        terminal.write(pen + letters.map((letter, index) => (index === at ? odd + pen : letter)).join(""));
+        const shown = terminal.row(at);
+        terminal.write("\x1b[m\r\n");
+        assert.deepEqual(terminal.row(at), shown, `${JSON.stringify(odd)} at ${at}`);
+        assert.equal(shown.text[at], odd.replace(/^.*m/, "")[0]);
+      }
+      terminal.dispose();
+    }
+  }
+});
+
 test("the history follows a resize, and the viewport scrolls into it", async () => {
   const terminal = await small();
   terminal.write("a long first line\r\nsecond\r\nthird\x1b[6 q");
