@@ -1,6 +1,6 @@
 //! A screen that was restored from a dump cannot be told from the original, whatever follows.
 
-use glasstty::screen::{Color, Glyph, Style};
+use glasstty::screen::{Color, Glyph, Size, Style};
 
 use crate::rigs::screen::Terminal;
 
@@ -21,7 +21,12 @@ const PROBES: [&str; 9] = [
 pub fn restored(original: &Terminal) -> Terminal {
     let mut copy = Terminal::with(original.screen.size(), original.screen.options(), 1 << 28);
     copy.feed(original.history.dump_with(&original.screen).to_string());
-    assert_eq!(copy.replies, b"");
+    // A dump asks nothing, but a terminal must report its size whenever mode 2048 is set.
+    let Size { rows, columns, .. } = copy.screen.size();
+    let report = format!("\x1b[48;{rows};{columns};{};{}t", 18 * rows, 9 * columns);
+    let is_set = format!("{:?}", original.screen.modes()).contains("reports_size: true");
+    let replies = std::mem::take(&mut copy.replies);
+    assert_eq!(String::from_utf8_lossy(&replies), if is_set { &report } else { "" });
     copy
 }
 
