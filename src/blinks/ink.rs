@@ -65,7 +65,8 @@ impl Memory<'_> {
             index,
             is_first,
             erased: matches!(how, Blanking::Erase { .. }).then(|| rows.row_at(index)),
-            set: self.sets.row(index),
+            // A scroll loses nothing, so any losses of the row are those of an earlier picture.
+            set: if loss.cause == Cause::Scroll as u8 { &[] } else { self.sets.row(index) },
             places: self.places.row(index),
             rested: self.rested.row(index),
         });
