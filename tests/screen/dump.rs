@@ -70,3 +70,12 @@ fn a_terminals_blocks_become_text() {
     assert_eq!(copy.whole_text(), "before\na Block\nof two lines\nafter");
     assert_eq!(copy.screen.cursor(), rig.terminal.screen().cursor());
 }
+
+#[test]
+fn a_skipped_cell_before_a_wide_character_stays_in_its_line() {
+    for after in ["\r\n", "\r\n\n\n"] {
+        let mut terminal = Terminal::xterm(1, 17);
+        terminal.feed("\t世").feed(after).resize(2, 2);
+        assert_eq!(restored(&terminal).whole_text(), "        世");
+    }
+}

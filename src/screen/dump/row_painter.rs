@@ -38,6 +38,8 @@ enum Above {
     Full,
     /// With an empty cell of this style.
     Empty(Style, Extras),
+    /// With such a cell, which belongs to the line and is no gap before a wide character.
+    Blank(Style, Extras),
 }
 
 /// How far a row has been written.
@@ -119,7 +121,13 @@ impl<'a> RowPainter<'a> {
                 self.glyphs(&mut glyphs.map(|glyph| glyph.with_look(style, extras)), progress)?;
             }
         }
-        self.glyphs(&mut row, progress)
+        self.glyphs(&mut row, progress)?;
+        if let (Above::Empty(style, extras), true) =
+            (self.above, progress.column == self.size.columns)
+        {
+            self.above = Above::Blank(style, extras);
+        }
+        Ok(())
     }
 
     fn glyphs(
@@ -192,12 +200,17 @@ impl<'a> RowPainter<'a> {
                 return Ok(());
             }
             (Above::Full, _) => self.out.write_char(' ')?,
+            // The reader would take an empty cell there for a gap, so it gets a space.
+            (Above::Blank(style, extras), Some(Glyph { wide: true, .. })) => {
+                self.set_pen(style, extras)?;
+                write!(self.out, "\x1b[{columns}G  ")?;
+            }
             // A wide character wraps, and leaves the last column empty.
-            (Above::Empty(style, extras), _) if columns > 1 => {
+            (Above::Empty(style, extras) | Above::Blank(style, extras), _) if columns > 1 => {
                 self.set_pen(style, extras)?;
                 write!(self.out, "\x1b[{columns}G\u{3000}")?;
             }
-            (Above::Empty(style, extras), _) => {
+            (Above::Empty(style, extras) | Above::Blank(style, extras), _) => {
                 self.set_pen(style, extras)?;
                 self.out.write_str("\r  ")?;
                 if rows > 1 && (style, extras) == (style.erased(), Extras::NONE) {
