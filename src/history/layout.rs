@@ -282,6 +282,12 @@ impl Iterator for LineLayout<'_> {
 impl<'a> RowLayout for LineLayout<'a> {
     type Text = Packed<'a>;
 
+    fn fills_row(mut self) -> bool {
+        let start = self.offset;
+        self.next_row();
+        self.offset - start >= self.columns.into()
+    }
+
     #[inline]
     fn take_stored(&mut self) -> Option<Stored<Packed<'a>>> {
         self.has_text();

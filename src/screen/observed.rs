@@ -91,7 +91,10 @@ impl<'a> Interpreter<'a> {
     }
 
     fn tell_observer(&mut self, act: Act) {
-        if let Act::Erase { row, columns, .. } = &act {
+        // Spaces are text, which tells where it starts. One that wraps to the top begins no redraw.
+        if let Act::Erase { row, columns, by } = &act
+            && !matches!(by, Eraser::Spaces)
+        {
             self.tell_if_at_top(*row, columns.start);
         }
         let Some(observation) = &mut self.observation else { return };

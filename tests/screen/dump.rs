@@ -79,3 +79,9 @@ fn a_skipped_cell_before_a_wide_character_stays_in_its_line() {
         assert_eq!(restored(&terminal).whole_text(), "        世");
     }
 }
+
+#[test]
+fn the_gap_before_a_wide_character_becomes_no_space() {
+    let mut terminal = Terminal::xterm(1, 2);
+    assert_eq!(restored(terminal.feed("p界")).whole_text(), "p界");
+}

@@ -91,7 +91,7 @@ impl<'a> RowPainter<'a> {
 
     /// The next row, if it is from above the screen. Most of that is written a style at a time.
     pub(crate) fn laid_out_row(&mut self, mut row: impl RowLayout, continues: bool) -> fmt::Result {
-        let first = continues.then(|| { row }.next()).flatten();
+        let (whole, first) = (row, continues.then(|| { row }.next()).flatten());
         self.begin_row(first.as_ref().filter(|first| !first.is_empty()), continues)?;
         self.write_shell_mark()?;
         self.above = Above::Empty(Style::PLAIN, Extras::NONE);
@@ -122,8 +122,9 @@ impl<'a> RowPainter<'a> {
             }
         }
         self.glyphs(&mut row, progress)?;
-        if let (Above::Empty(style, extras), true) =
-            (self.above, progress.column == self.size.columns)
+        if let Above::Empty(style, extras) = self.above
+            && progress.column == self.size.columns
+            && whole.fills_row()
         {
             self.above = Above::Blank(style, extras);
         }

@@ -31,6 +31,11 @@ pub trait RowLayout: Iterator<Item = Glyph> + Copy {
     /// Takes the next glyphs at once, as far as they have one style and lie together in memory.
     /// It may leave any of them to `next`.
     fn take_stored(&mut self) -> Option<Stored<Self::Text>>;
+
+    /// Whether the last column belongs to an ordinary line, and is not a blank after its text.
+    fn fills_row(self) -> bool {
+        false
+    }
 }
 
 /// Glyphs of one style, as they are stored.

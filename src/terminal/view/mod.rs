@@ -157,6 +157,10 @@ impl Iterator for ItemLayout<'_> {
 impl<'a> RowLayout for ItemLayout<'a> {
     type Text = Packed<'a>;
 
+    fn fills_row(self) -> bool {
+        matches!(self, Self::Line(layout) if layout.fills_row())
+    }
+
     #[inline]
     fn take_stored(&mut self) -> Option<Stored<Packed<'a>>> {
         match self {

@@ -77,8 +77,8 @@ pub fn check(steps: Vec<Step>, tight: Option<(usize, usize)>) {
                 contexts[index].state = ContextState::Closed;
             }
         } else {
-            operate(&mut host, index as u64 + 1, &mut contexts[index], step, tight.is_none());
-            contexts[index].last_used = request;
+            let roomy = tight.is_none();
+            operate(&mut host, index as u64 + 1, &mut contexts[index], (request, step), roomy);
             if tight.is_some() {
                 follow_given_up(&host, &mut contexts, index);
             }
@@ -115,7 +115,13 @@ fn follow_given_up(host: &Host, contexts: &mut [Context], needy: usize) {
 }
 
 /// Sends one Operation, and follows it in the model unless storage ran out.
-fn operate(host: &mut Host, number: u64, context: &mut Context, step: Step, roomy: bool) {
+fn operate(
+    host: &mut Host,
+    number: u64,
+    context: &mut Context,
+    (now, step): (usize, Step),
+    roomy: bool,
+) {
     let Step { kind, id, block: block_id, retain, text, .. } = step;
     let block = context.blocks.iter_mut().find(|block| block.id == block_id);
     let none = Content::Plain(String::new());
@@ -151,6 +157,7 @@ fn operate(host: &mut Host, number: u64, context: &mut Context, step: Step, room
         _ => "",
     };
     let reply = host.send(within(number, message));
+    context.last_used = now;
     if !roomy && reply == "resource_exhausted" {
         return;
     }
