@@ -84,4 +84,8 @@ fn a_skipped_cell_before_a_wide_character_stays_in_its_line() {
 fn the_gap_before_a_wide_character_becomes_no_space() {
     let mut terminal = Terminal::xterm(1, 2);
     assert_eq!(restored(terminal.feed("p界")).whole_text(), "p界");
+    // A cursor waits to wrap at the gap, which has an attribute.
+    for output in ["\x1b[5mab\x1b7\rp界", "\x1b[5mab\x1b7\rp界\x1b8"] {
+        assert_eq!(restored(Terminal::xterm(2, 2).feed(output)).whole_text(), "p界");
+    }
 }

@@ -52,7 +52,8 @@ impl<S: Storage<Cell>> Screen<S> {
             return write!(painter.out, "{shift}{last}");
         }
         painter.glyph(&glyph, true)?;
-        if glyph.is_erased() && state.options.has(Group::Layout) {
+        let next = self.row(self.cursor().row + 1).filter(|_| start == self.size().columns.into());
+        if must_be_empty(&glyph, next) && state.options.has(Group::Layout) {
             write!(painter.out, "\x1b[{row};{start};{row};{start}$z")?;
         }
         self.dump_pen(painter)
@@ -73,12 +74,14 @@ impl<S: Storage<Cell>> Screen<S> {
         painter.out.write_str(origin_on)?;
         let mut emptied = None;
         if self.waits_to_wrap(saved) {
-            let cells = match state.options.alternate_buffer {
+            let row_at = |row: usize| match state.options.alternate_buffer {
                 true => self.row_of(is_alternate.into(), row),
                 false if is_shown => self.row_of(0, row),
                 false => Row::blank(self.size().columns.into()),
             };
-            emptied = bring_about_wrap(painter, &cells, saved)?;
+            let has_next = column == self.size().columns.into() && row + 1 < self.height().into();
+            let next = has_next.then(|| row_at(row + 1));
+            emptied = bring_about_wrap(painter, &row_at(row), next, saved)?;
         } else {
             write!(painter.out, "\x1b[{};{}H", row + 1, column + 1)?;
         }
@@ -144,6 +147,7 @@ impl<S: Storage<Cell>> Screen<S> {
 fn bring_about_wrap(
     painter: &mut RowPainter<'_>,
     cells: &Row<'_>,
+    next: Option<Row<'_>>,
     saved: &Saved,
 ) -> Result<Option<Style>, fmt::Error> {
     let Cursor { row, column } = saved.cursor;
@@ -158,5 +162,12 @@ fn bring_about_wrap(
     write!(painter.out, "\x1b[{};{}H", row + 1, start + 1)?;
     painter.set_pen(glyph.style(), glyph.extras)?;
     painter.glyph(&glyph, true)?;
-    Ok(glyph.is_erased().then_some(glyph.style()))
+    Ok(must_be_empty(&glyph, next).then_some(glyph.style()))
+}
+
+/// Whether a cell that has been printed as a space is to be erased again. The gap before a wide character
+/// in the `next` row is, even if it loses its attributes that way: a space would become part of the line.
+fn must_be_empty(glyph: &Glyph, next: Option<Row<'_>>) -> bool {
+    let is_gap = || next.is_some_and(|next| next.is_continuation() && next.starts_wide());
+    glyph.is_erased() || (glyph.is_empty() && is_gap())
 }

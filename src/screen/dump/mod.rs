@@ -25,7 +25,8 @@ impl<S: Storage<Cell>> Screen<S> {
     /// The screen as ANSI that rebuilds it in a fresh terminal of the same size: both buffers, the
     /// cursors, the pen, the modes, the regions, the tab stops, the charsets, the titles and the
     /// program's colours. Write it to anything; it needs no heap. An empty cell whose style has more
-    /// than a background colour becomes a space.
+    /// than a background colour becomes a space, or keeps only that colour if it is the gap before a
+    /// wrapped wide character.
     ///
     /// It leaves out the history, and so also any normal rows that wait there while the alternate buffer is
     /// shown. [`History::dump_with`](crate::history::History::dump_with) includes them.

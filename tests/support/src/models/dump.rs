@@ -64,10 +64,10 @@ fn describe(terminal: &Terminal) -> Vec<String> {
     let rows = screen.rows().enumerate().map(|(index, row)| {
         let mut cells = Vec::from_iter(row.glyphs().map(|(_, cell)| glyph(cell)));
         // The gap before a wrapped wide character is no part of a line that waits in the history.
-        if !screen.options().alternate_buffer
-            && cells.pop_if(|last| last.starts_with(' ')).is_some()
-        {
-            cells.push(" ".into());
+        // On the screen it keeps at least its background.
+        if cells.pop_if(|last| last.starts_with(' ')).is_some() {
+            let last = row.glyphs().last().filter(|_| screen.options().alternate_buffer);
+            cells.push(format!("{:?}", last.map(|(_, last)| last.style().background())));
         }
         let text = cells.join("|");
         // A top row may go on from a row that is gone. It takes a second row to bring that about, and
