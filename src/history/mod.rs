@@ -121,7 +121,13 @@ impl<S: Storage> History<S> {
         self.log.pops
     }
 
-    /// For an owner that calls [`note_resize`](Self::note_resize), in the place of [`Rows::pop`].
+    /// For an owner that calls [`note_resize`](Self::note_resize), in the place of [`Rows::push`].
+    #[inline]
+    pub(crate) fn push_row(&mut self, row: &Row<'_>, partial: bool) {
+        self.log.push(&mut self.storage, row, partial);
+    }
+
+    /// For such an owner, in the place of [`Rows::pop`].
     pub(crate) fn pop_row(&mut self, writer: &mut RowWriter<'_, '_>) -> bool {
         self.log.pop(self.storage.slice_mut(), writer).is_some()
     }
@@ -148,7 +154,9 @@ impl<S: Storage> Rows for History<S> {
     }
 
     fn push(&mut self, row: &Row<'_>, partial: bool) {
-        self.log.push(&mut self.storage, row, partial);
+        // A bare screen does not tell of its resizes, and a terminal may take this history over.
+        self.note_resize();
+        self.push_row(row, partial);
     }
 
     fn continue_line(&mut self, next_starts_wide: bool, columns: usize) -> usize {

@@ -259,3 +259,17 @@ fn attributes_change_in_a_stream_of_text_or_in_a_rectangle() {
         assert_eq!(Vec::from_iter(rows).join("|"), bold, "{input:?}");
     }
 }
+
+#[test]
+fn a_console_reflows_the_history_of_a_screen_that_was_resized_before_it_took_over() {
+    use glasstty::screen::{Options, Screen, Size};
+    use glasstty::{console::Console, history::History, scanner::Scanner};
+
+    let mut screen = Screen::on_heap(Size::new(4, 8), Options::FIRMWARE);
+    let mut history = History::new([0; 512], 100);
+    Scanner::new().feed(b"abcdefg\x1b[?1049h", &mut screen.sink(&mut history).unwrap());
+    screen.resize(Size::new(4, 4), &mut history).unwrap();
+    let mut console = Console::new(screen, history);
+    console.process(b"\x1b[?1049l", |_| {}).unwrap();
+    assert_eq!(console.history().text_with(console.screen()).to_string(), "abcdefg");
+}

@@ -135,7 +135,7 @@ impl<S: Storage, T: Storage> Document<S, T> {
     /// Keeps an ordinary row. The Blocks before any row that this pushes out go with it.
     pub(super) fn push_ordinary(&mut self, row: &Row<'_>, partial: bool) {
         let continues = row.is_continuation() && self.block_above().is_none();
-        self.history.push(&row.with_kind(RowKind { continues, ..row.kind }), partial);
+        self.history.push_row(&row.with_kind(RowKind { continues, ..row.kind }), partial);
         self.evict_blocks();
     }
 
@@ -168,7 +168,7 @@ impl<S: Storage, T: Storage> Document<S, T> {
     #[cfg_attr(not(target_os = "none"), inline(never))]
     fn push_any(&mut self, row: &Row<'_>, partial: bool) {
         if self.blocks.is_empty() {
-            self.history.push(row, partial);
+            self.history.push_row(row, partial);
         } else if !self.push_block_row(row) {
             self.push_ordinary(row, partial);
         }
