@@ -64,9 +64,11 @@ fn describe(terminal: &Terminal) -> Vec<String> {
     let rows = screen.rows().enumerate().map(|(index, row)| {
         let mut cells = Vec::from_iter(row.glyphs().map(|(_, cell)| glyph(cell)));
         // The gap before a wrapped wide character is no part of a line that waits in the history.
-        // On the screen it keeps at least its background.
-        if cells.pop_if(|last| last.starts_with(' ')).is_some() {
-            let last = row.glyphs().last().filter(|_| screen.options().alternate_buffer);
+        // On the screen, a row that wraps keeps at least the background there.
+        let has_both = screen.options().alternate_buffer;
+        let wraps = screen.row(index as u16 + 1).is_some_and(|next| next.is_continuation());
+        if (wraps || !has_both) && cells.pop_if(|last| last.starts_with(' ')).is_some() {
+            let last = row.glyphs().last().filter(|_| has_both);
             cells.push(format!("{:?}", last.map(|(_, last)| last.style().background())));
         }
         let text = cells.join("|");
