@@ -43,10 +43,19 @@ use log::Log;
 /// Keeps the rows that leave a screen, with their styles. When it is full the oldest go.
 ///
 /// A row takes 12 bytes, 1 for each ASCII character, 3 for each other, and 9 for each change of style.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct History<S> {
     log: Log,
     storage: S,
+}
+
+impl<S: Clone> Clone for History<S> {
+    /// The copy may be given to a terminal of another width, so it can reflow.
+    fn clone(&self) -> Self {
+        let mut log = self.log.clone();
+        log.reflow = Some(Log::pop_reflowed);
+        Self { log, storage: self.storage.clone() }
+    }
 }
 
 impl<S: Storage> History<S> {

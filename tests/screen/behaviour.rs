@@ -273,3 +273,18 @@ fn a_console_reflows_the_history_of_a_screen_that_was_resized_before_it_took_ove
     console.process(b"\x1b[?1049l", |_| {}).unwrap();
     assert_eq!(console.history().text_with(console.screen()).to_string(), "abcdefg");
 }
+
+#[test]
+fn a_console_reflows_a_copy_of_another_consoles_history() {
+    use glasstty::screen::{Options, Screen, Size};
+    use glasstty::{console::Console, history::History};
+
+    let screen = Screen::on_heap(Size::new(4, 8), Options::FIRMWARE);
+    let mut first = Console::new(screen, History::new([0; 512], 100));
+    first.process(b"abcdefg\x1b[?1049h", |_| {}).unwrap();
+    let (mut screen, mut history) = (first.screen().clone(), first.history().clone());
+    screen.resize(Size::new(4, 4), &mut history).unwrap();
+    let mut second = Console::new(screen, history);
+    second.process(b"\x1b[?1049l", |_| {}).unwrap();
+    assert_eq!(second.history().text_with(second.screen()).to_string(), "abcdefg");
+}
