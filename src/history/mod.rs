@@ -36,7 +36,7 @@ pub(crate) use place::LinePlace;
 use core::fmt;
 use core::ops::Range;
 
-use crate::screen::{Cell, Row, RowWriter, Rows, Screen, Scrollback};
+use crate::screen::{Cell, Row, RowWriter, Rows, Screen, Scrollback, ShellMark};
 use crate::storage::Storage;
 use log::Log;
 
@@ -72,15 +72,14 @@ impl<S: Storage> History<S> {
 
     /// The screen's [`dump`](Screen::dump), after all these lines.
     pub fn dump_with<'a>(&'a self, screen: &'a Screen<impl Storage<Cell>>) -> impl fmt::Display {
-        screen.dump_after(move |painter| {
+        screen.dump_after(move |above| {
             for mut line in self.lines_above(screen) {
-                painter.shell_mark = line.shell_mark();
-                painter.laid_out_row(line, false)?;
+                above.row(Some(line), false, line.shell_mark())?;
                 while line.next_row() {
-                    painter.laid_out_row(line, true)?;
+                    above.row(Some(line), true, ShellMark::NONE)?;
                 }
                 if line.ends_in_blank_row() {
-                    painter.row(&mut core::iter::empty(), true)?;
+                    above.row(None::<LineLayout<'_>>, true, ShellMark::NONE)?;
                 }
             }
             Ok(())

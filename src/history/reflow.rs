@@ -6,7 +6,7 @@
 
 use super::log::{Log, Survey};
 use super::record::{CONTINUES, OPEN, PARTIAL, Record, Records, TRAILER_BYTES};
-use crate::screen::{Glyph, RowKind, RowWriter, ShellMark};
+use crate::screen::{Glyph, RowKind, RowWriter, ShellMark, Wanted};
 
 /// Where a row starts within the records.
 #[derive(Clone, Copy, Debug)]
@@ -41,7 +41,7 @@ impl Log {
     ) -> Option<()> {
         let columns = writer.columns();
         let (start, _) = self.last_row(bytes, columns)?;
-        if !writer.fills_gap && self.stops_short(bytes, start, columns) {
+        if writer.wanted == Wanted::Row && self.stops_short(bytes, start, columns) {
             return None;
         }
         let records = self.records(bytes);

@@ -2,7 +2,7 @@
 
 use core::ops::Range;
 
-use super::grid::{Cell, Content, Grid, GridCell, Pool, RowWriter, StoredStyle, StyleRole};
+use super::grid::{Cell, Content, Grid, GridCell, Pool, RowWriter, StoredStyle, StyleRole, Wanted};
 use super::state::State;
 use super::{Interpreter, Scrollback, Style};
 
@@ -61,10 +61,10 @@ impl<'a> Interpreter<'a> {
 
     /// Fills a row with the scrollback's newest, and returns whether there was one to take.
     /// With `fills_gap`, only the start of the row is missing.
-    pub(super) fn pull_from_scrollback(&mut self, row: usize, fills_gap: bool) -> bool {
+    pub(super) fn pull_from_scrollback(&mut self, row: usize, wanted: Wanted) -> bool {
         let scrollback = self.scrollback.take();
         let Some(scrollback) = scrollback else { return false };
-        let is_pulled = scrollback.pop(&mut RowWriter { fills_gap, ..self.writer(row) });
+        let is_pulled = scrollback.pop(&mut RowWriter { wanted, ..self.writer(row) });
         self.scrollback = Some(scrollback);
         is_pulled
     }
@@ -79,7 +79,7 @@ impl<'a> Interpreter<'a> {
             ledger: &mut state.ledger,
             row: row as u16,
             column: 0,
-            fills_gap: false,
+            wanted: Wanted::Row,
         }
     }
 

@@ -65,7 +65,7 @@ pub use update::{LONGEST_UPDATE, iterm2_update};
 
 pub(crate) use glyph::{Extras, MAX_PLAIN_MARKS};
 pub(crate) use grid::{
-    Content, GridCell, RowKind, RowWriter, ShellMark, StoredStyle, extras, marks,
+    Content, GridCell, RowKind, RowWriter, ShellMark, StoredStyle, Wanted, extras, marks,
 };
 pub(crate) use normal::NormalBuffer;
 pub(crate) use observer::{Act, Eraser, Offsets, Shown, View};

@@ -9,7 +9,7 @@ use core::ops::Range;
 use super::Interpreter;
 use super::damage::Moves;
 use super::extension::Event;
-use super::grid::{Cell, Grid, GridCell, Pool, RowKind};
+use super::grid::{Cell, Grid, GridCell, Pool, RowKind, Wanted};
 use super::state::{Cursor, State};
 use super::{Row, Scrollback, Size};
 use crate::storage::move_within;
@@ -80,12 +80,12 @@ impl Interpreter<'_> {
             core::mem::swap(&mut self.grid, &mut self.hidden);
         }
         if first.gap > 0 {
-            self.pull_from_scrollback(0, true);
+            self.pull_from_scrollback(0, Wanted::Gap);
         }
         let (height, columns) = (self.grid.height(), self.grid.columns);
         // The rows to pull into are blank, and at the bottom until all are known.
         let pulled = (0..first.rows_wanted)
-            .take_while(|count| self.pull_from_scrollback(height - 1 - count, false))
+            .take_while(|count| self.pull_from_scrollback(height - 1 - count, Wanted::Row))
             .count();
         self.grid.rotate_up(0..height, height - pulled);
 

@@ -4,7 +4,7 @@
 //! scrollback. The screen may have another size by the time they come back.
 
 use super::Interpreter;
-use super::grid::GridCell;
+use super::grid::{GridCell, Wanted};
 use super::state::{Cursor, WaitingRows};
 
 impl WaitingRows {
@@ -41,12 +41,13 @@ impl Interpreter<'_> {
             Some(refit) => refit(self),
             None => (0..self.state.waiting.rows)
                 .rev()
-                .for_each(|row| _ = self.pull_from_scrollback(row, false)),
+                .for_each(|row| _ = self.pull_from_scrollback(row, Wanted::NextRow)),
         }
     }
 
     /// Brings the rows back at another size, the last first, until the cursor is on its old row
-    /// or at the bottom. As in a resize, a screen that is too short loses rows below the cursor.
+    /// or at the bottom. As in a resize, a screen that is too short loses rows below the cursor, and text
+    /// that takes more rows than it did pushes the cursor up. A dump's `Landing` finds the same places.
     fn refit_waiting_rows(&mut self) {
         let WaitingRows { rows, is_reflowed, after_cursors, .. } = self.state.waiting;
         let (height, old) = (self.grid.height(), self.state.cursors_of(false).map(|old| *old));
@@ -56,14 +57,20 @@ impl Interpreter<'_> {
         (0..surplus).for_each(|_| self.push_to_scrollback(0));
         let mut cursors = [0, 1].map(|index| Returning {
             row: old[index].row as isize - (rows + surplus) as isize,
-            column: old[index].column.min(self.grid.columns - usize::from(is_reflowed)),
+            column: match is_reflowed && old[index].row < rows {
+                true => 0,
+                false => old[index].column.min(self.grid.columns - usize::from(is_reflowed)),
+            },
             after: after_cursors[index],
         });
         // The grid is filled as a ring, and turned into place at the end.
         let (mut top, mut is_full) = (height, false);
         while cursors[0].row < wanted_row {
             let scrollback = self.scrollback.as_mut();
-            if is_reflowed && !scrollback.is_some_and(|scrollback| scrollback.holds_rows()) {
+            let has_room = (top > 0 && !is_full) || cursors[0].row < 0;
+            if is_reflowed
+                && !(has_room && scrollback.is_some_and(|scrollback| scrollback.holds_rows()))
+            {
                 break;
             }
             is_full |= top == 0;
@@ -72,7 +79,7 @@ impl Interpreter<'_> {
                 scrollback.displace(height - 1..height);
                 self.grid.clear(top, GridCell::BLANK);
             }
-            self.pull_from_scrollback(top, false);
+            self.pull_from_scrollback(top, Wanted::NextRow);
             for cursor in &mut cursors {
                 cursor.row += 1;
                 if is_reflowed && cursor.row <= 0 {

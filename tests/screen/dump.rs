@@ -14,6 +14,12 @@ fn stream(steps: &[Step]) -> Vec<u8> {
     String::from_iter(steps.iter().map(text)).into_bytes()
 }
 
+fn with_shared_grid(rows: u16, columns: u16, history_bytes: usize) -> Terminal {
+    let mut options = support::rigs::screen::PLAIN;
+    options.alternate_buffer = false;
+    Terminal::with(Size::new(rows, columns), options, history_bytes)
+}
+
 proptest! {
     #![proptest_config(support::seeded(3000))]
 
@@ -37,6 +43,21 @@ proptest! {
         let (stream, mut options) = (stream(&steps), support::rigs::screen::PLAIN);
         options.alternate_buffer = alternate_buffer;
         check(Terminal::with(Size::new(rows, columns), options, 1 << 20), &stream, cut.index(stream.len() + 1));
+    }
+
+    #[test]
+    fn so_does_one_that_is_resized_while_its_rows_wait(
+        (rows, columns) in generator::size(2),
+        steps in generator::steps(2, false),
+        mode in prop::sample::select(&[47, 1049][..]),
+        sizes in prop::collection::vec(generator::size(2), 1..3),
+    ) {
+        let mut terminal = with_shared_grid(rows, columns, 1 << 20);
+        terminal.feed(stream(&steps)).feed(format!("\x18\x1b[?{mode}h"));
+        for (rows, columns) in sizes {
+            terminal.resize(rows, columns);
+        }
+        check(terminal, format!("\x1b[?{mode}l$").as_bytes(), 0);
     }
 }
 
@@ -88,4 +109,40 @@ fn the_gap_before_a_wide_character_becomes_no_space() {
     for output in ["\x1b[5mab\x1b7\rp界", "\x1b[5mab\x1b7\rp界\x1b8"] {
         assert_eq!(restored(Terminal::xterm(2, 2).feed(output)).whole_text(), "p界");
     }
+}
+
+#[test]
+fn a_prompt_goes_on_after_its_text_when_waiting_rows_have_been_reflowed() {
+    let mut terminal = with_shared_grid(3, 10, 1 << 20);
+    terminal.feed("one\r\n$ vim a\x1b[?1049h").resize(3, 4);
+    assert_eq!(restored(&terminal).feed("\x1b[?1049l!").whole_text(), "one\n$ vim a!");
+}
+
+#[test]
+fn waiting_rows_below_the_cursor_survive_a_narrower_screen() {
+    let mut terminal = with_shared_grid(4, 8, 1 << 20);
+    terminal.feed("one\r\ntwo\r\n$\r\nthe menu\x1b[3;2H\x1b[?1049h").resize(4, 4);
+    for terminal in [&mut restored(&terminal), &mut terminal] {
+        assert_eq!(terminal.feed("\x1b[?1049l!").whole_text(), "one\ntwo\n$!\nthe menu");
+    }
+}
+
+#[test]
+fn waiting_rows_keep_their_places_if_the_history_has_lost_the_first() {
+    let mut terminal = with_shared_grid(8, 10, 64);
+    terminal.feed("1 one one\r\n".repeat(7)).feed("$ \x1b[?1049h");
+    let mut copy = restored(&terminal);
+    let [expected, actual] = [&mut terminal, &mut copy].map(|terminal| {
+        Vec::from_iter(terminal.feed("\x1b[?1049l!").screen.rows().map(|row| row.to_string()))
+    });
+    assert_eq!((expected[0].trim(), expected[7].trim()), ("", "$ !"));
+    assert_eq!(actual, expected);
+}
+
+#[test]
+fn a_waiting_line_that_has_lost_its_start_comes_back_without_a_hole() {
+    let mut terminal = with_shared_grid(2, 6, 1 << 20);
+    terminal.feed("lost: abcd界界界\x1b[3J\x1b[?1049h").resize(2, 5);
+    assert_eq!(terminal.feed("\x1b[?1049l").text(), "界界\n界");
+    assert_eq!(terminal.whole_text(), "abcd界界界");
 }

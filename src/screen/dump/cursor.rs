@@ -64,11 +64,11 @@ impl<S: Storage<Cell>> Screen<S> {
         &self,
         painter: &mut RowPainter<'_>,
         is_alternate: bool,
+        saved: &Saved,
         save: &str,
     ) -> fmt::Result {
         let state = &self.state;
         let is_shown = is_alternate == state.in_alternate;
-        let saved = if is_shown { &state.saved } else { &state.hidden_saved };
         let Cursor { row, column } = saved.cursor;
         let [origin_on, origin_off] = if saved.origin { ["\x1b[?6h", "\x1b[?6l"] } else { [""; 2] };
         painter.out.write_str(origin_on)?;

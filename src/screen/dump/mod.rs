@@ -3,6 +3,7 @@
 //! The cells come first, while the reader still has its initial modes. Then come the settings, and
 //! last the cursor, which `cursor` writes.
 
+mod above;
 mod cursor;
 mod row_painter;
 mod settings;
@@ -18,6 +19,8 @@ use crate::screen::glyph::Extras;
 use crate::screen::state::{Charset, Charsets, Cursor, Protection, Saved};
 use crate::screen::{Cell, Link, Screen, Style, UPDATE_MODE};
 use crate::storage::Storage;
+pub(crate) use above::RowsAbove;
+use above::{History, Landing};
 pub(super) use row_painter::{LinkWriter, RowPainter};
 pub(super) use settings::Settings;
 
@@ -37,10 +40,10 @@ impl<S: Storage<Cell>> Screen<S> {
         self.dump_after(|_| Ok(()))
     }
 
-    /// `history` paints the rows above the screen.
+    /// `history` gives the rows above the screen, from the top. It may be called several times.
     pub(crate) fn dump_after(
         &self,
-        history: impl Fn(&mut RowPainter<'_>) -> fmt::Result,
+        history: impl Fn(&mut RowsAbove<'_, '_>) -> fmt::Result,
     ) -> impl fmt::Display {
         Dump { screen: self, history }
     }
@@ -50,11 +53,7 @@ impl<S: Storage<Cell>> Screen<S> {
         Some(write!(out, "{}", self.link_text(link, true)?))
     }
 
-    fn dump_to(
-        &self,
-        painter: &mut RowPainter<'_>,
-        history: &dyn Fn(&mut RowPainter<'_>) -> fmt::Result,
-    ) -> fmt::Result {
+    fn dump_to(&self, painter: &mut RowPainter<'_>, history: History<'_>) -> fmt::Result {
         let state = &self.state;
         painter.redraws_prompt = prompts::is_redrawn(self.state_words());
         self.dump_saved_modes(painter.out)?;
@@ -62,18 +61,25 @@ impl<S: Storage<Cell>> Screen<S> {
         if !state.in_alternate && self.has_hidden_alternate() {
             painter.out.write_str("\x1b[?1049h")?;
             self.dump_buffer(painter, true)?;
-            self.dump_saved_cursor(painter, true, "\x1b7")?;
+            self.dump_saved_cursor(painter, true, &state.hidden_saved, "\x1b7")?;
             painter.out.write_str("\x1b[?1049l")?;
             painter.begin_buffer();
         }
-        if self.saves_before_painting() {
-            self.dump_saved_cursor(painter, false, "\x1b7")?;
-            painter.out.write_str("\x1b[H")?;
+        let (mut cursor, mut saved) = (state.normal_cursor, state.hidden_saved);
+        if state.rows_wait_in_history() {
+            let landing = Landing::of(state, history)?;
+            [cursor, saved.cursor] = landing.cursors;
+            if self.saves_before_painting(&saved) {
+                self.dump_saved_cursor(painter, false, &saved, "\x1b7")?;
+                painter.out.write_str("\x1b[H")?;
+            }
+            landing.paint(painter, history, self.height().into())?;
+        } else {
+            history(&mut RowsAbove::Paint(painter, usize::MAX))?;
         }
-        history(painter)?;
         self.dump_buffer(painter, false)?;
         if state.in_alternate {
-            self.enter_alternate(painter)?;
+            self.enter_alternate(painter, cursor, &saved)?;
             self.dump_buffer(painter, true)?;
         }
         painter.set_pen(Style::PLAIN, Extras::NONE)?;
@@ -82,7 +88,7 @@ impl<S: Storage<Cell>> Screen<S> {
             painter.out.write_str("\x1b[!p")?;
             self.dump_key_flags_again(painter.out)?;
         }
-        self.dump_saved_cursor(painter, state.in_alternate, "\x1b7")?;
+        self.dump_saved_cursor(painter, state.in_alternate, &state.saved, "\x1b7")?;
         self.dump_tab_stops(painter.out)?;
         self.dump_titles_and_colors(painter.out)?;
         self.dump_modes(painter.out)?;
@@ -114,10 +120,6 @@ impl<S: Storage<Cell>> Screen<S> {
                 painter.shell_mark = row.kind.shell_mark;
                 painter.row(&mut row.stored_glyphs(), row.is_continuation())?;
             }
-        } else if !is_alternate {
-            // The rows in use wait in the history, and so were the last of the history.
-            (state.waiting.rows..height)
-                .try_for_each(|_| painter.row(&mut core::iter::empty(), false))?;
         }
         self.dump_key_flags(painter.out, is_alternate)
     }
@@ -148,24 +150,29 @@ impl<S: Storage<Cell>> Screen<S> {
 
     /// A saved wrap is brought about by printing its row's last cell again. The cells of waiting rows
     /// cannot be read, so then that is done while the screen is still blank.
-    fn saves_before_painting(&self) -> bool {
-        self.state.rows_wait_in_history() && self.waits_to_wrap(&self.state.hidden_saved)
+    fn saves_before_painting(&self, saved: &Saved) -> bool {
+        self.state.rows_wait_in_history() && self.waits_to_wrap(saved)
     }
 
     pub(super) fn waits_to_wrap(&self, saved: &Saved) -> bool {
         saved.waits_at_margin || saved.cursor.column == self.size().columns.into()
     }
 
-    fn enter_alternate(&self, painter: &mut RowPainter<'_>) -> fmt::Result {
-        let (saved, Cursor { row, column }) = (&self.state.hidden_saved, self.state.normal_cursor);
+    /// `cursor` and `saved` are those of the normal buffer.
+    fn enter_alternate(
+        &self,
+        painter: &mut RowPainter<'_>,
+        cursor: Cursor,
+        saved: &Saved,
+    ) -> fmt::Result {
         // More terminals know mode 1049, but it saves the cursor where it is.
-        if saved.cursor == self.state.normal_cursor && !self.waits_to_wrap(saved) {
-            self.dump_saved_cursor(painter, false, "\x1b[?1049h")?;
+        if saved.cursor == cursor && !self.waits_to_wrap(saved) {
+            self.dump_saved_cursor(painter, false, saved, "\x1b[?1049h")?;
         } else {
-            if !self.saves_before_painting() {
-                self.dump_saved_cursor(painter, false, "\x1b7")?;
+            if !self.saves_before_painting(saved) {
+                self.dump_saved_cursor(painter, false, saved, "\x1b7")?;
             }
-            write!(painter.out, "\x1b[{};{}H\x1b[?47h", row + 1, column + 1)?;
+            write!(painter.out, "\x1b[{};{}H\x1b[?47h", cursor.row + 1, cursor.column + 1)?;
         }
         painter.begin_buffer();
         painter.out.write_str("\x1b[H\x1b[J")
@@ -237,7 +244,9 @@ struct Dump<'a, S, H> {
     history: H,
 }
 
-impl<S: Storage<Cell>, H: Fn(&mut RowPainter<'_>) -> fmt::Result> fmt::Display for Dump<'_, S, H> {
+impl<S: Storage<Cell>, H: Fn(&mut RowsAbove<'_, '_>) -> fmt::Result> fmt::Display
+    for Dump<'_, S, H>
+{
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let write_link = |link: Link, out: &mut dyn Write| self.screen.write_link(link, out);
         self.screen.dump_to(&mut RowPainter::new(f, &write_link, self.screen.size()), &self.history)

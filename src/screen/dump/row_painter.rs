@@ -25,7 +25,7 @@ pub(crate) struct RowPainter<'a> {
     pub(super) uses_spa: bool,
     pub(super) has_protected: bool,
     /// The mark of the next row, and whether the shell would draw its last prompt again after a resize.
-    pub(crate) shell_mark: ShellMark,
+    pub(in crate::screen) shell_mark: ShellMark,
     pub(super) redraws_prompt: bool,
     above: Above,
 }
@@ -77,7 +77,7 @@ impl<'a> RowPainter<'a> {
     }
 
     /// The next row. Any columns after its glyphs are empty.
-    pub(crate) fn row(
+    pub(in crate::screen) fn row(
         &mut self,
         glyphs: &mut dyn Iterator<Item = Glyph>,
         continues: bool,
@@ -90,7 +90,7 @@ impl<'a> RowPainter<'a> {
     }
 
     /// The next row, if it is from above the screen. Most of that is written a style at a time.
-    pub(crate) fn laid_out_row(&mut self, mut row: impl RowLayout, continues: bool) -> fmt::Result {
+    pub(super) fn laid_out_row(&mut self, mut row: impl RowLayout, continues: bool) -> fmt::Result {
         let (whole, first) = (row, continues.then(|| { row }.next()).flatten());
         self.begin_row(first.as_ref().filter(|first| !first.is_empty()), continues)?;
         self.write_shell_mark()?;

@@ -28,6 +28,7 @@ mod writer;
 
 pub use cell::Cell;
 pub use writer::RowWriter;
+pub(crate) use writer::Wanted;
 
 pub(super) use cell::StyleRole;
 pub(crate) use cell::{Content, RowKind, ShellMark};

@@ -16,8 +16,18 @@ pub struct RowWriter<'a, 'grid> {
     pub(in crate::screen) ledger: &'a mut marks::Ledger,
     pub(in crate::screen) row: u16,
     pub(in crate::screen) column: u16,
-    /// Only the start of the row is missing, and its end is there already.
-    pub(crate) fills_gap: bool,
+    pub(crate) wanted: Wanted,
+}
+
+/// What the screen wants of its scrollback.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Wanted {
+    /// A row to go above those that are on the screen.
+    Row,
+    /// A row to go above those that have just come back, and so were laid out together with it.
+    NextRow,
+    /// The start of a row whose end is on the screen already.
+    Gap,
 }
 
 impl RowWriter<'_, '_> {
@@ -26,7 +36,7 @@ impl RowWriter<'_, '_> {
     }
 
     pub(crate) fn begin(&mut self) {
-        if !self.fills_gap {
+        if self.wanted != Wanted::Gap {
             self.grid.clear(self.row.into(), GridCell::BLANK);
         }
     }

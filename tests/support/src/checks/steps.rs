@@ -99,10 +99,7 @@ pub fn dump(data: &[u8]) {
     let stream = pieces.next_back().unwrap_or_default();
     for (output, &[rows, columns]) in pieces.filter_map(<[u8]>::split_last_chunk) {
         let size = size(rows, columns);
-        // A dump cannot tell where the cursors of waiting rows will land at a new size: see docs/limits.md.
-        if !terminal.feed(output).screen.is_alternate() || options.alternate_buffer {
-            terminal.resize(size.rows, size.columns);
-        }
+        terminal.feed(output).resize(size.rows, size.columns);
     }
     let cut = stream.iter().take_while(|&&byte| byte != b'|').count();
     dump::check(terminal, stream, cut);

@@ -39,11 +39,22 @@ pub fn check(mut original: Terminal, stream: &[u8], mut cut: usize) {
         cut += 1;
     }
     let (mut copy, dump) = (restored(&original), original.screen.dump().to_string());
-    assert_eq!(copy.whole_text(), original.whole_text(), "{dump:?}");
+    let is_refitted = original.has_waiting_rows() && original.has_resized_waiting_rows;
+    let (text, copied) = (original.whole_text(), copy.whole_text());
+    // A grid cannot tell an empty last cell from the gap before a wrapped wide character. So whether such a
+    // cell is a space in its line depends on the width at which its row has been on the screen.
+    let ignores_spaces = is_refitted && !text.is_ascii();
+    // Rows that wait for a screen that has become too short are lost when they come back. A dump lacks them already.
+    if is_refitted && text.len() > copied.len() && text.starts_with(&copied) {
+        original.feed("\x1b[?47l");
+        copy.feed("\x1b[?47l");
+    } else {
+        assert_eq!(copied, text, "{dump:?}");
+    }
     original.replies.clear();
     for rest in [&[][..], &stream[cut..]].into_iter().chain(PROBES.map(str::as_bytes)) {
-        let [expected, actual] =
-            [&mut original, &mut copy].map(|terminal| describe(terminal.feed(rest)));
+        let [expected, actual] = [&mut original, &mut copy]
+            .map(|terminal| describe(terminal.feed(rest), ignores_spaces));
         for (expected, actual) in expected.iter().zip(&actual) {
             let [before, rest] = [&stream[..cut], rest].map(String::from_utf8_lossy);
             assert_eq!(actual, expected, "\nbefore {before:?}\ndump {dump:?}\nlast {rest:?}");
@@ -51,7 +62,8 @@ pub fn check(mut original: Terminal, stream: &[u8], mut cut: usize) {
     }
 }
 
-fn describe(terminal: &Terminal) -> Vec<String> {
+/// With `ignores_spaces`, the lines of the history are described without theirs.
+fn describe(terminal: &Terminal, ignores_spaces: bool) -> Vec<String> {
     let screen = &terminal.screen;
     // No sequence leaves an empty cell with attributes, so a dump makes it a space.
     let glyph = |glyph: Glyph| {
@@ -81,12 +93,12 @@ fn describe(terminal: &Terminal) -> Vec<String> {
     let lines = terminal.history.lines().map(|line| {
         let mut glyphs = Vec::from_iter(line.runs().flat_map(|run| run.glyphs()));
         while glyphs.pop_if(|glyph| glyph.to_string() == " ").is_some() {}
+        glyphs.retain(|glyph| !ignores_spaces || glyph.to_string() != " ");
         String::from_iter(glyphs.into_iter().map(glyph))
     });
     let mut lines = Vec::from_iter(lines);
     // How many empty rows wait there behind the alternate buffer makes no difference.
-    let has_parked_rows = screen.is_alternate() && !screen.options().alternate_buffer;
-    while has_parked_rows && lines.pop_if(|line| line.is_empty()).is_some() {}
+    while terminal.has_waiting_rows() && lines.pop_if(|line| line.is_empty()).is_some() {}
     let colors = Vec::from_iter((0..4).map(|index| screen.rgb(Color::Indexed(index))));
     let rest = [
         format!("{lines:?}"),

@@ -39,9 +39,15 @@ pub struct Terminal {
     pub screen: Screen<CappedVec<Cell>>,
     pub history: History<CappedVec>,
     pub replies: Vec<u8>,
+    /// Whether it has ever been resized while the rows of a shared grid waited in the history.
+    pub has_resized_waiting_rows: bool,
 }
 
 impl Terminal {
+    pub fn has_waiting_rows(&self) -> bool {
+        self.screen.is_alternate() && !self.screen.options().alternate_buffer
+    }
+
     pub fn new(rows: u16, columns: u16) -> Self {
         Self::with(Size::new(rows, columns), PLAIN, 1 << 28)
     }
@@ -64,6 +70,7 @@ impl Terminal {
                 .unwrap(),
             history: History::new(CappedVec::new(history_bytes), usize::MAX),
             replies: Vec::new(),
+            has_resized_waiting_rows: false,
         }
     }
 
@@ -81,6 +88,7 @@ impl Terminal {
     }
 
     pub fn resize(&mut self, rows: u16, columns: u16) -> &mut Self {
+        self.has_resized_waiting_rows |= self.has_waiting_rows();
         self.screen.resize(Size::new(rows, columns), &mut self.history).unwrap();
         self
     }
