@@ -1,7 +1,7 @@
 //! What a flow file may start. These rules guard against accidents, and are no sandbox.
 
-use std::env;
 use std::path::{self, Component, Path, PathBuf};
+use std::{env, fmt};
 
 use super::{Runner, fixture};
 use crate::pty::Command;
@@ -27,9 +27,25 @@ const INLINE_FLAGS: [&str; 8] =
     ["-c", "-e", "--eval", "-p", "--print", "-command", "--command", "/c"];
 const INHERITED: [&str; 9] =
     ["PATH", "HOME", "TMPDIR", "TEMP", "TMP", "SystemRoot", "WINDIR", "USERPROFILE", "ComSpec"];
-const MISSING: &str = "does not exist";
 const SETTABLE: [&str; 7] = ["CI", "NO_COLOR", "FORCE_COLOR", "LANG", "LC_ALL", "TERM", "TZ"];
 const SETTABLE_PREFIXES: [&str; 2] = ["PI_UI_QA_", "GLASSTTY_"];
+
+/// Why a flow cannot use a file.
+enum Refusal {
+    /// There is nothing at this path.
+    Missing(String),
+    /// A rule forbids it, as this says.
+    Rule(String),
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Missing(path) => write!(f, "`{path}` does not exist"),
+            Self::Rule(cause) => f.write_str(cause),
+        }
+    }
+}
 
 /// The command, and its program's name if that is to be found in `PATH`.
 pub(super) fn read(
@@ -52,8 +68,8 @@ pub(super) fn read(
     let program = match admit(&argv, &folders, runner) {
         Ok(program) => program,
         // Admitting a file that is not there would not help.
-        Err(cause) if cause.ends_with(MISSING) => return argv_node.reject(cause),
-        Err(cause) => {
+        Err(missing @ Refusal::Missing(_)) => return argv_node.reject(missing),
+        Err(Refusal::Rule(cause)) => {
             let name = name_of(&argv[0]);
             return argv_node.reject(format_args!("{cause}; to admit it, pass --allow {name}"));
         }
@@ -131,7 +147,9 @@ pub(super) fn find_snapshot(root: &Path, flow: &Path, name: &str) -> Result<Path
 
 /// A fixture is found as a snapshot is, but it must exist.
 pub(super) fn find_fixture(root: &Path, flow: &Path, name: &str) -> Result<PathBuf, String> {
-    Folders::beside(root, flow, name)?.find(name, Path::is_dir, "a directory")
+    Folders::beside(root, flow, name)?
+        .find(name, Path::is_dir, "a directory")
+        .map_err(|refusal| refusal.to_string())
 }
 
 /// A program's name without its directory, its case and a Windows ending.
@@ -141,7 +159,7 @@ fn name_of(program: &str) -> String {
 }
 
 /// The program to run, or the rule that forbids it.
-fn admit(argv: &[String], folders: &Folders, runner: &Runner) -> Result<PathBuf, String> {
+fn admit(argv: &[String], folders: &Folders, runner: &Runner) -> Result<PathBuf, Refusal> {
     let (program, name) = (argv[0].as_str(), name_of(&argv[0]));
     let args = Vec::from_iter(argv[1..].iter().map(String::as_str));
     let as_named =
@@ -151,9 +169,9 @@ fn admit(argv: &[String], folders: &Folders, runner: &Runner) -> Result<PathBuf,
     if runner.allowed.iter().any(|allowed| name_of(allowed) == name) {
         return Ok(as_named);
     } else if SHELLS.contains(&&*name) {
-        return Err(format!("`{program}` is a shell or a scripting host"));
+        return Err(Refusal::Rule(format!("`{program}` is a shell or a scripting host")));
     } else if INTERPRETERS.contains(&&*name) && INLINE_FLAGS.contains(&&*first_flag) {
-        return Err(format!("`{program} {}` runs inline code", args[0]));
+        return Err(Refusal::Rule(format!("`{program} {}` runs inline code", args[0])));
     }
     let is_executable = |path: &Path| path.is_file() && which::which(path).is_ok();
     let own_program = folders.find(program, is_executable, "an executable file");
@@ -181,7 +199,9 @@ fn admit(argv: &[String], folders: &Folders, runner: &Runner) -> Result<PathBuf,
         ("glasstty", ["scan", rest @ ..]) if !rest.contains(&"--") => Ok(()),
         _ => {
             return own_program.map_err(|_| {
-                format!("`{program}` with these arguments is not a program of the project")
+                Refusal::Rule(format!(
+                    "`{program}` with these arguments is not a program of the project"
+                ))
             });
         }
     }
@@ -222,11 +242,11 @@ impl Folders {
         path: &str,
         is_wanted: impl Fn(&Path) -> bool,
         what: &str,
-    ) -> Result<PathBuf, String> {
-        match self.follow(path)? {
-            found if !found.exists() => Err(format!("`{path}` {MISSING}")),
+    ) -> Result<PathBuf, Refusal> {
+        match self.follow(path).map_err(Refusal::Rule)? {
+            found if !found.exists() => Err(Refusal::Missing(path.into())),
             found if is_wanted(&found) => Ok(found),
-            _ => Err(format!("`{path}` is not {what}")),
+            _ => Err(Refusal::Rule(format!("`{path}` is not {what}"))),
         }
     }
 
