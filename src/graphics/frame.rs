@@ -12,7 +12,7 @@ use embedded_graphics::prelude::DrawTarget;
 
 use super::brush::{Brush, Job};
 use super::fonts::Fonts;
-use super::looks::Looks;
+use super::line_looks::LineLooks;
 use super::panel::Panel;
 use super::selected::{Selected, difference};
 use super::source::{Letters, Source};
@@ -200,7 +200,7 @@ impl<D: DrawTarget, M: Storage<u32>, C: Storage<Cell>> Frame<'_, D, M, C> {
     ) -> Result<(), D::Error> {
         let Shown { cursor, selected, .. } = self.now;
         let (under_cursor, selected) = (cursor.columns_in(line), selected.columns(line));
-        let mut looks = Looks::new(letters, self.screen);
+        let mut looks = LineLooks::new(letters, self.screen);
         let mut brush = Brush::new(&mut self.job, line as u16);
         for column in columns {
             let mut look = looks.next_cell().selected_if(selected.contains(&column));
@@ -222,7 +222,7 @@ fn survey(source: &impl Source, selected: &Selected, before: &View) -> (View, u3
     if source.is_scrolled_back() {
         view.screen_top = source.visit_other_rows(&mut |line, letters| {
             let (mut looks, selected) =
-                (Looks::new(letters, source.screen()), selected.columns(line));
+                (LineLooks::new(letters, source.screen()), selected.columns(line));
             view.digest.mix(line as u32);
             for column in 0..source.screen().size().columns {
                 let look = looks.next_cell().selected_if(selected.contains(&column));

@@ -6,7 +6,7 @@ use crate::screen::{Cell, Screen, Style};
 use crate::storage::Storage;
 
 /// Gives the look of one cell after another, without end.
-pub(super) struct Looks<'a, C> {
+pub(super) struct LineLooks<'a, C> {
     letters: &'a mut dyn Letters,
     screen: &'a Screen<C>,
     /// The last letter's style, and the look of an empty cell in it.
@@ -14,7 +14,7 @@ pub(super) struct Looks<'a, C> {
     right_half: Option<Look>,
 }
 
-impl<'a, C: Storage<Cell>> Looks<'a, C> {
+impl<'a, C: Storage<Cell>> LineLooks<'a, C> {
     pub(super) fn new(letters: &'a mut dyn Letters, screen: &'a Screen<C>) -> Self {
         Self { letters, screen, known: None, right_half: None }
     }
