@@ -59,6 +59,15 @@ fn what_blinks_and_what_does_not() {
 }
 
 #[test]
+fn text_that_comes_back_and_at_once_wraps_off_the_screen_has_blinked() {
+    for (text, more) in [("abc", "de"), ("äöü", "éè")] {
+        let reads = [text, "\r\x1b[K", &format!("{text}{more}")];
+        let cells = Vec::from_iter(blinks_of(Size::new(1, 4), &reads).iter().map(|blink| blink.1));
+        assert_eq!(cells, [3], "{text}");
+    }
+}
+
+#[test]
 fn every_row_of_a_tall_screen_is_watched() {
     let reads =
         ["\x1b[2Habc\x1b[66Hdef\x1b[130Hghi", "\x1b[2J", "\x1b[66Hdef", "\x1b[130Hghi\x1b[2Habc"];

@@ -140,9 +140,7 @@ impl<S: Storage<u32>> Blinks<S> {
         };
         let rows = &screen.shown_rows();
         match memory.ledger.update_began {
-            Some(began) if now - began > LONGEST_UPDATE => {
-                memory.end_update(rows, memory.ledger.offsets.escape);
-            }
+            Some(began) if now - began > LONGEST_UPDATE => memory.abandon_update(rows),
             None if gap >= PAUSE => memory.rest(rows, None),
             _ => {}
         }
@@ -226,7 +224,7 @@ impl<S: Storage<u32>> Blinks<S> {
     ) -> Option<Memory<'a>> {
         let mut memory = self.memory(screen.size(), receive)?;
         if !memory.can_be_seen() && !screen.modes().synchronized_output {
-            memory.end_update(&screen.shown_rows(), memory.ledger.offsets.escape);
+            memory.abandon_update(&screen.shown_rows());
         }
         Some(memory)
     }

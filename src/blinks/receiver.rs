@@ -19,6 +19,12 @@ pub trait Receiver {
     /// Text that one synchronized update had moved to another row has been moved back by a later one.
     fn layout_jump(&mut self) {}
 
+    /// A synchronized update begins, or ends.
+    fn update(&mut self, is_open: bool) {}
+
+    /// The program has left an update open for too long, so the counter ends it.
+    fn update_left_open(&mut self) {}
+
     /// Text has reached the end of a row, and goes on in the next.
     fn wrap(&mut self) {}
 

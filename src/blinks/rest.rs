@@ -24,6 +24,7 @@ impl Memory<'_> {
             self.rest(rows, None);
             self.ledger.update_began = Some(self.ledger.now);
             self.ledger.has_update_scrolled = false;
+            self.receive.update(true);
         }
     }
 
@@ -35,7 +36,14 @@ impl Memory<'_> {
             self.look(rows);
             self.rest(rows, Some(self.loss(Cause::SplitUpdate, offset)));
             self.count_inked_rows(rows);
+            self.receive.update(false);
         }
+    }
+
+    /// Ends the update that is open, although the program has not.
+    pub(super) fn abandon_update(&mut self, rows: &impl Shown) {
+        self.receive.update_left_open();
+        self.end_update(rows, self.ledger.offsets.escape);
     }
 
     /// Notes for each row that the update has changed whether its text has only moved. The other rows are at rest.

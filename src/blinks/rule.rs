@@ -218,7 +218,7 @@ impl Memory<'_> {
         let whole = RowSet(ledger.unsettled.0 & ledger.remembering.0);
         let (span_row, span) = take(&mut ledger.span);
         let has_span = !span.is_empty() && !whole.has(span_row);
-        let mut settling = Settling {
+        let mut pass = Pass {
             input: ledger.input,
             excuse: Excuse::None,
             clock: ledger.clock(),
@@ -226,12 +226,12 @@ impl Memory<'_> {
             found: None,
         };
         if has_span {
-            settling.settle_row(self, &rows.row_at(span_row), span_row, span);
+            pass.settle_row(self, &rows.row_at(span_row), span_row, span);
         }
         for index in whole.rows(self.height()) {
-            settling.settle_row(self, &rows.row_at(index), index, 0..usize::MAX);
+            pass.settle_row(self, &rows.row_at(index), index, 0..usize::MAX);
         }
-        if let Some((tallies, blinked_rows)) = &settling.found {
+        if let Some((tallies, blinked_rows)) = &pass.found {
             self.announce(rows, tallies, *blinked_rows);
         }
         // The places forget only now, since a blink tells what each of them has been without.
@@ -287,17 +287,17 @@ impl Memory<'_> {
 }
 
 /// One pass over the places that may have got a character.
-struct Settling {
+struct Pass {
     input: Option<Input>,
     /// What that input excuses in the current row.
     excuse: Excuse,
     clock: u32,
     horizon: u32,
-    /// A tally for each cause, and the rows that have blinked. Most settlings find nothing, and so need not clear them.
+    /// A tally for each cause, and the rows that have blinked. Most passes find nothing, and so need not clear them.
     found: Option<([Tally; 8], RowSet)>,
 }
 
-impl Settling {
+impl Pass {
     #[cfg_attr(not(target_os = "none"), inline(always))]
     fn settle_row(
         &mut self,

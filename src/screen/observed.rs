@@ -97,6 +97,10 @@ impl<'a> Interpreter<'a> {
         {
             self.tell_if_at_top(*row, columns.start);
         }
+        // Text that wraps is noted only once all of it is printed, and the wrap may scroll before that.
+        if matches!(act, Act::Wrap) {
+            self.note_change(self.state.cursor.row..self.state.cursor.row + 1);
+        }
         let Some(observation) = &mut self.observation else { return };
         observation.tell_gathered();
         observation.wants_scrolls = true;

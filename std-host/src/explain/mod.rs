@@ -27,7 +27,7 @@ use serde::Serialize;
 
 use crate::report::{HeapScreen, Timeline};
 use history::HistoryWatch;
-use notes::{Habits, Note};
+use notes::{Habits, HabitsSink, Note, Told};
 use recent::Recent;
 use tallies::Tallies;
 use wrapping::{Frames, FramesSink, Wraps};
@@ -37,7 +37,8 @@ use wrapping::{Frames, FramesSink, Wraps};
 pub(crate) struct Explainer {
     tallies: Tallies,
     history: HistoryWatch,
-    layout_jumps: u64,
+    told: Told,
+    is_in_update: bool,
     habits: Habits,
     frames: Frames,
     wraps: Wraps,
@@ -68,8 +69,9 @@ impl Explainer {
         Self {
             tallies: Tallies::new(screen.size(), false),
             history: HistoryWatch::new(),
-            layout_jumps: 0,
-            habits: Habits::new(screen.size(), screen.options().ignores_updates),
+            told: Told::default(),
+            is_in_update: false,
+            habits: Habits::new(screen.size()),
             frames: Frames::default(),
             wraps: Wraps::default(),
             now_ms: None,
@@ -80,19 +82,18 @@ impl Explainer {
 
     /// The sink for the scanner and the receiver for the counter, which work in the same pass.
     pub(crate) fn parts(&mut self) -> (impl Sink, impl Receiver) {
-        let Self { tallies, history, layout_jumps, habits, frames, wraps, .. } = self;
-        let wraps = Cell::from_mut(wraps);
+        let Self { tallies, history, told, is_in_update, habits, frames, wraps, .. } = self;
+        let (wraps, is_in_update) = (Cell::from_mut(wraps), Cell::from_mut(is_in_update));
         (
-            (habits, FramesSink { frames, wraps }),
-            Collector { tallies, history, layout_jumps, wraps },
+            (HabitsSink { habits, is_in_update }, FramesSink { frames, wraps }),
+            Collector { tallies, history, told, is_in_update, wraps },
         )
     }
 
-    pub(crate) fn begin_read(&mut self, time: Duration, is_in_update: bool) {
+    pub(crate) fn begin_read(&mut self, time: Duration) {
         self.now_ms = Some(time.as_millis() as u64);
         self.tallies.has_times = true;
-        self.history.begin_read(time, is_in_update);
-        self.habits.begin_read(time);
+        self.history.begin_read(time, self.is_in_update);
     }
 
     /// A key is pressed, or the window is about to be resized.
@@ -117,7 +118,7 @@ impl Explainer {
     pub(crate) fn reset_counts(&mut self, size: Size) {
         self.tallies = Tallies::new(size, self.now_ms.is_some());
         self.history.reset_counts();
-        self.layout_jumps = 0;
+        self.told = Told::default();
         self.habits.reset_counts();
         self.frames.short_redraws = 0;
         self.clears = Timeline::new();
@@ -143,7 +144,9 @@ impl Explainer {
         let mut findings = tallies.findings();
         findings.extend(self.history.damages().into_iter().map(|damage| damage.finding));
         findings.iter_mut().for_each(|finding| finding.quote_from(&self.recent, true));
-        let mut notes = self.habits.notes(self.layout_jumps, self.frames.short_redraws);
+        let updates_left_open = self.told.updates_left_open + u64::from(self.is_in_update);
+        let mut notes =
+            self.habits.notes(Told { updates_left_open, ..self.told }, self.frames.short_redraws);
         notes.retain(|note| findings.iter().all(|finding| finding.cause != note.kind));
         let (blinks, clears) = (tallies.timeline, self.clears.clone());
         Explanation { blink_cells: blinks.total, findings, notes, blinks, clears }
@@ -180,7 +183,8 @@ impl Explainer {
 struct Collector<'a> {
     tallies: &'a mut Tallies,
     history: &'a mut HistoryWatch,
-    layout_jumps: &'a mut u64,
+    told: &'a mut Told,
+    is_in_update: &'a Cell<bool>,
     wraps: &'a Cell<Wraps>,
 }
 
@@ -198,7 +202,15 @@ impl Receiver for Collector<'_> {
     }
 
     fn layout_jump(&mut self) {
-        *self.layout_jumps += 1;
+        self.told.layout_jumps += 1;
+    }
+
+    fn update(&mut self, is_open: bool) {
+        self.is_in_update.set(is_open);
+    }
+
+    fn update_left_open(&mut self) {
+        self.told.updates_left_open += 1;
     }
 
     fn wrap(&mut self) {

@@ -1,10 +1,10 @@
 //! Habits of a program that do harm, but are no finding.
 
+use std::cell::Cell;
 use std::mem::take;
-use std::time::Duration;
 
-use glasstty::scanner::{Csi, Escape, Flow, Sink, StringStart, Text};
-use glasstty::screen::{LONGEST_UPDATE, Size, iterm2_update};
+use glasstty::scanner::{Csi, Escape, Flow, Sink, Text};
+use glasstty::screen::Size;
 use serde::Serialize;
 
 use super::wrapping;
@@ -82,13 +82,17 @@ const NOTES: [(u64, &str, &str, &str); 8] = [
     ),
 ];
 
+/// The habits that the counter of blinks tells of.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Told {
+    pub(super) layout_jumps: u64,
+    pub(super) updates_left_open: u64,
+}
+
 #[derive(Debug)]
 pub(super) struct Habits {
     counts: [u64; NOTES.len()],
     rows: u64,
-    now: Duration,
-    ignores_updates: bool,
-    update_began: Option<Duration>,
     is_cursor_visible: bool,
     /// The visible cursor has gone to another row, and nothing has been drawn since.
     has_hopped: bool,
@@ -102,13 +106,10 @@ pub(super) struct Habits {
 }
 
 impl Habits {
-    pub(super) fn new(size: Size, ignores_updates: bool) -> Self {
+    pub(super) fn new(size: Size) -> Self {
         Self {
             counts: [0; NOTES.len()],
             rows: size.rows.into(),
-            now: Duration::ZERO,
-            ignores_updates,
-            update_began: None,
             is_cursor_visible: true,
             has_hopped: false,
             cursor_row: None,
@@ -116,14 +117,6 @@ impl Habits {
             frame_lines: None,
             rows_up: 0,
             is_home: false,
-        }
-    }
-
-    pub(super) fn begin_read(&mut self, now: Duration) {
-        self.now = now;
-        if self.update_began.take_if(|began| now.saturating_sub(*began) > LONGEST_UPDATE).is_some()
-        {
-            self.count(Habit::OpenUpdate);
         }
     }
 
@@ -140,23 +133,18 @@ impl Habits {
         self.rows = size.rows.into();
     }
 
-    /// Two of the habits are counted elsewhere.
-    pub(super) fn notes(&self, layout_jumps: u64, wrapped_redraws: u64) -> Vec<Note> {
+    /// Three of the habits are counted elsewhere.
+    pub(super) fn notes(&self, told: Told, wrapped_redraws: u64) -> Vec<Note> {
         let mut counts = self.counts;
-        counts[Habit::LayoutJump as usize] = layout_jumps;
+        counts[Habit::LayoutJump as usize] = told.layout_jumps;
         counts[Habit::WrappedRedraw as usize] = wrapped_redraws;
-        counts[Habit::OpenUpdate as usize] += u64::from(self.update_began.is_some());
+        counts[Habit::OpenUpdate as usize] = told.updates_left_open;
         let notes = NOTES.into_iter().zip(counts).filter(|((allowed, ..), count)| count > allowed);
         notes.map(|((_, kind, story, advice), count)| Note { kind, count, advice, story }).collect()
     }
 
     fn count(&mut self, habit: Habit) {
         self.counts[habit as usize] += 1;
-    }
-
-    fn set_update(&mut self, is_open: bool) {
-        self.update_began =
-            (is_open && !self.ignores_updates).then(|| self.update_began.unwrap_or(self.now));
     }
 
     fn clear_screen(&mut self) {
@@ -171,18 +159,18 @@ impl Habits {
     }
 
     #[inline]
-    fn go_to_row(&mut self, row: Option<u16>) {
+    fn go_to_row(&mut self, row: Option<u16>, is_in_update: bool) {
         let is_same =
             std::mem::replace(&mut self.cursor_row, row).is_some_and(|old| Some(old) == row);
-        self.has_hopped |= !is_same && self.is_cursor_visible && self.update_began.is_none();
+        self.has_hopped |= !is_same && self.is_cursor_visible && !is_in_update;
     }
 
     #[inline(never)]
-    fn other_sequence(&mut self, csi: Csi<'_>, was_home: bool) {
+    fn other_sequence(&mut self, csi: Csi<'_>, was_home: bool, is_in_update: bool) {
         let first = csi.values().first().copied().unwrap_or(0);
         match (csi.private_marker(), csi.intermediates(), csi.final_byte()) {
             (None, [], b'A' | b'F') => {
-                self.go_to_row(None);
+                self.go_to_row(None, is_in_update);
                 if self.rows_up == 0 {
                     self.frame_lines =
                         self.frame_lines.filter(|&lines| lines >= self.rows).or(Some(0));
@@ -193,83 +181,84 @@ impl Habits {
                     self.begin_frame();
                 }
             }
-            (None, [], b'B' | b'E') => self.go_to_row(None),
-            (None, [], b'd') => self.go_to_row(Some(first.max(1))),
+            (None, [], b'B' | b'E') => self.go_to_row(None, is_in_update),
+            (None, [], b'd') => self.go_to_row(Some(first.max(1)), is_in_update),
             (None, [], b'J') if first == 2 || (first == 0 && was_home) => self.clear_screen(),
             (None, [], b'J') if first == 3 => self.count(Habit::ClearedScrollback),
             (None, [b' '], b'q') if self.cursor_style.replace(first) == Some(first) => {
                 self.count(Habit::CursorStyle)
             }
-            (Some(b'?'), [], set @ (b'h' | b'l')) => {
-                csi.values().iter().for_each(|mode| match mode {
-                    25 => self.is_cursor_visible = set == b'h',
-                    2026 => self.set_update(set == b'h'),
-                    _ => {}
-                })
+            (Some(b'?'), [], set @ (b'h' | b'l')) if csi.values().contains(&25) => {
+                self.is_cursor_visible = set == b'h';
             }
             _ => {}
         }
     }
 }
 
-impl Sink for Habits {
+/// The sink for one call to the scanner.
+pub(super) struct HabitsSink<'a> {
+    pub(super) habits: &'a mut Habits,
+    /// The counter's receiver keeps this, as the screen begins and ends updates.
+    pub(super) is_in_update: &'a Cell<bool>,
+}
+
+impl Sink for HabitsSink<'_> {
     #[inline]
     fn text(&mut self, _: Text<'_>) -> Flow {
-        self.is_home = false;
-        if self.has_hopped {
-            self.has_hopped = false;
-            self.counts[Habit::CursorHop as usize] += u64::from(self.is_cursor_visible);
+        let habits = &mut *self.habits;
+        habits.is_home = false;
+        if habits.has_hopped {
+            habits.has_hopped = false;
+            habits.counts[Habit::CursorHop as usize] += u64::from(habits.is_cursor_visible);
         }
         Flow::Continue
     }
 
     #[inline]
     fn control(&mut self, code: u8) -> Flow {
+        let habits = &mut *self.habits;
         if code == b'\n' {
-            if take(&mut self.rows_up) > 0 {
-                self.frame_lines = Some(0);
+            if take(&mut habits.rows_up) > 0 {
+                habits.frame_lines = Some(0);
             }
-            self.frame_lines = self.frame_lines.map(|lines| lines + 1);
-            self.cursor_row = None;
-            self.is_home = false;
+            habits.frame_lines = habits.frame_lines.map(|lines| lines + 1);
+            habits.cursor_row = None;
+            habits.is_home = false;
         }
         Flow::Continue
     }
 
     #[inline(always)]
     fn csi(&mut self, csi: Csi<'_>) -> Flow {
+        let habits = &mut *self.habits;
         match csi.final_byte() {
             b'm' | b'K' | b'C' | b'X' => {}
             b'H' | b'f' => {
                 let row = csi.values().first().map_or(1, |&row| row.max(1));
-                self.is_home = csi.values().iter().all(|&value| value <= 1);
-                self.go_to_row(Some(row));
+                habits.is_home = csi.values().iter().all(|&value| value <= 1);
+                habits.go_to_row(Some(row), self.is_in_update.get());
                 // A program that addresses its rows scrolls on purpose.
                 if row > 1 {
-                    self.frame_lines = None;
+                    habits.frame_lines = None;
                 }
             }
             _ => {
-                let was_home = take(&mut self.is_home);
-                self.other_sequence(csi, was_home);
+                let was_home = take(&mut habits.is_home);
+                habits.other_sequence(csi, was_home, self.is_in_update.get());
             }
         }
         Flow::Continue
     }
 
     fn escape(&mut self, escape: Escape<'_>) -> Flow {
+        let habits = &mut *self.habits;
         if (escape.intermediates(), escape.final_byte()) == (&[], b'c') {
-            self.clear_screen();
-            self.count(Habit::ClearedScrollback);
-            self.update_began = None;
-            self.is_cursor_visible = true;
-            self.cursor_style = None;
+            habits.clear_screen();
+            habits.count(Habit::ClearedScrollback);
+            habits.is_cursor_visible = true;
+            habits.cursor_style = None;
         }
-        Flow::Continue
-    }
-
-    fn string_start(&mut self, start: StringStart<'_>) -> Flow {
-        iterm2_update(start).into_iter().for_each(|is_open| self.set_update(is_open));
         Flow::Continue
     }
 }

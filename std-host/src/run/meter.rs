@@ -138,8 +138,7 @@ impl Meter {
     pub(crate) fn begin_read(&mut self, time: Duration) {
         self.end_read();
         self.now = time;
-        let is_in_update = self.blinks.is_in_update();
-        self.explainer.iter_mut().for_each(|explainer| explainer.begin_read(time, is_in_update));
+        self.explainer.iter_mut().for_each(|explainer| explainer.begin_read(time));
         self.with_receiver(|blinks, screen, receive| blinks.begin_read(time, screen, receive));
     }
 

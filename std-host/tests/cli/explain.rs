@@ -114,7 +114,15 @@ fn each_piece_of_advice_makes_its_finding_or_its_note_go() {
             vec!["\x1b[?25l\x1b[5Hready\x1b[H\x1b[?25h".into()],
         ),
         ("cursor-style", "\x1b[5 q\rready".into(), vec!["\rready".into()]),
-        ("open-update", "\x1b[?2026h\rready".into(), vec![synchronized("\rready")]),
+        (
+            "open-update",
+            "\x1b[?2026h\rready".into(),
+            vec![
+                synchronized("\rready"),
+                // Restoring the mode ends an update too.
+                "\x1b[?2026s\x1b[?2026h\rready\x1b[?2026r".into(),
+            ],
+        ),
     ] {
         let report = |frame: &String| explain(&cast(&[frame.as_str(); 12]), &[]);
         assert_eq!(names(&report(&faulty)).join(" "), name);
