@@ -161,6 +161,7 @@ pub struct Flash<'a> {
     pub(super) verdict: Verdict,
     pub(super) inks: &'a [[u32; ROW_WORDS]],
     pub(super) rows: &'a dyn Shown,
+    pub(super) covered: Option<BlankedRow<'a>>,
 }
 
 impl Flash<'_> {
@@ -199,6 +200,12 @@ impl Flash<'_> {
     /// The rows of the screen as it is now that the flash is over.
     pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {
         (0..self.inks.len()).map(|row| self.rows.row_at(row))
+    }
+
+    /// The row that spaces are blanking, if that is what ends the flash. Some of them may be among the
+    /// [`rows`](Self::rows) already, depending on where the output was cut, so show this in that row's place.
+    pub fn covered_row(&self) -> Option<&BlankedRow<'_>> {
+        self.covered.as_ref()
     }
 }
 

@@ -51,7 +51,7 @@ impl Memory<'_> {
             _ => self.is_waiting(index).then(|| first_ink(&rows.row_at(index))).flatten(),
         };
         self.look_at(index, first_ink);
-        if !self.join_flash(rows, index) {
+        if !self.join_flash(rows, index, how) {
             return;
         }
         let Some(flash) = &mut self.ledger.flash else { return };
@@ -73,7 +73,7 @@ impl Memory<'_> {
     }
 
     /// Opens a flash for a row that is blanked, unless the open one will do. Returns whether the row joins it.
-    fn join_flash(&mut self, rows: &impl Shown, index: usize) -> bool {
+    fn join_flash(&mut self, rows: &impl Shown, index: usize, how: Blanking) -> bool {
         let (now, phase) = (self.ledger.now, RowInk(&self.inks[index]).phase());
         if let Some(flash) = self.ledger.flash {
             if !flash.is_burst_over && phase == Phase::Absent {
@@ -89,7 +89,7 @@ impl Memory<'_> {
             if self.ledger.flash.is_some_and(|flash| flash.is_most(flash.waiting)) {
                 return false;
             }
-            self.close_flash(rows);
+            self.close_flash(rows, matches!(how, Blanking::Spaces { .. }).then_some(index));
         }
         let is_asked_for =
             self.ledger.asked_at.is_some_and(|at| now.saturating_sub(at) <= LONGEST_WAIT);
@@ -265,13 +265,13 @@ impl Memory<'_> {
         let Some(flash) = &mut self.ledger.flash else { return };
         flash.is_burst_over |= is_after_pause;
         if (flash.is_burst_over && flash.waiting == 0) || now - flash.began > LONGEST_FLASH {
-            self.close_flash(rows);
+            self.close_flash(rows, None);
         }
     }
 
-    /// The rows that are still blank are forgotten.
+    /// The rows that are still blank are forgotten. `covered` is the row that spaces are blanking now, if there is one.
     #[inline(never)]
-    pub(super) fn close_flash(&mut self, rows: &impl Shown) {
+    pub(super) fn close_flash(&mut self, rows: &impl Shown, covered: Option<usize>) {
         let Some(open) = self.ledger.flash.take() else { return };
         // A blink needs no judging, except to see whether it was the answer to a key.
         if (!open.has_blink || open.is_asked_for)
@@ -282,7 +282,15 @@ impl Memory<'_> {
             } else {
                 self.ledger.flashes += 1;
                 self.ledger.flash_cells += u64::from(verdict.cells);
-                self.receive.flash(&Flash { open, verdict, inks: self.inks, rows });
+                let covered = covered.map(|index| BlankedRow {
+                    index,
+                    is_first: true,
+                    erased: None,
+                    set: self.sets.get(index),
+                    places: self.places.get(index),
+                    rested: self.rested.get(index),
+                });
+                self.receive.flash(&Flash { open, verdict, inks: self.inks, rows, covered });
             }
         }
         open.rows.rows(self.height()).for_each(|index| RowInk(&mut self.inks[index]).leave());

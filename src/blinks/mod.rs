@@ -113,7 +113,13 @@ impl<S: Storage<u32>> Blinks<S> {
         if let Some((open, verdict)) =
             self.open_flash().filter(|_| self.size == Some(screen.size()))
         {
-            receive.flash(&Flash { open, verdict, inks: self.inks(), rows: &screen.shown_rows() });
+            receive.flash(&Flash {
+                open,
+                verdict,
+                inks: self.inks(),
+                rows: &screen.shown_rows(),
+                covered: None,
+            });
         }
     }
 
@@ -199,7 +205,7 @@ impl<S: Storage<u32>> Blinks<S> {
 
     fn forget(&mut self, screen: &Screen<impl Storage<Cell>>, receive: &mut dyn Receiver) {
         if let Some(mut memory) = self.size.and_then(|_| self.memory(screen.size(), receive)) {
-            memory.close_flash(&screen.shown_rows());
+            memory.close_flash(&screen.shown_rows(), None);
             memory.forget_where(|_, _, _| true);
         }
     }

@@ -125,9 +125,12 @@ impl Moment {
 
     /// A row of the flash that is not among the `blanked` ones, or of which nothing is known, is shown as it has come back.
     pub(super) fn of_flash(flash: &Flash<'_>, flicker: Flicker, blanked: &[Blanked]) -> Self {
-        let after = Vec::from_iter(flash.rows().map(|row| used_glyphs(&row)));
-        let mut rows = Vec::from_iter(after.iter().map(|glyphs| spots(glyphs.clone(), false)));
         let plain = &mut PlainGlyphs::new();
+        let mut after = Vec::from_iter(flash.rows().map(|row| used_glyphs(&row)));
+        if let Some(row) = flash.covered_row() {
+            after[usize::from(row.index())] = Blanked::of(row).glyphs(plain);
+        }
+        let mut rows = Vec::from_iter(after.iter().map(|glyphs| spots(glyphs.clone(), false)));
         for index in flash.blanked_rows() {
             let before =
                 blanked.iter().rfind(|row| row.index == index).map(|row| row.glyphs(plain));
