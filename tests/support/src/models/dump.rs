@@ -52,6 +52,8 @@ pub fn check(mut original: Terminal, stream: &[u8], mut cut: usize) {
         assert_eq!(copied, text, "{dump:?}");
     }
     original.replies.clear();
+    // A resize may have left a report of the size.
+    original.screen.consume_replies(usize::MAX);
     for rest in [&[][..], &stream[cut..]].into_iter().chain(PROBES.map(str::as_bytes)) {
         let [expected, actual] = [&mut original, &mut copy]
             .map(|terminal| describe(terminal.feed(rest), ignores_spaces));
