@@ -60,7 +60,6 @@ impl<'a> Interpreter<'a> {
     }
 
     /// Fills a row with the scrollback's newest, and returns whether there was one to take.
-    /// With `fills_gap`, only the start of the row is missing.
     pub(super) fn pull_from_scrollback(&mut self, row: usize, wanted: Wanted) -> bool {
         let scrollback = self.scrollback.take();
         let Some(scrollback) = scrollback else { return false };
