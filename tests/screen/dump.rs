@@ -146,3 +146,20 @@ fn a_waiting_line_that_has_lost_its_start_comes_back_without_a_hole() {
     assert_eq!(terminal.feed("\x1b[?1049l").text(), "界界\n界");
     assert_eq!(terminal.whole_text(), "abcd界界界");
 }
+
+#[test]
+fn a_consoles_own_dump_has_its_waiting_rows_as_they_will_return() {
+    use glasstty::screen::{Options, Screen};
+    use glasstty::{console::Console, history::History};
+
+    let screen = Screen::on_heap(Size::new(3, 10), Options::FIRMWARE);
+    let mut console = Console::new(screen, History::new([0; 512], 100));
+    console.process(b"one\r\n$ vim a\x1b[?1049h", |_| {}).unwrap();
+    console.resize(Size::new(3, 4)).unwrap();
+    let mut copy = with_shared_grid(3, 4, 1 << 20);
+    copy.feed(console.dump().to_string()).feed("\x1b[?1049l!");
+    console.process(b"\x1b[?1049l!", |_| {}).unwrap();
+    assert_eq!(copy.whole_text(), "one\n$ vim a!");
+    assert_eq!(copy.text(), console.screen().to_string());
+    assert_eq!(copy.screen.cursor(), console.screen().cursor());
+}
